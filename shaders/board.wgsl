@@ -1,0 +1,73 @@
+// Where a board's cells are, for every shader that touches one. `layout.rs` explains the layout.
+
+const TEXEL_CELLS = 128u;
+
+struct Board {
+    width: u32,
+    height: u32,
+    width_in_texels: u32,
+    panel_width_in_texels: u32,
+    layers_per_panel: u32,
+    log2_layer_rows: u32,
+    left: i32,
+    top: i32,
+}
+
+@group(0) @binding(0) var<uniform> board: Board;
+
+// A column of texels, found once so that walking down it needs no division.
+struct Column { x: u32, first_layer: u32 }
+
+fn column_at(texel_x: u32) -> Column {
+    let panel = texel_x / board.panel_width_in_texels;
+    return Column(texel_x - panel * board.panel_width_in_texels, panel * board.layers_per_panel);
+}
+
+fn position_of(column: Column, y: u32) -> vec2u {
+    return vec2u(column.x, y & ((1u << board.log2_layer_rows) - 1u));
+}
+
+fn layer_of(column: Column, y: u32) -> u32 {
+    return column.first_layer + (y >> board.log2_layer_rows);
+}
+
+fn load_texel(cells: texture_2d_array<u32>, column: Column, y: u32) -> vec4u {
+    return textureLoad(cells, position_of(column, y), layer_of(column, y), 0);
+}
+
+// A texel whose first `count` cells live. The count may be negative, or above 128.
+fn first_cells(count: i32) -> vec4u {
+    let bits = (vec4u(u32(clamp(count, 0, 128))) + vec4u(3u, 2u, 1u, 0u)) >> vec4u(2u);
+    return select((vec4u(1u) << bits) - 1u, vec4u(0xffffffffu), bits == vec4u(32u));
+}
+
+fn population_of(texel: vec4u) -> u32 {
+    let counts = countOneBits(texel);
+    return counts.x + counts.y + counts.z + counts.w;
+}
+
+fn every_fourth_bit(word: u32) -> vec4u {
+    var bits = (vec4u(word) >> vec4u(0u, 1u, 2u, 3u)) & vec4u(0x11111111u);
+    bits = (bits | (bits >> vec4u(3u))) & vec4u(0x03030303u);
+    bits = (bits | (bits >> vec4u(6u))) & vec4u(0x000f000fu);
+    return (bits | (bits >> vec4u(12u))) & vec4u(0xffu);
+}
+
+// From four words of 32 consecutive cells to a texel.
+fn interleave(words: vec4u) -> vec4u {
+    return every_fourth_bit(words.x) | (every_fourth_bit(words.y) << vec4u(8u))
+        | (every_fourth_bit(words.z) << vec4u(16u)) | (every_fourth_bit(words.w) << vec4u(24u));
+}
+
+fn spread_bytes(word: u32) -> vec4u {
+    var bits = (vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xffu);
+    bits = (bits | (bits << vec4u(12u))) & vec4u(0x000f000fu);
+    bits = (bits | (bits << vec4u(6u))) & vec4u(0x03030303u);
+    return (bits | (bits << vec4u(3u))) & vec4u(0x11111111u);
+}
+
+// From a texel to four words of 32 consecutive cells.
+fn deinterleave(texel: vec4u) -> vec4u {
+    return spread_bytes(texel.x) | (spread_bytes(texel.y) << vec4u(1u))
+        | (spread_bytes(texel.z) << vec4u(2u)) | (spread_bytes(texel.w) << vec4u(3u));
+}

@@ -1,0 +1,36 @@
+// A fragment counts the live cells in one square block of the current board.
+// The twin of `Tally` in `src/engine/picture.rs`.
+
+// Lavapipe ends a shader's loops after 65,535 turns. Only a block of over 2048x2048 cells has more
+// texels than this, and its count is then estimated from evenly spaced rows.
+const MOST_LOADS = 40000u;
+
+// Block `first` is the first to overlap the board, and the next one starts at the cell `second_corner`.
+struct Blocks { first: vec2u, end: vec2u, first_corner: vec2u, second_corner: vec2u, side: u32 }
+
+@group(0) @binding(1) var<uniform> blocks: Blocks;
+@group(0) @binding(2) var current: texture_2d_array<u32>;
+
+@fragment
+fn count(@builtin(position) pixel: vec4f) -> @location(0) u32 {
+    let block = vec2u(pixel.xy);
+    if any(block < blocks.first) || any(block >= blocks.end) {
+        return 0u;
+    }
+    let beyond = blocks.second_corner + (block - blocks.first) * blocks.side;
+    let low = select(beyond - blocks.side, blocks.first_corner, block == blocks.first);
+    let high = min(beyond, vec2u(board.width, board.height));
+
+    let first_texel = low.x / TEXEL_CELLS;
+    let texels = min((high.x - 1u) / TEXEL_CELLS + 1u - first_texel, MOST_LOADS);
+    let row_step = 1u + (high.y - low.y - 1u) / (MOST_LOADS / texels);
+    var total = 0u;
+    var at = vec2u(0u, low.y);
+    while at.y < high.y {
+        let x = i32((first_texel + at.x) * TEXEL_CELLS);
+        let inside = first_cells(i32(high.x) - x) & ~first_cells(i32(low.x) - x);
+        total += population_of(load_texel(current, column_at(first_texel + at.x), at.y) & inside);
+        at = select(vec2u(at.x + 1u, at.y), vec2u(0u, at.y + row_step), at.x + 1u == texels);
+    }
+    return min(total, 0xffffffffu / row_step) * row_step;
+}

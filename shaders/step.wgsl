@@ -1,0 +1,182 @@
+// A workgroup advances 30 columns of texels, each `strips.rows` high, by DEPTH generations.
+//
+// Each thread walks down one column, two rows at a time, through a pipeline of DEPTH stages that
+// stays in its registers. A stage takes two rows, and gives two rows one generation later and one
+// row higher. So memory is touched once for all DEPTH generations.
+//
+// The board is cut into strips, and each strip gets a halo column at both ends. All of these
+// columns form one sequence, from which a workgroup takes 32. Its first and last thread only serve
+// their neighbours: what they lack spoils one cell a generation, and never reaches the far side of
+// their 128 cells.
+//
+// `shaders.rs` supplies the constants and the rule's `next_cells`.
+
+const THREADS = OWNED_COLUMNS + 2u;
+
+struct Strips { rows: u32, count: u32 }
+
+@group(0) @binding(2) var<uniform> strips: Strips;
+@group(0) @binding(3) var current: texture_2d_array<u32>;
+@group(0) @binding(4) var next: texture_storage_2d_array<rgba32uint, write>;
+@group(0) @binding(5) var seam: texture_2d_array<u32>;
+
+var<workgroup> end_words: array<vec4u, 2u * (THREADS + 2u)>;
+
+struct Sum { low: vec4u, high: vec4u }
+struct Rows { first: vec4u, second: vec4u }
+struct Stage { above: Sum, middle: Sum, cells: vec4u }
+
+// A place in the sequence of columns. The halos have `texel_x` -1 and `width_in_texels`.
+struct Place { strip: u32, texel_x: i32 }
+
+// What one thread reads and writes.
+struct Lane {
+    thread: u32,
+    column: Column,
+    // The column in the seam texture that stands in for this one, if it is not negative.
+    seam_x: i32,
+    on_board: vec4u,
+    owned: bool,
+}
+
+fn place_at(index: u32) -> Place {
+    let columns = board.width_in_texels + 2u;
+    return Place(index / columns, i32(index % columns) - 1);
+}
+
+fn lane_at(place: Place, thread: u32) -> Lane {
+    let width = i32(board.width_in_texels);
+    let x = place.texel_x;
+    let inside = x >= 0 && x < width;
+    return Lane(
+        thread,
+        column_at(u32(x + width) % u32(width)),
+        select(x - (width - 1), 2, x < 0),
+        first_cells(select(0, i32(board.width) - x * i32(TEXEL_CELLS), inside)),
+        inside && thread > 0u && thread <= OWNED_COLUMNS && place.strip < strips.count,
+    );
+}
+
+// Whether any thread of a workgroup meets a cell that is not on the board.
+fn nears_edge(group: u32) -> bool {
+    let first = place_at(group * OWNED_COLUMNS);
+    let last = place_at(group * OWNED_COLUMNS + THREADS - 1u);
+    let top = first.strip * strips.rows;
+    return first.strip != last.strip || first.texel_x < 0
+        || last.texel_x >= i32(board.width / TEXEL_CELLS)
+        || top < DEPTH || top + strips.rows + DEPTH > board.height;
+}
+
+fn row_below(y: u32) -> u32 {
+    return select(y + 1u, 0u, y + 1u == board.height);
+}
+
+fn load_rows(lane: Lane, y: u32) -> Rows {
+    if HAS_SEAM && lane.seam_x >= 0 {
+        let column = Column(u32(lane.seam_x), 0u);
+        return Rows(load_texel(seam, column, y), load_texel(seam, column, row_below(y)));
+    }
+    return Rows(load_texel(current, lane.column, y), load_texel(current, lane.column, row_below(y)));
+}
+
+fn store_row(lane: Lane, y: u32, cells: vec4u) {
+    let kept = select(cells, cells & lane.on_board, HAS_SEAM);
+    textureStore(next, position_of(lane.column, y), layer_of(lane.column, y), kept);
+}
+
+// Kills what is beyond a dead edge. Above the board, `y` has wrapped to a huge number.
+fn clip(rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
+    if !at_dead_edge {
+        return rows;
+    }
+    return Rows(
+        rows.first & lane.on_board & vec4u(select(0u, 0xffffffffu, y < board.height)),
+        rows.second & lane.on_board & vec4u(select(0u, 0xffffffffu, y + 1u < board.height)),
+    );
+}
+
+fn add3(a: vec4u, b: vec4u, c: vec4u) -> Sum {
+    return Sum(a ^ b ^ c, (a & b) | (a & c) | (b & c));
+}
+
+fn row_sum(cells: vec4u, left: u32, right: u32) -> Sum {
+    let west = vec4u((cells.w << 1u) | (left >> 31u), cells.xyz);
+    let east = vec4u(cells.yzw, (cells.x >> 1u) | (right << 31u));
+    return add3(west, cells, east);
+}
+
+// `y` is the first row that entered stage 0 in this turn.
+fn advance(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
+    // The stages alternate between two slots, which spares each a second barrier.
+    let slot = index % 2u * (THREADS + 2u) + lane.thread;
+    end_words[slot + 1u] = vec4u(rows.first.x, rows.second.x, rows.first.w, rows.second.w);
+    workgroupBarrier();
+    let left = end_words[slot].zw;
+    let right = end_words[slot + 2u].xy;
+
+    let first = row_sum(rows.first, left.x, right.x);
+    let second = row_sum(rows.second, left.y, right.y);
+    let above = (*stage).above;
+    let middle = (*stage).middle;
+    // Both results share the sum of their own two rows: ones + 2 * twos.low + 4 * twos.high.
+    let ones = middle.low ^ first.low;
+    let twos = add3(middle.low & first.low, middle.high, first.high);
+    let result = Rows(
+        next_cells(ones, twos.low, twos.high, above.low, above.high, (*stage).cells),
+        next_cells(ones, twos.low, twos.high, second.low, second.high, rows.first),
+    );
+    *stage = Stage(first, second, rows.second);
+    return clip(result, y - index - 1u, lane, at_dead_edge);
+}
+
+// Computes `height` rows from `top` down. All threads of a workgroup have the same `height`.
+fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) {
+    // Separate variables and calls: a loop over an array of stages leaves the registers, and is
+    // nine times slower.
+    var s0: Stage; var s1: Stage; var s2: Stage; var s3: Stage;
+    var s4: Stage; var s5: Stage; var s6: Stage; var s7: Stage;
+
+    let bottom = select(0u, min(top + height, board.height), lane.owned);
+    var source_y = (top + board.height - DEPTH % board.height) % board.height;
+    var ahead = load_rows(lane, source_y);
+    for (var i = 0u; i < height + 2u * DEPTH; i += 2u) {
+        let y = top + i - DEPTH;
+        var rows = clip(ahead, y, lane, at_dead_edge);
+        source_y = row_below(row_below(source_y));
+        ahead = load_rows(lane, source_y);
+
+        rows = advance(&s0, 0u, rows, y, lane, at_dead_edge);
+        if DEPTH > 1u { rows = advance(&s1, 1u, rows, y, lane, at_dead_edge); }
+        if DEPTH > 2u { rows = advance(&s2, 2u, rows, y, lane, at_dead_edge); }
+        if DEPTH > 3u { rows = advance(&s3, 3u, rows, y, lane, at_dead_edge); }
+        if DEPTH > 4u { rows = advance(&s4, 4u, rows, y, lane, at_dead_edge); }
+        if DEPTH > 5u { rows = advance(&s5, 5u, rows, y, lane, at_dead_edge); }
+        if DEPTH > 6u { rows = advance(&s6, 6u, rows, y, lane, at_dead_edge); }
+        if DEPTH > 7u { rows = advance(&s7, 7u, rows, y, lane, at_dead_edge); }
+        // At an odd depth, the last stage and the first use the same slot.
+        if DEPTH % 2u == 1u { workgroupBarrier(); }
+
+        let target_y = y - DEPTH;
+        if i >= 2u * DEPTH && target_y < bottom {
+            store_row(lane, target_y, rows.first);
+            if target_y + 1u < bottom { store_row(lane, target_y + 1u, rows.second); }
+        }
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let group = group_number(id);
+    if group >= batch.end_group {
+        return;
+    }
+    let place = place_at(group * OWNED_COLUMNS + thread);
+    let lane = lane_at(place, thread);
+    let top = place.strip * strips.rows;
+    // Two copies of the loop, so that the board's inside pays nothing for its edges.
+    if DEAD_EDGES && nears_edge(group) {
+        walk(lane, top, strips.rows, true);
+    } else {
+        walk(lane, top, strips.rows, false);
+    }
+}

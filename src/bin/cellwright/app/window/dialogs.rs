@@ -1,0 +1,72 @@
+//! The desktop's file dialogs, and what to do where there are none.
+
+use super::Signal;
+use crate::app::session::Command;
+use std::path::PathBuf;
+use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering};
+use winit::event_loop::EventLoopProxy;
+use winit::window::Window;
+
+const NO_OPEN_DIALOG: &str = "there is no file dialog here: drop a file on the window, or install \
+    xdg-desktop-portal or zenity";
+
+static DIALOG_FAILED: AtomicBool = AtomicBool::new(false);
+
+#[derive(Clone, Copy)]
+pub enum Dialog {
+    Open,
+    Save,
+}
+
+/// Returns at once. The window hears of the result through `signals`.
+pub fn show(dialog: Dialog, window: &Window, signals: EventLoopProxy<Signal>) {
+    DIALOG_FAILED.store(false, Ordering::SeqCst);
+    let folder = std::env::current_dir().unwrap_or_default();
+    let builder = rfd::AsyncFileDialog::new().set_parent(window).set_directory(&folder);
+    let builder = builder.add_filter("Life patterns", &["rle"]);
+    let choice: Pin<Box<dyn Future<Output = _> + Send>> = match dialog {
+        Dialog::Open => Box::pin(builder.add_filter("All files", &["*"]).pick_file()),
+        Dialog::Save => Box::pin(builder.set_file_name("pattern.rle").save_file()),
+    };
+    std::thread::spawn(move || {
+        let path = pollster::block_on(choice).map(|file| file.path().to_owned());
+        let command = match (dialog, path) {
+            (Dialog::Open, Some(path)) => Some(Command::Open(path)),
+            (Dialog::Save, Some(path)) => Some(Command::Save(with_extension(path))),
+            (_, None) if !DIALOG_FAILED.load(Ordering::SeqCst) => None,
+            (Dialog::Open, None) => Some(Command::Say(NO_OPEN_DIALOG.into())),
+            (Dialog::Save, None) => Some(Command::SaveNumbered(folder)),
+        };
+        signals.send_event(Signal::DialogClosed(command)).ok();
+    });
+}
+
+/// Adds a missing extension, unless that names a file which the dialog has not asked about.
+fn with_extension(path: PathBuf) -> PathBuf {
+    let completed = path.with_extension("rle");
+    if path.extension().is_none() && !completed.exists() { completed } else { path }
+}
+
+/// Wraps the logger. rfd returns the same for a cancelled dialog as for one that it could not show,
+/// and only its log tells them apart.
+pub struct DialogWatcher<L>(pub L);
+
+impl<L: log::Log> log::Log for DialogWatcher<L> {
+    fn enabled(&self, metadata: &log::Metadata) -> bool {
+        self.0.enabled(metadata)
+    }
+
+    fn log(&self, record: &log::Record) {
+        // Zenity is rfd's last resort, so an error about anything else is not yet a failure.
+        let from_rfd = record.level() == log::Level::Error && record.target().starts_with("rfd");
+        if from_rfd && record.args().to_string().contains("zenity") {
+            DIALOG_FAILED.store(true, Ordering::SeqCst);
+        }
+        self.0.log(record);
+    }
+
+    fn flush(&self) {
+        self.0.flush();
+    }
+}

@@ -1,0 +1,109 @@
+//! The window's surface, which may be resized, hidden or lost at any moment.
+
+use anyhow::Context;
+use cellwright::internal::{Gpu, choose_adapter, new_instance};
+use std::sync::Arc;
+use wgpu::CurrentSurfaceTexture as Acquired;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+/// A frame is tried again at once only this many times, so that a dead surface costs no CPU.
+const MOST_FAILURES_IN_A_ROW: u32 = 5;
+
+pub struct Surface {
+    instance: wgpu::Instance,
+    window: Arc<Window>,
+    gpu: Arc<Gpu>,
+    /// `None` once it is lost.
+    surface: Option<wgpu::Surface<'static>>,
+    configuration: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    failures: u32,
+}
+
+impl Surface {
+    pub fn new(
+        event_loop: &ActiveEventLoop,
+        window: Arc<Window>,
+        adapter: Option<&str>,
+    ) -> anyhow::Result<Self> {
+        let instance = new_instance(Some(Box::new(event_loop.owned_display_handle())));
+        let surface = instance.create_surface(Arc::clone(&window));
+        // With no driver there is no surface either, and the missing adapter says what to install.
+        let adapter = choose_adapter(&instance, adapter, surface.as_ref().ok())?;
+        let surface = surface.context("cannot draw on the window")?;
+        let defaults =
+            surface.get_default_config(&adapter, 1, 1).context("cannot draw on the window")?;
+        let configuration =
+            wgpu::SurfaceConfiguration { present_mode: wgpu::PresentMode::AutoVsync, ..defaults };
+        let gpu = Gpu::open(&adapter)?;
+        let surface = Some(surface);
+        Ok(Self {
+            instance,
+            window,
+            gpu,
+            surface,
+            configuration,
+            is_configured: false,
+            failures: 0,
+        })
+    }
+
+    pub fn gpu(&self) -> Arc<Gpu> {
+        Arc::clone(&self.gpu)
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.configuration.format
+    }
+
+    /// In pixels. A minimised window may have none.
+    pub fn size(&self) -> [u32; 2] {
+        let largest = self.gpu.device.limits().max_texture_dimension_2d;
+        <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(largest))
+    }
+
+    /// Shows one frame, if the window can take one now.
+    pub fn present(&mut self, draw: impl FnOnce(&wgpu::Texture)) {
+        if self.size().contains(&0) {
+            return;
+        }
+        // The scope keeps a surface's troubles from being taken for the engine's.
+        let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let shown = self.acquire().map(|frame| {
+            draw(&frame.texture);
+            self.window.pre_present_notify();
+            self.gpu.queue().present(frame);
+        });
+        if let Some(error) = pollster::block_on(scope.pop()) {
+            log::warn!("a frame was skipped: {error}");
+            self.is_configured = false;
+        }
+        self.failures = if shown.is_some() { 0 } else { self.failures.saturating_add(1) };
+        if (1..=MOST_FAILURES_IN_A_ROW).contains(&self.failures) {
+            self.window.request_redraw();
+        }
+    }
+
+    fn acquire(&mut self) -> Option<wgpu::SurfaceTexture> {
+        let size = self.size();
+        if self.surface.is_none() {
+            self.surface = self.instance.create_surface(Arc::clone(&self.window)).ok();
+        }
+        let surface = self.surface.as_ref()?;
+        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
+            [self.configuration.width, self.configuration.height] = size;
+            let _no_submissions = self.gpu.queue();
+            surface.configure(&self.gpu.device, &self.configuration);
+        }
+        let acquired = surface.get_current_texture();
+        self.is_configured =
+            matches!(acquired, Acquired::Success(_) | Acquired::Timeout | Acquired::Occluded);
+        match acquired {
+            Acquired::Success(frame) | Acquired::Suboptimal(frame) => return Some(frame),
+            Acquired::Lost => self.surface = None,
+            Acquired::Timeout | Acquired::Occluded | Acquired::Outdated | Acquired::Validation => {}
+        }
+        None
+    }
+}

@@ -1,0 +1,147 @@
+//! The thread that owns the session: it obeys commands, advances the board and takes pictures.
+
+use super::session::{Command, Session};
+use super::status::Status;
+use cellwright::Rect;
+use cellwright::internal::{Picture, Viewport};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+const FRAME: Duration = Duration::from_millis(16);
+/// On a board so large that pictures are slow, they take at most one part in this many of the time.
+const PICTURE_SHARE: u32 = 3;
+
+enum Request {
+    Apply(Command),
+    /// What to take pictures of, if anything is visible.
+    Look(Option<Viewport>),
+}
+
+/// The latest of each kind of news. A front that falls behind misses frames, and nothing piles up.
+#[derive(Default)]
+pub struct News {
+    pub status: Option<Status>,
+    pub picture: Option<Picture>,
+    pub wanted_view: Option<Rect>,
+    pub failure_to_start: Option<cellwright::Error>,
+}
+
+pub struct Worker {
+    requests: Sender<Request>,
+    news: Arc<Mutex<News>>,
+    thread: JoinHandle<()>,
+}
+
+impl Worker {
+    /// `wake` is called whenever there is news.
+    pub fn spawn(
+        start: impl FnOnce() -> cellwright::Result<Session> + Send + 'static,
+        wake: impl Fn() + Send + 'static,
+    ) -> Self {
+        let (requests, inbox) = channel();
+        let news = Arc::<Mutex<News>>::default();
+        let outbox = Outbox { news: Arc::clone(&news), wake: Box::new(wake) };
+        let thread = std::thread::spawn(move || match start() {
+            Ok(session) => serve(session, &inbox, &outbox),
+            Err(error) => outbox.post(|news| news.failure_to_start = Some(error)),
+        });
+        Self { requests, news, thread }
+    }
+
+    pub fn apply(&self, command: Command) {
+        self.requests.send(Request::Apply(command)).ok();
+    }
+
+    pub fn look(&self, viewport: Option<Viewport>) {
+        self.requests.send(Request::Look(viewport)).ok();
+    }
+
+    pub fn take_news(&self) -> News {
+        std::mem::take(&mut lock(&self.news))
+    }
+
+    /// Waits for the commands already sent, so that a save is never cut short.
+    pub fn finish(self) {
+        drop(self.requests);
+        self.thread.join().ok();
+    }
+}
+
+struct Outbox {
+    news: Arc<Mutex<News>>,
+    wake: Box<dyn Fn() + Send>,
+}
+
+impl Outbox {
+    fn post(&self, write: impl FnOnce(&mut News)) {
+        write(&mut lock(&self.news));
+        (self.wake)();
+    }
+}
+
+fn lock(news: &Mutex<News>) -> MutexGuard<'_, News> {
+    news.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn serve(mut session: Session, inbox: &Receiver<Request>, outbox: &Outbox) {
+    let mut viewport = None;
+    let (mut status_is_stale, mut picture_is_stale) = (true, true);
+    let mut next_frame = Instant::now();
+    loop {
+        if picture_is_stale && Instant::now() >= next_frame {
+            let started = Instant::now();
+            if std::mem::take(&mut status_is_stale) {
+                post_status(&mut session, outbox);
+            }
+            if let Some(viewport) = viewport {
+                post_picture(&mut session, viewport, outbox);
+            }
+            picture_is_stale = false;
+            next_frame = started + FRAME.max(PICTURE_SHARE * started.elapsed());
+        }
+
+        let wake_at =
+            session.next_work().into_iter().chain(picture_is_stale.then_some(next_frame)).min();
+        let wait = wake_at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
+        let first = match inbox.recv_timeout(wait) {
+            Ok(request) => Some(request),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
+        // Only those that wait now, so that a long stroke is shown as it goes.
+        for request in first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>() {
+            match request {
+                Request::Look(wanted) => viewport = wanted,
+                Request::Apply(command) => {
+                    session.apply(command);
+                    status_is_stale = true;
+                }
+            }
+            picture_is_stale = true;
+            next_frame = next_frame.min(Instant::now() + FRAME / 4);
+        }
+        if session.work() {
+            (status_is_stale, picture_is_stale) = (true, true);
+        }
+    }
+}
+
+fn post_status(session: &mut Session, outbox: &Outbox) {
+    let (status, wanted_view) = (session.status(), session.take_wanted_view());
+    outbox.post(|news| {
+        news.status = Some(status);
+        news.wanted_view = wanted_view.or(news.wanted_view);
+    });
+}
+
+fn post_picture(session: &mut Session, viewport: Viewport, outbox: &Outbox) {
+    match session.picture(viewport) {
+        Ok(picture) => outbox.post(|news| news.picture = Some(picture)),
+        Err(error) => {
+            session.halt(format_args!("error: {error}"));
+            post_status(session, outbox);
+        }
+    }
+}

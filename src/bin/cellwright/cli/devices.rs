@@ -1,0 +1,29 @@
+//! `cellwright devices`.
+
+use crate::console;
+
+#[derive(clap::Args)]
+pub struct Devices {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Devices {
+    pub fn execute(self) -> anyhow::Result<()> {
+        let adapters = cellwright::adapters();
+        if self.json {
+            return console::print(serde_json::json!({ "adapters": adapters }));
+        }
+        if adapters.is_empty() {
+            return console::print(
+                "No graphics adapter was found. Install your GPU's driver, or a software one (on \
+                 Debian and Ubuntu, mesa-vulkan-drivers). `cellwright run` works without one.",
+            );
+        }
+        adapters.iter().try_for_each(|adapter| {
+            let cellwright::Adapter { name, kind, backend, driver, .. } = adapter;
+            console::print(format_args!("{kind:<10} {backend:<6} {name}, driver {driver}"))
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! `cellwright` without a command: the window.
+
+use super::board::Board;
+use super::numbers;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Interactive {
+    /// Milliseconds between generations; 0 is flat out [default: 60 generations a second]
+    #[arg(long, value_name = "MS", value_parser = numbers::milliseconds, allow_negative_numbers = true)]
+    interval: Option<Duration>,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    #[command(flatten)]
+    board: Board,
+}
+
+impl Interactive {
+    #[cfg(feature = "window")]
+    pub fn execute(self) -> anyhow::Result<()> {
+        use super::board::Source;
+        use crate::app::{Origin, Session, Speed, window};
+        use cellwright::{AdapterKind, Pattern, Size};
+
+        let origin = match self.board.source()? {
+            Source::Soup(soup) => Origin::Soup(soup),
+            Source::File(path) => Origin::Pattern(Pattern::open(path)?),
+            Source::Piped(pattern) => Origin::Pattern(pattern),
+        };
+        window::run(self.board.adapter.clone(), move |gpu| {
+            let default_size = match gpu.adapter().kind {
+                AdapterKind::Discrete => Size::new(16384, 10240),
+                AdapterKind::Software => Size::new(1200, 750),
+                _ => Size::new(8192, 5120),
+            };
+            let options = self.board.options(default_size?).gpu(gpu.clone());
+            let speed = self.interval.map_or_else(Speed::default, Speed::every);
+            let options_for_files = self.board.engine_options().gpu(gpu);
+            Session::new(origin, &options, options_for_files, speed, self.paused)
+        })
+    }
+
+    #[cfg(not(feature = "window"))]
+    pub fn execute(self) -> anyhow::Result<()> {
+        anyhow::bail!("this build lacks the `window` feature; use `cellwright run`")
+    }
+}

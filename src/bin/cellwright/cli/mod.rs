@@ -1,0 +1,51 @@
+//! Flags, and one file for each command.
+
+mod board;
+mod devices;
+mod interactive;
+mod numbers;
+mod run;
+
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellwright                                   watch a large soup
+  cellwright gun.rle --interval 100            watch a pattern, ten generations a second
+  cellwright --size 80x50 --cells 0 --paused   draw your own
+  cellwright run gun.rle -g 1000 -o later.rle  run without a window
+
+In the window:
+  Space, Enter  pause or resume    R  reset       wheel               zoom
+  Tab, .        step               N  new soup    right drag, arrows  pan
+  + -           change speed       C  clear       left button         draw or erase
+  Ctrl+O/S/Q    open, save, quit   F  fit";
+
+/// A fast and exact Game of Life simulator. Without a command, it opens a window.
+#[derive(clap::Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    interactive: interactive::Interactive,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Advance a pattern or a soup without a window
+    Run(Box<run::Run>),
+    /// List the graphics adapters, the preferred one first
+    Devices(devices::Devices),
+}
+
+impl Cli {
+    pub fn execute(self) -> anyhow::Result<ExitCode> {
+        match self.command {
+            Some(Command::Run(run)) => return run.execute(),
+            Some(Command::Devices(devices)) => devices.execute()?,
+            None => self.interactive.execute()?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,70 @@
+//! Numbers as people type and read them.
+
+use cellwright::Soup;
+use std::time::Duration;
+
+/// Reads `1000`, `1_000`, `1e6`, `2.5e3` or `2^40`, exactly.
+pub fn count(text: &str) -> Result<u128, String> {
+    let parse = |text: &str| {
+        if let Some((base, exponent)) = text.split_once('^') {
+            return base.parse::<u128>().ok()?.checked_pow(exponent.parse().ok()?);
+        }
+        let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else {
+            return text.parse().ok();
+        };
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
+        format!("{whole}{fraction}").parse::<u128>().ok()?.checked_mul(10_u128.checked_pow(zeros)?)
+    };
+    parse(&text.replace('_', ""))
+        .ok_or_else(|| "write a whole number below 2^128, such as 1000, 1_000, 1e6 or 2^40".into())
+}
+
+/// Reads `0.37` or `37%`.
+pub fn soup_of_density(text: &str) -> Result<Soup, String> {
+    // Moving the decimal point in the text makes 37% the very same number as 0.37.
+    let decimal =
+        text.strip_suffix('%').map_or(text.into(), |percent| format!("{}e-2", percent.trim()));
+    let density = decimal.parse().map_err(|_| "write a density such as 0.37 or 37%")?;
+    Soup::with_density(density).map_err(|error| error.to_string())
+}
+
+pub fn milliseconds(text: &str) -> Result<Duration, String> {
+    const ONE_DAY: f64 = 86_400_000.0;
+    let milliseconds = text.parse().ok().filter(|value: &f64| (0.0..=ONE_DAY).contains(value));
+    let milliseconds = milliseconds.ok_or("write milliseconds, from 0 to 86400000")?;
+    Ok(Duration::from_secs_f64(milliseconds.abs() / 1000.0))
+}
+
+/// Such as `36.3 T`.
+pub fn with_prefix(value: f64) -> String {
+    let prefixes = [(1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M")];
+    let (unit, prefix) =
+        prefixes.into_iter().find(|&(unit, _)| value >= unit).unwrap_or((1e3, "k"));
+    format!("{:.1} {prefix}", value / unit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_exact() {
+        let good =
+            [("0", 0), ("1_000", 1000), ("1e6", 1_000_000), ("2.5e3", 2500), ("2^40", 1 << 40)];
+        for (text, value) in good.into_iter().chain([("1e30", 10_u128.pow(30))]) {
+            assert_eq!(count(text), Ok(value));
+        }
+        for text in ["", "-1", "1.5", "1.25e1", "1e-3", "2^128", "1e39", "ten", "1,000", "e3"] {
+            assert!(count(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_percentage_is_the_same_density() {
+        assert_eq!(soup_of_density("35.7%").unwrap().density(), Some(0.357));
+        for text in ["1.5", "37", "-0.1", "101%", "NaN", "%"] {
+            assert!(soup_of_density(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The `cellwright` command.
+
+#[cfg(feature = "window")]
+mod app;
+mod cli;
+mod console;
+
+use cellwright::ErrorKind;
+use clap::Parser;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    // Without this variable, Mesa's search for a Wayland display prints errors that are none.
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: there is no other thread yet.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+    console::start_logging();
+    cli::Cli::parse().execute().unwrap_or_else(|error| {
+        console::note(format_args!("error: {error:#}"));
+        match error.downcast_ref().map(cellwright::Error::kind) {
+            Some(ErrorKind::BadInput | ErrorKind::TooLarge) => ExitCode::from(2),
+            _ => ExitCode::FAILURE,
+        }
+    })
+}

@@ -1,0 +1,91 @@
+//! A connection to a graphics adapter, on which failures are values and never panics.
+
+mod adapters;
+mod pipelines;
+mod resources;
+
+pub use adapters::{Adapter, AdapterKind, adapters, choose_adapter, new_instance};
+pub use pipelines::fill;
+pub use resources::padded_rows;
+
+use crate::error::{Error, Result};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// An open device and its queue. The engine and the window share one.
+pub struct Gpu {
+    pub device: wgpu::Device,
+    queue: Mutex<wgpu::Queue>,
+    adapter: Adapter,
+    failure: Arc<Mutex<Option<Error>>>,
+    /// Compiled compute shaders by their source.
+    pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+}
+
+impl std::fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.adapter.fmt(f)
+    }
+}
+
+impl Gpu {
+    /// Opens the adapter with all of its limits and none of its optional features.
+    pub fn open(adapter: &wgpu::Adapter) -> Result<Arc<Self>> {
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let about = Adapter::describe(adapter);
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| Error::device(format_args!("cannot open {}: {error}", about.name)))?;
+
+        let failure = Arc::new(Mutex::new(None));
+        let first_error = Arc::clone(&failure);
+        device.on_uncaptured_error(Arc::new(move |error| {
+            lock(&first_error).get_or_insert(match error {
+                wgpu::Error::OutOfMemory { .. } => {
+                    Error::too_large("the board is too large for the GPU's free memory")
+                }
+                other => Error::device(format_args!("the GPU failed: {other}")),
+            });
+        }));
+        let loss = Arc::clone(&failure);
+        device.set_device_lost_callback(move |_, message| {
+            *lock(&loss) = Some(Error::device(format_args!("the GPU was lost: {message}")));
+        });
+        let (queue, pipelines) = (Mutex::new(queue), Mutex::default());
+        Ok(Arc::new(Self { device, queue, adapter: about, failure, pipelines }))
+    }
+
+    pub fn adapter(&self) -> &Adapter {
+        &self.adapter
+    }
+
+    /// The queue, for one thread at a time: a surface cannot be configured while another submits.
+    pub fn queue(&self) -> MutexGuard<'_, wgpu::Queue> {
+        lock(&self.queue)
+    }
+
+    /// Takes the first error since the last call.
+    pub fn check(&self) -> Result<()> {
+        lock(&self.failure).take().map_or(Ok(()), Err)
+    }
+
+    /// Records commands and starts them.
+    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        record(&mut encoder);
+        let commands = encoder.finish();
+        self.queue().submit([commands])
+    }
+
+    pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        self.check()?;
+        let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+        let polled = self.device.poll(until);
+        self.check()?;
+        polled.map(drop).map_err(|error| Error::device(format_args!("the GPU failed: {error}")))
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

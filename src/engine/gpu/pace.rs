@@ -1,0 +1,74 @@
+//! Sizing submissions so that each takes a few milliseconds, on any adapter.
+//!
+//! A long submission would freeze the window, and Windows resets a GPU that is busy for 2 s.
+
+use crate::device::{AdapterKind, Gpu};
+use crate::error::Result;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+const AIM: Duration = Duration::from_millis(8);
+/// Longer than a frame, since a submission can wait that long behind the window's own.
+const TOLERATED: Duration = Duration::from_millis(24);
+const FASTEST_GROWTH: f64 = 4.0;
+
+/// How much of one kind of work to submit at once, in texels visited.
+#[derive(Clone, Copy, Debug)]
+pub struct Pace {
+    least: u64,
+    texels: u64,
+}
+
+impl Pace {
+    pub fn new(adapter: AdapterKind) -> Self {
+        let least = if adapter == AdapterKind::Software { 1 << 15 } else { 1 << 19 };
+        Self { least, texels: least }
+    }
+
+    /// How many items to submit, when each visits this many texels.
+    pub fn items(&self, texels_each: u64) -> u64 {
+        (self.texels / texels_each.max(1)).max(1)
+    }
+
+    pub fn record(&mut self, texels: u64, took: Duration) {
+        let fitting = (texels as f64 * AIM.div_duration_f64(took).min(FASTEST_GROWTH)) as u64;
+        let floor = if took > TOLERATED { self.least } else { self.texels };
+        self.texels = fitting.max(floor);
+    }
+
+    /// Does `count` items in as many submissions as it takes, and waits for each.
+    pub fn run(
+        &mut self,
+        gpu: &Gpu,
+        count: u32,
+        texels_each: u64,
+        mut submit: impl FnMut(Range<u32>) -> wgpu::SubmissionIndex,
+    ) -> Result<()> {
+        let mut first = 0;
+        while first < count {
+            let items = self.items(texels_each).min((count - first).into());
+            let start = Instant::now();
+            gpu.wait(submit(first..first + items as u32))?;
+            self.record(items * texels_each, start.elapsed());
+            first += items as u32;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn submissions_settle_at_a_few_milliseconds_when_the_speed_changes() {
+        let mut pace = Pace::new(AdapterKind::Discrete);
+        for texels_per_second in [3e11, 1e8, 5e9] {
+            let took = |texels: u64| Duration::from_secs_f64(texels as f64 / texels_per_second);
+            for _ in 0..12 {
+                pace.record(pace.items(1), took(pace.items(1)));
+            }
+            assert!((AIM / 2..=TOLERATED).contains(&took(pace.items(1))), "{texels_per_second}");
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Generating a soup in place with `shaders/soup.wgsl`.
+
+use super::board::Board;
+use super::pace::Pace;
+use super::shaders::{self, CHOOSE_ALL, CHOOSE_BEFORE, CHOOSE_BELOW};
+use crate::error::Result;
+use crate::pattern::soup::{Choice, PlacedSoup};
+
+/// `Soup` in the shader. All zeros are a soup of no cells.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+struct SoupUniform {
+    keys: [u32; 4],
+    corner: [u32; 2],
+    size: [u32; 2],
+    limit: [u32; 2],
+    choice: u32,
+    padding: u32,
+}
+
+/// Overwrites the whole board, with dead cells where there is no soup.
+pub fn fill(board: &Board, soup: Option<&PlacedSoup>) -> Result<()> {
+    let uniform = soup.map_or_else(SoupUniform::default, |&PlacedSoup { rect, keys, choice }| {
+        let (choice, limit) = match choice {
+            Choice::All => (CHOOSE_ALL, [0, 0]),
+            Choice::Below(threshold) => (CHOOSE_BELOW, [threshold, 0]),
+            Choice::Before(place) => (CHOOSE_BEFORE, place),
+        };
+        let whole = board.layout.board();
+        let corner = [(rect.x - whole.x) as u32, (rect.y - whole.y) as u32];
+        let size = [rect.width as u32, rect.height as u32];
+        SoupUniform { keys, corner, size, limit, choice, padding: 0 }
+    });
+    let pipeline = board.gpu.compute_pipeline("soup", shaders::soup());
+    let uniform = board.gpu.uniform(&uniform);
+    let mut pace = Pace::new(board.gpu.adapter().kind);
+    board.sweep(&pipeline, [uniform.as_entire_binding(), board.current_view()], &mut pace)
+}

@@ -1,0 +1,121 @@
+//! Moving cells between the host and the current texture, a bounded piece at a time.
+
+use super::board::Board;
+use super::layout::{Patch, TEXEL_BYTES, TEXEL_CELLS, deinterleave, interleave};
+use crate::device::padded_rows;
+use crate::error::Result;
+use crate::pattern::bitmap::Bitmap;
+use crate::pattern::tile::{BandSink, SIDE, Tile};
+use crate::space::Rect;
+
+/// About 8 MiB.
+const CELLS_AT_ONCE: u64 = 1 << 26;
+const COLUMNS_AT_ONCE: u64 = CELLS_AT_ONCE / SIDE as u64;
+/// A downloaded row takes at least 256 bytes.
+const NARROWEST_ROW: u64 = 2048;
+
+pub fn read(board: &Board, region: Rect, sink: &mut BandSink) -> Result<()> {
+    let bands_at_once = (COLUMNS_AT_ONCE / region.width.max(NARROWEST_ROW)).max(1);
+    for rows in region.slices(SIDE * bands_at_once as i64) {
+        let mut bands = vec![Vec::new(); rows.slices(SIDE).count()];
+        for part in rows.columns(COLUMNS_AT_ONCE as i64) {
+            let bitmap = download(board, part)?;
+            for (band, slice) in bands.iter_mut().zip(part.slices(SIDE)) {
+                band.extend(bitmap.band(slice));
+            }
+        }
+        bands.iter().try_for_each(|band| sink(band))?;
+    }
+    Ok(())
+}
+
+pub fn paint(board: &Board, mut band: &[Tile], alive: bool) -> Result<()> {
+    while let Some(first) = band.first() {
+        let near = band.partition_point(|tile| tile.x.abs_diff(first.x) < COLUMNS_AT_ONCE);
+        let (tiles, rest) = band.split_at(near);
+        band = rest;
+        let Some(region) = tiles.iter().filter_map(Tile::bounds).reduce(Rect::union) else {
+            continue;
+        };
+        let mut bitmap = download(board, region)?;
+        tiles.iter().for_each(|tile| bitmap.paint(tile, alive));
+        upload(board, region, &bitmap);
+    }
+    board.gpu.check()
+}
+
+/// The whole texels that hold `region`.
+fn download(board: &Board, region: Rect) -> Result<Bitmap> {
+    let mut bitmap = Bitmap::new(board.layout.widen_to_texels(region));
+    let mut size = 0;
+    let copies: Vec<_> = (board.layout.patches(region).into_iter())
+        .map(|patch| {
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: size,
+                ..padded_rows(patch.extent.width * TEXEL_BYTES)
+            };
+            size += u64::from(layout.bytes_per_row.unwrap_or_default())
+                * u64::from(patch.extent.height);
+            (patch, layout)
+        })
+        .collect();
+    let record = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+        for &(ref patch, layout) in &copies {
+            let target = wgpu::TexelCopyBufferInfo { buffer, layout };
+            encoder.copy_texture_to_buffer(texture_at(board, patch), target, patch.extent);
+        }
+    };
+    board.gpu.download(size, record, |bytes| {
+        for (patch, layout) in &copies {
+            let rows = bytes[layout.offset as usize..]
+                .chunks(layout.bytes_per_row.unwrap_or_default() as usize);
+            let (words, ys) = place_in(&bitmap, board, patch);
+            for (y, row) in ys.zip(rows) {
+                let targets = bitmap.row_mut(y)[words.clone()].as_chunks_mut().0;
+                for (target, texel) in
+                    targets.iter_mut().zip(row.chunks_exact(TEXEL_BYTES as usize))
+                {
+                    *target = deinterleave(bytemuck::pod_read_unaligned(texel));
+                }
+            }
+        }
+    })?;
+    Ok(bitmap)
+}
+
+fn upload(board: &Board, region: Rect, bitmap: &Bitmap) {
+    for patch in board.layout.patches(region) {
+        let (words, ys) = place_in(bitmap, board, &patch);
+        let mut texels = Vec::new();
+        for y in ys {
+            texels
+                .extend(bitmap.row(y)[words.clone()].as_chunks().0.iter().copied().map(interleave));
+        }
+        let bytes_per_row = Some(patch.extent.width * TEXEL_BYTES);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+        let target = texture_at(board, &patch);
+        board.gpu.queue().write_texture(
+            target,
+            bytemuck::cast_slice(&texels),
+            layout,
+            patch.extent,
+        );
+    }
+}
+
+/// The words of a row, and the rows, that a patch has in the bitmap.
+fn place_in(
+    bitmap: &Bitmap,
+    board: &Board,
+    patch: &Patch,
+) -> (std::ops::Range<usize>, std::ops::Range<i64>) {
+    let corner = board.layout.board();
+    let first = (corner.x + i64::from(patch.texel_x * TEXEL_CELLS) - bitmap.rect().x) as usize / 64;
+    let top = corner.y + i64::from(patch.y);
+    (first..first + 2 * patch.extent.width as usize, top..top + i64::from(patch.extent.height))
+}
+
+fn texture_at<'a>(board: &'a Board, patch: &Patch) -> wgpu::TexelCopyTextureInfo<'a> {
+    let whole = board.views[board.current].texture().as_image_copy();
+    wgpu::TexelCopyTextureInfo { origin: patch.origin, ..whole }
+}

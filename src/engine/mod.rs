@@ -1,0 +1,75 @@
+//! The engines, which hold a board and advance it. All give the same cells.
+
+pub mod gpu;
+pub mod picture;
+pub mod reference;
+pub mod sparse;
+
+use crate::error::Result;
+use crate::pattern::soup::PlacedSoup;
+use crate::pattern::summary::Summary;
+use crate::pattern::tile::{BandSink, SIDE, Tile, band_from};
+use crate::space::Rect;
+use picture::{Picture, Viewport};
+use std::time::Instant;
+
+/// A board, which starts empty.
+pub trait Engine: Send {
+    /// Advances by up to `generations`, stops soon after `deadline`, and returns how many it did.
+    ///
+    /// That may be none. The engine then keeps the part that it has computed, out of sight, so that
+    /// calling again always gets there in the end.
+    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64>;
+
+    fn clear(&mut self) -> Result<()>;
+
+    /// Brings to life, or kills, the cells of a band. They all lie on the board.
+    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()>;
+
+    /// Streams the cells of `region`, which lies on the board, as bands of aligned tiles.
+    fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()>;
+
+    fn summary(&mut self) -> Result<Summary>;
+
+    fn picture(&mut self, viewport: Viewport) -> Result<Picture>;
+
+    fn population(&mut self) -> Result<u128> {
+        Ok(self.summary()?.population)
+    }
+
+    /// Replaces the board's cells with a soup.
+    fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
+        sow_by_bands(self, soup)
+    }
+
+    /// Does now what would otherwise delay the first step of a run of this length.
+    fn prepare(&mut self, _generations: u64) -> Result<()> {
+        Ok(())
+    }
+}
+
+fn sow_by_bands(engine: &mut (impl Engine + ?Sized), soup: &PlacedSoup) -> Result<()> {
+    engine.clear()?;
+    soup.rect.slices(SIDE).try_for_each(|slice| {
+        engine.paint(&band_from(slice, |x, y| soup.word(x, y)).collect::<Vec<_>>(), true)
+    })
+}
+
+/// Settings that change how fast an engine is, and never what it computes.
+/// What is left out is chosen from the hardware and the board.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tuning {
+    /// Generations in one pass over the board, from 1 to [`MAX_DEPTH`].
+    pub depth: Option<u32>,
+    /// Rows that one GPU thread walks in a pass.
+    pub strip_rows: Option<u32>,
+    /// Pretends that the adapter's textures are at most this wide and high.
+    pub texture_side: Option<u32>,
+}
+
+pub const MAX_DEPTH: u32 = 8;
+
+/// The depth of the next pass: the full one, or else a power of two, so that few are ever compiled.
+fn pass_depth(full_depth: u32, generations: u64) -> u32 {
+    if generations >= full_depth.into() { full_depth } else { 1 << generations.ilog2() }
+}

@@ -1,0 +1,69 @@
+//! The library's one error type.
+
+use std::fmt::Display;
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure, with a message that names its cause and what to do about it.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The class of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A rule, file, path or option is malformed, missing or not supported.
+    BadInput,
+    /// The board or pattern exceeds the memory, the adapter or a stated limit.
+    TooLarge,
+    /// There is no usable graphics adapter, or it failed.
+    Device,
+    /// A file could not be written.
+    Output,
+}
+
+impl Error {
+    /// The class of this error.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    fn new(kind: ErrorKind, message: impl Display) -> Self {
+        let message = message.to_string();
+        Self { kind, message }
+    }
+
+    pub(crate) fn bad_input(message: impl Display) -> Self {
+        Self::new(ErrorKind::BadInput, message)
+    }
+
+    pub(crate) fn too_large(message: impl Display) -> Self {
+        Self::new(ErrorKind::TooLarge, message)
+    }
+
+    pub(crate) fn device(message: impl Display) -> Self {
+        Self::new(ErrorKind::Device, message)
+    }
+
+    pub(crate) fn output(message: impl Display) -> Self {
+        Self::new(ErrorKind::Output, message)
+    }
+
+    /// Says where the error happened, such as in which file or on which line.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        Self::new(self.kind, format_args!("{place}: {}", self.message))
+    }
+}
+
+/// Quotes input for a message: short, and with control characters made harmless.
+pub(crate) fn quote(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let shown: String = text.chars().take(LONGEST).collect();
+    let ellipsis = if shown.len() < text.len() { "..." } else { "" };
+    format!("`{}{ellipsis}`", shown.escape_debug())
+}

@@ -1,0 +1,28 @@
+//! Replacing a file in one step, so that a crash or a full disk leaves the old one whole.
+
+use super::unwritable;
+use crate::error::{Error, Result};
+use atomic_write_file::AtomicWriteFile;
+use std::io::Write;
+use std::path::Path;
+
+pub fn check(path: &Path) -> Result<()> {
+    begin(path)?.discard().map_err(unwritable)
+}
+
+pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut file = begin(path)?;
+    write(&mut file)?;
+    file.commit().map_err(unwritable)
+}
+
+fn begin(path: &Path) -> Result<AtomicWriteFile> {
+    // A rename would replace a link instead of its target, and would ignore a file's permissions.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    match target.metadata() {
+        Ok(found) if !found.is_file() => Err(Error::output("it is not a regular file")),
+        Ok(found) if found.permissions().readonly() => Err(Error::output("it is read-only")),
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(unwritable(error)),
+        _ => AtomicWriteFile::open(target).map_err(unwritable),
+    }
+}

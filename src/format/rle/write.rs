@@ -1,0 +1,117 @@
+//! Writing RLE that resumes exactly, here or in Golly.
+
+use crate::error::Result;
+use crate::format::{BandSource, unwritable};
+use crate::pattern::Description;
+use crate::pattern::tile::{SIDE, Tile, set_bits};
+use crate::space::{Point, Rect};
+use std::io::{self, Write};
+
+const LONGEST_LINE: usize = 70;
+const BUFFER_BYTES: usize = 1 << 16;
+
+pub fn write(
+    file: &mut dyn Write,
+    description: &Description,
+    bounds: Option<Rect>,
+    cells: &mut BandSource,
+) -> Result<()> {
+    let bounds = bounds.unwrap_or(Rect::new(0, 0, 0, 0));
+    let mut text = Vec::new();
+    write_header(&mut text, description, bounds).map_err(unwritable)?;
+    let at = Point::new(bounds.x, bounds.y);
+    let mut encoder = Encoder { text, column: 0, left: bounds.x, at };
+    cells(&mut |band| {
+        for row in 0..SIDE as usize {
+            encoder.add_row(band, row);
+            if encoder.text.len() >= BUFFER_BYTES {
+                file.write_all(&encoder.text).map_err(unwritable)?;
+                encoder.text.clear();
+            }
+        }
+        Ok(())
+    })?;
+    encoder.add_run(1, b'!');
+    encoder.text.push(b'\n');
+    file.write_all(&encoder.text).map_err(unwritable)
+}
+
+fn write_header(text: &mut Vec<u8>, description: &Description, bounds: Rect) -> io::Result<()> {
+    let Description { rule, generation, name, author, comments } = description;
+    // Golly honours this line only at the very top.
+    writeln!(text, "#CXRLE Pos={},{} Gen={generation}", bounds.x, bounds.y)?;
+    let credits = [("#N", name), ("#O", author)].map(|(tag, line)| Some((tag, line.as_ref()?)));
+    for (tag, line) in credits.into_iter().flatten().chain(comments.iter().map(|line| ("#C", line)))
+    {
+        writeln!(text, "{}", format!("{tag} {line}").trim_end())?;
+    }
+    writeln!(text, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)
+}
+
+struct Encoder {
+    text: Vec<u8>,
+    column: usize,
+    left: i64,
+    /// The first cell that the text does not cover yet.
+    at: Point,
+}
+
+impl Encoder {
+    fn add_row(&mut self, band: &[Tile], row: usize) {
+        let mut alive = false;
+        for (index, tile) in band.iter().enumerate().filter(|(_, tile)| tile.rows[row] != 0) {
+            let (y, cells) = (tile.y + row as i64, tile.rows[row]);
+            if y > self.at.y {
+                self.add_run(y - self.at.y, b'$');
+                self.at = Point::new(self.left, y);
+            }
+            let changes = cells ^ (cells << 1 | u64::from(alive));
+            for bit in set_bits(changes) {
+                self.end_run_at(tile.x + i64::from(bit), alive);
+                alive = !alive;
+            }
+            let right = tile.x + SIDE;
+            let goes_on = |next: &Tile| next.x == right && next.rows[row] & 1 == 1;
+            if alive && !band.get(index + 1).is_some_and(goes_on) {
+                self.end_run_at(right, true);
+                alive = false;
+            }
+        }
+    }
+
+    #[inline]
+    fn end_run_at(&mut self, x: i64, alive: bool) {
+        if x > self.at.x {
+            self.add_run(x - self.at.x, if alive { b'o' } else { b'b' });
+            self.at.x = x;
+        }
+    }
+
+    #[inline]
+    fn add_run(&mut self, count: i64, letter: u8) {
+        if count < 10 {
+            // Most runs of a soup are this short, and a branch on `count > 1` is unpredictable.
+            let length = 1 + usize::from(count > 1);
+            self.make_room(length);
+            let first = if count > 1 { b'0' + count as u8 } else { letter };
+            let end = self.text.len() + length;
+            self.text.extend_from_slice(&[first, letter]);
+            self.text.truncate(end);
+        } else {
+            let mut digits = itoa::Buffer::new();
+            let digits = digits.format(count).as_bytes();
+            self.make_room(digits.len() + 1);
+            self.text.extend_from_slice(digits);
+            self.text.push(letter);
+        }
+    }
+
+    #[inline]
+    fn make_room(&mut self, length: usize) {
+        if self.column + length > LONGEST_LINE {
+            self.text.push(b'\n');
+            self.column = 0;
+        }
+        self.column += length;
+    }
+}

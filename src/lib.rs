@@ -1,0 +1,49 @@
+//! A fast and exact simulator for Conway's Game of Life and other Life-like rules.
+//!
+//! Start a [`Simulation`] from a [`Soup`], a [`Pattern`] or a file, advance it, and read or save it:
+//!
+//! ```
+#![doc = include_str!("../examples/soup.rs")]
+//! ```
+//!
+//! With `default-features = false`, the window's crates are not built.
+
+#![forbid(unsafe_code)]
+
+mod device;
+mod engine;
+mod error;
+mod format;
+mod memory;
+mod pattern;
+mod rule;
+mod simulation;
+mod space;
+mod view;
+
+pub use device::{Adapter, AdapterKind, adapters};
+pub use error::{Error, ErrorKind, Result};
+pub use format::check_output;
+pub use pattern::Pattern;
+pub use pattern::soup::Soup;
+pub use pattern::summary::{Digest, Summary};
+pub use rule::Rule;
+pub use simulation::{EngineKind, Options, Simulation};
+pub use space::{Edges, Grid, Point, Rect, Size};
+
+/// What the binary and the tests share with the library. It is not part of the public API, and
+/// may change in any release, as may every other item that is hidden from the documentation.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::device::{Gpu, choose_adapter, new_instance};
+    pub use crate::engine::picture::{Counts, Picture, Viewport};
+    pub use crate::engine::{MAX_DEPTH, Tuning};
+    pub use crate::view::{Camera, Renderer};
+}
+
+/// The same property-test cases on every run, unless `PROPTEST_RNG_SEED` draws others.
+#[cfg(test)]
+fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

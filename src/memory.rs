@@ -1,0 +1,59 @@
+//! Refusing work that the host's memory cannot hold, before the system kills the process for it.
+
+use crate::error::{Error, Result};
+use indicatif::HumanBytes;
+use std::fmt::Display;
+
+/// Requests below this are not worth a question to the operating system.
+const TRIVIAL_BYTES: u128 = 64 << 20;
+
+/// Fails unless `bytes` more can be allocated for `purpose`.
+pub fn require(bytes: u128, purpose: impl Display) -> Result<()> {
+    if bytes < TRIVIAL_BYTES {
+        return Ok(());
+    }
+    let available = available();
+    if bytes <= available.into() {
+        return Ok(());
+    }
+    Err(Error::too_large(format_args!(
+        "{purpose} is too large: it needs {} of memory, and {} is free",
+        describe(bytes),
+        HumanBytes(available)
+    )))
+}
+
+/// A number of bytes for people, such as `1.50 GiB`.
+pub fn describe(bytes: u128) -> HumanBytes {
+    HumanBytes(bytes.try_into().unwrap_or(u64::MAX))
+}
+
+fn available() -> u64 {
+    const UNKNOWN: u64 = isize::MAX as u64;
+    let Ok(mut system) = sysinfo::System::new() else { return UNKNOWN };
+    system.refresh_memory();
+    let host = match system.available_memory() {
+        0 => UNKNOWN,
+        bytes => bytes,
+    };
+    // A control group's own figure for free memory counts the page cache as taken.
+    let group = system.cgroup_limits();
+    group.map_or(host, |group| host.min(group.total_memory.saturating_sub(group.rss)))
+}
+
+/// Watches a collection of unknown final size, and checks the memory each time that it has doubled.
+#[derive(Clone, Debug, Default)]
+pub struct Growth {
+    approved_bytes: u128,
+}
+
+impl Growth {
+    /// Fails if the collection cannot safely grow to `bytes`.
+    pub fn allow(&mut self, bytes: u128, purpose: impl Display) -> Result<()> {
+        if bytes > self.approved_bytes {
+            require(2 * bytes - self.approved_bytes, purpose)?;
+            self.approved_bytes = 2 * bytes;
+        }
+        Ok(())
+    }
+}

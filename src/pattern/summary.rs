@@ -1,0 +1,83 @@
+//! A board's population, bounds and digest. `shaders/summary.wgsl` is the GPU's twin.
+
+use super::hash::{GOLDEN, mix};
+use super::tile::Tile;
+use crate::space::Rect;
+use std::fmt;
+
+/// A fingerprint of a board's cells and their positions, the same on every engine and release.
+/// It prints as 16 hexadecimal digits. It detects accidents, and is not cryptographic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Digest(pub(crate) [u32; 2]);
+
+impl Digest {
+    fn add(&mut self, other: Self) {
+        self.0 = [0, 1].map(|lane| self.0[lane].wrapping_add(other.0[lane]));
+    }
+
+    /// The term of the 32 cells from (32 * `column`, `y`) rightwards.
+    fn of_word(column: u32, y: u32, cells: u32) -> Self {
+        let first = mix(mix(mix(y ^ GOLDEN).wrapping_add(column)) ^ cells);
+        let second = mix(mix(mix(column ^ !GOLDEN).wrapping_add(y)).wrapping_add(cells));
+        Self(if cells == 0 { [0, 0] } else { [first, second] })
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:08x}{:08x}", self.0[0], self.0[1])
+    }
+}
+
+/// What can be said of a board's cells in a few numbers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    pub(crate) population: u128,
+    pub(crate) bounds: Option<Rect>,
+    pub(crate) digest: Digest,
+}
+
+impl Summary {
+    /// The number of live cells.
+    pub fn population(&self) -> u128 {
+        self.population
+    }
+
+    /// The smallest rectangle around the live cells, if there are any.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.bounds
+    }
+
+    /// The cells' fingerprint. There is none for more than 2^26 live cells whose bounds span more
+    /// than 2^40 cells, since such a pattern may be far too large to visit.
+    pub fn digest(&self) -> Option<Digest> {
+        let area = self.bounds.map_or(0, Rect::area);
+        (self.population <= 1 << 26 || area <= 1 << 40).then_some(self.digest)
+    }
+
+    /// Adds a band of aligned tiles.
+    pub(crate) fn add_band(&mut self, band: &[Tile]) {
+        for tile in band {
+            let mut digest = Digest::default();
+            for half in 0..2 {
+                let column = (tile.x >> 5) as u32 + half;
+                for (row, cells) in tile.rows.iter().enumerate() {
+                    let y = tile.y as u32 + row as u32;
+                    digest.add(Digest::of_word(column, y, (cells >> (32 * half)) as u32));
+                }
+            }
+            self.merge(&Self {
+                population: tile.population().into(),
+                bounds: tile.bounds(),
+                digest,
+            });
+        }
+    }
+
+    /// Adds the summary of another part of the board.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.population += other.population;
+        self.bounds = self.bounds.into_iter().chain(other.bounds).reduce(Rect::union);
+        self.digest.add(other.digest);
+    }
+}

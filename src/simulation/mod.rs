@@ -1,0 +1,253 @@
+//! The public handle on a running board.
+
+mod choice;
+mod options;
+mod placement;
+
+pub use options::{EngineKind, Options};
+
+use crate::device::Adapter;
+use crate::engine::picture::{Picture, Viewport};
+use crate::error::{Error, Result};
+use crate::format::{self, OpenFile};
+use crate::pattern::soup::Soup;
+use crate::pattern::summary::Summary;
+use crate::pattern::tile::Tile;
+use crate::pattern::{Description, Pattern};
+use crate::rule::Rule;
+use crate::space::{Grid, Point, Rect};
+use choice::{Chosen, start_engine};
+use placement::Placement;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// A board, its rule, and the engine that advances it.
+///
+/// The methods that read cells take `&mut self` and can fail, since the cells may be on a GPU.
+pub struct Simulation {
+    chosen: Chosen,
+    description: Description,
+    centres_patterns: bool,
+    dropped_cells: u128,
+}
+
+impl Simulation {
+    /// A board with no live cells.
+    pub fn empty(options: &Options) -> Result<Self> {
+        Self::start(&Rule::life(), options)
+    }
+
+    /// A random soup. It fills the board, unless it is a [patch](Soup::within).
+    pub fn from_soup(soup: &Soup, options: &Options) -> Result<Self> {
+        // A soup that cannot be placed is refused before a large board is made for it.
+        soup.place(options.resolve(&Rule::life())?.grid())?;
+        let mut simulation = Self::empty(options)?;
+        simulation.restart_with_soup(soup)?;
+        Ok(simulation)
+    }
+
+    /// A pattern, with its own rule, grid and generation as far as the options leave them.
+    pub fn from_pattern(pattern: &Pattern, options: &Options) -> Result<Self> {
+        let mut simulation = Self::start(pattern.rule(), options)?;
+        simulation.load(pattern)?;
+        Ok(simulation)
+    }
+
+    /// Like [`from_pattern`](Self::from_pattern), but the file streams to the engine, with no copy
+    /// in between.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let path = path.as_ref();
+        let mut bounds = None;
+        if options.centres_patterns() {
+            // Centring takes a first reading for the bounds, and a pipe cannot be read twice.
+            if !path.is_file() {
+                return Self::from_pattern(&Pattern::open(path)?, options);
+            }
+            OpenFile::new(path)?.stream(&mut |band| {
+                bounds = band.iter().filter_map(Tile::bounds).chain(bounds).reduce(Rect::union);
+                Ok(())
+            })?;
+        }
+        let file = OpenFile::new(path)?;
+        let mut simulation = Self::start(&file.description().rule, options)?;
+        let mut placement = Placement::new(simulation.grid(), bounds);
+        let engine = simulation.chosen.engine.as_mut();
+        let description = file.stream(&mut |band| placement.paint(engine, band, true))?;
+        simulation.describe(description, placement.dropped);
+        Ok(simulation)
+    }
+
+    fn start(own_rule: &Rule, options: &Options) -> Result<Self> {
+        let rule = options.resolve(own_rule)?;
+        let mut chosen = start_engine(&rule, options)?;
+        chosen.engine.prepare(saturate(options.planned_generations.unwrap_or(0)))?;
+        let description = Description { rule, ..Description::default() };
+        Ok(Self {
+            chosen,
+            description,
+            centres_patterns: options.centres_patterns(),
+            dropped_cells: 0,
+        })
+    }
+
+    fn load(&mut self, pattern: &Pattern) -> Result<()> {
+        let bounds = if self.centres_patterns { pattern.bounds() } else { None };
+        let mut placement = Placement::new(self.grid(), bounds);
+        pattern.stream(&mut |band| placement.paint(self.chosen.engine.as_mut(), band, true))?;
+        self.describe(pattern.description.clone(), placement.dropped);
+        Ok(())
+    }
+
+    fn describe(&mut self, description: Description, dropped_cells: u128) {
+        self.description = Description { rule: self.rule().clone(), ..description };
+        self.dropped_cells = dropped_cells;
+    }
+
+    /// Starts again at generation 0 with no live cells. The rule, grid and engine stay.
+    pub fn clear(&mut self) -> Result<()> {
+        self.chosen.engine.clear()?;
+        self.describe(Description::default(), 0);
+        Ok(())
+    }
+
+    /// Starts again at generation 0 with a soup. The rule, grid and engine stay.
+    pub fn restart_with_soup(&mut self, soup: &Soup) -> Result<()> {
+        let soup = soup.place(self.grid())?;
+        if let Some(cells) = soup.as_scattered_cells()? {
+            self.clear()?;
+            return self.paint(&cells, true);
+        }
+        self.chosen.engine.sow(&soup)?;
+        self.describe(Description::default(), 0);
+        Ok(())
+    }
+
+    /// Starts again with a pattern, at its generation. The rule, grid and engine stay.
+    pub fn restart_with_pattern(&mut self, pattern: &Pattern) -> Result<()> {
+        self.clear()?;
+        self.load(pattern)
+    }
+
+    /// Gives these cells a state: 0 is dead and 1 is alive. Those that miss the board are ignored.
+    pub fn set_cells(&mut self, cells: impl IntoIterator<Item = Point>, state: u8) -> Result<()> {
+        if state > 1 {
+            return Err(Error::bad_input(format_args!("{} has no state {state}", self.rule())));
+        }
+        let board = self.grid().extent();
+        let cells = Pattern::from_cells(cells.into_iter().filter(|&cell| board.contains(cell)))?;
+        self.paint(&cells, state == 1)
+    }
+
+    fn paint(&mut self, cells: &Pattern, alive: bool) -> Result<()> {
+        cells.stream(&mut |band| self.chosen.engine.paint(band, alive))
+    }
+
+    /// Advances by this many generations.
+    pub fn advance(&mut self, mut generations: u128) -> Result<()> {
+        while generations > 0 {
+            generations -= self.advance_for(generations, Duration::MAX)?;
+        }
+        Ok(())
+    }
+
+    /// Advances by up to `generations`, returns soon after `budget` has passed, and says how many it
+    /// did. Call it in a loop to show progress or to cancel a run.
+    ///
+    /// On a huge board the answer may be 0. The work is not lost: the next call goes on with it.
+    pub fn advance_for(&mut self, generations: u128, budget: Duration) -> Result<u128> {
+        const LONGEST_BUDGET: Duration = Duration::from_secs(3600);
+        if self.generation().checked_add(generations).is_none() {
+            return Err(Error::too_large("the generation would pass its limit of 2^128 - 1"));
+        }
+        if generations == 0 {
+            return Ok(0);
+        }
+        let deadline = Instant::now() + budget.min(LONGEST_BUDGET);
+        let done = self.chosen.engine.advance(saturate(generations), deadline)?.into();
+        self.description.generation += done;
+        Ok(done)
+    }
+
+    /// The current generation.
+    pub fn generation(&self) -> u128 {
+        self.description.generation
+    }
+
+    /// The rule, with the grid as its suffix.
+    pub fn rule(&self) -> &Rule {
+        &self.description.rule
+    }
+
+    /// The plane or finite board on which the cells live.
+    pub fn grid(&self) -> Grid {
+        self.rule().grid()
+    }
+
+    /// The engine at work, which is never [`EngineKind::Auto`].
+    pub fn engine(&self) -> EngineKind {
+        self.chosen.kind
+    }
+
+    /// The adapter, if the engine is the GPU's.
+    pub fn adapter(&self) -> Option<&Adapter> {
+        self.chosen.adapter.as_ref()
+    }
+
+    /// How many live cells of the starting pattern did not fit on the board, and were left out.
+    pub fn dropped_cells(&self) -> u128 {
+        self.dropped_cells
+    }
+
+    /// The number of live cells. This is cheaper than a whole [`summary`](Self::summary).
+    pub fn population(&mut self) -> Result<u128> {
+        self.chosen.engine.population()
+    }
+
+    /// The population, bounds and digest.
+    pub fn summary(&mut self) -> Result<Summary> {
+        self.chosen.engine.summary()
+    }
+
+    /// A copy of the cells in `region`, with the rule and generation.
+    pub fn region(&mut self, region: Rect) -> Result<Pattern> {
+        Pattern::collect(|sink| {
+            if let Some(region) = region.intersection(self.grid().extent()) {
+                self.chosen.engine.read(region, sink)?;
+            }
+            Ok(self.description.clone())
+        })
+    }
+
+    /// A copy of all cells, with the rule and generation.
+    pub fn to_pattern(&mut self) -> Result<Pattern> {
+        self.region(Rect::EVERYTHING)
+    }
+
+    /// Saves the board in the format that the extension names, so that it resumes exactly. If that
+    /// fails, an existing file stays as it was.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let bounds = self.summary()?.bounds();
+        format::save(path.as_ref(), &self.description, bounds, &mut |sink| {
+            bounds.map_or(Ok(()), |bounds| self.chosen.engine.read(bounds, sink))
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
+        self.chosen.engine.picture(viewport)
+    }
+}
+
+impl std::fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Simulation");
+        fields
+            .field("engine", &self.engine())
+            .field("description", &self.description)
+            .finish_non_exhaustive()
+    }
+}
+
+fn saturate(generations: u128) -> u64 {
+    generations.try_into().unwrap_or(u64::MAX)
+}

@@ -1,0 +1,286 @@
+//! Coordinates, rectangles, and how a board's edges join. `x` grows rightwards and `y` downwards.
+
+use crate::error::{Error, Result, quote};
+use std::fmt;
+use std::str::FromStr;
+
+/// Every cell lies in `-COORDINATE_LIMIT..COORDINATE_LIMIT`, so that sums and differences fit an `i64`.
+pub const COORDINATE_LIMIT: i64 = 1 << 60;
+
+/// The position of a cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    /// The column.
+    pub x: i64,
+    /// The row.
+    pub y: i64,
+}
+
+impl Point {
+    /// The cell in column `x` and row `y`.
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+
+    pub(crate) fn within_limit(self) -> Result<Self> {
+        if Rect::EVERYTHING.contains(self) {
+            return Ok(self);
+        }
+        Err(Error::too_large(format_args!(
+            "the cell ({}, {}) is beyond the coordinate limit of 2^60",
+            self.x, self.y
+        )))
+    }
+}
+
+/// The width and height of a finite board or a soup, each at least 1.
+///
+/// ```
+/// let size: cellwright::Size = "640x480".parse()?;
+/// assert_eq!((size.width(), size.height()), (640, 480));
+/// # Ok::<(), cellwright::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    width: u32,
+    height: u32,
+}
+
+impl Size {
+    /// Golly's limit, so that it can open whatever is saved here.
+    const MAX_SIDE: u64 = 2_000_000_000;
+
+    /// Fails if a side is 0 or above 2,000,000,000.
+    pub fn new(width: u64, height: u64) -> Result<Self> {
+        if width == 0 || height == 0 {
+            return Err(Error::bad_input("a width or height must be at least 1"));
+        }
+        if width.max(height) > Self::MAX_SIDE {
+            return Err(Error::too_large(format_args!(
+                "{width}x{height} is too large: the limit is {} cells a side",
+                Self::MAX_SIDE
+            )));
+        }
+        let (width, height) = (width as u32, height as u32);
+        Ok(Self { width, height })
+    }
+
+    /// The number of columns.
+    pub fn width(self) -> u64 {
+        self.width.into()
+    }
+
+    /// The number of rows.
+    pub fn height(self) -> u64 {
+        self.height.into()
+    }
+
+    /// The number of cells.
+    pub fn area(self) -> u128 {
+        self.centred().area()
+    }
+
+    pub(crate) fn centred(self) -> Rect {
+        Rect::centred(self.width(), self.height())
+    }
+}
+
+impl FromStr for Size {
+    type Err = Error;
+
+    /// Reads `WxH`, or one number for a square.
+    fn from_str(text: &str) -> Result<Self> {
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let side = |digits: &str| {
+            digits.trim().replace('_', "").parse().map_err(|_| {
+                Error::bad_input(format_args!(
+                    "{} is not a size; write WIDTHxHEIGHT, such as 1920x1080, or one number",
+                    quote(text)
+                ))
+            })
+        };
+        Self::new(side(width)?, side(height)?)
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+/// A rectangle of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: i64,
+    /// The top row.
+    pub y: i64,
+    /// The number of columns.
+    pub width: u64,
+    /// The number of rows.
+    pub height: u64,
+}
+
+impl Rect {
+    pub(crate) const EVERYTHING: Self =
+        Self::centred(2 * COORDINATE_LIMIT as u64, 2 * COORDINATE_LIMIT as u64);
+
+    /// The rectangle whose top-left cell is (`x`, `y`).
+    pub const fn new(x: i64, y: i64, width: u64, height: u64) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// Whether `point` is one of the rectangle's cells.
+    pub fn contains(self, point: Point) -> bool {
+        (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
+    }
+
+    /// Golly's placement of a bounded grid, and of a pattern in it.
+    pub(crate) const fn centred(width: u64, height: u64) -> Self {
+        Self::new(-((width / 2) as i64), -((height / 2) as i64), width, height)
+    }
+
+    /// `right` and `bottom` are the first column and row outside.
+    pub(crate) fn spanning(x: i64, y: i64, right: i64, bottom: i64) -> Self {
+        Self::new(x, y, right.abs_diff(x), bottom.abs_diff(y))
+    }
+
+    pub(crate) fn right(self) -> i64 {
+        self.x.saturating_add_unsigned(self.width)
+    }
+
+    pub(crate) fn bottom(self) -> i64 {
+        self.y.saturating_add_unsigned(self.height)
+    }
+
+    pub(crate) fn area(self) -> u128 {
+        u128::from(self.width) * u128::from(self.height)
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let right = self.right().min(other.right());
+        let bottom = self.bottom().min(other.bottom());
+        (x < right && y < bottom).then(|| Self::spanning(x, y, right, bottom))
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self::spanning(
+            self.x.min(other.x),
+            self.y.min(other.y),
+            self.right().max(other.right()),
+            self.bottom().max(other.bottom()),
+        )
+    }
+
+    /// Cuts the rectangle at every row that is a multiple of `rows`.
+    pub(crate) fn slices(self, rows: i64) -> impl Iterator<Item = Self> {
+        (self.y.div_euclid(rows)..=(self.bottom() - 1).div_euclid(rows)).filter_map(move |index| {
+            self.intersection(Self::new(self.x, index * rows, self.width, rows as u64))
+        })
+    }
+
+    /// Cuts the rectangle at every column that is a multiple of `columns`.
+    pub(crate) fn columns(self, columns: i64) -> impl Iterator<Item = Self> {
+        let transpose = |rect: Self| Self::new(rect.y, rect.x, rect.height, rect.width);
+        transpose(self).slices(columns).map(transpose)
+    }
+}
+
+/// What lies beyond the edges of a finite board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Edges {
+    /// Cells that are always dead.
+    #[default]
+    Dead,
+    /// The opposite edge: the board is a torus.
+    Wrap,
+}
+
+impl FromStr for Edges {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_ascii_lowercase().as_str() {
+            "dead" => Ok(Self::Dead),
+            "wrap" => Ok(Self::Wrap),
+            _ => Err(Error::bad_input(format_args!(
+                "edges {} are not supported; use dead or wrap",
+                quote(text)
+            ))),
+        }
+    }
+}
+
+impl fmt::Display for Edges {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Dead => "dead",
+            Self::Wrap => "wrap",
+        })
+    }
+}
+
+/// Where cells live: the unbounded plane, or a finite board centred on the origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Grid {
+    size: Option<Size>,
+    edges: Edges,
+}
+
+impl Grid {
+    /// The unbounded plane.
+    pub const PLANE: Self = Self { size: None, edges: Edges::Dead };
+
+    /// A finite board. Its top-left cell is (-⌊width / 2⌋, -⌊height / 2⌋), as in Golly.
+    pub fn finite(size: Size, edges: Edges) -> Self {
+        Self { size: Some(size), edges }
+    }
+
+    /// The board's size, unless it is unbounded.
+    pub fn size(self) -> Option<Size> {
+        self.size
+    }
+
+    /// What lies beyond the edges. The plane has none, and says [`Edges::Dead`].
+    pub fn edges(self) -> Edges {
+        self.edges
+    }
+
+    /// The board's cells, unless it is unbounded.
+    pub fn bounds(self) -> Option<Rect> {
+        self.size.map(Size::centred)
+    }
+
+    /// Every cell that may live.
+    pub(crate) fn extent(self) -> Rect {
+        self.bounds().unwrap_or(Rect::EVERYTHING)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_board_is_centred_as_in_golly() {
+        let grid = Grid::finite("9x10".parse().unwrap(), Edges::Dead);
+        assert_eq!(grid.bounds(), Some(Rect::new(-4, -5, 9, 10)));
+    }
+
+    #[test]
+    fn bad_sizes_are_refused() {
+        for text in ["", "0", "5x0", "-3", "3x", "1.5", "2000000001", "1x2x3"] {
+            assert!(text.parse::<Size>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn slices_are_cut_at_multiples() {
+        let slices = Rect::new(0, -5, 1, 14).slices(8);
+        let rows: Vec<_> = slices.map(|slice| (slice.y, slice.height)).collect();
+        assert_eq!(rows, [(-5, 5), (0, 8), (8, 1)]);
+    }
+}

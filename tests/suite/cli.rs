@@ -1,0 +1,197 @@
+//! The real binary, without a window.
+
+use crate::folder::{Folder, finish};
+use crate::needs::{ADAPTER, NOTHING, Need};
+use crate::support::{R_PENTOMINO, cellwright};
+use serde_json::{Value, json};
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+pub fn tests() -> Vec<libtest_mimic::Trial> {
+    let mut tests = crate::tests!(NOTHING =>
+        a_run_reports_its_result,
+        a_saved_run_resumes_with_its_name_and_comments,
+        the_flags_shown_make_the_same_soup,
+        flags_override_the_file,
+        cells_that_miss_the_board_are_counted,
+        bad_input_is_refused_and_the_output_is_kept,
+        a_bad_output_path_is_refused_before_the_run,
+    );
+    tests.extend(crate::tests!(ADAPTER => the_gpu_is_listed_and_can_be_named));
+    if cfg!(target_os = "linux") {
+        tests.extend(crate::tests!(NOTHING => without_an_adapter_or_display_the_cpu_still_runs));
+        tests.extend(crate::tests!([Need::Program("sh")] =>
+            an_interrupt_still_saves,
+            a_failed_save_keeps_the_old_file,
+        ));
+    }
+    tests
+}
+
+fn a_run_reports_its_result() {
+    let folder = Folder::new();
+    let mut report = folder.report("run glider.rle -g 4e1");
+    assert!(report["seconds"].take().is_f64());
+    assert_eq!(report["digest"].take().as_str().map(str::len), Some(16));
+    let wanted = json!({
+        "generation": 40, "population": 5, "rule": "B3/S23", "engine": "sparse", "adapter": null,
+        "seed": null, "bounds": { "x": 10, "y": 10, "width": 3, "height": 3 }, "digest": null,
+        "seconds": null, "interrupted": false,
+    });
+    assert_eq!(report, wanted);
+
+    let piped = fs::File::open(folder.path().join("r.rle")).unwrap();
+    let (status, stdout, _) = finish(folder.command("run - -g 1_103").stdin(piped));
+    assert!(status == 0 && stdout.starts_with("generation  1103\npopulation  116\n"), "{stdout}");
+}
+
+fn a_saved_run_resumes_with_its_name_and_comments() {
+    let folder = Folder::new();
+    folder.write("named.rle", format!("#N R-pentomino\n#C A methuselah.\n{R_PENTOMINO}"));
+    let whole = folder.report("run named.rle --size 31x20 --edges wrap -g 90");
+    folder.report("run named.rle --size 31x20 --edges wrap -g 33 -o named.rle");
+    let resumed = folder.report("run named.rle -g 57");
+    for field in ["generation", "digest", "rule", "bounds"] {
+        assert_eq!(resumed[field], whole[field]);
+    }
+    assert!(folder.read("named.rle").contains("Gen=33\n#N R-pentomino\n#C A methuselah.\n"));
+}
+
+fn the_flags_shown_make_the_same_soup() {
+    let folder = Folder::new();
+    for soup in ["", "--soup 20x9 --cells 50 --rule HighLife", "--rule B3/S23:T40,30 --density 37%"]
+    {
+        let (first, shown) = folder.succeed(&format!("run -g 2 {soup}"));
+        let flags = shown.lines().find_map(|line| line.strip_prefix("soup: ")).unwrap();
+        let second = folder.report(&format!("run -g 2 {flags}"));
+        assert_eq!((&first["digest"], &first["rule"]), (&second["digest"], &second["rule"]));
+        assert!(first["seed"].as_u64().unwrap() < 1 << 53);
+        assert_ne!(first["digest"], folder.report(&format!("run -g 2 {soup}"))["digest"]);
+    }
+}
+
+fn flags_override_the_file() {
+    let folder = Folder::new();
+    folder.write("far.rle", "#CXRLE Pos=7,8\nx = 9, y = 9, rule = B36/S23:T30,40\n$b3o!");
+    for (flags, rule, corner) in [
+        ("", "B36/S23:T30,40", (8, 9)),
+        ("--rule B2/S", "B2/S:T30,40", (8, 9)),
+        ("--edges dead", "B36/S23:P30,40", (8, 9)),
+        ("--size 10", "B36/S23:T10,10", (-1, 0)),
+        ("--rule B3/S23:P6,5", "B3/S23:P6,5", (-1, 0)),
+        ("--rule B3/S23:P6,5 --size 7 --edges wrap", "B3/S23:T7,7", (-1, 0)),
+        ("--rule B3/S23:P0,0", "B3/S23", (8, 9)),
+    ] {
+        let report = folder.report(&format!("run far.rle -g 0 {flags}"));
+        let got = [&report["rule"], &report["bounds"]["x"], &report["bounds"]["y"]];
+        assert_eq!(got, [&json!(rule), &json!(corner.0), &json!(corner.1)], "{flags}");
+    }
+}
+
+fn cells_that_miss_the_board_are_counted() {
+    let (report, stderr) = Folder::new().succeed("run glider.rle --size 3x2 -g 0");
+    assert_eq!(report["population"], 2);
+    assert!(stderr.contains("leaves out 3 of the live cells"), "{stderr}");
+}
+
+fn bad_input_is_refused_and_the_output_is_kept() {
+    let folder = Folder::new();
+    folder.write("bad.rle", "x = 3, y = 3\nbo$2bo$\n3?!");
+    for (flags, cause) in [
+        ("absent.rle", "absent.rle"),
+        (".", "cannot read"),
+        ("bad.rle", "bad.rle: line 3"),
+        ("glider.rle --seed 1", "cannot be used with"),
+        ("glider.rle --edges wrap", "--size"),
+        ("glider.rle --engine gpu", "--size"),
+        ("--rule B9/S23", "B9"),
+        ("--size 0", "at least 1"),
+        ("--edges klein", "dead or wrap"),
+        ("--engine turbo", "reference"),
+        ("--density 1.5", "density"),
+        ("--size 9 --cells 82", "82"),
+        ("--size 9 --soup 10x2", "does not fit"),
+        ("--size 9000000", "too large"),
+        ("--size 9000000 --engine reference", "memory"),
+        ("--soup 9000000", "memory"),
+    ] {
+        folder.refuses(&format!("run {flags} -g 1 -o r.rle"), cause);
+        assert_eq!(folder.read("r.rle"), R_PENTOMINO);
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+}
+
+fn a_bad_output_path_is_refused_before_the_run() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path().join("folder.rle")).unwrap();
+    let mut locked = fs::metadata(folder.path().join("r.rle")).unwrap().permissions();
+    locked.set_readonly(true);
+    fs::set_permissions(folder.path().join("r.rle"), locked).unwrap();
+    for (path, cause) in [
+        ("no/such.rle", "no/such.rle: cannot write"),
+        ("out.txt", "extension"),
+        ("folder.rle", "not a regular file"),
+        ("r.rle", "read-only"),
+    ] {
+        folder.refuses(&format!("run glider.rle -g 1e30 -o {path}"), cause);
+    }
+}
+
+fn the_gpu_is_listed_and_can_be_named() {
+    let folder = Folder::new();
+    let adapter = &folder.report("devices")["adapters"][0];
+    let report = folder
+        .report(&format!("run --size 50 -g 1 --adapter {}", adapter["backend"].as_str().unwrap()));
+    assert_eq!((&report["engine"], &report["adapter"]), (&json!("gpu"), &adapter["name"]));
+    folder.refuses("run -g 1 --adapter no-such-card", "cellwright devices");
+    folder.refuses("run -g 1 --size 9000000 --engine gpu", "too large");
+}
+
+fn without_an_adapter_or_display_the_cpu_still_runs() {
+    let folder = Folder::new();
+    let bare = |arguments| {
+        // Linux has no Metal, so this leaves wgpu with no back end.
+        let mut command = folder.command(arguments);
+        finish(
+            command
+                .env("WGPU_BACKEND", "metal")
+                .env_remove("DISPLAY")
+                .env_remove("WAYLAND_DISPLAY"),
+        )
+    };
+    let (status, stdout, _) = bare("run r.rle --size 600 -g 100");
+    assert!(status == 0 && stdout.contains("population  121"), "{stdout}");
+    let (status, _, stderr) = bare("run -g 1 --engine gpu");
+    assert!(status == 1 && stderr.contains("mesa-vulkan-drivers"), "{stderr}");
+    let (status, _, stderr) = bare("");
+    assert!(status == 1 && stderr.contains("cellwright run"), "{stderr}");
+}
+
+fn an_interrupt_still_saves() {
+    let folder = Folder::new();
+    let mut command = folder.command("run --soup 40 --seed 1 -g 1e30 -o out.rle --json");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // The soup is announced once the run can be interrupted.
+    BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(report["interrupted"], true);
+    let again = folder.report(&format!("run --soup 40 --seed 1 -g {}", report["generation"]));
+    assert_eq!(folder.report("run out.rle -g 0")["digest"], again["digest"]);
+}
+
+fn a_failed_save_keeps_the_old_file() {
+    let folder = Folder::new();
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run --soup 300 -g 0 -o r.rle";
+    let mut shell = Command::new("sh");
+    let (status, _, stderr) = finish(
+        shell.args(["-c", script]).arg(cellwright().get_program()).current_dir(folder.path()),
+    );
+    assert!(status == 1 && stderr.contains("r.rle: cannot write"), "{stderr}");
+    assert_eq!(folder.read("r.rle"), R_PENTOMINO);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}

@@ -1,0 +1,62 @@
+//! Running the real binary in a scratch folder.
+
+use crate::support::{GLIDER, R_PENTOMINO, cellwright};
+use serde_json::Value;
+use std::fs;
+use std::process::Command;
+
+/// A scratch folder that holds `glider.rle` and `r.rle`.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("glider.rle", GLIDER);
+        folder.write("r.rle", R_PENTOMINO);
+        folder
+    }
+
+    pub fn path(&self) -> &std::path::Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path().join(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = cellwright();
+        command.current_dir(self.path()).args(arguments.split_whitespace());
+        command
+    }
+
+    /// The JSON that a successful command prints, and its standard error.
+    #[track_caller]
+    pub fn succeed(&self, arguments: &str) -> (Value, String) {
+        let (status, stdout, stderr) = finish(self.command(arguments).arg("--json"));
+        assert_eq!(status, 0, "{arguments}: {stderr}");
+        (serde_json::from_str(&stdout).unwrap(), stderr)
+    }
+
+    #[track_caller]
+    pub fn report(&self, arguments: &str) -> Value {
+        self.succeed(arguments).0
+    }
+
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, cause: &str) {
+        let (status, stdout, stderr) = finish(&mut self.command(arguments));
+        assert_eq!((status, stdout.as_str()), (2, ""), "{arguments}: {stderr}");
+        assert!(stderr.contains("error: ") && stderr.contains(cause), "{arguments}: {stderr}");
+    }
+}
+
+pub fn finish(command: &mut Command) -> (i32, String, String) {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}

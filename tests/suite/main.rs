@@ -1,0 +1,32 @@
+//! The integration tests, in one binary since each takes long to link.
+//!
+//! A test whose needs this machine does not meet shows as ignored. With `CELLWRIGHT_NO_SKIP` set,
+//! it fails instead.
+
+mod cli;
+mod engines;
+mod facts;
+mod folder;
+mod golly;
+mod needs;
+mod render;
+mod support;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;
+
+/// Lists functions as tests that share the same needs.
+macro_rules! tests {
+    ($needs:expr => $($test:ident),+ $(,)?) => {
+        vec![$(crate::needs::trial(module_path!(), stringify!($test), &$needs, $test)),+]
+    };
+}
+use tests;
+
+fn main() -> std::process::ExitCode {
+    let mut tests =
+        vec![cli::tests(), engines::tests(), facts::tests(), golly::tests(), render::tests()];
+    #[cfg(all(feature = "window", target_os = "linux"))]
+    tests.push(window::tests());
+    let tests = tests.drain(..).flatten().collect();
+    libtest_mimic::run(&libtest_mimic::Arguments::from_args(), tests).exit_code()
+}

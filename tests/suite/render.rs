@@ -1,0 +1,120 @@
+//! The path from the compute shader to pixels, off screen.
+
+use crate::needs::ADAPTER;
+use crate::support::{GLIDER, board, gpu, start};
+use cellwright::internal::{Camera, Renderer};
+use cellwright::{Edges, EngineKind, Point, Simulation, Soup};
+use wgpu::TextureFormat;
+
+pub fn tests() -> Vec<libtest_mimic::Trial> {
+    crate::tests!(ADAPTER =>
+        cells_grid_and_edge_are_drawn_where_they_are,
+        a_lone_glider_shows_on_a_huge_board,
+        denser_soups_are_brighter,
+        every_engine_and_format_gives_the_same_image,
+    )
+}
+
+const SCREEN: [u32; 2] = [301, 200];
+
+struct Image {
+    pixels: Vec<u32>,
+    camera: Camera,
+}
+
+impl Image {
+    fn fitted(simulation: &mut Simulation, format: TextureFormat) -> Self {
+        let mut camera = Camera::new(SCREEN);
+        camera.fit(simulation.grid().bounds().unwrap());
+        let mut renderer = Renderer::new(gpu(), format);
+        renderer.set_picture(simulation.picture(camera.viewport()).unwrap());
+        let target = gpu().image(SCREEN, format);
+        renderer.draw(&target, &camera, simulation.grid());
+        Self { pixels: gpu().download_image(&target).unwrap(), camera }
+    }
+
+    fn of(simulation: &mut Simulation) -> Self {
+        Self::fitted(simulation, TextureFormat::Rgba8Unorm)
+    }
+
+    fn rgb(&self, x: u32, y: u32) -> [u8; 3] {
+        let [red, green, blue, _] = self.pixels[(y * SCREEN[0] + x) as usize].to_le_bytes();
+        [red, green, blue]
+    }
+
+    fn brightness(&self, x: u32, y: u32) -> u32 {
+        self.rgb(x, y).map(u32::from).iter().sum()
+    }
+
+    fn cell(&self, x: u32, y: u32) -> Point {
+        self.camera.cell_at([x, y].map(f64::from))
+    }
+}
+
+fn pixels() -> impl Iterator<Item = (u32, u32)> {
+    (1..SCREEN[1] - 1).flat_map(|y| (1..SCREEN[0] - 1).map(move |x| (x, y)))
+}
+
+fn cells_grid_and_edge_are_drawn_where_they_are() {
+    let mut simulation = start(GLIDER, &board(EngineKind::Gpu, 13, 9, Edges::Dead));
+    simulation.advance(4).unwrap();
+    let alive = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| Point::new(x, y));
+    let (image, bounds) = (Image::of(&mut simulation), simulation.grid().bounds().unwrap());
+    let mut seen = [0; 5];
+    for (x, y) in pixels() {
+        let (cell, [red, _, blue], brightness) =
+            (image.cell(x, y), image.rgb(x, y), image.brightness(x, y));
+        let around = [(x - 1, y - 1), (x + 1, y - 1), (x - 1, y + 1), (x + 1, y + 1)];
+        let (kind, is_right) = if bounds.contains(cell) {
+            if image.cell(x - 1, y - 1) != cell {
+                (0, (120..250).contains(&brightness))
+            } else if alive.contains(&cell) {
+                (1, brightness > 650)
+            } else {
+                (2, brightness < 60)
+            }
+        } else if around.iter().any(|&(x, y)| bounds.contains(image.cell(x, y))) {
+            (3, red > 180 && blue < 90)
+        } else {
+            (4, (80..150).contains(&brightness))
+        };
+        let name = ["a grid line", "a live cell", "a dead cell", "the edge", "outside"][kind];
+        assert!(is_right, "({x}, {y}) is {name}, and has the colour {:?}", image.rgb(x, y));
+        seen[kind] += 1;
+    }
+    assert!(!seen.contains(&0), "{seen:?}");
+}
+
+fn a_lone_glider_shows_on_a_huge_board() {
+    let mut simulation = start(GLIDER, &board(EngineKind::Gpu, 20_000, 12_000, Edges::Dead));
+    let image = Image::of(&mut simulation);
+    let lit: Vec<_> = pixels().filter(|&(x, y)| image.rgb(x, y)[2] > 120).collect();
+    assert!((1..=4).contains(&lit.len()), "{lit:?}");
+    assert!(lit.iter().all(|&(x, y)| x.abs_diff(150) <= 1 && y.abs_diff(100) <= 1), "{lit:?}");
+}
+
+fn denser_soups_are_brighter() {
+    let ranges = [0.05, 0.3, 0.9].map(|density| {
+        let soup = Soup::with_density(density).unwrap().seeded(1);
+        let options = board(EngineKind::Gpu, 6000, 4000, Edges::Dead);
+        let image = Image::of(&mut Simulation::from_soup(&soup, &options).unwrap());
+        let row = (50..250).map(|x| image.brightness(x, 100));
+        (row.clone().min().unwrap(), row.max().unwrap())
+    });
+    assert!(ranges[0].1 < ranges[1].0 && ranges[1].1 < ranges[2].0, "{ranges:?}");
+}
+
+fn every_engine_and_format_gives_the_same_image() {
+    let image = |engine, format| {
+        let options = board(engine, 700, 333, Edges::Wrap);
+        let mut simulation = Simulation::from_soup(&Soup::default().seeded(2), &options).unwrap();
+        simulation.advance(8).unwrap();
+        Image::fitted(&mut simulation, format)
+    };
+    let wanted = image(EngineKind::Gpu, TextureFormat::Rgba8Unorm);
+    for engine in [EngineKind::Reference, EngineKind::Sparse] {
+        assert!(image(engine, TextureFormat::Rgba8Unorm).pixels == wanted.pixels, "{engine}");
+    }
+    let srgb = image(EngineKind::Gpu, TextureFormat::Rgba8UnormSrgb);
+    assert!(pixels().all(|(x, y)| srgb.brightness(x, y).abs_diff(wanted.brightness(x, y)) <= 3));
+}

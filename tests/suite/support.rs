@@ -1,0 +1,70 @@
+//! Helpers that several modules of tests share.
+
+use cellwright::internal::{Gpu, choose_adapter, new_instance};
+use cellwright::{Edges, EngineKind, Options, Pattern, Simulation, Size};
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::{Arc, LazyLock};
+
+pub const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+pub const R_PENTOMINO: &str = "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n";
+
+/// One device for all tests, so that each shader is compiled once.
+pub static GPU: LazyLock<Option<Arc<Gpu>>> =
+    LazyLock::new(|| Gpu::open(&choose_adapter(&new_instance(None), None, None).ok()?).ok());
+
+pub fn gpu() -> Arc<Gpu> {
+    GPU.clone().expect("the test should say that it needs an adapter")
+}
+
+pub fn board(engine: EngineKind, width: u64, height: u64, edges: Edges) -> Options {
+    let options =
+        Options::new().engine(engine).size(Size::new(width, height).unwrap()).edges(edges);
+    if engine == EngineKind::Gpu { options.gpu(gpu()) } else { options }
+}
+
+pub fn start(pattern: &str, options: &Options) -> Simulation {
+    Simulation::from_pattern(&pattern.parse().unwrap(), options).unwrap()
+}
+
+#[track_caller]
+pub fn assert_same_cells(got: &Pattern, wanted: &Pattern) {
+    let mut cells = got.cells().chain(wanted.cells());
+    if let Some(cell) = cells.find(|&cell| got.state(cell) != wanted.state(cell)) {
+        let (got, wanted) = (got.population(), wanted.population());
+        panic!("{got} cells where {wanted} are right; one difference is at {cell:?}");
+    }
+}
+
+#[track_caller]
+pub fn assert_same_board(got: &mut Simulation, wanted: &mut Simulation) {
+    assert_eq!(got.generation(), wanted.generation());
+    assert_same_cells(&got.to_pattern().unwrap(), &wanted.to_pattern().unwrap());
+    assert_eq!(got.summary().unwrap(), wanted.summary().unwrap());
+    assert_eq!(got.population().unwrap(), wanted.population().unwrap());
+}
+
+/// Checks a property on the same cases each time, unless `PROPTEST_RNG_SEED` draws others.
+pub fn for_all<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)) {
+    let mut config =
+        Config { cases, failure_persistence: None, max_shrink_time: 20_000, ..Config::default() };
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(1);
+    }
+    let outcome = TestRunner::new(config).run(&strategy, |case| {
+        property(case);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+pub fn cellwright() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_cellwright"))
+}
+
+pub fn find_program(name: &str) -> Option<PathBuf> {
+    let folders = std::env::var_os("PATH")?;
+    std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file())
+}

@@ -1,0 +1,118 @@
+//! The real window, with real key presses and clicks.
+
+mod desktop;
+
+use crate::folder::Folder;
+use crate::needs::Need;
+use desktop::{Desktop, HEIGHT, WIDTH};
+use std::os::unix::fs::PermissionsExt;
+
+pub fn tests() -> Vec<libtest_mimic::Trial> {
+    crate::tests!([Need::Adapter, Need::Program("Xvfb"), Need::Program("xdotool")] =>
+        the_keys_steer_the_run,
+        the_mouse_draws_pans_and_zooms,
+        the_dialogs_open_and_save,
+    )
+}
+
+fn generation(title: &str) -> u64 {
+    title.split(' ').nth(1).unwrap().parse().unwrap()
+}
+
+fn the_keys_steer_the_run() {
+    let board = "--size 300x200 --edges wrap --cells 20000 --seed 5";
+    let desktop =
+        Desktop::open(Folder::new(), &format!("{board} --engine gpu --paused --interval 250"));
+    let headless = |generations| {
+        desktop.folder.report(&format!("run {board} --engine reference -g {generations}"))
+    };
+    desktop
+        .title_where(|title| title.starts_with("generation 0 | population 20000 | paused | 4/s"));
+    desktop.expect(
+        "key Tab period",
+        &format!("generation 2 | population {} | paused", headless(2)["population"]),
+    );
+    desktop.expect("key minus", "| 2/s");
+    desktop.expect("key --repeat 14 plus", "flat out");
+
+    desktop.xdotool("key space");
+    desktop.title_where(|title| !title.contains("paused") && generation(title) > 30);
+    for input in ["windowsize WINDOW 333 777", "windowsize WINDOW 1 1", "windowunmap --sync WINDOW"]
+    {
+        desktop.xdotool(input);
+    }
+    desktop.xdotool("windowmap --sync WINDOW windowsize WINDOW 640 480 windowfocus --sync WINDOW");
+    desktop.expect("key Return", "paused");
+    let title = desktop.expect("key ctrl+s", "cellwright-001.rle");
+    let saved = desktop.folder.report("run cellwright-001.rle -g 0");
+    assert_eq!(saved["generation"], generation(&title));
+    desktop.xdotool("key ctrl+o");
+    desktop.title_where(|title| title.contains("no file dialog"));
+    assert_eq!(saved["digest"], headless(generation(&title))["digest"]);
+
+    desktop.expect("key r", "generation 0 | population 20000");
+    desktop.expect("key c", "generation 0 | population 0 | paused");
+    desktop.expect("key n", "generation 0 | population 20000");
+    desktop.expect("key ctrl+s", "cellwright-002.rle");
+    assert_ne!(
+        desktop.folder.report("run cellwright-002.rle -g 0")["digest"],
+        headless(0)["digest"]
+    );
+    desktop.quit();
+}
+
+/// The middle of a cell, while the board is fitted at 16 pixels a cell.
+fn pixel_of(x: i32, y: i32) -> (i32, i32) {
+    (WIDTH / 2 + 16 * x + 8, HEIGHT / 2 + 16 * y + 8)
+}
+
+fn the_mouse_draws_pans_and_zooms() {
+    let desktop = Desktop::open(Folder::new(), "--size 40x30 --cells 0 --paused --engine gpu");
+    let drag = |button: u8, from: (i32, i32), to: (i32, i32)| {
+        format!(
+            "mousemove {} {} mousedown {button} mousemove {} {} mouseup {button}",
+            from.0, from.1, to.0, to.1
+        )
+    };
+    desktop.expect(&drag(1, pixel_of(-10, 3), pixel_of(30, 3)), "population 30 ");
+    desktop.expect(&drag(1, pixel_of(19, 3), pixel_of(-7, 3)), "population 3 ");
+    let ((x, y), (_, above)) = (pixel_of(-9, 3), pixel_of(-9, 2));
+    desktop.expect_pixel(x, y, true);
+    desktop.expect_pixel(x, above, false);
+    desktop.expect("key Tab", "generation 1 | population 3 ");
+    desktop.expect_pixel(x, above, true);
+
+    desktop.xdotool(&drag(3, (100, 100), (300, 150)));
+    desktop.expect_pixel(x + 200, y + 50, true);
+    desktop.xdotool("key Right");
+    desktop.expect_pixel(x + 120, y + 50, true);
+    desktop.expect_pixel(x + 140, y + 50, false);
+    desktop.xdotool(&format!("mousemove {} {} click --repeat 6 4", x + 120, y + 50));
+    desktop.expect_pixel(x + 140, y + 50, true);
+    desktop.xdotool("key f");
+    desktop.expect_pixel(x, y, true);
+    desktop.expect_pixel(x + 140, y + 50, false);
+
+    desktop.expect(&drag(1, (x, y), (x, y)), "population 2 ");
+    desktop.expect("key space", "population 0 | paused | everything has died");
+    desktop.expect("key r", "generation 0 | population 3 ");
+    desktop.quit();
+}
+
+fn the_dialogs_open_and_save() {
+    let folder = Folder::new();
+    folder.write(
+        "zenity",
+        "#!/bin/sh\ncase \"$*\" in *--save*) echo chosen;; *) echo glider.rle;; esac\n",
+    );
+    std::fs::set_permissions(folder.path().join("zenity"), PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let desktop = Desktop::open(folder, "--size 64 --paused");
+    desktop
+        .expect("key ctrl+o", "population 5 | paused | opened glider.rle | 60/s | B3/S23 | sparse");
+    desktop.expect_pixel(WIDTH / 2, HEIGHT / 2 - 16, true);
+    desktop.expect("key --repeat 4 Tab", "generation 4 ");
+    desktop.expect("key ctrl+s", "saved chosen.rle");
+    assert!(desktop.folder.read("chosen.rle").starts_with("#CXRLE Pos=1,1 Gen=4\n"));
+    desktop.quit();
+}
