@@ -79,9 +79,12 @@ fn load_rows(lane: Lane, y: u32) -> Rows {
     return Rows(load_texel(current, lane.column, y), load_texel(current, lane.column, row_below(y)));
 }
 
-fn store_row(lane: Lane, y: u32, cells: vec4u) {
+// Returns whether the row differs from `before`.
+fn store_row(lane: Lane, y: u32, cells: vec4u, before: vec4u) -> bool {
     let kept = select(cells, cells & lane.on_board, HAS_SEAM);
     textureStore(next, position_of(lane.column, y), layer_of(lane.column, y), kept);
+    let differences = kept ^ before;
+    return (differences.x | differences.y | differences.z | differences.w) != 0u;
 }
 
 // Kills what is beyond a dead edge. Above the board, `y` has wrapped to a huge number.
@@ -130,7 +133,8 @@ fn advance(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: La
 }
 
 // Computes `height` rows from `top` down. All threads of a workgroup have the same `height`.
-fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) {
+// If WATCHED, returns the first and the end row that changed, or else an empty span.
+fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) -> vec2u {
     // Separate variables and calls: a loop over an array of stages leaves the registers, and is
     // nine times slower.
     var s0: Stage; var s1: Stage; var s2: Stage; var s3: Stage;
@@ -138,12 +142,20 @@ fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) {
 
     let bottom = select(0u, min(top + height, board.height), lane.owned);
     var source_y = (top + board.height - DEPTH % board.height) % board.height;
+    var changed = vec2u(0xffffffffu, 0u);
     var ahead = load_rows(lane, source_y);
     for (var i = 0u; i < height + 2u * DEPTH; i += 2u) {
         let y = top + i - DEPTH;
         var rows = clip(ahead, y, lane, at_dead_edge);
         source_y = row_below(row_below(source_y));
         ahead = load_rows(lane, source_y);
+        let target_y = y - DEPTH;
+        let stores = i >= 2u * DEPTH && target_y < bottom;
+        var before = Rows();
+        if WATCHED && stores {
+            before.first = load_texel(current, lane.column, target_y);
+            before.second = load_texel(current, lane.column, row_below(target_y));
+        }
 
         rows = advance(&s0, 0u, rows, y, lane, at_dead_edge);
         if DEPTH > 1u { rows = advance(&s1, 1u, rows, y, lane, at_dead_edge); }
@@ -156,12 +168,17 @@ fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) {
         // At an odd depth, the last stage and the first use the same slot.
         if DEPTH % 2u == 1u { workgroupBarrier(); }
 
-        let target_y = y - DEPTH;
-        if i >= 2u * DEPTH && target_y < bottom {
-            store_row(lane, target_y, rows.first);
-            if target_y + 1u < bottom { store_row(lane, target_y + 1u, rows.second); }
+        if stores {
+            var differs = store_row(lane, target_y, rows.first, before.first);
+            if target_y + 1u < bottom {
+                differs |= store_row(lane, target_y + 1u, rows.second, before.second);
+            }
+            if WATCHED && differs {
+                changed = vec2u(min(changed.x, target_y), min(target_y + 2u, bottom));
+            }
         }
     }
+    return changed;
 }
 
 @compute @workgroup_size(THREADS)
@@ -173,10 +190,20 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     let place = place_at(group * OWNED_COLUMNS + thread);
     let lane = lane_at(place, thread);
     let top = place.strip * strips.rows;
-    // Two copies of the loop, so that the board's inside pays nothing for its edges.
-    if DEAD_EDGES && nears_edge(group) {
-        walk(lane, top, strips.rows, true);
-    } else {
-        walk(lane, top, strips.rows, false);
+    var span = vec2u(0u, strips.rows);
+    if WATCHED {
+        span = rows_to_compute(place, lane);
+    }
+    var changed = vec2u(top);
+    if span.x < span.y {
+        // Two copies of the loop, so that the board's inside pays nothing for its edges.
+        if DEAD_EDGES && nears_edge(group) {
+            changed = walk(lane, top + span.x, span.y - span.x, true);
+        } else {
+            changed = walk(lane, top + span.x, span.y - span.x, false);
+        }
+    }
+    if WATCHED && lane.owned {
+        record_changes(place, select(vec2u(), changed - top, changed.x < changed.y));
     }
 }

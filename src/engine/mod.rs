@@ -1,5 +1,6 @@
 //! The engines, which hold a board and advance it. All give the same cells.
 
+pub mod cpu;
 pub mod gpu;
 pub mod picture;
 pub mod reference;
@@ -46,6 +47,11 @@ pub trait Engine: Send {
     fn prepare(&mut self, _generations: u64) -> Result<()> {
         Ok(())
     }
+
+    /// The settings in use, as far as the engine has any.
+    fn tuning(&self) -> Tuning {
+        Tuning::default()
+    }
 }
 
 fn sow_by_bands(engine: &mut (impl Engine + ?Sized), soup: &PlacedSoup) -> Result<()> {
@@ -61,10 +67,14 @@ fn sow_by_bands(engine: &mut (impl Engine + ?Sized), soup: &PlacedSoup) -> Resul
 pub struct Tuning {
     /// Generations in one pass over the board, from 1 to [`MAX_DEPTH`].
     pub depth: Option<u32>,
-    /// Rows that one GPU thread walks in a pass.
+    /// Rows that one GPU thread walks in a pass, from 8 to 4096.
     pub strip_rows: Option<u32>,
     /// Pretends that the adapter's textures are at most this wide and high.
     pub texture_side: Option<u32>,
+    /// The CPU engine's instruction set, from [`cpu::simd_levels`].
+    pub simd: Option<fearless_simd::Level>,
+    /// Computes regions in which nothing happens, too.
+    pub never_sleep: bool,
 }
 
 pub const MAX_DEPTH: u32 = 8;

@@ -20,6 +20,19 @@ impl Viewport {
             [self.columns, self.rows].map(|blocks| u64::from(blocks) * self.block);
         Rect::new(self.corner.x, self.corner.y, width, height)
     }
+
+    /// Cuts the viewport into whole rows of blocks, each part at least `cells` high.
+    pub(super) fn parts(self, cells: u64) -> impl Iterator<Item = Self> {
+        let rows = cells.div_ceil(self.block) as u32;
+        (0..self.rows).step_by(rows as usize).map(move |first| Self {
+            corner: Point::new(
+                self.corner.x,
+                self.corner.y + (u64::from(first) * self.block) as i64,
+            ),
+            rows: rows.min(self.rows - first),
+            ..self
+        })
+    }
 }
 
 /// The number of live cells in each block of a viewport.
@@ -57,6 +70,14 @@ impl Tally {
         }
     }
 
+    #[inline(always)]
+    pub fn add_band(&mut self, band: &[Tile]) {
+        for tile in band {
+            self.add_tile(tile);
+        }
+    }
+
+    #[inline(always)]
     pub fn add_tile(&mut self, tile: &Tile) {
         let Some(seen) = tile.rect().intersection(self.viewport.rect()) else { return };
         let Viewport { corner, block, .. } = self.viewport;
@@ -82,6 +103,12 @@ impl Tally {
     fn add(&mut self, column: u64, row: u64, cells: u32) {
         let count = &mut self.counts[(row * u64::from(self.viewport.columns) + column) as usize];
         *count = count.saturating_add(cells);
+    }
+
+    /// Joins the tallies of a viewport's [parts](Viewport::parts).
+    pub fn stack(viewport: Viewport, parts: Vec<Self>) -> Picture {
+        let counts: Vec<_> = parts.into_iter().map(|part| part.counts).collect();
+        Picture { viewport, counts: Counts::Host(counts.concat()) }
     }
 
     pub fn finish(self) -> Picture {

@@ -1,6 +1,7 @@
 //! Pattern files. A file is recognised by its content when read, and by its extension when written.
 
 mod atomic;
+mod cwb;
 mod lines;
 mod rle;
 
@@ -25,8 +26,16 @@ trait Decoder {
     fn stream(self: Box<Self>, sink: &mut BandSink) -> Result<Description>;
 }
 
-fn decode<'a>(input: impl Read + 'a) -> Result<Box<dyn Decoder + 'a>> {
-    Ok(Box::new(rle::Reader::new(input)?))
+fn decode<'a>(mut input: impl Read + 'a) -> Result<Box<dyn Decoder + 'a>> {
+    let mut start = Vec::new();
+    input.by_ref().take(4).read_to_end(&mut start).map_err(unreadable)?;
+    let is_snapshot = start == cwb::MAGIC[..4];
+    let input = io::Cursor::new(start).chain(input);
+    Ok(if is_snapshot {
+        Box::new(cwb::Reader::new(input)?)
+    } else {
+        Box::new(rle::Reader::new(input)?)
+    })
 }
 
 /// A decoder whose errors name its file.
@@ -64,7 +73,8 @@ fn writer_for(path: &Path) -> Result<Writer> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     match extension.to_str() {
         Some("rle") => Ok(rle::write),
-        _ => Err(Error::bad_input("the extension picks the format, and must be .rle")),
+        Some("cwb") => Ok(cwb::write),
+        _ => Err(Error::bad_input("the extension picks the format, and must be .rle or .cwb")),
     }
 }
 

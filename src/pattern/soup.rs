@@ -161,45 +161,66 @@ impl PlacedSoup {
         }
     }
 
-    /// The 64 cells from (`x`, `y`) rightwards, of a row of the soup. Those outside it are arbitrary.
-    pub fn word(&self, x: i64, y: i64) -> u64 {
+    /// The 512 cells from (`x`, `y`) rightwards, of a row of the soup. Those outside it are arbitrary.
+    #[inline(always)]
+    pub fn words(&self, x: i64, y: i64) -> [u64; 8] {
         let (column, row) = (x - self.rect.x, (y - self.rect.y) as u32);
-        let shift = column & 31;
-        let groups = if shift == 0 { 0..2 } else { 0..3 };
-        let cells = groups.fold(0, |cells, i| {
-            cells | u128::from(self.group(((column >> 5) + i) as u32, row)) << (32 * i)
-        });
-        (cells >> shift) as u64
+        let groups: [u32; 17] = self.groups((column >> 5) as u32, row);
+        std::array::from_fn(|word| {
+            let [low, middle, high] = [0, 1, 2].map(|i| u128::from(groups[2 * word + i]));
+            ((low | middle << 32 | high << 64) >> (column & 31)) as u64
+        })
     }
 
-    /// The 32 cells from column `32 * index` rightwards. Those outside the soup are arbitrary.
-    #[inline]
-    pub fn group(&self, index: u32, row: u32) -> u32 {
+    /// The 64 cells from (`x`, `y`) rightwards, likewise.
+    pub fn word(&self, x: i64, y: i64) -> u64 {
+        let (column, row) = (x - self.rect.x, (y - self.rect.y) as u32);
+        let [low, middle, high] = self.groups((column >> 5) as u32, row).map(u128::from);
+        ((low | middle << 32 | high << 64) >> (column & 31)) as u64
+    }
+
+    /// Groups of 32 cells, from column `32 * first` rightwards.
+    #[inline(always)]
+    fn groups<const N: usize>(&self, first: u32, row: u32) -> [u32; N] {
+        let indices = std::array::from_fn(|i| first.wrapping_add(i as u32));
         match self.choice {
-            Choice::All => u32::MAX,
-            Choice::Below(threshold) => self.group_below(threshold, index, row),
-            Choice::Before([x, y]) => {
-                let first = 32 * u64::from(index);
-                (first..self.rect.width.min(first + 32)).fold(0, |cells, column| {
-                    let [to_x, to_y] = self.shuffle([column as u32, row], Self::forwards);
-                    cells | u32::from((to_y, to_x) < (y, x)) << (column - first)
-                })
-            }
+            Choice::All => [u32::MAX; N],
+            Choice::Below(threshold) => self.groups_below(threshold, indices, row),
+            Choice::Before(limit) => indices.map(|index| self.group_before(limit, index, row)),
         }
     }
 
-    /// Compares 32 random numbers with the threshold at once, a binary digit at a time from the
-    /// highest, and stops when all are decided.
-    fn group_below(&self, mut threshold: u32, index: u32, row: u32) -> u32 {
-        let [mut counter, pad] = self.forwards([index, row], [u32::MAX; 2]);
-        let (mut alive, mut undecided) = (0, u32::MAX);
-        while threshold != 0 && undecided != 0 {
-            let digits = mix(counter) ^ pad;
+    fn group_before(&self, [x, y]: [u32; 2], index: u32, row: u32) -> u32 {
+        let first = 32 * u64::from(index);
+        (first..self.rect.width.min(first + 32)).fold(0, |cells, column| {
+            let [to_x, to_y] = self.shuffle([column as u32, row], Self::forwards);
+            cells | u32::from((to_y, to_x) < (y, x)) << (column - first)
+        })
+    }
+
+    /// Compares all the cells' random numbers with the threshold at once, a binary digit at a time
+    /// from the highest, and stops when all are decided.
+    #[inline(always)]
+    fn groups_below<const N: usize>(
+        &self,
+        mut threshold: u32,
+        indices: [u32; N],
+        row: u32,
+    ) -> [u32; N] {
+        let (mut counters, mut pads) = ([0; N], [0; N]);
+        for i in 0..N {
+            [counters[i], pads[i]] = self.forwards([indices[i], row], [u32::MAX; 2]);
+        }
+        let (mut alive, mut undecided) = ([0; N], [u32::MAX; N]);
+        while threshold != 0 && undecided.iter().fold(0, |any, cells| any | cells) != 0 {
             let wanted = (threshold as i32 >> 31) as u32;
-            alive |= undecided & wanted & !digits;
-            undecided &= !(digits ^ wanted);
+            for i in 0..N {
+                let digits = mix(counters[i]) ^ pads[i];
+                alive[i] |= undecided[i] & wanted & !digits;
+                undecided[i] &= !(digits ^ wanted);
+                counters[i] = counters[i].wrapping_add(GOLDEN);
+            }
             threshold <<= 1;
-            counter = counter.wrapping_add(GOLDEN);
         }
         alive
     }
@@ -247,6 +268,7 @@ impl PlacedSoup {
     }
 
     /// A Feistel network of four rounds.
+    #[inline(always)]
     fn forwards(&self, halves: [u32; 2], masks: [u32; 2]) -> [u32; 2] {
         (0..4).fold(halves, |halves, round| self.round(round, halves, masks))
     }

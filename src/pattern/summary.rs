@@ -16,6 +16,7 @@ impl Digest {
     }
 
     /// The term of the 32 cells from (32 * `column`, `y`) rightwards.
+    #[inline(always)]
     fn of_word(column: u32, y: u32, cells: u32) -> Self {
         let first = mix(mix(mix(y ^ GOLDEN).wrapping_add(column)) ^ cells);
         let second = mix(mix(mix(column ^ !GOLDEN).wrapping_add(y)).wrapping_add(cells));
@@ -56,6 +57,7 @@ impl Summary {
     }
 
     /// Adds a band of aligned tiles.
+    #[inline(always)]
     pub(crate) fn add_band(&mut self, band: &[Tile]) {
         for tile in band {
             let mut digest = Digest::default();

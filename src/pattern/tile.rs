@@ -35,6 +35,7 @@ impl Tile {
         self.rows.iter().all(|&row| row == 0)
     }
 
+    #[inline(always)]
     pub fn population(&self) -> u64 {
         self.rows.iter().map(|row| u64::from(row.count_ones())).sum()
     }

@@ -1,18 +1,21 @@
 //! Choosing an engine, and starting it.
 
 use super::{EngineKind, Options};
-use crate::device::{Adapter, Gpu, choose_adapter, new_instance};
+use crate::device::{Adapter, AdapterKind, Gpu, choose_adapter, new_instance};
 use crate::engine::Engine;
+use crate::engine::cpu::CpuEngine;
 use crate::engine::gpu::GpuEngine;
 use crate::engine::reference::Reference;
 use crate::engine::sparse::Sparse;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::space::Size;
 use std::sync::Arc;
 
-/// The CPU does this many cell updates in the time that a GPU takes to start.
-const UPDATES_THAT_REPAY_A_GPU: u128 = 30_000_000;
+/// On a smaller board, a GPU spends its time starting passes.
+const FEWEST_CELLS_FOR_A_GPU: u128 = 1 << 20;
+/// A few cores do this many cell updates in the time that a GPU and its shaders take to start.
+const FEWEST_UPDATES_FOR_A_GPU: u128 = 100_000_000_000;
 
 pub struct Chosen {
     pub engine: Box<dyn Engine>,
@@ -31,14 +34,29 @@ pub fn start_engine(rule: &Rule, options: &Options) -> Result<Chosen> {
 }
 
 fn start_fastest(rule: &Rule, size: Size, options: &Options) -> Result<Chosen> {
-    let updates = size.area().saturating_mul(options.planned_generations.unwrap_or(u128::MAX));
-    if updates >= UPDATES_THAT_REPAY_A_GPU {
-        match start(EngineKind::Gpu, rule, options) {
-            Err(error) if error.kind() == ErrorKind::Device => log::info!("using the CPU: {error}"),
-            result => return result,
+    if repays_a_gpu(size, options.planned_generations) {
+        let started =
+            real_gpu(options).map(|gpu| start(EngineKind::Gpu, rule, &options.clone().gpu(gpu)));
+        match started {
+            Some(Ok(chosen)) => return Ok(chosen),
+            Some(Err(error)) => log::info!("using the CPU: {error}"),
+            None => {}
         }
     }
-    start(EngineKind::Reference, rule, options)
+    start(EngineKind::Cpu, rule, options)
+}
+
+fn repays_a_gpu(size: Size, planned_generations: Option<u128>) -> bool {
+    let updates = size.area().saturating_mul(planned_generations.unwrap_or(u128::MAX));
+    size.area() >= FEWEST_CELLS_FOR_A_GPU && updates >= FEWEST_UPDATES_FOR_A_GPU
+}
+
+fn real_gpu(options: &Options) -> Option<Arc<Gpu>> {
+    if let Some(gpu) = &options.gpu {
+        return (gpu.adapter().kind != AdapterKind::Software).then(|| Arc::clone(gpu));
+    }
+    let adapter = choose_adapter(&new_instance(None), None, None).ok()?;
+    (Adapter::describe(&adapter).kind != AdapterKind::Software).then(|| Gpu::open(&adapter).ok())?
 }
 
 fn start(kind: EngineKind, rule: &Rule, options: &Options) -> Result<Chosen> {
@@ -52,6 +70,13 @@ fn start(kind: EngineKind, rule: &Rule, options: &Options) -> Result<Chosen> {
     let engine: Box<dyn Engine> = match kind {
         EngineKind::Auto | EngineKind::Sparse => Box::new(Sparse::new(transition, grid)),
         EngineKind::Reference => Box::new(Reference::new(transition, size?, grid.edges())?),
+        EngineKind::Cpu => Box::new(CpuEngine::new(
+            transition,
+            size?,
+            grid.edges(),
+            options.threads,
+            options.tuning,
+        )?),
         EngineKind::Gpu => {
             let (size, gpu) = (size?, open_gpu(options)?);
             adapter = Some(gpu.adapter().clone());

@@ -7,6 +7,7 @@ mod placement;
 pub use options::{EngineKind, Options};
 
 use crate::device::Adapter;
+use crate::engine::Tuning;
 use crate::engine::picture::{Picture, Viewport};
 use crate::error::{Error, Result};
 use crate::format::{self, OpenFile};
@@ -230,6 +231,11 @@ impl Simulation {
         format::save(path.as_ref(), &self.description, bounds, &mut |sink| {
             bounds.map_or(Ok(()), |bounds| self.chosen.engine.read(bounds, sink))
         })
+    }
+
+    #[doc(hidden)]
+    pub fn tuning(&self) -> Tuning {
+        self.chosen.engine.tuning()
     }
 
     #[doc(hidden)]

@@ -6,6 +6,7 @@ use crate::error::{Error, Result, quote};
 use crate::rule::Rule;
 use crate::space::{Edges, Grid, Size};
 use std::fmt;
+use std::num::NonZero;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -18,6 +19,8 @@ pub enum EngineKind {
     Auto,
     /// A compute shader on any adapter, software ones too. It needs a finite board.
     Gpu,
+    /// SIMD on all of the processor's cores. It needs a finite board.
+    Cpu,
     /// Only the live cells, for small patterns on the unbounded plane.
     Sparse,
     /// A cell at a time: slow, plainly right, and the judge of the others. It needs a finite board.
@@ -25,7 +28,7 @@ pub enum EngineKind {
 }
 
 impl EngineKind {
-    const ALL: [Self; 4] = [Self::Auto, Self::Gpu, Self::Sparse, Self::Reference];
+    const ALL: [Self; 5] = [Self::Auto, Self::Gpu, Self::Cpu, Self::Sparse, Self::Reference];
 }
 
 impl fmt::Display for EngineKind {
@@ -33,6 +36,7 @@ impl fmt::Display for EngineKind {
         f.pad(match self {
             Self::Auto => "auto",
             Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
             Self::Sparse => "sparse",
             Self::Reference => "reference",
         })
@@ -65,6 +69,7 @@ pub struct Options {
     rule: Option<Rule>,
     pub(super) engine: EngineKind,
     pub(super) adapter: Option<String>,
+    pub(super) threads: Option<NonZero<usize>>,
     pub(super) planned_generations: Option<u128>,
     pub(super) gpu: Option<Arc<Gpu>>,
     pub(super) tuning: Tuning,
@@ -99,6 +104,11 @@ impl Options {
     /// Runs on the first adapter whose name or back end contains this text, in any letter case.
     pub fn adapter<'a>(self, name: impl Into<Option<&'a str>>) -> Self {
         Self { adapter: name.into().map(str::to_owned), ..self }
+    }
+
+    /// Limits the threads of the CPU engine, which otherwise uses every core.
+    pub fn threads(self, threads: impl Into<Option<NonZero<usize>>>) -> Self {
+        Self { threads: threads.into(), ..self }
     }
 
     /// Says how long the run will be, which helps to choose and prepare the engine.

@@ -11,6 +11,7 @@ use std::process::{Command, Stdio};
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(NOTHING =>
         a_run_reports_its_result,
+        bench_reports_each_point_of_a_sweep,
         a_saved_run_resumes_with_its_name_and_comments,
         the_flags_shown_make_the_same_soup,
         flags_override_the_file,
@@ -44,6 +45,29 @@ fn a_run_reports_its_result() {
     let piped = fs::File::open(folder.path().join("r.rle")).unwrap();
     let (status, stdout, _) = finish(folder.command("run - -g 1_103").stdin(piped));
     assert!(status == 0 && stdout.starts_with("generation  1103\npopulation  116\n"), "{stdout}");
+}
+
+fn bench_reports_each_point_of_a_sweep() {
+    let folder = Folder::new();
+    let report = folder.report("bench --engine cpu,sparse --size 90 --depth 2,8 -g 16 --samples 3");
+    let rows = report["results"].as_array().unwrap();
+    let shown = rows
+        .iter()
+        .map(|row| json!([row["engine"], row["depth"], row["checked_against"], row["effective"]]));
+    let wanted = json!([
+        ["cpu", 2, "reference", false],
+        ["cpu", 8, "reference", false],
+        ["sparse", null, "cpu", true]
+    ]);
+    assert_eq!(shown.collect::<Value>(), wanted);
+    let digest = &folder.report("run --size 90 --edges wrap --seed 1 -g 16")["digest"];
+    for row in rows {
+        assert_eq!(&row["digest"], digest);
+        assert!(
+            ["slowest", "median", "fastest"].map(|rate| row[rate].as_f64().unwrap()).is_sorted()
+        );
+    }
+    folder.refuses("bench --depth 9", "1..=8");
 }
 
 fn a_saved_run_resumes_with_its_name_and_comments() {
@@ -109,6 +133,7 @@ fn bad_input_is_refused_and_the_output_is_kept() {
         ("--size 0", "at least 1"),
         ("--edges klein", "dead or wrap"),
         ("--engine turbo", "reference"),
+        ("--threads 0", "from 1 to"),
         ("--density 1.5", "density"),
         ("--size 9 --cells 82", "82"),
         ("--size 9 --soup 10x2", "does not fit"),
@@ -160,7 +185,7 @@ fn without_an_adapter_or_display_the_cpu_still_runs() {
                 .env_remove("WAYLAND_DISPLAY"),
         )
     };
-    let (status, stdout, _) = bare("run r.rle --size 600 -g 100");
+    let (status, stdout, _) = bare("run r.rle --size 40000 -g 100");
     assert!(status == 0 && stdout.contains("population  121"), "{stdout}");
     let (status, _, stderr) = bare("run -g 1 --engine gpu");
     assert!(status == 1 && stderr.contains("mesa-vulkan-drivers"), "{stderr}");

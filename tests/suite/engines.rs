@@ -2,9 +2,10 @@
 
 use crate::needs::{ADAPTER, NOTHING};
 use crate::support::{assert_same_board, assert_same_cells, board, for_all, gpu};
-use cellwright::internal::{Counts, MAX_DEPTH, Tuning, Viewport};
+use cellwright::internal::{Counts, MAX_DEPTH, Tuning, Viewport, simd_levels};
 use cellwright::{Edges, EngineKind, Options, Point, Rect, Rule, Simulation, Size, Soup};
 use proptest::prelude::*;
+use std::num::NonZero;
 use std::time::Duration;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -18,6 +19,11 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         gpu_survives_edits_in_the_middle_of_a_pass,
     );
     tests.extend(crate::tests!(NOTHING =>
+        cpu_runs_life_at_every_simd_level_and_thread_count,
+        cpu_runs_any_rule_at_every_simd_level_and_thread_count,
+        cpu_makes_the_same_soups,
+        cpu_edits_reads_and_pictures_agree,
+        cpu_survives_edits_in_the_middle_of_a_pass,
         sparse_runs_any_rule,
         sparse_edits_reads_and_pictures_agree,
         slow_engines_survive_edits_in_the_middle_of_a_step,
@@ -33,18 +39,20 @@ struct Case {
     rule: Rule,
     soup: Soup,
     tuning: Tuning,
+    threads: usize,
 }
 
 impl Case {
     fn life(width: u64, height: u64, edges: Edges) -> Self {
         let (rule, soup) = (Rule::life(), Soup::default().seeded(width + height));
-        Self { width, height, edges, rule, soup, tuning: Tuning::default() }
+        Self { width, height, edges, rule, soup, tuning: Tuning::default(), threads: 1 }
     }
 
     fn options(&self, engine: EngineKind) -> Options {
         board(engine, self.width, self.height, self.edges)
             .rule(self.rule.clone())
             .tuning(self.tuning)
+            .threads(NonZero::new(self.threads))
     }
 
     /// The engine under test, and its judge.
@@ -63,7 +71,7 @@ impl Case {
     }
 }
 
-/// Tiny sides, and those around a texel and around a workgroup's share, are where faults hide.
+/// Tiny sides, and those around a texel, a workgroup's share or a slab, are where faults hide.
 fn sizes() -> impl Strategy<Value = (u64, u64)> {
     let near =
         |unit: u64, most: u64| (1..=most, 0..=18_u64).prop_map(move |(n, off)| n * unit + off - 9);
@@ -73,13 +81,21 @@ fn sizes() -> impl Strategy<Value = (u64, u64)> {
         (near(128, 4), 1..70_u64),
         ((1..5_u64).prop_map(|texels| 128 * texels), 1..70_u64),
         (near(30 * 128, 3), 1..50_u64),
+        (near(496, 3), prop_oneof![1..20_u64, near(256, 2)]),
     ]
 }
 
 fn tunings() -> impl Strategy<Value = Tuning> {
     use proptest::option::of;
-    (of(1..=MAX_DEPTH), of(8..40_u32), of(16..64_u32))
-        .prop_map(|(depth, strip_rows, texture_side)| Tuning { depth, strip_rows, texture_side })
+    (of(1..=MAX_DEPTH), of(8..40_u32), of(16..64_u32), prop::bool::weighted(0.3)).prop_map(
+        |(depth, strip_rows, texture_side, never_sleep)| Tuning {
+            depth,
+            strip_rows,
+            texture_side,
+            never_sleep,
+            simd: None,
+        },
+    )
 }
 
 fn any_rule() -> impl Strategy<Value = Rule> {
@@ -95,7 +111,7 @@ fn cases(rules: impl Strategy<Value = Rule>) -> impl Strategy<Value = Case> {
     (sizes(), edges, rules, 0.1..0.6, any::<u64>(), tunings()).prop_map(
         |((width, height), edges, rule, density, seed, tuning)| {
             let soup = Soup::with_density(density).unwrap().seeded(seed);
-            Case { width, height, edges, rule, soup, tuning }
+            Case { width, height, edges, rule, soup, tuning, threads: 2 }
         },
     )
 }
@@ -125,7 +141,42 @@ fn sparse_runs_any_rule() {
     });
 }
 
+fn cpu_runs_everywhere(count: u32, cases: impl Strategy<Value = Case>) {
+    for_all(count, (cases, steps(), 1..6_usize), |(case, steps, threads)| {
+        let mut judge =
+            Simulation::from_soup(&case.soup, &case.options(EngineKind::Reference)).unwrap();
+        judge.advance(steps.iter().sum()).unwrap();
+        for (_, level) in simd_levels() {
+            let case = Case {
+                tuning: Tuning { simd: Some(level), ..case.tuning },
+                threads,
+                ..case.clone()
+            };
+            let mut tested =
+                Simulation::from_soup(&case.soup, &case.options(EngineKind::Cpu)).unwrap();
+            steps.iter().for_each(|&generations| tested.advance(generations).unwrap());
+            assert_same_board(&mut tested, &mut judge);
+        }
+    });
+}
+
+fn cpu_runs_life_at_every_simd_level_and_thread_count() {
+    cpu_runs_everywhere(120, life_cases());
+}
+
+fn cpu_runs_any_rule_at_every_simd_level_and_thread_count() {
+    cpu_runs_everywhere(60, cases(any_rule()));
+}
+
 fn gpu_makes_the_same_soups() {
+    makes_the_same_soups(EngineKind::Gpu);
+}
+
+fn cpu_makes_the_same_soups() {
+    makes_the_same_soups(EngineKind::Cpu);
+}
+
+fn makes_the_same_soups(engine: EngineKind) {
     let share = || prop_oneof![Just(1.0), Just(0.0), 0.0..1.0];
     for_all(
         80,
@@ -139,8 +190,7 @@ fn gpu_makes_the_same_soups() {
                 true => Soup::with_cells(part(patch.area() as u64, shares[2]).into()),
                 false => Soup::with_density(shares[2]).unwrap(),
             };
-            Case { soup: soup.seeded(case.soup.seed()).within(patch), ..case }
-                .check(EngineKind::Gpu, &[0]);
+            Case { soup: soup.seeded(case.soup.seed()).within(patch), ..case }.check(engine, &[0]);
         },
     );
 }
@@ -203,6 +253,10 @@ fn gpu_edits_reads_and_pictures_agree() {
     edits_reads_and_pictures_agree(EngineKind::Gpu);
 }
 
+fn cpu_edits_reads_and_pictures_agree() {
+    edits_reads_and_pictures_agree(EngineKind::Cpu);
+}
+
 fn sparse_edits_reads_and_pictures_agree() {
     edits_reads_and_pictures_agree(EngineKind::Sparse);
 }
@@ -228,6 +282,10 @@ fn survives_edits_in_the_middle_of_a_step(engine: EngineKind, case: &Case) {
 
 fn gpu_survives_edits_in_the_middle_of_a_pass() {
     survives_edits_in_the_middle_of_a_step(EngineKind::Gpu, &Case::life(130, 30_000, Edges::Wrap));
+}
+
+fn cpu_survives_edits_in_the_middle_of_a_pass() {
+    survives_edits_in_the_middle_of_a_step(EngineKind::Cpu, &Case::life(30, 70_000, Edges::Wrap));
 }
 
 fn slow_engines_survive_edits_in_the_middle_of_a_step() {

@@ -48,6 +48,7 @@ fn gpu_knows_the_facts() {
 }
 
 fn host_engines_know_the_facts() {
+    knows_the_facts(EngineKind::Cpu);
     knows_the_facts(EngineKind::Reference);
     knows_the_facts(EngineKind::Sparse);
 }

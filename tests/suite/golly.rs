@@ -24,7 +24,7 @@ fn golly_resumes_a_saved_run() {
     for (rule, engine) in [
         ("B3/S23", EngineKind::Sparse),
         ("B3/S23:P71,40", EngineKind::Reference),
-        ("B36/S23:T70,41", EngineKind::Reference),
+        ("B36/S23:T70,41", EngineKind::Cpu),
         ("B3678/S34678:T71,40", EngineKind::Sparse),
     ] {
         let soup = Soup::with_density(0.5).unwrap().seeded(3).within("70x40".parse().unwrap());

@@ -10,6 +10,8 @@ mod folder;
 mod golly;
 mod needs;
 mod render;
+mod sleep;
+mod snapshots;
 mod support;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
@@ -23,8 +25,15 @@ macro_rules! tests {
 use tests;
 
 fn main() -> std::process::ExitCode {
-    let mut tests =
-        vec![cli::tests(), engines::tests(), facts::tests(), golly::tests(), render::tests()];
+    let mut tests = vec![
+        cli::tests(),
+        engines::tests(),
+        facts::tests(),
+        golly::tests(),
+        render::tests(),
+        sleep::tests(),
+        snapshots::tests(),
+    ];
     #[cfg(all(feature = "window", target_os = "linux"))]
     tests.push(window::tests());
     let tests = tests.drain(..).flatten().collect();

@@ -112,7 +112,7 @@ fn every_engine_and_format_gives_the_same_image() {
         Image::fitted(&mut simulation, format)
     };
     let wanted = image(EngineKind::Gpu, TextureFormat::Rgba8Unorm);
-    for engine in [EngineKind::Reference, EngineKind::Sparse] {
+    for engine in [EngineKind::Cpu, EngineKind::Reference, EngineKind::Sparse] {
         assert!(image(engine, TextureFormat::Rgba8Unorm).pixels == wanted.pixels, "{engine}");
     }
     let srgb = image(EngineKind::Gpu, TextureFormat::Rgba8UnormSrgb);

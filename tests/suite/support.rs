@@ -31,6 +31,9 @@ pub fn start(pattern: &str, options: &Options) -> Simulation {
 
 #[track_caller]
 pub fn assert_same_cells(got: &Pattern, wanted: &Pattern) {
+    if got.cells().eq(wanted.cells()) {
+        return;
+    }
     let mut cells = got.cells().chain(wanted.cells());
     if let Some(cell) = cells.find(|&cell| got.state(cell) != wanted.state(cell)) {
         let (got, wanted) = (got.population(), wanted.population());

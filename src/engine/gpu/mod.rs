@@ -2,12 +2,15 @@
 
 mod board;
 mod gates;
+mod kernels;
 mod layout;
 mod pace;
 mod picture;
 mod shaders;
+mod sleep;
 mod soup;
 mod step;
+mod strips;
 mod summary;
 mod transfer;
 
@@ -57,6 +60,10 @@ impl Engine for GpuEngine {
 
     fn prepare(&mut self, generations: u64) -> Result<()> {
         self.stepper.prepare(&self.board, generations)
+    }
+
+    fn tuning(&self) -> Tuning {
+        self.stepper.tuning()
     }
 
     fn clear(&mut self) -> Result<()> {

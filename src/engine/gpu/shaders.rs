@@ -48,12 +48,23 @@ impl RuleCode {
     }
 }
 
-pub fn step(rule: &RuleCode, depth: u32, ends: Ends) -> String {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub depth: u32,
+    /// Whether regions may sleep.
+    pub watched: bool,
+}
+
+pub fn step(rule: &RuleCode, ends: Ends, Variant { depth, watched }: Variant) -> String {
     let (dead, seamed) = (ends == Ends::Dead, ends == Ends::Seamed);
     let variant = format!(
-        "const DEPTH = {depth}u;\nconst DEAD_EDGES = {dead};\nconst HAS_SEAM = {seamed};\n"
+        "const DEPTH = {depth}u;\nconst WATCHED = {watched};\n\
+         const DEAD_EDGES = {dead};\nconst HAS_SEAM = {seamed};\n"
     );
-    compute(&(constants!(OWNED_COLUMNS) + &variant + &rule.0), files!("board", "batch", "step"))
+    compute(
+        &(constants!(OWNED_COLUMNS) + &variant + &rule.0),
+        files!("board", "batch", "step", "sleep"),
+    )
 }
 
 pub fn seam() -> String {
@@ -84,7 +95,9 @@ mod tests {
         for rule in ["B3/S23", "B/S", "B12345678/S012345678", "B3678/S34678"] {
             let rule = RuleCode::new(rule.parse::<Rule>().unwrap().transition());
             for ends in [Ends::Dead, Ends::Joined, Ends::Seamed] {
-                sources.extend((1..=MAX_DEPTH).map(|depth| step(&rule, depth, ends)));
+                let variants = (1..=MAX_DEPTH)
+                    .flat_map(|depth| [false, true].map(|watched| Variant { depth, watched }));
+                sources.extend(variants.map(|variant| step(&rule, ends, variant)));
             }
         }
         for source in sources {

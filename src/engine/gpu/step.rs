@@ -1,129 +1,99 @@
 //! Advancing the board: passes of `shaders/step.wgsl`, in paced submissions.
 
-use super::board::{Board, cell_texture, dispatch};
-use super::layout::{Layout, TEXEL_CELLS};
+use super::board::Board;
+use super::kernels::Kernels;
 use super::pace::Pace;
-use super::shaders::{self, Ends, OWNED_COLUMNS, PIECE_THREADS, RuleCode};
-use crate::device::AdapterKind;
+use super::shaders::{OWNED_COLUMNS, Variant};
+use super::sleep::{Mode, Sleep};
+use super::strips::Strips;
 use crate::engine::{MAX_DEPTH, Tuning, pass_depth};
 use crate::error::Result;
 use crate::rule::Transition;
 use crate::space::Edges;
-use std::collections::HashMap;
 use std::time::Instant;
-use wgpu::BindingResource::TextureView;
 
 /// More would take longer to record than to run, and keep the GPU waiting.
 const MOST_PASSES_AT_ONCE: u64 = 256;
+/// Bounds how much longer than planned a submission takes if a sleeping board turns out busy.
+const MOST_GAIN_FROM_SLEEP: u64 = 16;
 
-/// A shader, bound for each of the two textures being the current one.
-struct Kernel {
-    pipeline: wgpu::ComputePipeline,
-    bindings: [wgpu::BindGroup; 2],
-}
-
-/// A pass of which only the first workgroups have been submitted.
+/// A pass, and the first of its workgroups that has not been submitted.
 #[derive(Clone, Copy)]
-struct Unfinished {
-    depth: u32,
+struct Progress {
+    variant: Variant,
     next_group: u32,
 }
 
 struct Submitted {
     index: wgpu::SubmissionIndex,
     texels: u64,
-    generations: u64,
+    may_sleep: bool,
 }
 
 pub struct Stepper {
-    rule: RuleCode,
-    ends: Ends,
     depth: u32,
-    strip_rows: u32,
-    groups: u32,
-    strips_buffer: wgpu::Buffer,
-    seam: wgpu::TextureView,
-    seam_kernel: Option<Kernel>,
-    kernels: HashMap<u32, Kernel>,
-    unfinished: Option<Unfinished>,
-    pace: Pace,
+    strips: Strips,
+    kernels: Kernels,
+    sleep: Sleep,
+    unfinished: Option<Progress>,
+    awake_pace: Pace,
+    sleeping_pace: Pace,
 }
 
 impl Stepper {
     pub fn new(board: &Board, transition: Transition, edges: Edges, tuning: Tuning) -> Self {
-        let (gpu, layout) = (&board.gpu, &board.layout);
-        let ends = match edges {
-            Edges::Dead => Ends::Dead,
-            Edges::Wrap if layout.width.is_multiple_of(TEXEL_CELLS) => Ends::Joined,
-            Edges::Wrap => Ends::Seamed,
+        let (layout, adapter) = (&board.layout, board.gpu.adapter().kind);
+        let strips = match tuning.strip_rows {
+            Some(rows) => Strips::with_rows(layout, rows),
+            None => Strips::choose(layout, adapter),
         };
-        let kind = gpu.adapter().kind;
-        let strip_rows = tuning.strip_rows.unwrap_or_else(|| choose_strip_rows(layout, kind));
-        let strip_rows = strip_rows.min(layout.height);
-        let strips = [strip_rows, layout.height.div_ceil(strip_rows), 0, 0];
-
-        let unused = wgpu::Extent3d { width: 1, height: 1, depth_or_array_layers: 2 };
-        let seam =
-            cell_texture(gpu, if ends == Ends::Seamed { layout.extent_of(3, 1) } else { unused });
-        let seam_kernel = (ends == Ends::Seamed).then(|| {
-            let pipeline = gpu.compute_pipeline("seam", shaders::seam());
-            let bindings = board.views.each_ref().map(|current| {
-                let layout = board.layout_buffer.as_entire_binding();
-                gpu.bind(
-                    &pipeline.get_bind_group_layout(0),
-                    [layout, TextureView(current), TextureView(&seam)],
-                )
-            });
-            Kernel { pipeline, bindings }
-        });
+        let columns = u64::from(strips.count) * u64::from(layout.width_in_texels);
+        let blocks = u64::from(strips.groups) * u64::from(strips.rows / 8);
         Self {
-            rule: RuleCode::new(transition),
-            ends,
-            depth: tuning.depth.unwrap_or(MAX_DEPTH),
-            strip_rows,
-            groups: group_count(layout, strip_rows) as u32,
-            strips_buffer: gpu.uniform(&strips),
-            seam,
-            seam_kernel,
-            kernels: HashMap::new(),
+            depth: tuning.depth.unwrap_or(strips.best_depth()),
+            strips,
+            kernels: Kernels::new(board, transition, edges, strips),
+            sleep: Sleep::new(&board.gpu, columns, blocks, !tuning.never_sleep),
             unfinished: None,
-            pace: Pace::new(kind),
+            awake_pace: Pace::new(adapter),
+            sleeping_pace: Pace::new(adapter),
         }
+    }
+
+    pub fn tuning(&self) -> Tuning {
+        Tuning { depth: Some(self.depth), strip_rows: Some(self.strips.rows), ..Tuning::default() }
     }
 
     /// Must follow any change to the board that is not a pass.
     pub fn board_was_edited(&mut self) {
         self.unfinished = None;
+        self.sleep.wake();
     }
 
     /// Compiles the kernels that a run of this length uses.
-    pub fn prepare(&mut self, board: &Board, mut generations: u64) -> Result<()> {
-        while generations > 0 {
-            let depth = pass_depth(self.depth, generations);
-            self.compile(board, depth);
-            // Some drivers compile at the first dispatch, so each gets one with nothing to do.
-            let kernels = self.seam_kernel.iter().chain([&self.kernels[&depth]]);
-            board.gpu.wait(board.submit(0..0, |commands| {
-                for kernel in kernels {
-                    dispatch(commands, &kernel.pipeline, &kernel.bindings[board.current], 1);
-                }
-            }))?;
-            generations %= u64::from(depth);
+    pub fn prepare(&mut self, board: &Board, generations: u64) -> Result<()> {
+        let full_passes = generations / u64::from(self.depth);
+        let watches = self.sleep.mode() == Mode::Waking;
+        let mut variants = Vec::new();
+        if watches && full_passes > 0 {
+            variants.push(Variant { depth: self.depth, watched: true });
         }
-        Ok(())
-    }
-
-    fn compile(&mut self, board: &Board, depth: u32) {
-        self.kernels.entry(depth).or_insert_with(|| {
-            let pipeline =
-                board.gpu.compute_pipeline("step", shaders::step(&self.rule, depth, self.ends));
-            let bindings = [0, 1].map(|current| {
-                let textures = [&board.views[current], &board.views[1 - current], &self.seam];
-                let strips = self.strips_buffer.as_entire_binding();
-                board.bind(&pipeline, [strips].into_iter().chain(textures.map(TextureView)))
-            });
-            Kernel { pipeline, bindings }
-        });
+        let mut left = generations
+            - u64::from(self.depth)
+                * full_passes.min(if watches { Sleep::FEWEST_WATCHED_PASSES } else { 0 });
+        while left > 0 {
+            let depth = pass_depth(self.depth, left);
+            variants.push(Variant { depth, watched: false });
+            left %= u64::from(depth);
+        }
+        variants.into_iter().try_for_each(|variant| {
+            self.kernels.compile(board, &self.sleep, variant);
+            // Some drivers compile at the first dispatch, so each gets one with nothing to do.
+            board.gpu.wait(board.submit(0..0, |commands| {
+                self.kernels.join_ends(commands, board, board.current);
+                self.kernels.step(commands, variant, board.current, 1);
+            }))
+        })
     }
 
     /// Keeps one submission queued behind the one that runs, so that the GPU never waits.
@@ -133,68 +103,93 @@ impl Stepper {
         generations: u64,
         deadline: Instant,
     ) -> Result<u64> {
-        let mut running = self.submit(board, generations);
-        let mut done = running.generations;
+        let mut left = generations;
+        let mut running = self.submit(board, &mut left)?;
         let mut started = Instant::now();
-        loop {
-            let more = done < generations && Instant::now() < deadline;
-            let queued = more.then(|| self.submit(board, generations - done));
-            board.gpu.wait(running.index)?;
-            self.pace.record(running.texels, started.elapsed());
+        while let Some(Submitted { index, texels, may_sleep }) = running {
+            running = if Instant::now() < deadline { self.submit(board, &mut left)? } else { None };
+            board.gpu.wait(index)?;
+            let pace = if may_sleep { &mut self.sleeping_pace } else { &mut self.awake_pace };
+            pace.record(texels, started.elapsed());
             started = Instant::now();
-            let Some(queued) = queued else { return Ok(done) };
-            done += queued.generations;
-            running = queued;
         }
+        Ok(generations - left)
     }
 
-    /// Submits several whole passes, or a part of one.
-    fn submit(&mut self, board: &mut Board, generations: u64) -> Submitted {
-        let resumed = self.unfinished.take().filter(|pass| u64::from(pass.depth) <= generations);
-        let fresh = Unfinished { depth: pass_depth(self.depth, generations), next_group: 0 };
-        let Unfinished { depth, next_group: first } = resumed.unwrap_or(fresh);
-        self.compile(board, depth);
+    /// The pass to go on with, if any is needed for the generations that are `left`.
+    fn next_pass(&mut self, board: &Board, left: &mut u64) -> Result<Option<Progress>> {
+        match self.unfinished {
+            Some(_) if *left == 0 => {}
+            Some(pass) if u64::from(pass.variant.depth) <= *left => return Ok(Some(pass)),
+            Some(_) => self.board_was_edited(),
+            None => {}
+        }
+        if *left >= self.depth.into() {
+            self.sleep.before_pass(&board.gpu)?;
+            if self.sleep.mode() == Mode::Settled {
+                *left %= u64::from(self.depth);
+            }
+        }
+        if *left == 0 {
+            return Ok(None);
+        }
+        let depth = pass_depth(self.depth, *left);
+        let is_plain = matches!(self.sleep.mode(), Mode::Plain { .. });
+        if depth != self.depth && !is_plain {
+            self.sleep.wake();
+        }
+        let variant = Variant { depth, watched: depth == self.depth && !is_plain };
+        self.kernels.compile(board, &self.sleep, variant);
+        Ok(Some(Progress { variant, next_group: 0 }))
+    }
+
+    /// Submits several whole passes, or a part of one, and takes their generations off `left`.
+    fn submit(&mut self, board: &mut Board, left: &mut u64) -> Result<Option<Submitted>> {
+        let Some(Progress { variant, next_group: first }) = self.next_pass(board, left)? else {
+            return Ok(None);
+        };
+        let (depth, groups) = (variant.depth, self.strips.groups);
+        let (may_sleep, passes_in_mode) = match self.sleep.mode() {
+            Mode::Watching { passes_left } => (true, passes_left),
+            Mode::Plain { passes_left } if depth == self.depth => (false, passes_left),
+            _ => (false, 1),
+        };
 
         // A shallow pass is bound by memory, and costs about as much as one of half the full depth.
         let cost_per_row = depth.max(MAX_DEPTH / 2) * (OWNED_COLUMNS + 2);
-        let texels_each = u64::from(self.strip_rows + 2 * depth) * u64::from(cost_per_row);
-        let affordable = self.pace.items(texels_each);
-        let end = (u64::from(first) + affordable).min(self.groups.into()) as u32;
-        let most_passes = if first == 0 { MOST_PASSES_AT_ONCE } else { 1 };
-        let passes = (affordable / u64::from(self.groups)).clamp(1, most_passes);
-        let passes = passes.min(generations / u64::from(depth));
+        let texels_each = u64::from(self.strips.rows + 2 * depth) * u64::from(cost_per_row);
+        let mut affordable = self.awake_pace.items(texels_each);
+        if may_sleep {
+            affordable = self
+                .sleeping_pace
+                .items(texels_each)
+                .clamp(affordable, MOST_GAIN_FROM_SLEEP * affordable);
+        }
+        let end = (u64::from(first) + affordable).min(groups.into()) as u32;
+        let most_passes = if first == 0 { MOST_PASSES_AT_ONCE.min(passes_in_mode) } else { 1 };
+        let passes =
+            (affordable / u64::from(groups)).clamp(1, most_passes).min(*left / u64::from(depth));
 
         let index = board.submit(first..end, |commands| {
             for current in (board.current..).take(passes as usize).map(|side| side % 2) {
-                if let Some(seam) = self.seam_kernel.as_ref().filter(|_| first == 0) {
-                    let groups = board.layout.height.div_ceil(PIECE_THREADS);
-                    dispatch(commands, &seam.pipeline, &seam.bindings[current], groups);
+                if first == 0 {
+                    self.kernels.join_ends(commands, board, current);
                 }
-                let kernel = &self.kernels[&depth];
-                dispatch(commands, &kernel.pipeline, &kernel.bindings[current], end - first);
+                self.kernels.step(commands, variant, current, end - first);
             }
         });
-        let finished = if end == self.groups { passes } else { 0 };
-        self.unfinished = (finished == 0).then_some(Unfinished { depth, next_group: end });
-        board.current = (board.current + finished as usize) % 2;
-        let texels = passes * u64::from(end - first) * texels_each;
-        Submitted { index, texels, generations: finished * u64::from(depth) }
+        self.unfinished = (end < groups).then_some(Progress { variant, next_group: end });
+        if self.unfinished.is_none() {
+            board.current = (board.current + passes as usize) % 2;
+            *left -= passes * u64::from(depth);
+            if depth == self.depth {
+                self.sleep.after_passes(passes);
+            }
+        }
+        Ok(Some(Submitted {
+            index,
+            texels: passes * u64::from(end - first) * texels_each,
+            may_sleep,
+        }))
     }
-}
-
-fn group_count(layout: &Layout, strip_rows: u32) -> u64 {
-    let strips = u64::from(layout.height.div_ceil(strip_rows));
-    (strips * u64::from(layout.width_in_texels + 2) - 2).div_ceil(OWNED_COLUMNS.into())
-}
-
-/// A tall strip wastes less on the rows above and below it, and short ones give a small board
-/// enough workgroups to fill the adapter.
-fn choose_strip_rows(layout: &Layout, adapter: AdapterKind) -> u32 {
-    let enough_groups = match adapter {
-        AdapterKind::Discrete | AdapterKind::Other => 2048,
-        AdapterKind::Integrated => 512,
-        AdapterKind::Software => 8,
-    };
-    let fills = |&rows: &u32| group_count(layout, rows) >= enough_groups;
-    [256, 128, 64, 32, 16].into_iter().find(fills).unwrap_or(8)
 }

@@ -3,12 +3,13 @@
 use super::numbers;
 use anyhow::Context;
 use cellwright::{Edges, EngineKind, Options, Pattern, Rule, Size, Soup};
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board")]
 pub struct Board {
-    /// An RLE file, or - for standard input. Without one, the board is a random soup
+    /// An RLE file or a .cwb snapshot, or - for standard input. Without one, the board is a random soup
     #[arg(help_heading = None::<&str>, conflicts_with_all = ["density", "cells", "soup", "seed"])]
     pattern: Option<PathBuf>,
     /// Make the board finite: WIDTHxHEIGHT, or one number for a square
@@ -32,12 +33,15 @@ pub struct Board {
     /// Name the soup. A seed gives the same cells on every engine, machine and release
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<u64>,
-    /// auto, gpu, sparse or reference. All give the same cells
+    /// auto, gpu, cpu, sparse or reference. All give the same cells
     #[arg(long, default_value_t)]
     engine: EngineKind,
     /// Run on the adapter whose name contains NAME; see `cellwright devices`
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
+    /// Limit the cpu engine to N threads
+    #[arg(long, value_name = "N", value_parser = numbers::threads)]
+    threads: Option<NonZero<usize>>,
 }
 
 /// Where the starting cells come from.
@@ -65,7 +69,7 @@ impl Board {
 
     /// The options that hold for any pattern, whatever its rule and grid.
     pub fn engine_options(&self) -> Options {
-        Options::new().engine(self.engine).adapter(self.adapter.as_deref())
+        Options::new().engine(self.engine).adapter(self.adapter.as_deref()).threads(self.threads)
     }
 
     /// `default_size` is for a soup that nothing else gives a size.

@@ -31,7 +31,7 @@ impl Interactive {
         window::run(self.board.adapter.clone(), move |gpu| {
             let default_size = match gpu.adapter().kind {
                 AdapterKind::Discrete => Size::new(16384, 10240),
-                AdapterKind::Software => Size::new(1200, 750),
+                AdapterKind::Software => Size::new(2520, 1560),
                 _ => Size::new(8192, 5120),
             };
             let options = self.board.options(default_size?).gpu(gpu.clone());

@@ -1,5 +1,6 @@
 //! Flags, and one file for each command.
 
+mod bench;
 mod board;
 mod devices;
 mod interactive;
@@ -35,6 +36,8 @@ pub struct Cli {
 enum Command {
     /// Advance a pattern or a soup without a window
     Run(Box<run::Run>),
+    /// Measure each engine on this machine, in cell updates a second
+    Bench(Box<bench::Bench>),
     /// List the graphics adapters, the preferred one first
     Devices(devices::Devices),
 }
@@ -43,6 +46,7 @@ impl Cli {
     pub fn execute(self) -> anyhow::Result<ExitCode> {
         match self.command {
             Some(Command::Run(run)) => return run.execute(),
+            Some(Command::Bench(bench)) => bench.execute()?,
             Some(Command::Devices(devices)) => devices.execute()?,
             None => self.interactive.execute()?,
         }

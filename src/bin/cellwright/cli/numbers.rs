@@ -1,6 +1,7 @@
 //! Numbers as people type and read them.
 
 use cellwright::Soup;
+use std::num::NonZero;
 use std::time::Duration;
 
 /// Reads `1000`, `1_000`, `1e6`, `2.5e3` or `2^40`, exactly.
@@ -27,6 +28,11 @@ pub fn soup_of_density(text: &str) -> Result<Soup, String> {
         text.strip_suffix('%').map_or(text.into(), |percent| format!("{}e-2", percent.trim()));
     let density = decimal.parse().map_err(|_| "write a density such as 0.37 or 37%")?;
     Soup::with_density(density).map_err(|error| error.to_string())
+}
+
+pub fn threads(text: &str) -> Result<NonZero<usize>, String> {
+    let threads = text.parse().ok().filter(|threads: &NonZero<usize>| threads.get() <= 1024);
+    threads.ok_or_else(|| "write a number of threads from 1 to 1024".into())
 }
 
 pub fn milliseconds(text: &str) -> Result<Duration, String> {

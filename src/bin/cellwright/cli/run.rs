@@ -30,7 +30,7 @@ pub struct Run {
     /// How far to advance, such as 1000, 1e6 or 2^40
     #[arg(short, long, value_name = "N", value_parser = numbers::count, allow_negative_numbers = true)]
     generations: u128,
-    /// Save the result, also after Ctrl-C. The extension picks the format: .rle
+    /// Save the result, also after Ctrl-C. The extension picks the format: .rle, or .cwb for huge boards
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the result as one JSON object

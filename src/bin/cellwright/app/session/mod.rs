@@ -14,6 +14,8 @@ use std::time::{Duration, Instant};
 /// How long a command may have to wait while the board advances.
 const SLICE: Duration = Duration::from_millis(12);
 const SOUP_SIDE_ON_THE_PLANE: u64 = 128;
+/// About 20 MB of RLE.
+const MOST_CELLS_FOR_RLE: u128 = 10_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -124,7 +126,10 @@ impl Session {
             }
             Command::Open(path) => self.open(&path)?,
             Command::Save(path) => self.save(&path)?,
-            Command::SaveNumbered(folder) => self.save(&unused_name(&folder))?,
+            Command::SaveNumbered(folder) => {
+                let is_huge = self.simulation.population()? > MOST_CELLS_FOR_RLE;
+                self.save(&unused_name(&folder, if is_huge { "cwb" } else { "rle" }))?;
+            }
             Command::Say(message) => self.say(message),
         }
         Ok(())
@@ -282,8 +287,9 @@ impl Session {
     }
 }
 
-fn unused_name(folder: &Path) -> PathBuf {
-    let mut names = (1_u64..).map(|number| folder.join(format!("cellwright-{number:03}.rle")));
+fn unused_name(folder: &Path, extension: &str) -> PathBuf {
+    let mut names =
+        (1_u64..).map(|number| folder.join(format!("cellwright-{number:03}.{extension}")));
     names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 

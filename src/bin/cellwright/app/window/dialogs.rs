@@ -24,7 +24,7 @@ pub fn show(dialog: Dialog, window: &Window, signals: EventLoopProxy<Signal>) {
     DIALOG_FAILED.store(false, Ordering::SeqCst);
     let folder = std::env::current_dir().unwrap_or_default();
     let builder = rfd::AsyncFileDialog::new().set_parent(window).set_directory(&folder);
-    let builder = builder.add_filter("Life patterns", &["rle"]);
+    let builder = builder.add_filter("Life patterns", &["rle", "cwb"]);
     let choice: Pin<Box<dyn Future<Output = _> + Send>> = match dialog {
         Dialog::Open => Box::pin(builder.add_filter("All files", &["*"]).pick_file()),
         Dialog::Save => Box::pin(builder.set_file_name("pattern.rle").save_file()),

@@ -1,0 +1,202 @@
+//! `cellwright bench`.
+
+mod measure;
+
+use super::numbers;
+use crate::console;
+use anyhow::ensure;
+use cellwright::internal::{Gpu, MAX_DEPTH, Tuning, choose_adapter, new_instance, simd_levels};
+use cellwright::{AdapterKind, Edges, EngineKind, Options, Rule, Size};
+use measure::{Measurement, Trial};
+use std::num::NonZero;
+use std::sync::Arc;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellwright bench
+  cellwright bench --engine gpu --size 65536 --depth 4,6,8 --strip-rows 128,256,384 --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Bench {
+    /// The engines to time, separated by commas [default: all that can run here]
+    #[arg(long, value_delimiter = ',')]
+    engine: Vec<EngineKind>,
+    /// The boards, separated by commas [default: one that suits each engine]
+    #[arg(long, value_name = "WxH", value_delimiter = ',')]
+    size: Vec<Size>,
+    /// dead or wrap, or both
+    #[arg(long, value_delimiter = ',', default_value = "wrap")]
+    edges: Vec<Edges>,
+    /// A Life-like rule
+    #[arg(long, default_value_t)]
+    rule: Rule,
+    /// Sweep the generations in one pass of the gpu and cpu engines, each from 1 to 8
+    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Vec<u32>,
+    /// Sweep the height of the gpu engine's strips, each from 8 to 4096
+    #[arg(long, value_name = "R", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(8..=4096))]
+    strip_rows: Vec<u32>,
+    /// Let quiet regions sleep, as `run` does. The rates are then effective rates
+    #[arg(long)]
+    sleeping: bool,
+    /// Generations in each sample [default: about a quarter of a second's]
+    #[arg(short, long, value_name = "N", value_parser = numbers::count)]
+    generations: Option<u128>,
+    /// Timed samples of each row
+    #[arg(long, value_name = "N", default_value = "5")]
+    samples: NonZero<u16>,
+    /// Time the adapter whose name contains NAME
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// Limit the cpu engine to N threads
+    #[arg(long, value_name = "N", value_parser = numbers::threads)]
+    threads: Option<NonZero<usize>>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Row {
+    engine: String,
+    hardware: String,
+    rule: String,
+    /// Whether the rate counts cells that were skipped.
+    effective: bool,
+    #[serde(flatten)]
+    measurement: Measurement,
+}
+
+impl Bench {
+    pub fn execute(self) -> anyhow::Result<()> {
+        let gpu = self.open_gpu()?;
+        let all = [EngineKind::Gpu, EngineKind::Cpu, EngineKind::Sparse, EngineKind::Reference];
+        let runnable: Vec<_> =
+            all.into_iter().filter(|&kind| kind != EngineKind::Gpu || gpu.is_some()).collect();
+        let engines = if self.engine.is_empty() { &runnable } else { &self.engine };
+        if !self.json {
+            console::print(format_args!(
+                "{:<9}  {:<24} {:>5} {:>5}  {:>14} {:>6}  {:<9}  hardware",
+                "engine", "rule and board", "depth", "strip", "cell updates/s", "spread", "equals"
+            ))?;
+        }
+        let mut rows = Vec::new();
+        for trial in engines.iter().flat_map(|&engine| self.trials(engine, gpu.as_ref())) {
+            let (measurement, simulation) = trial.measure()?;
+            let engine = simulation.engine();
+            let is_fast = matches!(engine, EngineKind::Gpu | EngineKind::Cpu);
+            let row = Row {
+                engine: engine.to_string(),
+                hardware: simulation.adapter().map_or_else(
+                    || self.processor(engine),
+                    |adapter| format!("{} ({})", adapter.name, adapter.kind),
+                ),
+                rule: simulation.rule().to_string(),
+                effective: engine == EngineKind::Sparse || (is_fast && self.sleeping),
+                measurement,
+            };
+            ensure!(
+                row.measurement.digests_agree,
+                "the {engine} and {} engines disagree on {}; please report this",
+                row.measurement.checked_against,
+                row.rule
+            );
+            if !self.json {
+                console::print(&row)?;
+            }
+            rows.push(row);
+        }
+        if self.json {
+            console::print(serde_json::json!({ "results": rows }))?;
+        }
+        Ok(())
+    }
+
+    /// A missing adapter is an error only if the GPU was asked for.
+    fn open_gpu(&self) -> cellwright::Result<Option<Arc<Gpu>>> {
+        let required = self.adapter.is_some() || self.engine.contains(&EngineKind::Gpu);
+        if !required && !self.engine.is_empty() {
+            return Ok(None);
+        }
+        let adapter = choose_adapter(&new_instance(None), self.adapter.as_deref(), None);
+        let opened = adapter.and_then(|adapter| Gpu::open(&adapter));
+        if required { opened.map(Some) } else { Ok(opened.ok()) }
+    }
+
+    fn trials(&self, engine: EngineKind, gpu: Option<&Arc<Gpu>>) -> Vec<Trial> {
+        let side = match (engine, gpu.map(|gpu| gpu.adapter().kind)) {
+            (EngineKind::Gpu, Some(AdapterKind::Discrete)) => 65536,
+            (EngineKind::Gpu, Some(AdapterKind::Software)) => 4096,
+            (EngineKind::Gpu, _) => 16384,
+            (EngineKind::Sparse | EngineKind::Reference, _) => 512,
+            _ => 4096,
+        };
+        let default_size = self.rule.grid().size().or(Size::new(side, side).ok());
+        let depths = sweep(&self.depth, matches!(engine, EngineKind::Gpu | EngineKind::Cpu));
+        let strips = sweep(&self.strip_rows, engine == EngineKind::Gpu);
+
+        let options = Options::new().rule(self.rule.clone()).threads(self.threads);
+        let options = gpu.cloned().into_iter().fold(options, Options::gpu);
+        let mut trials = Vec::new();
+        for size in sweep(&self.size, true) {
+            for &edges in &self.edges {
+                for &depth in &depths {
+                    trials.extend(strips.iter().map(|&strip_rows| Trial {
+                        engine,
+                        options: options.clone().size(size.or(default_size)).edges(edges),
+                        tuning: Tuning {
+                            depth,
+                            strip_rows,
+                            never_sleep: !self.sleeping,
+                            ..Tuning::default()
+                        },
+                        generations: self.generations,
+                        samples: self.samples.get().into(),
+                    }));
+                }
+            }
+        }
+        trials
+    }
+
+    fn processor(&self, engine: EngineKind) -> String {
+        let names = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
+        let system = sysinfo::System::new_with_specifics(names).ok();
+        let brand = system
+            .as_ref()
+            .and_then(|system| system.cpus().first())
+            .map_or("CPU", |cpu| cpu.brand().trim());
+        if engine != EngineKind::Cpu {
+            return format!("{brand} (one thread)");
+        }
+        let threads =
+            self.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        format!("{brand} ({}, threads: {threads})", simd_levels()[0].0)
+    }
+}
+
+/// The values to try, where `None` leaves the choice to the engine.
+fn sweep<T: Copy>(values: &[T], applies: bool) -> Vec<Option<T>> {
+    if applies && !values.is_empty() {
+        values.iter().copied().map(Some).collect()
+    } else {
+        vec![None]
+    }
+}
+
+impl std::fmt::Display for Row {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { engine, hardware, rule, effective, measurement } = self;
+        let [depth, strip] = [measurement.depth, measurement.strip_rows]
+            .map(|value| value.map_or("-".into(), |value| value.to_string()));
+        let rate = numbers::with_prefix(measurement.median);
+        let spread = 100.0 * (measurement.fastest - measurement.slowest) / measurement.median;
+        let judge = &measurement.checked_against;
+        write!(
+            f,
+            "{engine:<9}  {rule:<24} {depth:>5} {strip:>5}  {rate:>14} {spread:>5.0}%  {judge:<9}  {hardware}"
+        )?;
+        f.write_str(if *effective { "; an effective rate" } else { "" })
+    }
+}

@@ -1,0 +1,146 @@
+//! Reading a snapshot, and refusing a damaged one.
+
+use super::{Header, MAGIC, VERSION};
+use crate::error::{Error, Result};
+use crate::format::lines::plain_text;
+use crate::format::{Decoder, unreadable};
+use crate::pattern::Description;
+use crate::pattern::tile::{BandSink, SIDE, Tile, set_bits};
+use crate::space::{Point, Rect};
+use std::io::{self, BufReader, Read};
+
+/// Above the limit on a pattern's comments, with every character escaped.
+const LONGEST_HEADER: u32 = 128 << 20;
+/// A long band goes on in pieces, so that a damaged count claims no memory.
+const MOST_TILES_AT_ONCE: usize = 1 << 14;
+
+pub struct Reader<R> {
+    input: Checked<R>,
+    description: Description,
+}
+
+impl<R: Read> Reader<R> {
+    pub fn new(input: R) -> Result<Self> {
+        let mut input = Checked {
+            input: BufReader::with_capacity(1 << 16, input),
+            checksum: Default::default(),
+        };
+        if input.bytes()? != MAGIC {
+            return Err(damaged("its signature is wrong; was it copied as text?"));
+        }
+        let version = u32::from_le_bytes(input.bytes()?);
+        if version != VERSION {
+            return Err(Error::bad_input(format_args!(
+                "this snapshot has version {version}, and this release reads version {VERSION}. \
+                 It is damaged, or needs a newer cellwright"
+            )));
+        }
+        let length = u32::from_le_bytes(input.bytes()?);
+        if length > LONGEST_HEADER {
+            return Err(damaged("its header is too long"));
+        }
+        let mut json = vec![0; length as usize];
+        input.fill(&mut json)?;
+        input.verify()?;
+        Ok(Self { input, description: describe(&json)? })
+    }
+}
+
+fn describe(json: &[u8]) -> Result<Description> {
+    let header: Header =
+        serde_json::from_slice(json).map_err(|_| damaged("its header is malformed"))?;
+    let rule = header.rule.parse()?;
+    if header.planes != 1 {
+        return Err(damaged("a rule of two states has one plane"));
+    }
+    let plain = |text: String| plain_text(text.as_bytes());
+    Ok(Description {
+        rule,
+        generation: header
+            .generation
+            .parse()
+            .map_err(|_| damaged("its generation is no number"))?,
+        name: header.name.map(plain),
+        author: header.author.map(plain),
+        comments: header.comments.into_iter().map(plain).collect(),
+    })
+}
+
+impl<R: Read> Decoder for Reader<R> {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn stream(mut self: Box<Self>, sink: &mut BandSink) -> Result<Description> {
+        let mut band: Vec<Tile> = Vec::new();
+        let mut previous = None;
+        while let count @ 1.. = u32::from_le_bytes(self.input.bytes()?) {
+            let [x, y] = [self.input.bytes()?, self.input.bytes()?].map(i64::from_le_bytes);
+            for index in 0..i64::from(count) {
+                let [x, y] = [x.saturating_add(index), y].map(|tiles| tiles.saturating_mul(SIDE));
+                if !Rect::EVERYTHING.contains(Point::new(x, y))
+                    || previous.replace((y, x)) >= Some((y, x))
+                {
+                    return Err(damaged("a tile is out of place"));
+                }
+                if band.first().is_some_and(|first| first.y != y)
+                    || band.len() == MOST_TILES_AT_ONCE
+                {
+                    sink(&band)?;
+                    band.clear();
+                }
+                band.push(self.input.tile(x, y)?);
+            }
+        }
+        self.input.verify()?;
+        if self.input.input.read(&mut [0]).map_err(unreadable)? != 0 {
+            return Err(damaged("more data follows its end"));
+        }
+        sink(&band)?;
+        Ok(self.description)
+    }
+}
+
+/// Input, and the checksum of what has been read since the last one.
+struct Checked<R> {
+    input: BufReader<R>,
+    checksum: crc32fast::Hasher,
+}
+
+impl<R: Read> Checked<R> {
+    fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
+        self.input.read_exact(bytes).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => damaged("it is truncated"),
+            _ => unreadable(error),
+        })?;
+        self.checksum.update(bytes);
+        Ok(())
+    }
+
+    fn bytes<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let mut bytes = [0; N];
+        self.fill(&mut bytes).map(|()| bytes)
+    }
+
+    fn tile(&mut self, x: i64, y: i64) -> Result<Tile> {
+        let present = u64::from_le_bytes(self.bytes()?);
+        let mut rows = [[0; 8]; SIDE as usize];
+        self.fill(rows[..present.count_ones() as usize].as_flattened_mut())?;
+        let mut tile = Tile::empty(x, y);
+        for (index, row) in set_bits(present).zip(rows) {
+            tile.rows[index as usize] = u64::from_le_bytes(row);
+        }
+        Ok(tile)
+    }
+
+    fn verify(&mut self) -> Result<()> {
+        let wanted = self.checksum.clone().finalize();
+        let found = u32::from_le_bytes(self.bytes()?);
+        self.checksum.reset();
+        if found == wanted { Ok(()) } else { Err(damaged("its checksum does not match")) }
+    }
+}
+
+fn damaged(how: &str) -> Error {
+    Error::bad_input(format_args!("the snapshot is damaged: {how}"))
+}
