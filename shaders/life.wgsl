@@ -1,10 +1,18 @@
-// Life in four three-input gates. WGSL has only two-input operators, so the driver has to fuse
-// each line into one instruction, and this spelling has been measured to let it.
-// `src/rule/circuit.rs` explains the inputs. Other rules get a generated function of this name.
+// Life's `next_cells`. Other rules get a generated function of this name.
 
-fn next_cells(ones: vec4u, twos: vec4u, fours: vec4u, third_ones: vec4u, third_twos: vec4u, cells: vec4u) -> vec4u {
-    let g = (ones ^ third_ones) | (ones & cells);
-    let h = twos ^ ((twos & fours) | (fours ^ third_twos));
-    let k = fours ^ (g ^ (h | (fours & g)));
-    return k ^ (k | (cells | g));
+fn next_cells(pair: PairSum, third: Sum, cells: vec4u) -> vec4u {
+    if FUSES_GATES {
+        // Four gates of three inputs. WGSL has only two-input operators, and whether the driver
+        // fuses each line into one instruction depends on the spelling, here and in `add_rows`.
+        // Simpler forms of the same gates cost up to 40% more; see `docs/performance.md`.
+        let g = (third.low ^ pair.ones) | (cells & third.low);
+        let h = ~(pair.fours ^ ((third.high ^ pair.twos) | (third.high & pair.fours)));
+        let k = ((h | g) ^ pair.fours) & ~(h & g);
+        return (g | (cells & k)) & k;
+    }
+    // The fewest two-input gates that we know: the twin of `Life` in `src/engine/cpu/logic.rs`.
+    let any_ones = pair.ones | third.low;
+    let parity = any_ones ^ pair.twos;
+    let odd_or_alive = (pair.ones ^ third.low) | cells;
+    return ~(parity ^ third.high) & odd_or_alive & ((any_ones & parity) ^ pair.mixed_twos);
 }

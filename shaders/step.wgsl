@@ -23,6 +23,8 @@ struct Strips { rows: u32, count: u32 }
 var<workgroup> end_words: array<vec4u, 2u * (THREADS + 2u)>;
 
 struct Sum { low: vec4u, high: vec4u }
+// Two rows' sum. `mixed_twos` says that its three bits of weight two are not all equal.
+struct PairSum { ones: vec4u, twos: vec4u, fours: vec4u, mixed_twos: vec4u }
 struct Rows { first: vec4u, second: vec4u }
 struct Stage { above: Sum, middle: Sum, cells: vec4u }
 
@@ -99,13 +101,29 @@ fn clip(rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
 }
 
 fn add3(a: vec4u, b: vec4u, c: vec4u) -> Sum {
-    return Sum(a ^ b ^ c, (a & b) | (a & c) | (b & c));
+    if FUSES_GATES {
+        return Sum(a ^ b ^ c, (a & b) | (a & c) | (b & c));
+    }
+    return Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c));
 }
 
 fn row_sum(cells: vec4u, left: u32, right: u32) -> Sum {
     let west = vec4u((cells.w << 1u) | (left >> 31u), cells.xyz);
     let east = vec4u(cells.yzw, (cells.x >> 1u) | (right << 31u));
     return add3(west, cells, east);
+}
+
+// The compiler drops whichever of the last two fields the rule does not read.
+fn add_rows(a: Sum, b: Sum) -> PairSum {
+    let ones = a.low ^ b.low;
+    if FUSES_GATES {
+        let carry = b.low & ~ones;
+        let twos = (a.high ^ carry) ^ b.high;
+        return PairSum(ones, twos, ((a.high & ~twos) | b.high) & ~(twos & ~a.high), vec4u());
+    }
+    let carry = a.low & b.low;
+    let twos = add3(a.high, carry, b.high);
+    return PairSum(ones, twos.low, twos.high, (a.high ^ carry) | (b.high ^ carry));
 }
 
 // `y` is the first row that entered stage 0 in this turn.
@@ -119,14 +137,11 @@ fn advance(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: La
 
     let first = row_sum(rows.first, left.x, right.x);
     let second = row_sum(rows.second, left.y, right.y);
-    let above = (*stage).above;
-    let middle = (*stage).middle;
-    // Both results share the sum of their own two rows: ones + 2 * twos.low + 4 * twos.high.
-    let ones = middle.low ^ first.low;
-    let twos = add3(middle.low & first.low, middle.high, first.high);
+    // Both results share the sum of their own two rows.
+    let pair = add_rows((*stage).middle, first);
     let result = Rows(
-        next_cells(ones, twos.low, twos.high, above.low, above.high, (*stage).cells),
-        next_cells(ones, twos.low, twos.high, second.low, second.high, rows.first),
+        next_cells(pair, (*stage).above, (*stage).cells),
+        next_cells(pair, second, rows.first),
     );
     *stage = Stage(first, second, rows.second);
     return clip(result, y - index - 1u, lane, at_dead_edge);

@@ -87,10 +87,16 @@ fn sizes() -> impl Strategy<Value = (u64, u64)> {
 
 fn tunings() -> impl Strategy<Value = Tuning> {
     use proptest::option::of;
-    (of(1..=MAX_DEPTH), of(8..40_u32), of(16..64_u32), prop::bool::weighted(0.3)).prop_map(
-        |(depth, strip_rows, texture_side, never_sleep)| Tuning {
+    // Each combination is another shader to compile, so only the full depth varies in every way.
+    let variant = prop_oneof![
+        (1..MAX_DEPTH).prop_map(|depth| (Some(depth), depth % 2 == 0, depth % 3 == 0)),
+        (of(Just(MAX_DEPTH)), any::<bool>(), any::<bool>())
+    ];
+    (variant, of(8..40_u32), of(16..64_u32)).prop_map(
+        |((depth, fuses_gates, never_sleep), strip_rows, texture_side)| Tuning {
             depth,
             strip_rows,
+            fuses_gates: Some(fuses_gates),
             texture_side,
             never_sleep,
             simd: None,

@@ -57,7 +57,7 @@ fn the_r_pentomino_settles_on_the_plane() {
     assert_eq!(population_after(&mut start(R_PENTOMINO, &Options::new()), 1103), 116);
 }
 
-/// These values are a promise to users. They follow from the definitions in `docs/reference.md`.
+/// These values are a promise to users. They follow from the definitions in `docs/soups-and-digests.md`.
 fn a_seed_names_the_same_soup_for_ever() {
     let density = |density| Soup::with_density(density).unwrap();
     for (soup, size, population, digest) in [

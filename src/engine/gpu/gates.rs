@@ -9,8 +9,11 @@ pub fn next_cells(transition: Transition) -> String {
     if transition == Transition::LIFE {
         return include_str!("../../../shaders/life.wgsl").into();
     }
-    let inputs: Vec<_> = (0..INPUTS).map(|signal| format!("s{signal}: vec4u")).collect();
-    let mut code = format!("fn next_cells({}) -> vec4u {{\n", inputs.join(", "));
+    let mut code = "fn next_cells(pair: PairSum, third: Sum, cells: vec4u) -> vec4u {\n".to_owned();
+    let inputs = ["pair.ones", "pair.twos", "pair.fours", "third.low", "third.high", "cells"];
+    for (signal, input) in inputs.iter().enumerate() {
+        code += &format!("    let s{signal} = {input};\n");
+    }
     let gates = Circuit::new(transition).gates;
     for (signal, gate) in (INPUTS..).zip(&gates) {
         let spelling = SPELLINGS[usize::from(gate.table)].clone();

@@ -5,7 +5,6 @@ use super::layout::TEXEL_CELLS;
 use super::shaders::{self, Ends, PIECE_THREADS, RuleCode, Variant};
 use super::sleep::Sleep;
 use super::strips::Strips;
-use crate::rule::Transition;
 use crate::space::Edges;
 use std::collections::HashMap;
 use wgpu::BindingResource::TextureView;
@@ -26,7 +25,7 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    pub fn new(board: &Board, transition: Transition, edges: Edges, strips: Strips) -> Self {
+    pub fn new(board: &Board, rule: RuleCode, edges: Edges, strips: Strips) -> Self {
         let (gpu, layout) = (&board.gpu, &board.layout);
         let ends = match edges {
             Edges::Dead => Ends::Dead,
@@ -49,14 +48,7 @@ impl Kernels {
             Kernel { pipeline, bindings }
         });
         let strips = gpu.uniform(&[strips.rows, strips.count, 0, 0]);
-        Self {
-            rule: RuleCode::new(transition),
-            ends,
-            strips,
-            seam,
-            seam_kernel,
-            steps: HashMap::new(),
-        }
+        Self { rule, ends, strips, seam, seam_kernel, steps: HashMap::new() }
     }
 
     pub fn compile(&mut self, board: &Board, sleep: &Sleep, variant: Variant) {

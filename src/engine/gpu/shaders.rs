@@ -43,8 +43,9 @@ pub enum Ends {
 pub struct RuleCode(String);
 
 impl RuleCode {
-    pub fn new(transition: Transition) -> Self {
-        Self(gates::next_cells(transition))
+    /// `fuses_gates` says that the GPU does any gate of three inputs in one instruction.
+    pub fn new(transition: Transition, fuses_gates: bool) -> Self {
+        Self(format!("const FUSES_GATES = {fuses_gates};\n") + &gates::next_cells(transition))
     }
 }
 
@@ -93,7 +94,7 @@ mod tests {
         let mut sources = vec![seam(), soup(), summary(false), summary(true), PICTURE.into()];
         sources.push(files!("screen", "colour").into());
         for rule in ["B3/S23", "B/S", "B12345678/S012345678", "B3678/S34678"] {
-            let rule = RuleCode::new(rule.parse::<Rule>().unwrap().transition());
+            let rule = RuleCode::new(rule.parse::<Rule>().unwrap().transition(), true);
             for ends in [Ends::Dead, Ends::Joined, Ends::Seamed] {
                 let variants = (1..=MAX_DEPTH)
                     .flat_map(|depth| [false, true].map(|watched| Variant { depth, watched }));

@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::kernels::Kernels;
 use super::pace::Pace;
-use super::shaders::{OWNED_COLUMNS, Variant};
+use super::shaders::{OWNED_COLUMNS, RuleCode, Variant};
 use super::sleep::{Mode, Sleep};
 use super::strips::Strips;
 use crate::engine::{MAX_DEPTH, Tuning, pass_depth};
@@ -12,6 +12,8 @@ use crate::rule::Transition;
 use crate::space::Edges;
 use std::time::Instant;
 
+/// The PCI vendor whose GPUs have an instruction for every gate of three inputs.
+const NVIDIA: u32 = 0x10DE;
 /// More would take longer to record than to run, and keep the GPU waiting.
 const MOST_PASSES_AT_ONCE: u64 = 256;
 /// Bounds how much longer than planned a submission takes if a sleeping board turns out busy.
@@ -47,12 +49,14 @@ impl Stepper {
             Some(rows) => Strips::with_rows(layout, rows),
             None => Strips::choose(layout, adapter),
         };
+        let fuses_gates =
+            tuning.fuses_gates.unwrap_or(board.gpu.device.adapter_info().vendor == NVIDIA);
         let columns = u64::from(strips.count) * u64::from(layout.width_in_texels);
         let blocks = u64::from(strips.groups) * u64::from(strips.rows / 8);
         Self {
             depth: tuning.depth.unwrap_or(strips.best_depth()),
             strips,
-            kernels: Kernels::new(board, transition, edges, strips),
+            kernels: Kernels::new(board, RuleCode::new(transition, fuses_gates), edges, strips),
             sleep: Sleep::new(&board.gpu, columns, blocks, !tuning.never_sleep),
             unfinished: None,
             awake_pace: Pace::new(adapter),
