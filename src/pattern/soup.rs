@@ -1,5 +1,5 @@
 //! Random soups that a seed names for ever. `shaders/soup.wgsl` is the GPU's twin, and
-//! `docs/reference.md` the definition. No result of this file may ever change.
+//! `docs/soups-and-digests.md` the definition. No result of this file may ever change.
 //!
 //! Each cell is a pure function of the seed and its position, so any part of a soup can be made
 //! anywhere, in any order.

@@ -10,7 +10,7 @@ use anyhow::Context;
 use cellwright::internal::{Camera, Renderer, Viewport};
 use cellwright::{Grid, Rect};
 use std::sync::Arc;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::keyboard::ModifiersState;
@@ -99,7 +99,7 @@ impl Front {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => self.redraw(),
-            WindowEvent::Resized(_) => self.resize(),
+            WindowEvent::Resized(size) => self.resize(size),
             WindowEvent::Occluded(occluded) => {
                 self.occluded = occluded;
                 self.view_changed();
@@ -147,7 +147,8 @@ impl Front {
         self.view_changed();
     }
 
-    fn resize(&mut self) {
+    fn resize(&mut self, size: PhysicalSize<u32>) {
+        self.surface.resize(size);
         let untouched = self.fitted.filter(|&(_, camera)| camera == self.camera);
         self.camera.resize(self.surface.size());
         match untouched {

@@ -4,6 +4,7 @@ use anyhow::Context;
 use cellwright::internal::{Gpu, choose_adapter, new_instance};
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture as Acquired;
+use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
@@ -13,6 +14,8 @@ const MOST_FAILURES_IN_A_ROW: u32 = 5;
 pub struct Surface {
     instance: wgpu::Instance,
     window: Arc<Window>,
+    /// Kept here since winit panics when asked the size of a window that has been destroyed.
+    window_size: PhysicalSize<u32>,
     gpu: Arc<Gpu>,
     /// `None` once it is lost.
     surface: Option<wgpu::Surface<'static>>,
@@ -40,6 +43,7 @@ impl Surface {
         let surface = Some(surface);
         Ok(Self {
             instance,
+            window_size: window.inner_size(),
             window,
             gpu,
             surface,
@@ -60,7 +64,11 @@ impl Surface {
     /// In pixels. A minimised window may have none.
     pub fn size(&self) -> [u32; 2] {
         let largest = self.gpu.device.limits().max_texture_dimension_2d;
-        <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(largest))
+        <[u32; 2]>::from(self.window_size).map(|side| side.min(largest))
+    }
+
+    pub fn resize(&mut self, window_size: PhysicalSize<u32>) {
+        self.window_size = window_size;
     }
 
     /// Shows one frame, if the window can take one now.
