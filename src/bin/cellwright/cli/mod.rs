@@ -4,6 +4,7 @@ mod bench;
 mod board;
 mod devices;
 mod interactive;
+mod interrupt;
 mod numbers;
 mod run;
 

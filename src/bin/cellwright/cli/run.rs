@@ -1,15 +1,14 @@
 //! `cellwright run`.
 
 use super::board::{Board, Source};
+use super::interrupt::{self, Interrupt};
 use super::numbers;
 use crate::console;
-use anyhow::Context;
 use cellwright::{Rect, Simulation, Size, Soup};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 const EXAMPLES: &str = "\
@@ -18,11 +17,8 @@ Examples:
   cellwright run --size 65536 --edges wrap --density 37% --seed 7 -g 1e4 --json";
 
 const DEFAULT_SIDE: u64 = 1024;
-const INTERRUPTED_STATUS: u8 = 130;
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 const TIME_BEFORE_PROGRESS: Duration = Duration::from_millis(500);
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -63,15 +59,18 @@ impl Run {
         }
         let (mut simulation, soup) = self.start()?;
         // Until here there is nothing to save, and an interrupt ends the process at once.
-        ctrlc::set_handler(interrupt).context("cannot listen for Ctrl-C")?;
+        let interrupt = Interrupt::listen()?;
         if let Some(soup) = &soup {
             console::note(format_args!("soup: {}", console::soup_flags(soup, &simulation)));
         }
         console::dropped_cells_warning(&simulation).into_iter().for_each(console::note);
 
         let started = Instant::now();
-        let done = advance(&mut simulation, self.generations)?;
+        let done = advance(&mut simulation, self.generations, &interrupt)?;
         let seconds = started.elapsed().as_secs_f64();
+        if interrupt.has_come() {
+            console::note("interrupted: finishing up. Press Ctrl-C again to quit at once");
+        }
 
         let summary = simulation.summary()?;
         let report = Report {
@@ -95,7 +94,7 @@ impl Run {
         } else {
             report.to_string()
         })?;
-        Ok(ExitCode::from(if INTERRUPTED.load(Ordering::Relaxed) { INTERRUPTED_STATUS } else { 0 }))
+        Ok(ExitCode::from(if interrupt.has_come() { interrupt::STATUS } else { 0 }))
     }
 
     fn start(&self) -> anyhow::Result<(Simulation, Option<Soup>)> {
@@ -109,22 +108,19 @@ impl Run {
     }
 }
 
-fn interrupt() {
-    if INTERRUPTED.swap(true, Ordering::Relaxed) {
-        std::process::exit(INTERRUPTED_STATUS.into());
-    }
-    console::note("\ninterrupted: finishing up. Press Ctrl-C again to quit without saving");
-}
-
 /// Returns how many generations were done before any interrupt.
-fn advance(simulation: &mut Simulation, generations: u128) -> anyhow::Result<u128> {
+fn advance(
+    simulation: &mut Simulation,
+    generations: u128,
+    interrupt: &Interrupt,
+) -> anyhow::Result<u128> {
     const TEMPLATE: &str = "{wide_bar} {percent:>3}%  generation {msg}, {eta} left";
     const STEPS: u64 = 1 << 32;
     let style = ProgressStyle::with_template(TEMPLATE)?;
     let bar = ProgressBar::new(STEPS).with_style(style);
     let started = Instant::now();
     let mut done = 0;
-    while done < generations && !INTERRUPTED.load(Ordering::Relaxed) {
+    while done < generations && !interrupt.has_come() {
         done += simulation.advance_for(generations - done, TIME_BETWEEN_LOOKS)?;
         if started.elapsed() >= TIME_BEFORE_PROGRESS {
             bar.set_position((done as f64 / generations as f64 * STEPS as f64) as u64);
@@ -150,7 +146,11 @@ impl fmt::Display for Report {
         write!(f, "stepping    {:.3} s", self.seconds)?;
         match self.cell_updates.filter(|&updates| updates > 0.0) {
             Some(updates) => {
-                write!(f, ", {} cell updates/s", numbers::with_prefix(updates / self.seconds))
+                write!(
+                    f,
+                    ", in effect {} cell updates/s",
+                    numbers::with_prefix(updates / self.seconds)
+                )
             }
             None => Ok(()),
         }
