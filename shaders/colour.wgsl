@@ -21,7 +21,7 @@ const OUTSIDE = vec3f(0.13, 0.14, 0.17);
 const EDGE = vec3f(0.85, 0.55, 0.20);
 const DEAD = vec3f(0.03, 0.04, 0.07);
 const GRID = vec3f(0.20, 0.22, 0.28);
-const FAINT = vec3f(0.13, 0.30, 0.58);
+const FAINT = vec3f(0.18, 0.40, 0.80);
 const BUSY = vec3f(0.20, 0.80, 0.75);
 const ALIVE = vec3f(0.93, 1.00, 0.90);
 

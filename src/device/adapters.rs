@@ -4,7 +4,7 @@ use crate::error::{Error, Result, quote};
 use std::fmt;
 
 /// A graphics adapter that can run the `gpu` engine.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Adapter {
     /// The name that its driver gives.
@@ -18,8 +18,7 @@ pub struct Adapter {
 }
 
 /// What sort of hardware an [`Adapter`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AdapterKind {
     /// A GPU with memory of its own.
@@ -65,7 +64,12 @@ pub fn adapters() -> Vec<Adapter> {
 /// Starts wgpu, which honours `WGPU_BACKEND`. Only a window has a `display`.
 pub fn new_instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
     let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-    wgpu::Instance::new(wgpu::InstanceDescriptor { display, ..defaults }.with_env())
+    // Some drivers would otherwise accept a board beyond their memory, and page it or fail later.
+    let memory_budget_thresholds =
+        wgpu::MemoryBudgetThresholds { for_resource_creation: Some(99), for_device_loss: None };
+    wgpu::Instance::new(
+        wgpu::InstanceDescriptor { display, memory_budget_thresholds, ..defaults }.with_env(),
+    )
 }
 
 fn ranked(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {

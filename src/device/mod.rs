@@ -10,7 +10,8 @@ pub use resources::padded_rows;
 
 use crate::error::{Error, Result};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// An open device and its queue. The engine and the window share one.
 pub struct Gpu {
@@ -18,6 +19,7 @@ pub struct Gpu {
     queue: Mutex<wgpu::Queue>,
     adapter: Adapter,
     failure: Arc<Mutex<Option<Error>>>,
+    loss: Arc<OnceLock<Error>>,
     /// Compiled compute shaders by their source.
     pipelines: Mutex<HashMap<String, wgpu::ComputePipeline>>,
 }
@@ -47,12 +49,13 @@ impl Gpu {
                 other => Error::device(format_args!("the GPU failed: {other}")),
             });
         }));
-        let loss = Arc::clone(&failure);
+        let loss = Arc::new(OnceLock::new());
+        let first_loss = Arc::clone(&loss);
         device.set_device_lost_callback(move |_, message| {
-            *lock(&loss) = Some(Error::device(format_args!("the GPU was lost: {message}")));
+            first_loss.get_or_init(|| Error::device(format_args!("the GPU was lost: {message}")));
         });
         let (queue, pipelines) = (Mutex::new(queue), Mutex::default());
-        Ok(Arc::new(Self { device, queue, adapter: about, failure, pipelines }))
+        Ok(Arc::new(Self { device, queue, adapter: about, failure, loss, pipelines }))
     }
 
     pub fn adapter(&self) -> &Adapter {
@@ -64,9 +67,9 @@ impl Gpu {
         lock(&self.queue)
     }
 
-    /// Takes the first error since the last call.
+    /// Takes the first error since the last call. The loss of the device stays for good.
     pub fn check(&self) -> Result<()> {
-        lock(&self.failure).take().map_or(Ok(()), Err)
+        self.loss.get().cloned().or_else(|| lock(&self.failure).take()).map_or(Ok(()), Err)
     }
 
     /// Records commands and starts them.
@@ -79,9 +82,12 @@ impl Gpu {
 
     pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
         self.check()?;
+        // No timeout: one that expires while another thread submits trips an assertion in wgpu 30.
         let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
-        let polled = self.device.poll(until);
+        // wgpu panics if the device is lost during a wait.
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(until)));
         self.check()?;
+        let polled = polled.map_err(|_| Error::device("the GPU stopped answering"))?;
         polled.map(drop).map_err(|error| Error::device(format_args!("the GPU failed: {error}")))
     }
 }

@@ -20,7 +20,7 @@ pub trait Engine: Send {
     ///
     /// That may be none. The engine then keeps the part that it has computed, out of sight, so that
     /// calling again always gets there in the end.
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64>;
+    fn advance(&mut self, generations: u128, deadline: Instant) -> Result<u128>;
 
     fn clear(&mut self) -> Result<()>;
 
@@ -44,7 +44,7 @@ pub trait Engine: Send {
     }
 
     /// Does now what would otherwise delay the first step of a run of this length.
-    fn prepare(&mut self, _generations: u64) -> Result<()> {
+    fn prepare(&mut self, _generations: u128) -> Result<()> {
         Ok(())
     }
 
@@ -82,6 +82,6 @@ pub struct Tuning {
 pub const MAX_DEPTH: u32 = 8;
 
 /// The depth of the next pass: the full one, or else a power of two, so that few are ever compiled.
-fn pass_depth(full_depth: u32, generations: u64) -> u32 {
+fn pass_depth(full_depth: u32, generations: u128) -> u32 {
     if generations >= full_depth.into() { full_depth } else { 1 << generations.ilog2() }
 }

@@ -66,7 +66,7 @@ impl Reference {
 }
 
 impl Engine for Reference {
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
+    fn advance(&mut self, generations: u128, deadline: Instant) -> Result<u128> {
         let mut done = 0;
         while done < generations {
             let end = self.cells.len().min(self.next.len() + CELLS_BETWEEN_CLOCK_CHECKS);

@@ -84,7 +84,7 @@ impl Sparse {
 }
 
 impl Engine for Sparse {
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
+    fn advance(&mut self, generations: u128, deadline: Instant) -> Result<u128> {
         let mut done = 0;
         while done < generations {
             if self.cells.is_empty() {

@@ -63,10 +63,6 @@ impl<R: Read> Lines<R> {
         self.starts_line
     }
 
-    pub fn number(&self) -> u64 {
-        self.number
-    }
-
     /// Adds the current line's number to an error.
     pub fn blame(&self, error: Error) -> Error {
         error.at(format_args!("line {}", self.number))

@@ -79,7 +79,8 @@ fn writer_for(path: &Path) -> Result<Writer> {
 }
 
 /// Checks that a pattern could be saved to `path`, and leaves whatever is there untouched.
-/// Call it before long work whose result is to go there.
+/// Call it before long work whose result is to go there. A refusal is always
+/// [`BadInput`](crate::ErrorKind::BadInput), since no work has been lost yet.
 pub fn check_output(path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     let checked = writer_for(path).and_then(|_| atomic::check(path));

@@ -24,7 +24,8 @@ pub struct Description {
     pub comments: Vec<String>,
 }
 
-/// Cells in memory, with their rule, generation, name and comments.
+/// Cells in memory, with their rule, generation, name and comments. Equal patterns have all of
+/// these in common.
 ///
 /// ```
 /// use cellwright::{Pattern, Point};

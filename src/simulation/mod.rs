@@ -81,7 +81,7 @@ impl Simulation {
     fn start(own_rule: &Rule, options: &Options) -> Result<Self> {
         let rule = options.resolve(own_rule)?;
         let mut chosen = start_engine(&rule, options)?;
-        chosen.engine.prepare(saturate(options.planned_generations.unwrap_or(0)))?;
+        chosen.engine.prepare(options.planned_generations.unwrap_or(0))?;
         let description = Description { rule, ..Description::default() };
         Ok(Self {
             chosen,
@@ -164,7 +164,7 @@ impl Simulation {
             return Ok(0);
         }
         let deadline = Instant::now() + budget.min(LONGEST_BUDGET);
-        let done = self.chosen.engine.advance(saturate(generations), deadline)?.into();
+        let done = self.chosen.engine.advance(generations, deadline)?;
         self.description.generation += done;
         Ok(done)
     }
@@ -252,8 +252,4 @@ impl std::fmt::Debug for Simulation {
             .field("description", &self.description)
             .finish_non_exhaustive()
     }
-}
-
-fn saturate(generations: u128) -> u64 {
-    generations.try_into().unwrap_or(u64::MAX)
 }

@@ -197,9 +197,12 @@ fn an_interrupt_still_saves() {
     let folder = Folder::new();
     let mut command = folder.command("run --soup 40 --seed 1 -g 1e30 -o out.rle --json");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    // The soup is announced once the run can be interrupted.
+    // The soup is announced once the run can be interrupted. Signals often come in bursts.
     BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    Command::new("sh")
+        .args(["-c", &format!("kill -INT {0}; kill -INT {0}; kill {0}", child.id())])
+        .status()
+        .unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
 

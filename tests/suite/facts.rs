@@ -2,10 +2,12 @@
 
 use crate::needs::{ADAPTER, NOTHING};
 use crate::support::{GLIDER, R_PENTOMINO, assert_same_cells, board, start};
+use cellwright::internal::{Gpu, choose_adapter, new_instance};
 use cellwright::{Edges, EngineKind, ErrorKind, Options, Point, Rect, Simulation, Soup};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
-    let mut tests = crate::tests!(ADAPTER => gpu_knows_the_facts);
+    let mut tests =
+        crate::tests!(ADAPTER => gpu_knows_the_facts, a_lost_device_is_an_error_every_time);
     tests.extend(crate::tests!(NOTHING =>
         host_engines_know_the_facts,
         the_r_pentomino_settles_on_the_plane,
@@ -45,6 +47,17 @@ fn gpu_knows_the_facts() {
     knows_the_facts(EngineKind::Gpu);
     let mut pentomino = start(R_PENTOMINO, &board(EngineKind::Gpu, 700, 700, Edges::Dead));
     assert_eq!(population_after(&mut pentomino, 1103), 116);
+}
+
+fn a_lost_device_is_an_error_every_time() {
+    let gpu = Gpu::open(&choose_adapter(&new_instance(None), None, None).unwrap()).unwrap();
+    let mut simulation =
+        start(GLIDER, &board(EngineKind::Gpu, 64, 64, Edges::Wrap).gpu(gpu.clone()));
+    gpu.device.destroy();
+    for _ in 0..2 {
+        assert_eq!(simulation.advance(1).unwrap_err().kind(), ErrorKind::Device);
+        assert_eq!(simulation.to_pattern().unwrap_err().kind(), ErrorKind::Device);
+    }
 }
 
 fn host_engines_know_the_facts() {

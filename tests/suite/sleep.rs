@@ -162,7 +162,7 @@ fn advance_for_ages(simulation: &mut Simulation, mut generations: u128) {
 fn does_no_work_on_a_quiet_board(engine: EngineKind) {
     let [mut tested, mut judge] = [engine, EngineKind::Sparse]
         .map(|engine| start("3o5b2o$8b2o!", &board(engine, 600, 300, Edges::Wrap)));
-    advance_for_ages(&mut tested, (1 << 70) + 1);
+    advance_for_ages(&mut tested, (1 << 120) + 1);
     judge.advance(1).unwrap();
     assert_eq!(tested.summary().unwrap(), judge.summary().unwrap());
 }

@@ -69,7 +69,7 @@ impl CpuEngine {
 }
 
 impl Engine for CpuEngine {
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
+    fn advance(&mut self, generations: u128, deadline: Instant) -> Result<u128> {
         Ok(self.pool.install(|| self.stepper.advance(generations, deadline)))
     }
 

@@ -72,14 +72,14 @@ impl Stepper {
         }
     }
 
-    pub fn advance(&mut self, generations: u64, deadline: Instant) -> u64 {
+    pub fn advance(&mut self, generations: u128, deadline: Instant) -> u128 {
         let mut done = 0;
         while done < generations {
             let left = generations - done;
-            if u64::from(self.depth) > left || self.visits.is_empty() {
+            if u128::from(self.depth) > left || self.visits.is_empty() {
                 self.set_depth(pass_depth(self.full_depth, left));
                 if self.awake.is_empty() {
-                    done += left - left % u64::from(self.depth);
+                    done += left - left % u128::from(self.depth);
                     continue;
                 }
                 self.begin_pass();
@@ -87,7 +87,7 @@ impl Stepper {
             self.visit_some();
             if self.visited == self.visits.len() {
                 self.finish_pass();
-                done += u64::from(self.depth);
+                done += u128::from(self.depth);
             }
             if Instant::now() >= deadline {
                 break;

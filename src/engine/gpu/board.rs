@@ -11,6 +11,9 @@ use crate::space::Size;
 use std::ops::Range;
 use std::sync::Arc;
 
+/// wgpu clears a texture from a buffer that holds no longer a row than this.
+const WIDEST_TEXTURE: u32 = 32768;
+
 pub struct Board {
     pub gpu: Arc<Gpu>,
     pub layout: Layout,
@@ -24,12 +27,14 @@ pub struct Board {
 impl Board {
     pub fn new(gpu: Arc<Gpu>, size: Size, tuning: Tuning) -> Result<Self> {
         let limits = gpu.device.limits();
-        let side = limits.max_texture_dimension_2d.min(tuning.texture_side.unwrap_or(u32::MAX));
+        let side =
+            limits.max_texture_dimension_2d.min(tuning.texture_side.unwrap_or(WIDEST_TEXTURE));
         let layout = Layout::new(size, side, limits.max_texture_array_layers)?;
         let bytes = 2 * texture_bytes(layout.extent());
         if matches!(gpu.adapter().kind, AdapterKind::Software | AdapterKind::Integrated) {
             memory::require(bytes, format_args!("a {size} board"))?;
         }
+        gpu.check()?;
         let views = [(); 2].map(|()| cell_texture(&gpu, layout.extent()));
         gpu.check().map_err(|_| {
             Error::too_large(format_args!(

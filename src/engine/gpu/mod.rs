@@ -54,11 +54,11 @@ impl GpuEngine {
 }
 
 impl Engine for GpuEngine {
-    fn advance(&mut self, generations: u64, deadline: Instant) -> Result<u64> {
+    fn advance(&mut self, generations: u128, deadline: Instant) -> Result<u128> {
         self.stepper.advance(&mut self.board, generations, deadline)
     }
 
-    fn prepare(&mut self, generations: u64) -> Result<()> {
+    fn prepare(&mut self, generations: u128) -> Result<()> {
         self.stepper.prepare(&self.board, generations)
     }
 

@@ -72,23 +72,24 @@ impl Stepper {
     pub fn board_was_edited(&mut self) {
         self.unfinished = None;
         self.sleep.wake();
+        self.sleeping_pace = self.awake_pace;
     }
 
     /// Compiles the kernels that a run of this length uses.
-    pub fn prepare(&mut self, board: &Board, generations: u64) -> Result<()> {
-        let full_passes = generations / u64::from(self.depth);
+    pub fn prepare(&mut self, board: &Board, generations: u128) -> Result<()> {
+        let full_passes = generations / u128::from(self.depth);
         let watches = self.sleep.mode() == Mode::Waking;
         let mut variants = Vec::new();
         if watches && full_passes > 0 {
             variants.push(Variant { depth: self.depth, watched: true });
         }
         let mut left = generations
-            - u64::from(self.depth)
-                * full_passes.min(if watches { Sleep::FEWEST_WATCHED_PASSES } else { 0 });
+            - u128::from(self.depth)
+                * full_passes.min(if watches { Sleep::FEWEST_WATCHED_PASSES.into() } else { 0 });
         while left > 0 {
             let depth = pass_depth(self.depth, left);
             variants.push(Variant { depth, watched: false });
-            left %= u64::from(depth);
+            left %= u128::from(depth);
         }
         variants.into_iter().try_for_each(|variant| {
             self.kernels.compile(board, &self.sleep, variant);
@@ -104,9 +105,9 @@ impl Stepper {
     pub fn advance(
         &mut self,
         board: &mut Board,
-        generations: u64,
+        generations: u128,
         deadline: Instant,
-    ) -> Result<u64> {
+    ) -> Result<u128> {
         let mut left = generations;
         let mut running = self.submit(board, &mut left)?;
         let mut started = Instant::now();
@@ -121,17 +122,17 @@ impl Stepper {
     }
 
     /// The pass to go on with, if any is needed for the generations that are `left`.
-    fn next_pass(&mut self, board: &Board, left: &mut u64) -> Result<Option<Progress>> {
+    fn next_pass(&mut self, board: &Board, left: &mut u128) -> Result<Option<Progress>> {
         match self.unfinished {
             Some(_) if *left == 0 => {}
-            Some(pass) if u64::from(pass.variant.depth) <= *left => return Ok(Some(pass)),
+            Some(pass) if u128::from(pass.variant.depth) <= *left => return Ok(Some(pass)),
             Some(_) => self.board_was_edited(),
             None => {}
         }
         if *left >= self.depth.into() {
             self.sleep.before_pass(&board.gpu)?;
             if self.sleep.mode() == Mode::Settled {
-                *left %= u64::from(self.depth);
+                *left %= u128::from(self.depth);
             }
         }
         if *left == 0 {
@@ -148,7 +149,7 @@ impl Stepper {
     }
 
     /// Submits several whole passes, or a part of one, and takes their generations off `left`.
-    fn submit(&mut self, board: &mut Board, left: &mut u64) -> Result<Option<Submitted>> {
+    fn submit(&mut self, board: &mut Board, left: &mut u128) -> Result<Option<Submitted>> {
         let Some(Progress { variant, next_group: first }) = self.next_pass(board, left)? else {
             return Ok(None);
         };
@@ -171,8 +172,8 @@ impl Stepper {
         }
         let end = (u64::from(first) + affordable).min(groups.into()) as u32;
         let most_passes = if first == 0 { MOST_PASSES_AT_ONCE.min(passes_in_mode) } else { 1 };
-        let passes =
-            (affordable / u64::from(groups)).clamp(1, most_passes).min(*left / u64::from(depth));
+        let passes = (affordable / u64::from(groups)).clamp(1, most_passes);
+        let passes = u128::from(passes).min(*left / u128::from(depth)) as u64;
 
         let index = board.submit(first..end, |commands| {
             for current in (board.current..).take(passes as usize).map(|side| side % 2) {
@@ -185,7 +186,7 @@ impl Stepper {
         self.unfinished = (end < groups).then_some(Progress { variant, next_group: end });
         if self.unfinished.is_none() {
             board.current = (board.current + passes as usize) % 2;
-            *left -= passes * u64::from(depth);
+            *left -= u128::from(passes) * u128::from(depth);
             if depth == self.depth {
                 self.sleep.after_passes(passes);
             }

@@ -20,6 +20,10 @@ impl Header {
         self.stated_size.is_some()
     }
 
+    pub fn stated_rows(&self) -> u64 {
+        self.stated_size.map_or(0, |(_, rows)| rows)
+    }
+
     /// Where Golly puts the first cell of the data.
     pub fn corner(&self) -> Point {
         let placed = self.description.rule.grid().bounds().map(|board| match self.stated_size {

@@ -10,7 +10,8 @@ use crate::pattern::tile::BandSink;
 use std::io::Read;
 
 /// How other kinds of file begin.
-const OTHER_FORMATS: [(&[u8], &str); 6] = [
+const OTHER_FORMATS: [(&[u8], &str); 7] = [
+    (b"PK\x03\x04", "a zip archive"),
     (b"\x1f\x8b", "a gzip file"),
     (b"#Life 1.0", "a Life 1.05 or 1.06 file"),
     (b"#MCell", "an MCell file"),
@@ -24,13 +25,18 @@ pub struct Reader<R> {
     header: Header,
     /// Cells on the line at which the header ended.
     first_cells: Vec<u8>,
+    in_comment: bool,
 }
 
 impl<R: Read> Reader<R> {
     /// Reads as far as the first cells.
     pub fn new(input: R) -> Result<Self> {
-        let mut reader =
-            Self { lines: Lines::new(input), header: Header::default(), first_cells: Vec::new() };
+        let mut reader = Self {
+            lines: Lines::new(input),
+            header: Header::default(),
+            first_cells: Vec::new(),
+            in_comment: false,
+        };
         while reader.first_cells.is_empty() && reader.lines.advance()? {
             reader.read_header_line().map_err(|error| reader.lines.blame(error))?;
         }
@@ -43,15 +49,19 @@ impl<R: Read> Reader<R> {
     fn read_header_line(&mut self) -> Result<()> {
         let piece = self.lines.piece();
         let other = OTHER_FORMATS.iter().find(|(start, _)| piece.starts_with(start));
-        if let Some((_, format)) = other.filter(|_| !self.header.has_size_line()) {
+        if let Some((_, format)) =
+            other.filter(|_| self.lines.starts_line() && !self.header.has_size_line())
+        {
             return Err(not_rle(format));
         }
         let text = plain_text(piece);
         let line = text.trim();
-        if line.starts_with('#') {
+        if self.in_comment && !self.lines.starts_line() {
+            return self.header.read_comment(line);
+        }
+        self.in_comment = line.starts_with('#');
+        if self.in_comment {
             self.header.read_hash_line(line)
-        } else if !self.lines.starts_line() && !self.header.has_size_line() {
-            self.header.read_comment(line)
         } else if is_size_line(line) && !self.header.has_size_line() {
             self.first_cells = self.header.read_size_line(line)?.into();
             Ok(())
@@ -63,16 +73,15 @@ impl<R: Read> Reader<R> {
 
     fn read_rest(&mut self, sink: &mut BandSink) -> Result<()> {
         let mut runs = Runs::new(self.header.corner());
-        let first_line = self.lines.number();
         let mut first_cells = Some(std::mem::take(&mut self.first_cells));
-        let (mut in_comment, mut has_rle_marks) = (false, self.header.has_size_line());
+        let mut has_rle_marks = self.header.has_size_line();
         loop {
             let first = first_cells.take();
             let piece = first.as_deref().unwrap_or(self.lines.piece());
             if self.lines.starts_line() {
-                in_comment = piece.trim_ascii_start().starts_with(b"#");
+                self.in_comment = piece.trim_ascii_start().starts_with(b"#");
             }
-            let text = if in_comment || runs.has_ended() {
+            let text = if self.in_comment || runs.has_ended() {
                 piece
             } else {
                 has_rle_marks = has_rle_marks || piece.iter().any(|byte| b"$!".contains(byte));
@@ -90,8 +99,15 @@ impl<R: Read> Reader<R> {
             }
         }
         // Rows of `.` and `o` would pass for one long row of RLE.
-        if !has_rle_marks && self.lines.number() > first_line {
-            return Err(not_rle("a plaintext pattern"));
+        if !has_rle_marks {
+            return Err(not_rle("a plaintext pattern or other text"));
+        }
+        let rows = runs.row().abs_diff(self.header.corner().y) + 1;
+        if !runs.has_ended() && rows < self.header.stated_rows() {
+            return Err(Error::bad_input(format_args!(
+                "the file ends in row {rows} of {}, with no `!`; is it cut short?",
+                self.header.stated_rows()
+            )));
         }
         runs.finish(sink)
     }

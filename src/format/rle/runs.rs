@@ -38,6 +38,10 @@ impl Runs {
         self.ended
     }
 
+    pub fn row(&self) -> i64 {
+        self.at.y
+    }
+
     /// Reads a piece of a line, and returns what follows a `!` in it.
     pub fn read<'a>(&mut self, piece: &'a [u8], sink: &mut BandSink) -> Result<&'a [u8]> {
         for (index, &byte) in piece.iter().enumerate() {
@@ -148,9 +152,9 @@ fn too_wide() -> Error {
 }
 
 fn unexpected(byte: u8) -> Error {
-    let hint = match byte {
-        b'B'..=b'X' | b'p'..=b'y' => "it would be a state above 1, and the rule has two states",
-        _ => "cells are written with digits, b, o, $ and !, and comments start with #",
-    };
-    Error::bad_input(format_args!("`{}` does not belong here: {hint}", byte.escape_ascii()))
+    Error::bad_input(format_args!(
+        "`{}` does not belong here: RLE of two states has only digits, b, o, $ and !, \
+         and its comments start with #",
+        byte.escape_ascii()
+    ))
 }

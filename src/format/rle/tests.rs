@@ -35,6 +35,7 @@ fn a_glider_is_read_however_it_was_saved() {
         format!("#P 5 5\n#C {}\n{GLIDER}", "long ".repeat(40_000)),
         "X=3,Y=3,RULE=23/3\n.A$2.x$3A!".to_owned(),
         "bo$2bo$3o!".to_owned(),
+        format!("x = 3, y = 3\n#C {}\nbo$2bo$3o!", "o".repeat(200_000)),
         format!("bo$2bo{}$3o!", " ".repeat(200_000)),
     ];
     for bytes in texts.iter().map(String::as_bytes).chain([&utf16[..]]) {
@@ -95,7 +96,7 @@ fn a_refusal_names_the_line_and_the_cause() {
         ("#CXRLE Pos=0,1152921504606846975\no$o!", "coordinate limit"),
         ("#CXRLE Pos=1\no!", "line 1: `` is not a position"),
         ("999999999999o!", "line 1: a row is too large"),
-        ("x = 3, y = 3\n\n2oC!", "line 3: `C` does not belong here: it would be a state"),
+        ("x = 3, y = 3\n\n2oC!", "line 3: `C` does not belong here"),
         ("x = 3, y = 3\n2oxA!", "state"),
         ("x = 3, y = 3\nbo$2", "cut short"),
         ("x = 3, y = 3\nbo$\n#r 23/36\no!", "line 3: this line must stand before"),
@@ -103,6 +104,8 @@ fn a_refusal_names_the_line_and_the_cause() {
         ("!Name: Glider\n.O\n..O\nOOO\n", "plaintext"),
         (".o\n..o\nooo\n", "plaintext"),
         ("#Life 1.06\n0 1\n", "Life 1.05 or 1.06"),
+        ("x = 3, y = 3\nbo$2bo", "row 2 of 3"),
+        ("12345 box", "other text"),
         ("<!DOCTYPE html>", "HTML"),
     ] {
         let message = text.parse::<Pattern>().unwrap_err().to_string();

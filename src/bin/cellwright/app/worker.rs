@@ -4,12 +4,14 @@ use super::session::{Command, Session};
 use super::status::Status;
 use cellwright::Rect;
 use cellwright::internal::{Picture, Viewport};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-const FRAME: Duration = Duration::from_millis(16);
+/// Just over a frame at 60 Hz, so that pictures never queue up behind the display.
+const FRAME: Duration = Duration::from_millis(17);
 /// On a board so large that pictures are slow, they take at most one part in this many of the time.
 const PICTURE_SHARE: u32 = 3;
 
@@ -25,7 +27,8 @@ pub struct News {
     pub status: Option<Status>,
     pub picture: Option<Picture>,
     pub wanted_view: Option<Rect>,
-    pub failure_to_start: Option<cellwright::Error>,
+    /// Why the worker has ended.
+    pub failure: Option<anyhow::Error>,
 }
 
 pub struct Worker {
@@ -43,9 +46,13 @@ impl Worker {
         let (requests, inbox) = channel();
         let news = Arc::<Mutex<News>>::default();
         let outbox = Outbox { news: Arc::clone(&news), wake: Box::new(wake) };
-        let thread = std::thread::spawn(move || match start() {
-            Ok(session) => serve(session, &inbox, &outbox),
-            Err(error) => outbox.post(|news| news.failure_to_start = Some(error)),
+        let thread = std::thread::spawn(move || {
+            let run = || start().map(|session| serve(session, &inbox, &outbox));
+            let failure = match catch_unwind(AssertUnwindSafe(run)) {
+                Ok(outcome) => outcome.err().map(anyhow::Error::from),
+                Err(_) => Some(anyhow::anyhow!("the simulation stopped unexpectedly")),
+            };
+            outbox.post(|news| news.failure = failure);
         });
         Self { requests, news, thread }
     }

@@ -1,6 +1,7 @@
 //! `cellwright devices`.
 
 use crate::console;
+use cellwright::Adapter;
 
 #[derive(clap::Args)]
 pub struct Devices {
@@ -13,6 +14,8 @@ impl Devices {
     pub fn execute(self) -> anyhow::Result<()> {
         let adapters = cellwright::adapters();
         if self.json {
+            let describe = |Adapter { name, kind, backend, driver, .. }| serde_json::json!({ "name": name, "kind": format!("{kind}"), "backend": backend, "driver": driver });
+            let adapters: Vec<_> = adapters.into_iter().map(describe).collect();
             return console::print(serde_json::json!({ "adapters": adapters }));
         }
         if adapters.is_empty() {
@@ -22,7 +25,7 @@ impl Devices {
             );
         }
         adapters.iter().try_for_each(|adapter| {
-            let cellwright::Adapter { name, kind, backend, driver, .. } = adapter;
+            let Adapter { name, kind, backend, driver, .. } = adapter;
             console::print(format_args!("{kind:<10} {backend:<6} {name}, driver {driver}"))
         })
     }

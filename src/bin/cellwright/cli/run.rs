@@ -5,7 +5,7 @@ use super::interrupt::{self, Interrupt};
 use super::numbers;
 use crate::console;
 use cellwright::{Rect, Simulation, Size, Soup};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -44,12 +44,20 @@ struct Report {
     engine: String,
     adapter: Option<String>,
     seed: Option<u64>,
-    bounds: Option<Rect>,
+    bounds: Option<Bounds>,
     digest: Option<String>,
     seconds: f64,
     interrupted: bool,
     #[serde(skip)]
     cell_updates: Option<f64>,
+}
+
+#[derive(serde::Serialize)]
+struct Bounds {
+    x: i64,
+    y: i64,
+    width: u64,
+    height: u64,
 }
 
 impl Run {
@@ -69,6 +77,7 @@ impl Run {
         let done = advance(&mut simulation, self.generations, &interrupt)?;
         let seconds = started.elapsed().as_secs_f64();
         if interrupt.has_come() {
+            interrupt.allow_force();
             console::note("interrupted: finishing up. Press Ctrl-C again to quit at once");
         }
 
@@ -80,7 +89,12 @@ impl Run {
             engine: simulation.engine().to_string(),
             adapter: simulation.adapter().map(|adapter| adapter.name.clone()),
             seed: soup.map(|soup| soup.seed()),
-            bounds: summary.bounds(),
+            bounds: summary.bounds().map(|Rect { x, y, width, height }| Bounds {
+                x,
+                y,
+                width,
+                height,
+            }),
             digest: summary.digest().map(|digest| digest.to_string()),
             seconds,
             interrupted: done < self.generations,
@@ -114,7 +128,7 @@ fn advance(
     generations: u128,
     interrupt: &Interrupt,
 ) -> anyhow::Result<u128> {
-    const TEMPLATE: &str = "{wide_bar} {percent:>3}%  generation {msg}, {eta} left";
+    const TEMPLATE: &str = "{wide_bar} {percent:>3}%  {msg}";
     const STEPS: u64 = 1 << 32;
     let style = ProgressStyle::with_template(TEMPLATE)?;
     let bar = ProgressBar::new(STEPS).with_style(style);
@@ -124,7 +138,14 @@ fn advance(
         done += simulation.advance_for(generations - done, TIME_BETWEEN_LOOKS)?;
         if started.elapsed() >= TIME_BEFORE_PROGRESS {
             bar.set_position((done as f64 / generations as f64 * STEPS as f64) as u64);
-            bar.set_message(simulation.generation().to_string());
+            let left = started.elapsed().as_secs_f64() * (generations - done) as f64 / done as f64;
+            let left = Duration::try_from_secs_f64(left)
+                .map(|left| format!(", {} left", HumanDuration(left)));
+            bar.set_message(format!(
+                "generation {}{}",
+                simulation.generation(),
+                left.unwrap_or_default()
+            ));
         }
     }
     Ok(done)
@@ -134,7 +155,7 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "generation  {}", self.generation)?;
         writeln!(f, "population  {}", self.population)?;
-        if let Some(Rect { x, y, width, height }) = self.bounds {
+        if let Some(Bounds { x, y, width, height }) = &self.bounds {
             writeln!(f, "bounds      {width}x{height} from ({x}, {y})")?;
         }
         writeln!(f, "rule        {}", self.rule)?;

@@ -78,8 +78,8 @@ impl Front {
             command.into_iter().for_each(|command| self.worker.apply(command));
         }
         let news = self.worker.take_news();
-        if let Some(error) = news.failure_to_start {
-            return Err(error.into());
+        if let Some(error) = news.failure {
+            return Err(error);
         }
         if let Some(status) = news.status {
             self.window.set_title(&format!("{status} - cellwright"));

@@ -7,6 +7,9 @@ use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 /// A touchpad's scrolling of this many pixels counts as one click of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
+/// Further out, a click would leave a cell that nobody could find again.
+const MOST_CELLS_PER_PIXEL_TO_DRAW: u64 = 1024;
+
 #[derive(Default)]
 pub struct Pointer {
     position: [f64; 2],
@@ -27,6 +30,9 @@ impl Pointer {
                 return self.drawing.then(|| Command::ExtendStroke(camera.cell_at(self.position)));
             }
             WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
+                if state.is_pressed() && camera.viewport().block > MOST_CELLS_PER_PIXEL_TO_DRAW {
+                    return Some(Command::Say("zoom in to draw".into()));
+                }
                 self.drawing = state.is_pressed();
                 let cell = camera.cell_at(self.position);
                 return Some(if self.drawing {

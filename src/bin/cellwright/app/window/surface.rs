@@ -76,17 +76,14 @@ impl Surface {
         if self.size().contains(&0) {
             return;
         }
-        // The scope keeps a surface's troubles from being taken for the engine's.
-        let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-        let shown = self.acquire().map(|frame| {
+        let (shown, error) = catching(&self.gpu(), || {
+            let frame = self.acquire()?;
             draw(&frame.texture);
             self.window.pre_present_notify();
             self.gpu.queue().present(frame);
+            Some(())
         });
-        if let Some(error) = pollster::block_on(scope.pop()) {
-            log::warn!("a frame was skipped: {error}");
-            self.is_configured = false;
-        }
+        self.is_configured &= error.is_none();
         self.failures = if shown.is_some() { 0 } else { self.failures.saturating_add(1) };
         if (1..=MOST_FAILURES_IN_A_ROW).contains(&self.failures) {
             self.window.request_redraw();
@@ -101,8 +98,15 @@ impl Surface {
         let surface = self.surface.as_ref()?;
         if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
             [self.configuration.width, self.configuration.height] = size;
-            let _no_submissions = self.gpu.queue();
-            surface.configure(&self.gpu.device, &self.configuration);
+            // wgpu panics when asked for a frame of a surface that has never been configured.
+            let ((), error) = catching(&self.gpu, || {
+                let _no_submissions = self.gpu.queue();
+                surface.configure(&self.gpu.device, &self.configuration);
+            });
+            if error.is_some() {
+                self.is_configured = false;
+                return None;
+            }
         }
         let acquired = surface.get_current_texture();
         self.is_configured =
@@ -114,4 +118,17 @@ impl Surface {
         }
         None
     }
+}
+
+/// Keeps a surface's troubles from being taken for the engine's.
+fn catching<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
+    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    let scopes =
+        [Validation, OutOfMemory, Internal].map(|filter| gpu.device.push_error_scope(filter));
+    let result = work();
+    let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
+    (
+        result,
+        errors.inspect(|error| log::warn!("a frame was skipped: {error}")).reduce(|first, _| first),
+    )
 }

@@ -25,8 +25,8 @@ pub struct Bench {
     /// The boards, separated by commas [default: one that suits each engine]
     #[arg(long, value_name = "WxH", value_delimiter = ',')]
     size: Vec<Size>,
-    /// dead or wrap, or both
-    #[arg(long, value_delimiter = ',', default_value = "wrap")]
+    /// dead or wrap, or both [default: the rule's suffix, or else wrap]
+    #[arg(long, value_delimiter = ',')]
     edges: Vec<Edges>,
     /// A Life-like rule
     #[arg(long, default_value_t)]
@@ -133,6 +133,7 @@ impl Bench {
             _ => 4096,
         };
         let default_size = self.rule.grid().size().or(Size::new(side, side).ok());
+        let default_edges = self.rule.grid().size().is_none().then_some(Edges::Wrap);
         let depths = sweep(&self.depth, matches!(engine, EngineKind::Gpu | EngineKind::Cpu));
         let strips = sweep(&self.strip_rows, engine == EngineKind::Gpu);
 
@@ -140,19 +141,24 @@ impl Bench {
         let options = gpu.cloned().into_iter().fold(options, Options::gpu);
         let mut trials = Vec::new();
         for size in sweep(&self.size, true) {
-            for &edges in &self.edges {
+            for edges in sweep(&self.edges, true) {
                 for &depth in &depths {
-                    trials.extend(strips.iter().map(|&strip_rows| Trial {
-                        engine,
-                        options: options.clone().size(size.or(default_size)).edges(edges),
-                        tuning: Tuning {
-                            depth,
-                            strip_rows,
-                            never_sleep: !self.sleeping,
-                            ..Tuning::default()
-                        },
-                        generations: self.generations,
-                        samples: self.samples.get().into(),
+                    trials.extend(strips.iter().map(|&strip_rows| {
+                        Trial {
+                            engine,
+                            options: options
+                                .clone()
+                                .size(size.or(default_size))
+                                .edges(edges.or(default_edges)),
+                            tuning: Tuning {
+                                depth,
+                                strip_rows,
+                                never_sleep: !self.sleeping,
+                                ..Tuning::default()
+                            },
+                            generations: self.generations,
+                            samples: self.samples.get().into(),
+                        }
                     }));
                 }
             }
