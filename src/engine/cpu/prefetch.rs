@@ -1,5 +1,5 @@
 //! Asking the processor for memory ahead of its use. On a board beyond the caches, a visit would
-//! otherwise spend a third of its time waiting for its slabs.
+//! otherwise spend much of its time waiting for its slabs.
 
 /// Starts to load the cache line of `words[index]`. An index out of range does no harm.
 #[inline(always)]
