@@ -2,6 +2,7 @@
 //! own, so that the window answers at once whatever the board is doing.
 
 mod history;
+mod naming;
 mod session;
 mod speed;
 mod status;

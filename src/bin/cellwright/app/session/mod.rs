@@ -1,6 +1,7 @@
 //! The state of the interactive program, and the commands that change it.
 
 use super::history::{History, Origin};
+use super::naming::unused_name;
 use super::speed::{Metronome, Speed};
 use super::status::Status;
 use super::stroke::Segment;
@@ -14,8 +15,6 @@ use std::time::{Duration, Instant};
 /// How long a command may have to wait while the board advances.
 const SLICE: Duration = Duration::from_millis(12);
 const SOUP_SIDE_ON_THE_PLANE: u64 = 128;
-/// About 20 MB of RLE.
-const MOST_CELLS_FOR_RLE: u128 = 10_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -127,8 +126,8 @@ impl Session {
             Command::Open(path) => self.open(&path)?,
             Command::Save(path) => self.save(&path)?,
             Command::SaveNumbered(folder) => {
-                let is_huge = self.simulation.population()? > MOST_CELLS_FOR_RLE;
-                self.save(&unused_name(&folder, if is_huge { "cwb" } else { "rle" }))?;
+                let population = self.simulation.population()?;
+                self.save(&unused_name(&folder, population))?;
             }
             Command::Say(message) => self.say(message),
         }
@@ -285,12 +284,6 @@ impl Session {
     pub fn take_wanted_view(&mut self) -> Option<Rect> {
         self.wanted_view.take()
     }
-}
-
-fn unused_name(folder: &Path, extension: &str) -> PathBuf {
-    let mut names =
-        (1_u64..).map(|number| folder.join(format!("cellwright-{number:03}.{extension}")));
-    names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 #[cfg(test)]

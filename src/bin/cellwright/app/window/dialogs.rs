@@ -1,6 +1,7 @@
 //! The desktop's file dialogs, and what to do where there are none.
 
 use super::Signal;
+use crate::app::naming::unused_name;
 use crate::app::session::Command;
 use std::path::PathBuf;
 use std::pin::Pin;
@@ -20,14 +21,19 @@ pub enum Dialog {
 }
 
 /// Returns at once. The window hears of the result through `signals`.
-pub fn show(dialog: Dialog, window: &Window, signals: EventLoopProxy<Signal>) {
+pub fn show(dialog: Dialog, population: u128, window: &Window, signals: EventLoopProxy<Signal>) {
     DIALOG_FAILED.store(false, Ordering::SeqCst);
     let folder = std::env::current_dir().unwrap_or_default();
     let builder = rfd::AsyncFileDialog::new().set_parent(window).set_directory(&folder);
     let builder = builder.add_filter("Life patterns", &["rle", "cwb"]);
     let choice: Pin<Box<dyn Future<Output = _> + Send>> = match dialog {
         Dialog::Open => Box::pin(builder.add_filter("All files", &["*"]).pick_file()),
-        Dialog::Save => Box::pin(builder.set_file_name("pattern.rle").save_file()),
+        Dialog::Save => {
+            // Zenity may replace a file without asking, so the suggestion is never one that exists.
+            let suggestion = unused_name(&folder, population);
+            let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
+            Box::pin(builder.set_file_name(name).save_file())
+        }
     };
     std::thread::spawn(move || {
         let path = pollster::block_on(choice).map(|file| file.path().to_owned());

@@ -29,6 +29,7 @@ pub struct Front {
     /// The last fitted rectangle and its camera. Until the user moves that, a resize fits again.
     fitted: Option<(Rect, Camera)>,
     grid: Grid,
+    population: u128,
     looking_at: Option<Viewport>,
     pointer: Pointer,
     modifiers: ModifiersState,
@@ -59,6 +60,7 @@ impl Front {
             signals,
             fitted: None,
             grid: Grid::PLANE,
+            population: 0,
             looking_at: None,
             pointer: Pointer::default(),
             modifiers: ModifiersState::empty(),
@@ -83,7 +85,7 @@ impl Front {
         }
         if let Some(status) = news.status {
             self.window.set_title(&format!("{status} - cellwright"));
-            self.grid = status.rule.grid();
+            (self.grid, self.population) = (status.rule.grid(), status.population);
         }
         if let Some(rect) = news.wanted_view {
             self.fit(rect);
@@ -135,7 +137,7 @@ impl Front {
             }
             Action::Dialog(dialog) => {
                 if !std::mem::replace(&mut self.dialog_is_open, true) {
-                    dialogs::show(dialog, &self.window, self.signals.clone());
+                    dialogs::show(dialog, self.population, &self.window, self.signals.clone());
                 }
             }
         }
