@@ -36,7 +36,7 @@ pub use space::{Edges, Grid, Point, Rect, Size};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::device::{Gpu, choose_adapter, new_instance};
-    pub use crate::engine::cpu::simd_levels;
+    pub use crate::engine::cpu::{simd_levels, thread_limit};
     pub use crate::engine::picture::{Counts, Picture, Viewport};
     pub use crate::engine::{MAX_DEPTH, Tuning};
     pub use crate::view::{Camera, Renderer};

@@ -166,17 +166,13 @@ impl PlacedSoup {
     pub fn words(&self, x: i64, y: i64) -> [u64; 8] {
         let (column, row) = (x - self.rect.x, (y - self.rect.y) as u32);
         let groups: [u32; 17] = self.groups((column >> 5) as u32, row);
-        std::array::from_fn(|word| {
-            let [low, middle, high] = [0, 1, 2].map(|i| u128::from(groups[2 * word + i]));
-            ((low | middle << 32 | high << 64) >> (column & 31)) as u64
-        })
+        std::array::from_fn(|word| word_at(column, [0, 1, 2].map(|i| groups[2 * word + i])))
     }
 
     /// The 64 cells from (`x`, `y`) rightwards, likewise.
     pub fn word(&self, x: i64, y: i64) -> u64 {
         let (column, row) = (x - self.rect.x, (y - self.rect.y) as u32);
-        let [low, middle, high] = self.groups((column >> 5) as u32, row).map(u128::from);
-        ((low | middle << 32 | high << 64) >> (column & 31)) as u64
+        word_at(column, self.groups((column >> 5) as u32, row))
     }
 
     /// Groups of 32 cells, from column `32 * first` rightwards.
@@ -283,6 +279,13 @@ impl PlacedSoup {
         halves[side] ^= mix(halves[1 - side] ^ self.keys[round]) & masks[side];
         halves
     }
+}
+
+/// The 64 cells from `column`, out of the three groups that begin with its own.
+#[inline(always)]
+fn word_at(column: i64, groups: [u32; 3]) -> u64 {
+    let [low, middle, high] = groups.map(u128::from);
+    ((low | middle << 32 | high << 64) >> (column & 31)) as u64
 }
 
 #[cfg(test)]

@@ -35,12 +35,10 @@ pub fn start_engine(rule: &Rule, options: &Options) -> Result<Chosen> {
 
 fn start_fastest(rule: &Rule, size: Size, options: &Options) -> Result<Chosen> {
     if repays_a_gpu(size, options.planned_generations) {
-        let started =
-            real_gpu(options).map(|gpu| start(EngineKind::Gpu, rule, &options.clone().gpu(gpu)));
-        match started {
-            Some(Ok(chosen)) => return Ok(chosen),
-            Some(Err(error)) => log::info!("using the CPU: {error}"),
-            None => {}
+        let on_gpu = |gpu| start(EngineKind::Gpu, rule, &options.clone().gpu(gpu));
+        match open_gpu(options, refuse_software).and_then(on_gpu) {
+            Ok(chosen) => return Ok(chosen),
+            Err(error) => log::info!("using the CPU: {error}"),
         }
     }
     start(EngineKind::Cpu, rule, options)
@@ -51,12 +49,11 @@ fn repays_a_gpu(size: Size, planned_generations: Option<u128>) -> bool {
     size.area() >= FEWEST_CELLS_FOR_A_GPU && updates >= FEWEST_UPDATES_FOR_A_GPU
 }
 
-fn real_gpu(options: &Options) -> Option<Arc<Gpu>> {
-    if let Some(gpu) = &options.gpu {
-        return (gpu.adapter().kind != AdapterKind::Software).then(|| Arc::clone(gpu));
+fn refuse_software(adapter: &Adapter) -> Result<()> {
+    if adapter.kind == AdapterKind::Software {
+        return Err(Error::device(format_args!("{} is a software adapter", adapter.name)));
     }
-    let adapter = choose_adapter(&new_instance(None), None, None).ok()?;
-    (Adapter::describe(&adapter).kind != AdapterKind::Software).then(|| Gpu::open(&adapter).ok())?
+    Ok(())
 }
 
 fn start(kind: EngineKind, rule: &Rule, options: &Options) -> Result<Chosen> {
@@ -78,7 +75,7 @@ fn start(kind: EngineKind, rule: &Rule, options: &Options) -> Result<Chosen> {
             options.tuning,
         )?),
         EngineKind::Gpu => {
-            let (size, gpu) = (size?, open_gpu(options)?);
+            let (size, gpu) = (size?, open_gpu(options, |_| Ok(()))?);
             adapter = Some(gpu.adapter().clone());
             Box::new(GpuEngine::new(gpu, transition, size, grid.edges(), options.tuning)?)
         }
@@ -86,9 +83,12 @@ fn start(kind: EngineKind, rule: &Rule, options: &Options) -> Result<Chosen> {
     Ok(Chosen { engine, kind, adapter })
 }
 
-fn open_gpu(options: &Options) -> Result<Arc<Gpu>> {
-    match &options.gpu {
-        Some(gpu) => Ok(Arc::clone(gpu)),
-        None => Gpu::open(&choose_adapter(&new_instance(None), options.adapter.as_deref(), None)?),
+/// `accept` may refuse the adapter before the cost of opening it.
+fn open_gpu(options: &Options, accept: fn(&Adapter) -> Result<()>) -> Result<Arc<Gpu>> {
+    if let Some(gpu) = &options.gpu {
+        return accept(gpu.adapter()).map(|()| Arc::clone(gpu));
     }
+    let adapter = choose_adapter(&new_instance(None), options.adapter.as_deref(), None)?;
+    accept(&Adapter::describe(&adapter))?;
+    Gpu::open(&adapter)
 }

@@ -33,6 +33,11 @@ use std::num::NonZero;
 use std::time::Instant;
 use step::Stepper;
 
+/// The most threads that the engine uses: as many as were asked for, or else one for each core.
+pub fn thread_limit(asked: Option<NonZero<usize>>) -> usize {
+    asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+}
+
 pub struct CpuEngine {
     stepper: Stepper,
     pool: rayon::ThreadPool,
@@ -51,7 +56,7 @@ impl CpuEngine {
             2 * u128::from(slabs) * size_of::<Slab>() as u128,
             format_args!("a {size} board"),
         )?;
-        let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        let threads = thread_limit(threads);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(slabs as usize)).build();
         let pool = pool.map_err(|error| {
             Error::too_large(format_args!("cannot start {threads} threads: {error}"))
@@ -74,11 +79,7 @@ impl Engine for CpuEngine {
     }
 
     fn tuning(&self) -> Tuning {
-        Tuning {
-            depth: Some(self.stepper.full_depth),
-            simd: Some(self.stepper.level),
-            ..Tuning::default()
-        }
+        Tuning { depth: Some(self.stepper.full_depth), ..Tuning::default() }
     }
 
     fn clear(&mut self) -> Result<()> {

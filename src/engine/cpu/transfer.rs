@@ -17,8 +17,8 @@ pub fn rows_of(slab: Rect, region: Rect) -> Range<usize> {
 
 /// The aligned tiles of `slice`, which lies on the board and within one band.
 pub fn band(geometry: &Geometry, slots: &[Slot], level: Level, slice: Rect) -> Vec<Tile> {
-    let occupied = || geometry.slabs_of(slice).filter(|&index| slots[index].is_some());
-    let mut columns: Vec<_> = occupied().map(|index| geometry.place(index).0).collect();
+    let occupied = geometry.slabs_of(slice).filter(|&index| slots[index].is_some());
+    let mut columns: Vec<_> = occupied.map(|index| geometry.place(index).0).collect();
     columns.sort_unstable();
     columns.dedup();
 

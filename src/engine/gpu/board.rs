@@ -11,7 +11,7 @@ use crate::space::Size;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// wgpu clears a texture from a buffer that holds no longer a row than this.
+/// In texels. One row must fit the 512 KiB buffer from which wgpu clears a texture.
 const WIDEST_TEXTURE: u32 = 32768;
 
 pub struct Board {

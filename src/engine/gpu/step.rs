@@ -77,15 +77,12 @@ impl Stepper {
 
     /// Compiles the kernels that a run of this length uses.
     pub fn prepare(&mut self, board: &Board, generations: u128) -> Result<()> {
-        let full_passes = generations / u128::from(self.depth);
-        let watches = self.sleep.mode() == Mode::Waking;
-        let mut variants = Vec::new();
-        if watches && full_passes > 0 {
+        let (mut left, mut variants) = (generations, Vec::new());
+        if self.sleep.mode() == Mode::Waking && left >= self.depth.into() {
             variants.push(Variant { depth: self.depth, watched: true });
+            let passes = (left / u128::from(self.depth)).min(Sleep::FEWEST_WATCHED_PASSES.into());
+            left -= passes * u128::from(self.depth);
         }
-        let mut left = generations
-            - u128::from(self.depth)
-                * full_passes.min(if watches { Sleep::FEWEST_WATCHED_PASSES.into() } else { 0 });
         while left > 0 {
             let depth = pass_depth(self.depth, left);
             variants.push(Variant { depth, watched: false });
@@ -124,7 +121,6 @@ impl Stepper {
     /// The pass to go on with, if any is needed for the generations that are `left`.
     fn next_pass(&mut self, board: &Board, left: &mut u128) -> Result<Option<Progress>> {
         match self.unfinished {
-            Some(_) if *left == 0 => {}
             Some(pass) if u128::from(pass.variant.depth) <= *left => return Ok(Some(pass)),
             Some(_) => self.board_was_edited(),
             None => {}

@@ -14,7 +14,14 @@ impl Devices {
     pub fn execute(self) -> anyhow::Result<()> {
         let adapters = cellwright::adapters();
         if self.json {
-            let describe = |Adapter { name, kind, backend, driver, .. }| serde_json::json!({ "name": name, "kind": format!("{kind}"), "backend": backend, "driver": driver });
+            let describe = |adapter: Adapter| {
+                serde_json::json!({
+                    "name": adapter.name,
+                    "kind": adapter.kind.to_string(),
+                    "backend": adapter.backend,
+                    "driver": adapter.driver,
+                })
+            };
             let adapters: Vec<_> = adapters.into_iter().map(describe).collect();
             return console::print(serde_json::json!({ "adapters": adapters }));
         }

@@ -76,14 +76,14 @@ impl Surface {
         if self.size().contains(&0) {
             return;
         }
-        let (shown, error) = catching(&self.gpu(), || {
+        let (shown, failed) = catching(&self.gpu(), || {
             let frame = self.acquire()?;
             draw(&frame.texture);
             self.window.pre_present_notify();
             self.gpu.queue().present(frame);
             Some(())
         });
-        self.is_configured &= error.is_none();
+        self.is_configured &= !failed;
         self.failures = if shown.is_some() { 0 } else { self.failures.saturating_add(1) };
         if (1..=MOST_FAILURES_IN_A_ROW).contains(&self.failures) {
             self.window.request_redraw();
@@ -99,11 +99,11 @@ impl Surface {
         if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
             [self.configuration.width, self.configuration.height] = size;
             // wgpu panics when asked for a frame of a surface that has never been configured.
-            let ((), error) = catching(&self.gpu, || {
+            let ((), failed) = catching(&self.gpu, || {
                 let _no_submissions = self.gpu.queue();
                 surface.configure(&self.gpu.device, &self.configuration);
             });
-            if error.is_some() {
+            if failed {
                 self.is_configured = false;
                 return None;
             }
@@ -120,15 +120,12 @@ impl Surface {
     }
 }
 
-/// Keeps a surface's troubles from being taken for the engine's.
-fn catching<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
+/// Keeps a surface's troubles from being taken for the engine's, and says whether there were any.
+fn catching<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> (T, bool) {
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
     let scopes =
         [Validation, OutOfMemory, Internal].map(|filter| gpu.device.push_error_scope(filter));
     let result = work();
     let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
-    (
-        result,
-        errors.inspect(|error| log::warn!("a frame was skipped: {error}")).reduce(|first, _| first),
-    )
+    (result, errors.inspect(|error| log::warn!("a frame was skipped: {error}")).count() > 0)
 }

@@ -5,7 +5,9 @@ mod measure;
 use super::numbers;
 use crate::console;
 use anyhow::ensure;
-use cellwright::internal::{Gpu, MAX_DEPTH, Tuning, choose_adapter, new_instance, simd_levels};
+use cellwright::internal::{
+    Gpu, MAX_DEPTH, Tuning, choose_adapter, new_instance, simd_levels, thread_limit,
+};
 use cellwright::{AdapterKind, Edges, EngineKind, Options, Rule, Size};
 use measure::{Measurement, Trial};
 use std::num::NonZero;
@@ -176,8 +178,7 @@ impl Bench {
         if engine != EngineKind::Cpu {
             return format!("{brand} (one thread)");
         }
-        let threads =
-            self.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        let threads = thread_limit(self.threads);
         format!("{brand} ({}, threads: {threads})", simd_levels()[0].0)
     }
 }
