@@ -57,7 +57,7 @@ pub trait Engine: Send {
 fn sow_by_bands(engine: &mut (impl Engine + ?Sized), soup: &PlacedSoup) -> Result<()> {
     engine.clear()?;
     soup.rect.slices(SIDE).try_for_each(|slice| {
-        engine.paint(&band_from(slice, |x, y| soup.word(x, y)).collect::<Vec<_>>(), true)
+        engine.paint(&band_from(slice, 1, |_, x, y| soup.word(x, y)).collect::<Vec<_>>(), true)
     })
 }
 

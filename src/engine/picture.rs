@@ -92,7 +92,7 @@ impl Tally {
         };
         let columns = blocks(seen.x, seen.right(), corner.x, tile.x);
         for (row, top, bottom) in blocks(seen.y, seen.bottom(), corner.y, tile.y) {
-            let words = &tile.rows[top as usize..bottom as usize];
+            let words = &tile.plane(0)[top as usize..bottom as usize];
             for (column, left, right) in columns.clone() {
                 let mask = bits_between(left, right);
                 self.add(column, row, words.iter().map(|word| (word & mask).count_ones()).sum());

@@ -57,7 +57,7 @@ impl Reference {
     }
 
     fn tiles(&self, slice: Rect) -> impl Iterator<Item = Tile> {
-        band_from(slice, |x, y| {
+        band_from(slice, 1, |_, x, y| {
             let columns = x.max(self.board.x)..(x + SIDE).min(self.board.right());
             let alive = |column| u64::from(self.cells[self.index(Point::new(column, y))]);
             columns.map(|column| alive(column) << (column - x)).sum()
@@ -92,7 +92,7 @@ impl Engine for Reference {
     }
 
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        for cell in band.iter().flat_map(Tile::cells) {
+        for (cell, _) in band.iter().flat_map(Tile::cells) {
             let index = self.index(cell);
             self.cells[index] = alive;
         }

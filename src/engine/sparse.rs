@@ -120,7 +120,7 @@ impl Engine for Sparse {
 
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
         self.uncounted.clear();
-        let cells = band.iter().flat_map(Tile::cells);
+        let cells = band.iter().flat_map(Tile::cells).map(|(cell, _)| cell);
         if alive {
             let population =
                 self.cells.len() as u64 + band.iter().map(Tile::population).sum::<u64>();

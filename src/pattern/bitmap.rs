@@ -1,54 +1,72 @@
 //! A dense rectangle of cells at any position, between aligned tiles and an engine's own layout.
 
-use super::tile::{self, Tile};
+use super::tile::{self, BLANK, Tile};
 use crate::space::Rect;
 
-/// Rows of whole words. The lowest bit of a row's first word is its leftmost cell.
+/// Planes of rows of whole words. The lowest bit of a row's first word is its leftmost cell.
 pub struct Bitmap {
     rect: Rect,
+    planes: usize,
     words_per_row: usize,
     words: Vec<u64>,
 }
 
 impl Bitmap {
-    pub fn new(rect: Rect) -> Self {
+    pub fn new(rect: Rect, planes: usize) -> Self {
         let words_per_row = rect.width.div_ceil(64) as usize;
-        Self { rect, words_per_row, words: vec![0; words_per_row * rect.height as usize] }
+        let words = vec![0; planes * words_per_row * rect.height as usize];
+        Self { rect, planes, words_per_row, words }
     }
 
     pub fn rect(&self) -> Rect {
         self.rect
     }
 
-    pub fn row(&self, y: i64) -> &[u64] {
-        &self.words[(y - self.rect.y) as usize * self.words_per_row..][..self.words_per_row]
+    #[inline]
+    pub fn row(&self, plane: usize, y: i64) -> &[u64] {
+        &self.words[self.start_of(plane, y)..][..self.words_per_row]
     }
 
-    pub fn row_mut(&mut self, y: i64) -> &mut [u64] {
-        &mut self.words[(y - self.rect.y) as usize * self.words_per_row..][..self.words_per_row]
+    #[inline]
+    pub fn row_mut(&mut self, plane: usize, y: i64) -> &mut [u64] {
+        let start = self.start_of(plane, y);
+        &mut self.words[start..][..self.words_per_row]
+    }
+
+    /// The 64 cells from (`x`, `y`) rightwards. Those beyond the row are dead.
+    #[inline]
+    pub fn word(&self, plane: usize, x: i64, y: i64) -> u64 {
+        let (index, shift) = self.locate(x);
+        let word = |index: i64| self.row(plane, y).get(index as usize).copied().unwrap_or(0);
+        word(index) >> shift | word(index + 1).unbounded_shl(64 - shift)
     }
 
     /// The aligned tiles of `slice`, which lies within the bitmap's rows and within one band.
     pub fn band(&self, slice: Rect) -> impl Iterator<Item = Tile> {
-        tile::band_from(slice, |x, y| {
-            let (index, shift) = self.locate(x);
-            let word = |index: i64| self.row(y).get(index as usize).copied().unwrap_or(0);
-            word(index) >> shift | word(index + 1).unbounded_shl(64 - shift)
-        })
+        tile::band_from(slice, self.planes, |plane, x, y| self.word(plane, x, y))
     }
 
-    /// Brings to life, or kills, those of the tile's cells that lie in the bitmap's words.
+    /// Copies, or kills, those of the tile's live cells that lie in the bitmap's words.
     pub fn paint(&mut self, tile: &Tile, alive: bool) {
-        let (index, shift) = self.locate(tile.x);
-        for y in tile.y.max(self.rect.y)..tile.rect().bottom().min(self.rect.bottom()) {
-            let cells = tile.rows[(y - tile.y) as usize];
-            let parts = [(index, cells << shift), (index + 1, cells.unbounded_shr(64 - shift))];
-            for (index, part) in parts {
-                if let Some(word) = self.row_mut(y).get_mut(index as usize) {
-                    *word = if alive { *word | part } else { *word & !part };
+        let ((index, shift), occupied) = (self.locate(tile.x), tile.occupied());
+        let split = |word: u64| [word << shift, word.unbounded_shr(64 - shift)];
+        for plane in 0..self.planes {
+            let cells = if alive { tile.plane(plane) } else { &BLANK };
+            for y in tile.y.max(self.rect.y)..tile.rect().bottom().min(self.rect.bottom()) {
+                let row = (y - tile.y) as usize;
+                let parts = split(occupied[row]).into_iter().zip(split(cells[row]));
+                for (index, (occupied, cells)) in (index..).zip(parts) {
+                    if let Some(word) = self.row_mut(plane, y).get_mut(index as usize) {
+                        *word = *word & !occupied | cells;
+                    }
                 }
             }
         }
+    }
+
+    #[inline]
+    fn start_of(&self, plane: usize, y: i64) -> usize {
+        (plane * self.rect.height as usize + (y - self.rect.y) as usize) * self.words_per_row
     }
 
     /// The word of a row, which may lie outside it, and the bit that hold column `x`.

@@ -46,25 +46,29 @@ impl Pattern {
     /// A pattern of these live cells, at generation 0 of Life.
     /// Fails if a coordinate is beyond ±2^60.
     pub fn from_cells(cells: impl IntoIterator<Item = Point>) -> Result<Self> {
+        Self::from_states(cells.into_iter().map(|cell| (cell, 1)))
+    }
+
+    /// Cells in state 0 are left out. The rule is Life, whatever the states.
+    pub(crate) fn from_states(cells: impl IntoIterator<Item = (Point, u8)>) -> Result<Self> {
         let mut pattern = Self::default();
-        for cell in cells {
-            let cell = cell.within_limit()?;
-            pattern.insert_word(cell.x, cell.y, 1);
+        for (cell, state) in cells.into_iter().filter(|&(_, state)| state != 0) {
+            let Point { x, y } = cell.within_limit()?;
+            let tile = pattern.tile_mut(align(x), align(y));
+            tile.set((y - tile.y) as usize, 1 << (x - tile.x), state);
         }
         Ok(pattern)
     }
 
-    /// The state of a cell: 0 is dead and 1 is alive.
+    /// The state of a cell: 0 is dead, and in a rule of two states 1 is alive.
     pub fn state(&self, cell: Point) -> u8 {
         let tile = self.tiles.get(&(align(cell.y), align(cell.x)));
-        tile.map_or(0, |tile| {
-            (tile.rows[(cell.y - tile.y) as usize] >> (cell.x - tile.x)) as u8 & 1
-        })
+        tile.map_or(0, |tile| tile.state((cell.x - tile.x) as u32, (cell.y - tile.y) as usize))
     }
 
-    /// The live cells, in no stated order.
+    /// The live cells, which are those not in state 0, in no stated order.
     pub fn cells(&self) -> impl Iterator<Item = Point> + '_ {
-        self.tiles.values().flat_map(|tile| tile.cells())
+        self.tiles.values().flat_map(|tile| tile.cells().map(|(cell, _)| cell))
     }
 
     /// The number of live cells.
@@ -108,12 +112,7 @@ impl Pattern {
     ) -> Result<Self> {
         let mut pattern = Self::default();
         let mut growth = Growth::default();
-        pattern.description = stream(&mut |band| {
-            let tiles = (pattern.tiles.len() + band.len()) as u128;
-            growth.allow(tiles * size_of::<Tile>() as u128, "the pattern")?;
-            band.iter().for_each(|tile| pattern.insert_tile(tile));
-            Ok(())
-        })?;
+        pattern.description = stream(&mut |band| pattern.insert_band(band, &mut growth))?;
         Ok(pattern)
     }
 
@@ -133,26 +132,40 @@ impl Pattern {
         summary
     }
 
+    /// Lays the live cells of a band, which need not be aligned, over the pattern's.
+    pub(crate) fn insert_band(&mut self, band: &[Tile], growth: &mut Growth) -> Result<()> {
+        let planes = band.iter().map(|tile| tile.planes().len()).max().unwrap_or(0);
+        let bytes = (self.tiles.len() + band.len()) * planes * size_of::<Tile>();
+        growth.allow(bytes as u128, "the pattern")?;
+        band.iter().filter(|tile| !tile.is_empty()).for_each(|tile| self.insert_tile(tile));
+        Ok(())
+    }
+
     fn insert_tile(&mut self, tile: &Tile) {
-        let key = (tile.y, tile.x);
-        if key == (align(tile.y), align(tile.x))
-            && !tile.is_empty()
-            && !self.tiles.contains_key(&key)
-        {
+        let (left, key) = (align(tile.x), (tile.y, tile.x));
+        if key == (align(tile.y), left) && !self.tiles.contains_key(&key) {
             self.tiles.insert(key, Box::new(tile.clone()));
-        } else {
-            (tile.y..).zip(tile.rows).for_each(|(y, row)| self.insert_word(tile.x, y, row));
+            return;
+        }
+        let shift = (tile.x - left) as u32;
+        let split = |word: u64| [word << shift, word.unbounded_shr(64 - shift)];
+        for (row, occupied) in tile.occupied().into_iter().enumerate() {
+            let y = tile.y + row as i64;
+            for (side, occupied) in split(occupied).into_iter().enumerate() {
+                if occupied == 0 {
+                    continue;
+                }
+                let target = self.tile_mut(left + side as i64 * tile::SIDE, align(y));
+                for plane in 0..tile.planes().len().max(target.planes().len()) {
+                    let word = &mut target.plane_mut(plane)[(y - align(y)) as usize];
+                    *word = *word & !occupied | split(tile.plane(plane)[row])[side];
+                }
+            }
         }
     }
 
-    fn insert_word(&mut self, x: i64, y: i64, cells: u64) {
-        let (left, top) = (align(x), align(y));
-        let shift = (x - left) as u32;
-        let parts = [(left, cells << shift), (left + tile::SIDE, cells.unbounded_shr(64 - shift))];
-        for (left, part) in parts.into_iter().filter(|&(_, part)| part != 0) {
-            let tile = self.tiles.entry((top, left));
-            tile.or_insert_with(|| Box::new(Tile::empty(left, top))).rows[(y - top) as usize] |=
-                part;
-        }
+    /// The caller must leave a live cell in it.
+    fn tile_mut(&mut self, x: i64, y: i64) -> &mut Tile {
+        self.tiles.entry((y, x)).or_insert_with(|| Box::new(Tile::empty(x, y)))
     }
 }

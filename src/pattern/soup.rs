@@ -299,8 +299,8 @@ mod tests {
 
     fn cells(soup: &PlacedSoup) -> Pattern {
         let tiles =
-            soup.rect.slices(SIDE).flat_map(|slice| band_from(slice, |x, y| soup.word(x, y)));
-        Pattern::from_cells(tiles.flat_map(|tile| tile.cells().collect::<Vec<_>>())).unwrap()
+            soup.rect.slices(SIDE).flat_map(|slice| band_from(slice, 1, |_, x, y| soup.word(x, y)));
+        Pattern::from_states(tiles.flat_map(|tile| tile.cells().collect::<Vec<_>>())).unwrap()
     }
 
     #[test]

@@ -15,11 +15,12 @@ impl Digest {
         self.0 = [0, 1].map(|lane| self.0[lane].wrapping_add(other.0[lane]));
     }
 
-    /// The term of the 32 cells from (32 * `column`, `y`) rightwards.
+    /// The term of one plane of the 32 cells from (32 * `column`, `y`) rightwards.
     #[inline(always)]
-    fn of_word(column: u32, y: u32, cells: u32) -> Self {
-        let first = mix(mix(mix(y ^ GOLDEN).wrapping_add(column)) ^ cells);
-        let second = mix(mix(mix(column ^ !GOLDEN).wrapping_add(y)).wrapping_add(cells));
+    fn of_word(plane: usize, column: u32, y: u32, cells: u32) -> Self {
+        let key = GOLDEN.wrapping_mul(plane as u32 + 1);
+        let first = mix(mix(mix(y ^ key).wrapping_add(column)) ^ cells);
+        let second = mix(mix(mix(column ^ !key).wrapping_add(y)).wrapping_add(cells));
         Self(if cells == 0 { [0, 0] } else { [first, second] })
     }
 }
@@ -61,11 +62,14 @@ impl Summary {
     pub(crate) fn add_band(&mut self, band: &[Tile]) {
         for tile in band {
             let mut digest = Digest::default();
-            for half in 0..2 {
-                let column = (tile.x >> 5) as u32 + half;
-                for (row, cells) in tile.rows.iter().enumerate() {
-                    let y = tile.y as u32 + row as u32;
-                    digest.add(Digest::of_word(column, y, (cells >> (32 * half)) as u32));
+            for (plane, rows) in tile.planes().iter().enumerate() {
+                for half in 0..2 {
+                    let column = (tile.x >> 5) as u32 + half;
+                    for (row, cells) in rows.iter().enumerate() {
+                        let (y, cells) =
+                            (tile.y as u32 + row as u32, (cells >> (32 * half)) as u32);
+                        digest.add(Digest::of_word(plane, column, y, cells));
+                    }
                 }
             }
             self.merge(&Self {

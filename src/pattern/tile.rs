@@ -5,6 +5,7 @@
 
 use crate::error::Result;
 use crate::space::{Point, Rect};
+use smallvec::SmallVec;
 
 /// A tile's side in cells.
 pub const SIDE: i64 = 64;
@@ -12,38 +13,103 @@ pub const SIDE: i64 = 64;
 /// Receives a stream of bands.
 pub type BandSink<'a> = dyn FnMut(&[Tile]) -> Result<()> + 'a;
 
-/// 64x64 cells. Bit `i` of `rows[j]` is the cell (`x + i`, `y + j`).
+/// One bit of each of a tile's cells. Bit `i` of row `j` belongs to the cell (`x + i`, `y + j`).
+pub type Plane = [u64; SIDE as usize];
+
+pub const BLANK: Plane = [0; SIDE as usize];
+
+/// 64x64 cells. Plane `p` holds bit `p` of their states, and those past the last are blank.
 ///
 /// A tile is *aligned* when `x` and `y` are multiples of 64.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Tile {
     pub x: i64,
     pub y: i64,
-    pub rows: [u64; SIDE as usize],
+    planes: SmallVec<[Plane; 1]>,
+}
+
+impl PartialEq for Tile {
+    fn eq(&self, other: &Self) -> bool {
+        let mut planes = 0..self.planes.len().max(other.planes.len());
+        self.rect() == other.rect() && planes.all(|plane| self.plane(plane) == other.plane(plane))
+    }
 }
 
 impl Tile {
     pub fn empty(x: i64, y: i64) -> Self {
-        Self { x, y, rows: [0; SIDE as usize] }
+        Self { x, y, planes: SmallVec::from_buf([BLANK]) }
     }
 
     pub fn rect(&self) -> Rect {
         Rect::new(self.x, self.y, SIDE as u64, SIDE as u64)
     }
 
+    /// At least one. The last may be blank.
+    #[inline(always)]
+    pub fn planes(&self) -> &[Plane] {
+        &self.planes
+    }
+
+    #[inline(always)]
+    pub fn plane(&self, plane: usize) -> &Plane {
+        self.planes.get(plane).unwrap_or(&BLANK)
+    }
+
+    #[inline(always)]
+    pub fn plane_mut(&mut self, plane: usize) -> &mut Plane {
+        if plane >= self.planes.len() {
+            self.planes.resize(plane + 1, BLANK);
+        }
+        &mut self.planes[plane]
+    }
+
+    /// The cells that are not in state 0.
+    #[inline(always)]
+    pub fn occupied(&self) -> Plane {
+        let mut occupied = self.planes[0];
+        for plane in &self.planes[1..] {
+            occupied.iter_mut().zip(plane).for_each(|(all, row)| *all |= row);
+        }
+        occupied
+    }
+
+    /// `column` and `row` count from the tile's top-left cell.
+    pub fn state(&self, column: u32, row: usize) -> u8 {
+        self.planes.iter().rfold(0, |state, plane| state << 1 | (plane[row] >> column) as u8 & 1)
+    }
+
+    /// Gives a state to those cells of a row whose bits are set in `columns`.
+    #[inline]
+    pub fn set(&mut self, row: usize, columns: u64, state: u8) {
+        for plane in 0..self.planes.len().max(planes_for(state)) {
+            let word = &mut self.plane_mut(plane)[row];
+            *word = if state >> plane & 1 == 1 { *word | columns } else { *word & !columns };
+        }
+    }
+
+    pub fn highest_state(&self) -> u8 {
+        let mut leaders = [u64::MAX; SIDE as usize];
+        self.planes.iter().rfold(0, |state, plane| {
+            let ahead: Plane = std::array::from_fn(|row| leaders[row] & plane[row]);
+            leaders = if ahead == BLANK { leaders } else { ahead };
+            state << 1 | u8::from(ahead != BLANK)
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.rows.iter().all(|&row| row == 0)
+        self.planes.as_flattened().iter().all(|&row| row == 0)
     }
 
     #[inline(always)]
     pub fn population(&self) -> u64 {
-        self.rows.iter().map(|row| u64::from(row.count_ones())).sum()
+        self.occupied().iter().map(|row| u64::from(row.count_ones())).sum()
     }
 
     pub fn bounds(&self) -> Option<Rect> {
-        let top = self.rows.iter().position(|&row| row != 0)? as i64;
-        let bottom = self.rows.iter().rposition(|&row| row != 0)? as i64 + 1;
-        let columns = self.rows.iter().fold(0, |columns, row| columns | row);
+        let rows = self.occupied();
+        let top = rows.iter().position(|&row| row != 0)? as i64;
+        let bottom = rows.iter().rposition(|&row| row != 0)? as i64 + 1;
+        let columns = rows.iter().fold(0, |columns, row| columns | row);
         let left = i64::from(columns.trailing_zeros());
         let right = SIDE - i64::from(columns.leading_zeros());
         Some(Rect::spanning(self.x + left, self.y + top, self.x + right, self.y + bottom))
@@ -52,16 +118,27 @@ impl Tile {
     /// Kills the cells outside `region`.
     pub fn clip(&mut self, region: Rect) {
         let columns = bits_between(region.x - self.x, region.right() - self.x);
-        for (y, row) in (self.y..).zip(&mut self.rows) {
-            *row &= if (region.y..region.bottom()).contains(&y) { columns } else { 0 };
+        for plane in &mut self.planes {
+            for (y, row) in (self.y..).zip(plane) {
+                *row &= if (region.y..region.bottom()).contains(&y) { columns } else { 0 };
+            }
         }
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = Point> + '_ {
-        (self.y..).zip(self.rows).flat_map(move |(y, row)| {
-            set_bits(row).map(move |bit| Point::new(self.x + i64::from(bit), y))
+    /// The cells that are not in state 0, with their states.
+    pub fn cells(&self) -> impl Iterator<Item = (Point, u8)> + '_ {
+        self.occupied().into_iter().enumerate().flat_map(move |(row, columns)| {
+            set_bits(columns).map(move |column| {
+                let cell = Point::new(self.x + i64::from(column), self.y + row as i64);
+                (cell, self.state(column, row))
+            })
         })
     }
+}
+
+/// The planes that it takes to hold this state.
+pub fn planes_for(state: u8) -> usize {
+    (state | 1).ilog2() as usize + 1
 }
 
 /// The start of the aligned tile that holds a coordinate.
@@ -85,13 +162,21 @@ pub fn set_bits(mut word: u64) -> impl Iterator<Item = u32> {
 }
 
 /// The aligned tiles of `slice`, which lies within one band, without the empty ones.
-/// `word` gives the 64 cells from a position rightwards.
-pub fn band_from(slice: Rect, word: impl Fn(i64, i64) -> u64) -> impl Iterator<Item = Tile> {
+/// `word` gives the bits in a plane of the 64 cells from a position rightwards.
+pub fn band_from(
+    slice: Rect,
+    planes: usize,
+    word: impl Fn(usize, i64, i64) -> u64,
+) -> impl Iterator<Item = Tile> {
     (align(slice.x)..slice.right()).step_by(SIDE as usize).filter_map(move |x| {
-        let mut tile = Tile::empty(x, align(slice.y));
+        let top = align(slice.y);
+        let mut tile = Tile::empty(x, top);
         let columns = bits_between(slice.x - x, slice.right() - x);
-        for y in slice.y..slice.bottom() {
-            tile.rows[(y - tile.y) as usize] = word(x, y) & columns;
+        for plane in 0..planes {
+            let rows = tile.plane_mut(plane);
+            for y in slice.y..slice.bottom() {
+                rows[(y - top) as usize] = word(plane, x, y) & columns;
+            }
         }
         (!tile.is_empty()).then_some(tile)
     })

@@ -31,6 +31,11 @@ impl Rule {
         self.grid.unwrap_or_default()
     }
 
+    /// The number of states, from 2 to 256.
+    pub fn states(&self) -> u16 {
+        2
+    }
+
     /// The same rule on another grid.
     #[must_use]
     pub fn with_grid(self, grid: Grid) -> Self {

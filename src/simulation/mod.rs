@@ -1,6 +1,7 @@
 //! The public handle on a running board.
 
 mod choice;
+mod files;
 mod options;
 mod placement;
 
@@ -10,16 +11,14 @@ use crate::device::Adapter;
 use crate::engine::Tuning;
 use crate::engine::picture::{Picture, Viewport};
 use crate::error::{Error, Result};
-use crate::format::{self, OpenFile};
 use crate::pattern::soup::Soup;
 use crate::pattern::summary::Summary;
-use crate::pattern::tile::Tile;
+use crate::pattern::tile::BandSink;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
 use crate::space::{Grid, Point, Rect};
 use choice::{Chosen, start_engine};
 use placement::Placement;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// A board, its rule, and the engine that advances it.
@@ -54,30 +53,6 @@ impl Simulation {
         Ok(simulation)
     }
 
-    /// Like [`from_pattern`](Self::from_pattern), but the file streams to the engine, with no copy
-    /// in between.
-    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let path = path.as_ref();
-        let mut bounds = None;
-        if options.centres_patterns() {
-            // Centring takes a first reading for the bounds, and a pipe cannot be read twice.
-            if !path.is_file() {
-                return Self::from_pattern(&Pattern::open(path)?, options);
-            }
-            OpenFile::new(path)?.stream(&mut |band| {
-                bounds = band.iter().filter_map(Tile::bounds).chain(bounds).reduce(Rect::union);
-                Ok(())
-            })?;
-        }
-        let file = OpenFile::new(path)?;
-        let mut simulation = Self::start(&file.description().rule, options)?;
-        let mut placement = Placement::new(simulation.grid(), bounds);
-        let engine = simulation.chosen.engine.as_mut();
-        let description = file.stream(&mut |band| placement.paint(engine, band, true))?;
-        simulation.describe(description, placement.dropped);
-        Ok(simulation)
-    }
-
     fn start(own_rule: &Rule, options: &Options) -> Result<Self> {
         let rule = options.resolve(own_rule)?;
         let mut chosen = start_engine(&rule, options)?;
@@ -93,9 +68,19 @@ impl Simulation {
 
     fn load(&mut self, pattern: &Pattern) -> Result<()> {
         let bounds = if self.centres_patterns { pattern.bounds() } else { None };
+        self.load_bands(bounds, |sink| pattern.stream(sink).map(|()| pattern.description.clone()))
+    }
+
+    /// Centres `bounds`, if given. Otherwise cells stay where they are.
+    fn load_bands(
+        &mut self,
+        bounds: Option<Rect>,
+        stream: impl FnOnce(&mut BandSink) -> Result<Description>,
+    ) -> Result<()> {
         let mut placement = Placement::new(self.grid(), bounds);
-        pattern.stream(&mut |band| placement.paint(self.chosen.engine.as_mut(), band, true))?;
-        self.describe(pattern.description.clone(), placement.dropped);
+        let description =
+            stream(&mut |band| placement.paint(self.chosen.engine.as_mut(), band, true))?;
+        self.describe(description, placement.dropped);
         Ok(())
     }
 
@@ -222,15 +207,6 @@ impl Simulation {
     /// A copy of all cells, with the rule and generation.
     pub fn to_pattern(&mut self) -> Result<Pattern> {
         self.region(Rect::EVERYTHING)
-    }
-
-    /// Saves the board in the format that the extension names, so that it resumes exactly. If that
-    /// fails, an existing file stays as it was.
-    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        let bounds = self.summary()?.bounds();
-        format::save(path.as_ref(), &self.description, bounds, &mut |sink| {
-            bounds.map_or(Ok(()), |bounds| self.chosen.engine.read(bounds, sink))
-        })
     }
 
     #[doc(hidden)]

@@ -25,7 +25,8 @@ impl Placement {
     pub fn paint(&mut self, engine: &mut dyn Engine, band: &[Tile], alive: bool) -> Result<()> {
         let mut placed = Vec::with_capacity(band.len());
         for tile in band {
-            let mut moved = Tile { x: tile.x + self.offset.x, y: tile.y + self.offset.y, ..*tile };
+            let mut moved = tile.clone();
+            (moved.x, moved.y) = (tile.x + self.offset.x, tile.y + self.offset.y);
             if self.board.union(moved.rect()) != self.board {
                 moved.clip(self.board);
                 self.dropped += u128::from(tile.population() - moved.population());

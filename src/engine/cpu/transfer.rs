@@ -28,7 +28,7 @@ pub fn band(geometry: &Geometry, slots: &[Slot], level: Level, slice: Rect) -> V
         let x = geometry.board.x + (run[0] * COLUMNS) as i64;
         let span = Rect::new(x, slice.y, (run.len() * COLUMNS) as u64, slice.height);
         let Some(part) = span.intersection(slice) else { continue };
-        let mut bitmap = Bitmap::new(span);
+        let mut bitmap = Bitmap::new(span, 1);
         for index in geometry.slabs_of(part) {
             let (slab, rect) = (store::cells(&slots[index]), geometry.rect(index));
             dispatch!(level, _ => unpack(slab, rect, &mut bitmap));
@@ -49,7 +49,7 @@ fn unpack(slab: &Slab, rect: Rect, bitmap: &mut Bitmap) {
     let first_byte = (rect.x - bitmap.rect().x) as usize / 8;
     for (i, y) in rows.enumerate() {
         let row: Row = std::array::from_fn(|word| words[word][i]);
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(bitmap.row_mut(rect.y + y as i64));
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(bitmap.row_mut(0, rect.y + y as i64));
         bytes[first_byte..][..COLUMNS / 8]
             .copy_from_slice(&bytemuck::bytes_of(&row)[HALO / 8..][..COLUMNS / 8]);
     }
@@ -63,10 +63,10 @@ pub fn paint(slab: &mut Slab, rect: Rect, rows: Range<usize>, tiles: &[Tile], al
         64 * PLANES as u64,
         rows.len() as u64,
     );
-    let mut bitmap = Bitmap::new(window);
+    let mut bitmap = Bitmap::new(window, 1);
     tiles.iter().for_each(|tile| bitmap.paint(tile, true));
     for y in rows {
-        let words = bitmap.row(rect.y + y as i64);
+        let words = bitmap.row(0, rect.y + y as i64);
         let cells = to_planes(std::array::from_fn(|word| words[word]));
         for (plane, cells) in slab.0.iter_mut().zip(cells) {
             let cells = cells & bits_between(1, 63);

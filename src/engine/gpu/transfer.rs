@@ -46,7 +46,7 @@ pub fn paint(board: &Board, mut band: &[Tile], alive: bool) -> Result<()> {
 
 /// The whole texels that hold `region`.
 fn download(board: &Board, region: Rect) -> Result<Bitmap> {
-    let mut bitmap = Bitmap::new(board.layout.widen_to_texels(region));
+    let mut bitmap = Bitmap::new(board.layout.widen_to_texels(region), 1);
     let mut size = 0;
     let copies: Vec<_> = (board.layout.patches(region).into_iter())
         .map(|patch| {
@@ -71,7 +71,7 @@ fn download(board: &Board, region: Rect) -> Result<Bitmap> {
                 .chunks(layout.bytes_per_row.unwrap_or_default() as usize);
             let (words, ys) = place_in(&bitmap, board, patch);
             for (y, row) in ys.zip(rows) {
-                let targets = bitmap.row_mut(y)[words.clone()].as_chunks_mut().0;
+                let targets = bitmap.row_mut(0, y)[words.clone()].as_chunks_mut().0;
                 for (target, texel) in
                     targets.iter_mut().zip(row.chunks_exact(TEXEL_BYTES as usize))
                 {
@@ -88,8 +88,9 @@ fn upload(board: &Board, region: Rect, bitmap: &Bitmap) {
         let (words, ys) = place_in(bitmap, board, &patch);
         let mut texels = Vec::new();
         for y in ys {
-            texels
-                .extend(bitmap.row(y)[words.clone()].as_chunks().0.iter().copied().map(interleave));
+            texels.extend(
+                bitmap.row(0, y)[words.clone()].as_chunks().0.iter().copied().map(interleave),
+            );
         }
         let bytes_per_row = Some(patch.extent.width * TEXEL_BYTES);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };

@@ -128,7 +128,7 @@ impl<R: Read> Checked<R> {
         self.fill(rows[..present.count_ones() as usize].as_flattened_mut())?;
         let mut tile = Tile::empty(x, y);
         for (index, row) in set_bits(present).zip(rows) {
-            tile.rows[index as usize] = u64::from_le_bytes(row);
+            tile.plane_mut(0)[index as usize] = u64::from_le_bytes(row);
         }
         Ok(tile)
     }

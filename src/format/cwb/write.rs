@@ -54,9 +54,9 @@ fn add_run(bytes: &mut Vec<u8>, run: &[Tile]) {
     bytes.extend((run[0].y / SIDE).to_le_bytes());
     for tile in run {
         let present =
-            tile.rows.iter().rfold(0_u64, |present, &row| present << 1 | u64::from(row != 0));
+            tile.plane(0).iter().rfold(0_u64, |present, &row| present << 1 | u64::from(row != 0));
         bytes.extend(present.to_le_bytes());
-        for row in tile.rows.iter().filter(|&&row| row != 0) {
+        for row in tile.plane(0).iter().filter(|&&row| row != 0) {
             bytes.extend_from_slice(&row.to_le_bytes());
         }
     }

@@ -128,7 +128,7 @@ impl Runs {
             self.band.push(Tile::empty(self.word_x, top));
             self.band.len() - 1
         });
-        self.band[index].rows[(self.at.y - top) as usize] = std::mem::take(&mut self.word);
+        self.band[index].plane_mut(0)[(self.at.y - top) as usize] = std::mem::take(&mut self.word);
         if index as i64 >= MOST_TILES_IN_BAND { Err(too_wide()) } else { Ok(()) }
     }
 

@@ -59,8 +59,8 @@ struct Encoder {
 impl Encoder {
     fn add_row(&mut self, band: &[Tile], row: usize) {
         let mut alive = false;
-        for (index, tile) in band.iter().enumerate().filter(|(_, tile)| tile.rows[row] != 0) {
-            let (y, cells) = (tile.y + row as i64, tile.rows[row]);
+        for (index, tile) in band.iter().enumerate().filter(|(_, tile)| tile.plane(0)[row] != 0) {
+            let (y, cells) = (tile.y + row as i64, tile.plane(0)[row]);
             if y > self.at.y {
                 self.add_run(y - self.at.y, b'$');
                 self.at = Point::new(self.left, y);
@@ -71,7 +71,7 @@ impl Encoder {
                 alive = !alive;
             }
             let right = tile.x + SIDE;
-            let goes_on = |next: &Tile| next.x == right && next.rows[row] & 1 == 1;
+            let goes_on = |next: &Tile| next.x == right && next.plane(0)[row] & 1 == 1;
             if alive && !band.get(index + 1).is_some_and(goes_on) {
                 self.end_run_at(right, true);
                 alive = false;

@@ -1,0 +1,42 @@
+//! Opening a file as a simulation, and saving one.
+
+use super::{Options, Simulation};
+use crate::error::Result;
+use crate::format::{self, OpenFile};
+use crate::pattern::Pattern;
+use crate::pattern::tile::Tile;
+use crate::space::Rect;
+use std::path::Path;
+
+impl Simulation {
+    /// Like [`from_pattern`](Self::from_pattern), but the file streams to the engine, with no copy
+    /// in between.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let path = path.as_ref();
+        let mut bounds = None;
+        if options.centres_patterns() {
+            // Centring takes a first reading for the bounds, and a pipe cannot be read twice.
+            if !path.is_file() {
+                return Self::from_pattern(&Pattern::open(path)?, options);
+            }
+            OpenFile::new(path)?.stream(&mut |band| {
+                bounds = band.iter().filter_map(Tile::bounds).chain(bounds).reduce(Rect::union);
+                Ok(())
+            })?;
+        }
+        let file = OpenFile::new(path)?;
+        let mut simulation = Self::start(&file.description().rule, options)?;
+        simulation.load_bands(bounds, |sink| file.stream(sink))?;
+        Ok(simulation)
+    }
+
+    /// Saves the board in the format that the extension names, so that it resumes exactly. If that
+    /// fails, an existing file stays as it was.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let bounds = self.summary()?.bounds();
+        let engine = self.chosen.engine.as_mut();
+        format::save(path.as_ref(), &self.description, bounds, &mut |sink| {
+            bounds.map_or(Ok(()), |bounds| engine.read(bounds, sink))
+        })
+    }
+}
