@@ -1,6 +1,12 @@
 // Where a board's cells are, for every shader that touches one. `layout.rs` explains the layout.
+//
+// `shaders.rs` repeats a line that names a constant which starts with `EACH_`, once for each plane
+// or sense. A loop in its place could keep the arrays out of the registers.
 
 const TEXEL_CELLS = 128u;
+
+// 128 cells: a texel for each bit of their states.
+alias Cells = array<vec4u, PLANES>;
 
 struct Board {
     width: u32,
@@ -9,8 +15,12 @@ struct Board {
     panel_width_in_texels: u32,
     layers_per_panel: u32,
     log2_layer_rows: u32,
-    left: i32,
-    top: i32,
+    // The top-left cell's coordinates, each as its low and its high half.
+    left: vec2u,
+    top: vec2u,
+    layers_per_plane: u32,
+    join: u32,
+    shift: vec2i,
 }
 
 @group(0) @binding(0) var<uniform> board: Board;
@@ -33,6 +43,29 @@ fn layer_of(column: Column, y: u32) -> u32 {
 
 fn load_texel(cells: texture_2d_array<u32>, column: Column, y: u32) -> vec4u {
     return textureLoad(cells, position_of(column, y), layer_of(column, y), 0);
+}
+
+fn in_plane(column: Column, plane: u32) -> Column {
+    return Column(column.x, column.first_layer + plane * board.layers_per_plane);
+}
+
+fn load_cells(texture: texture_2d_array<u32>, column: Column, y: u32) -> Cells {
+    var cells: Cells;
+    cells[EACH_PLANE] = load_texel(texture, in_plane(column, EACH_PLANE), y);
+    return cells;
+}
+
+// The cells that are not in state 0.
+fn live_cells(cells: Cells) -> vec4u {
+    var live = vec4u();
+    live |= cells[EACH_PLANE];
+    return live;
+}
+
+fn only(cells: Cells, mask: vec4u) -> Cells {
+    var kept: Cells;
+    kept[EACH_PLANE] = cells[EACH_PLANE] & mask;
+    return kept;
 }
 
 // A texel whose first `count` cells live. The count may be negative, or above 128.

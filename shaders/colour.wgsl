@@ -11,6 +11,8 @@ struct View {
     // In pixels, or 0 for no grid.
     grid_spacing: u32,
     target_is_srgb: u32,
+    // For each state from 1 up, 8-bit sRGB. All are 0 if the rule has no colours of its own.
+    palette: array<vec4u, 64>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -27,11 +29,17 @@ const ALIVE = vec3f(0.93, 1.00, 0.90);
 
 // The root spreads out the low densities at which Life spends its time, and the scale starts well
 // above black so that a lone glider shows.
-fn shade(count: u32) -> vec3f {
+fn shade(block: u32) -> vec3f {
+    let count = block & MOST_CELLS;
     if count == 0u {
         return DEAD;
     }
     let level = sqrt(min(f32(count) / view.cells_per_block, 1.0));
+    let index = block >> STATE_SHIFT;
+    let colour = view.palette[index / 4u][index % 4u];
+    if colour != 0u {
+        return mix(DEAD, unpack4x8unorm(colour).rgb, mix(0.45, 1.0, level));
+    }
     return mix(mix(FAINT, BUSY, smoothstep(0.1, 0.6, level)), ALIVE, smoothstep(0.55, 1.0, level));
 }
 

@@ -1,6 +1,6 @@
-// Life's `next_cells`. Other rules get a generated function of this name.
+// Whether cells live under B3/S23. Other rules get generated gates in place of this call.
 
-fn next_cells(pair: PairSum, third: Sum, cells: vec4u) -> vec4u {
+fn life(pair: PairSum, third: Sum, cells: vec4u) -> vec4u {
     if FUSES_GATES {
         // Four gates of three inputs. WGSL has only two-input operators, and whether the driver
         // fuses each line into one instruction depends on the spelling, here and in `add_rows`.

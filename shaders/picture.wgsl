@@ -1,4 +1,5 @@
-// A fragment counts the live cells in one square block of the current board.
+// A fragment counts the live cells in one square block of the current board, and finds the lowest
+// of their states.
 // The twin of `Tally` in `src/engine/picture.rs`.
 
 // Lavapipe ends a shader's loops after 65,535 turns. Only a block of over 2048x2048 cells has more
@@ -10,6 +11,22 @@ struct Blocks { first: vec2u, end: vec2u, first_corner: vec2u, second_corner: ve
 
 @group(0) @binding(1) var<uniform> blocks: Blocks;
 @group(0) @binding(2) var current: texture_2d_array<u32>;
+
+// Keeps those of the cells that have a 0 in the next lower bit of their state, if any has.
+fn narrow(cells: ptr<function, vec4u>, state: u32, plane: vec4u) -> u32 {
+    let lower = *cells & ~plane;
+    let has_lower = any(lower != vec4u());
+    *cells = select(*cells, lower, has_lower);
+    return 2u * state + u32(!has_lower);
+}
+
+// The highest state that the planes can hold, if no cell is `among` them.
+fn lowest_state(cells: Cells, among: vec4u) -> u32 {
+    var lowest = among;
+    var state = 0u;
+    state = narrow(&lowest, state, cells[PLANES - 1u - EACH_PLANE]);
+    return state;
+}
 
 @fragment
 fn count(@builtin(position) pixel: vec4f) -> @location(0) u32 {
@@ -25,12 +42,17 @@ fn count(@builtin(position) pixel: vec4f) -> @location(0) u32 {
     let texels = min((high.x - 1u) / TEXEL_CELLS + 1u - first_texel, MOST_LOADS);
     let row_step = 1u + (high.y - low.y - 1u) / (MOST_LOADS / texels);
     var total = 0u;
+    var state = 255u;
     var at = vec2u(0u, low.y);
     while at.y < high.y {
         let x = i32((first_texel + at.x) * TEXEL_CELLS);
         let inside = first_cells(i32(high.x) - x) & ~first_cells(i32(low.x) - x);
-        total += population_of(load_texel(current, column_at(first_texel + at.x), at.y) & inside);
+        let cells = load_cells(current, column_at(first_texel + at.x), at.y);
+        let live = live_cells(cells) & inside;
+        total += population_of(live);
+        state = min(state, lowest_state(cells, live));
         at = select(vec2u(at.x + 1u, at.y), vec2u(0u, at.y + row_step), at.x + 1u == texels);
     }
-    return min(total, 0xffffffffu / row_step) * row_step;
+    let estimate = min(min(total, MOST_CELLS / row_step + 1u) * row_step, MOST_CELLS);
+    return select(0u, ((state - 1u) << STATE_SHIFT) | estimate, total != 0u);
 }

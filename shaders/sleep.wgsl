@@ -7,9 +7,9 @@ const UNCHANGED = 0xffffffffu;
 
 struct Workload { blocks: atomic<u32>, is_awake: atomic<u32> }
 
-@group(0) @binding(6) var<storage, read> changes_before: array<u32>;
-@group(0) @binding(7) var<storage, read_write> changes_after: array<u32>;
-@group(0) @binding(8) var<storage, read_write> workload: Workload;
+@group(0) @binding(7) var<storage, read> changes_before: array<u32>;
+@group(0) @binding(8) var<storage, read_write> changes_after: array<u32>;
+@group(0) @binding(9) var<storage, read_write> workload: Workload;
 
 // The first row is kept as its complement, so that zeros are the empty span.
 var<workgroup> span_so_far: array<atomic<u32>, 2>;

@@ -10,7 +10,7 @@ struct Soup {
 }
 
 @group(0) @binding(2) var<uniform> soup: Soup;
-@group(0) @binding(3) var cells: texture_storage_2d_array<rgba32uint, write>;
+@group(0) @binding(3) var board_cells: texture_storage_2d_array<rgba32uint, write>;
 
 fn forwards(start: vec2u, masks: vec2u) -> vec2u {
     var halves = start;
@@ -96,6 +96,6 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
         if y - soup.corner.y < soup.size.y && any(in_soup != vec4u()) {
             texel = soup_texel(first, y - soup.corner.y) & in_soup;
         }
-        textureStore(cells, position_of(column, y), layer_of(column, y), texel);
+        textureStore(board_cells, position_of(column, y), layer_of(in_plane(column, EACH_PLANE), y), select(vec4u(), texel, EACH_PLANE == 0u));
     }
 }

@@ -9,7 +9,8 @@
 // their neighbours: what they lack spoils one cell a generation, and never reaches the far side of
 // their 128 cells.
 //
-// `shaders.rs` supplies the constants and the rule's `next_cells`.
+// `shaders.rs` supplies the constants, and `gates.rs` the rule: `marks_of`, `next_upper` and
+// `next_lower`.
 
 const THREADS = OWNED_COLUMNS + 2u;
 
@@ -19,14 +20,20 @@ struct Strips { rows: u32, count: u32 }
 @group(0) @binding(3) var current: texture_2d_array<u32>;
 @group(0) @binding(4) var next: texture_storage_2d_array<rgba32uint, write>;
 @group(0) @binding(5) var seam: texture_2d_array<u32>;
+@group(0) @binding(6) var<storage, read> rim: array<Cells>;
 
-var<workgroup> end_words: array<vec4u, 2u * (THREADS + 2u)>;
+var<workgroup> end_words: array<vec4u, 2u * SENSES * (THREADS + 2u)>;
 
 struct Sum { low: vec4u, high: vec4u }
 // Two rows' sum. `mixed_twos` says that its three bits of weight two are not all equal.
 struct PairSum { ones: vec4u, twos: vec4u, fours: vec4u, mixed_twos: vec4u }
-struct Rows { first: vec4u, second: vec4u }
-struct Stage { above: Sum, middle: Sum, cells: vec4u }
+// A row's marks for one sense, the neighbouring threads' end words, and each three marks' sum.
+struct Line { marks: vec4u, left: u32, right: u32, sum: Sum }
+// The lines around a row. The near one is that of the other row that is computed with it.
+struct Around { own: Line, near: Line, far: Line, pair: PairSum }
+struct Rows { first: Cells, second: Cells }
+// The compiler keeps in registers only those fields that the rule reads.
+struct Stage { above: array<Line, SENSES>, middle: array<Line, SENSES>, cells: Cells }
 
 // A place in the sequence of columns. The halos have `texel_x` -1 and `width_in_texels`.
 struct Place { strip: u32, texel_x: i32 }
@@ -34,6 +41,7 @@ struct Place { strip: u32, texel_x: i32 }
 // What one thread reads and writes.
 struct Lane {
     thread: u32,
+    texel_x: i32,
     column: Column,
     // The column in the seam texture that stands in for this one, if it is not negative.
     seam_x: i32,
@@ -52,6 +60,7 @@ fn lane_at(place: Place, thread: u32) -> Lane {
     let inside = x >= 0 && x < width;
     return Lane(
         thread,
+        x,
         column_at(u32(x + width) % u32(width)),
         select(x - (width - 1), 2, x < 0),
         first_cells(select(0, i32(board.width) - x * i32(TEXEL_CELLS), inside)),
@@ -69,23 +78,33 @@ fn nears_edge(group: u32) -> bool {
         || top < DEPTH || top + strips.rows + DEPTH > board.height;
 }
 
+// With a rim, rows beyond the board are its own. Those above it wrap to huge numbers.
 fn row_below(y: u32) -> u32 {
-    return select(y + 1u, 0u, y + 1u == board.height);
+    return select(y + 1u, 0u, y + 1u == board.height && !HAS_RIM);
+}
+
+fn load_row(lane: Lane, y: u32) -> Cells {
+    if HAS_RIM && y >= board.height {
+        return rim[rim_index(lane.texel_x, i32(y))];
+    }
+    if HAS_SEAM && lane.seam_x >= 0 {
+        var cells: Cells;
+        cells[EACH_PLANE] = load_texel(seam, seam_column(u32(lane.seam_x), EACH_PLANE), y);
+        return cells;
+    }
+    return load_cells(current, lane.column, y);
 }
 
 fn load_rows(lane: Lane, y: u32) -> Rows {
-    if HAS_SEAM && lane.seam_x >= 0 {
-        let column = Column(u32(lane.seam_x), 0u);
-        return Rows(load_texel(seam, column, y), load_texel(seam, column, row_below(y)));
-    }
-    return Rows(load_texel(current, lane.column, y), load_texel(current, lane.column, row_below(y)));
+    return Rows(load_row(lane, y), load_row(lane, row_below(y)));
 }
 
 // Returns whether the row differs from `before`.
-fn store_row(lane: Lane, y: u32, cells: vec4u, before: vec4u) -> bool {
-    let kept = select(cells, cells & lane.on_board, HAS_SEAM);
-    textureStore(next, position_of(lane.column, y), layer_of(lane.column, y), kept);
-    let differences = kept ^ before;
+fn store_row(lane: Lane, y: u32, cells: Cells, before: Cells) -> bool {
+    let kept = only(cells, select(vec4u(0xffffffffu), lane.on_board, HAS_SEAM));
+    textureStore(next, position_of(lane.column, y), layer_of(in_plane(lane.column, EACH_PLANE), y), kept[EACH_PLANE]);
+    var differences = vec4u();
+    differences |= kept[EACH_PLANE] ^ before[EACH_PLANE];
     return (differences.x | differences.y | differences.z | differences.w) != 0u;
 }
 
@@ -95,8 +114,8 @@ fn clip(rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
         return rows;
     }
     return Rows(
-        rows.first & lane.on_board & vec4u(select(0u, 0xffffffffu, y < board.height)),
-        rows.second & lane.on_board & vec4u(select(0u, 0xffffffffu, y + 1u < board.height)),
+        only(rows.first, lane.on_board & vec4u(select(0u, 0xffffffffu, y < board.height))),
+        only(rows.second, lane.on_board & vec4u(select(0u, 0xffffffffu, y + 1u < board.height))),
     );
 }
 
@@ -107,10 +126,17 @@ fn add3(a: vec4u, b: vec4u, c: vec4u) -> Sum {
     return Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c));
 }
 
-fn row_sum(cells: vec4u, left: u32, right: u32) -> Sum {
-    let west = vec4u((cells.w << 1u) | (left >> 31u), cells.xyz);
-    let east = vec4u(cells.yzw, (cells.x >> 1u) | (right << 31u));
-    return add3(west, cells, east);
+fn west(line: Line) -> vec4u {
+    return vec4u((line.marks.w << 1u) | (line.left >> 31u), line.marks.xyz);
+}
+
+fn east(line: Line) -> vec4u {
+    return vec4u(line.marks.yzw, (line.marks.x >> 1u) | (line.right << 31u));
+}
+
+fn line_of(marks: vec4u, left: u32, right: u32) -> Line {
+    let line = Line(marks, left, right, Sum());
+    return Line(marks, left, right, add3(west(line), marks, east(line)));
 }
 
 // The compiler drops whichever of the last two fields the rule does not read.
@@ -126,24 +152,44 @@ fn add_rows(a: Sum, b: Sum) -> PairSum {
     return PairSum(ones, twos.low, twos.high, (a.high ^ carry) | (b.high ^ carry));
 }
 
-// `y` is the first row that entered stage 0 in this turn.
-fn advance(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
-    // The stages alternate between two slots, which spares each a second barrier.
-    let slot = index % 2u * (THREADS + 2u) + lane.thread;
-    end_words[slot + 1u] = vec4u(rows.first.x, rows.second.x, rows.first.w, rows.second.w);
-    workgroupBarrier();
+// The stages alternate between two slots, which spares each a second barrier.
+fn slot_of(stage_index: u32, sense: u32, thread: u32) -> u32 {
+    return (stage_index % 2u * SENSES + sense) * (THREADS + 2u) + thread;
+}
+
+fn offer_ends(slot: u32, first: vec4u, second: vec4u) {
+    end_words[slot + 1u] = vec4u(first.x, second.x, first.w, second.w);
+}
+
+// A stage gives the row of its middle line, and below it that of the first line that it takes.
+fn around_lower(slot: u32, middle: Line, first_marks: vec4u, second_marks: vec4u) -> Around {
     let left = end_words[slot].zw;
     let right = end_words[slot + 2u].xy;
+    let first = line_of(first_marks, left.x, right.x);
+    let second = line_of(second_marks, left.y, right.y);
+    return Around(first, middle, second, add_rows(middle.sum, first.sum));
+}
 
-    let first = row_sum(rows.first, left.x, right.x);
-    let second = row_sum(rows.second, left.y, right.y);
-    // Both results share the sum of their own two rows.
-    let pair = add_rows((*stage).middle, first);
-    let result = Rows(
-        next_cells(pair, (*stage).above, (*stage).cells),
-        next_cells(pair, second, rows.first),
-    );
-    *stage = Stage(first, second, rows.second);
+fn around_upper(lower: Around, above: Line) -> Around {
+    return Around(lower.near, lower.own, above, lower.pair);
+}
+
+// `y` is the first row that entered stage 0 in this turn.
+fn advance(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
+    let first = marks_of(rows.first);
+    let second = marks_of(rows.second);
+    offer_ends(slot_of(index, EACH_SENSE, lane.thread), first[EACH_SENSE], second[EACH_SENSE]);
+    workgroupBarrier();
+    var lower: array<Around, SENSES>;
+    lower[EACH_SENSE] = around_lower(slot_of(index, EACH_SENSE, lane.thread), (*stage).middle[EACH_SENSE], first[EACH_SENSE], second[EACH_SENSE]);
+    var upper: array<Around, SENSES>;
+    upper[EACH_SENSE] = around_upper(lower[EACH_SENSE], (*stage).above[EACH_SENSE]);
+
+    let is_odd = (index % 2u == 1u) != STARTS_ODD;
+    let result = Rows(next_upper(upper, (*stage).cells, is_odd), next_lower(lower, rows.first, is_odd));
+    (*stage).above[EACH_SENSE] = lower[EACH_SENSE].own;
+    (*stage).middle[EACH_SENSE] = lower[EACH_SENSE].far;
+    (*stage).cells = rows.second;
     return clip(result, y - index - 1u, lane, at_dead_edge);
 }
 
@@ -156,7 +202,7 @@ fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) -> vec2u {
     var s4: Stage; var s5: Stage; var s6: Stage; var s7: Stage;
 
     let bottom = select(0u, min(top + height, board.height), lane.owned);
-    var source_y = (top + board.height - DEPTH % board.height) % board.height;
+    var source_y = select((top + board.height - DEPTH % board.height) % board.height, top - DEPTH, HAS_RIM);
     var changed = vec2u(0xffffffffu, 0u);
     var ahead = load_rows(lane, source_y);
     for (var i = 0u; i < height + 2u * DEPTH; i += 2u) {
@@ -168,8 +214,8 @@ fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) -> vec2u {
         let stores = i >= 2u * DEPTH && target_y < bottom;
         var before = Rows();
         if WATCHED && stores {
-            before.first = load_texel(current, lane.column, target_y);
-            before.second = load_texel(current, lane.column, row_below(target_y));
+            before.first = load_cells(current, lane.column, target_y);
+            before.second = load_cells(current, lane.column, row_below(target_y));
         }
 
         rows = advance(&s0, 0u, rows, y, lane, at_dead_edge);

@@ -14,27 +14,28 @@ struct Totals {
 var<workgroup> subtotals: Totals;
 
 // `cells` follows `previous` in a row. The digest's words are aligned to the origin, not the board.
-fn digest_term(word_x: u32, y: u32, previous: u32, cells: u32) -> vec2u {
-    let shift = u32(board.left) % 32u;
+fn digest_term(key: u32, word_x: u32, y: u32, previous: u32, cells: u32) -> vec2u {
+    let shift = board.left.x % 32u;
     let word = (cells << shift) | ((previous >> (31u - shift)) >> 1u);
-    let column = u32(board.left >> 5u) + word_x;
-    let row = u32(board.top) + y;
-    let first = mix_bits(mix_bits(mix_bits(row ^ GOLDEN) + column) ^ word);
-    let second = mix_bits(mix_bits(mix_bits(column ^ ~GOLDEN) + row) + word);
+    let column = ((board.left.x >> 5u) | (board.left.y << 27u)) + word_x;
+    let row = board.top.x + y;
+    let first = mix_bits(mix_bits(mix_bits(row ^ key) + column) ^ word);
+    let second = mix_bits(mix_bits(mix_bits(column ^ ~key) + row) + word);
     return select(vec2u(first, second), vec2u(), word == 0u);
 }
 
-fn digest_of(texel: vec4u, texel_x: u32, y: u32) -> vec2u {
+fn digest_of(plane: u32, texel: vec4u, texel_x: u32, y: u32) -> vec2u {
+    let key = GOLDEN * (plane + 1u);
     let words = deinterleave(texel);
     var previous = 0u;
-    if texel_x > 0u && board.left % 32 != 0 {
-        previous = deinterleave(load_texel(current, column_at(texel_x - 1u), y)).w;
+    if texel_x > 0u && board.left.x % 32u != 0u {
+        previous = deinterleave(load_texel(current, in_plane(column_at(texel_x - 1u), plane), y)).w;
     }
     let x = 4u * texel_x;
     let overhang = select(0u, words.w, texel_x + 1u == board.width_in_texels);
-    return digest_term(x, y, previous, words.x) + digest_term(x + 1u, y, words.x, words.y)
-        + digest_term(x + 2u, y, words.y, words.z) + digest_term(x + 3u, y, words.z, words.w)
-        + digest_term(x + 4u, y, overhang, 0u);
+    return digest_term(key, x, y, previous, words.x) + digest_term(key, x + 1u, y, words.x, words.y)
+        + digest_term(key, x + 2u, y, words.y, words.z) + digest_term(key, x + 3u, y, words.z, words.w)
+        + digest_term(key, x + 4u, y, overhang, 0u);
 }
 
 fn largest(values: vec4u) -> u32 {
@@ -48,10 +49,11 @@ fn add_piece(piece: Piece) {
     var columns = vec4u();
     var rows = vec2u();
     for (var y = piece.top; y < piece.bottom; y++) {
-        let texel = load_texel(current, column, y);
+        let cells = load_cells(current, column, y);
+        let texel = live_cells(cells);
         population += population_of(texel);
         if DETAILED {
-            digest += digest_of(texel, piece.texel_x, y);
+            digest += digest_of(EACH_PLANE, cells[EACH_PLANE], piece.texel_x, y);
             columns |= texel;
             rows = select(rows, max(rows, vec2u(~y, y + 1u)), any(texel != vec4u()));
         }

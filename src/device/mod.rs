@@ -5,6 +5,8 @@ mod pipelines;
 mod resources;
 
 pub use adapters::{Adapter, AdapterKind, adapters, choose_adapter, new_instance};
+#[cfg(test)]
+pub use pipelines::assert_valid;
 pub use pipelines::fill;
 pub use resources::padded_rows;
 

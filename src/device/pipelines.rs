@@ -96,3 +96,14 @@ pub fn fill(
     pass.set_scissor_rect(0, rows.start, target.texture().width(), rows.len() as u32);
     pass.draw(0..3, 0..1);
 }
+
+/// Checks a shader as an adapter with no optional features would.
+#[cfg(test)]
+pub fn assert_valid(source: &str) {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let module = naga::front::wgsl::parse_str(source)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    Validator::new(ValidationFlags::all(), Capabilities::empty())
+        .validate(&module)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+}

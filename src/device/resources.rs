@@ -17,8 +17,17 @@ impl Gpu {
     }
 
     pub fn uniform(&self, value: &impl bytemuck::Pod) -> wgpu::Buffer {
-        let buffer = self.buffer(size_of_val(value) as u64, wgpu::BufferUsages::UNIFORM);
-        self.queue().write_buffer(&buffer, 0, bytemuck::bytes_of(value));
+        self.filled(bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM)
+    }
+
+    /// A storage buffer that holds these values.
+    pub fn table(&self, values: &[impl bytemuck::Pod]) -> wgpu::Buffer {
+        self.filled(bytemuck::cast_slice(values), wgpu::BufferUsages::STORAGE)
+    }
+
+    fn filled(&self, bytes: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer = self.buffer(bytes.len() as u64, usage);
+        self.queue().write_buffer(&buffer, 0, bytes);
         buffer
     }
 

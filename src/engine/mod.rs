@@ -2,30 +2,49 @@
 
 pub mod cpu;
 pub mod gpu;
+pub mod growing;
+mod kind;
 pub mod picture;
 pub mod reference;
 pub mod sparse;
 
-use crate::error::Result;
+pub use kind::EngineKind;
+
+use crate::device::Adapter;
+use crate::error::{Error, Result};
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile, band_from};
-use crate::space::Rect;
+use crate::rule::Transition;
+use crate::rule::block::Table;
+use crate::space::{Axis, Field, Join, Rect};
 use picture::{Picture, Viewport};
 use std::time::Instant;
 
 /// A board, which starts empty.
 pub trait Engine: Send {
-    /// Advances by up to `generations`, stops soon after `deadline`, and returns how many it did.
+    fn kind(&self) -> EngineKind;
+
+    fn adapter(&self) -> Option<&Adapter> {
+        None
+    }
+
+    /// Advances from generation `from` by up to `generations`, stops soon after `deadline`, and
+    /// returns how many it did.
     ///
     /// That may be none. The engine then keeps the part that it has computed, out of sight, so that
     /// calling again always gets there in the end.
-    fn advance(&mut self, generations: u128, deadline: Instant) -> Result<u128>;
+    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128>;
 
     fn clear(&mut self) -> Result<()>;
 
-    /// Brings to life, or kills, the cells of a band. They all lie on the board.
+    /// Copies, or kills, the live cells of a band. They lie on the board, in the rule's states.
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()>;
+
+    /// Does now any painting that was put off.
+    fn settle(&mut self) -> Result<()> {
+        Ok(())
+    }
 
     /// Streams the cells of `region`, which lies on the board, as bands of aligned tiles.
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()>;
@@ -36,6 +55,10 @@ pub trait Engine: Send {
 
     fn population(&mut self) -> Result<u128> {
         Ok(self.summary()?.population)
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.summary()?.bounds)
     }
 
     /// Replaces the board's cells with a soup.
@@ -61,6 +84,12 @@ fn sow_by_bands(engine: &mut (impl Engine + ?Sized), soup: &PlacedSoup) -> Resul
     })
 }
 
+/// What `advance` returns if it cannot go on. Generations that are done must be counted first, and
+/// the next call meets the error again.
+fn keep_progress(done: u128, error: Error) -> Result<u128> {
+    if done > 0 { Ok(done) } else { Err(error) }
+}
+
 /// Settings that change how fast an engine is, and never what it computes.
 /// What is left out is chosen from the hardware and the board.
 #[derive(Clone, Copy, Debug, Default)]
@@ -80,6 +109,21 @@ pub struct Tuning {
 }
 
 pub const MAX_DEPTH: u32 = 8;
+
+/// The most generations that one pass may do, given only the cells beyond the edges at its start.
+/// Those evolve on their own during the pass, and must do so as the cells that they stand for.
+fn deepest_pass(transition: &Transition, Field { rect, join }: Field) -> u32 {
+    let keeps_in_step = match join {
+        _ if transition.reach().is_some() => false,
+        Join::Dead | Join::TORUS => true,
+        _ if rect.width.min(rect.height) < MAX_DEPTH.into() => false,
+        Join::Torus { .. } => true,
+        Join::Klein { twisted: Axis::X, .. } => transition.is_symmetric(Table::mirrored),
+        Join::Klein { twisted: Axis::Y, .. } => transition.is_symmetric(Table::flipped),
+        Join::Cross | Join::Sphere => false,
+    };
+    if keeps_in_step { MAX_DEPTH } else { 1 }
+}
 
 /// The depth of the next pass: the full one, or else a power of two, so that few are ever compiled.
 fn pass_depth(full_depth: u32, generations: u128) -> u32 {

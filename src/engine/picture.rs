@@ -1,7 +1,8 @@
 //! An engine's answer to "this part of the board, at this scale".
 
-use crate::pattern::tile::{SIDE, Tile, bits_between};
+use crate::pattern::tile::{Plane, SIDE, Tile, bits_between};
 use crate::space::{Point, Rect};
+use std::ops::Range;
 
 /// A grid of square blocks of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +36,8 @@ impl Viewport {
     }
 }
 
-/// The number of live cells in each block of a viewport.
+/// For each block of a viewport, a `u32`: its number of live cells, up to [`Picture::MOST_CELLS`],
+/// and above that the lowest of their states, less one.
 pub struct Picture {
     pub viewport: Viewport,
     pub counts: Counts,
@@ -50,6 +52,16 @@ pub enum Counts {
 
 impl Picture {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
+    pub const STATE_SHIFT: u32 = 24;
+    pub const MOST_CELLS: u32 = (1 << Self::STATE_SHIFT) - 1;
+
+    pub(crate) fn wgsl_constants() -> String {
+        format!(
+            "const STATE_SHIFT = {}u;\nconst MOST_CELLS = {}u;\n",
+            Self::STATE_SHIFT,
+            Self::MOST_CELLS
+        )
+    }
 }
 
 /// Counts cells into the blocks of a viewport, on the host.
@@ -63,10 +75,15 @@ impl Tally {
         Self { viewport, counts: vec![0; viewport.columns as usize * viewport.rows as usize] }
     }
 
-    pub fn add_cell(&mut self, cell: Point) {
+    pub fn add_cell(&mut self, cell: Point, state: u8) {
         if self.viewport.rect().contains(cell) {
             let Viewport { corner, block, .. } = self.viewport;
-            self.add(cell.x.abs_diff(corner.x) / block, cell.y.abs_diff(corner.y) / block, 1);
+            self.add(
+                cell.x.abs_diff(corner.x) / block,
+                cell.y.abs_diff(corner.y) / block,
+                1,
+                state,
+            );
         }
     }
 
@@ -90,19 +107,34 @@ impl Tally {
                 },
             )
         };
+        let occupied = tile.occupied();
         let columns = blocks(seen.x, seen.right(), corner.x, tile.x);
         for (row, top, bottom) in blocks(seen.y, seen.bottom(), corner.y, tile.y) {
-            let words = &tile.plane(0)[top as usize..bottom as usize];
+            let rows = top as usize..bottom as usize;
+            let words = &occupied[rows.clone()];
             for (column, left, right) in columns.clone() {
                 let mask = bits_between(left, right);
-                self.add(column, row, words.iter().map(|word| (word & mask).count_ones()).sum());
+                let cells = words.iter().map(|word| (word & mask).count_ones()).sum();
+                let has_one_state = cells == 0 || tile.planes().len() == 1;
+                let state = if has_one_state {
+                    1
+                } else {
+                    lowest_state(tile, &occupied, rows.clone(), mask)
+                };
+                self.add(column, row, cells, state);
             }
         }
     }
 
-    fn add(&mut self, column: u64, row: u64, cells: u32) {
+    fn add(&mut self, column: u64, row: u64, cells: u32, state: u8) {
         let count = &mut self.counts[(row * u64::from(self.viewport.columns) + column) as usize];
-        *count = count.saturating_add(cells);
+        let lowest = match (*count, cells) {
+            (0, _) => u32::from(state - 1),
+            (before, 0) => before >> Picture::STATE_SHIFT,
+            (before, _) => (before >> Picture::STATE_SHIFT).min((state - 1).into()),
+        };
+        let cells = ((*count & Picture::MOST_CELLS) + cells).min(Picture::MOST_CELLS);
+        *count = lowest << Picture::STATE_SHIFT | cells;
     }
 
     /// Joins the tallies of a viewport's [parts](Viewport::parts).
@@ -114,4 +146,17 @@ impl Tally {
     pub fn finish(self) -> Picture {
         Picture { viewport: self.viewport, counts: Counts::Host(self.counts) }
     }
+}
+
+/// Of the live cells in these rows and columns, of which there is at least one.
+fn lowest_state(tile: &Tile, occupied: &Plane, rows: Range<usize>, columns: u64) -> u8 {
+    let in_row = |row: usize| {
+        let mut lowest = Some(occupied[row] & columns).filter(|&cells| cells != 0)?;
+        Some(tile.planes().iter().rfold(0, |state, plane| {
+            let lower = lowest & !plane[row];
+            lowest = if lower == 0 { lowest } else { lower };
+            state << 1 | u8::from(lower == 0)
+        }))
+    };
+    rows.filter_map(in_row).min().unwrap_or(1)
 }

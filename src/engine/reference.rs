@@ -1,55 +1,74 @@
 //! The judge of the other engines: a cell at a time, straight from the rule's definition.
 //! It shares no packing, circuit or edge code with them.
 
-use super::Engine;
 use super::picture::{Picture, Tally, Viewport};
+use super::{Engine, EngineKind};
 use crate::error::Result;
 use crate::memory;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile, band_from};
 use crate::rule::Transition;
-use crate::space::{Edges, Point, Rect, Size};
+use crate::space::{Axis, Field, Join, Point, Rect};
+use std::sync::Arc;
 use std::time::Instant;
 
-const CELLS_BETWEEN_CLOCK_CHECKS: usize = 1 << 14;
+const NEIGHBOURS_BETWEEN_CLOCK_CHECKS: usize = 1 << 17;
 
 pub struct Reference {
-    transition: Transition,
+    transition: Arc<Transition>,
     board: Rect,
-    edges: Edges,
-    cells: Vec<bool>,
+    join: Join,
+    cells: Vec<u8>,
     /// As much of the next generation as has been computed.
-    next: Vec<bool>,
+    next: Vec<u8>,
 }
 
 impl Reference {
-    pub fn new(transition: Transition, size: Size, edges: Edges) -> Result<Self> {
-        memory::require(2 * size.area(), format_args!("a {size} board on the reference engine"))?;
-        let area = size.area() as usize;
-        let (cells, next) = (vec![false; area], Vec::with_capacity(area));
-        Ok(Self { transition, board: size.centred(), edges, cells, next })
+    pub fn new(transition: Arc<Transition>, field: Field) -> Result<Self> {
+        memory::require(2 * field.rect.area(), format_args!("{field} on the reference engine"))?;
+        let area = field.rect.area() as usize;
+        let (cells, next) = (vec![0; area], Vec::with_capacity(area));
+        Ok(Self { transition, board: field.rect, join: field.join, cells, next })
     }
 
-    /// `column` and `row` count from the board's top-left cell, and may lie beyond its edges.
-    fn is_alive(&self, mut column: i64, mut row: i64) -> bool {
+    /// `x` and `y` count from the board's top-left cell, and may lie beyond its edges.
+    #[inline]
+    fn state(&self, x: i64, y: i64) -> u8 {
         let (width, height) = (self.board.width as i64, self.board.height as i64);
-        if !(0..width).contains(&column) || !(0..height).contains(&row) {
-            match self.edges {
-                Edges::Dead => return false,
-                Edges::Wrap => (column, row) = (column.rem_euclid(width), row.rem_euclid(height)),
-            }
+        if (0..width).contains(&x) && (0..height).contains(&y) {
+            return self.cells[(y * width + x) as usize];
         }
-        self.cells[(row * width + column) as usize]
+        self.across_an_edge(x, y).map_or(0, |(x, y)| self.state(x, y))
     }
 
-    fn next_state(&self, index: usize) -> bool {
+    /// Where a position off the board comes out after crossing one edge.
+    fn across_an_edge(&self, x: i64, y: i64) -> Option<(i64, i64)> {
+        let (width, height) = (self.board.width as i64, self.board.height as i64);
+        let beyond = |at: i64, side: i64| i64::from(at >= side) - i64::from(at < 0);
+        let (right, down) = (beyond(x, width), beyond(y, height));
+        let (wrapped_x, wrapped_y) = (x - right * width, y - down * height);
+        Some(match self.join {
+            Join::Dead => return None,
+            Join::Torus { shift } if down != 0 => (x + down * shift[0], wrapped_y),
+            Join::Torus { shift } => (wrapped_x, y + right * shift[1]),
+            Join::Klein { twisted: Axis::X, shifted } if down != 0 => {
+                (width - 1 - x - i64::from(shifted), wrapped_y)
+            }
+            Join::Klein { twisted: Axis::Y, shifted } if right != 0 => {
+                (wrapped_x, height - 1 - y - i64::from(shifted))
+            }
+            Join::Klein { .. } => (wrapped_x, wrapped_y),
+            Join::Cross | Join::Sphere if right != 0 && down != 0 => (x - right, y - down),
+            Join::Cross if down != 0 => (width - 1 - x, wrapped_y),
+            Join::Cross => (wrapped_x, height - 1 - y),
+            Join::Sphere => (y - down, x - right),
+        })
+    }
+
+    fn next_state(&self, index: usize, generation: u128) -> u8 {
         let width = self.board.width as usize;
-        let (column, row) = ((index % width) as i64, (index / width) as i64);
-        let mut neighbours = 0;
-        for (dx, dy) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
-            neighbours += u32::from(self.is_alive(column + dx, row + dy));
-        }
-        self.transition.next(self.cells[index], neighbours)
+        let (x, y) = ((index % width) as i64, (index / width) as i64);
+        self.transition.next_state(generation, |dx, dy| self.state(x + dx, y + dy))
     }
 
     fn index(&self, cell: Point) -> usize {
@@ -57,21 +76,28 @@ impl Reference {
     }
 
     fn tiles(&self, slice: Rect) -> impl Iterator<Item = Tile> {
-        band_from(slice, 1, |_, x, y| {
+        band_from(slice, self.transition.planes(), |plane, x, y| {
             let columns = x.max(self.board.x)..(x + SIDE).min(self.board.right());
-            let alive = |column| u64::from(self.cells[self.index(Point::new(column, y))]);
-            columns.map(|column| alive(column) << (column - x)).sum()
+            let bit =
+                |column| u64::from(self.cells[self.index(Point::new(column, y))] >> plane & 1);
+            columns.map(|column| bit(column) << (column - x)).sum()
         })
     }
 }
 
 impl Engine for Reference {
-    fn advance(&mut self, generations: u128, deadline: Instant) -> Result<u128> {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Reference
+    }
+
+    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
+        let at_once =
+            NEIGHBOURS_BETWEEN_CLOCK_CHECKS.div_ceil(self.transition.neighbourhood_cells());
         let mut done = 0;
         while done < generations {
-            let end = self.cells.len().min(self.next.len() + CELLS_BETWEEN_CLOCK_CHECKS);
+            let end = self.cells.len().min(self.next.len() + at_once);
             for index in self.next.len()..end {
-                self.next.push(self.next_state(index));
+                self.next.push(self.next_state(index, from + done));
             }
             if self.next.len() == self.cells.len() {
                 std::mem::swap(&mut self.cells, &mut self.next);
@@ -86,15 +112,15 @@ impl Engine for Reference {
     }
 
     fn clear(&mut self) -> Result<()> {
-        self.cells.fill(false);
+        self.cells.fill(0);
         self.next.clear();
         Ok(())
     }
 
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        for (cell, _) in band.iter().flat_map(Tile::cells) {
+        for (cell, state) in band.iter().flat_map(Tile::cells) {
             let index = self.index(cell);
-            self.cells[index] = alive;
+            self.cells[index] = if alive { state } else { 0 };
         }
         self.next.clear();
         Ok(())
@@ -112,7 +138,7 @@ impl Engine for Reference {
     }
 
     fn population(&mut self) -> Result<u128> {
-        Ok(self.cells.iter().filter(|&&alive| alive).count() as u128)
+        Ok(self.cells.iter().filter(|&&state| state != 0).count() as u128)
     }
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {

@@ -1,104 +1,144 @@
-//! Keeps only the live cells. A step counts how often each cell occurs as a neighbour, and keeps
-//! those that the rule allows, so its cost follows the population and not the area.
+//! Keeps only the live cells. In a step each tells its neighbours about itself, so the cost follows
+//! the population and not the area.
 
 use super::picture::{Picture, Tally, Viewport};
-use super::{Engine, sow_by_bands};
-use crate::error::Result;
+use super::{Engine, EngineKind, sow_by_bands};
+use crate::error::{Error, Result};
 use crate::memory::{self, Growth};
 use crate::pattern::Pattern;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, Tile};
-use crate::rule::Transition;
-use crate::space::{Edges, Grid, Point, Rect};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::rule::block::{Block, OFFSETS, bit_at};
+use crate::rule::{Test, Transition};
+use crate::space::{Field, Point, Rect};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
 use std::time::Instant;
 
 /// A cell and, during a step, its neighbours, in tables that are partly empty.
-const BYTES_PER_CELL: u128 = 200;
+const BYTES_PER_CELL: u128 = 300;
+const BYTES_PER_NEIGHBOUR: u128 = 64;
 const PURPOSE: &str = "this population on the sparse engine";
-const CELLS_BETWEEN_CLOCK_CHECKS: usize = 1 << 14;
+const NEIGHBOURS_BETWEEN_CLOCK_CHECKS: usize = 1 << 17;
 
 #[derive(Clone, Copy, Default)]
 struct Seen {
-    alive: bool,
-    neighbours: u8,
+    state: u8,
+    /// For each sense, the block of marks or their number.
+    marks: [u32; 2],
 }
 
 pub struct Sparse {
-    transition: Transition,
-    grid: Grid,
-    cells: FxHashSet<Point>,
-    /// During a step: the live cells that have not been counted yet, and the counts so far.
-    uncounted: Vec<Point>,
-    counts: FxHashMap<Point, Seen>,
+    transition: Arc<Transition>,
+    field: Field,
+    cells: FxHashMap<Point, u8>,
+    /// During a step: the live cells that have not told yet, and what the others have.
+    untold: Vec<(Point, u8)>,
+    seen: FxHashMap<Point, Seen>,
     growth: Growth,
 }
 
 impl Sparse {
-    pub fn new(transition: Transition, grid: Grid) -> Self {
-        let (cells, uncounted, counts, growth) = Default::default();
-        Self { transition, grid, cells, uncounted, counts, growth }
+    pub fn new(transition: Arc<Transition>, field: Field) -> Result<Self> {
+        if !transition.keeps_the_void() {
+            return Err(Error::bad_input("the sparse engine cannot run a wide rule with B0"));
+        }
+        let (cells, untold, seen, growth) = Default::default();
+        Ok(Self { transition, field, cells, untold, seen, growth })
     }
 
-    fn begin_step(&mut self) -> Result<()> {
-        self.growth.allow(self.cells.len() as u128 * BYTES_PER_CELL, PURPOSE)?;
-        self.counts.clear();
-        self.counts.shrink_to(16 * self.cells.len());
-        self.uncounted.extend(&self.cells);
-        Ok(())
+    fn begin_step(&mut self) {
+        self.seen.clear();
+        self.seen.shrink_to(16 * self.cells.len());
+        self.untold.extend(self.cells.iter().map(|(&cell, &state)| (cell, state)));
     }
 
-    fn count_around(&mut self, cell: Point) {
-        for (dx, dy) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
-            if let Some(neighbour) = self.onto_board(Point::new(cell.x + dx, cell.y + dy)) {
-                self.counts.entry(neighbour).or_default().neighbours += 1;
+    fn tell_neighbours(&mut self, cell: Point, state: u8) {
+        let senses = &self.transition.senses;
+        let marked =
+            [0, 1].map(|sense| senses.get(sense).is_some_and(|sense| (sense.marks)(state)));
+        let mut tell = |dx: i64, dy: i64, mark: u32| {
+            if let Some(neighbour) = onto_board(self.field, cell.x + dx, cell.y + dy) {
+                let marks = &mut self.seen.entry(neighbour).or_default().marks;
+                (0..2).for_each(|sense| marks[sense] += mark * u32::from(marked[sense]));
             }
-        }
-        self.counts.entry(cell).or_default().alive = true;
-    }
-
-    fn onto_board(&self, cell: Point) -> Option<Point> {
-        let Some(board) = self.grid.bounds().filter(|board| !board.contains(cell)) else {
-            return Some(cell);
         };
-        let wrap = |at: i64, start: i64, side: u64| start + (at - start).rem_euclid(side as i64);
-        (self.grid.edges() == Edges::Wrap).then(|| {
-            Point::new(wrap(cell.x, board.x, board.width), wrap(cell.y, board.y, board.height))
-        })
+        match self.transition.reach() {
+            _ if marked == [false; 2] => {}
+            Some(reach) => reach.offsets().for_each(|(dx, dy)| tell(dx, dy, 1)),
+            None => OFFSETS.into_iter().for_each(|(dx, dy)| tell(dx, dy, bit_at(-dx, -dy).into())),
+        }
+        self.seen.entry(cell).or_default().state = state;
     }
 
-    fn finish_step(&mut self) -> Result<()> {
-        let lives = |seen: &Seen| self.transition.next(seen.alive, seen.neighbours.into());
-        let mut next = FxHashSet::with_capacity_and_hasher(self.cells.len(), Default::default());
-        for (cell, _) in self.counts.iter().filter(|(_, seen)| lives(seen)) {
-            next.insert(cell.within_limit()?);
+    fn next_state(&self, cell: Point, seen: Seen, generation: u128) -> u8 {
+        // Across a twisted edge a cell is not seen from the direction in which it looks.
+        let around = || Rect::new(cell.x, cell.y, 1, 1).grown(self.transition.range().into());
+        if self.field.join.is_skew() && !self.field.rect.encloses(around()) {
+            return self.transition.next_state(generation, |dx, dy| {
+                let neighbour = onto_board(self.field, cell.x + dx, cell.y + dy);
+                neighbour.and_then(|cell| self.cells.get(&cell).copied()).unwrap_or(0)
+            });
         }
+        let senses = self.transition.senses.iter().zip(seen.marks);
+        let answers = senses.rfold(0, |answers, (sense, marks)| {
+            let answer = match &sense.test {
+                Test::Block(tables) => tables[generation as usize % 2].get(marks as Block),
+                Test::Count(reach) => reach.passes((sense.marks)(seen.state), marks),
+            };
+            answers << 1 | usize::from(answer)
+        });
+        self.transition.next(seen.state, answers)
+    }
+
+    fn finish_step(&mut self, generation: u128) {
+        let mut next = FxHashMap::with_capacity_and_hasher(self.cells.len(), Default::default());
+        let states =
+            self.seen.iter().map(|(&cell, &seen)| (cell, self.next_state(cell, seen, generation)));
+        next.extend(states.filter(|&(_, state)| state != 0));
         self.cells = next;
-        Ok(())
     }
 
     fn pattern(&self, region: Rect) -> Result<Pattern> {
-        Pattern::from_cells(self.cells.iter().copied().filter(|&cell| region.contains(cell)))
+        let cells = self.cells.iter().map(|(&cell, &state)| (cell, state));
+        Pattern::from_states(cells.filter(|&(cell, _)| region.contains(cell)))
     }
 }
 
+#[inline]
+fn onto_board(field: Field, x: i64, y: i64) -> Option<Point> {
+    let (column, row) = field.resolve(x - field.rect.x, y - field.rect.y)?;
+    Some(Point::new(field.rect.x + column, field.rect.y + row))
+}
+
 impl Engine for Sparse {
-    fn advance(&mut self, generations: u128, deadline: Instant) -> Result<u128> {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Sparse
+    }
+
+    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
+        let at_once =
+            NEIGHBOURS_BETWEEN_CLOCK_CHECKS.div_ceil(self.transition.neighbourhood_cells());
         let mut done = 0;
         while done < generations {
             if self.cells.is_empty() {
                 return Ok(generations);
             }
-            if self.uncounted.is_empty() {
-                self.begin_step()?;
+            if self.untold.is_empty() {
+                self.begin_step();
             }
-            for _ in 0..CELLS_BETWEEN_CLOCK_CHECKS {
-                let Some(cell) = self.uncounted.pop() else { break };
-                self.count_around(cell);
+            for _ in 0..at_once {
+                let Some((cell, state)) = self.untold.pop() else { break };
+                self.tell_neighbours(cell, state);
             }
-            if self.uncounted.is_empty() {
-                self.finish_step()?;
+            let allowed = self.growth.allow(self.seen.len() as u128 * BYTES_PER_NEIGHBOUR, PURPOSE);
+            if let Err(error) = allowed {
+                self.untold.clear();
+                return super::keep_progress(done, error);
+            }
+            if self.untold.is_empty() {
+                self.finish_step(from + done);
                 done += 1;
             }
             if Instant::now() >= deadline {
@@ -109,7 +149,7 @@ impl Engine for Sparse {
     }
 
     fn clear(&mut self) -> Result<()> {
-        *self = Self::new(self.transition, self.grid);
+        *self = Self::new(Arc::clone(&self.transition), self.field)?;
         Ok(())
     }
 
@@ -119,15 +159,15 @@ impl Engine for Sparse {
     }
 
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        self.uncounted.clear();
-        let cells = band.iter().flat_map(Tile::cells).map(|(cell, _)| cell);
+        self.untold.clear();
+        let cells = band.iter().flat_map(Tile::cells);
         if alive {
             let population =
                 self.cells.len() as u64 + band.iter().map(Tile::population).sum::<u64>();
             self.growth.allow(u128::from(population) * BYTES_PER_CELL, PURPOSE)?;
             self.cells.extend(cells);
         } else {
-            cells.for_each(|cell| _ = self.cells.remove(&cell));
+            cells.for_each(|(cell, _)| _ = self.cells.remove(&cell));
         }
         Ok(())
     }
@@ -146,7 +186,7 @@ impl Engine for Sparse {
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let mut tally = Tally::new(viewport);
-        self.cells.iter().for_each(|&cell| tally.add_cell(cell));
+        self.cells.iter().for_each(|(&cell, &state)| tally.add_cell(cell, state));
         Ok(tally.finish())
     }
 }

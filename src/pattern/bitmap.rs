@@ -41,6 +41,18 @@ impl Bitmap {
         word(index) >> shift | word(index + 1).unbounded_shl(64 - shift)
     }
 
+    /// Sets the bits of the 64 cells from (`x`, `y`) rightwards, as far as the row has them.
+    #[inline]
+    pub fn add_word(&mut self, plane: usize, x: i64, y: i64, cells: u64) {
+        let ((index, shift), row) = (self.locate(x), self.row_mut(plane, y));
+        for (index, part) in [(index, cells << shift), (index + 1, cells.unbounded_shr(64 - shift))]
+        {
+            if let Some(word) = row.get_mut(index as usize) {
+                *word |= part;
+            }
+        }
+    }
+
     /// The aligned tiles of `slice`, which lies within the bitmap's rows and within one band.
     pub fn band(&self, slice: Rect) -> impl Iterator<Item = Tile> {
         tile::band_from(slice, self.planes, |plane, x, y| self.word(plane, x, y))

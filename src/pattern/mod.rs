@@ -106,6 +106,10 @@ impl Pattern {
         self.description.comments.iter().map(String::as_str)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
     /// Gathers a stream of bands, which need not be aligned, as far as the memory allows.
     pub(crate) fn collect(
         stream: impl FnOnce(&mut BandSink) -> Result<Description>,

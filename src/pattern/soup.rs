@@ -95,12 +95,14 @@ impl Soup {
 
     pub(crate) fn place(&self, grid: Grid) -> Result<PlacedSoup> {
         let size = self.patch.or(grid.size()).ok_or_else(|| {
-            Error::bad_input("a soup cannot fill the unbounded plane; give --size or --soup")
+            Error::bad_input("a soup cannot fill an infinite grid; give --size or --soup")
         })?;
         let rect = size.centred();
-        if let Some(board) = grid.size().filter(|_| grid.extent().union(rect) != grid.extent()) {
+        if !grid.extent().encloses(rect) {
+            let [width, height] =
+                grid.sides().map(|side| side.map_or("∞".into(), |side| side.to_string()));
             return Err(Error::bad_input(format_args!(
-                "a {size} soup does not fit on a {board} board; raise --size or lower --soup"
+                "a {size} soup does not fit on a {width}x{height} board; raise --size or lower --soup"
             )));
         }
         let choice = match self.amount {

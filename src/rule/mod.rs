@@ -1,21 +1,36 @@
-//! Life-like rules: their meaning, their spelling, and their boolean circuits.
+//! Rules: their meaning, their spelling, and their boolean circuits.
 
+pub mod block;
 pub mod circuit;
-mod minimise;
+mod families;
+mod names;
 mod notation;
+pub mod reach;
+mod transition;
 
-use crate::space::Grid;
+#[cfg(test)]
+mod tests;
 
-/// A Life-like rule, and the grid that its suffix names.
+pub use transition::{Sense, Test, Transition};
+
+use crate::error::{Error, Result, quote};
+use crate::space::{Grid, Join};
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+/// A rule, and the grid that its suffix names. It is read from any usual spelling or name, and
+/// prints in Golly's canonical one.
 ///
 /// ```
 /// let rule: cellwright::Rule = "23/36:t40".parse()?;
 /// assert_eq!(rule.to_string(), "B36/S23:T40,40");
+/// assert_eq!("Brian's Brain".parse::<cellwright::Rule>()?.states(), 3);
 /// # Ok::<(), cellwright::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
-    transition: Transition,
+    transition: Arc<Transition>,
     /// `None` when there is no suffix, which leaves the choice to the file or the options.
     grid: Option<Grid>,
 }
@@ -23,7 +38,7 @@ pub struct Rule {
 impl Rule {
     /// Conway's Life, B3/S23.
     pub fn life() -> Self {
-        Self { transition: Transition::LIFE, grid: None }
+        Self { transition: families::life(), grid: None }
     }
 
     /// The grid that the rule's suffix names; without one, the unbounded plane.
@@ -33,7 +48,7 @@ impl Rule {
 
     /// The number of states, from 2 to 256.
     pub fn states(&self) -> u16 {
-        2
+        self.transition.states()
     }
 
     /// The same rule on another grid.
@@ -42,12 +57,47 @@ impl Rule {
         Self { grid: Some(grid), ..self }
     }
 
+    /// Whether a board with no live cells stays so.
+    #[doc(hidden)]
+    pub fn keeps_the_void(&self) -> bool {
+        self.transition.keeps_the_void()
+    }
+
+    /// The centre is one of them.
+    #[doc(hidden)]
+    pub fn neighbourhood_cells(&self) -> usize {
+        self.transition.neighbourhood_cells()
+    }
+
     pub(crate) fn suffix(&self) -> Option<Grid> {
         self.grid
     }
 
-    pub(crate) fn transition(&self) -> Transition {
-        self.transition
+    pub(crate) fn transition(&self) -> &Arc<Transition> {
+        &self.transition
+    }
+
+    /// Fails if the rule has no meaning on its grid.
+    pub(crate) fn check_grid(&self) -> Result<()> {
+        let (grid, range) = (self.grid(), u64::from(self.transition.range()));
+        let refuse = |why: fmt::Arguments| Err(Error::bad_input(format_args!("{self}: {why}")));
+        if !self.keeps_the_void() && grid.size().is_none() {
+            return refuse(format_args!("B0 would fill an infinite grid; add --size"));
+        }
+        if range > 1 && matches!(grid.join(), Join::Cross | Join::Sphere) {
+            return refuse(format_args!(
+                "the corners of a cross-surface or sphere have neighbours only at range 1"
+            ));
+        }
+        // Golly enlarges such a grid without a word, and would then give other cells.
+        let is_narrow = grid.sides().into_iter().flatten().any(|side| side < 2 * range);
+        if self.transition.reach().is_some() && is_narrow {
+            return refuse(format_args!(
+                "each side must be at least {}, twice the range",
+                2 * range
+            ));
+        }
+        Ok(())
     }
 }
 
@@ -57,19 +107,25 @@ impl Default for Rule {
     }
 }
 
-/// What becomes of a cell. Bit `n` of each set stands for `n` live neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Transition {
-    birth: u16,
-    survival: u16,
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let plain: String = text.split_whitespace().collect();
+        let (body, suffix) = plain.split_once(':').unzip();
+        let body = body.unwrap_or(&plain);
+        let parse = || {
+            Ok(Self {
+                transition: families::parse(names::spelling_of(body).unwrap_or(body))?.into(),
+                grid: suffix.map(Grid::from_suffix).transpose()?,
+            })
+        };
+        parse().map_err(|error: Error| error.at(format_args!("rule {}", quote(text.trim()))))
+    }
 }
 
-impl Transition {
-    pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
-
-    /// Whether a cell with this many live neighbours lives in the next generation.
-    pub fn next(self, alive: bool, neighbours: u32) -> bool {
-        let counts = if alive { self.survival } else { self.birth };
-        counts >> neighbours & 1 == 1
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.transition.name, self.grid().suffix())
     }
 }

@@ -3,88 +3,97 @@
 use super::{EngineKind, Options};
 use crate::device::{Adapter, AdapterKind, Gpu, choose_adapter, new_instance};
 use crate::engine::Engine;
-use crate::engine::cpu::CpuEngine;
+use crate::engine::cpu::{CpuEngine, slab_count};
 use crate::engine::gpu::GpuEngine;
+use crate::engine::growing::Growing;
 use crate::engine::reference::Reference;
 use crate::engine::sparse::Sparse;
 use crate::error::{Error, Result};
-use crate::rule::Rule;
-use crate::space::Size;
+use crate::rule::{Rule, Transition};
+use crate::space::Field;
 use std::sync::Arc;
 
 /// On a smaller board, a GPU spends its time starting passes.
 const FEWEST_CELLS_FOR_A_GPU: u128 = 1 << 20;
-/// A few cores do this many cell updates in the time that a GPU and its shaders take to start.
+/// A few cores do this many of Life's cell updates in the time that a GPU and its shaders take to start.
 const FEWEST_UPDATES_FOR_A_GPU: u128 = 100_000_000_000;
+/// On an infinite grid, the CPU takes no memory for the empty parts of a board, and a GPU does.
+const MOST_AREA_PER_LIVE_CELL_ON_A_GPU: u128 = 256;
+/// The `cpu` engine keeps a few dozen bytes even for an empty slab.
+const MOST_EMPTY_SLABS: u128 = 1 << 20;
 
-pub struct Chosen {
-    pub engine: Box<dyn Engine>,
-    pub kind: EngineKind,
-    pub adapter: Option<Adapter>,
-}
-
-pub fn start_engine(rule: &Rule, options: &Options) -> Result<Chosen> {
-    let kind = match (options.engine, rule.grid().size()) {
-        (EngineKind::Auto, None) => EngineKind::Sparse,
-        (EngineKind::Auto, Some(_)) if options.adapter.is_some() => EngineKind::Gpu,
-        (EngineKind::Auto, Some(size)) => return start_fastest(rule, size, options),
-        (forced, _) => forced,
-    };
-    start(kind, rule, options)
-}
-
-fn start_fastest(rule: &Rule, size: Size, options: &Options) -> Result<Chosen> {
-    if repays_a_gpu(size, options.planned_generations) {
-        let on_gpu = |gpu| start(EngineKind::Gpu, rule, &options.clone().gpu(gpu));
-        match open_gpu(options, refuse_software).and_then(on_gpu) {
-            Ok(chosen) => return Ok(chosen),
-            Err(error) => log::info!("using the CPU: {error}"),
-        }
+pub fn start_engine(rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
+    let (transition, grid) = (Arc::clone(rule.transition()), rule.grid());
+    let (range, is_infinite) = (transition.range(), grid.size().is_none());
+    let mut starter = Starter { transition, options: options.clone(), is_infinite, gpu: None };
+    if !is_infinite {
+        return starter.start(grid.field(), 0);
     }
-    start(EngineKind::Cpu, rule, options)
+    let start = Box::new(move |field, population| starter.start(field, population));
+    Ok(Box::new(Growing::new(grid, range, start)?))
 }
 
-fn repays_a_gpu(size: Size, planned_generations: Option<u128>) -> bool {
-    let updates = size.area().saturating_mul(planned_generations.unwrap_or(u128::MAX));
-    size.area() >= FEWEST_CELLS_FOR_A_GPU && updates >= FEWEST_UPDATES_FOR_A_GPU
+/// On an infinite grid, it starts one engine after another.
+struct Starter {
+    transition: Arc<Transition>,
+    options: Options,
+    is_infinite: bool,
+    /// The outcome of the one attempt to open it.
+    gpu: Option<Result<Arc<Gpu>>>,
 }
 
-fn refuse_software(adapter: &Adapter) -> Result<()> {
-    if adapter.kind == AdapterKind::Software {
-        return Err(Error::device(format_args!("{} is a software adapter", adapter.name)));
-    }
-    Ok(())
-}
-
-fn start(kind: EngineKind, rule: &Rule, options: &Options) -> Result<Chosen> {
-    let (transition, grid) = (rule.transition(), rule.grid());
-    let size = grid.size().ok_or_else(|| {
-        Error::bad_input(format_args!(
-            "the {kind} engine needs a finite board; add --size, or leave out --engine"
-        ))
-    });
-    let mut adapter = None;
-    let engine: Box<dyn Engine> = match kind {
-        EngineKind::Auto | EngineKind::Sparse => Box::new(Sparse::new(transition, grid)),
-        EngineKind::Reference => Box::new(Reference::new(transition, size?, grid.edges())?),
-        EngineKind::Cpu => Box::new(CpuEngine::new(
-            transition,
-            size?,
-            grid.edges(),
-            options.threads,
-            options.tuning,
-        )?),
-        EngineKind::Gpu => {
-            let (size, gpu) = (size?, open_gpu(options, |_| Ok(()))?);
-            adapter = Some(gpu.adapter().clone());
-            Box::new(GpuEngine::new(gpu, transition, size, grid.edges(), options.tuning)?)
+impl Starter {
+    fn start(&mut self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
+        if self.options.engine != EngineKind::Auto {
+            return self.start_kind(self.options.engine, field);
         }
-    };
-    Ok(Chosen { engine, kind, adapter })
+        if self.options.adapter.is_some() {
+            return self.start_kind(EngineKind::Gpu, field);
+        }
+        if self.repays_a_gpu(field, population) {
+            match self.start_kind(EngineKind::Gpu, field) {
+                Ok(engine) => return Ok(engine),
+                Err(error) => log::info!("using the CPU: {error}"),
+            }
+        }
+        let is_scattered =
+            self.is_infinite && slab_count(field.rect) > MOST_EMPTY_SLABS.max(population);
+        self.start_kind(if is_scattered { EngineKind::Sparse } else { EngineKind::Cpu }, field)
+    }
+
+    fn repays_a_gpu(&self, field: Field, population: u128) -> bool {
+        let area = field.rect.area();
+        let updates = area.saturating_mul(self.options.planned_generations.unwrap_or(u128::MAX));
+        let is_dense = !self.is_infinite || area <= MOST_AREA_PER_LIVE_CELL_ON_A_GPU * population;
+        is_dense && area >= FEWEST_CELLS_FOR_A_GPU && updates >= FEWEST_UPDATES_FOR_A_GPU
+    }
+
+    fn start_kind(&mut self, kind: EngineKind, field: Field) -> Result<Box<dyn Engine>> {
+        let (transition, tuning) = (Arc::clone(&self.transition), self.options.tuning);
+        Ok(match kind {
+            EngineKind::Sparse => Box::new(Sparse::new(transition, field)?),
+            EngineKind::Reference => Box::new(Reference::new(transition, field)?),
+            EngineKind::Gpu => {
+                let gpu = self.gpu.get_or_insert_with(|| open_gpu(&self.options)).clone()?;
+                Box::new(GpuEngine::new(gpu, transition, field, tuning)?)
+            }
+            EngineKind::Cpu | EngineKind::Auto => {
+                let (threads, may_fill) = (self.options.threads, !self.is_infinite);
+                Box::new(CpuEngine::new(transition, field, may_fill, threads, tuning)?)
+            }
+        })
+    }
 }
 
-/// `accept` may refuse the adapter before the cost of opening it.
-fn open_gpu(options: &Options, accept: fn(&Adapter) -> Result<()>) -> Result<Arc<Gpu>> {
+/// A software adapter is slower than the `cpu` engine, so it is opened only if it was asked for.
+fn open_gpu(options: &Options) -> Result<Arc<Gpu>> {
+    let was_asked_for = options.engine == EngineKind::Gpu || options.adapter.is_some();
+    let accept = |adapter: &Adapter| {
+        if adapter.kind == AdapterKind::Software && !was_asked_for {
+            return Err(Error::device(format_args!("{} is a software adapter", adapter.name)));
+        }
+        Ok(())
+    };
     if let Some(gpu) = &options.gpu {
         return accept(gpu.adapter()).map(|()| Arc::clone(gpu));
     }

@@ -34,7 +34,7 @@ impl Simulation {
     /// fails, an existing file stays as it was.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let bounds = self.summary()?.bounds();
-        let engine = self.chosen.engine.as_mut();
+        let engine = self.engine.as_mut();
         format::save(path.as_ref(), &self.description, bounds, &mut |sink| {
             bounds.map_or(Ok(()), |bounds| engine.read(bounds, sink))
         })

@@ -5,11 +5,12 @@ mod files;
 mod options;
 mod placement;
 
-pub use options::{EngineKind, Options};
+pub use crate::engine::EngineKind;
+pub use options::Options;
 
 use crate::device::Adapter;
-use crate::engine::Tuning;
 use crate::engine::picture::{Picture, Viewport};
+use crate::engine::{Engine, Tuning};
 use crate::error::{Error, Result};
 use crate::pattern::soup::Soup;
 use crate::pattern::summary::Summary;
@@ -17,7 +18,7 @@ use crate::pattern::tile::BandSink;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
 use crate::space::{Grid, Point, Rect};
-use choice::{Chosen, start_engine};
+use choice::start_engine;
 use placement::Placement;
 use std::time::{Duration, Instant};
 
@@ -25,7 +26,7 @@ use std::time::{Duration, Instant};
 ///
 /// The methods that read cells take `&mut self` and can fail, since the cells may be on a GPU.
 pub struct Simulation {
-    chosen: Chosen,
+    engine: Box<dyn Engine>,
     description: Description,
     centres_patterns: bool,
     dropped_cells: u128,
@@ -55,11 +56,11 @@ impl Simulation {
 
     fn start(own_rule: &Rule, options: &Options) -> Result<Self> {
         let rule = options.resolve(own_rule)?;
-        let mut chosen = start_engine(&rule, options)?;
-        chosen.engine.prepare(options.planned_generations.unwrap_or(0))?;
+        let mut engine = start_engine(&rule, options)?;
+        engine.prepare(options.planned_generations.unwrap_or(0))?;
         let description = Description { rule, ..Description::default() };
         Ok(Self {
-            chosen,
+            engine,
             description,
             centres_patterns: options.centres_patterns(),
             dropped_cells: 0,
@@ -77,9 +78,9 @@ impl Simulation {
         bounds: Option<Rect>,
         stream: impl FnOnce(&mut BandSink) -> Result<Description>,
     ) -> Result<()> {
-        let mut placement = Placement::new(self.grid(), bounds);
-        let description =
-            stream(&mut |band| placement.paint(self.chosen.engine.as_mut(), band, true))?;
+        let mut placement = Placement::new(self.rule(), bounds);
+        let description = stream(&mut |band| placement.paint(self.engine.as_mut(), band))?;
+        self.engine.settle()?;
         self.describe(description, placement.dropped);
         Ok(())
     }
@@ -91,7 +92,7 @@ impl Simulation {
 
     /// Starts again at generation 0 with no live cells. The rule, grid and engine stay.
     pub fn clear(&mut self) -> Result<()> {
-        self.chosen.engine.clear()?;
+        self.engine.clear()?;
         self.describe(Description::default(), 0);
         Ok(())
     }
@@ -103,7 +104,7 @@ impl Simulation {
             self.clear()?;
             return self.paint(&cells, true);
         }
-        self.chosen.engine.sow(&soup)?;
+        self.engine.sow(&soup)?;
         self.describe(Description::default(), 0);
         Ok(())
     }
@@ -114,18 +115,19 @@ impl Simulation {
         self.load(pattern)
     }
 
-    /// Gives these cells a state: 0 is dead and 1 is alive. Those that miss the board are ignored.
+    /// Gives these cells one of the rule's states, of which 0 is dead. Those that miss the board are ignored.
     pub fn set_cells(&mut self, cells: impl IntoIterator<Item = Point>, state: u8) -> Result<()> {
-        if state > 1 {
+        if u16::from(state) >= self.rule().states() {
             return Err(Error::bad_input(format_args!("{} has no state {state}", self.rule())));
         }
         let board = self.grid().extent();
-        let cells = Pattern::from_cells(cells.into_iter().filter(|&cell| board.contains(cell)))?;
-        self.paint(&cells, state == 1)
+        let cells = cells.into_iter().filter(|&cell| board.contains(cell));
+        self.paint(&Pattern::from_states(cells.map(|cell| (cell, state.max(1))))?, state != 0)
     }
 
     fn paint(&mut self, cells: &Pattern, alive: bool) -> Result<()> {
-        cells.stream(&mut |band| self.chosen.engine.paint(band, alive))
+        cells.stream(&mut |band| self.engine.paint(band, alive))?;
+        self.engine.settle()
     }
 
     /// Advances by this many generations.
@@ -149,7 +151,7 @@ impl Simulation {
             return Ok(0);
         }
         let deadline = Instant::now() + budget.min(LONGEST_BUDGET);
-        let done = self.chosen.engine.advance(generations, deadline)?;
+        let done = self.engine.advance(self.generation(), generations, deadline)?;
         self.description.generation += done;
         Ok(done)
     }
@@ -164,19 +166,20 @@ impl Simulation {
         &self.description.rule
     }
 
-    /// The plane or finite board on which the cells live.
+    /// The plane, strip or finite board on which the cells live.
     pub fn grid(&self) -> Grid {
         self.rule().grid()
     }
 
-    /// The engine at work, which is never [`EngineKind::Auto`].
+    /// The engine at work, which is never [`EngineKind::Auto`]. On an infinite grid, `Auto` may change
+    /// it as the pattern grows.
     pub fn engine(&self) -> EngineKind {
-        self.chosen.kind
+        self.engine.kind()
     }
 
     /// The adapter, if the engine is the GPU's.
     pub fn adapter(&self) -> Option<&Adapter> {
-        self.chosen.adapter.as_ref()
+        self.engine.adapter()
     }
 
     /// How many live cells of the starting pattern did not fit on the board, and were left out.
@@ -184,21 +187,21 @@ impl Simulation {
         self.dropped_cells
     }
 
-    /// The number of live cells. This is cheaper than a whole [`summary`](Self::summary).
+    /// The number of live cells, which are those not in state 0. This is cheaper than a whole [`summary`](Self::summary).
     pub fn population(&mut self) -> Result<u128> {
-        self.chosen.engine.population()
+        self.engine.population()
     }
 
     /// The population, bounds and digest.
     pub fn summary(&mut self) -> Result<Summary> {
-        self.chosen.engine.summary()
+        self.engine.summary()
     }
 
     /// A copy of the cells in `region`, with the rule and generation.
     pub fn region(&mut self, region: Rect) -> Result<Pattern> {
         Pattern::collect(|sink| {
             if let Some(region) = region.intersection(self.grid().extent()) {
-                self.chosen.engine.read(region, sink)?;
+                self.engine.read(region, sink)?;
             }
             Ok(self.description.clone())
         })
@@ -211,12 +214,12 @@ impl Simulation {
 
     #[doc(hidden)]
     pub fn tuning(&self) -> Tuning {
-        self.chosen.engine.tuning()
+        self.engine.tuning()
     }
 
     #[doc(hidden)]
     pub fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        self.chosen.engine.picture(viewport)
+        self.engine.picture(viewport)
     }
 }
 

@@ -1,63 +1,12 @@
 //! The choices that shape a simulation, and how they combine with a file's own.
 
 use crate::device::Gpu;
-use crate::engine::Tuning;
-use crate::error::{Error, Result, quote};
+use crate::engine::{EngineKind, Tuning};
+use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::space::{Edges, Grid, Size};
-use std::fmt;
 use std::num::NonZero;
-use std::str::FromStr;
 use std::sync::Arc;
-
-/// The engines. All give the same cells, at different speeds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum EngineKind {
-    /// Whichever suits the board and the machine.
-    #[default]
-    Auto,
-    /// A compute shader on any adapter, software ones too. It needs a finite board.
-    Gpu,
-    /// SIMD on all of the processor's cores. It needs a finite board.
-    Cpu,
-    /// Only the live cells, for small patterns on the unbounded plane.
-    Sparse,
-    /// A cell at a time: slow, plainly right, and the judge of the others. It needs a finite board.
-    Reference,
-}
-
-impl EngineKind {
-    const ALL: [Self; 5] = [Self::Auto, Self::Gpu, Self::Cpu, Self::Sparse, Self::Reference];
-}
-
-impl fmt::Display for EngineKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Auto => "auto",
-            Self::Gpu => "gpu",
-            Self::Cpu => "cpu",
-            Self::Sparse => "sparse",
-            Self::Reference => "reference",
-        })
-    }
-}
-
-impl FromStr for EngineKind {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(text)).ok_or_else(
-            || {
-                let names = Self::ALL.map(|kind| kind.to_string()).join(", ");
-                Error::bad_input(format_args!(
-                    "there is no engine {}; use one of {names}",
-                    quote(text)
-                ))
-            },
-        )
-    }
-}
 
 /// How to set up a [`Simulation`](crate::Simulation). What is set here overrides a pattern's file.
 /// Each method but `engine` also takes `None`, for the default.
@@ -128,12 +77,6 @@ impl Options {
         Self { tuning, ..self }
     }
 
-    /// Whether the chosen engine can run a pattern that has no finite board.
-    #[doc(hidden)]
-    pub fn allows_the_plane(&self) -> bool {
-        matches!(self.engine, EngineKind::Auto | EngineKind::Sparse)
-    }
-
     fn grid_in_rule(&self) -> Option<Grid> {
         self.rule.as_ref().and_then(Rule::suffix)
     }
@@ -146,13 +89,12 @@ impl Options {
     /// The rule and grid to run, given those of the starting cells.
     pub(super) fn resolve(&self, own: &Rule) -> Result<Rule> {
         let base = self.grid_in_rule().unwrap_or(own.grid());
-        let grid = match (self.size.or(base.size()), self.edges) {
-            (Some(size), edges) => Grid::finite(size, edges.unwrap_or(base.edges())),
-            (None, None) => Grid::PLANE,
-            (None, Some(_)) => {
-                return Err(Error::bad_input("the unbounded plane has no edges; add --size"));
-            }
-        };
-        Ok(self.rule.as_ref().unwrap_or(own).clone().with_grid(grid))
+        let sides = self.size.map_or(base.sides(), |size| [size.width(), size.height()].map(Some));
+        if sides == [None; 2] && self.edges.is_some() {
+            return Err(Error::bad_input("the unbounded plane has no edges; add --size"));
+        }
+        let grid = Grid::new(sides, self.edges.map_or(base.join(), Edges::join))?;
+        let rule = self.rule.as_ref().unwrap_or(own).clone().with_grid(grid);
+        rule.check_grid().map(|()| rule)
     }
 }

@@ -36,7 +36,7 @@ fn a_run_reports_its_result() {
     assert!(report["seconds"].take().is_f64());
     assert_eq!(report["digest"].take().as_str().map(str::len), Some(16));
     let wanted = json!({
-        "generation": 40, "population": 5, "rule": "B3/S23", "engine": "sparse", "adapter": null,
+        "generation": 40, "population": 5, "rule": "B3/S23", "engine": "cpu", "adapter": null,
         "seed": null, "bounds": { "x": 10, "y": 10, "width": 3, "height": 3 }, "digest": null,
         "seconds": null, "interrupted": false,
     });
@@ -105,6 +105,8 @@ fn flags_override_the_file() {
         ("--size 10", "B36/S23:T10,10", (-1, 0)),
         ("--rule B3/S23:P6,5", "B3/S23:P6,5", (-1, 0)),
         ("--rule B3/S23:P6,5 --size 7 --edges wrap", "B3/S23:T7,7", (-1, 0)),
+        ("--edges klein", "B36/S23:K30,40*", (8, 9)),
+        ("--rule B3/S23:T30+7,40 --size 5", "B3/S23:T5+2,5", (-1, 0)),
         ("--rule B3/S23:P0,0", "B3/S23", (8, 9)),
     ] {
         let report = folder.report(&format!("run far.rle -g 0 {flags}"));
@@ -128,10 +130,11 @@ fn bad_input_is_refused_and_the_output_is_kept() {
         ("bad.rle", "bad.rle: line 3"),
         ("glider.rle --seed 1", "cannot be used with"),
         ("glider.rle --edges wrap", "--size"),
-        ("glider.rle --engine gpu", "--size"),
+        ("--soup 9 --rule R2,C2,S1,B0", "--size"),
         ("--rule B9/S23", "B9"),
         ("--size 0", "at least 1"),
-        ("--edges klein", "dead or wrap"),
+        ("--edges moebius", "dead, wrap, klein"),
+        ("--size 9x8 --edges sphere", "square"),
         ("--engine turbo", "reference"),
         ("--threads 0", "from 1 to"),
         ("--density 1.5", "density"),

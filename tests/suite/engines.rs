@@ -1,8 +1,9 @@
 //! Every engine against the reference.
 
 use crate::needs::{ADAPTER, NOTHING};
-use crate::support::{assert_same_board, assert_same_cells, board, for_all, gpu};
-use cellwright::internal::{Counts, MAX_DEPTH, Tuning, Viewport, simd_levels};
+use crate::strategies::{sizes, tunings};
+use crate::support::{assert_same_board, assert_same_cells, board, counts, for_all, gpu};
+use cellwright::internal::{MAX_DEPTH, Tuning, Viewport, simd_levels};
 use cellwright::{Edges, EngineKind, Options, Point, Rect, Rule, Simulation, Size, Soup};
 use proptest::prelude::*;
 use std::num::NonZero;
@@ -69,39 +70,6 @@ impl Case {
             assert_same_board(&mut tested, &mut judge);
         }
     }
-}
-
-/// Tiny sides, and those around a texel, a workgroup's share or a slab, are where faults hide.
-fn sizes() -> impl Strategy<Value = (u64, u64)> {
-    let near =
-        |unit: u64, most: u64| (1..=most, 0..=18_u64).prop_map(move |(n, off)| n * unit + off - 9);
-    prop_oneof![
-        (1..20_u64, 1..20_u64),
-        (1..600_u64, 1..300_u64),
-        (near(128, 4), 1..70_u64),
-        ((1..5_u64).prop_map(|texels| 128 * texels), 1..70_u64),
-        (near(30 * 128, 3), 1..50_u64),
-        (near(496, 3), prop_oneof![1..20_u64, near(256, 2)]),
-    ]
-}
-
-fn tunings() -> impl Strategy<Value = Tuning> {
-    use proptest::option::of;
-    // Each combination is another shader to compile, so only the full depth varies in every way.
-    let variant = prop_oneof![
-        (1..MAX_DEPTH).prop_map(|depth| (Some(depth), depth % 2 == 0, depth % 3 == 0)),
-        (of(Just(MAX_DEPTH)), any::<bool>(), any::<bool>())
-    ];
-    (variant, of(8..40_u32), of(16..64_u32)).prop_map(
-        |((depth, fuses_gates, never_sleep), strip_rows, texture_side)| Tuning {
-            depth,
-            strip_rows,
-            fuses_gates: Some(fuses_gates),
-            texture_side,
-            never_sleep,
-            simd: None,
-        },
-    )
 }
 
 fn any_rule() -> impl Strategy<Value = Rule> {
@@ -213,13 +181,6 @@ fn gpu_runs_boards_beyond_the_largest_texture() {
 fn gpu_runs_more_workgroups_than_one_dimension_holds() {
     let tuning = Tuning { strip_rows: Some(8), ..Tuning::default() };
     Case { tuning, ..Case::life(3, 80 * 66_000, Edges::Dead) }.check(EngineKind::Gpu, &[1]);
-}
-
-fn counts(simulation: &mut Simulation, viewport: Viewport) -> Vec<u32> {
-    match simulation.picture(viewport).unwrap().counts {
-        Counts::Host(counts) => counts,
-        Counts::Device(image) => gpu().download_image(&image).unwrap(),
-    }
 }
 
 fn edits_reads_and_pictures_agree(engine: EngineKind) {

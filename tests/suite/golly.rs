@@ -1,46 +1,80 @@
 //! Golly continues what is saved here, and gets the same cells.
 
 use crate::needs::Need;
-use crate::support::assert_same_cells;
-use cellwright::{EngineKind, Options, Pattern, Point, Simulation, Soup};
+use crate::strategies::{BLOCK_RULES, GRIDS, drawn_block_rules, suffix, wide_rules};
+use crate::support::{for_all, running, scatter};
+use cellwright::{EngineKind, Pattern, Rect, Simulation};
+use proptest::sample::select;
 use std::process::Command;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
-    crate::tests!([Need::Program("bgolly")] => golly_resumes_a_saved_run)
+    crate::tests!([Need::Program("bgolly")] =>
+        golly_agrees_on_every_family_and_grid,
+        golly_agrees_on_drawn_rules_and_their_spelling,
+        golly_agrees_on_wide_rules,
+    )
 }
 
 /// Golly's RLE output drops the position.
-fn shape(pattern: &Pattern) -> Pattern {
-    let bounds = pattern.bounds().unwrap();
-    Pattern::from_cells(
-        pattern.cells().map(|cell| Point::new(cell.x - bounds.x, cell.y - bounds.y)),
-    )
-    .unwrap()
+fn shape(pattern: &Pattern) -> Vec<(i64, i64, u8)> {
+    let Rect { x, y, .. } = pattern.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
+    let mut cells: Vec<_> =
+        pattern.cells().map(|cell| (cell.x - x, cell.y - y, pattern.state(cell))).collect();
+    cells.sort_unstable();
+    cells
 }
 
-fn golly_resumes_a_saved_run() {
+fn algorithm(rule: &str, states: u16) -> &'static str {
+    match rule.as_bytes() {
+        [b'R', ..] => "Larger than Life",
+        [b'L' | b'W', ..] => "RuleLoader",
+        _ if states > 2 => "Generations",
+        _ => "QuickLife",
+    }
+}
+
+/// The file is saved at an odd generation, which matters under B0.
+fn golly_resumes(rule: &str) {
     let folder = tempfile::tempdir().unwrap();
     let [ours, theirs] = ["ours.rle", "theirs.rle"].map(|name| folder.path().join(name));
-    for (rule, engine) in [
-        ("B3/S23", EngineKind::Sparse),
-        ("B3/S23:P71,40", EngineKind::Reference),
-        ("B36/S23:T70,41", EngineKind::Cpu),
-        ("B3678/S34678:T71,40", EngineKind::Sparse),
-    ] {
-        let soup = Soup::with_density(0.5).unwrap().seeded(3).within("70x40".parse().unwrap());
-        let options = Options::new().rule(rule.parse().ok()).engine(engine);
-        let mut simulation = Simulation::from_soup(&soup, &options).unwrap();
-        simulation.advance(13).unwrap();
-        simulation.save(&ours).unwrap();
-        simulation.advance(37).unwrap();
+    let mut simulation = Simulation::empty(&running(EngineKind::Reference, rule)).unwrap();
+    simulation.advance(1).unwrap();
+    scatter(&mut simulation, Rect::new(-20, -20, 40, 40), 0.45, 3);
+    simulation.save(&ours).unwrap();
+    simulation.advance(6).unwrap();
 
-        let golly = Command::new("bgolly")
-            .args(["-q", "-q", "-m", "50", "-o"])
-            .args([&theirs, &ours])
-            .output();
-        assert!(golly.unwrap().status.success());
-        let wanted = Pattern::open(&theirs).unwrap();
-        assert_eq!(wanted.rule().to_string(), rule);
-        assert_same_cells(&shape(&simulation.to_pattern().unwrap()), &shape(&wanted));
+    let algorithm = algorithm(rule, simulation.rule().states());
+    let flags = ["-q", "-q", "-m", "7", "-s", "/usr/share/golly/Rules/", "-a", algorithm, "-o"];
+    let golly = Command::new("bgolly").args(flags).args([&theirs, &ours]).output().unwrap();
+    assert!(golly.status.success(), "{rule}: {}", String::from_utf8_lossy(&golly.stderr));
+    let text = std::fs::read_to_string(theirs).unwrap();
+    assert!(text.contains(&format!("rule = {}\n", simulation.rule())), "{rule} in {text:.200}");
+    assert!(shape(&simulation.to_pattern().unwrap()) == shape(&text.parse().unwrap()), "{rule}");
+}
+
+fn golly_agrees_on_every_family_and_grid() {
+    let infinite = ["", ":T0,H", ":PW,0"];
+    for (index, rule) in BLOCK_RULES.into_iter().enumerate() {
+        // The rule with no symmetry shows any fault of a grid, so the others take turns.
+        let grids = GRIDS.into_iter().chain(infinite).enumerate();
+        for (_, grid) in grids.filter(|(turn, _)| rule.len() > 80 || turn % 3 == index % 3) {
+            golly_resumes(&(rule.to_owned() + &suffix(grid, (24, 18))));
+        }
     }
+}
+
+fn golly_agrees_on_drawn_rules_and_their_spelling() {
+    for_all(60, drawn_block_rules(), |rule| golly_resumes(&(rule + ":T40,40")));
+}
+
+fn golly_agrees_on_wide_rules() {
+    for_all(
+        24,
+        (wide_rules(1..7_u64), select(&[":P40,31", ":T40,31", ":T12,12"][..])),
+        |((rule, _), grid)| {
+            golly_resumes(&(rule + grid));
+        },
+    );
+    golly_resumes("R2,C0,M1,S5..9,B6..7,NM");
+    golly_resumes("R2,C0,M0,S5..9,B0..7,NN:P40,31");
 }

@@ -6,12 +6,15 @@
 mod cli;
 mod engines;
 mod facts;
+mod families;
 mod folder;
 mod golly;
+mod infinite;
 mod needs;
 mod render;
 mod sleep;
 mod snapshots;
+mod strategies;
 mod support;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
@@ -29,6 +32,8 @@ fn main() -> std::process::ExitCode {
         cli::tests(),
         engines::tests(),
         facts::tests(),
+        families::tests(),
+        infinite::tests(),
         golly::tests(),
         render::tests(),
         sleep::tests(),

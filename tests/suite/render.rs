@@ -11,6 +11,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         cells_grid_and_edge_are_drawn_where_they_are,
         a_lone_glider_shows_on_a_huge_board,
         denser_soups_are_brighter,
+        each_state_has_a_colour_of_its_own,
         every_engine_and_format_gives_the_same_image,
     )
 }
@@ -29,7 +30,7 @@ impl Image {
         let mut renderer = Renderer::new(gpu(), format);
         renderer.set_picture(simulation.picture(camera.viewport()).unwrap());
         let target = gpu().image(SCREEN, format);
-        renderer.draw(&target, &camera, simulation.grid());
+        renderer.draw(&target, &camera, simulation.rule());
         Self { pixels: gpu().download_image(&target).unwrap(), camera }
     }
 
@@ -117,4 +118,23 @@ fn every_engine_and_format_gives_the_same_image() {
     }
     let srgb = image(EngineKind::Gpu, TextureFormat::Rgba8UnormSrgb);
     assert!(pixels().all(|(x, y)| srgb.brightness(x, y).abs_diff(wanted.brightness(x, y)) <= 3));
+}
+
+fn each_state_has_a_colour_of_its_own() {
+    for rule in ["LifeHistory", "WireWorld", "345/2/9"] {
+        let options = board(EngineKind::Gpu, 13, 9, Edges::Dead).rule(rule.parse().ok());
+        let mut simulation = Simulation::empty(&options).unwrap();
+        let cell_in = |state: u16| Point::new(i64::from(state) - 5, 0);
+        let states = 0..simulation.rule().states();
+        states
+            .clone()
+            .for_each(|state| simulation.set_cells([cell_in(state)], state as u8).unwrap());
+        let image = Image::of(&mut simulation);
+        let colours = states.clone().map(|state| {
+            let (x, y) =
+                pixels().filter(|&(x, y)| image.cell(x, y) == cell_in(state)).last().unwrap();
+            image.rgb(x, y).map(|channel| channel / 16)
+        });
+        assert_eq!(colours.collect::<std::collections::HashSet<_>>().len(), states.len(), "{rule}");
+    }
 }

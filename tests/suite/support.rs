@@ -1,9 +1,11 @@
 //! Helpers that several modules of tests share.
 
-use cellwright::internal::{Gpu, choose_adapter, new_instance};
-use cellwright::{Edges, EngineKind, Options, Pattern, Simulation, Size};
+use cellwright::internal::{Counts, Gpu, Viewport, choose_adapter, new_instance};
+use cellwright::{Edges, EngineKind, Options, Pattern, Point, Rect, Rule, Simulation, Size};
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
@@ -31,7 +33,9 @@ pub fn start(pattern: &str, options: &Options) -> Simulation {
 
 #[track_caller]
 pub fn assert_same_cells(got: &Pattern, wanted: &Pattern) {
-    if got.cells().eq(wanted.cells()) {
+    if got.cells().eq(wanted.cells())
+        && got.cells().all(|cell| got.state(cell) == wanted.state(cell))
+    {
         return;
     }
     let mut cells = got.cells().chain(wanted.cells());
@@ -47,6 +51,36 @@ pub fn assert_same_board(got: &mut Simulation, wanted: &mut Simulation) {
     assert_same_cells(&got.to_pattern().unwrap(), &wanted.to_pattern().unwrap());
     assert_eq!(got.summary().unwrap(), wanted.summary().unwrap());
     assert_eq!(got.population().unwrap(), wanted.population().unwrap());
+}
+
+/// The picture's blocks, row by row.
+pub fn counts(simulation: &mut Simulation, viewport: Viewport) -> Vec<u32> {
+    match simulation.picture(viewport).unwrap().counts {
+        Counts::Host(counts) => counts,
+        Counts::Device(image) => gpu().download_image(&image).unwrap(),
+    }
+}
+
+/// Options for whatever grid the rule's suffix names.
+pub fn running(engine: EngineKind, rule: &str) -> Options {
+    let options = Options::new().engine(engine).rule(rule.parse::<Rule>().unwrap());
+    if engine == EngineKind::Gpu { options.gpu(gpu()) } else { options }
+}
+
+/// Gives random live states to some of the cells of `region`, and state 1 to most of those.
+pub fn scatter(simulation: &mut Simulation, region: Rect, density: f64, seed: u64) {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut by_state = vec![Vec::new(); simulation.rule().states().into()];
+    for y in region.y..region.y + region.height as i64 {
+        for x in region.x..region.x + region.width as i64 {
+            let state =
+                if random.random_bool(0.6) { 1 } else { random.random_range(1..by_state.len()) };
+            by_state[state].extend(random.random_bool(density).then_some(Point::new(x, y)));
+        }
+    }
+    for (state, cells) in by_state.into_iter().enumerate() {
+        simulation.set_cells(cells, state as u8).unwrap();
+    }
 }
 
 /// Checks a property on the same cases each time, unless `PROPTEST_RNG_SEED` draws others.

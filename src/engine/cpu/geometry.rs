@@ -1,21 +1,22 @@
 //! How slabs cover a board, and where the cells around each come from.
 //! Positions here count from the board's top-left cell.
 
-use super::slab::{COLUMNS, HALO, PLANES, ROWS, Row, first_columns};
-use crate::space::{Edges, Rect, Size};
+use super::slab::{COLUMNS, HALO, ROWS, Row, STRANDS, first_columns};
+use crate::rule::block::OFFSETS;
+use crate::space::{Field, Join, Rect};
 
 /// Cells of another column of slabs that show in a window.
 #[derive(Clone, Copy)]
 pub struct Neighbour {
     pub column: usize,
-    /// For each plane of the window.
-    pub shifts: [Shift; PLANES],
+    /// For each strand of the window.
+    pub shifts: [Shift; STRANDS],
 }
 
-/// Which of a neighbour's planes lands in a plane of the window, and how far its bits move.
+/// Which of a neighbour's strands lands in a strand of the window, and how far its bits move.
 #[derive(Clone, Copy)]
 pub struct Shift {
-    pub plane: u8,
+    pub strand: u8,
     pub up: u8,
     pub down: u8,
 }
@@ -23,11 +24,11 @@ pub struct Shift {
 impl Neighbour {
     /// `offset` is how far to the right of the window's own slab the neighbour seems to be.
     fn new(column: usize, offset: i64) -> Self {
-        let shifts = std::array::from_fn(|plane| {
-            let source = plane as i64 - offset;
-            let bits = source.div_euclid(PLANES as i64).clamp(-63, 63);
-            let plane = source.rem_euclid(PLANES as i64) as u8;
-            Shift { plane, up: (-bits).max(0) as u8, down: bits.max(0) as u8 }
+        let shifts = std::array::from_fn(|strand| {
+            let source = strand as i64 - offset;
+            let bits = source.div_euclid(STRANDS as i64).clamp(-63, 63);
+            let strand = source.rem_euclid(STRANDS as i64) as u8;
+            Shift { strand, up: (-bits).max(0) as u8, down: bits.max(0) as u8 }
         });
         Self { column, shifts }
     }
@@ -42,32 +43,33 @@ pub struct ColumnPlan {
 }
 
 pub struct Geometry {
-    pub board: Rect,
+    pub field: Field,
     pub width: usize,
     pub height: usize,
+    /// Whether the board is a plain torus.
     pub wraps: bool,
     pub columns: Vec<ColumnPlan>,
     pub slab_rows: usize,
 }
 
+pub fn slab_count(board: Rect) -> u128 {
+    u128::from(board.width.div_ceil(COLUMNS as u64))
+        * u128::from(board.height.div_ceil(ROWS as u64))
+}
+
 impl Geometry {
-    pub fn slab_count(size: Size) -> u64 {
-        size.width().div_ceil(COLUMNS as u64) * size.height().div_ceil(ROWS as u64)
+    pub fn new(field: Field) -> Self {
+        let (width, height) = (field.rect.width as usize, field.rect.height as usize);
+        let columns =
+            (0..width.div_ceil(COLUMNS)).map(|column| plan(column, width, field.join)).collect();
+        let (wraps, slab_rows) = (field.join == Join::TORUS, height.div_ceil(ROWS));
+        Self { field, width, height, wraps, columns, slab_rows }
     }
 
-    pub fn new(size: Size, edges: Edges) -> Self {
-        let (width, height) = (size.width() as usize, size.height() as usize);
-        let wraps = edges == Edges::Wrap;
-        let columns =
-            (0..width.div_ceil(COLUMNS)).map(|column| plan(column, width, wraps)).collect();
-        Self {
-            board: size.centred(),
-            width,
-            height,
-            wraps,
-            columns,
-            slab_rows: height.div_ceil(ROWS),
-        }
+    /// How far away the board itself is, and on a plain torus the eight copies of it around.
+    pub fn copies(&self) -> impl Iterator<Item = (i64, i64)> {
+        let laps = OFFSETS.into_iter().filter(|&laps| self.wraps || laps == (0, 0));
+        laps.map(|(x, y)| (x * self.width as i64, y * self.height as i64))
     }
 
     pub fn slabs(&self) -> usize {
@@ -91,8 +93,10 @@ impl Geometry {
     /// The cells of a slab, in the board's own coordinates.
     pub fn rect(&self, index: usize) -> Rect {
         let (column, slab_row) = self.place(index);
-        let (x, y) =
-            (self.board.x + (column * COLUMNS) as i64, self.board.y + (slab_row * ROWS) as i64);
+        let (x, y) = (
+            self.field.rect.x + (column * COLUMNS) as i64,
+            self.field.rect.y + (slab_row * ROWS) as i64,
+        );
         Rect::new(
             x,
             y,
@@ -106,21 +110,22 @@ impl Geometry {
         let span = |first: i64, end: i64, unit: usize| {
             first as usize / unit..(end as usize).div_ceil(unit)
         };
-        let columns = span(region.x - self.board.x, region.right() - self.board.x, COLUMNS);
-        let rows = span(region.y - self.board.y, region.bottom() - self.board.y, ROWS);
+        let columns =
+            span(region.x - self.field.rect.x, region.right() - self.field.rect.x, COLUMNS);
+        let rows = span(region.y - self.field.rect.y, region.bottom() - self.field.rect.y, ROWS);
         rows.flat_map(move |row| columns.clone().map(move |column| self.index(column, row)))
     }
 }
 
 /// On a narrow torus the same slab may be a neighbour many times over, even of itself.
-fn plan(column: usize, width: usize, wraps: bool) -> ColumnPlan {
+fn plan(column: usize, width: usize, join: Join) -> ColumnPlan {
     let left = (column * COLUMNS) as i64;
     let own_width = COLUMNS.min(width - column * COLUMNS);
     let (halo, right, width) = (HALO as i64, left + own_width as i64, width as i64);
 
     let mut sources = Vec::new();
     for x in (left - halo..left).chain(right..right + halo) {
-        if wraps || (0..width).contains(&x) {
+        if join == Join::TORUS || (0..width).contains(&x) {
             let source = x.rem_euclid(width) as usize;
             let offset = x - (source % COLUMNS) as i64 - left;
             sources.push((source / COLUMNS, offset));
@@ -130,7 +135,7 @@ fn plan(column: usize, width: usize, wraps: bool) -> ColumnPlan {
     let neighbours =
         sources.into_iter().map(|(column, offset)| Neighbour::new(column, offset)).collect();
 
-    let in_window = |x: &i64| !wraps && (left - halo..right + halo).contains(x);
+    let in_window = |x: &i64| join == Join::Dead && (left - halo..right + halo).contains(x);
     let walls =
         [-1, width].into_iter().filter(in_window).map(|x| (x - left + halo) as usize).collect();
     ColumnPlan { owned: first_columns(own_width), neighbours, walls }

@@ -1,37 +1,42 @@
 //! The CPU engine: bit-sliced SIMD on all cores, several generations for each visit to a slab, and
 //! no work where nothing happens. `slab.rs` explains the layout.
 
+mod assembler;
+mod code;
 mod geometry;
-mod logic;
+mod life;
 mod prefetch;
+mod program;
 mod simd;
 mod slab;
 mod sleep;
 mod step;
 mod store;
+mod sums;
 mod transfer;
 mod visit;
+mod wide;
 mod window;
 
+pub use geometry::slab_count;
 pub use simd::simd_levels;
 
 use super::picture::{Picture, Tally, Viewport};
-use super::{Engine, Tuning};
+use super::{Engine, EngineKind, Tuning};
 use crate::error::{Error, Result};
-use crate::memory;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile};
 use crate::rule::Transition;
-use crate::space::{Edges, Rect, Size};
+use crate::space::{Field, Rect};
 use fearless_simd::{Level, dispatch};
-use geometry::Geometry;
 use rayon::prelude::*;
-use slab::Slab;
 use sleep::Changes;
 use std::num::NonZero;
+use std::sync::Arc;
 use std::time::Instant;
 use step::Stepper;
+use store::{Slot, Store};
 
 /// The most threads that the engine uses: as many as were asked for, or else one for each core.
 pub fn thread_limit(asked: Option<NonZero<usize>>) -> usize {
@@ -44,38 +49,38 @@ pub struct CpuEngine {
 }
 
 impl CpuEngine {
+    /// A board that `may_fill` is refused now if the memory could not hold it full.
     pub fn new(
-        transition: Transition,
-        size: Size,
-        edges: Edges,
+        transition: Arc<Transition>,
+        field: Field,
+        may_fill: bool,
         threads: Option<NonZero<usize>>,
         tuning: Tuning,
     ) -> Result<Self> {
-        let slabs = Geometry::slab_count(size);
-        memory::require(
-            2 * u128::from(slabs) * size_of::<Slab>() as u128,
-            format_args!("a {size} board"),
-        )?;
+        let store = Store::new(field, transition.planes(), may_fill)?;
         let threads = thread_limit(threads);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(slabs as usize)).build();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.min(store.geometry.slabs()))
+            .build();
         let pool = pool.map_err(|error| {
             Error::too_large(format_args!("cannot start {threads} threads: {error}"))
         })?;
         let level = tuning.simd.unwrap_or_else(Level::new);
-        Ok(Self {
-            stepper: Stepper::new(Geometry::new(size, edges), transition, level, tuning),
-            pool,
-        })
+        Ok(Self { stepper: Stepper::new(store, transition, level, tuning), pool })
     }
 
     fn band(&self, slice: Rect) -> Vec<Tile> {
-        transfer::band(&self.stepper.geometry, &self.stepper.current, self.stepper.level, slice)
+        transfer::band(&self.stepper.store, self.stepper.level, slice)
     }
 }
 
 impl Engine for CpuEngine {
-    fn advance(&mut self, generations: u128, deadline: Instant) -> Result<u128> {
-        Ok(self.pool.install(|| self.stepper.advance(generations, deadline)))
+    fn kind(&self) -> EngineKind {
+        EngineKind::Cpu
+    }
+
+    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
+        self.pool.install(|| self.stepper.advance(from, generations, deadline))
     }
 
     fn tuning(&self) -> Tuning {
@@ -88,12 +93,15 @@ impl Engine for CpuEngine {
     }
 
     fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
+        let slabs: Vec<_> = self.stepper.store.geometry.slabs_of(soup.rect).collect();
+        self.stepper.store.claim(slabs)?;
         self.stepper.clear();
-        let Stepper { geometry, current, level, .. } = &mut self.stepper;
+        let Stepper { store: Store { geometry, planes, current, .. }, level, .. } =
+            &mut self.stepper;
         self.pool.install(|| {
             let slots = current.par_iter_mut().enumerate();
             slots.for_each(|(index, slot)| {
-                *slot = transfer::sow(soup, geometry.rect(index), *level)
+                transfer::sow(slot, *planes, soup, geometry.rect(index), *level)
             });
         });
         self.stepper.wake_all_cells();
@@ -101,19 +109,21 @@ impl Engine for CpuEngine {
     }
 
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        let geometry = &self.stepper.geometry;
-        let on_board = band.iter().filter_map(|tile| tile.rect().intersection(geometry.board));
+        let geometry = &self.stepper.store.geometry;
+        let on_board = band.iter().filter_map(|tile| tile.rect().intersection(geometry.field.rect));
         let mut touched: Vec<_> = on_board.flat_map(|rect| geometry.slabs_of(rect)).collect();
         touched.sort_unstable();
         touched.dedup();
+        self.stepper.store.claim(touched.iter().copied())?;
+        let planes = self.stepper.store.planes;
         for index in touched {
-            let rect = self.stepper.geometry.rect(index);
+            let rect = self.stepper.store.geometry.rect(index);
             let first = band.partition_point(|tile| tile.rect().right() <= rect.x);
             let tiles = &band[first..band.partition_point(|tile| tile.x < rect.right())];
             let rows = transfer::rows_of(rect, band[0].rect());
             self.stepper.slab_was_edited(index, Changes::in_rows(rows.start, rows.end));
             transfer::paint(
-                store::cells_mut(&mut self.stepper.current[index]),
+                self.stepper.store.current[index].planes_mut(planes),
                 rect,
                 rows,
                 tiles,
@@ -128,7 +138,7 @@ impl Engine for CpuEngine {
     }
 
     fn summary(&mut self) -> Result<Summary> {
-        let slices: Vec<_> = self.stepper.geometry.board.slices(SIDE).collect();
+        let slices: Vec<_> = self.stepper.store.geometry.field.rect.slices(SIDE).collect();
         let summarise = |mut summary: Summary, slice| {
             let band = self.band(slice);
             dispatch!(self.stepper.level, _ => summary.add_band(&band));
@@ -144,15 +154,30 @@ impl Engine for CpuEngine {
     }
 
     fn population(&mut self) -> Result<u128> {
-        let Stepper { current, level, .. } = &self.stepper;
-        let count = |slab: &Slab| u128::from(dispatch!(*level, _ => slab.population()));
-        Ok(self.pool.install(|| current.par_iter().filter_map(Option::as_deref).map(count).sum()))
+        let Stepper { store, level, .. } = &self.stepper;
+        let count = |slot: &Slot| u128::from(dispatch!(*level, _ => slot.population()));
+        Ok(self.pool.install(|| store.current.par_iter().map(count).sum()))
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        let Store { geometry, current, .. } = &self.stepper.store;
+        let mut bounds: Option<Rect> = None;
+        // From the outside in, so that most slabs lie within what is known and need no look.
+        let occupied: Vec<_> =
+            (0..current.len()).filter(|&slab| !current[slab].is_vacant()).collect();
+        for &slab in occupied.last().into_iter().chain(&occupied) {
+            let rect = geometry.rect(slab);
+            if !bounds.is_some_and(|bounds| bounds.encloses(rect)) {
+                bounds = bounds.into_iter().chain(current[slab].bounds(rect)).reduce(Rect::union);
+            }
+        }
+        Ok(bounds)
     }
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let tally_part = |part: Viewport| {
             let mut tally = Tally::new(part);
-            let seen = part.rect().intersection(self.stepper.geometry.board);
+            let seen = part.rect().intersection(self.stepper.store.geometry.field.rect);
             for band in seen.iter().flat_map(|seen| seen.slices(SIDE)).map(|slice| self.band(slice))
             {
                 dispatch!(self.stepper.level, _ => tally.add_band(&band));

@@ -1,46 +1,41 @@
 //! The CPU engine's unit of storage and of work.
 //!
-//! A slab is a window of 512 columns and 256 rows, in eight *planes*: bit `i` of a row's word in
-//! plane `j` is column `8i + j`. So a cell's left and right neighbours are the same bit of the
-//! planes beside it, and those above and below are the next words in memory. SIMD lanes run down
+//! A slab is one bit of the states in 512 columns and 256 rows, in eight *strands*: bit `i` of a row's word in
+//! strand `j` is column `8i + j`. So a cell's left and right neighbours are the same bit of the
+//! strands beside it, and those above and below are the next words in memory. SIMD lanes run down
 //! the rows, and any vector width works on the same layout with almost no shifts.
 //!
 //! The window's first and last eight columns, bits 0 and 63, are a halo for the neighbouring slabs'
 //! cells. It is filled only during a pass, and is dead in storage.
 
-pub const PLANES: usize = 8;
+pub const STRANDS: usize = 8;
 pub const ROWS: usize = 256;
-pub const HALO: usize = PLANES;
+pub const HALO: usize = STRANDS;
 /// The columns that a slab owns.
-pub const COLUMNS: usize = 64 * PLANES - 2 * HALO;
+pub const COLUMNS: usize = 64 * STRANDS - 2 * HALO;
 
-/// One row of a window: a word from each plane, or eight words of consecutive cells.
-pub type Row = [u64; PLANES];
+/// One row of a window: a word from each strand, or eight words of consecutive cells.
+pub type Row = [u64; STRANDS];
 
 #[repr(align(64))]
-pub struct Slab(pub [[u64; ROWS]; PLANES]);
+pub struct Slab(pub [[u64; ROWS]; STRANDS]);
 
 pub static EMPTY: Slab = Slab::new();
 
 impl Slab {
     pub const fn new() -> Self {
-        Self([[0; ROWS]; PLANES])
-    }
-
-    #[inline(always)]
-    pub fn population(&self) -> u64 {
-        self.0.as_flattened().iter().map(|word| u64::from(word.count_ones())).sum()
+        Self([[0; ROWS]; STRANDS])
     }
 }
 
-/// For each plane, the bits of the first `count` owned columns.
+/// For each strand, the bits of the first `count` owned columns.
 pub fn first_columns(count: usize) -> Row {
-    std::array::from_fn(|plane| ((1 << ((count + PLANES - 1 - plane) / PLANES)) - 1) << 1)
+    std::array::from_fn(|strand| ((1 << ((count + STRANDS - 1 - strand) / STRANDS)) - 1) << 1)
 }
 
-/// From consecutive cells to planes.
+/// From consecutive cells to strands.
 #[inline(always)]
-pub fn to_planes(words: Row) -> Row {
+pub fn to_strands(words: Row) -> Row {
     let mut words = exchange_words_and_low_bits(words);
     for word in &mut words {
         *word = transpose_bytes_and_bits(*word);
@@ -48,13 +43,13 @@ pub fn to_planes(words: Row) -> Row {
     words
 }
 
-/// From planes to consecutive cells.
+/// From strands to consecutive cells.
 #[inline(always)]
-pub fn from_planes(mut planes: Row) -> Row {
-    for word in &mut planes {
+pub fn from_strands(mut strands: Row) -> Row {
+    for word in &mut strands {
         *word = transpose_bytes_and_bits(*word);
     }
-    exchange_words_and_low_bits(planes)
+    exchange_words_and_low_bits(strands)
 }
 
 /// Bit `8b + i` of word `j` trades places with bit `8b + j` of word `i`.
@@ -63,7 +58,7 @@ fn exchange_words_and_low_bits(mut words: Row) -> Row {
     for (distance, mask) in
         [(1, 0x5555_5555_5555_5555), (2, 0x3333_3333_3333_3333), (4, 0x0F0F_0F0F_0F0F_0F0F)]
     {
-        for low in 0..PLANES {
+        for low in 0..STRANDS {
             if low & distance == 0 {
                 let differing = (words[low] >> distance ^ words[low + distance]) & mask;
                 words[low] ^= differing << distance;
@@ -91,12 +86,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn column_8i_plus_j_is_bit_i_of_plane_j() {
+    fn column_8i_plus_j_is_bit_i_of_strand_j() {
         for column in 0..512 {
-            let (mut words, mut planes) = ([0; PLANES], [0; PLANES]);
+            let (mut words, mut strands) = ([0; STRANDS], [0; STRANDS]);
             words[column / 64] = 1 << (column % 64);
-            planes[column % 8] = 1 << (column / 8);
-            assert_eq!((to_planes(words), from_planes(planes)), (planes, words));
+            strands[column % 8] = 1 << (column / 8);
+            assert_eq!((to_strands(words), from_strands(strands)), (strands, words));
         }
     }
 }

@@ -7,6 +7,8 @@
 
 use super::geometry::Geometry;
 use super::slab::{HALO, ROWS};
+use super::transfer::rows_of;
+use crate::space::Rect;
 
 pub const BLOCK_ROWS: usize = HALO;
 const BLOCKS: usize = ROWS / BLOCK_ROWS;
@@ -23,7 +25,7 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// `bits` are those that changed in any plane and row of the block.
+    /// `bits` are those that changed in any strand and row of the block.
     #[inline(always)]
     pub fn note(&mut self, block: usize, bits: u64) {
         self.anywhere |= Blocks::from(bits != 0) << block;
@@ -43,20 +45,25 @@ pub struct Awake {
     blocks: Vec<Blocks>,
     /// The slabs with any block awake, so that a pass never has to look at the others.
     slabs: Vec<usize>,
+    /// The range of a rule that counts a wide neighbourhood.
+    range: Option<u64>,
+    rim_is_awake: bool,
 }
 
 impl Awake {
-    pub fn none(geometry: &Geometry) -> Self {
-        Self { blocks: vec![0; geometry.slabs()], slabs: Vec::new() }
+    pub fn none(geometry: &Geometry, range: Option<u32>) -> Self {
+        let (blocks, range) = (vec![0; geometry.slabs()], range.map(u64::from));
+        Self { blocks, slabs: Vec::new(), range, rim_is_awake: false }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.slabs.is_empty()
+    pub fn slabs(&self) -> &[usize] {
+        &self.slabs
     }
 
     /// Each slab that is awake, in reading order, with its blocks. All are then asleep.
     pub fn take(&mut self) -> impl Iterator<Item = (usize, Blocks)> {
         self.slabs.sort();
+        self.rim_is_awake = false;
         self.slabs.drain(..).map(|slab| (slab, std::mem::take(&mut self.blocks[slab])))
     }
 
@@ -69,6 +76,54 @@ impl Awake {
 
     /// Wakes every block that these changes can reach in a pass.
     pub fn wake_around(&mut self, geometry: &Geometry, slab: usize, changes: Changes) {
+        if changes.anywhere == 0 {
+            return;
+        }
+        if self.range.is_none() {
+            self.wake_neighbours(geometry, slab, changes);
+        }
+        if self.range.is_some() || geometry.field.join.is_skew() {
+            self.wake_within_reach(geometry, slab, changes.anywhere);
+        }
+    }
+
+    fn wake_within_reach(&mut self, geometry: &Geometry, slab: usize, changed: Blocks) {
+        let (board, slab, reach) =
+            (geometry.field.rect, geometry.rect(slab), self.range.unwrap_or(HALO as u64));
+        let [top, bottom] = [changed.trailing_zeros(), changed.ilog2() + 1]
+            .map(|block| slab.y + i64::from(block) * BLOCK_ROWS as i64);
+        let reached = Rect::spanning(slab.x, top, slab.right(), bottom).grown(reach);
+        if self.range.is_some() {
+            for (dx, dy) in geometry.copies() {
+                self.wake_region(
+                    geometry,
+                    Rect { x: reached.x + dx, y: reached.y + dy, ..reached },
+                );
+            }
+        }
+        // A change at a skew edge could come out anywhere along the others.
+        if geometry.field.join.is_skew() && !board.encloses(reached) && !self.rim_is_awake {
+            self.rim_is_awake = true;
+            for edge in [
+                Rect { width: 0, ..board },
+                Rect { height: 0, ..board },
+                Rect { x: board.right(), width: 0, ..board },
+                Rect { y: board.bottom(), height: 0, ..board },
+            ] {
+                self.wake_region(geometry, edge.grown(reach));
+            }
+        }
+    }
+
+    pub fn wake_region(&mut self, geometry: &Geometry, region: Rect) {
+        let Some(region) = region.intersection(geometry.field.rect) else { return };
+        for slab in geometry.slabs_of(region) {
+            let rows = rows_of(geometry.rect(slab), region);
+            self.wake(slab, Changes::in_rows(rows.start, rows.end).anywhere);
+        }
+    }
+
+    fn wake_neighbours(&mut self, geometry: &Geometry, slab: usize, changes: Changes) {
         let (column, slab_row) = geometry.place(slab);
         let last = geometry.columns.len() - 1;
         let mut wake = |column, blocks| self.wake_in_column(geometry, column, slab_row, blocks);

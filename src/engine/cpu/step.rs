@@ -1,88 +1,132 @@
 //! Advancing the board: passes over the slabs that are awake, on all threads.
 
-use super::geometry::Geometry;
-use super::logic::Polynomial;
+use super::code::Code;
 use super::sleep::{Awake, Changes};
-use super::store::{self, Slot};
+use super::store::Store;
 use super::visit::{Pass, Visit};
-use crate::engine::{MAX_DEPTH, Tuning, pass_depth};
+use super::wide::Wide;
+use crate::engine::{Tuning, deepest_pass, keep_progress, pass_depth};
+use crate::error::Result;
 use crate::rule::Transition;
+use crate::rule::circuit::{Effort, Lowering};
 use fearless_simd::Level;
 use rayon::prelude::*;
+use std::sync::Arc;
 use std::time::Instant;
 
-/// A few milliseconds of work for each thread, between looks at the clock.
+/// A few milliseconds of Life for each thread, between looks at the clock.
 const VISITS_PER_THREAD: usize = 256;
-/// Less work than this is done before another thread could wake up.
-const FEWEST_BLOCKS_TO_SHARE: u32 = 96;
+/// Less of Life than this is done before another thread could wake up.
+const FEWEST_BLOCKS_TO_SHARE: usize = 96;
+
+enum Kernel {
+    Life,
+    Block(Code),
+    Wide(Code, Wide),
+}
+
+impl Kernel {
+    /// Roughly how many visits of Life take as long as one of these.
+    fn weight(&self) -> usize {
+        match self {
+            Self::Life => 1,
+            Self::Block(code) => code.steps[0][0].0.len().div_ceil(40),
+            Self::Wide(_, wide) => 4 + wide.courses(),
+        }
+    }
+}
 
 pub struct Stepper {
-    pub geometry: Geometry,
-    pub current: Vec<Slot>,
+    pub store: Store,
     pub level: Level,
-    next: Vec<Slot>,
-    polynomial: Option<Polynomial<u64>>,
     pub full_depth: u32,
+    transition: Arc<Transition>,
+    kernel: Kernel,
     sleeps: bool,
     awake: Awake,
-    /// The depth of the latest pass, for which alone `awake` holds.
+    /// The kind of the latest pass, for which alone `awake` holds.
     depth: u32,
+    is_odd: bool,
     /// The pass under way, if any, and how many of its visits are done.
     visits: Vec<Visit>,
     visited: usize,
 }
 
 impl Stepper {
-    pub fn new(geometry: Geometry, transition: Transition, level: Level, tuning: Tuning) -> Self {
-        let full_depth = tuning.depth.unwrap_or(MAX_DEPTH);
-        Self {
-            current: store::empty(geometry.slabs()),
-            next: store::empty(geometry.slabs()),
-            awake: Awake::none(&geometry),
-            geometry,
+    pub fn new(store: Store, transition: Arc<Transition>, level: Level, tuning: Tuning) -> Self {
+        let field = store.geometry.field;
+        let full_depth = deepest_pass(&transition, field).min(tuning.depth.unwrap_or(u32::MAX));
+        let code = || {
+            Code::new(Lowering {
+                transition: &transition,
+                effort: Effort::for_area(field.rect.area()),
+            })
+        };
+        let kernel = match transition.reach() {
+            Some(reach) => Kernel::Wide(code(), Wide::new(reach, transition.senses[0].marks)),
+            None if transition.is_life() => Kernel::Life,
+            None => Kernel::Block(code()),
+        };
+        let mut stepper = Self {
+            awake: Awake::none(&store.geometry, transition.reach().map(|reach| reach.range)),
+            store,
             level,
-            polynomial: (transition != Transition::LIFE).then(|| Polynomial::new(transition)),
             full_depth,
+            transition,
+            kernel,
             sleeps: !tuning.never_sleep,
             depth: full_depth,
+            is_odd: false,
             visits: Vec::new(),
             visited: 0,
-        }
+        };
+        stepper.clear();
+        stepper
     }
 
     pub fn clear(&mut self) {
         self.abandon_pass();
-        self.current.iter_mut().chain(&mut self.next).for_each(|slot| *slot = None);
-        self.awake = Awake::none(&self.geometry);
+        self.store.clear();
+        self.awake.take().for_each(drop);
+        if !self.transition.keeps_the_void() {
+            self.awake.wake_region(&self.store.geometry, self.store.geometry.field.rect);
+        }
     }
 
-    /// Must follow any change to `current`.
+    /// Must follow any change to the current generation.
     pub fn slab_was_edited(&mut self, slab: usize, changes: Changes) {
         self.abandon_pass();
-        self.awake.wake_around(&self.geometry, slab, changes);
+        self.awake.wake_around(&self.store.geometry, slab, changes);
     }
 
     pub fn wake_all_cells(&mut self) {
         self.abandon_pass();
-        for slab in 0..self.geometry.slabs() {
-            if self.current[slab].is_some() || self.next[slab].is_some() {
-                let rows = self.geometry.rows_in(self.geometry.place(slab).1);
-                self.awake.wake_around(&self.geometry, slab, Changes::in_rows(0, rows));
+        let Store { geometry, current, next, .. } = &self.store;
+        for slab in 0..geometry.slabs() {
+            if !current[slab].is_vacant() || !next[slab].is_vacant() {
+                let rows = geometry.rows_in(geometry.place(slab).1);
+                self.awake.wake_around(geometry, slab, Changes::in_rows(0, rows));
             }
         }
     }
 
-    pub fn advance(&mut self, generations: u128, deadline: Instant) -> u128 {
+    pub fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
+        let alternates = self.transition.alternates();
         let mut done = 0;
         while done < generations {
             let left = generations - done;
             if u128::from(self.depth) > left || self.visits.is_empty() {
-                self.set_depth(pass_depth(self.full_depth, left));
-                if self.awake.is_empty() {
+                self.set_kind(
+                    pass_depth(self.full_depth, left),
+                    alternates && (from + done) % 2 == 1,
+                );
+                if self.awake.slabs().is_empty() {
                     done += left - left % u128::from(self.depth);
                     continue;
                 }
-                self.begin_pass();
+                if let Err(error) = self.begin_pass() {
+                    return keep_progress(done, error);
+                }
             }
             self.visit_some();
             if self.visited == self.visits.len() {
@@ -93,60 +137,75 @@ impl Stepper {
                 break;
             }
         }
-        done
+        Ok(done)
     }
 
-    fn set_depth(&mut self, depth: u32) {
-        if depth != self.depth {
+    fn set_kind(&mut self, depth: u32, is_odd: bool) {
+        if (depth, is_odd) != (self.depth, self.is_odd) {
             self.wake_all_cells();
-            self.depth = depth;
+            (self.depth, self.is_odd) = (depth, is_odd);
         }
     }
 
-    fn begin_pass(&mut self) {
+    fn begin_pass(&mut self) -> Result<()> {
+        self.store.claim(self.awake.slabs().iter().copied())?;
         self.visits.extend(self.awake.take().map(|(slab, awake)| Visit {
             slab,
             awake,
-            target: self.next[slab].take(),
+            target: std::mem::take(&mut self.store.next[slab]),
             changes: Changes::default(),
         }));
+        if let Kernel::Wide(_, wide) = &self.kernel {
+            self.visits.sort_by_key(|visit| wide.group_of(&self.store.geometry, visit.slab));
+        }
+        Ok(())
     }
 
     fn visit_some(&mut self) {
-        let end =
-            self.visits.len().min(self.visited + VISITS_PER_THREAD * rayon::current_num_threads());
-        let visits = &mut self.visits[std::mem::replace(&mut self.visited, end)..end];
-        let pass = Pass {
-            geometry: &self.geometry,
-            current: &self.current,
-            polynomial: self.polynomial.as_ref(),
-            depth: self.depth as usize,
-            level: self.level,
+        let (store, weight) = (&self.store, self.kernel.weight());
+        let group_of = |visit: &Visit| match &self.kernel {
+            Kernel::Wide(_, wide) => wide.group_of(&store.geometry, visit.slab),
+            _ => visit.slab,
+        };
+        let in_one_group = |a: &Visit, b: &Visit| group_of(a) == group_of(b);
+        let visits = &mut self.visits[self.visited..];
+        let most = VISITS_PER_THREAD.div_ceil(weight) * rayon::current_num_threads();
+        let count = visits.chunk_by(in_one_group).take(most).map(<[_]>::len).sum();
+        let visits = &mut visits[..count];
+        self.visited += count;
+
+        let pass =
+            Pass { store, depth: self.depth as usize, is_odd: self.is_odd, level: self.level };
+        let visit = |group: &mut [Visit]| match &self.kernel {
+            Kernel::Life => pass.visit(None, &mut group[0]),
+            Kernel::Block(code) => pass.visit(Some(code), &mut group[0]),
+            Kernel::Wide(code, wide) => wide.visit(&pass, code, group),
         };
         let blocks: u32 = visits.iter().map(|visit| visit.awake.count_ones()).sum();
-        if blocks < FEWEST_BLOCKS_TO_SHARE {
-            visits.iter_mut().for_each(|visit| pass.visit(visit));
+        if blocks as usize * weight < FEWEST_BLOCKS_TO_SHARE {
+            visits.chunk_by_mut(in_one_group).for_each(visit);
         } else {
-            visits.par_iter_mut().with_max_len(8).for_each(|visit| pass.visit(visit));
+            let groups: Vec<_> = visits.chunk_by_mut(in_one_group).collect();
+            groups.into_par_iter().with_max_len(8_usize.div_ceil(weight)).for_each(visit);
         }
     }
 
     fn finish_pass(&mut self) {
         for Visit { slab, awake, target, changes } in self.visits.drain(..) {
-            self.next[slab] = target;
-            self.awake.wake_around(&self.geometry, slab, changes);
+            self.store.next[slab] = target;
+            self.awake.wake_around(&self.store.geometry, slab, changes);
             if !self.sleeps {
                 self.awake.wake(slab, awake);
             }
         }
         self.visited = 0;
-        std::mem::swap(&mut self.current, &mut self.next);
+        std::mem::swap(&mut self.store.current, &mut self.store.next);
     }
 
     /// What the pass has written is all awake, and so will be written again.
     fn abandon_pass(&mut self) {
         for Visit { slab, awake, target, changes } in self.visits.drain(..) {
-            self.next[slab] = target;
+            self.store.next[slab] = target;
             self.awake.wake(slab, awake | changes.anywhere);
         }
         self.visited = 0;

@@ -1,17 +1,126 @@
-//! One generation of a board. A slab takes memory only once it has held a live cell.
+//! The two generations of a board. A slab takes memory only once it has held a live cell.
 
-use super::slab::{EMPTY, Slab};
+use super::geometry::{Geometry, slab_count};
+use super::slab::{COLUMNS, EMPTY, HALO, ROWS, STRANDS, Slab};
+use crate::error::Result;
+use crate::memory::{self, Growth};
+use crate::space::{Field, Rect};
 
-pub type Slot = Option<Box<Slab>>;
+/// A slab for each plane, or none while all of its cells are dead.
+#[derive(Default)]
+pub struct Slot(Box<[Slab]>);
 
-pub fn cells(slot: &Slot) -> &Slab {
-    slot.as_deref().unwrap_or(&EMPTY)
+impl Slot {
+    pub fn is_vacant(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn plane(&self, plane: usize) -> &Slab {
+        self.0.get(plane).unwrap_or(&EMPTY)
+    }
+
+    pub fn planes_mut(&mut self, planes: usize) -> &mut [Slab] {
+        if self.is_vacant() {
+            self.0 = (0..planes).map(|_| Slab::new()).collect();
+        }
+        &mut self.0
+    }
+
+    #[inline(always)]
+    pub fn population(&self) -> u64 {
+        let mut population = 0;
+        self.for_each_strand(|_, live| {
+            population += live.iter().map(|word| u64::from(word.count_ones())).sum::<u64>()
+        });
+        population
+    }
+
+    /// The smallest rectangle around the live cells, if the slot's own is `rect`.
+    pub fn bounds(&self, rect: Rect) -> Option<Rect> {
+        let mut bounds = None;
+        self.for_each_strand(|strand, live| {
+            let columns = live.iter().fold(0, |columns, word| columns | word);
+            if columns == 0 {
+                return;
+            }
+            let x = |bit: u32| rect.x + (bit as usize * STRANDS + strand - HALO) as i64;
+            let top = live.iter().take_while(|&&word| word == 0).count();
+            let bottom = ROWS - live.iter().rev().take_while(|&&word| word == 0).count();
+            let (left, right) = (x(columns.trailing_zeros()), x(columns.ilog2()) + 1);
+            let found = Rect::spanning(left, rect.y + top as i64, right, rect.y + bottom as i64);
+            bounds = Some(found.union(bounds.unwrap_or(found)));
+        });
+        bounds
+    }
+
+    /// Hands over each strand of the cells that are not in state 0.
+    #[inline(always)]
+    fn for_each_strand(&self, mut visit: impl FnMut(usize, &[u64; ROWS])) {
+        let Some((first, others)) = self.0.split_first() else { return };
+        for strand in 0..STRANDS {
+            let mut live = first.0[strand];
+            for other in others {
+                live.iter_mut().zip(&other.0[strand]).for_each(|(live, word)| *live |= word);
+            }
+            visit(strand, &live);
+        }
+    }
 }
 
-pub fn cells_mut(slot: &mut Slot) -> &mut Slab {
-    slot.get_or_insert_with(|| Box::new(Slab::new()))
+pub struct Store {
+    pub geometry: Geometry,
+    pub planes: usize,
+    pub current: Vec<Slot>,
+    pub next: Vec<Slot>,
+    /// Unless there was memory for the whole board at the start.
+    growth: Option<Growth>,
+    /// The places at which either generation may have slabs.
+    claimed: Vec<bool>,
+    claims: usize,
 }
 
-pub fn empty(slabs: usize) -> Vec<Slot> {
-    (0..slabs).map(|_| None).collect()
+impl Store {
+    /// A board that `may_fill` is refused now if it could not, and any other as it grows.
+    pub fn new(field: Field, planes: usize, may_fill: bool) -> Result<Self> {
+        let bytes_each =
+            if may_fill { Self::bytes_per_place(planes) } else { BYTES_PER_EMPTY_PLACE };
+        memory::require(slab_count(field.rect).saturating_mul(bytes_each), field)?;
+        let geometry = Geometry::new(field);
+        let [current, next] =
+            [(); 2].map(|()| (0..geometry.slabs()).map(|_| Slot::default()).collect());
+        let (growth, claimed) = ((!may_fill).then(Growth::default), vec![false; geometry.slabs()]);
+        Ok(Self { geometry, planes, current, next, growth, claimed, claims: 0 })
+    }
+
+    fn bytes_per_place(planes: usize) -> u128 {
+        (2 * planes * size_of::<Slab>()) as u128
+    }
+
+    /// Must precede anything that can put cells in these slabs.
+    pub fn claim(&mut self, slabs: impl IntoIterator<Item = usize>) -> Result<()> {
+        let Some(growth) = &mut self.growth else { return Ok(()) };
+        for slab in slabs {
+            self.claims += usize::from(!std::mem::replace(&mut self.claimed[slab], true));
+        }
+        growth.allow(self.claims as u128 * Self::bytes_per_place(self.planes), "the pattern")
+    }
+
+    pub fn clear(&mut self) {
+        self.current.iter_mut().chain(&mut self.next).for_each(|slot| *slot = Slot::default());
+    }
+
+    /// The state that a position stands for. It counts from the board's top-left cell.
+    pub fn state(&self, x: i64, y: i64) -> u8 {
+        let Some((x, y)) = self.geometry.field.resolve(x, y) else { return 0 };
+        let (x, y) = (x as usize, y as usize);
+        let (slot, column) =
+            (&self.current[self.geometry.index(x / COLUMNS, y / ROWS)], x % COLUMNS + HALO);
+        let bit =
+            |slab: &Slab| (slab.0[column % STRANDS][y % ROWS] >> (column / STRANDS)) as u8 & 1;
+        slot.0.iter().rfold(0, |state, slab| state << 1 | bit(slab))
+    }
 }
+
+/// Enough even for a board of one row, in which each slab has a column's plan to itself.
+const BYTES_PER_EMPTY_PLACE: u128 = 256;

@@ -1,56 +1,82 @@
 //! The scratch space in which some rows of a slab advance several generations, within the L1 cache.
 
-use super::logic::{Logic, Sum, add3};
+use super::life::{self, Sum, add3};
 use super::prefetch::prefetch;
-use super::slab::{HALO, PLANES, ROWS};
+use super::program::{Arena, CHUNK};
+use super::slab::{HALO, ROWS, Row, STRANDS};
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
+use std::cell::RefCell;
 
-/// A slab's rows, its halos above and below, and room for the widest vector to overshoot.
-const CAPACITY: usize = ROWS + 2 * HALO + 8;
+/// A slab's rows, its halos above and below, and room for the last chunk to overshoot.
+const CAPACITY: usize = (ROWS + 2 * HALO).next_multiple_of(CHUNK) + 8;
+const WINDOWS: usize = (size_of::<Arena>() / 8 + CAPACITY).div_ceil(CAPACITY * STRANDS);
 
-#[repr(align(64))]
-pub struct Window(pub [[u64; CAPACITY]; PLANES]);
+thread_local! {
+    pub static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(bytemuck::zeroed_box());
+}
 
-impl Window {
-    pub const fn new() -> Self {
-        Self([[0; CAPACITY]; PLANES])
+/// Life uses only the first window. `code.rs` says how other rules use more.
+#[derive(Zeroable)]
+pub struct Scratch(pub [Window; WINDOWS]);
+
+impl Scratch {
+    /// Where a word is in the [`Arena`].
+    pub fn place(window: usize, strand: usize, row: usize) -> u16 {
+        ((window * STRANDS + strand) * CAPACITY + row) as u16
     }
 
-    /// Advances the first `rows + 2` rows by a generation. The outer two lack a neighbour and are
+    #[inline(always)]
+    pub fn arena_from(&mut self, row: usize) -> &mut Arena {
+        let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.0);
+        &mut words[row..].as_chunks_mut().0[0]
+    }
+}
+
+/// One plane of some rows of a slab.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Window(pub [[u64; CAPACITY]; STRANDS]);
+
+impl Window {
+    /// Turns the first rows from strands into consecutive cells, or back.
+    #[inline(always)]
+    pub fn rearrange(&mut self, rows: usize, turn: impl Fn(Row) -> Row) {
+        for y in 0..rows.min(ROWS) {
+            let row = turn(std::array::from_fn(|strand| self.0[strand][y]));
+            (0..STRANDS).for_each(|strand| self.0[strand][y] = row[strand]);
+        }
+    }
+
+    /// Advances the first `rows + 2` rows by a generation of Life. The outer two lack a neighbour and are
     /// lost, and the others move up by one, which lets the work be done in place.
     /// Meanwhile it fetches two words of `upcoming` for each row.
     #[inline(always)]
-    pub fn advance<S: Simd>(
-        &mut self,
-        simd: S,
-        logic: &impl Logic<S::u64s>,
-        rows: usize,
-        upcoming: &[u64],
-    ) {
+    pub fn advance_life<S: Simd>(&mut self, simd: S, rows: usize, upcoming: &[u64]) {
         let mut y = 0;
         while y < rows.min(CAPACITY - S::u64s::LEN - 1) {
             for line in 0..S::u64s::LEN.div_ceil(4) {
                 prefetch(upcoming, 2 * y + 8 * line);
             }
-            // The columns beside the first and last plane are each other's, one bit along.
-            let (first, last) = (self.column(simd, 0, y), self.column(simd, PLANES - 1, y));
+            // The columns beside the first and last strand are each other's, one bit along.
+            let (first, last) = (self.column(simd, 0, y), self.column(simd, STRANDS - 1, y));
             let before_first = Sum { low: last.sum.low << 1, high: last.sum.high << 1 };
             let after_last = Sum { low: first.sum.low >> 1, high: first.sum.high >> 1 };
 
             let (second, third) = (self.column(simd, 1, y), self.column(simd, 2, y));
-            self.store_pair::<S>(logic, 0, y, before_first, [first, second], third.sum);
+            self.store_pair::<S>(0, y, before_first, [first, second], third.sum);
             let (fourth, fifth) = (self.column(simd, 3, y), self.column(simd, 4, y));
-            self.store_pair::<S>(logic, 2, y, second.sum, [third, fourth], fifth.sum);
+            self.store_pair::<S>(2, y, second.sum, [third, fourth], fifth.sum);
             let (sixth, seventh) = (self.column(simd, 5, y), self.column(simd, 6, y));
-            self.store_pair::<S>(logic, 4, y, fourth.sum, [fifth, sixth], seventh.sum);
-            self.store_pair::<S>(logic, 6, y, sixth.sum, [seventh, last], after_last);
+            self.store_pair::<S>(4, y, fourth.sum, [fifth, sixth], seventh.sum);
+            self.store_pair::<S>(6, y, sixth.sum, [seventh, last], after_last);
             y += S::u64s::LEN;
         }
     }
 
     #[inline(always)]
-    fn column<S: Simd>(&self, simd: S, plane: usize, y: usize) -> Column<S::u64s> {
-        let (words, lanes) = (&self.0[plane], S::u64s::LEN);
+    fn column<S: Simd>(&self, simd: S, strand: usize, y: usize) -> Column<S::u64s> {
+        let (words, lanes) = (&self.0[strand], S::u64s::LEN);
         let above = S::u64s::from_slice(simd, &words[y..y + lanes]);
         let cells = S::u64s::from_slice(simd, &words[y + 1..y + 1 + lanes]);
         let below = S::u64s::from_slice(simd, &words[y + 2..y + 2 + lanes]);
@@ -60,22 +86,20 @@ impl Window {
     #[inline(always)]
     fn store_pair<S: Simd>(
         &mut self,
-        logic: &impl Logic<S::u64s>,
-        plane: usize,
+        strand: usize,
         y: usize,
         left: Sum<S::u64s>,
         [a, b]: [Column<S::u64s>; 2],
         right: Sum<S::u64s>,
     ) {
-        let shared = logic.share(a.sum, b.sum);
-        logic.finish(shared, left, a.cells).store_slice(&mut self.0[plane][y..y + S::u64s::LEN]);
-        logic
-            .finish(shared, right, b.cells)
-            .store_slice(&mut self.0[plane + 1][y..y + S::u64s::LEN]);
+        let shared = life::share(a.sum, b.sum);
+        life::finish(shared, left, a.cells).store_slice(&mut self.0[strand][y..y + S::u64s::LEN]);
+        life::finish(shared, right, b.cells)
+            .store_slice(&mut self.0[strand + 1][y..y + S::u64s::LEN]);
     }
 }
 
-/// Cells of one plane, and the sum of each with those above and below it.
+/// Cells of one strand, and the sum of each with those above and below it.
 #[derive(Clone, Copy)]
 struct Column<V> {
     cells: V,

@@ -7,7 +7,7 @@ use crate::device::{AdapterKind, Gpu};
 use crate::engine::Tuning;
 use crate::error::{Error, Result};
 use crate::memory;
-use crate::space::Size;
+use crate::space::Field;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -25,20 +25,20 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(gpu: Arc<Gpu>, size: Size, tuning: Tuning) -> Result<Self> {
+    pub fn new(gpu: Arc<Gpu>, field: Field, planes: usize, tuning: Tuning) -> Result<Self> {
         let limits = gpu.device.limits();
         let side =
             limits.max_texture_dimension_2d.min(tuning.texture_side.unwrap_or(WIDEST_TEXTURE));
-        let layout = Layout::new(size, side, limits.max_texture_array_layers)?;
+        let layout = Layout::new(field, planes as u32, side, limits.max_texture_array_layers)?;
         let bytes = 2 * texture_bytes(layout.extent());
         if matches!(gpu.adapter().kind, AdapterKind::Software | AdapterKind::Integrated) {
-            memory::require(bytes, format_args!("a {size} board"))?;
+            memory::require(bytes, field)?;
         }
         gpu.check()?;
         let views = [(); 2].map(|()| cell_texture(&gpu, layout.extent()));
         gpu.check().map_err(|_| {
             Error::too_large(format_args!(
-                "a {size} board is too large: it needs {} of memory on {}, which refused it",
+                "{field} is too large: it needs {} of memory on {}, which refused it",
                 memory::describe(bytes),
                 gpu.adapter().name
             ))
@@ -97,7 +97,26 @@ pub fn cell_texture(gpu: &Gpu, size: wgpu::Extent3d) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }
 
-pub fn dispatch(
+/// A shader, bound for each of the two textures being the current one.
+pub struct Kernel {
+    pipeline: wgpu::ComputePipeline,
+    bindings: [wgpu::BindGroup; 2],
+}
+
+impl Kernel {
+    pub fn new(
+        pipeline: wgpu::ComputePipeline,
+        bind: impl Fn(&wgpu::ComputePipeline, usize) -> wgpu::BindGroup,
+    ) -> Self {
+        Self { bindings: [0, 1].map(|current| bind(&pipeline, current)), pipeline }
+    }
+
+    pub fn dispatch(&self, pass: &mut wgpu::ComputePass, current: usize, groups: u32) {
+        dispatch(pass, &self.pipeline, &self.bindings[current], groups);
+    }
+}
+
+fn dispatch(
     pass: &mut wgpu::ComputePass,
     pipeline: &wgpu::ComputePipeline,
     bindings: &wgpu::BindGroup,

@@ -1,60 +1,124 @@
-//! Spelling a rule's circuit in WGSL, which has only two-input operators.
+//! Spelling a rule's circuits as WGSL functions on 128 cells at a time.
 
-use crate::rule::Transition;
-use crate::rule::circuit::{Circuit, INPUTS};
-use std::sync::LazyLock;
+use crate::engine::MAX_DEPTH;
+use crate::rule::block::Table;
+use crate::rule::circuit::{BLOCK_INPUTS, BlockInput, Circuit, Line, Lowering, Partner, spelling};
+use crate::rule::{Sense, Test};
 
-/// The function that `shaders/step.wgsl` calls for 128 cells at a time.
-pub fn next_cells(transition: Transition) -> String {
-    if transition == Transition::LIFE {
-        return include_str!("../../../shaders/life.wgsl").into();
-    }
-    let mut code = "fn next_cells(pair: PairSum, third: Sum, cells: vec4u) -> vec4u {\n".to_owned();
-    let inputs = ["pair.ones", "pair.twos", "pair.fours", "third.low", "third.high", "cells"];
-    for (signal, input) in inputs.iter().enumerate() {
-        code += &format!("    let s{signal} = {input};\n");
-    }
-    let gates = Circuit::new(transition).gates;
-    for (signal, gate) in (INPUTS..).zip(&gates) {
-        let spelling = SPELLINGS[usize::from(gate.table)].clone();
-        let names = ["A", "B", "C"].into_iter().zip(gate.inputs);
-        let value =
-            names.fold(spelling, |text, (name, input)| text.replace(name, &format!("s{input}")));
-        code += &format!("    let s{signal} = {value};\n");
-    }
-    code + &format!("    return s{};\n}}\n", INPUTS + gates.len() - 1)
+/// The registers that a thread's stages may take. It has 255 on NVIDIA's and AMD's GPUs.
+const REGISTERS_FOR_STAGES: u32 = 160;
+
+pub struct RuleCode {
+    /// `marks_of` and `updated`, and for a rule of range 1 `next_upper` and `next_lower`.
+    pub source: String,
+    pub planes: u32,
+    pub senses: u32,
+    /// The most generations in a pass whose stages stay in the registers.
+    pub best_depth: u32,
 }
 
-/// For each gate's table, an expression in `A`, `B` and `C` with the fewest operators.
-static SPELLINGS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let mut spellings = vec![String::new(); 256];
-    let mut by_operators: Vec<Vec<u8>> = Vec::new();
-    while spellings.iter().any(String::is_empty) {
-        let spelled = |table: u8| &spellings[usize::from(table)];
-        let mut candidates: Vec<(u8, String)> = match by_operators.last() {
-            None => [(0xF0, "A"), (0xCC, "B"), (0xAA, "C")]
-                .map(|(table, name)| (table, name.into()))
-                .into(),
-            Some(tables) => tables.iter().map(|&a| (!a, format!("(~{})", spelled(a)))).collect(),
+impl RuleCode {
+    /// `fuses_gates` says that the GPU does any gate of three inputs in one instruction.
+    pub fn new(lowering: Lowering, fuses_gates: bool) -> Self {
+        let transition = lowering.transition;
+        let (planes, senses) = (transition.planes(), transition.senses.len());
+        let elements = |name: &str, count| {
+            (0..count).map(|index| format!("{name}[{index}]")).collect::<Vec<_>>()
         };
-        for (lefts, rights) in by_operators.iter().zip(by_operators.iter().rev()) {
-            for (&a, &b) in lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))) {
-                let results = [(a & b, '&'), (a | b, '|'), (a ^ b, '^')];
-                for (table, operator) in
-                    results.into_iter().filter(|&(table, _)| spelled(table).is_empty())
-                {
-                    candidates.push((table, format!("({} {operator} {})", spelled(a), spelled(b))));
-                }
+        let state = elements("cells", planes);
+
+        let mut body = Body::default();
+        let marks: Vec<_> =
+            (0..senses).flat_map(|sense| body.spell(&lowering.marks(sense), &state)).collect();
+        let mut source = format!("const FUSES_GATES = {fuses_gates};\n")
+            + &body.finish(
+                "marks_of(cells: Cells) -> array<vec4u, SENSES>",
+                format!("array({})", marks.join(", ")),
+            );
+
+        let next = body.spell(&lowering.update(), &[state, elements("answers", senses)].concat());
+        source += &body.finish(
+            "updated(cells: Cells, answers: array<vec4u, SENSES>) -> Cells",
+            format!("array({})", next.join(", ")),
+        );
+
+        if transition.reach().is_none() {
+            for (name, partner) in [("upper", Partner::Below), ("lower", Partner::Above)] {
+                let answers: Vec<_> =
+                    (0..senses).map(|sense| body.answer(lowering, sense, partner)).collect();
+                source += &body.finish(
+                    &format!("next_{name}(around: array<Around, SENSES>, cells: Cells, is_odd: bool) -> Cells"),
+                    format!("updated(cells, array({}))", answers.join(", ")),
+                );
             }
         }
-        let mut found = Vec::new();
-        for (table, spelling) in candidates {
-            if spellings[usize::from(table)].is_empty() {
-                spellings[usize::from(table)] = spelling;
-                found.push(table);
-            }
-        }
-        by_operators.push(found);
+        let registers =
+            transition.senses.iter().map(registers_for).sum::<u32>() + 4 * planes as u32;
+        let best_depth = (REGISTERS_FOR_STAGES / registers / 2 * 2).clamp(2, MAX_DEPTH);
+        Self { source, planes: planes as u32, senses: senses as u32, best_depth }
     }
-    spellings
-});
+}
+
+/// A stage keeps two lines' sums, and their marks too unless only sums matter.
+fn registers_for(sense: &Sense) -> u32 {
+    match sense.test {
+        Test::Block(tables) if tables.iter().all(Table::is_totalistic) => 16,
+        _ => 24,
+    }
+}
+
+/// The statements of a function.
+#[derive(Default)]
+struct Body {
+    text: String,
+    values: usize,
+}
+
+impl Body {
+    /// Returns the names of the outputs.
+    fn spell(&mut self, circuit: &Circuit, inputs: &[String]) -> Vec<String> {
+        circuit.run(inputs, |table, inputs| {
+            let operand =
+                |c: char| "ABC".find(c).map_or(c.to_string(), |place| inputs[place].clone());
+            let name = format!("v{}", self.values);
+            self.values += 1;
+            self.text += &format!(
+                "    let {name} = {};\n",
+                spelling(table).chars().map(operand).collect::<String>()
+            );
+            name
+        })
+    }
+
+    fn answer(&mut self, lowering: Lowering, sense: usize, partner: Partner) -> String {
+        let around = format!("around[{sense}]");
+        if lowering.transition.senses[sense].test == Test::Block([Table::life(); 2]) {
+            return format!("life({around}.pair, {around}.far.sum, {around}.own.marks)");
+        }
+        let inputs = BLOCK_INPUTS.map(|input| block_input(&around, input));
+        let mut at = |is_odd| {
+            lowering
+                .answer(sense, is_odd, partner)
+                .map(|circuit| self.spell(&circuit, &inputs).concat())
+        };
+        match (at(false), lowering.transition.alternates().then(|| at(true)).flatten()) {
+            (Some(even), Some(odd)) => format!("select({even}, {odd}, is_odd)"),
+            (even, _) => even.unwrap_or_default(),
+        }
+    }
+
+    fn finish(&mut self, signature: &str, result: String) -> String {
+        format!("fn {signature} {{\n{}    return {result};\n}}\n", std::mem::take(self).text)
+    }
+}
+
+fn block_input(around: &str, input: BlockInput) -> String {
+    let line = |line: Line| format!("{around}.{}", ["own", "near", "far"][line as usize]);
+    match input {
+        BlockInput::Pair(bit) => format!("{around}.pair.{}", ["ones", "twos", "fours"][bit]),
+        BlockInput::Sum(of, bit) => format!("{}.sum.{}", line(of), ["low", "high"][bit]),
+        BlockInput::Cell(of, 0) => format!("west({})", line(of)),
+        BlockInput::Cell(of, 1) => format!("{}.marks", line(of)),
+        BlockInput::Cell(of, _) => format!("east({})", line(of)),
+    }
+}

@@ -5,10 +5,11 @@
 //! Cells past the board's width are always dead.
 //!
 //! A board that is too wide for a texture is cut into *panels*, and each panel is cut into layers
-//! whose height is a power of two.
+//! whose height is a power of two. The layers of each plane follow those of the one before.
 
+use super::shaders::join_code;
 use crate::error::{Error, Result};
-use crate::space::{Rect, Size};
+use crate::space::{Field, Rect};
 use std::ops::Range;
 
 pub const TEXEL_CELLS: u32 = 128;
@@ -27,12 +28,18 @@ pub struct Layout {
     panel_width_in_texels: u32,
     layers_per_panel: u32,
     log2_layer_rows: u32,
-    left: i32,
-    top: i32,
+    left: i64,
+    top: i64,
+    layers_per_plane: u32,
+    join: u32,
+    shift: [i32; 2],
+    pub planes: u32,
+    padding: u32,
 }
 
 /// A rectangle of texels within one layer.
 pub struct Patch {
+    pub plane: usize,
     pub texel_x: u32,
     pub y: u32,
     pub origin: wgpu::Origin3d,
@@ -40,22 +47,24 @@ pub struct Patch {
 }
 
 impl Layout {
-    pub fn new(size: Size, texture_side: u32, most_layers: u32) -> Result<Self> {
+    pub fn new(field: Field, planes: u32, texture_side: u32, most_layers: u32) -> Result<Self> {
+        let board = field.rect;
         let too_large = || {
             Error::too_large(format_args!(
-                "a {size} board is too large for this adapter, whose limit is {most_layers} texture \
+                "{field} is too large for this adapter, whose limit is {most_layers} texture \
                  layers of {}x{texture_side} cells",
                 u64::from(texture_side) * u64::from(TEXEL_CELLS)
             ))
         };
-        if size.width().max(size.height()) > MAX_SIDE {
+        if board.width.max(board.height) > MAX_SIDE {
             return Err(Error::too_large("the gpu engine's limit is 2^30 cells a side"));
         }
-        let (width, height) = (size.width() as u32, size.height() as u32);
+        let (width, height) = (board.width as u32, board.height as u32);
         let width_in_texels = width.div_ceil(TEXEL_CELLS);
         let panels = width_in_texels.div_ceil(texture_side);
-        let layers =
-            |log2_rows: u32| u64::from(height.div_ceil(1 << log2_rows)) * u64::from(panels);
+        let layers = |log2_rows: u32| {
+            u64::from(height.div_ceil(1 << log2_rows)) * u64::from(panels * planes)
+        };
         let spare_rows = |log2_rows: u32| height.next_multiple_of(1 << log2_rows) - height;
 
         // The tallest layers that waste little, or else the shortest that the adapter allows.
@@ -64,7 +73,7 @@ impl Layout {
         let thrifty =
             heights.clone().rfind(|&rows| spare_rows(rows) <= height / 32 && layers(rows) > 1);
         let log2_layer_rows = thrifty.or(heights.next()).ok_or_else(too_large)?;
-        let board = size.centred();
+        let (join, shift) = join_code(field);
         Ok(Self {
             width,
             height,
@@ -72,13 +81,18 @@ impl Layout {
             panel_width_in_texels: width_in_texels.div_ceil(panels),
             layers_per_panel: height.div_ceil(1 << log2_layer_rows),
             log2_layer_rows,
-            left: board.x as i32,
-            top: board.y as i32,
+            left: board.x,
+            top: board.y,
+            layers_per_plane: height.div_ceil(1 << log2_layer_rows) * panels,
+            join,
+            shift,
+            planes,
+            padding: 0,
         })
     }
 
     pub fn board(&self) -> Rect {
-        Rect::new(self.left.into(), self.top.into(), self.width.into(), self.height.into())
+        Rect::new(self.left, self.top, self.width.into(), self.height.into())
     }
 
     pub fn extent(&self) -> wgpu::Extent3d {
@@ -88,7 +102,8 @@ impl Layout {
 
     /// The size of a texture whose rows lie as the board's do.
     pub fn extent_of(&self, width: u32, panels: u32) -> wgpu::Extent3d {
-        let (height, layers) = (1 << self.log2_layer_rows, self.layers_per_panel * panels);
+        let (height, layers) =
+            (1 << self.log2_layer_rows, self.layers_per_panel * panels * self.planes);
         // wgpu's GL back end takes one layer for a plain texture, and square sixes for a cube map.
         let mistakable = layers == 1 || (width == height && layers.is_multiple_of(6));
         wgpu::Extent3d { width, height, depth_or_array_layers: layers + u32::from(mistakable) }
@@ -120,18 +135,20 @@ impl Layout {
         let mut patches = Vec::new();
         for (panel, texels) in cut(texels, panel_width) {
             for (layer, rows) in cut(rows.clone(), layer_rows) {
-                let z = panel * self.layers_per_panel + layer;
+                let z =
+                    |plane| plane * self.layers_per_plane + panel * self.layers_per_panel + layer;
                 let (width, height) = (texels.len() as u32, rows.len() as u32);
-                patches.push(Patch {
+                patches.extend((0..self.planes).map(|plane| Patch {
+                    plane: plane as usize,
                     texel_x: texels.start,
                     y: rows.start,
                     origin: wgpu::Origin3d {
                         x: texels.start % panel_width,
                         y: rows.start % layer_rows,
-                        z,
+                        z: z(plane),
                     },
                     extent: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                });
+                }));
             }
         }
         patches
@@ -174,9 +191,10 @@ mod tests {
     #[test]
     fn a_board_takes_little_more_than_a_bit_a_cell_in_each_texture() {
         for size in ["65536", "65537", "65521x65519", "40000x33000", "3000000x1", "2100000x999"] {
-            let size: Size = size.parse().unwrap();
+            let size: crate::Size = size.parse().unwrap();
+            let field = Field { rect: size.centred(), join: Default::default() };
             for (side, layers) in [(8192, 256), (16384, 2048), (32768, 2048)] {
-                let extent = Layout::new(size, side, layers).unwrap().extent();
+                let extent = Layout::new(field, 1, side, layers).unwrap().extent();
                 assert!(extent.width <= side && extent.height <= side);
                 assert!(extent.depth_or_array_layers <= layers);
                 let most_bits = if size.height() == 1 { 2 * size.area() } else { size.area() };

@@ -13,26 +13,54 @@ mod step;
 mod strips;
 mod summary;
 mod transfer;
+mod wide;
 
 use super::picture::{Picture, Viewport};
-use super::{Engine, Tuning};
-use crate::device::Gpu;
+use super::{Engine, EngineKind, Tuning};
+use crate::device::{Adapter, Gpu};
 use crate::error::Result;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, Tile};
 use crate::rule::Transition;
-use crate::space::{Edges, Rect, Size};
+use crate::rule::circuit::{Effort, Lowering};
+use crate::space::{Field, Rect};
 use board::Board;
+use gates::RuleCode;
 use pace::Pace;
 use picture::Photographer;
 use std::sync::Arc;
 use std::time::Instant;
-use step::Stepper;
+
+/// The PCI vendor whose GPUs have an instruction for every gate of three inputs.
+const NVIDIA: u32 = 0x10DE;
+
+/// Advances a board: `step.rs` for rules of range 1, and `wide.rs` for the others.
+trait Stepper: Send {
+    fn advance(
+        &mut self,
+        board: &mut Board,
+        from: u128,
+        generations: u128,
+        deadline: Instant,
+    ) -> Result<u128>;
+
+    /// Must follow any change to the board that is not a pass.
+    fn board_was_edited(&mut self);
+
+    /// Compiles the kernels that a run of this length uses.
+    fn prepare(&mut self, _board: &Board, _generations: u128) -> Result<()> {
+        Ok(())
+    }
+
+    fn tuning(&self) -> Tuning {
+        Tuning::default()
+    }
+}
 
 pub struct GpuEngine {
     board: Board,
-    stepper: Stepper,
+    stepper: Box<dyn Stepper>,
     photographer: Option<Photographer>,
     counting_pace: Pace,
 }
@@ -40,22 +68,36 @@ pub struct GpuEngine {
 impl GpuEngine {
     pub fn new(
         gpu: Arc<Gpu>,
-        transition: Transition,
-        size: Size,
-        edges: Edges,
+        transition: Arc<Transition>,
+        field: Field,
         tuning: Tuning,
     ) -> Result<Self> {
         let counting_pace = Pace::new(gpu.adapter().kind);
-        let board = Board::new(gpu, size, tuning)?;
-        let stepper = Stepper::new(&board, transition, edges, tuning);
+        let fuses_gates = tuning.fuses_gates.unwrap_or(gpu.device.adapter_info().vendor == NVIDIA);
+        let board = Board::new(gpu, field, transition.planes(), tuning)?;
+        let lowering =
+            Lowering { transition: &transition, effort: Effort::for_area(field.rect.area()) };
+        let rule = RuleCode::new(lowering, fuses_gates);
+        let stepper: Box<dyn Stepper> = match transition.reach() {
+            Some(reach) => Box::new(wide::WideStepper::new(&board, reach, &rule)),
+            None => Box::new(step::BlockStepper::new(&board, &transition, rule, field, tuning)),
+        };
         board.gpu.check()?;
         Ok(Self { board, stepper, photographer: None, counting_pace })
     }
 }
 
 impl Engine for GpuEngine {
-    fn advance(&mut self, generations: u128, deadline: Instant) -> Result<u128> {
-        self.stepper.advance(&mut self.board, generations, deadline)
+    fn kind(&self) -> EngineKind {
+        EngineKind::Gpu
+    }
+
+    fn adapter(&self) -> Option<&Adapter> {
+        Some(self.board.gpu.adapter())
+    }
+
+    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
+        self.stepper.advance(&mut self.board, from, generations, deadline)
     }
 
     fn prepare(&mut self, generations: u128) -> Result<()> {

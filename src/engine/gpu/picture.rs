@@ -47,7 +47,11 @@ pub struct Photographer {
 
 impl Photographer {
     pub fn new(board: &Board) -> Self {
-        let pipeline = board.gpu.pixel_pipeline("picture", shaders::PICTURE, Picture::FORMAT);
+        let pipeline = board.gpu.pixel_pipeline(
+            "picture",
+            &shaders::picture(board.layout.planes),
+            Picture::FORMAT,
+        );
         Self { pipeline, pace: Pace::new(board.gpu.adapter().kind) }
     }
 

@@ -1,8 +1,9 @@
 //! Assembling each shader from its files in `shaders/`, its constants and the rule's circuit.
 
-use super::gates;
+use super::gates::RuleCode;
 use crate::engine::MAX_DEPTH;
-use crate::rule::Transition;
+use crate::engine::picture::Picture;
+use crate::space::{Axis, Field, Join};
 
 /// The most workgroups in one dimension of a dispatch. Any adapter allows 65,535.
 pub const DISPATCH_WIDTH: u32 = 1024;
@@ -16,6 +17,32 @@ pub const CHOOSE_ALL: u32 = 0;
 pub const CHOOSE_BELOW: u32 = 1;
 pub const CHOOSE_BEFORE: u32 = 2;
 
+/// The texels of a row that one workgroup of `marks.wgsl` does.
+pub const MARKED_TEXELS: u32 = 64;
+
+const JOIN_DEAD: u32 = 0;
+const JOIN_TORUS: u32 = 1;
+const JOIN_TWIST_X: u32 = 2;
+const JOIN_TWIST_Y: u32 = 4;
+const JOIN_SPHERE: u32 = 8;
+
+/// `join` and `shift` in the shaders. A shift is at most half a side, so that sums fit 32 bits.
+pub fn join_code(Field { rect, join }: Field) -> (u32, [i32; 2]) {
+    let nearest = |shift: i64, side: u64| {
+        ((shift + side as i64 / 2).rem_euclid(side as i64) - side as i64 / 2) as i32
+    };
+    match join {
+        Join::Dead => (JOIN_DEAD, [0, 0]),
+        Join::Torus { shift: [x, y] } => {
+            (JOIN_TORUS, [nearest(x, rect.width), nearest(y, rect.height)])
+        }
+        Join::Klein { twisted: Axis::X, shifted } => (JOIN_TWIST_X, [shifted.into(), 0]),
+        Join::Klein { twisted: Axis::Y, shifted } => (JOIN_TWIST_Y, [0, shifted.into()]),
+        Join::Cross => (JOIN_TWIST_X | JOIN_TWIST_Y, [0, 0]),
+        Join::Sphere => (JOIN_SPHERE, [0, 0]),
+    }
+}
+
 macro_rules! files {
     ($($name:literal),+) => { concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),+) };
 }
@@ -25,8 +52,25 @@ macro_rules! constants {
     ($($name:ident),+) => { [$(format!("const {} = {}u;\n", stringify!($name), $name)),+].concat() };
 }
 
-fn compute(own: &str, files: &str) -> String {
-    constants!(DISPATCH_WIDTH, PIECE_THREADS, PIECE_ROWS, MAX_DEPTH) + own + files
+/// Adds the constants that all shaders share, and repeats the lines for each plane and sense.
+fn assemble(planes: u32, senses: u32, own: &str, files: &str) -> String {
+    let mut source =
+        constants!(DISPATCH_WIDTH, PIECE_THREADS, PIECE_ROWS, MAX_DEPTH, MARKED_TEXELS)
+            + &constants!(JOIN_DEAD, JOIN_TORUS, JOIN_TWIST_X, JOIN_TWIST_Y, JOIN_SPHERE)
+            + &format!("const PLANES = {planes}u;\nconst SENSES = {senses}u;\n")
+            + own;
+    for line in files.split_inclusive('\n') {
+        match [("EACH_PLANE", planes), ("EACH_SENSE", senses)]
+            .iter()
+            .find(|(name, _)| line.contains(name))
+        {
+            Some(&(name, count)) => {
+                source.extend((0..count).map(|index| line.replace(name, &format!("{index}u"))))
+            }
+            None => source += line,
+        }
+    }
+    source
 }
 
 /// How the step treats the board's ends.
@@ -37,16 +81,8 @@ pub enum Ends {
     Joined,
     /// Wrapped at any other width, through `seam.wgsl`.
     Seamed,
-}
-
-/// The rule as the WGSL function `next_cells`.
-pub struct RuleCode(String);
-
-impl RuleCode {
-    /// `fuses_gates` says that the GPU does any gate of three inputs in one instruction.
-    pub fn new(transition: Transition, fuses_gates: bool) -> Self {
-        Self(format!("const FUSES_GATES = {fuses_gates};\n") + &gates::next_cells(transition))
-    }
+    /// Joined in any other way, through `seam.wgsl` and `rim.wgsl`.
+    Skew,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,59 +90,91 @@ pub struct Variant {
     pub depth: u32,
     /// Whether regions may sleep.
     pub watched: bool,
+    /// Whether the pass starts from an odd generation, if that matters to the rule.
+    pub starts_odd: bool,
 }
 
-pub fn step(rule: &RuleCode, ends: Ends, Variant { depth, watched }: Variant) -> String {
-    let (dead, seamed) = (ends == Ends::Dead, ends == Ends::Seamed);
+pub fn step(
+    rule: &RuleCode,
+    ends: Ends,
+    Variant { depth, watched, starts_odd }: Variant,
+) -> String {
+    let (dead, skew) = (ends == Ends::Dead, ends == Ends::Skew);
+    let seamed = skew || ends == Ends::Seamed;
     let variant = format!(
-        "const DEPTH = {depth}u;\nconst WATCHED = {watched};\n\
-         const DEAD_EDGES = {dead};\nconst HAS_SEAM = {seamed};\n"
+        "const DEPTH = {depth}u;\nconst WATCHED = {watched};\nconst STARTS_ODD = {starts_odd};\n\
+         const DEAD_EDGES = {dead};\nconst HAS_SEAM = {seamed};\nconst HAS_RIM = {skew};\n"
     );
-    compute(
-        &(constants!(OWNED_COLUMNS) + &variant + &rule.0),
-        files!("board", "batch", "step", "sleep"),
+    let own = constants!(OWNED_COLUMNS) + &variant + &rule.source;
+    assemble(
+        rule.planes,
+        rule.senses,
+        &own,
+        files!("board", "batch", "join", "life", "step", "sleep"),
     )
 }
 
-pub fn seam() -> String {
-    compute("", files!("board", "seam"))
+pub fn seam(planes: u32) -> String {
+    assemble(planes, 1, "", files!("board", "join", "seam"))
 }
 
-pub fn soup() -> String {
+pub fn rim(planes: u32) -> String {
+    assemble(planes, 1, "", files!("board", "join", "rim"))
+}
+
+pub fn marks(rule: &RuleCode) -> String {
+    assemble(rule.planes, 1, &rule.source, files!("board", "batch", "join", "parcel", "marks"))
+}
+
+pub fn count(rule: &RuleCode) -> String {
+    assemble(rule.planes, 1, &rule.source, files!("board", "batch", "parcel", "count"))
+}
+
+pub fn soup(planes: u32) -> String {
     let choices = constants!(CHOOSE_ALL, CHOOSE_BELOW, CHOOSE_BEFORE);
-    compute(&choices, files!("board", "batch", "hash", "soup"))
+    assemble(planes, 1, &choices, files!("board", "batch", "hash", "soup"))
 }
 
-pub fn summary(detailed: bool) -> String {
-    compute(&format!("const DETAILED = {detailed};\n"), files!("board", "batch", "hash", "summary"))
+pub fn summary(planes: u32, detailed: bool) -> String {
+    let own = format!("const DETAILED = {detailed};\n");
+    assemble(planes, 1, &own, files!("board", "batch", "hash", "summary"))
 }
 
-pub const PICTURE: &str = files!("board", "screen", "picture");
+pub fn picture(planes: u32) -> String {
+    assemble(planes, 1, &Picture::wgsl_constants(), files!("board", "screen", "picture"))
+}
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Rule;
-    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    use crate::device::assert_valid;
+    use crate::rule::circuit::{Effort, Lowering};
+
+    fn code(rule: &str) -> RuleCode {
+        let rule: Rule = rule.parse().unwrap();
+        RuleCode::new(Lowering { transition: rule.transition(), effort: Effort::Quick }, true)
+    }
 
     #[test]
     fn every_shader_is_valid_without_optional_features() {
-        let mut sources = vec![seam(), soup(), summary(false), summary(true), PICTURE.into()];
-        sources.push(files!("screen", "colour").into());
-        for rule in ["B3/S23", "B/S", "B12345678/S012345678", "B3678/S34678"] {
-            let rule = RuleCode::new(rule.parse::<Rule>().unwrap().transition(), true);
-            for ends in [Ends::Dead, Ends::Joined, Ends::Seamed] {
-                let variants = (1..=MAX_DEPTH)
-                    .flat_map(|depth| [false, true].map(|watched| Variant { depth, watched }));
-                sources.extend(variants.map(|variant| step(&rule, ends, variant)));
-            }
+        for planes in [1, 8] {
+            let sources = [seam, rim, soup, picture].map(|shader| shader(planes));
+            sources
+                .iter()
+                .chain(&[summary(planes, false), summary(planes, true)])
+                .for_each(|source| assert_valid(source));
         }
-        for source in sources {
-            let module = naga::front::wgsl::parse_str(&source)
-                .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
-            Validator::new(ValidationFlags::all(), Capabilities::empty())
-                .validate(&module)
-                .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source)));
+        for rule in ["Bosco", "R2,C256,S,B1,NN"].map(code) {
+            [marks(&rule), count(&rule)].iter().for_each(|source| assert_valid(source));
+        }
+        for rule in ["Life", "B/S", "B02-a/S1", "23/3/256", "LifeHistory"].map(code) {
+            for ends in [Ends::Dead, Ends::Joined, Ends::Seamed, Ends::Skew] {
+                for depth in 1..=MAX_DEPTH {
+                    let variant = Variant { depth, watched: depth % 2 == 0, starts_odd: depth > 4 };
+                    assert_valid(&step(&rule, ends, variant));
+                }
+            }
         }
     }
 }

@@ -1,19 +1,19 @@
 //! Advancing the board: passes of `shaders/step.wgsl`, in paced submissions.
 
+use super::Stepper;
 use super::board::Board;
+use super::gates::RuleCode;
 use super::kernels::Kernels;
 use super::pace::Pace;
-use super::shaders::{OWNED_COLUMNS, RuleCode, Variant};
+use super::shaders::{OWNED_COLUMNS, Variant};
 use super::sleep::{Mode, Sleep};
 use super::strips::Strips;
-use crate::engine::{MAX_DEPTH, Tuning, pass_depth};
+use crate::engine::{MAX_DEPTH, Tuning, deepest_pass, pass_depth};
 use crate::error::Result;
 use crate::rule::Transition;
-use crate::space::Edges;
+use crate::space::Field;
 use std::time::Instant;
 
-/// The PCI vendor whose GPUs have an instruction for every gate of three inputs.
-const NVIDIA: u32 = 0x10DE;
 /// More would take longer to record than to run, and keep the GPU waiting.
 const MOST_PASSES_AT_ONCE: u64 = 256;
 /// Bounds how much longer than planned a submission takes if a sleeping board turns out busy.
@@ -32,8 +32,11 @@ struct Submitted {
     may_sleep: bool,
 }
 
-pub struct Stepper {
+pub struct BlockStepper {
     depth: u32,
+    alternates: bool,
+    /// The generation at which the current call of `advance` is to end.
+    target: u128,
     strips: Strips,
     kernels: Kernels,
     sleep: Sleep,
@@ -42,80 +45,38 @@ pub struct Stepper {
     sleeping_pace: Pace,
 }
 
-impl Stepper {
-    pub fn new(board: &Board, transition: Transition, edges: Edges, tuning: Tuning) -> Self {
+impl BlockStepper {
+    pub fn new(
+        board: &Board,
+        transition: &Transition,
+        rule: RuleCode,
+        field: Field,
+        tuning: Tuning,
+    ) -> Self {
         let (layout, adapter) = (&board.layout, board.gpu.adapter().kind);
         let strips = match tuning.strip_rows {
             Some(rows) => Strips::with_rows(layout, rows),
             None => Strips::choose(layout, adapter),
         };
-        let fuses_gates =
-            tuning.fuses_gates.unwrap_or(board.gpu.device.adapter_info().vendor == NVIDIA);
+        let depth = tuning.depth.unwrap_or(strips.best_depth().min(rule.best_depth));
+        let (depth, alternates) =
+            (depth.min(deepest_pass(transition, field)), transition.alternates());
+        // Sleep needs every pass to be the same, and knows only straight edges.
+        let passes_differ = alternates && depth % 2 == 1;
+        let sleeps = !(tuning.never_sleep || passes_differ || field.join.is_skew());
         let columns = u64::from(strips.count) * u64::from(layout.width_in_texels);
         let blocks = u64::from(strips.groups) * u64::from(strips.rows / 8);
         Self {
-            depth: tuning.depth.unwrap_or(strips.best_depth()),
+            depth,
+            alternates,
+            target: 0,
             strips,
-            kernels: Kernels::new(board, RuleCode::new(transition, fuses_gates), edges, strips),
-            sleep: Sleep::new(&board.gpu, columns, blocks, !tuning.never_sleep),
+            kernels: Kernels::new(board, rule, field.join, strips),
+            sleep: Sleep::new(&board.gpu, columns, blocks, sleeps),
             unfinished: None,
             awake_pace: Pace::new(adapter),
             sleeping_pace: Pace::new(adapter),
         }
-    }
-
-    pub fn tuning(&self) -> Tuning {
-        Tuning { depth: Some(self.depth), strip_rows: Some(self.strips.rows), ..Tuning::default() }
-    }
-
-    /// Must follow any change to the board that is not a pass.
-    pub fn board_was_edited(&mut self) {
-        self.unfinished = None;
-        self.sleep.wake();
-        self.sleeping_pace = self.awake_pace;
-    }
-
-    /// Compiles the kernels that a run of this length uses.
-    pub fn prepare(&mut self, board: &Board, generations: u128) -> Result<()> {
-        let (mut left, mut variants) = (generations, Vec::new());
-        if self.sleep.mode() == Mode::Waking && left >= self.depth.into() {
-            variants.push(Variant { depth: self.depth, watched: true });
-            let passes = (left / u128::from(self.depth)).min(Sleep::FEWEST_WATCHED_PASSES.into());
-            left -= passes * u128::from(self.depth);
-        }
-        while left > 0 {
-            let depth = pass_depth(self.depth, left);
-            variants.push(Variant { depth, watched: false });
-            left %= u128::from(depth);
-        }
-        variants.into_iter().try_for_each(|variant| {
-            self.kernels.compile(board, &self.sleep, variant);
-            // Some drivers compile at the first dispatch, so each gets one with nothing to do.
-            board.gpu.wait(board.submit(0..0, |commands| {
-                self.kernels.join_ends(commands, board, board.current);
-                self.kernels.step(commands, variant, board.current, 1);
-            }))
-        })
-    }
-
-    /// Keeps one submission queued behind the one that runs, so that the GPU never waits.
-    pub fn advance(
-        &mut self,
-        board: &mut Board,
-        generations: u128,
-        deadline: Instant,
-    ) -> Result<u128> {
-        let mut left = generations;
-        let mut running = self.submit(board, &mut left)?;
-        let mut started = Instant::now();
-        while let Some(Submitted { index, texels, may_sleep }) = running {
-            running = if Instant::now() < deadline { self.submit(board, &mut left)? } else { None };
-            board.gpu.wait(index)?;
-            let pace = if may_sleep { &mut self.sleeping_pace } else { &mut self.awake_pace };
-            pace.record(texels, started.elapsed());
-            started = Instant::now();
-        }
-        Ok(generations - left)
     }
 
     /// The pass to go on with, if any is needed for the generations that are `left`.
@@ -139,7 +100,8 @@ impl Stepper {
         if depth != self.depth && !is_plain {
             self.sleep.wake();
         }
-        let variant = Variant { depth, watched: depth == self.depth && !is_plain };
+        let starts_odd = self.alternates && (self.target - *left) % 2 == 1;
+        let variant = Variant { depth, watched: depth == self.depth && !is_plain, starts_odd };
         self.kernels.compile(board, &self.sleep, variant);
         Ok(Some(Progress { variant, next_group: 0 }))
     }
@@ -167,14 +129,15 @@ impl Stepper {
                 .clamp(affordable, MOST_GAIN_FROM_SLEEP * affordable);
         }
         let end = (u64::from(first) + affordable).min(groups.into()) as u32;
-        let most_passes = if first == 0 { MOST_PASSES_AT_ONCE.min(passes_in_mode) } else { 1 };
+        let repeats = first == 0 && !(self.alternates && depth % 2 == 1);
+        let most_passes = if repeats { MOST_PASSES_AT_ONCE.min(passes_in_mode) } else { 1 };
         let passes = (affordable / u64::from(groups)).clamp(1, most_passes);
         let passes = u128::from(passes).min(*left / u128::from(depth)) as u64;
 
         let index = board.submit(first..end, |commands| {
             for current in (board.current..).take(passes as usize).map(|side| side % 2) {
                 if first == 0 {
-                    self.kernels.join_ends(commands, board, current);
+                    self.kernels.join_ends(commands, current);
                 }
                 self.kernels.step(commands, variant, current, end - first);
             }
@@ -192,5 +155,61 @@ impl Stepper {
             texels: passes * u64::from(end - first) * texels_each,
             may_sleep,
         }))
+    }
+}
+
+impl Stepper for BlockStepper {
+    fn tuning(&self) -> Tuning {
+        Tuning { depth: Some(self.depth), strip_rows: Some(self.strips.rows), ..Tuning::default() }
+    }
+
+    fn board_was_edited(&mut self) {
+        self.unfinished = None;
+        self.sleep.wake();
+        self.sleeping_pace = self.awake_pace;
+    }
+
+    fn prepare(&mut self, board: &Board, generations: u128) -> Result<()> {
+        let (mut left, mut variants) = (generations, Vec::new());
+        if self.sleep.mode() == Mode::Waking && left >= self.depth.into() {
+            variants.push(Variant { depth: self.depth, watched: true, starts_odd: false });
+            let passes = (left / u128::from(self.depth)).min(Sleep::FEWEST_WATCHED_PASSES.into());
+            left -= passes * u128::from(self.depth);
+        }
+        while left > 0 {
+            let depth = pass_depth(self.depth, left);
+            variants.push(Variant { depth, watched: false, starts_odd: false });
+            left %= u128::from(depth);
+        }
+        variants.into_iter().try_for_each(|variant| {
+            self.kernels.compile(board, &self.sleep, variant);
+            // Some drivers compile at the first dispatch, so each gets one with nothing to do.
+            board.gpu.wait(board.submit(0..0, |commands| {
+                self.kernels.join_ends(commands, board.current);
+                self.kernels.step(commands, variant, board.current, 1);
+            }))
+        })
+    }
+
+    /// Keeps one submission queued behind the one that runs, so that the GPU never waits.
+    fn advance(
+        &mut self,
+        board: &mut Board,
+        from: u128,
+        generations: u128,
+        deadline: Instant,
+    ) -> Result<u128> {
+        self.target = from + generations;
+        let mut left = generations;
+        let mut running = self.submit(board, &mut left)?;
+        let mut started = Instant::now();
+        while let Some(Submitted { index, texels, may_sleep }) = running {
+            running = if Instant::now() < deadline { self.submit(board, &mut left)? } else { None };
+            board.gpu.wait(index)?;
+            let pace = if may_sleep { &mut self.sleeping_pace } else { &mut self.awake_pace };
+            pace.record(texels, started.elapsed());
+            started = Instant::now();
+        }
+        Ok(generations - left)
     }
 }

@@ -8,7 +8,7 @@ use crate::pattern::bitmap::Bitmap;
 use crate::pattern::tile::{BandSink, SIDE, Tile};
 use crate::space::Rect;
 
-/// About 8 MiB.
+/// About 8 MiB for each plane.
 const CELLS_AT_ONCE: u64 = 1 << 26;
 const COLUMNS_AT_ONCE: u64 = CELLS_AT_ONCE / SIDE as u64;
 /// A downloaded row takes at least 256 bytes.
@@ -46,7 +46,8 @@ pub fn paint(board: &Board, mut band: &[Tile], alive: bool) -> Result<()> {
 
 /// The whole texels that hold `region`.
 fn download(board: &Board, region: Rect) -> Result<Bitmap> {
-    let mut bitmap = Bitmap::new(board.layout.widen_to_texels(region), 1);
+    let mut bitmap =
+        Bitmap::new(board.layout.widen_to_texels(region), board.layout.planes as usize);
     let mut size = 0;
     let copies: Vec<_> = (board.layout.patches(region).into_iter())
         .map(|patch| {
@@ -71,7 +72,7 @@ fn download(board: &Board, region: Rect) -> Result<Bitmap> {
                 .chunks(layout.bytes_per_row.unwrap_or_default() as usize);
             let (words, ys) = place_in(&bitmap, board, patch);
             for (y, row) in ys.zip(rows) {
-                let targets = bitmap.row_mut(0, y)[words.clone()].as_chunks_mut().0;
+                let targets = bitmap.row_mut(patch.plane, y)[words.clone()].as_chunks_mut().0;
                 for (target, texel) in
                     targets.iter_mut().zip(row.chunks_exact(TEXEL_BYTES as usize))
                 {
@@ -89,7 +90,12 @@ fn upload(board: &Board, region: Rect, bitmap: &Bitmap) {
         let mut texels = Vec::new();
         for y in ys {
             texels.extend(
-                bitmap.row(0, y)[words.clone()].as_chunks().0.iter().copied().map(interleave),
+                bitmap.row(patch.plane, y)[words.clone()]
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .copied()
+                    .map(interleave),
             );
         }
         let bytes_per_row = Some(patch.extent.width * TEXEL_BYTES);

@@ -111,8 +111,8 @@ impl Session {
             Command::Slower => self.set_speed(self.metronome.speed.slower()),
             Command::Fit => self.fit()?,
             Command::BeginStroke(cell) => {
-                let alive = self.simulation.region(Rect::new(cell.x, cell.y, 1, 1))?.state(cell);
-                self.draw(Segment { from: cell, to: cell, state: 1 - alive })?;
+                let state = self.simulation.region(Rect::new(cell.x, cell.y, 1, 1))?.state(cell);
+                self.draw(Segment { from: cell, to: cell, state: (state == 0).into() })?;
             }
             Command::ExtendStroke(to) => {
                 if let Some(last) = self.stroke.filter(|last| last.to != to) {
@@ -202,12 +202,7 @@ impl Session {
 
     fn open(&mut self, path: &Path) -> Result<()> {
         let pattern = Pattern::open(path)?;
-        let mut options = self.options_for_files.clone();
-        if pattern.rule().grid().size().is_none() && !options.allows_the_plane() {
-            let grid = self.simulation.grid();
-            options = options.size(grid.size()).edges(grid.edges());
-        }
-        self.simulation = Simulation::from_pattern(&pattern, &options)?;
+        self.simulation = Simulation::from_pattern(&pattern, &self.options_for_files)?;
         self.history = History::new(Origin::Pattern(pattern));
         self.soup = self.soup.density().map_or(Ok(Soup::default()), Soup::with_density)?;
         self.say(format_args!("opened {}", path.display()));
@@ -262,7 +257,8 @@ impl Session {
             self.halt(format_args!("error: {error}"));
             0
         });
-        if population == 0 && !self.paused && self.stroke.is_none() {
+        let is_extinct = population == 0 && self.simulation.rule().keeps_the_void();
+        if is_extinct && !self.paused && self.stroke.is_none() {
             self.halt("everything has died");
         }
         Status {

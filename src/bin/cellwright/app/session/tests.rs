@@ -98,16 +98,15 @@ fn a_bad_file_leaves_the_board_alone() {
 }
 
 #[test]
-fn a_pattern_of_the_plane_opens_on_the_board_only_if_the_engine_needs_one() {
+fn a_pattern_of_the_plane_opens_on_the_plane_with_any_engine() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("blinker.rle");
     std::fs::write(&path, "3o!").unwrap();
-    for (engine, rule) in [(EngineKind::Reference, "B3/S23:P40,30"), (EngineKind::Sparse, "B3/S23")]
-    {
+    for engine in [EngineKind::Reference, EngineKind::Sparse] {
         let mut session = session(Origin::Empty, engine);
         session.apply(Command::Open(path.clone()));
         let status = session.status();
-        assert_eq!((status.population, status.rule.to_string()), (3, rule.into()));
+        assert_eq!((status.population, status.rule.to_string()), (3, "B3/S23".into()));
         session.apply(Command::NewSoup);
         assert!(session.status().population > 100);
     }

@@ -8,7 +8,7 @@ use crate::app::session::Command;
 use crate::app::worker::Worker;
 use anyhow::Context;
 use cellwright::internal::{Camera, Renderer, Viewport};
-use cellwright::{Grid, Rect};
+use cellwright::{Rect, Rule};
 use std::sync::Arc;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
@@ -28,7 +28,7 @@ pub struct Front {
     camera: Camera,
     /// The last fitted rectangle and its camera. Until the user moves that, a resize fits again.
     fitted: Option<(Rect, Camera)>,
-    grid: Grid,
+    rule: Rule,
     population: u128,
     looking_at: Option<Viewport>,
     pointer: Pointer,
@@ -59,7 +59,7 @@ impl Front {
             surface,
             signals,
             fitted: None,
-            grid: Grid::PLANE,
+            rule: Rule::life(),
             population: 0,
             looking_at: None,
             pointer: Pointer::default(),
@@ -85,7 +85,7 @@ impl Front {
         }
         if let Some(status) = news.status {
             self.window.set_title(&format!("{status} - cellwright"));
-            (self.grid, self.population) = (status.rule.grid(), status.population);
+            (self.rule, self.population) = (status.rule.clone(), status.population);
         }
         if let Some(rect) = news.wanted_view {
             self.fit(rect);
@@ -170,6 +170,6 @@ impl Front {
     }
 
     fn redraw(&mut self) {
-        self.surface.present(|target| self.renderer.draw(target, &self.camera, self.grid));
+        self.surface.present(|target| self.renderer.draw(target, &self.camera, &self.rule));
     }
 }

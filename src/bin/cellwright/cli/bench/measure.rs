@@ -61,8 +61,9 @@ impl Trial {
         rates.remove(0);
         rates.sort_by(f64::total_cmp);
 
-        let (judge, affordable) = choose_judge(simulation.engine(), area, pass);
-        let checked_generations = generations.min((affordable / area / pass).max(1) * pass);
+        let work = area * simulation.rule().neighbourhood_cells() as u128 / 9;
+        let (judge, affordable) = choose_judge(simulation.engine(), work, pass);
+        let checked_generations = generations.min((affordable / work.max(1) / pass).max(1) * pass);
         if checked_generations < generations {
             simulation.restart_with_soup(&soup)?;
             simulation.advance(checked_generations)?;
@@ -88,11 +89,11 @@ impl Trial {
     }
 }
 
-/// Another engine, and how many cell updates it may be asked for.
-fn choose_judge(engine: EngineKind, area: u128, pass: u128) -> (EngineKind, u128) {
+/// Another engine, and how much work it may be asked for. The unit is one of Life's cell updates.
+fn choose_judge(engine: EngineKind, work: u128, pass: u128) -> (EngineKind, u128) {
     if engine != EngineKind::Cpu {
         (EngineKind::Cpu, MOST_CHECKED_UPDATES_BY_CPU)
-    } else if area * pass > 4 * MOST_CHECKED_UPDATES_BY_REFERENCE
+    } else if work * pass > 4 * MOST_CHECKED_UPDATES_BY_REFERENCE
         && !cellwright::adapters().is_empty()
     {
         (EngineKind::Gpu, 0)

@@ -27,12 +27,12 @@ pub struct Bench {
     /// The boards, separated by commas [default: one that suits each engine]
     #[arg(long, value_name = "WxH", value_delimiter = ',')]
     size: Vec<Size>,
-    /// dead or wrap, or both [default: the rule's suffix, or else wrap]
+    /// dead, wrap, klein, cross or sphere, separated by commas [default: the rule's suffix, or else wrap]
     #[arg(long, value_delimiter = ',')]
     edges: Vec<Edges>,
-    /// A Life-like rule
-    #[arg(long, default_value_t)]
-    rule: Rule,
+    /// A rule. Repeat the flag for several
+    #[arg(long, default_value = "B3/S23")]
+    rule: Vec<Rule>,
     /// Sweep the generations in one pass of the gpu and cpu engines, each from 1 to 8
     #[arg(long, value_name = "K", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
     depth: Vec<u32>,
@@ -79,12 +79,14 @@ impl Bench {
         let engines = if self.engine.is_empty() { &runnable } else { &self.engine };
         if !self.json {
             console::print(format_args!(
-                "{:<9}  {:<24} {:>5} {:>5}  {:>14} {:>6}  {:<9}  hardware",
+                "{:<9}  {:<28} {:>5} {:>5}  {:>14} {:>6}  {:<9}  hardware",
                 "engine", "rule and board", "depth", "strip", "cell updates/s", "spread", "equals"
             ))?;
         }
         let mut rows = Vec::new();
-        for trial in engines.iter().flat_map(|&engine| self.trials(engine, gpu.as_ref())) {
+        let subjects =
+            engines.iter().flat_map(|&engine| self.rule.iter().map(move |rule| (engine, rule)));
+        for trial in subjects.flat_map(|(engine, rule)| self.trials(engine, rule, gpu.as_ref())) {
             let (measurement, simulation) = trial.measure()?;
             let engine = simulation.engine();
             let is_fast = matches!(engine, EngineKind::Gpu | EngineKind::Cpu);
@@ -126,7 +128,7 @@ impl Bench {
         if required { opened.map(Some) } else { Ok(opened.ok()) }
     }
 
-    fn trials(&self, engine: EngineKind, gpu: Option<&Arc<Gpu>>) -> Vec<Trial> {
+    fn trials(&self, engine: EngineKind, rule: &Rule, gpu: Option<&Arc<Gpu>>) -> Vec<Trial> {
         let side = match (engine, gpu.map(|gpu| gpu.adapter().kind)) {
             (EngineKind::Gpu, Some(AdapterKind::Discrete)) => 65536,
             (EngineKind::Gpu, Some(AdapterKind::Software)) => 4096,
@@ -134,12 +136,12 @@ impl Bench {
             (EngineKind::Sparse | EngineKind::Reference, _) => 512,
             _ => 4096,
         };
-        let default_size = self.rule.grid().size().or(Size::new(side, side).ok());
-        let default_edges = self.rule.grid().size().is_none().then_some(Edges::Wrap);
+        let default_size = rule.grid().size().or(Size::new(side, side).ok());
+        let default_edges = rule.grid().size().is_none().then_some(Edges::Wrap);
         let depths = sweep(&self.depth, matches!(engine, EngineKind::Gpu | EngineKind::Cpu));
         let strips = sweep(&self.strip_rows, engine == EngineKind::Gpu);
 
-        let options = Options::new().rule(self.rule.clone()).threads(self.threads);
+        let options = Options::new().rule(rule.clone()).threads(self.threads);
         let options = gpu.cloned().into_iter().fold(options, Options::gpu);
         let mut trials = Vec::new();
         for size in sweep(&self.size, true) {
@@ -202,7 +204,7 @@ impl std::fmt::Display for Row {
         let judge = &measurement.checked_against;
         write!(
             f,
-            "{engine:<9}  {rule:<24} {depth:>5} {strip:>5}  {rate:>14} {spread:>5.0}%  {judge:<9}  {hardware}"
+            "{engine:<9}  {rule:<28} {depth:>5} {strip:>5}  {rate:>14} {spread:>5.0}%  {judge:<9}  {hardware}"
         )?;
         f.write_str(if *effective { "; an effective rate" } else { "" })
     }

@@ -1,5 +1,12 @@
 //! Coordinates, rectangles, and how a board's edges join. `x` grows rightwards and `y` downwards.
 
+mod field;
+mod grid;
+mod suffix;
+
+pub use field::{Axis, Field, Join};
+pub use grid::{Edges, Grid};
+
 use crate::error::{Error, Result, quote};
 use std::fmt;
 use std::str::FromStr;
@@ -174,6 +181,31 @@ impl Rect {
         )
     }
 
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    /// The rectangle with a margin on every side.
+    pub(crate) fn grown(self, margin: u64) -> Self {
+        let margin = margin as i64;
+        Self::spanning(
+            self.x - margin,
+            self.y - margin,
+            self.right() + margin,
+            self.bottom() + margin,
+        )
+    }
+
+    /// The rectangle's cells that are not in `hole`, at no cost for those that are.
+    pub(crate) fn cells_outside(self, hole: Self) -> impl Iterator<Item = Point> {
+        (self.y..self.bottom()).flat_map(move |y| {
+            let skips = (hole.y..hole.bottom()).contains(&y);
+            let [gap, resumption] = [hole.x, hole.right()]
+                .map(|x| if skips { x.clamp(self.x, self.right()) } else { self.x });
+            (self.x..gap).chain(resumption..self.right()).map(move |x| Point::new(x, y))
+        })
+    }
+
     /// Cuts the rectangle at every row that is a multiple of `rows`.
     pub(crate) fn slices(self, rows: i64) -> impl Iterator<Item = Self> {
         (self.y.div_euclid(rows)..=(self.bottom() - 1).div_euclid(rows)).filter_map(move |index| {
@@ -188,85 +220,13 @@ impl Rect {
     }
 }
 
-/// What lies beyond the edges of a finite board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Edges {
-    /// Cells that are always dead.
-    #[default]
-    Dead,
-    /// The opposite edge: the board is a torus.
-    Wrap,
-}
-
-impl FromStr for Edges {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.to_ascii_lowercase().as_str() {
-            "dead" => Ok(Self::Dead),
-            "wrap" => Ok(Self::Wrap),
-            _ => Err(Error::bad_input(format_args!(
-                "edges {} are not supported; use dead or wrap",
-                quote(text)
-            ))),
-        }
-    }
-}
-
-impl fmt::Display for Edges {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Dead => "dead",
-            Self::Wrap => "wrap",
-        })
-    }
-}
-
-/// Where cells live: the unbounded plane, or a finite board centred on the origin.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Grid {
-    size: Option<Size>,
-    edges: Edges,
-}
-
-impl Grid {
-    /// The unbounded plane.
-    pub const PLANE: Self = Self { size: None, edges: Edges::Dead };
-
-    /// A finite board. Its top-left cell is (-⌊width / 2⌋, -⌊height / 2⌋), as in Golly.
-    pub fn finite(size: Size, edges: Edges) -> Self {
-        Self { size: Some(size), edges }
-    }
-
-    /// The board's size, unless it is unbounded.
-    pub fn size(self) -> Option<Size> {
-        self.size
-    }
-
-    /// What lies beyond the edges. The plane has none, and says [`Edges::Dead`].
-    pub fn edges(self) -> Edges {
-        self.edges
-    }
-
-    /// The board's cells, unless it is unbounded.
-    pub fn bounds(self) -> Option<Rect> {
-        self.size.map(Size::centred)
-    }
-
-    /// Every cell that may live.
-    pub(crate) fn extent(self) -> Rect {
-        self.bounds().unwrap_or(Rect::EVERYTHING)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_board_is_centred_as_in_golly() {
-        let grid = Grid::finite("9x10".parse().unwrap(), Edges::Dead);
+        let grid = Grid::finite("9x10".parse().unwrap(), Edges::Dead).unwrap();
         assert_eq!(grid.bounds(), Some(Rect::new(-4, -5, 9, 10)));
     }
 

@@ -1,0 +1,90 @@
+// A workgroup advances one strip of one column of texels by a generation, with a thread for each
+// column of cells. A thread keeps its neighbourhood's count as it walks down: each of the
+// neighbourhood's rectangles gains a row and loses one.
+
+// Rows from the centre.
+struct Course { top: i32, bottom: i32, half_width: u32 }
+
+@group(0) @binding(4) var<storage, read> words: array<Word>;
+@group(0) @binding(5) var<storage, read> courses: array<Course>;
+// Bit 2n says whether a cell without a mark passes at a count of n, and bit 2n + 1 one with a mark.
+@group(0) @binding(6) var<storage, read> passing: array<u32>;
+@group(0) @binding(7) var next: texture_storage_2d_array<rgba32uint, write>;
+
+// The answers for 32 rows: a word for each column, and then a texel for each row.
+var<workgroup> by_column: array<u32, TEXEL_CELLS>;
+var<workgroup> by_row: array<u32, TEXEL_CELLS>;
+
+// `x` and `row` count from the start of `words`.
+fn marks_before(x: u32, row: i32) -> u32 {
+    let word = words[u32(row) * ROW_WORDS + x / 32u];
+    return word.before + countOneBits(word.marks & ((1u << (x % 32u)) - 1u));
+}
+
+fn marks_across(course: Course, x: u32, row: i32) -> u32 {
+    return marks_before(x + course.half_width + 1u, row) - marks_before(x - course.half_width, row);
+}
+
+fn count_afresh(x: u32, row: i32) -> u32 {
+    var count = 0u;
+    for (var index = 0u; index < parcels.courses; index++) {
+        let course = courses[index];
+        for (var dy = course.top; dy <= course.bottom; dy++) {
+            count += marks_across(course, x, row + dy);
+        }
+    }
+    return count;
+}
+
+// How the count changes from `row` to the one below it.
+fn change_below(x: u32, row: i32) -> u32 {
+    var change = 0u;
+    for (var index = 0u; index < parcels.courses; index++) {
+        let course = courses[index];
+        change += marks_across(course, x, row + course.bottom + 1) - marks_across(course, x, row + course.top);
+    }
+    return change;
+}
+
+fn store_rows(answers: u32, texel_x: u32, top: u32, thread: u32) {
+    by_column[thread] = answers;
+    workgroupBarrier();
+    var component = 0u;
+    for (var bit = 0u; bit < 32u; bit++) {
+        component |= ((by_column[4u * bit + thread % 4u] >> (thread / 4u)) & 1u) << bit;
+    }
+    by_row[thread] = component;
+    workgroupBarrier();
+    let y = top + thread;
+    if thread < 32u && y < board.height {
+        let column = column_at(texel_x);
+        let i = 4u * thread;
+        let texel = vec4u(by_row[i], by_row[i + 1u], by_row[i + 2u], by_row[i + 3u]);
+        let on_board = first_cells(i32(board.width - texel_x * TEXEL_CELLS));
+        let cells = only(updated(load_cells(current, column, y), array(texel)), on_board);
+        textureStore(next, position_of(column, y), layer_of(in_plane(column, EACH_PLANE), y), cells[EACH_PLANE]);
+    }
+}
+
+@compute @workgroup_size(TEXEL_CELLS)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let group = id.y * DISPATCH_WIDTH + id.x;
+    let within = vec2u(group % parcels.width_in_texels, group / parcels.width_in_texels * parcels.strip_rows);
+    let corner = parcel_corner() + within;
+    if within.y >= parcels.rows || corner.x >= board.width_in_texels || corner.y >= board.height {
+        return;
+    }
+    let x = (parcels.margin_in_texels + within.x) * TEXEL_CELLS + thread;
+    var row = i32(parcels.range + within.y);
+    var count = count_afresh(x, row);
+    for (var top = corner.y; top < min(corner.y + parcels.strip_rows, board.height); top += 32u) {
+        var answers = 0u;
+        for (var bit = 0u; bit < 32u; bit++) {
+            let index = 2u * count + ((words[u32(row) * ROW_WORDS + x / 32u].marks >> (x % 32u)) & 1u);
+            answers |= ((passing[index / 32u] >> (index % 32u)) & 1u) << bit;
+            count += change_below(x, row);
+            row++;
+        }
+        store_rows(answers, corner.x, top, thread);
+    }
+}

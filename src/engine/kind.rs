@@ -1,0 +1,54 @@
+//! The engines by name.
+
+use crate::error::{Error, Result, quote};
+use std::fmt;
+use std::str::FromStr;
+
+/// The engines. All give the same cells, at different speeds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever suits the board and the machine.
+    #[default]
+    Auto,
+    /// A compute shader on any adapter, software ones too.
+    Gpu,
+    /// SIMD on all of the processor's cores.
+    Cpu,
+    /// Only the live cells, for a few of them that lie very far apart.
+    Sparse,
+    /// A cell at a time: slow, plainly right, and the judge of the others.
+    Reference,
+}
+
+impl EngineKind {
+    const ALL: [Self; 5] = [Self::Auto, Self::Gpu, Self::Cpu, Self::Sparse, Self::Reference];
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+            Self::Sparse => "sparse",
+            Self::Reference => "reference",
+        })
+    }
+}
+
+impl FromStr for EngineKind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::ALL.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(text)).ok_or_else(
+            || {
+                let names = Self::ALL.map(|kind| kind.to_string()).join(", ");
+                Error::bad_input(format_args!(
+                    "there is no engine {}; use one of {names}",
+                    quote(text)
+                ))
+            },
+        )
+    }
+}

@@ -1,0 +1,129 @@
+//! Finding some circuit for a goal, from its last gate backwards.
+//!
+//! If no single gate will do, the last one either reads two signals that settle many cases by
+//! themselves, or chooses between two simpler goals. Both leave fewer cases to what comes before.
+
+use super::truth::{Goal, Truth};
+use super::{Circuit, Gate, Signal, apply};
+use rand::RngExt;
+
+const IF_THEN_ELSE: u8 = 0xCA;
+
+pub struct Builder<'a, R, const W: usize> {
+    circuit: Circuit,
+    signals: Vec<Truth<W>>,
+    /// The bits of uncertainty that a gate must remove, or else the goal is cut in two.
+    least_gain: f32,
+    random: &'a mut R,
+}
+
+impl<'a, R: RngExt, const W: usize> Builder<'a, R, W> {
+    /// The gates of `hints` are free to use, and are dropped if none does.
+    pub fn build(
+        hints: &Circuit,
+        inputs: &[Truth<W>],
+        goals: &[Goal<W>],
+        random: &'a mut R,
+    ) -> Circuit {
+        let least_gain = random.random_range(2.0..14.0);
+        let mut builder = Self {
+            circuit: hints.clone(),
+            signals: hints.signals(inputs, apply),
+            least_gain,
+            random,
+        };
+        builder.circuit.outputs = goals.iter().map(|&goal| builder.reach(goal)).collect();
+        builder.circuit.pruned()
+    }
+
+    fn add(&mut self, gate: Gate) -> Signal {
+        self.signals.push(apply(gate.table, gate.inputs.map(|input| self.signals[input])));
+        self.circuit.gates.push(gate);
+        self.signals.len() - 1
+    }
+
+    fn reach(&mut self, goal: Goal<W>) -> Signal {
+        let meets = |&truth: &Truth<W>| !(goal.ones & !truth | goal.zeros & truth).any();
+        if let Some(signal) = self.signals.iter().position(meets) {
+            return signal;
+        }
+        let all: Vec<_> = (0..self.signals.len()).collect();
+        let gate = goal.find_gate(&all, &self.signals, true, self.random);
+        let gate = gate.or_else(|| self.peel(goal)).unwrap_or_else(|| self.split(goal));
+        self.add(gate)
+    }
+
+    /// Varies the choices a little from one attempt to the next.
+    fn jitter(&mut self) -> f32 {
+        self.random.random_range(1.0..1.1)
+    }
+
+    fn peel(&mut self, goal: Goal<W>) -> Option<Gate> {
+        let whole = counts(goal);
+        let mut best = (uncertainty(whole) - self.least_gain.min(uncertainty(whole) / 4.0), None);
+        let single: Vec<_> = self.signals.iter().map(|&truth| counts(goal.within(truth))).collect();
+        for a in 0..self.signals.len() {
+            for b in 0..a {
+                let both = counts(goal.within(self.signals[a] & self.signals[b]));
+                let quadrants = [
+                    [0, 1].map(|i| whole[i] + both[i] - single[a][i] - single[b][i]),
+                    [0, 1].map(|i| single[b][i] - both[i]),
+                    [0, 1].map(|i| single[a][i] - both[i]),
+                    both,
+                ];
+                let open = quadrants.iter().filter(|counts| !counts.contains(&0));
+                let left = open.fold([0, 0], |sum, &[ones, zeros]| {
+                    [sum[0] + ones.min(zeros), sum[1] + ones.max(zeros)]
+                });
+                if left[0] + left[1] < whole[0] + whole[1] && uncertainty(left) < best.0 {
+                    let score = uncertainty(left) * self.jitter();
+                    best = if score < best.0 { (score, Some((a, b, quadrants))) } else { best };
+                }
+            }
+        }
+        let (a, b, quadrants) = best.1?;
+        let (mut table, mut rest) = (0, Goal { ones: Truth::NONE, zeros: Truth::NONE });
+        for (quadrant, [ones, zeros]) in quadrants.into_iter().enumerate() {
+            let inputs = [self.signals[a], self.signals[b], Truth::NONE];
+            let here = goal.within(apply(3 << (2 * quadrant), inputs));
+            // Where the third input matters, it is 1 for the rarer outcome.
+            let (rows, rare, common) = match (ones, zeros) {
+                (0, _) => (0b00, Truth::NONE, Truth::NONE),
+                (_, 0) => (0b11, Truth::NONE, Truth::NONE),
+                _ if ones <= zeros => (0b10, here.ones, here.zeros),
+                _ => (0b01, here.zeros, here.ones),
+            };
+            table |= rows << (2 * quadrant);
+            rest = Goal { ones: rest.ones | rare, zeros: rest.zeros | common };
+        }
+        Some(Gate::new(table, [a, b, self.reach(rest)]))
+    }
+
+    /// No two cases have the same inputs, so some signal always divides them.
+    fn split(&mut self, goal: Goal<W>) -> Gate {
+        let mut best = (f32::INFINITY, 0);
+        for signal in 0..self.signals.len() {
+            let truth = self.signals[signal];
+            let halves = [truth, !truth].map(|half| counts(goal.within(half)));
+            // The root prefers one easy half to two middling ones.
+            let score =
+                halves.map(|half| uncertainty(half).powf(0.8)).iter().sum::<f32>() * self.jitter();
+            if !halves.contains(&[0, 0]) && score < best.0 {
+                best = (score, signal);
+            }
+        }
+        let truth = self.signals[best.1];
+        let [yes, no] = [truth, !truth].map(|half| self.reach(goal.within(half)));
+        Gate::new(IF_THEN_ELSE, [best.1, yes, no])
+    }
+}
+
+#[inline]
+fn counts<const W: usize>(goal: Goal<W>) -> [u32; 2] {
+    [goal.ones.count(), goal.zeros.count()]
+}
+
+/// Roughly the bits that it takes to say which cases are the ones.
+fn uncertainty([ones, zeros]: [u32; 2]) -> f32 {
+    2.0 * ((ones * zeros) as f32).sqrt()
+}

@@ -1,0 +1,216 @@
+//! A rule as a few circuits: for each sense its marks and its answer, and then the next state.
+//!
+//! Engines walk over *lines* of three cells, and add up each line once. They compute two
+//! neighbouring cells together, which share the sum of their own two lines. An answer's circuit may
+//! read those sums as well as the nine cells.
+
+use super::minimise::Problem;
+use super::{Circuit, Effort, FIRST_AND_SECOND, FIRST_XOR_SECOND, Gate, MAJORITY, XOR};
+use crate::rule::block::{BLOCKS, Block, Table, bit_at};
+use crate::rule::{Test, Transition};
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+/// Where the cell lies that is computed along with this one. The lines run across that direction.
+#[derive(Clone, Copy, Debug)]
+pub enum Partner {
+    Below,
+    Above,
+    Right,
+    Left,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Line {
+    Own,
+    /// The partner's.
+    Near,
+    Far,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum BlockInput {
+    /// A bit of the sum of the own and the near line.
+    Pair(usize),
+    /// A bit of a line's sum.
+    Sum(Line, usize),
+    /// A line's first, middle or last cell, from the left or the top.
+    Cell(Line, usize),
+}
+
+/// A totalistic test reads only the first six.
+pub const BLOCK_INPUTS: [BlockInput; 18] = {
+    use {BlockInput::*, Line::*};
+    [
+        Pair(0),
+        Pair(1),
+        Pair(2),
+        Sum(Far, 0),
+        Sum(Far, 1),
+        Cell(Own, 1),
+        Sum(Own, 0),
+        Sum(Own, 1),
+        Sum(Near, 0),
+        Sum(Near, 1),
+        Cell(Own, 0),
+        Cell(Own, 2),
+        Cell(Near, 0),
+        Cell(Near, 1),
+        Cell(Near, 2),
+        Cell(Far, 0),
+        Cell(Far, 1),
+        Cell(Far, 2),
+    ]
+};
+
+impl BlockInput {
+    fn value(self, block: Block, partner: Partner) -> bool {
+        let cell = |line: Line, place: usize| {
+            let (towards, across) = ([0, 1, -1][line as usize], place as i64 - 1);
+            let (dx, dy) = match partner {
+                Partner::Below => (across, towards),
+                Partner::Above => (across, -towards),
+                Partner::Right => (towards, across),
+                Partner::Left => (-towards, across),
+            };
+            block & bit_at(dx, dy) != 0
+        };
+        let sum = |line: Line| (0..3).filter(|&place| cell(line, place)).count();
+        match self {
+            Self::Pair(bit) => (sum(Line::Own) + sum(Line::Near)) >> bit & 1 == 1,
+            Self::Sum(line, bit) => sum(line) >> bit & 1 == 1,
+            Self::Cell(line, place) => cell(line, place),
+        }
+    }
+}
+
+/// The problems of one rule that have been solved.
+#[derive(Default)]
+pub struct Cache(Mutex<HashMap<Problem, Circuit>>);
+
+#[derive(Clone, Copy)]
+pub struct Lowering<'a> {
+    pub transition: &'a Transition,
+    pub effort: Effort,
+}
+
+impl Lowering<'_> {
+    /// From a state's bits to whether the sense marks it.
+    pub fn marks(self, sense: usize) -> Circuit {
+        let marks = self.transition.senses[sense].marks;
+        let cases =
+            (0..self.transition.states()).map(|state| (state.into(), marks(state as u8).into()));
+        self.solve(self.transition.planes(), 1, cases.collect(), Vec::new())
+    }
+
+    /// From [`BLOCK_INPUTS`] to the sense's answer, unless the sense counts further.
+    pub fn answer(self, sense: usize, is_odd: bool, partner: Partner) -> Option<Circuit> {
+        let Test::Block(tables) = &self.transition.senses[sense].test else { return None };
+        Some(self.answer_of(&tables[usize::from(is_odd)], partner))
+    }
+
+    fn answer_of(self, table: &Table, partner: Partner) -> Circuit {
+        let inputs = if table.is_totalistic() { 6 } else { BLOCK_INPUTS.len() };
+        let case = |block| {
+            let values = BLOCK_INPUTS[..inputs].iter().map(|input| input.value(block, partner));
+            (values.rfold(0, |bits, value| bits << 1 | u32::from(value)), table.get(block).into())
+        };
+        let mut cases: Vec<_> = (0..BLOCKS).map(case).collect();
+        cases.sort_unstable();
+        cases.dedup();
+        let (carry, next_carry) = (inputs + 1, inputs + 3);
+        let bits_of_the_total = vec![
+            Gate::new(FIRST_XOR_SECOND, [0, 3, 3]),
+            Gate::new(FIRST_AND_SECOND, [0, 3, 3]),
+            Gate::new(XOR, [1, 4, carry]),
+            Gate::new(MAJORITY, [1, 4, carry]),
+            Gate::new(FIRST_XOR_SECOND, [2, next_carry, next_carry]),
+        ];
+        self.solve(inputs, 1, cases, bits_of_the_total)
+    }
+
+    /// From a state's bits and then each sense's answer, to the next state's bits.
+    pub fn update(self) -> Circuit {
+        let (planes, senses) = (self.transition.planes(), self.transition.senses.len());
+        let cases = (0..u32::from(self.transition.states())).flat_map(|state| {
+            let next = move |answers: u32| self.transition.next(state as u8, answers as usize);
+            (0..1 << senses).map(move |answers| (answers << planes | state, next(answers).into()))
+        });
+        let inputs = planes + senses;
+        let carries_of_a_counter = (1..planes).map(|plane| {
+            let carry = if plane == 1 { 0 } else { inputs + plane - 2 };
+            Gate::new(FIRST_AND_SECOND, [carry, plane, plane])
+        });
+        self.solve(inputs, planes, cases.collect(), carries_of_a_counter.collect())
+    }
+
+    fn solve(
+        self,
+        inputs: usize,
+        outputs: usize,
+        cases: Vec<(u32, u32)>,
+        hints: Vec<Gate>,
+    ) -> Circuit {
+        let problem = Problem { inputs, outputs, cases, hints, effort: self.effort };
+        let mut cache = self.transition.circuits.0.lock().unwrap_or_else(PoisonError::into_inner);
+        cache.entry(problem).or_insert_with_key(Problem::solve).clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rule;
+    use crate::rule::circuit::apply;
+    use crate::rule::tests::any_spelling;
+    use proptest::prelude::*;
+
+    fn evaluate(circuit: &Circuit, inputs: impl Iterator<Item = bool>) -> u8 {
+        let outputs = circuit.run(&inputs.collect::<Vec<_>>(), apply);
+        outputs.into_iter().rfold(0, |bits, output| bits << 1 | u8::from(output))
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases(30))]
+
+        #[test]
+        fn circuits_compute_their_rules(spelling in any_spelling(), is_odd: bool, side in 0..4_usize) {
+            let rule: Rule = spelling.parse().unwrap();
+            let transition = rule.transition();
+            let lowering = Lowering { transition, effort: Effort::Quick };
+            let partner = [Partner::Below, Partner::Above, Partner::Right, Partner::Left][side];
+            let bits = |value: usize| (0..10).map(move |bit| value >> bit & 1 == 1);
+            let (states, update) = (0..usize::from(rule.states()), lowering.update());
+            for (index, sense) in transition.senses.iter().enumerate() {
+                let marks = lowering.marks(index);
+                for state in states.clone() {
+                    prop_assert_eq!(evaluate(&marks, bits(state)) == 1, (sense.marks)(state as u8));
+                }
+                if let Test::Block(tables) = sense.test {
+                    let answer = lowering.answer(index, is_odd, partner).unwrap();
+                    for block in 0..BLOCKS {
+                        let inputs = BLOCK_INPUTS.iter().map(|input| input.value(block, partner));
+                        prop_assert_eq!(evaluate(&answer, inputs) == 1, tables[usize::from(is_odd)].get(block));
+                    }
+                }
+            }
+            for state in states {
+                for answers in 0..1 << transition.senses.len() {
+                    let inputs = bits(answers << transition.planes() | state);
+                    prop_assert_eq!(evaluate(&update, inputs), transition.next(state as u8, answers));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn well_known_rules_get_short_circuits() {
+        for (name, most_gates) in [("HighLife", 5), ("Day & Night", 6), ("Seeds", 4), ("tlife", 12)]
+        {
+            let rule: Rule = name.parse().unwrap();
+            let lowering = Lowering { transition: rule.transition(), effort: Effort::Quick };
+            let gates = lowering.answer(0, false, Partner::Below).unwrap().gates.len();
+            assert!(gates <= most_gates, "{name} has {gates} gates");
+        }
+    }
+}

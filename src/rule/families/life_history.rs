@@ -1,0 +1,41 @@
+//! LifeHistory: Life whose odd states are alive, and whose others remember and annotate.
+
+use crate::error::Result;
+use crate::rule::block::{Table, neighbours};
+use crate::rule::transition::Colour;
+use crate::rule::{Sense, Transition};
+
+const NAME: &str = "LifeHistory";
+
+const ON: u8 = 1;
+const ONCE_ON: u8 = 2;
+const MARKED_ON: u8 = 3;
+const MARKED_OFF: u8 = 4;
+const START_ON: u8 = 5;
+/// Never changes, and kills what touches it.
+const BOUNDARY: u8 = 6;
+
+/// The hues that the forums' readers know.
+const COLOURS: [Colour; 6] =
+    [[64, 240, 96], [32, 48, 160], [224, 255, 224], [232, 56, 56], [255, 232, 64], [120, 120, 128]];
+
+pub fn parse(text: &str) -> Option<Result<Transition>> {
+    text.eq_ignore_ascii_case(NAME).then(|| {
+        let senses = vec![
+            Sense::of_block(|state| state % 2 == 1, Table::life()),
+            Sense::of_block(|state| state == BOUNDARY, Table::new(|block| neighbours(block) > 0)),
+        ];
+        Ok(Transition::new(NAME.into(), 7, senses, next).coloured(COLOURS))
+    })
+}
+
+fn next(state: u8, [lives, touches_boundary]: [bool; 2]) -> u8 {
+    match state {
+        ON | MARKED_ON | START_ON if lives && !touches_boundary => state,
+        ON => ONCE_ON,
+        MARKED_ON | START_ON => MARKED_OFF,
+        MARKED_OFF if lives => MARKED_ON,
+        0 | ONCE_ON if lives => ON,
+        _ => state,
+    }
+}

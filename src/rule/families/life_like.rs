@@ -1,0 +1,45 @@
+//! Rules of two states on the 3x3 block: `B3/S23`, `B2/S34H`, `B2-a/S12` and `MAP...`.
+
+use crate::error::Result;
+use crate::rule::block::{FULL, Table};
+use crate::rule::notation::{BirthAndSurvival, Map, Neighbourhood};
+use crate::rule::{Sense, Test, Transition};
+use std::sync::{Arc, LazyLock};
+
+pub fn life() -> Arc<Transition> {
+    static LIFE: LazyLock<Arc<Transition>> =
+        LazyLock::new(|| transition("B3/S23".into(), Table::life()).into());
+    Arc::clone(&LIFE)
+}
+
+pub fn parse(text: &str) -> Option<Result<Transition>> {
+    match Map::parse(text) {
+        Some(Ok((map, ""))) => return Some(Ok(transition(map.to_string(), map.table()))),
+        Some(Ok(_)) => return None,
+        Some(Err(error)) => return Some(Err(error)),
+        None => {}
+    }
+    let text = text.to_ascii_lowercase();
+    let (text, neighbourhood) = Neighbourhood::split_off(&text);
+    Some(BirthAndSurvival::parse(text, neighbourhood)?.map(|rule| {
+        let name = format!("B{}/S{}{}", rule.birth, rule.survival, neighbourhood.letter());
+        transition(name, rule.table())
+    }))
+}
+
+fn transition(name: String, table: Table) -> Transition {
+    let sense = Sense { marks: |state| state == 1, test: Test::Block(against_background(table)) };
+    Transition::new(name, 2, vec![sense], |_, [lives, _]| lives.into())
+}
+
+/// Under B0 the empty background comes alive, for good or in every odd generation. As in Golly, what
+/// is stored is how the cells differ from the background.
+fn against_background(table: Table) -> [Table; 2] {
+    match (table.get(0), table.get(FULL)) {
+        (false, _) => [table; 2],
+        (true, true) => [Table::new(|block| !table.get(FULL - block)); 2],
+        (true, false) => {
+            [Table::new(|block| !table.get(block)), Table::new(|block| table.get(FULL - block))]
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The families of rules. Each is one file that turns its spellings into a [`Transition`].
+
+mod generations;
+mod larger_than_life;
+mod life_history;
+mod life_like;
+mod wire_world;
+
+pub use life_like::life;
+
+use super::Transition;
+use crate::error::{Error, Result};
+
+/// Returns `None` for text that is not of its family. The text has no spaces.
+type Parser = fn(&str) -> Option<Result<Transition>>;
+
+const FAMILIES: [Parser; 5] = [
+    life_like::parse,
+    generations::parse,
+    larger_than_life::parse,
+    life_history::parse,
+    wire_world::parse,
+];
+
+pub fn parse(text: &str) -> Result<Transition> {
+    FAMILIES.iter().find_map(|parse| parse(text)).unwrap_or_else(|| {
+        Err(Error::bad_input(
+            "it is not supported. Rules are written as in B3/S23, B2-a/S12, B2/S34H, MAP..., \
+             345/2/4 or R5,C0,M1,S34..58,B34..45,NM, or named, as are HighLife, LifeHistory and \
+             WireWorld. Golly's rule tables are not read",
+        ))
+    })
+}

@@ -1,0 +1,28 @@
+//! Brian Silverman's WireWorld, in which electrons run along wires.
+
+use crate::error::Result;
+use crate::rule::block::{Table, neighbours};
+use crate::rule::transition::Colour;
+use crate::rule::{Sense, Transition};
+
+const NAME: &str = "WireWorld";
+
+const HEAD: u8 = 1;
+const TAIL: u8 = 2;
+const WIRE: u8 = 3;
+
+const COLOURS: [Colour; 3] = [[64, 160, 255], [240, 244, 255], [208, 112, 24]];
+
+pub fn parse(text: &str) -> Option<Result<Transition>> {
+    text.eq_ignore_ascii_case(NAME).then(|| {
+        let one_or_two = Table::new(|block| matches!(neighbours(block), 1 | 2));
+        let senses = vec![Sense::of_block(|state| state == HEAD, one_or_two)];
+        let next = |state, [is_excited, _]: [bool; 2]| match state {
+            HEAD => TAIL,
+            WIRE if is_excited => HEAD,
+            TAIL | WIRE => WIRE,
+            _ => state,
+        };
+        Ok(Transition::new(NAME.into(), 4, senses, next).coloured(COLOURS))
+    })
+}

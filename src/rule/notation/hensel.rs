@@ -1,0 +1,146 @@
+//! Lists of neighbour counts, with Alan Hensel's letters for the arrangements of each count.
+
+use super::Neighbourhood;
+use crate::error::{Error, Result};
+use crate::rule::block::{BLOCKS, Block, CENTRE, FULL, moved, neighbours};
+use std::fmt;
+use std::sync::LazyLock;
+
+/// For 1 to 4 neighbours, in alphabetical order: each letter, and the top, middle and bottom row of
+/// one of its arrangements. The letters of 5 to 7 are those of the cells that are dead.
+const ARRANGEMENTS: [&[(char, Block)]; 4] = [
+    &[('c', 0b100_000_000), ('e', 0b010_000_000)],
+    &[
+        ('a', 0b011_000_000),
+        ('c', 0b101_000_000),
+        ('e', 0b010_100_000),
+        ('i', 0b010_000_010),
+        ('k', 0b010_000_001),
+        ('n', 0b100_000_001),
+    ],
+    &[
+        ('a', 0b110_100_000),
+        ('c', 0b101_000_100),
+        ('e', 0b010_101_000),
+        ('i', 0b111_000_000),
+        ('j', 0b011_100_000),
+        ('k', 0b010_100_001),
+        ('n', 0b101_100_000),
+        ('q', 0b110_000_001),
+        ('r', 0b110_000_010),
+        ('y', 0b101_000_010),
+    ],
+    &[
+        ('a', 0b111_100_000),
+        ('c', 0b101_000_101),
+        ('e', 0b010_101_010),
+        ('i', 0b101_101_000),
+        ('j', 0b010_101_100),
+        ('k', 0b011_100_001),
+        ('n', 0b111_000_100),
+        ('q', 0b110_100_001),
+        ('r', 0b110_101_000),
+        ('t', 0b111_000_010),
+        ('w', 0b100_100_011),
+        ('y', 0b101_000_110),
+        ('z', 0b110_000_011),
+    ],
+];
+
+/// The place of each block's letter among those of its count.
+static LETTER_OF: LazyLock<[u8; BLOCKS as usize]> = LazyLock::new(|| {
+    let mut letters = [0; BLOCKS as usize];
+    for (place, &(_, mut block)) in ARRANGEMENTS.iter().flat_map(|all| (0..).zip(*all)) {
+        for turn in 0..8 {
+            block = moved(block, |dx, dy| if turn == 4 { (-dx, dy) } else { (-dy, dx) });
+            letters[usize::from(block)] = place;
+            if neighbours(block) < 4 {
+                letters[usize::from(FULL - CENTRE - block)] = place;
+            }
+        }
+    }
+    letters
+});
+
+fn letters(count: usize) -> impl ExactSizeIterator<Item = char> {
+    let all = count.min(8 - count).checked_sub(1).map_or(&[][..], |index| ARRANGEMENTS[index]);
+    all.iter().map(|&(letter, _)| letter)
+}
+
+/// The set of every arrangement of a count.
+fn every(count: usize) -> u16 {
+    (1 << letters(count).len().max(1)) - 1
+}
+
+/// Such as `2-a34q`.
+pub struct Conditions {
+    neighbourhood: Neighbourhood,
+    /// For each count, a bit for each of its letters.
+    sets: [u16; 9],
+}
+
+impl Conditions {
+    /// `None` if the text is something else altogether. It is in lower case.
+    pub fn parse(text: &str, neighbourhood: Neighbourhood) -> Option<Result<Self>> {
+        let starts_well = text.chars().next().is_none_or(|first| first.is_ascii_digit());
+        let belongs =
+            |c: char| c.is_ascii_digit() || c == '-' || letters(4).any(|letter| letter == c);
+        (starts_well && text.chars().all(belongs)).then(|| {
+            let mut conditions = Self { neighbourhood, sets: [0; 9] };
+            let tails = text.split(|c: char| c.is_ascii_digit()).skip(1);
+            for (digit, tail) in text.bytes().filter(u8::is_ascii_digit).zip(tails) {
+                conditions.add(usize::from(digit - b'0'), tail)?;
+            }
+            Ok(conditions)
+        })
+    }
+
+    fn add(&mut self, count: usize, tail: &str) -> Result<()> {
+        let most = neighbours(self.neighbourhood.cells()) as usize;
+        if count > most {
+            return Err(Error::bad_input(format_args!(
+                "a cell has only {most} neighbours, so counts run from 0 to {most}"
+            )));
+        }
+        if !tail.is_empty() && self.neighbourhood != Neighbourhood::Moore {
+            return Err(Error::bad_input("letters after a count need the Moore neighbourhood"));
+        }
+        let named = tail.strip_prefix('-').unwrap_or(tail).chars().try_fold(0, |set, letter| {
+            let place = letters(count).position(|known| known == letter).ok_or_else(|| {
+                Error::bad_input(format_args!("`{letter}` is no arrangement of {count} neighbours"))
+            });
+            place.map(|place| set | 1 << place)
+        })?;
+        let set =
+            if tail.is_empty() || tail.starts_with('-') { every(count) - named } else { named };
+        // Golly's reading of `2-a2a` is neither the union nor the later one.
+        if self.sets[count] != 0 && self.sets[count] != set {
+            return Err(Error::bad_input(format_args!("the count {count} stands twice")));
+        }
+        self.sets[count] = set;
+        Ok(())
+    }
+
+    pub fn hold(&self, block: Block) -> bool {
+        let around = block & self.neighbourhood.cells() & !CENTRE;
+        self.sets[neighbours(around) as usize] >> LETTER_OF[usize::from(around)] & 1 == 1
+    }
+}
+
+impl fmt::Display for Conditions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (count, &set) in self.sets.iter().enumerate().filter(|&(_, &set)| set != 0) {
+            let spelled = |set: u16| -> String {
+                let all = letters(count).enumerate();
+                all.filter(|(place, _)| set >> place & 1 == 1).map(|(_, letter)| letter).collect()
+            };
+            let (present, absent) = (spelled(set), spelled(!set));
+            match absent.len() {
+                0 => write!(f, "{count}")?,
+                length if length + 1 < present.len() => write!(f, "{count}-{absent}")?,
+                _ => write!(f, "{count}{present}")?,
+            }
+        }
+        Ok(())
+    }
+}

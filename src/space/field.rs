@@ -1,0 +1,90 @@
+//! A finite rectangle of cells, and which of them a position beyond its edges stands for.
+//! `shaders/join.wgsl` is the GPU's twin.
+
+use super::Rect;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Axis {
+    X,
+    Y,
+}
+
+/// How a board's edges are joined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Join {
+    #[default]
+    Dead,
+    /// Crossing the bottom edge adds `shift[0]` to x, and crossing the right one `shift[1]` to y.
+    /// At most one is not 0.
+    Torus {
+        shift: [i64; 2],
+    },
+    /// Crossing the edges that run along `twisted` reverses that coordinate.
+    Klein {
+        twisted: Axis,
+        shifted: bool,
+    },
+    Cross,
+    /// The top edge is joined to the left one, and the bottom to the right.
+    Sphere,
+}
+
+impl Join {
+    pub const TORUS: Self = Self::Torus { shift: [0, 0] };
+
+    /// Whether a cell beyond an edge is neither dead nor the one straight across.
+    pub fn is_skew(self) -> bool {
+        self != Self::Dead && self != Self::TORUS
+    }
+}
+
+/// The cells that an engine holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub rect: Rect,
+    pub join: Join,
+}
+
+impl Field {
+    /// The cell that a position stands for, unless it is beyond a dead edge. Both count from the
+    /// top-left cell. A cross-surface and a sphere define only the first cells beyond their edges.
+    #[inline]
+    pub fn resolve(self, mut x: i64, mut y: i64) -> Option<(i64, i64)> {
+        let (width, height) = (self.rect.width as i64, self.rect.height as i64);
+        let (within_x, within_y) = ((0..width).contains(&x), (0..height).contains(&y));
+        if within_x && within_y {
+            return Some((x, y));
+        }
+        let laps = [x.div_euclid(width), y.div_euclid(height)];
+        let reverse = |at: &mut i64, side: i64, laps: i64| {
+            *at = if laps % 2 == 0 { *at } else { side - 1 - *at };
+        };
+        match self.join {
+            Join::Dead => return None,
+            Join::Torus { shift } => (x, y) = (x + laps[1] * shift[0], y + laps[0] * shift[1]),
+            Join::Klein { twisted: Axis::X, shifted } => {
+                reverse(&mut x, width - i64::from(shifted), laps[1]);
+            }
+            Join::Klein { twisted: Axis::Y, shifted } => {
+                reverse(&mut y, height - i64::from(shifted), laps[0]);
+            }
+            Join::Cross => {
+                reverse(&mut x, width, laps[1]);
+                reverse(&mut y, height, laps[0]);
+            }
+            Join::Sphere => {
+                (x, y) = (x.clamp(0, width - 1), y.clamp(0, height - 1));
+                if within_x || within_y {
+                    (x, y) = (y, x);
+                }
+            }
+        }
+        Some((x.rem_euclid(width), y.rem_euclid(height)))
+    }
+}
+
+impl std::fmt::Display for Field {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a {}x{} board", self.rect.width, self.rect.height)
+    }
+}
