@@ -187,7 +187,7 @@ fn the_longest_range_runs_on_both_fast_engines() {
 /// A small soup at a random place, often an edge, of a board that is otherwise asleep.
 fn cpu_wakes_across_skew_edges_and_at_long_range() {
     let rules = select(
-        &[("B34/S34", 11), ("/2/3", 11), ("B017/S1", 11), ("R3,C0,M1,S2..30,B2..9,NN", 9)][..],
+        &[("B34/S34", 11), ("/2/3", 11), ("B017/S1", 11), ("R3,C0,M1,S2..20,B2..9,NN", 9)][..],
     );
     let place = || prop_oneof![0..12_i64, -24..-12_i64, 240..260_i64, 480..500_i64];
     for_all(

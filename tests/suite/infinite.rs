@@ -21,7 +21,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 fn outruns_a_front(engine: EngineKind) {
     for (rule, grid, finite, generations) in [
         ("B1/S", "", "P420,420", 200),
-        ("/2/3", ":T0,20", "T900,20", 400),
+        ("/12/3", ":T0,20", "T900,20", 400),
         ("B012/S1", ":P20,0", "P20,900", 401),
         ("R3,C2,S,B1", ":T9,0", "T9,900", 140),
     ] {

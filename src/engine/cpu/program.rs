@@ -31,7 +31,7 @@ macro_rules! kernels {
         };
 
         #[inline(always)]
-        fn execute<S: Simd>(simd: S, arena: &mut Arena, operation: &Operation) {
+        fn execute<S: Simd>(simd: S, arena: &mut Arena, operation: Operation) {
             match operation.kernel {
                 $($kernel => each_vector!(simd, arena, operation, [$a, $b, $c] => $gate),)+
                 SHIFT_UP => each_vector!(simd, arena, operation, [$a, $b, $c] => $a << 1),
@@ -117,7 +117,7 @@ impl Program {
     fn run_with<S: Simd>(&self, simd: S, scratch: &mut Scratch, rows: usize) {
         for first in (0..rows).step_by(CHUNK) {
             let arena = scratch.arena_from(first);
-            for operation in &self.0 {
+            for &operation in &self.0 {
                 execute(simd, arena, operation);
             }
         }

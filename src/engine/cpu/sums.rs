@@ -26,21 +26,19 @@ impl Count for Wrapping<u32> {
     }
 }
 
-/// For each byte, how many of its bits are set below each one.
-static BITS_BELOW: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut index = 0;
-    while index < 256 * 8 {
-        table[index / 8][index % 8] = ((index / 8) & ((1 << (index % 8)) - 1)).count_ones() as u8;
-        index += 1;
-    }
-    table
-};
-
-#[derive(Default)]
 pub struct Sums<T> {
     entries: Vec<T>,
     stride: usize,
+    /// For each byte, how many of its bits are set below each one.
+    bits_below: [[T; 8]; 256],
+}
+
+impl<T: Count> Default for Sums<T> {
+    fn default() -> Self {
+        let below =
+            |byte: usize| std::array::from_fn(|bit| T::of((byte & ((1 << bit) - 1)).count_ones()));
+        Self { entries: Vec::new(), stride: 0, bits_below: std::array::from_fn(below) }
+    }
 }
 
 impl<T: Count> Sums<T> {
@@ -56,21 +54,14 @@ impl<T: Count> Sums<T> {
         for y in rect.y..rect.bottom() {
             let row;
             (row, rest) = rest.split_at_mut(self.stride);
-            let pieces = row.as_chunks_mut::<64>().0.iter_mut().zip(above.as_chunks::<64>().0);
+            let pieces = row.as_chunks_mut::<8>().0.iter_mut().zip(above.as_chunks::<8>().0);
             let mut to_the_left = 0;
-            for ((entries, above), &word) in pieces.zip(marks.row(0, y)) {
-                let mut within = [0_u64; 8];
-                let mut before = 0;
-                for (counts, byte) in within.iter_mut().zip(word.to_le_bytes()) {
-                    *counts = u64::from_ne_bytes(BITS_BELOW[usize::from(byte)])
-                        + before * 0x0101_0101_0101_0101;
-                    before += u64::from(byte.count_ones());
-                }
-                let within: [u8; 64] = bytemuck::cast(within);
-                for i in 0..64 {
-                    entries[i] = above[i] + T::of(to_the_left) + T::of(within[i].into());
-                }
-                to_the_left += before as u32;
+            for ((entries, above), &byte) in
+                pieces.zip(bytemuck::cast_slice::<_, u8>(marks.row(0, y)))
+            {
+                let (above, within) = (*above, self.bits_below[usize::from(byte)]);
+                *entries = std::array::from_fn(|i| above[i] + within[i] + T::of(to_the_left));
+                to_the_left += byte.count_ones();
             }
             above = row;
         }

@@ -5,7 +5,7 @@
 
 use super::code::Code;
 use super::geometry::Geometry;
-use super::slab::{COLUMNS, HALO, ROWS, STRANDS, from_strands, to_strands};
+use super::slab::{COLUMNS, HALO, ROWS, STRANDS};
 use super::sleep::BLOCK_ROWS;
 use super::sums::{Count, Sums, passing};
 use super::transfer::rows_of;
@@ -123,7 +123,7 @@ impl Wide {
                     answers[word][index] = marked & survives[word] | !marked & born[word];
                 }
             }
-            scratch.0[code.answers()].rearrange(rows.len(), to_strands);
+            scratch.0[code.answers()].rearrange::<true>(rows.len());
             copy_rows(pass, scratch, 1, visit.slab, rows.clone());
             code.steps[0][1].run(pass.level, scratch, rows.len());
             pass.scatter(simd, scratch, rows, visit);
@@ -157,7 +157,7 @@ fn unpack(
     marks: &mut Bitmap,
 ) {
     let window = &mut scratch.0[window];
-    window.rearrange(rows, from_strands);
+    window.rearrange::<false>(rows);
     for (x, words) in (corner.0..).step_by(64).zip(&window.0) {
         if bits_between(marks.rect().x - x, marks.rect().right() - x) != 0 {
             (corner.1..).zip(&words[..rows]).for_each(|(y, &word)| marks.add_word(0, x, y, word));

@@ -3,7 +3,7 @@
 use super::life::{self, Sum, add3};
 use super::prefetch::prefetch;
 use super::program::{Arena, CHUNK};
-use super::slab::{HALO, ROWS, Row, STRANDS};
+use super::slab::{HALO, ROWS, STRANDS, from_strands, to_strands};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use std::cell::RefCell;
@@ -39,11 +39,12 @@ impl Scratch {
 pub struct Window(pub [[u64; CAPACITY]; STRANDS]);
 
 impl Window {
-    /// Turns the first rows from strands into consecutive cells, or back.
+    /// Turns the first rows from consecutive cells into strands, or back.
     #[inline(always)]
-    pub fn rearrange(&mut self, rows: usize, turn: impl Fn(Row) -> Row) {
+    pub fn rearrange<const TO_STRANDS: bool>(&mut self, rows: usize) {
         for y in 0..rows.min(ROWS) {
-            let row = turn(std::array::from_fn(|strand| self.0[strand][y]));
+            let row = std::array::from_fn(|strand| self.0[strand][y]);
+            let row = if TO_STRANDS { to_strands(row) } else { from_strands(row) };
             (0..STRANDS).for_each(|strand| self.0[strand][y] = row[strand]);
         }
     }

@@ -14,7 +14,9 @@ pub fn life() -> Arc<Transition> {
 
 pub fn parse(text: &str) -> Option<Result<Transition>> {
     match Map::parse(text) {
-        Some(Ok((map, ""))) => return Some(Ok(transition(map.to_string(), map.table()))),
+        Some(Ok((map, ""))) => {
+            return Some(Ok(transition(map.to_string(), map.table_for_two_states())));
+        }
         Some(Ok(_)) => return None,
         Some(Err(error)) => return Some(Err(error)),
         None => {}

@@ -2,7 +2,7 @@
 
 use super::Neighbourhood;
 use crate::error::{Error, Result};
-use crate::rule::block::{Block, Table};
+use crate::rule::block::{Block, Table, moved};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 use std::fmt;
@@ -37,6 +37,18 @@ impl Map {
                 "MAP takes 86 characters of base 64, or 22 (hexagonal) or 6 (von Neumann)",
             )
         }))
+    }
+
+    /// In a rule of two states, Golly reads a hexagonal table upside down, unlike
+    /// its manual and its Generations. Patterns are made with the program, so this follows it.
+    pub fn table_for_two_states(&self) -> Table {
+        let (table, cells) = (self.table(), self.neighbourhood.cells());
+        match self.neighbourhood {
+            Neighbourhood::Hexagonal => {
+                Table::new(|block| table.get(moved(block & cells, |dx, dy| (dx - dy, -dy))))
+            }
+            _ => table,
+        }
     }
 
     pub fn table(&self) -> Table {
