@@ -7,5 +7,6 @@ fn main() -> cellwright::Result<()> {
     let mut simulation = Simulation::from_soup(&Soup::with_density(0.37)?.seeded(7), &options)?;
     simulation.advance(100)?;
     println!("{} cells live on the {} engine", simulation.population()?, simulation.engine());
-    simulation.save(std::env::temp_dir().join("cellwright-soup.rle"))
+    simulation.save(std::env::temp_dir().join("cellwright-soup.rle"))?;
+    Ok(())
 }

@@ -13,6 +13,7 @@
 mod device;
 mod engine;
 mod error;
+mod famous;
 mod format;
 mod memory;
 mod pattern;
@@ -23,7 +24,7 @@ mod view;
 
 pub use device::{Adapter, AdapterKind, adapters};
 pub use error::{Error, ErrorKind, Result};
-pub use format::check_output;
+pub use format::{Warning, check_output};
 pub use pattern::Pattern;
 pub use pattern::soup::Soup;
 pub use pattern::summary::{Digest, Summary};
@@ -39,6 +40,7 @@ pub mod internal {
     pub use crate::engine::cpu::{simd_levels, thread_limit};
     pub use crate::engine::picture::{Counts, Picture, Viewport};
     pub use crate::engine::{MAX_DEPTH, Tuning};
+    pub use crate::format::{Input, encode, is_apgcode};
     pub use crate::view::{Camera, Renderer};
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Options, Simulation};
 use crate::error::Result;
-use crate::format::{self, OpenFile};
+use crate::format::{self, Input, Warning};
 use crate::pattern::Pattern;
 use crate::pattern::tile::Tile;
 use crate::space::Rect;
@@ -19,20 +19,20 @@ impl Simulation {
             if !path.is_file() {
                 return Self::from_pattern(&Pattern::open(path)?, options);
             }
-            OpenFile::new(path)?.stream(&mut |band| {
+            Input::open(path)?.stream(&mut |band| {
                 bounds = band.iter().filter_map(Tile::bounds).chain(bounds).reduce(Rect::union);
                 Ok(())
             })?;
         }
-        let file = OpenFile::new(path)?;
+        let file = Input::open(path)?;
         let mut simulation = Self::start(&file.description().rule, options)?;
         simulation.load_bands(bounds, |sink| file.stream(sink))?;
         Ok(simulation)
     }
 
-    /// Saves the board in the format that the extension names, so that it resumes exactly. If that
-    /// fails, an existing file stays as it was.
-    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+    /// Saves the board in the format that the extension names, as [`Pattern::save`] does. Unless
+    /// there are warnings, the file resumes the run exactly.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
         let bounds = self.summary()?.bounds();
         let engine = self.engine.as_mut();
         format::save(path.as_ref(), &self.description, bounds, &mut |sink| {

@@ -7,6 +7,7 @@ mod cli;
 mod engines;
 mod facts;
 mod families;
+mod files;
 mod folder;
 mod golly;
 mod infinite;
@@ -33,8 +34,9 @@ fn main() -> std::process::ExitCode {
         engines::tests(),
         facts::tests(),
         families::tests(),
-        infinite::tests(),
+        files::tests(),
         golly::tests(),
+        infinite::tests(),
         render::tests(),
         sleep::tests(),
         snapshots::tests(),

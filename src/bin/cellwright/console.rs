@@ -1,7 +1,7 @@
 //! Standard output, standard error and the log. None of them may panic when a pipe closes.
 
 use anyhow::Context;
-use cellwright::{Grid, Simulation, Soup};
+use cellwright::{Grid, Simulation, Soup, Warning};
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -16,6 +16,10 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
 /// Prints progress, a warning or an error.
 pub fn note(text: impl Display) {
     writeln!(io::stderr(), "{text}").ok();
+}
+
+pub fn warn(warnings: &[Warning]) {
+    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
 }
 
 /// The flags that make this soup again.

@@ -2,8 +2,8 @@
 
 use super::{Header, MAGIC, VERSION};
 use crate::error::{Error, Result};
-use crate::format::lines::plain_text;
-use crate::format::{Decoder, unreadable};
+use crate::format::text::plain_text;
+use crate::format::{Decoder, check_state, planes_of, unreadable};
 use crate::pattern::Description;
 use crate::pattern::tile::{BandSink, SIDE, Tile, set_bits};
 use crate::space::{Point, Rect};
@@ -39,8 +39,12 @@ impl<R: Read> Reader<R> {
         if length > LONGEST_HEADER {
             return Err(damaged("its header is too long"));
         }
-        let mut json = vec![0; length as usize];
-        input.fill(&mut json)?;
+        // A piece at a time, so that a damaged length claims no memory.
+        let mut json = Vec::new();
+        for start in (0..length as usize).step_by(1 << 16) {
+            json.resize((length as usize).min(start + (1 << 16)), 0);
+            input.fill(&mut json[start..])?;
+        }
         input.verify()?;
         Ok(Self { input, description: describe(&json)? })
     }
@@ -50,10 +54,10 @@ fn describe(json: &[u8]) -> Result<Description> {
     let header: Header =
         serde_json::from_slice(json).map_err(|_| damaged("its header is malformed"))?;
     let rule = header.rule.parse()?;
-    if header.planes != 1 {
-        return Err(damaged("a rule of two states has one plane"));
+    if header.planes as usize != planes_of(&rule) {
+        return Err(damaged("its planes do not match its rule"));
     }
-    let plain = |text: String| plain_text(text.as_bytes());
+    let plain = |text: String| plain_text(&text);
     Ok(Description {
         rule,
         generation: header
@@ -74,6 +78,7 @@ impl<R: Read> Decoder for Reader<R> {
     fn stream(mut self: Box<Self>, sink: &mut BandSink) -> Result<Description> {
         let mut band: Vec<Tile> = Vec::new();
         let mut previous = None;
+        let planes = planes_of(&self.description.rule);
         while let count @ 1.. = u32::from_le_bytes(self.input.bytes()?) {
             let [x, y] = [self.input.bytes()?, self.input.bytes()?].map(i64::from_le_bytes);
             for index in 0..i64::from(count) {
@@ -89,7 +94,11 @@ impl<R: Read> Decoder for Reader<R> {
                     sink(&band)?;
                     band.clear();
                 }
-                band.push(self.input.tile(x, y)?);
+                let tile = self.input.tile(x, y, planes)?;
+                if planes > 1 {
+                    check_state(tile.highest_state().into(), &self.description.rule)?;
+                }
+                band.push(tile);
             }
         }
         self.input.verify()?;
@@ -122,13 +131,15 @@ impl<R: Read> Checked<R> {
         self.fill(&mut bytes).map(|()| bytes)
     }
 
-    fn tile(&mut self, x: i64, y: i64) -> Result<Tile> {
-        let present = u64::from_le_bytes(self.bytes()?);
-        let mut rows = [[0; 8]; SIDE as usize];
-        self.fill(rows[..present.count_ones() as usize].as_flattened_mut())?;
+    fn tile(&mut self, x: i64, y: i64, planes: usize) -> Result<Tile> {
         let mut tile = Tile::empty(x, y);
-        for (index, row) in set_bits(present).zip(rows) {
-            tile.plane_mut(0)[index as usize] = u64::from_le_bytes(row);
+        for plane in 0..planes {
+            let present = u64::from_le_bytes(self.bytes()?);
+            let mut rows = [[0; 8]; SIDE as usize];
+            self.fill(rows[..present.count_ones() as usize].as_flattened_mut())?;
+            for (index, row) in set_bits(present).zip(rows) {
+                tile.plane_mut(plane)[index as usize] = u64::from_le_bytes(row);
+            }
         }
         Ok(tile)
     }

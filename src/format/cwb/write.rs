@@ -2,7 +2,7 @@
 
 use super::{Header, MAGIC, VERSION};
 use crate::error::{Error, Result};
-use crate::format::{BandSource, unwritable};
+use crate::format::{BandSource, planes_of, unwritable};
 use crate::pattern::Description;
 use crate::pattern::tile::{SIDE, Tile};
 use crate::space::Rect;
@@ -17,10 +17,11 @@ pub fn write(
     cells: &mut BandSource,
 ) -> Result<()> {
     let Description { rule, generation, name, author, comments } = description.clone();
+    let planes = planes_of(&rule);
     let header = Header {
         rule: rule.to_string(),
         generation: generation.to_string(),
-        planes: 1,
+        planes: planes as u32,
         name,
         author,
         comments,
@@ -40,7 +41,7 @@ pub fn write(
     };
     cells(&mut |band| {
         band.chunk_by(|left, right| left.x + SIDE == right.x)
-            .for_each(|run| add_run(&mut bytes, run));
+            .for_each(|run| add_run(&mut bytes, run, planes));
         if bytes.len() >= BUFFER_BYTES { flush(&mut bytes) } else { Ok(()) }
     })?;
     bytes.extend(0_u32.to_le_bytes());
@@ -48,15 +49,14 @@ pub fn write(
     file.write_all(&checksum.finalize().to_le_bytes()).map_err(unwritable)
 }
 
-fn add_run(bytes: &mut Vec<u8>, run: &[Tile]) {
+fn add_run(bytes: &mut Vec<u8>, run: &[Tile], planes: usize) {
     bytes.extend((run.len() as u32).to_le_bytes());
     bytes.extend((run[0].x / SIDE).to_le_bytes());
     bytes.extend((run[0].y / SIDE).to_le_bytes());
-    for tile in run {
-        let present =
-            tile.plane(0).iter().rfold(0_u64, |present, &row| present << 1 | u64::from(row != 0));
+    for rows in run.iter().flat_map(|tile| (0..planes).map(|plane| tile.plane(plane))) {
+        let present = rows.iter().rfold(0_u64, |present, &row| present << 1 | u64::from(row != 0));
         bytes.extend(present.to_le_bytes());
-        for row in tile.plane(0).iter().filter(|&&row| row != 0) {
+        for row in rows.iter().filter(|&&row| row != 0) {
             bytes.extend_from_slice(&row.to_le_bytes());
         }
     }

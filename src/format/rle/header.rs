@@ -1,18 +1,13 @@
 //! The lines of an RLE file that are not cells.
 
 use crate::error::{Error, Result, quote};
-use crate::pattern::Description;
-use crate::space::{Point, Rect};
-use std::str::FromStr;
-
-const MOST_COMMENT_BYTES: usize = 16 << 20;
+use crate::format::text::{Notes, after, number, split_tag};
+use crate::space::{Grid, Point, Rect};
 
 #[derive(Default)]
 pub struct Header {
-    pub description: Description,
     position: Option<Point>,
     stated_size: Option<(u64, u64)>,
-    comment_bytes: usize,
 }
 
 impl Header {
@@ -20,72 +15,66 @@ impl Header {
         self.stated_size.is_some()
     }
 
-    pub fn stated_rows(&self) -> u64 {
-        self.stated_size.map_or(0, |(_, rows)| rows)
+    pub fn stated_rows(&self) -> Option<u64> {
+        self.stated_size.map(|(_, rows)| rows)
     }
 
     /// Where Golly puts the first cell of the data.
-    pub fn corner(&self) -> Point {
-        let placed = self.description.rule.grid().bounds().map(|board| match self.stated_size {
-            Some((width @ 1.., height @ 1..)) if width <= board.width && height <= board.height => {
+    pub fn corner(&self, grid: Grid) -> Point {
+        let [columns, rows] =
+            [grid.size().map(|size| size.width()), grid.size().map(|size| size.height())];
+        let fits = |stated: u64, side: Option<u64>| (1..=side.unwrap_or(1 << 61)).contains(&stated);
+        let placed = match self.stated_size {
+            _ if columns.or(rows).is_none() => Rect::centred(0, 0),
+            Some((width, height)) if fits(width, columns) && fits(height, rows) => {
                 Rect::centred(width, height)
             }
-            _ => board,
-        });
-        self.position.or(placed.map(|rect| Point::new(rect.x, rect.y))).unwrap_or_default()
+            _ => Rect::centred(columns.unwrap_or(0), rows.unwrap_or(0)),
+        };
+        self.position.unwrap_or(Point::new(placed.x, placed.y))
     }
 
     /// Takes a line that starts with `#`, from before the cells.
-    pub fn read_hash_line(&mut self, line: &str) -> Result<()> {
-        if let Some(fields) = line.strip_prefix("#CXRLE") {
-            return fields.split_whitespace().try_for_each(|field| self.read_extension(field));
+    pub fn read_hash_line(&mut self, line: &str, notes: &mut Notes) -> Result<()> {
+        if let Some(fields) = after(line, "#CXRLE") {
+            let fields = fields.replace(", ", ",").replace(" =", "=").replace("= ", "=");
+            return fields
+                .split_whitespace()
+                .try_for_each(|field| self.read_extension(field, notes));
         }
-        if let Some(rule) = line.strip_prefix("#r ") {
-            self.description.rule = rule.parse()?;
+        if let Some(rule) = rule_in(line) {
+            notes.description.rule = rule.parse()?;
             return Ok(());
         }
-        self.read_comment(line)
+        Self::read_late_hash_line(line, notes)
     }
 
-    fn read_extension(&mut self, field: &str) -> Result<()> {
-        match field.to_ascii_lowercase().split_once('=') {
-            Some(("gen", generation)) => {
-                self.description.generation = number(&generation.replace(',', ""), "generation")?;
-            }
-            Some(("pos", position)) => {
-                let (x, y) = position.split_once(',').unwrap_or((position, ""));
-                let position = Point::new(number(x, "position")?, number(y, "position")?);
-                self.position = Some(position.within_limit()?);
-            }
-            _ => {
-                let field = quote(field);
-                return Err(Error::bad_input(format_args!("{field} is neither Pos=x,y nor Gen=n")));
-            }
+    /// Takes a line that starts with `#`, from among the cells.
+    pub fn read_late_hash_line(line: &str, notes: &mut Notes) -> Result<()> {
+        if after(line, "#CXRLE").or(rule_in(line)).is_some() {
+            return Err(Error::bad_input("this line must stand before the cells"));
         }
-        Ok(())
+        // Offsets of older programs, which Golly ignores.
+        let is_offset = matches!(split_tag(line).0.as_str(), "#P" | "#R");
+        if is_offset { Ok(()) } else { notes.add_line(line) }
     }
 
-    /// Keeps a line of text, with or without a `#` tag.
-    pub fn read_comment(&mut self, line: &str) -> Result<()> {
-        self.comment_bytes += line.len() + size_of::<String>();
-        if self.comment_bytes > MOST_COMMENT_BYTES {
-            return Err(Error::too_large("the comments exceed the limit of 16 MiB"));
-        }
-        let (tag, text) = line.split_once(' ').unwrap_or((line, ""));
-        let Description { name, author, comments, .. } = &mut self.description;
-        match tag {
-            "#N" if name.is_none() => *name = Some(text.trim().to_owned()),
-            "#O" if author.is_none() => *author = Some(text.trim().to_owned()),
-            "#N" | "#O" | "#C" | "#c" | "#D" => comments.push(text.to_owned()),
-            // Offsets of older programs, which Golly ignores.
-            "#P" | "#R" => {}
-            _ => comments.push(line.trim_start_matches('#').trim_start().to_owned()),
+    fn read_extension(&mut self, field: &str, notes: &mut Notes) -> Result<()> {
+        if let Some(generation) = after(field, "Gen=") {
+            notes.description.generation = number(&generation.replace(',', ""), "generation")?;
+        } else if let Some(position) = after(field, "Pos=") {
+            let (x, y) = position.split_once(',').unwrap_or((position, ""));
+            let position = Point::new(number(x, "position")?, number(y, "position")?);
+            self.position = Some(position.within_limit()?);
+        } else {
+            let field = quote(field);
+            return Err(Error::bad_input(format_args!("{field} is neither Pos=x,y nor Gen=n")));
         }
         Ok(())
     }
 
     /// Takes `x = 3, y = 3, rule = B3/S23`, and returns any cells that follow on the same line.
-    pub fn read_size_line<'a>(&mut self, line: &'a str) -> Result<&'a str> {
+    pub fn read_size_line<'a>(&mut self, line: &'a str, notes: &mut Notes) -> Result<&'a str> {
         let malformed = || Error::bad_input("the header should read `x = 3, y = 3, rule = B3/S23`");
         let side = |text: &'a str, key| {
             let value = value_of(text, key).ok_or_else(malformed)?;
@@ -100,21 +89,20 @@ impl Header {
         let Some(rest) = value_of(rest, "rule") else { return Ok(rest) };
         let cells = rest.find(['$', '!']).and_then(|mark| rest[..mark].rfind(char::is_whitespace));
         let (rule, cells) = rest.split_at(cells.unwrap_or(rest.len()));
-        self.description.rule = rule.trim_end().trim_end_matches(',').parse()?;
+        notes.description.rule = rule.trim_end().trim_end_matches(',').parse()?;
         Ok(cells)
     }
 }
 
-pub fn is_size_line(line: &str) -> bool {
-    value_of(line, "x").is_some()
+/// `#r` sets the rule and `#R` an offset, but people do not keep to the letter case.
+fn rule_in(line: &str) -> Option<&str> {
+    let (tag, value) = split_tag(line);
+    let is_offset = value.split_whitespace().all(|word| word.parse::<i64>().is_ok());
+    (tag == "#R" && !is_offset).then_some(value)
 }
 
 /// What follows `key =` at the start of `text`.
 fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     let (found, value) = text.split_once('=')?;
     found.trim().eq_ignore_ascii_case(key).then(|| value.trim_start())
-}
-
-fn number<T: FromStr>(text: &str, what: &str) -> Result<T> {
-    text.parse().map_err(|_| Error::bad_input(format_args!("{} is not a {what}", quote(text))))
 }

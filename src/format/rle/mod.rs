@@ -4,8 +4,8 @@
 //! live one and `$` the end of a row. Each may follow a count, and `!` ends the pattern.
 
 mod header;
+mod letters;
 mod read;
-mod runs;
 mod write;
 
 pub use read::Reader;

@@ -95,18 +95,14 @@ fn a_refusal_names_the_line_and_the_cause() {
         ("x = 1, y = 1\r\n9999999999999999999999o!", "line 2: a run is too long"),
         ("#CXRLE Pos=0,1152921504606846975\no$o!", "coordinate limit"),
         ("#CXRLE Pos=1\no!", "line 1: `` is not a position"),
-        ("999999999999o!", "line 1: a row is too large"),
-        ("x = 3, y = 3\n\n2oC!", "line 3: `C` does not belong here"),
+        ("999999999999o!", "line 1: the runs are too large"),
+        ("x = 3, y = 3\n\n2oC!", "line 3: `C`: there is no state 3"),
         ("x = 3, y = 3\n2oxA!", "state"),
         ("x = 3, y = 3\nbo$2", "cut short"),
         ("x = 3, y = 3\nbo$\n#r 23/36\no!", "line 3: this line must stand before"),
         ("x = 3, y = 3, rule = Nope\no!", "line 1: rule `Nope`"),
-        ("!Name: Glider\n.O\n..O\nOOO\n", "plaintext"),
-        (".o\n..o\nooo\n", "plaintext"),
-        ("#Life 1.06\n0 1\n", "Life 1.05 or 1.06"),
         ("x = 3, y = 3\nbo$2bo", "row 2 of 3"),
         ("12345 box", "other text"),
-        ("<!DOCTYPE html>", "HTML"),
     ] {
         let message = text.parse::<Pattern>().unwrap_err().to_string();
         assert!(message.contains(cause), "{text:?} gave {message:?}");

@@ -1,6 +1,8 @@
 //! Writing RLE that resumes exactly, here or in Golly.
 
+use super::letters::spell;
 use crate::error::Result;
+use crate::format::text::write_notes;
 use crate::format::{BandSource, unwritable};
 use crate::pattern::Description;
 use crate::pattern::tile::{SIDE, Tile, set_bits};
@@ -21,9 +23,14 @@ pub fn write(
     write_header(&mut text, description, bounds).map_err(unwritable)?;
     let at = Point::new(bounds.x, bounds.y);
     let mut encoder = Encoder { text, column: 0, left: bounds.x, at };
+    let has_two_states = description.rule.states() == 2;
     cells(&mut |band| {
         for row in 0..SIDE as usize {
-            encoder.add_row(band, row);
+            if has_two_states {
+                encoder.add_row(band, row);
+            } else {
+                encoder.add_row_of_states(band, row);
+            }
             if encoder.text.len() >= BUFFER_BYTES {
                 file.write_all(&encoder.text).map_err(unwritable)?;
                 encoder.text.clear();
@@ -37,14 +44,10 @@ pub fn write(
 }
 
 fn write_header(text: &mut Vec<u8>, description: &Description, bounds: Rect) -> io::Result<()> {
-    let Description { rule, generation, name, author, comments } = description;
+    let Description { rule, generation, .. } = description;
     // Golly honours this line only at the very top.
     writeln!(text, "#CXRLE Pos={},{} Gen={generation}", bounds.x, bounds.y)?;
-    let credits = [("#N", name), ("#O", author)].map(|(tag, line)| Some((tag, line.as_ref()?)));
-    for (tag, line) in credits.into_iter().flatten().chain(comments.iter().map(|line| ("#C", line)))
-    {
-        writeln!(text, "{}", format!("{tag} {line}").trim_end())?;
-    }
+    write_notes(text, description, ["#N ", "#O ", "#C "])?;
     writeln!(text, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)
 }
 
@@ -61,10 +64,7 @@ impl Encoder {
         let mut alive = false;
         for (index, tile) in band.iter().enumerate().filter(|(_, tile)| tile.plane(0)[row] != 0) {
             let (y, cells) = (tile.y + row as i64, tile.plane(0)[row]);
-            if y > self.at.y {
-                self.add_run(y - self.at.y, b'$');
-                self.at = Point::new(self.left, y);
-            }
+            self.go_to_row(y);
             let changes = cells ^ (cells << 1 | u64::from(alive));
             for bit in set_bits(changes) {
                 self.end_run_at(tile.x + i64::from(bit), alive);
@@ -76,6 +76,43 @@ impl Encoder {
                 self.end_run_at(right, true);
                 alive = false;
             }
+        }
+    }
+
+    fn add_row_of_states(&mut self, band: &[Tile], row: usize) {
+        // The run that is open starts at `self.at.x` and is known to reach `end`.
+        let (mut state, mut end) = (0, self.left);
+        for tile in band {
+            let occupied = tile.planes().iter().fold(0, |all, plane| all | plane[row]);
+            for column in set_bits(occupied) {
+                self.go_to_row(tile.y + row as i64);
+                let (x, found) = (tile.x + i64::from(column), tile.state(column, row));
+                if (x, found) != (end, state) {
+                    self.end_state_at(end, state);
+                    self.end_state_at(x, 0);
+                }
+                (state, end) = (found, x + 1);
+            }
+        }
+        self.end_state_at(end, state);
+    }
+
+    #[inline]
+    fn go_to_row(&mut self, y: i64) {
+        if y > self.at.y {
+            self.add_run(y - self.at.y, b'$');
+            self.at = Point::new(self.left, y);
+        }
+    }
+
+    fn end_state_at(&mut self, x: i64, state: u8) {
+        if x <= self.at.x {
+            return;
+        }
+        let count = x - std::mem::replace(&mut self.at.x, x);
+        match spell(state) {
+            (Some(prefix), letter) => self.add_any_run(count, &[prefix, letter]),
+            (None, letter) => self.add_run(count, letter),
         }
     }
 
@@ -98,12 +135,17 @@ impl Encoder {
             self.text.extend_from_slice(&[first, letter]);
             self.text.truncate(end);
         } else {
-            let mut digits = itoa::Buffer::new();
-            let digits = digits.format(count).as_bytes();
-            self.make_room(digits.len() + 1);
-            self.text.extend_from_slice(digits);
-            self.text.push(letter);
+            self.add_any_run(count, &[letter]);
         }
+    }
+
+    #[inline]
+    fn add_any_run(&mut self, count: i64, letters: &[u8]) {
+        let mut digits = itoa::Buffer::new();
+        let digits = if count > 1 { digits.format(count).as_bytes() } else { &[] };
+        self.make_room(digits.len() + letters.len());
+        self.text.extend_from_slice(digits);
+        self.text.extend_from_slice(letters);
     }
 
     #[inline]

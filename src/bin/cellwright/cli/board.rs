@@ -1,7 +1,7 @@
 //! The flags that describe a board, which the window and `run` share.
 
 use super::numbers;
-use anyhow::Context;
+use super::pattern::{self, Located};
 use cellwright::{Edges, EngineKind, Options, Pattern, Rule, Size, Soup};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -9,16 +9,16 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board")]
 pub struct Board {
-    /// An RLE file or a .cwb snapshot, or - for standard input. Without one, the board is a random soup
+    #[arg(help = format!("{}. Without one, the board is a random soup", pattern::HELP))]
     #[arg(help_heading = None::<&str>, conflicts_with_all = ["density", "cells", "soup", "seed"])]
     pattern: Option<PathBuf>,
     /// Make the board finite: WIDTHxHEIGHT, or one number for a square
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// What lies beyond a finite board: dead (the default) or wrap
+    /// What lies beyond a finite board: dead (the default), wrap, klein, cross or sphere
     #[arg(long)]
     edges: Option<Edges>,
-    /// A Life-like rule, such as B3/S23 (the default), 23/36 or B3/S23:T100,80
+    /// A rule, such as B3/S23 (the default), HighLife, B2-a/S12, 345/2/4 or B3/S23:T100,80
     #[arg(long)]
     rule: Option<Rule>,
     /// The chance that a cell of the soup lives, such as 0.375 (the default) or 37%
@@ -48,16 +48,16 @@ pub struct Board {
 pub enum Source<'a> {
     Soup(Soup),
     File(&'a Path),
-    Piped(Pattern),
+    Pattern(Pattern),
 }
 
 impl Board {
     pub fn source(&self) -> anyhow::Result<Source<'_>> {
         Ok(match self.pattern.as_deref() {
-            Some(path) if path == "-" => {
-                Source::Piped(Pattern::read(std::io::stdin()).context("standard input")?)
-            }
-            Some(path) => Source::File(path),
+            Some(argument) => match pattern::locate(argument)? {
+                Located::File(path) => Source::File(path),
+                elsewhere => Source::Pattern(elsewhere.read()?.0),
+            },
             None => {
                 let soup =
                     self.cells.map(Soup::with_cells).or(self.density.clone()).unwrap_or_default();

@@ -26,7 +26,7 @@ impl Interactive {
         let origin = match self.board.source()? {
             Source::Soup(soup) => Origin::Soup(soup),
             Source::File(path) => Origin::Pattern(Pattern::open(path)?),
-            Source::Piped(pattern) => Origin::Pattern(pattern),
+            Source::Pattern(pattern) => Origin::Pattern(pattern),
         };
         window::run(self.board.adapter.clone(), move |gpu| {
             let default_size = match gpu.adapter().kind {

@@ -2,10 +2,15 @@
 
 mod bench;
 mod board;
+mod bounds;
+mod convert;
 mod devices;
+mod info;
 mod interactive;
 mod interrupt;
 mod numbers;
+mod pattern;
+mod patterns;
 mod run;
 
 use std::process::ExitCode;
@@ -13,7 +18,8 @@ use std::process::ExitCode;
 const EXAMPLES: &str = "\
 Examples:
   cellwright                                   watch a large soup
-  cellwright gun.rle --interval 100            watch a pattern, ten generations a second
+  cellwright gosper-gun                        watch a built-in pattern
+  cellwright gun.rle --interval 100            watch a file, ten generations a second
   cellwright --size 80x50 --cells 0 --paused   draw your own
   cellwright run gun.rle -g 1000 -o later.rle  run without a window
 
@@ -37,6 +43,12 @@ pub struct Cli {
 enum Command {
     /// Advance a pattern or a soup without a window
     Run(Box<run::Run>),
+    /// Save a pattern in another format
+    Convert(convert::Convert),
+    /// Describe a pattern: its format, rule, size and comments
+    Info(info::Info),
+    /// List the built-in patterns
+    Patterns(patterns::Patterns),
     /// Measure each engine on this machine, in cell updates a second
     Bench(Box<bench::Bench>),
     /// List the graphics adapters, the preferred one first
@@ -47,6 +59,9 @@ impl Cli {
     pub fn execute(self) -> anyhow::Result<ExitCode> {
         match self.command {
             Some(Command::Run(run)) => return run.execute(),
+            Some(Command::Convert(convert)) => convert.execute()?,
+            Some(Command::Info(info)) => info.execute()?,
+            Some(Command::Patterns(patterns)) => patterns.execute()?,
             Some(Command::Bench(bench)) => bench.execute()?,
             Some(Command::Devices(devices)) => devices.execute()?,
             None => self.interactive.execute()?,

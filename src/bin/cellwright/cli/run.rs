@@ -1,10 +1,11 @@
 //! `cellwright run`.
 
 use super::board::{Board, Source};
+use super::bounds::Bounds;
 use super::interrupt::{self, Interrupt};
 use super::numbers;
 use crate::console;
-use cellwright::{Rect, Simulation, Size, Soup};
+use cellwright::{Rule, Simulation, Size, Soup};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::fmt;
 use std::path::PathBuf;
@@ -26,7 +27,7 @@ pub struct Run {
     /// How far to advance, such as 1000, 1e6 or 2^40
     #[arg(short, long, value_name = "N", value_parser = numbers::count, allow_negative_numbers = true)]
     generations: u128,
-    /// Save the result, also after Ctrl-C. The extension picks the format: .rle, or .cwb for huge boards
+    /// Save the result, also after Ctrl-C. The extension picks the format: .rle, .cells, .lif or .mc, or .cwb for huge boards; add .gz to compress
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the result as one JSON object
@@ -52,20 +53,12 @@ struct Report {
     cell_updates: Option<f64>,
 }
 
-#[derive(serde::Serialize)]
-struct Bounds {
-    x: i64,
-    y: i64,
-    width: u64,
-    height: u64,
-}
-
 impl Run {
     pub fn execute(self) -> anyhow::Result<ExitCode> {
-        if let Some(path) = &self.output {
-            cellwright::check_output(path)?;
-        }
+        // The path is checked before a large board is made, and the format once the rule is known.
+        self.check_output(&Rule::life())?;
         let (mut simulation, soup) = self.start()?;
+        self.check_output(simulation.rule())?;
         // Until here there is nothing to save, and an interrupt ends the process at once.
         let interrupt = Interrupt::listen()?;
         if let Some(soup) = &soup {
@@ -89,19 +82,14 @@ impl Run {
             engine: simulation.engine().to_string(),
             adapter: simulation.adapter().map(|adapter| adapter.name.clone()),
             seed: soup.map(|soup| soup.seed()),
-            bounds: summary.bounds().map(|Rect { x, y, width, height }| Bounds {
-                x,
-                y,
-                width,
-                height,
-            }),
+            bounds: summary.bounds().map(Bounds::from),
             digest: summary.digest().map(|digest| digest.to_string()),
             seconds,
             interrupted: done < self.generations,
             cell_updates: simulation.grid().size().map(|size| size.area() as f64 * done as f64),
         };
         if let Some(path) = &self.output {
-            simulation.save(path)?;
+            console::warn(&simulation.save(path)?);
         }
         console::print(if self.json {
             serde_json::to_string(&report)?
@@ -111,12 +99,16 @@ impl Run {
         Ok(ExitCode::from(if interrupt.has_come() { interrupt::STATUS } else { 0 }))
     }
 
+    fn check_output(&self, rule: &Rule) -> cellwright::Result<()> {
+        self.output.iter().try_for_each(|path| cellwright::check_output(path, rule))
+    }
+
     fn start(&self) -> anyhow::Result<(Simulation, Option<Soup>)> {
         let default_size = Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?;
         let options = self.board.options(default_size).planned_generations(self.generations);
         Ok(match self.board.source()? {
             Source::File(path) => (Simulation::open(path, &options)?, None),
-            Source::Piped(pattern) => (Simulation::from_pattern(&pattern, &options)?, None),
+            Source::Pattern(pattern) => (Simulation::from_pattern(&pattern, &options)?, None),
             Source::Soup(soup) => (Simulation::from_soup(&soup, &options)?, Some(soup)),
         })
     }
@@ -155,8 +147,8 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "generation  {}", self.generation)?;
         writeln!(f, "population  {}", self.population)?;
-        if let Some(Bounds { x, y, width, height }) = &self.bounds {
-            writeln!(f, "bounds      {width}x{height} from ({x}, {y})")?;
+        if let Some(bounds) = &self.bounds {
+            writeln!(f, "bounds      {bounds}")?;
         }
         writeln!(f, "rule        {}", self.rule)?;
         if let Some(digest) = &self.digest {

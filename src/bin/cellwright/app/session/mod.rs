@@ -212,8 +212,9 @@ impl Session {
     }
 
     fn save(&mut self, path: &Path) -> Result<()> {
-        self.simulation.save(path)?;
-        self.say(format_args!("saved {}", path.display()));
+        let warnings = self.simulation.save(path)?;
+        let warnings: String = warnings.iter().map(|text| format!("; warning: {text}")).collect();
+        self.say(format_args!("saved {}{warnings}", path.display()));
         Ok(())
     }
 

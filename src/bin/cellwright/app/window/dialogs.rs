@@ -12,6 +12,10 @@ use winit::window::Window;
 const NO_OPEN_DIALOG: &str = "there is no file dialog here: drop a file on the window, or install \
     xdg-desktop-portal or zenity";
 
+const OPENED_EXTENSIONS: [&str; 9] =
+    ["rle", "cells", "lif", "life", "mc", "mcl", "cwb", "gz", "txt"];
+const SAVED_EXTENSIONS: [&str; 6] = ["rle", "cells", "lif", "mc", "cwb", "gz"];
+
 static DIALOG_FAILED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy)]
@@ -25,13 +29,16 @@ pub fn show(dialog: Dialog, population: u128, window: &Window, signals: EventLoo
     DIALOG_FAILED.store(false, Ordering::SeqCst);
     let folder = std::env::current_dir().unwrap_or_default();
     let builder = rfd::AsyncFileDialog::new().set_parent(window).set_directory(&folder);
-    let builder = builder.add_filter("Life patterns", &["rle", "cwb"]);
     let choice: Pin<Box<dyn Future<Output = _> + Send>> = match dialog {
-        Dialog::Open => Box::pin(builder.add_filter("All files", &["*"]).pick_file()),
+        Dialog::Open => {
+            let builder = builder.add_filter("Life patterns", &OPENED_EXTENSIONS);
+            Box::pin(builder.add_filter("All files", &["*"]).pick_file())
+        }
         Dialog::Save => {
             // Zenity may replace a file without asking, so the suggestion is never one that exists.
             let suggestion = unused_name(&folder, population);
             let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
+            let builder = builder.add_filter("Life patterns", &SAVED_EXTENSIONS);
             Box::pin(builder.set_file_name(name).save_file())
         }
     };

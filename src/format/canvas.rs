@@ -1,0 +1,73 @@
+//! Tiles for cells that come in any order.
+
+use super::Decoder;
+use crate::error::Result;
+use crate::memory::Growth;
+use crate::pattern::Description;
+use crate::pattern::tile::{BandSink, Tile, align};
+use crate::space::Point;
+use rustc_hash::FxHashMap;
+
+pub struct Canvas {
+    tiles: Vec<Tile>,
+    index: FxHashMap<(i64, i64), usize>,
+    planes: usize,
+    growth: Growth,
+}
+
+impl Canvas {
+    /// `planes` is the most that a tile will hold.
+    pub fn new(planes: usize) -> Self {
+        Self { tiles: Vec::new(), index: FxHashMap::default(), planes, growth: Growth::default() }
+    }
+
+    pub fn tile_count(&self) -> usize {
+        self.tiles.len()
+    }
+
+    /// The aligned tile that holds a cell.
+    #[inline]
+    pub fn tile_at(&mut self, x: i64, y: i64) -> Result<&mut Tile> {
+        let (x, y) = (align(x), align(y));
+        let index = *self.index.entry((x, y)).or_insert(self.tiles.len());
+        if index == self.tiles.len() {
+            let bytes = (index + 1) * self.planes * size_of::<Tile>();
+            self.growth.allow(bytes as u128, "the pattern")?;
+            self.tiles.push(Tile::empty(x, y));
+        }
+        Ok(&mut self.tiles[index])
+    }
+
+    pub fn set_alive(&mut self, cell: Point) -> Result<()> {
+        let Point { x, y } = cell.within_limit()?;
+        let tile = self.tile_at(x, y)?;
+        tile.set((y - tile.y) as usize, 1 << (x - tile.x), 1);
+        Ok(())
+    }
+
+    /// Streams the tiles as bands, and starts afresh.
+    pub fn drain(&mut self, sink: &mut BandSink) -> Result<()> {
+        self.index = FxHashMap::default();
+        self.tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
+        self.tiles.chunk_by(|left, right| left.y == right.y).try_for_each(sink)?;
+        self.tiles.clear();
+        Ok(())
+    }
+}
+
+/// A file that had to be read whole before its first band was known.
+pub struct Gathered {
+    pub description: Description,
+    pub canvas: Canvas,
+}
+
+impl Decoder for Gathered {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn stream(mut self: Box<Self>, sink: &mut BandSink) -> Result<Description> {
+        self.canvas.drain(sink)?;
+        Ok(self.description)
+    }
+}

@@ -1,0 +1,116 @@
+//! Life 1.05, which places pictures with `#P x y`, and Life 1.06, which lists `x y` for each cell.
+//!
+//! One reader takes both, as Golly's does.
+
+use super::canvas::{Canvas, Gathered};
+use super::text::{Notes, Text, after, number, split_tag, write_notes};
+use super::{BandSource, unwritable};
+use crate::error::{Error, Result, quote};
+use crate::pattern::Description;
+use crate::pattern::tile::{SIDE, set_bits};
+use crate::rule::Rule;
+use crate::space::{Point, Rect};
+use std::io::Write;
+
+pub fn read(mut text: Text) -> Result<Gathered> {
+    let mut reader = Reader { canvas: Canvas::new(1), block: Point::default(), rows: 0 };
+    text.for_each(|line, notes| reader.read_line(&line.text, notes))?;
+    Ok(Gathered { description: text.finish()?, canvas: reader.canvas })
+}
+
+struct Reader {
+    canvas: Canvas,
+    /// The top-left cell of the current picture.
+    block: Point,
+    rows: i64,
+}
+
+impl Reader {
+    fn read_line(&mut self, line: &str, notes: &mut Notes) -> Result<()> {
+        match line.bytes().next() {
+            // Unlike plaintext, an empty row is a dot.
+            None => Ok(()),
+            Some(b'#') => self.read_tagged(line, notes),
+            Some(b'-' | b'+' | b'0'..=b'9') if self.block != Point::default() => {
+                Err(Error::bad_input(
+                    "coordinates after `#P x y` may be relative or absolute; remove it",
+                ))
+            }
+            Some(b'-' | b'+' | b'0'..=b'9') => self.canvas.set_alive(point(line)?),
+            Some(_) => self.read_row(line),
+        }
+    }
+
+    fn read_tagged(&mut self, line: &str, notes: &mut Notes) -> Result<()> {
+        // The space after a tag is often missing, but a word such as `#Period` is a comment.
+        let value = |tag| after(line, tag).filter(|rest| !starts_with_word(rest)).map(str::trim);
+        if let Some(corner) = value("#P") {
+            self.block = if corner.is_empty() { Point::default() } else { point(corner)? };
+            self.rows = 0;
+        } else if let Some(rule) = value("#R").or_else(|| after(line, "#RULE ")) {
+            notes.description.rule = rule.parse()?;
+        } else if split_tag(line) == ("#N".into(), "") {
+            notes.description.rule = Rule::life();
+        } else {
+            notes.add_line(line)?;
+        }
+        Ok(())
+    }
+
+    fn read_row(&mut self, row: &str) -> Result<()> {
+        for (x, mark) in (self.block.x..).zip(row.chars()) {
+            match mark {
+                '.' => {}
+                '*' | 'O' | 'o' => {
+                    self.canvas.set_alive(Point::new(x, self.block.y + self.rows))?
+                }
+                _ => {
+                    return Err(Error::bad_input(format_args!(
+                        "{} is neither a row of . and * nor a pair of coordinates; \
+                         comments start with #D",
+                        quote(row)
+                    )));
+                }
+            }
+        }
+        self.rows += 1;
+        Ok(())
+    }
+}
+
+fn starts_with_word(text: &str) -> bool {
+    text.bytes().take(2).filter(u8::is_ascii_alphabetic).count() == 2
+}
+
+fn point(text: &str) -> Result<Point> {
+    let mut fields = text.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty());
+    match [fields.next(), fields.next(), fields.next()] {
+        [Some(x), Some(y), None] => {
+            Point::new(number(x, "coordinate")?, number(y, "coordinate")?).within_limit()
+        }
+        _ => Err(Error::bad_input(format_args!(
+            "{} is not a pair of coordinates, such as `-1 0`",
+            quote(text)
+        ))),
+    }
+}
+
+/// Writes Life 1.06.
+pub fn write(
+    file: &mut dyn Write,
+    description: &Description,
+    _: Option<Rect>,
+    cells: &mut BandSource,
+) -> Result<()> {
+    writeln!(file, "#Life 1.06").map_err(unwritable)?;
+    write_notes(file, description, ["#D Name: ", "#D Author: ", "#D "]).map_err(unwritable)?;
+    cells(&mut |band| {
+        for (row, tile) in (0..SIDE).flat_map(|row| band.iter().map(move |tile| (row, tile))) {
+            for column in set_bits(tile.plane(0)[row as usize]) {
+                let (x, y) = (tile.x + i64::from(column), tile.y + row);
+                writeln!(file, "{x} {y}").map_err(unwritable)?;
+            }
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,102 @@
+//! Reading the lines of a macrocell file into a tree.
+
+use super::flatten::flatten;
+use super::tree::{HIGHEST_LEVEL, Node, Tree};
+use crate::error::{Error, Result, quote};
+use crate::format::text::{Notes, Text, after, number, split_tag};
+use crate::format::{Decoder, check_state, planes_of};
+use crate::pattern::Description;
+use crate::pattern::tile::BandSink;
+use crate::rule::Rule;
+
+pub struct Macrocell {
+    description: Description,
+    tree: Tree,
+}
+
+pub fn read(mut text: Text) -> Result<Macrocell> {
+    let mut tree = Tree::default();
+    text.for_each(|line, notes| match line.text.bytes().next() {
+        None => Ok(()),
+        Some(b'#') => read_tagged(&line.text, notes, &tree),
+        Some(b'.' | b'*' | b'$') => tree.push(read_leaf(&line.text)?).map(drop),
+        Some(_) => tree.push(read_numbers(&line.text, &notes.description.rule)?).map(drop),
+    })?;
+    if let Some((root, others)) = tree.nodes().split_last()
+        && others.iter().any(|node| node.level() >= root.level())
+    {
+        let fault = "the last node must be the root, and larger than all others; is it cut short?";
+        return Err(text.line.blame(Error::bad_input(fault)));
+    }
+    Ok(Macrocell { description: text.finish()?, tree })
+}
+
+fn read_tagged(line: &str, notes: &mut Notes, tree: &Tree) -> Result<()> {
+    let (tag, value) = split_tag(line);
+    let rule = if tag == "#R" || tag == "#RULE" { Some(value) } else { line.strip_prefix("#R") };
+    let generation = after(line, "#G").filter(|rest| !rest.starts_with(char::is_alphabetic));
+    if let Some(rule) = rule {
+        if !tree.nodes().is_empty() {
+            return Err(Error::bad_input("the rule must stand before the nodes"));
+        }
+        notes.description.rule = rule.parse()?;
+    } else if let Some(generation) = generation {
+        notes.description.generation = number(&generation.replace(',', ""), "generation")?;
+    } else if tag == "#FRAMES" {
+        return Err(Error::bad_input(
+            "a timeline holds many patterns; delete the timeline in Golly, and save again",
+        ));
+    } else {
+        notes.add_line(line)?;
+    }
+    Ok(())
+}
+
+fn read_leaf(line: &str) -> Result<Node> {
+    let mut rows = [0; 8];
+    for (y, row) in line.split('$').enumerate() {
+        for (x, mark) in row.bytes().enumerate() {
+            match mark {
+                b'.' => {}
+                b'*' if x < 8 && y < 8 => rows[y] |= 1 << x,
+                _ => return Err(malformed(line, "a leaf is 8x8 cells, in ., * and $")),
+            }
+        }
+    }
+    Ok(Node::Bits(rows))
+}
+
+fn read_numbers(line: &str, rule: &Rule) -> Result<Node> {
+    let mut fields = line.split_ascii_whitespace().map(|field| field.parse::<u32>());
+    let numbers = [(); 5].map(|()| fields.next().and_then(Result::ok));
+    let ([Some(level @ 1..), Some(nw), Some(ne), Some(sw), Some(se)], None) =
+        (numbers, fields.next())
+    else {
+        return Err(malformed(line, "a branch is a level and four node numbers"));
+    };
+    if level > HIGHEST_LEVEL.into() {
+        return Err(Error::too_large(format_args!(
+            "a node of level {level} exceeds the depth limit of {HIGHEST_LEVEL}"
+        )));
+    }
+    if level > 1 {
+        return Ok(Node::Branch { level: level as u8, children: [nw, ne, sw, se] });
+    }
+    check_state(nw.max(ne).max(sw).max(se), rule)?;
+    Ok(Node::States([nw, ne, sw, se].map(|state| state as u8)))
+}
+
+fn malformed(line: &str, advice: &str) -> Error {
+    Error::bad_input(format_args!("{} is not a node: {advice}", quote(line)))
+}
+
+impl Decoder for Macrocell {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn stream(self: Box<Self>, sink: &mut BandSink) -> Result<Description> {
+        flatten(&self.tree, planes_of(&self.description.rule), sink)?;
+        Ok(self.description)
+    }
+}

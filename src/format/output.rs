@@ -1,0 +1,104 @@
+//! Saving in the format that a file's name asks for.
+
+use super::warning::{Warning, losses};
+use super::{BandSource, Format, atomic, cwb, gzip, life, macrocell, plaintext, rle, unwritable};
+use crate::error::{Error, Result};
+use crate::pattern::{Description, Pattern};
+use crate::rule::Rule;
+use crate::space::Rect;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+type Writer = fn(&mut dyn Write, &Description, Option<Rect>, &mut BandSource) -> Result<()>;
+
+const WRITERS: [(&str, Format, Writer); 5] = [
+    (".rle", Format::Rle, rle::write),
+    (".cells", Format::Plaintext, plaintext::write),
+    (".lif", Format::Life106, life::write),
+    (".mc", Format::Macrocell, macrocell::write),
+    (".cwb", Format::Snapshot, cwb::write),
+];
+
+struct Output {
+    format: Format,
+    writer: Writer,
+    is_gzipped: bool,
+}
+
+impl Output {
+    fn new(path: &Path, rule: &Rule) -> Result<Self> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let unpacked = name.strip_suffix(".gz");
+        let found = WRITERS.iter().find(|(end, ..)| unpacked.unwrap_or(&name).ends_with(end));
+        let Some(&(_, format, writer)) = found else {
+            return Err(Error::bad_input(
+                "the extension picks the format, and must be .rle, .cells, .lif, .mc or .cwb, \
+                 with or without .gz after it",
+            ));
+        };
+        if rule.states() > 2 && matches!(format, Format::Plaintext | Format::Life106) {
+            return Err(Error::bad_input(format_args!(
+                "{format} cannot hold the {} states of {rule}; use .rle or .mc",
+                rule.states()
+            )));
+        }
+        Ok(Self { format, writer, is_gzipped: unpacked.is_some() })
+    }
+
+    fn write(
+        &self,
+        file: &mut dyn Write,
+        description: &Description,
+        bounds: Option<Rect>,
+        cells: &mut BandSource,
+    ) -> Result<()> {
+        let mut write = |file: &mut dyn Write| {
+            let mut file = BufWriter::with_capacity(1 << 16, file);
+            (self.writer)(&mut file, description, bounds, cells)?;
+            file.flush().map_err(unwritable)
+        };
+        if self.is_gzipped { gzip::compress(file, write) } else { write(file) }
+    }
+}
+
+/// Checks that a pattern in this rule could be saved to `path`, and leaves whatever is there
+/// untouched. Call it before long work whose result is to go there. A refusal is always
+/// [`BadInput`](crate::ErrorKind::BadInput), since no work has been lost yet.
+pub fn check_output(path: impl AsRef<Path>, rule: &Rule) -> Result<()> {
+    let path = path.as_ref();
+    let checked = Output::new(path, rule).and_then(|_| atomic::check(path));
+    checked.map_err(|error| Error::bad_input(error).at(path.display()))
+}
+
+/// Writes the file whole or not at all. `bounds` is the smallest rectangle around the cells.
+pub fn save(
+    path: &Path,
+    description: &Description,
+    bounds: Option<Rect>,
+    cells: &mut BandSource,
+) -> Result<Vec<Warning>> {
+    let saved = Output::new(path, &description.rule).and_then(|output| {
+        atomic::replace(path, |file| output.write(file, description, bounds, cells))?;
+        Ok(losses(output.format, description, bounds))
+    });
+    saved.map_err(|error| error.at(path.display()))
+}
+
+/// The bytes that saving to a file of this name would write.
+pub fn encode(pattern: &Pattern, file_name: &str) -> Result<Vec<u8>> {
+    let (output, mut bytes) = (Output::new(Path::new(file_name), pattern.rule())?, Vec::new());
+    let cells: &mut BandSource = &mut |sink| pattern.stream(sink);
+    output.write(&mut bytes, &pattern.description, pattern.bounds(), cells)?;
+    Ok(bytes)
+}
+
+impl Pattern {
+    /// Saves the pattern in the format that the extension names: `.rle`, `.cells`, `.lif`, `.mc` or
+    /// `.cwb`, gzipped if `.gz` follows. If that fails, an existing file stays as it was.
+    ///
+    /// A format that cannot hold the rule's states is refused. Whatever else it cannot hold comes
+    /// back as warnings.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
+        save(path.as_ref(), &self.description, self.bounds(), &mut |sink| self.stream(sink))
+    }
+}

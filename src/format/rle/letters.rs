@@ -1,0 +1,115 @@
+//! The letters that stand for states.
+//!
+//! With two states they are `b` and `o`. With more, `.` is 0 and `A` to `X` are 1 to 24, and a prefix
+//! from `p` to `y` adds 24 for each step.
+
+use crate::error::{Error, Result, quote};
+use crate::format::check_state;
+use crate::format::runs::Runs;
+use crate::pattern::tile::BandSink;
+use crate::rule::Rule;
+
+const LETTERS: u8 = 24;
+
+pub struct Letters {
+    rule: Rule,
+    is_upper_case: bool,
+    /// A prefix whose letter is still to come, perhaps on the next line.
+    prefix: Option<u8>,
+}
+
+impl Letters {
+    pub fn new(rule: &Rule, first_line: &str) -> Self {
+        // `B` alone could be state 2 in a file that lacks its rule, but not among `O`s and no dots.
+        let cells = first_line.split('!').next().unwrap_or_default();
+        let is_upper_case = rule.states() == 2
+            && cells.contains('O')
+            && cells.bytes().all(|byte| b"BO$0123456789 ".contains(&byte));
+        Self { rule: rule.clone(), is_upper_case, prefix: None }
+    }
+
+    /// Reads a line, and returns what follows a `!` in it.
+    pub fn read<'a>(
+        &mut self,
+        line: &'a str,
+        runs: &mut Runs,
+        sink: &mut BandSink,
+    ) -> Result<Option<&'a str>> {
+        runs.allow_for(line);
+        let mut bytes = line.bytes().enumerate();
+        if self.prefix.is_some() {
+            self.read_prefixed(&mut bytes, runs)?;
+        }
+        while let Some((index, byte)) = bytes.next() {
+            match byte {
+                b'0'..=b'9' => runs.add_digit(byte - b'0')?,
+                b'b' | b'.' => runs.add_dead()?,
+                b'o' | b'A' => runs.add_live(1)?,
+                b'$' => runs.end_row(sink)?,
+                b' ' | b'\t' => {}
+                b'!' => {
+                    runs.forget_count();
+                    return Ok(Some(&line[index + 1..]));
+                }
+                b'B' if self.is_upper_case => runs.add_dead()?,
+                b'O' if self.is_upper_case => runs.add_live(1)?,
+                b'B'..=b'X' => runs.add_live(self.state(0, byte)?)?,
+                b'x' | b'y' if self.marks_a_live_cell(line.as_bytes().get(index + 1)) => {
+                    runs.add_live(1)?;
+                }
+                b'p'..=b'y' => {
+                    self.prefix = Some(byte);
+                    self.read_prefixed(&mut bytes, runs)?;
+                }
+                _ => return Err(unexpected(line[index..].chars().next().unwrap_or_default())),
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        self.prefix.map_or(Ok(()), |prefix| Err(unexpected(prefix.into())))
+    }
+
+    /// Syntheses mark some of their live cells with a lone `x` or `y`.
+    fn marks_a_live_cell(&self, next: Option<&u8>) -> bool {
+        self.rule.states() <= LETTERS.into() && !next.is_some_and(u8::is_ascii_uppercase)
+    }
+
+    fn read_prefixed(
+        &mut self,
+        bytes: &mut impl Iterator<Item = (usize, u8)>,
+        runs: &mut Runs,
+    ) -> Result<()> {
+        match (self.prefix, bytes.find(|&(_, byte)| byte != b' ')) {
+            (Some(prefix), Some((_, letter @ b'A'..=b'X'))) => {
+                self.prefix = None;
+                runs.add_live(self.state(prefix - b'o', letter)?)
+            }
+            (_, Some(_)) => self.finish(),
+            (_, None) => Ok(()),
+        }
+    }
+
+    fn state(&self, steps: u8, letter: u8) -> Result<u8> {
+        let state = u32::from(steps) * u32::from(LETTERS) + u32::from(letter - b'A') + 1;
+        check_state(state, &self.rule).map_err(|error| {
+            let prefix = (steps > 0).then(|| char::from(b'o' + steps));
+            error.at(quote(&prefix.into_iter().chain([letter.into()]).collect::<String>()))
+        })
+    }
+}
+
+/// The prefix and the letter of a state in a rule of more than two.
+pub fn spell(state: u8) -> (Option<u8>, u8) {
+    let Some(rank) = state.checked_sub(1) else { return (None, b'.') };
+    ((rank >= LETTERS).then(|| b'o' + rank / LETTERS), b'A' + rank % LETTERS)
+}
+
+fn unexpected(mark: char) -> Error {
+    Error::bad_input(format_args!(
+        "{} does not belong here: RLE has only digits, $, ! and states such as b, o, ., A or pA, \
+         and its comments start with #",
+        quote(&mark.to_string())
+    ))
+}

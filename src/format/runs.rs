@@ -1,0 +1,158 @@
+//! Turning runs of cells, row after row, into bands of tiles.
+
+use super::canvas::Canvas;
+use super::planes_of;
+use crate::error::{Error, Result};
+use crate::pattern::tile::{BandSink, SIDE, align, bits_between, set_bits};
+use crate::rule::Rule;
+use crate::space::{COORDINATE_LIMIT, Point};
+
+/// A count can claim any amount of memory, so the planes of tiles must be earned by the file's
+/// size. A solid square of a quarter of a million cells a side stays within these.
+const FREE_PLANES: u64 = 1 << 18;
+const PLANES_PER_BYTE: u64 = 16;
+
+pub struct Runs {
+    left: i64,
+    at: Point,
+    count: Option<i64>,
+    /// The planes of the current row's cells, in the aligned word that starts at `word_x`.
+    words: [u64; 8],
+    word_x: i64,
+    planes: usize,
+    band: Canvas,
+    /// What the bands already sent have left of the allowance.
+    planes_allowed: u64,
+}
+
+impl Runs {
+    pub fn new(corner: Point, rule: &Rule) -> Self {
+        let planes = planes_of(rule);
+        Self {
+            left: corner.x,
+            at: corner,
+            count: None,
+            words: [0; 8],
+            word_x: align(corner.x),
+            planes,
+            band: Canvas::new(planes),
+            planes_allowed: FREE_PLANES,
+        }
+    }
+
+    pub fn row(&self) -> i64 {
+        self.at.y
+    }
+
+    /// Call it for each line, before its runs.
+    pub fn allow_for(&mut self, line: &str) {
+        self.planes_allowed += line.len() as u64 * PLANES_PER_BYTE;
+    }
+
+    /// Extends the count, which the next run or row end uses up.
+    #[inline]
+    pub fn add_digit(&mut self, digit: u8) -> Result<()> {
+        let count = self.count.unwrap_or(0).saturating_mul(10).saturating_add(digit.into());
+        self.count = Some(count);
+        if count > 2 * COORDINATE_LIMIT { Err(too_far()) } else { Ok(()) }
+    }
+
+    pub fn forget_count(&mut self) {
+        self.count = None;
+    }
+
+    #[inline]
+    pub fn add_dead(&mut self) -> Result<()> {
+        self.at.x = self.run_end(self.at.x)?;
+        Ok(())
+    }
+
+    /// The state must be one of the rule's.
+    #[inline(always)]
+    pub fn add_live(&mut self, state: u8) -> Result<()> {
+        let (start, end) = (self.at.x, self.run_end(self.at.x)?);
+        self.at.x = end;
+        if end - self.word_x > SIDE {
+            return self.add_across_words(start, end, state);
+        }
+        self.mark(u64::MAX >> (SIDE - (end - start)) << (start - self.word_x), state);
+        Ok(())
+    }
+
+    pub fn end_row(&mut self, sink: &mut BandSink) -> Result<()> {
+        self.store_words()?;
+        let y = self.run_end(self.at.y)?;
+        if align(y) != align(self.at.y) {
+            self.planes_allowed -= self.planes_in_band();
+            self.band.drain(sink)?;
+        }
+        self.at = Point::new(self.left, y);
+        self.word_x = align(self.left);
+        Ok(())
+    }
+
+    pub fn finish(&mut self, sink: &mut BandSink) -> Result<()> {
+        if self.count.is_some() {
+            return Err(Error::bad_input("the file ends after a count; is it cut short?"));
+        }
+        self.store_words()?;
+        self.band.drain(sink)
+    }
+
+    /// Uses up the count. Golly reads a count of 0 as 1.
+    #[inline]
+    fn run_end(&mut self, start: i64) -> Result<i64> {
+        let end = start + self.count.take().unwrap_or(1).max(1);
+        if end > COORDINATE_LIMIT { Err(too_far()) } else { Ok(end) }
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, columns: u64, state: u8) {
+        set_bits(state.into()).for_each(|plane| self.words[plane as usize] |= columns);
+    }
+
+    fn add_across_words(&mut self, start: i64, end: i64, state: u8) -> Result<()> {
+        if ((end - start) / SIDE) as u64 * self.planes as u64 > self.planes_allowed {
+            return Err(too_many_cells());
+        }
+        for x in (align(start)..end).step_by(SIDE as usize) {
+            if x != self.word_x {
+                self.store_words()?;
+                self.word_x = x;
+            }
+            self.mark(bits_between(start - x, end - x), state);
+        }
+        Ok(())
+    }
+
+    fn store_words(&mut self) -> Result<()> {
+        let words = &mut self.words[..self.planes];
+        if words.iter().all(|&word| word == 0) {
+            return Ok(());
+        }
+        if self.at.y >= COORDINATE_LIMIT {
+            return Err(too_far());
+        }
+        let tile = self.band.tile_at(self.word_x, self.at.y)?;
+        let row = (self.at.y - tile.y) as usize;
+        for (plane, word) in words.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
+            tile.plane_mut(plane)[row] = std::mem::take(word);
+        }
+        if self.planes_in_band() > self.planes_allowed { Err(too_many_cells()) } else { Ok(()) }
+    }
+
+    fn planes_in_band(&self) -> u64 {
+        (self.band.tile_count() * self.planes) as u64
+    }
+}
+
+fn too_far() -> Error {
+    Error::too_large("a run is too long: it passes the coordinate limit of 2^60")
+}
+
+fn too_many_cells() -> Error {
+    Error::too_large(
+        "the runs are too large for so small a file: the limit is 128 MiB of cells, \
+         and 8 KiB more for each byte read",
+    )
+}

@@ -1,0 +1,95 @@
+//! A refusal names the cause and the line.
+
+use super::{GLIDERS, encode, gzipped, read};
+use crate::{ErrorKind, Pattern};
+
+#[track_caller]
+fn assert_refused(bytes: impl AsRef<[u8]>, cause: &str) {
+    let shown = bytes.as_ref().escape_ascii();
+    let error = Pattern::read(bytes.as_ref()).expect_err(&shown.to_string());
+    assert!(error.to_string().contains(cause), "{shown} gave: {error}");
+    assert_eq!(error.kind(), ErrorKind::BadInput, "{shown}");
+}
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    assert_refused("<!DOCTYPE html>\n<p>x = 3", "line 1: this looks like an HTML page");
+    assert_refused("{\\rtf1\\ansi bo$2bo$3o!}", "plain text");
+    assert_refused("@RULE Langtons-Loops\n", "rule table");
+    assert_refused("x\0 \0=\0 \x003\0", "UTF-16");
+    assert_refused("PK\x03\x04", "zip archive");
+    assert_refused("\nDear diary,\nnothing happened", "line 2: found no pattern");
+    assert_refused("0 1\n1 1\n", "#Life 1.06");
+    assert_refused(gzipped(gzipped("3o!")), "gzipped twice");
+}
+
+#[test]
+fn damaged_gzip_is_refused_in_every_format() {
+    for text in GLIDERS {
+        let mut packed = gzipped(format!("```\n{text}```\n{}", "Chatter.\n".repeat(20_000)));
+        assert_refused(&packed[..packed.len() - 1], "gzip data is truncated");
+        let checksum = packed.len() - 8;
+        packed[checksum] ^= 1;
+        assert_refused(packed, "gzip data is damaged");
+    }
+}
+
+#[test]
+fn what_could_be_read_in_two_ways_is_refused() {
+    for (text, cause) in [
+        (" O\n  O\nOOO", "line 2: the spaces may be dead cells"),
+        (". O .\n. . O", "line 1: ` ` does not belong"),
+        ("-O-\n--O\nOOO", "line 1: `-` does not belong"),
+        (".O\nOO\n###", "line 3: `#` may be a live cell or a comment"),
+        ("!dblife\n2.3O\n.O", "line 2"),
+        ("y = 1, x = 3, rule = B36/S23\n3o!", "line 1: an RLE header should read"),
+        ("x = 2, y = 2\n2B$2B!", "line 2: `B`: there is no state 2"),
+        ("#Life 1.05\n#P 3 3\n1 1", "line 3: coordinates after `#P x y`"),
+        ("xs4_33\nxp2_7", "line 2: an apgcode must stand alone"),
+    ] {
+        assert_refused(text, cause);
+    }
+}
+
+#[test]
+fn a_fault_in_any_format_names_its_line() {
+    for (text, cause) in [
+        ("Title\n```\n.O\n.Q\n```", "line 4: `Q` does not belong"),
+        ("x = 1, y = 1, rule = /2/3\n\nC!", "line 3: `C`: there is no state 3"),
+        ("x = 1, y = 1, rule = /2/256\nyP!", "line 2: `yP`: there is no state 256"),
+        ("x = 1, y = 1, rule = /2/256\nAp", "line 2: `p` does not belong"),
+        ("#Life 1.06\n1 2\n3", "line 3: `3` is not a pair"),
+        ("#Life 1.06\n1 2.5", "line 2: `2.5` is not a coordinate"),
+        ("#Life 1.05\n#R Nope\n*", "line 2: rule `Nope`"),
+        ("#Life 1.05\n#P\n.*?", "line 3: `.*?` is neither a row"),
+        ("[M2]\n4 0 0 0 7", "line 2: node 7 is not defined"),
+        ("[M2]\n4 0 0 0 1", "line 2: node 1 is not defined"),
+        ("[M2]\n*$\n5 0 0 0 1", "line 3: node 1 has level 3"),
+        ("[M2]\n........*$", "line 2: `........*$` is not a node"),
+        ("[M2]\n*$\n4 1 0 0", "line 3: `4 1 0 0` is not a node"),
+        ("[M2]\n*$\n4 1 0 0 0\n.*$", "line 4: the last node must be the root"),
+        ("[M2]\n#R WireWorld\n1 0 0 0 4", "line 3: there is no state 4"),
+        ("[M2]\n*$\n#R B2/S", "line 3: the rule must stand before"),
+        ("[M2]\n#FRAMES 2 0 2^0", "line 2: a timeline"),
+        ("#MCell\n#GAME Margolus\n#RULE MS,D0\n#L A", "line 3: MCell's game `Margolus`"),
+        ("#MCell\n#L A\n#BOARD 9x9", "line 3: this line must stand before"),
+        ("#MCell\n#L A?", "line 2: `?` does not belong"),
+        ("#MCell\n#L A\nA", "line 3: each line"),
+        ("#MCell\n#RULE 23/3", "no #L line"),
+        ("xs5_33", "promises 5 cells and spells 4"),
+        ("xp2_7y", "cut short"),
+        ("xq1_33_03", "more than two states"),
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "spells no cells"),
+    ] {
+        assert_refused(text, cause);
+    }
+}
+
+#[test]
+fn a_format_of_two_states_refuses_a_rule_of_more() {
+    let pattern = read("x = 1, y = 1, rule = 345/2/4\nA!");
+    for name in ["a.cells", "a.lif.gz"] {
+        let message = encode(&pattern, name).unwrap_err().to_string();
+        assert!(message.contains("cannot hold the 4 states of 345/2/4"), "{message}");
+    }
+}

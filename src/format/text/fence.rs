@@ -1,0 +1,48 @@
+//! The marks that forums and Markdown put around code.
+
+use super::shape::may_hold_cells;
+
+/// Splits a line at a fence that may open a block, into what stands before and after it.
+pub fn split_at_opening(text: &str) -> Option<(&str, &str)> {
+    if text.starts_with('`') || text.starts_with("~~~") {
+        let code = text.trim_start_matches(['`', '~']);
+        let names_language = code.chars().all(char::is_alphanumeric) && !may_hold_cells(code);
+        return Some(("", if names_language { "" } else { code.trim_start() }));
+    }
+    if is_comment(text) {
+        return None;
+    }
+    if starts_with(text, "[/code]") {
+        return Some(("", &text["[/code]".len()..]));
+    }
+    let start = find(text, "[code]").or_else(|| find(text, "[code="))?;
+    let (_, code) = text[start..].split_once(']')?;
+    Some((text[..start].trim_end(), code.trim_start()))
+}
+
+/// Splits a line at a fence that closes a block, into what stands before and after it.
+pub fn split_at_closing(text: &str) -> Option<(&str, &str)> {
+    if memchr::memchr3(b'`', b'~', b'[', text.as_bytes()).is_none() || is_comment(text) {
+        return None;
+    }
+    let forum = find(text, "[/code]").map(|start| (start, start + "[/code]".len()));
+    let markdown = text
+        .find('`')
+        .or_else(|| text.find("~~~"))
+        .map(|start| (start, text.len() - text[start..].trim_start_matches(['`', '~']).len()));
+    let (start, end) = forum.into_iter().chain(markdown).min()?;
+    Some((text[..start].trim_end(), &text[end..]))
+}
+
+/// A comment may speak of fences. MCell's `#L` lines hold cells.
+fn is_comment(text: &str) -> bool {
+    text.starts_with(['#', '!']) && !starts_with(text, "#L ")
+}
+
+fn find(text: &str, tag: &str) -> Option<usize> {
+    text.match_indices('[').map(|(at, _)| at).find(|&at| starts_with(&text[at..], tag))
+}
+
+fn starts_with(text: &str, start: &str) -> bool {
+    super::after(text, start).is_some()
+}

@@ -1,0 +1,128 @@
+//! Bytes as numbered lines, whatever their encoding, line ends and indentation.
+
+use crate::error::{Error, Result};
+use crate::format::unreadable;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use std::io::{BufRead, BufReader, Read};
+
+/// A longer line comes in several pieces, so that a file of one line needs no more memory.
+pub const LONGEST_LINE: usize = 16 << 20;
+
+#[derive(Clone, Default)]
+pub struct Line {
+    pub number: u64,
+    /// Without the white space around it.
+    pub text: String,
+    pub indent: usize,
+    /// Whether the line is too long, and goes on in the next piece.
+    pub is_cut: bool,
+    /// Whether a code fence stood before the text.
+    pub follows_fence: bool,
+}
+
+impl Line {
+    /// Adds the line's number to an error.
+    pub fn blame(&self, error: Error) -> Error {
+        error.at(format_args!("line {}", self.number))
+    }
+}
+
+pub struct Lines<'a> {
+    input: BufReader<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>,
+    number: u64,
+    is_cut: bool,
+    /// Lines whose carriage returns were used up in the search for a line feed.
+    blanks_owed: u64,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(input: Box<dyn Read + 'a>) -> Self {
+        let decoded =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        let input = BufReader::with_capacity(1 << 16, decoded);
+        Self { input, number: 0, is_cut: false, blanks_owed: 0 }
+    }
+
+    /// Overwrites `line` with the next one, and says whether there was one.
+    pub fn read(&mut self, line: &mut Line) -> Result<bool> {
+        let mut bytes = std::mem::take(&mut line.text).into_bytes();
+        bytes.clear();
+        let starts_line = !self.is_cut;
+        if !self.read_bytes(&mut bytes)? {
+            return Ok(false);
+        }
+        self.number += u64::from(starts_line);
+        let mut text = decode(bytes);
+        // DOS ends a file with Ctrl-Z, and mail quotes a line with `>`.
+        text.truncate(text.trim_end_matches([' ', '\t', '\x0c', '\x1a']).len());
+        let indent = text.len() - text.trim_start_matches([' ', '\t', '\x0c', '>']).len();
+        text.drain(..indent);
+        *line = Line { number: self.number, text, indent, is_cut: self.is_cut, ..Line::default() };
+        Ok(true)
+    }
+
+    fn read_bytes(&mut self, bytes: &mut Vec<u8>) -> Result<bool> {
+        self.is_cut = false;
+        if self.blanks_owed > 0 {
+            self.blanks_owed -= 1;
+            return Ok(true);
+        }
+        while bytes.len() <= LONGEST_LINE {
+            let buffer = self.input.fill_buf().map_err(unreadable)?;
+            if buffer.is_empty() {
+                return Ok(!bytes.is_empty());
+            }
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
+            let length = end.unwrap_or(buffer.len());
+            bytes.extend_from_slice(&buffer[..length]);
+            self.input.consume(length);
+            if end.is_some() {
+                return self.skip_line_end().map(|()| true);
+            }
+        }
+        self.is_cut = true;
+        Ok(true)
+    }
+
+    /// Windows line ends that were converted twice are `\r\r\n`, and still end only one line.
+    fn skip_line_end(&mut self) -> Result<()> {
+        let mut returns = 0;
+        while self.skip(b'\r')? {
+            returns += 1;
+        }
+        if !self.skip(b'\n')? {
+            self.blanks_owed = returns - 1;
+        }
+        Ok(())
+    }
+
+    fn skip(&mut self, byte: u8) -> Result<bool> {
+        let found = self.input.fill_buf().map_err(unreadable)?.first() == Some(&byte);
+        self.input.consume(found.into());
+        Ok(found)
+    }
+}
+
+/// UTF-8, or else Latin-1, without the odd spaces and invisible marks that web pages add.
+fn decode(bytes: Vec<u8>) -> String {
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
+        encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
+    });
+    if text.is_ascii() {
+        return text;
+    }
+    let is_visible = |&c: &char| {
+        !matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}') && !sets_direction(c)
+    };
+    let plain = |c: char| match c {
+        '\u{2212}' => '-',
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    };
+    text.chars().filter(is_visible).map(plain).collect()
+}
+
+/// Whether the character can reorder the text around it on the screen.
+pub fn sets_direction(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

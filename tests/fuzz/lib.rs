@@ -1,0 +1,36 @@
+//! What the fuzz targets share. `docs/formats.md` says how to run them.
+
+use cellwright::internal::{Input, encode};
+use cellwright::{ErrorKind, Pattern};
+
+/// A small macrocell file may rightly hold gigabytes of cells, and would only slow the search.
+const MOST_TILES: usize = 64;
+
+/// Any bytes are refused with a plain message, or give a pattern that survives being saved.
+pub fn check(bytes: &[u8]) {
+    match Input::new(bytes).and_then(|input| input.into_pattern_within(MOST_TILES)) {
+        Ok(pattern) => check_pattern(&pattern, ["a.rle", "a.mc", "a.cwb"][bytes.len() % 3]),
+        Err(error) => {
+            assert!(matches!(error.kind(), ErrorKind::BadInput | ErrorKind::TooLarge));
+            assert_plain(&error.to_string());
+        }
+    }
+}
+
+fn check_pattern(pattern: &Pattern, file_name: &str) {
+    pattern.comments().chain(pattern.name()).chain(pattern.author()).for_each(assert_plain);
+    let again = Pattern::read(&encode(pattern, file_name).unwrap()[..]).unwrap();
+    assert_eq!(again.rule().to_string(), pattern.rule().to_string());
+    assert_eq!(again.generation(), pattern.generation());
+    assert_eq!(encode_cells(&again), encode_cells(pattern));
+}
+
+/// The last lines of RLE hold the cells, and the bounds say where they are.
+fn encode_cells(pattern: &Pattern) -> (Option<cellwright::Rect>, String) {
+    let text = String::from_utf8(encode(pattern, "a.rle").unwrap()).unwrap();
+    (pattern.bounds(), text.lines().filter(|line| !line.starts_with('#')).collect())
+}
+
+fn assert_plain(text: &str) {
+    assert!(!text.contains(|c: char| c.is_control() || c == '\u{202e}'), "{text:?}");
+}

@@ -1,0 +1,171 @@
+//! Pattern files through the real binary, and through Golly.
+
+use crate::folder::{Folder, finish};
+use crate::needs::{NOTHING, Need};
+use crate::support::{GLIDER, R_PENTOMINO};
+use cellwright::{Pattern, Point};
+use serde_json::json;
+use std::fs::{self, File};
+use std::process::Command;
+
+pub fn tests() -> Vec<libtest_mimic::Trial> {
+    let mut tests = crate::tests!(NOTHING =>
+        info_describes_a_file,
+        a_pattern_is_a_pipe_a_file_a_name_or_an_apgcode,
+        an_unknown_pattern_gets_advice,
+        every_listed_name_opens,
+        a_chain_of_conversions_keeps_the_pattern,
+        a_run_resumes_from_any_format_that_gave_no_warning,
+        losses_are_warned_of,
+        states_that_cannot_be_saved_are_refused_before_the_run,
+    );
+    tests.extend(crate::tests!([Need::Program("bgolly")] => golly_reads_what_is_written));
+    tests
+}
+
+const STAR_WARS: &str = "x = 3, y = 2, rule = 345/2/4\nABC$3A!\n";
+
+/// Returns what the command printed on standard error.
+#[track_caller]
+fn convert(folder: &Folder, from: &str, to: &str) -> String {
+    let (status, stdout, stderr) = finish(&mut folder.command(&format!("convert {from} {to}")));
+    assert_eq!((status, stdout.as_str()), (0, ""), "{stderr}");
+    stderr
+}
+
+fn info_describes_a_file() {
+    let folder = Folder::new();
+    folder.write("a.txt", "[M2]\n#R 23/36\n#G 7\n#N Red\x1b[31m\n#C Two cells.\n**$\n4 0 0 0 1\n");
+    let wanted = json!({
+        "format": "macrocell", "name": "Red [31m", "author": null, "rule": "B36/S23", "states": 2,
+        "generation": 7, "population": 2, "bounds": { "x": 0, "y": 1, "width": 2, "height": 1 },
+        "comments": ["Two cells."],
+    });
+    assert_eq!(folder.report("info a.txt"), wanted);
+    assert_eq!(
+        finish(&mut folder.command("info a.txt")).1,
+        "format      macrocell\nname        Red [31m\nrule        B36/S23\nstates      2\n\
+         generation  7\npopulation  2\nbounds      2x1 from (0, 1)\n\nTwo cells.\n"
+    );
+}
+
+fn a_pattern_is_a_pipe_a_file_a_name_or_an_apgcode() {
+    let folder = Folder::new();
+    folder.write("acorn", GLIDER);
+    fs::create_dir(folder.path().join("pulsar")).unwrap();
+    for (argument, format, population) in [
+        ("acorn", "RLE", 5),
+        ("pulsar", "built-in", 48),
+        ("Gosper_Gun", "built-in", 36),
+        ("xp15_4r4z4r4", "apgcode", 12),
+    ] {
+        assert_eq!(folder.report(&format!("info {argument}"))["format"], format);
+        assert_eq!(folder.report(&format!("run {argument} -g 0"))["population"], population);
+    }
+    convert(&folder, "lwss", "ship.lif.gz");
+    let piped = File::open(folder.path().join("ship.lif.gz")).unwrap();
+    let (_, stdout, _) = finish(folder.command("info -").stdin(piped));
+    assert!(stdout.starts_with("format      Life 1.06\nname        Lightweight"), "{stdout}");
+}
+
+fn an_unknown_pattern_gets_advice() {
+    let folder = Folder::new();
+    folder.refuses("run gosper-gnu -g 1", "did you mean gosper-gun?");
+    folder.refuses("info zzz", "cellwright patterns");
+    folder.refuses("info acorn.rle", "acorn.rle: cannot read");
+    folder.refuses("convert xs5_33 r.rle", "mistyped");
+    folder.refuses("convert glider r.txt", "extension");
+    assert_eq!(folder.read("r.rle"), R_PENTOMINO);
+}
+
+fn every_listed_name_opens() {
+    let folder = Folder::new();
+    let listed = folder.report("patterns");
+    let listed = listed["patterns"].as_array().unwrap();
+    assert_eq!(listed.len(), Pattern::names().count());
+    for row in listed {
+        let name = row["name"].as_str().unwrap();
+        assert_eq!(folder.report(&format!("info {name}"))["author"], row["discoverer"]);
+    }
+}
+
+fn a_chain_of_conversions_keeps_the_pattern() {
+    let folder = Folder::new();
+    convert(&folder, "gosper-gun", "first.rle");
+    let chain = ["first.rle", "a.cells", "a.mc.gz", "a.lif", "a.cwb", "a.cwb", "last.rle"];
+    for pair in chain.windows(2) {
+        assert_eq!(convert(&folder, pair[0], pair[1]), "");
+    }
+    assert_eq!(folder.read("last.rle"), folder.read("first.rle"));
+}
+
+fn a_run_resumes_from_any_format_that_gave_no_warning() {
+    let folder = Folder::new();
+    for rule in ["B36/S23:T150,131", "345/2/4:P150,131"] {
+        let soup = format!("run --rule {rule} --seed 1");
+        let whole = folder.report(&format!("{soup} -g 9"));
+        for name in ["a.rle.gz", "a.mc", "a.cwb"] {
+            let (_, stderr) = folder.succeed(&format!("{soup} -g 5 -o {name}"));
+            assert!(!stderr.contains("warning"), "{stderr}");
+            let resumed = folder.report(&format!("run {name} -g 4"));
+            for field in ["generation", "rule", "digest"] {
+                assert_eq!(resumed[field], whole[field], "{rule} as {name}");
+            }
+        }
+    }
+}
+
+fn losses_are_warned_of() {
+    let folder = Folder::new();
+    let (_, stderr) = folder.succeed("run glider -g 4 -o a.cells");
+    assert!(stderr.contains("warning: plaintext cannot hold the position (1, 1)"), "{stderr}");
+    let stderr = convert(&folder, "replicator", "a.lif");
+    assert!(stderr.contains("warning: Life 1.06 cannot hold the rule B36/S23"), "{stderr}");
+}
+
+fn states_that_cannot_be_saved_are_refused_before_the_run() {
+    let folder = Folder::new();
+    folder.write("wars.rle", STAR_WARS);
+    folder.write("old.cells", "O");
+    folder.refuses("run wars.rle --size 99 -g 1e30 -o old.cells", "4 states");
+    folder.refuses("convert wars.rle old.cells", "4 states");
+    assert_eq!(folder.read("old.cells"), "O");
+}
+
+/// Each cell and its state, counted from `corner`.
+fn cells_from(pattern: &Pattern, corner: Point) -> Vec<(i64, i64, u8)> {
+    let place = |cell: Point| (cell.x - corner.x, cell.y - corner.y, pattern.state(cell));
+    let mut cells: Vec<_> = pattern.cells().map(place).collect();
+    cells.sort_unstable();
+    cells
+}
+
+fn golly_reads_what_is_written() {
+    let folder = Folder::new();
+    let open = |name| Pattern::open(folder.path().join(name)).unwrap();
+    for (rule, algorithm, names) in [
+        ("B3/S23", "HashLife", &["a.rle", "a.cells", "a.lif", "a.mc", "a.mc.gz", "a.rle.gz"][..]),
+        ("B36/S23:T200,150", "HashLife", &["a.rle", "a.mc"]),
+        ("23/3/60:P200,150", "Generations", &["a.rle", "a.mc"]),
+    ] {
+        let soup = format!("run --soup 150x70 --rule {rule} --seed 2 -g 40 -o ours.cwb");
+        folder.report(&soup);
+        let ours = open("ours.cwb");
+        let corner = ours.bounds().map(|bounds| Point::new(bounds.x, bounds.y)).unwrap();
+        for &name in names {
+            let keeps_all = convert(&folder, "ours.cwb", name).is_empty();
+            let generation = if keeps_all { 40 } else { 0 };
+            let arguments = format!("-q -q -a {algorithm} -m {generation} -o theirs.mc {name}");
+            let mut golly = Command::new("bgolly");
+            assert_eq!(finish(golly.args(arguments.split(' ')).current_dir(folder.path())).0, 0);
+
+            let theirs = open("theirs.mc");
+            assert_eq!(
+                (theirs.rule().to_string().as_str(), theirs.generation()),
+                (rule, generation)
+            );
+            let origin = if name == "a.cells" { corner } else { Point::default() };
+            assert!(cells_from(&theirs, Point::default()) == cells_from(&ours, origin), "{name}");
+        }
+    }
+}
