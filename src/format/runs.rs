@@ -57,8 +57,12 @@ impl Runs {
         if count > 2 * COORDINATE_LIMIT { Err(too_far()) } else { Ok(()) }
     }
 
-    pub fn forget_count(&mut self) {
-        self.count = None;
+    pub fn has_count(&self) -> bool {
+        self.count.is_some()
+    }
+
+    pub fn set_count(&mut self, count: Option<u8>) {
+        self.count = count.map(i64::from);
     }
 
     #[inline]

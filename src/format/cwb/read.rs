@@ -137,8 +137,9 @@ impl<R: Read> Checked<R> {
             let present = u64::from_le_bytes(self.bytes()?);
             let mut rows = [[0; 8]; SIDE as usize];
             self.fill(rows[..present.count_ones() as usize].as_flattened_mut())?;
+            let plane = tile.plane_mut(plane);
             for (index, row) in set_bits(present).zip(rows) {
-                tile.plane_mut(plane)[index as usize] = u64::from_le_bytes(row);
+                plane[index as usize] = u64::from_le_bytes(row);
             }
         }
         Ok(tile)

@@ -8,6 +8,7 @@ use crate::format::check_state;
 use crate::format::runs::Runs;
 use crate::pattern::tile::BandSink;
 use crate::rule::Rule;
+use std::hint::select_unpredictable;
 
 const LETTERS: u8 = 24;
 
@@ -36,11 +37,14 @@ impl Letters {
         sink: &mut BandSink,
     ) -> Result<Option<&'a str>> {
         runs.allow_for(line);
-        let mut bytes = line.bytes().enumerate();
+        let mut rest = line.as_bytes();
         if self.prefix.is_some() {
-            self.read_prefixed(&mut bytes, runs)?;
+            self.read_prefixed(&mut rest, runs)?;
         }
-        while let Some((index, byte)) = bytes.next() {
+        loop {
+            read_short_runs(&mut rest, runs)?;
+            let index = line.len() - rest.len();
+            let Some(&byte) = rest.split_off_first() else { return Ok(None) };
             match byte {
                 b'0'..=b'9' => runs.add_digit(byte - b'0')?,
                 b'b' | b'.' => runs.add_dead()?,
@@ -48,23 +52,22 @@ impl Letters {
                 b'$' => runs.end_row(sink)?,
                 b' ' | b'\t' => {}
                 b'!' => {
-                    runs.forget_count();
+                    runs.set_count(None);
                     return Ok(Some(&line[index + 1..]));
                 }
                 b'B' if self.is_upper_case => runs.add_dead()?,
                 b'O' if self.is_upper_case => runs.add_live(1)?,
                 b'B'..=b'X' => runs.add_live(self.state(0, byte)?)?,
-                b'x' | b'y' if self.marks_a_live_cell(line.as_bytes().get(index + 1)) => {
+                b'x' | b'y' if self.marks_a_live_cell(rest.first()) => {
                     runs.add_live(1)?;
                 }
                 b'p'..=b'y' => {
                     self.prefix = Some(byte);
-                    self.read_prefixed(&mut bytes, runs)?;
+                    self.read_prefixed(&mut rest, runs)?;
                 }
                 _ => return Err(unexpected(line[index..].chars().next().unwrap_or_default())),
             }
         }
-        Ok(None)
     }
 
     pub fn finish(&self) -> Result<()> {
@@ -76,13 +79,10 @@ impl Letters {
         self.rule.states() <= LETTERS.into() && !next.is_some_and(u8::is_ascii_uppercase)
     }
 
-    fn read_prefixed(
-        &mut self,
-        bytes: &mut impl Iterator<Item = (usize, u8)>,
-        runs: &mut Runs,
-    ) -> Result<()> {
-        match (self.prefix, bytes.find(|&(_, byte)| byte != b' ')) {
-            (Some(prefix), Some((_, letter @ b'A'..=b'X'))) => {
+    fn read_prefixed(&mut self, rest: &mut &[u8], runs: &mut Runs) -> Result<()> {
+        *rest = rest.trim_ascii_start();
+        match (self.prefix, rest.split_off_first()) {
+            (Some(prefix), Some(&letter @ b'A'..=b'X')) => {
                 self.prefix = None;
                 runs.add_live(self.state(prefix - b'o', letter)?)
             }
@@ -98,6 +98,29 @@ impl Letters {
             error.at(quote(&prefix.into_iter().chain([letter.into()]).collect::<String>()))
         })
     }
+}
+
+/// Nearly all of a soup is such runs, and whether one has a count is too random to branch on.
+#[inline]
+fn read_short_runs(rest: &mut &[u8], runs: &mut Runs) -> Result<()> {
+    while let [first, second, ..] = **rest
+        && !runs.has_count()
+    {
+        let has_count = matches!(first, b'1'..=b'9');
+        let count = select_unpredictable(has_count, first.wrapping_sub(b'0'), 1);
+        let letter = select_unpredictable(has_count, second, first);
+        if letter != b'b' && letter != b'o' {
+            break;
+        }
+        runs.set_count(Some(count));
+        if letter == b'o' {
+            runs.add_live(1)?
+        } else {
+            runs.add_dead()?
+        }
+        *rest = &rest[1 + usize::from(has_count)..];
+    }
+    Ok(())
 }
 
 /// The prefix and the letter of a state in a rule of more than two.

@@ -79,6 +79,7 @@ impl Encoder {
         }
     }
 
+    #[inline(never)]
     fn add_row_of_states(&mut self, band: &[Tile], row: usize) {
         // The run that is open starts at `self.at.x` and is known to reach `end`.
         let (mut state, mut end) = (0, self.left);
@@ -124,7 +125,7 @@ impl Encoder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_run(&mut self, count: i64, letter: u8) {
         if count < 10 {
             // Most runs of a soup are this short, and a branch on `count > 1` is unpredictable.
@@ -139,7 +140,6 @@ impl Encoder {
         }
     }
 
-    #[inline]
     fn add_any_run(&mut self, count: i64, letters: &[u8]) {
         let mut digits = itoa::Buffer::new();
         let digits = if count > 1 { digits.format(count).as_bytes() } else { &[] };
