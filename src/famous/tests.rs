@@ -8,8 +8,8 @@ enum Behaviour {
     Repeats(u128, (i64, i64)),
     /// In this period it returns to its cells, and adds a glider.
     Fires(u128),
-    /// From this generation on, and no sooner, its population has period 6 from this value.
-    Settles(usize, u128),
+    /// From this generation on, and no sooner, it has so many cells, and only so many gliders move.
+    Settles(u128, usize, usize),
     FillsSpace,
     CopiesItself(u128),
 }
@@ -35,9 +35,9 @@ const KNOWN: [(&str, Behaviour); 24] = [
     ("copperhead", Repeats(10, (0, -1))),
     ("gosper-gun", Fires(30)),
     ("simkin-gun", Fires(120)),
-    ("r-pentomino", Settles(1103, 116)),
-    ("switch-engine", Settles(3911, 842)),
-    ("acorn", Settles(5206, 633)),
+    ("r-pentomino", Settles(1103, 116, 6)),
+    ("switch-engine", Settles(3911, 842, 12)),
+    ("acorn", Settles(5206, 633, 13)),
     ("max", FillsSpace),
     ("replicator", CopiesItself(12)),
 ];
@@ -79,11 +79,12 @@ fn each_pattern_is_credited_and_behaves_as_it_is_known_to() {
                 let [earlier, later] = [period, period].map(|period| after(simulation, period));
                 assert!(first.is_subset(&later) && later.len() == earlier.len() + 5, "{name}");
             }
-            Settles(lifespan, population) => {
-                simulation.advance(lifespan as u128 - 2).unwrap();
-                let counts: Vec<_> = (0..40).map(|_| after(simulation, 1).len() as u128).collect();
-                assert_eq!(counts[1], population, "{name}");
-                assert!(counts[0] != counts[6] && counts[1..34] == counts[7..], "{name}");
+            Settles(lifespan, population, gliders) => {
+                simulation.advance(lifespan - 2).unwrap();
+                let boards: Vec<_> = (0..14).map(|_| after(simulation, 1)).collect();
+                let restless = |time: usize| boards[time].difference(&boards[time + 12]).count();
+                assert_eq!((boards[1].len(), restless(1)), (population, 5 * gliders), "{name}");
+                assert!(restless(0) != restless(1) || boards[0].len() != population, "{name}");
             }
             FillsSpace => {
                 // A diamond that grows at c/2, with half of its cells alive, gains t²/4 cells.

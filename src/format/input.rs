@@ -97,7 +97,8 @@ fn decode<'a>(format: Format, text: Text<'a>) -> Result<Box<dyn Decoder + 'a>> {
         Format::Macrocell => Box::new(macrocell::read(text)?),
         Format::MCell => Box::new(mcell::read(text)?),
         Format::Apgcode => Box::new(apgcode::read(text)?),
-        Format::Rle | Format::Snapshot => Box::new(rle::Reader::new(text)?),
+        Format::Rle => Box::new(rle::Reader::new(text)?),
+        Format::Snapshot => unreachable!("a snapshot is known before it is taken for text"),
     })
 }
 

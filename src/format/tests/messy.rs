@@ -62,6 +62,8 @@ fn the_dialects_of_each_format_are_read() {
     for text in [
         "*****\nA banner\n*****\nx = 3, y = 3\nbo$2bo$3o!",
         "! A comment\nx = 3, y = 3\nbo$2bo$3o\n!",
+        "boo!\nx = 3, y = 3\nbo$2bo$3o!",
+        "`.O\n..O\nOOO`",
         "#P 4 4\nbo$2bo$3o!",
         "#R -1 -1\n#cxrle pos = 4, 4\nbo$2bo$3o!",
         ".A$2.A$3A!",
@@ -82,6 +84,11 @@ fn the_dialects_of_each_format_are_read() {
 #[test]
 fn a_row_of_hashes_above_a_picture_of_hashes_is_cells() {
     assert_eq!(read("###\n#..\n.#.").population(), 5);
+}
+
+#[test]
+fn a_rule_above_a_picture_is_not_taken_for_a_comment() {
+    assert_eq!(read("#R 23/36\n***").rule().to_string(), "B36/S23");
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl<'a> Text<'a> {
 }
 
 fn is_damaged_header(text: &str) -> bool {
-    !text.starts_with(['#', '!']) && shape::sets_a_rule(text)
+    !is_comment(text) && shape::sets_a_rule(text)
 }
 
 /// Reads up to a signature, or far enough to tell that there is none.
@@ -74,7 +74,9 @@ fn look_ahead(lines: &mut Lines) -> Result<Vec<Line>> {
         if first_cells.is_none() && shape::may_hold_cells(cells) {
             first_cells = Some(seen.len());
         }
-        let is_decisive = shape::signature(cells).is_some() || shape::is_rle(cells);
+        // A title such as `boo!` is sound RLE too, so it takes a count or a `$` to end the search.
+        let is_decisive = shape::signature(cells).is_some()
+            || shape::is_rle(cells) && cells.contains(|c: char| c == '$' || c.is_ascii_digit());
         bytes += line.text.len() + size_of::<String>();
         let is_full = bytes > MOST_COMMENT_BYTES;
         if is_full && !is_decisive && first_cells.is_none() {
@@ -100,17 +102,14 @@ fn guess(seen: &[Line]) -> Result<(Format, usize)> {
         |from| (from..seen.len()).find(|&at| shape::may_hold_cells(code_of(&seen[at])));
     let fenced = seen.iter().position(|line| line.follows_fence).and_then(cells_from);
     let Some(mut start) = fenced.or_else(|| cells_from(0)) else { return Err(no_pattern(seen)) };
-    let rest = seen[start + 1..].iter().take_while(|line| !line.follows_fence);
-    let mut block = [&seen[start]].into_iter().chain(rest).map(code_of);
+    let first = code_of(&seen[start]);
+    let has_105_tag = |line: &Line| matches!(split_tag(&line.text).0.as_str(), "#P" | "#R");
 
-    let format = if apgcode::is_apgcode(code_of(&seen[start])) {
+    let format = if apgcode::is_apgcode(first) {
         Format::Apgcode
-    } else if block.any(|text| text.contains('$') || shape::is_rle(text) || text == "!")
-        && !is_picture(code_of(&seen[start]))
-        || code_of(&seen[start]).contains(|c: char| c.is_ascii_digit() || c == 'b')
-    {
+    } else if starts_rle(first, &seen[start + 1..]) {
         Format::Rle
-    } else if seen[..start].iter().any(|line| split_tag(&line.text).0 == "#P") {
+    } else if seen[..start].iter().any(has_105_tag) {
         Format::Life105
     } else {
         while start > 0 && seen[start].text.contains('#') && is_hashes(&seen[start - 1]) {
@@ -121,9 +120,18 @@ fn guess(seen: &[Line]) -> Result<(Format, usize)> {
     Ok((format, start))
 }
 
-/// RLE would spell such a row with `o` or `A`.
-fn is_picture(text: &str) -> bool {
-    text.contains(['*', 'O', '#']) && !text.contains(['$', '!'])
+/// A line of only `.` and `o` is a picture's row, unless RLE's marks follow it.
+fn starts_rle(first: &str, rest: &[Line]) -> bool {
+    let mut block = rest.iter().take_while(|line| !line.follows_fence).map(code_of);
+    let has_marks = |text: &str| text.contains('$') || shape::is_rle(text) || text == "!";
+    let is_picture = first.contains(['*', 'O', '#']);
+    first.contains(|c: char| c.is_ascii_digit() || c == 'b')
+        || has_marks(first)
+        || !is_picture && block.any(|text| !is_comment(text) && has_marks(text))
+}
+
+fn is_comment(text: &str) -> bool {
+    text.starts_with(['#', '!']) && text != "!"
 }
 
 fn is_hashes(line: &Line) -> bool {
@@ -131,7 +139,7 @@ fn is_hashes(line: &Line) -> bool {
 }
 
 fn no_pattern(seen: &[Line]) -> Error {
-    let is_text = |line: &&Line| !line.text.is_empty() && !line.text.starts_with(['#', '!']);
+    let is_text = |line: &&Line| !line.text.is_empty() && !is_comment(&line.text);
     let Some(line) = seen.iter().find(is_text) else {
         return Error::bad_input("it holds no pattern: the text ends before any cells");
     };

@@ -36,7 +36,7 @@ pub fn foreign_kind(text: &str) -> Option<&'static str> {
     }
 }
 
-/// Whether the line is surely RLE's cells.
+/// Whether the line holds RLE's letters, and the end of a row or of the pattern.
 pub fn is_rle(text: &str) -> bool {
     let (cells, is_last) = text.split_once('!').map_or((text, false), |(cells, _)| (cells, true));
     let is_letter = |c| matches!(c, 'b' | 'o' | '.' | 'A'..='X' | 'p'..='y');
@@ -66,12 +66,11 @@ fn is_cell_mark(c: char) -> bool {
     matches!(c, '.' | '*' | 'O' | 'o' | 'b' | 'B' | 'X' | 'x' | '$')
 }
 
+/// Whether several letters that no picture uses make up much of the line.
 fn has_words(text: &str) -> bool {
-    let mut letters = text.chars().filter(|&c| c.is_alphabetic() && !is_cell_mark(c));
-    let are_varied = letters.next().is_some_and(|first| letters.any(|letter| letter != first));
-    let marks = text.chars().filter(|&c| is_cell_mark(c)).count();
-    let others = text.chars().filter(|c| c.is_alphabetic() && !is_cell_mark(*c)).count();
-    are_varied && marks < 3 * others
+    let letters = text.chars().filter(|&c| c.is_alphabetic() && !is_cell_mark(c));
+    let marks = text.chars().filter(|&c| is_cell_mark(c));
+    letters.clone().min() != letters.clone().max() && marks.count() < 3 * letters.count()
 }
 
 /// Whether a title seems to be an RLE header that could not be recognised.
