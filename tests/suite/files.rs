@@ -17,6 +17,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_chain_of_conversions_keeps_the_pattern,
         a_run_resumes_from_any_format_that_gave_no_warning,
         losses_are_warned_of,
+        grids_that_only_a_suffix_can_spell_are_reported,
         states_that_cannot_be_saved_are_refused_before_the_run,
     );
     tests.extend(crate::tests!([Need::Program("bgolly")] => golly_reads_what_is_written));
@@ -121,6 +122,16 @@ fn losses_are_warned_of() {
     assert!(stderr.contains("warning: plaintext cannot hold the position (1, 1)"), "{stderr}");
     let stderr = convert(&folder, "replicator", "a.lif");
     assert!(stderr.contains("warning: Life 1.06 cannot hold the rule B36/S23"), "{stderr}");
+}
+
+fn grids_that_only_a_suffix_can_spell_are_reported() {
+    let folder = Folder::new();
+    let (_, stderr) = folder.succeed("run glider --rule B3/S23:T0,2 -g 0");
+    assert!(stderr.contains("the grid of B3/S23:T0,2 leaves out"), "{stderr}");
+    for rule in ["B3/S23:T0,30", "B3/S23:T40+3,30", "B3/S23:K40*,30"] {
+        let (_, stderr) = folder.succeed(&format!("run --soup 9 --rule {rule} -g 0"));
+        assert!(stderr.contains(&format!("soup: --rule {rule} --soup 9x9")), "{stderr}");
+    }
 }
 
 fn states_that_cannot_be_saved_are_refused_before_the_run() {

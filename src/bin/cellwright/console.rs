@@ -25,9 +25,12 @@ pub fn warn(warnings: &[Warning]) {
 /// The flags that make this soup again.
 pub fn soup_flags(soup: &Soup, simulation: &Simulation) -> String {
     let grid = simulation.grid();
+    // Only the rule's suffix can spell a shift, the other twist or an infinite side.
+    let size = grid.size().filter(|&size| Grid::finite(size, grid.edges()).ok() == Some(grid));
+    let suffix = if size.is_some() { Grid::PLANE } else { grid };
     let flags = [
-        grid.size().map(|size| format!("--size {size} --edges {}", grid.edges())),
-        Some(format!("--rule {}", simulation.rule().clone().with_grid(Grid::PLANE))),
+        size.map(|size| format!("--size {size} --edges {}", grid.edges())),
+        Some(format!("--rule {}", simulation.rule().clone().with_grid(suffix))),
         soup.patch().map(|patch| format!("--soup {patch}")),
         soup.density().map(|density| format!("--density {density}")),
         soup.cells().map(|cells| format!("--cells {cells}")),
@@ -37,10 +40,13 @@ pub fn soup_flags(soup: &Soup, simulation: &Simulation) -> String {
 }
 
 pub fn dropped_cells_warning(simulation: &Simulation) -> Option<String> {
-    let (dropped, size) = (simulation.dropped_cells(), simulation.grid().size()?);
-    (dropped > 0).then(|| {
-        format!("warning: the {size} board leaves out {dropped} of the live cells; raise --size")
-    })
+    let dropped = simulation.dropped_cells();
+    let board = match simulation.grid().size() {
+        Some(size) => format!("the {size} board"),
+        None => format!("the grid of {}", simulation.rule()),
+    };
+    (dropped > 0)
+        .then(|| format!("warning: {board} leaves out {dropped} of the live cells; raise --size"))
 }
 
 /// The libraries' logs stay silent unless `RUST_LOG` asks for them.

@@ -21,8 +21,7 @@ impl Header {
 
     /// Where Golly puts the first cell of the data.
     pub fn corner(&self, grid: Grid) -> Point {
-        let [columns, rows] =
-            [grid.size().map(|size| size.width()), grid.size().map(|size| size.height())];
+        let [columns, rows] = grid.sides();
         let fits = |stated: u64, side: Option<u64>| (1..=side.unwrap_or(1 << 61)).contains(&stated);
         let placed = match self.stated_size {
             _ if columns.or(rows).is_none() => Rect::centred(0, 0),

@@ -2,7 +2,7 @@
 
 use super::numbers;
 use super::pattern::{self, Located};
-use cellwright::{Edges, EngineKind, Options, Pattern, Rule, Size, Soup};
+use cellwright::{Edges, EngineKind, Grid, Options, Pattern, Rule, Size, Soup};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -74,7 +74,7 @@ impl Board {
 
     /// `default_size` is for a soup that nothing else gives a size.
     pub fn options(&self, default_size: Size) -> Options {
-        let sized_by_rule = self.rule.as_ref().is_some_and(|rule| rule.grid().size().is_some());
+        let sized_by_rule = self.rule.as_ref().is_some_and(|rule| rule.grid() != Grid::PLANE);
         let needs_size = self.pattern.is_none() && self.soup.is_none() && !sized_by_rule;
         let size = self.size.or(needs_size.then_some(default_size));
         self.engine_options().size(size).edges(self.edges).rule(self.rule.clone())
