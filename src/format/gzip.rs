@@ -9,8 +9,8 @@ use std::io::{self, BufWriter, Read, Write};
 pub const MAGIC: &[u8] = b"\x1f\x8b";
 
 /// The limit grows with the file, so that a bomb is refused early and a huge board never is.
-const FREE_BYTES: u64 = 256 << 20;
-const MOST_EXPANSION: u64 = 100;
+const FREE_BYTES: u64 = 64 << 20;
+const MOST_EXPANSION: u64 = 50;
 
 pub struct Reader<R> {
     /// Nothing is cut off by `Take`: it counts the bytes.
@@ -31,7 +31,7 @@ impl<R: Read> Read for Reader<R> {
         let packed = u64::MAX - self.decoder.get_ref().limit();
         if self.expanded > FREE_BYTES + MOST_EXPANSION * packed {
             return Err(io::Error::other(Error::too_large(
-                "the gzip data expands past the limit of 256 MiB plus 100 times its size; \
+                "the gzip data expands past the limit of 64 MiB plus 50 times its size; \
                  if it is sound, unpack it with gunzip first",
             )));
         }

@@ -41,6 +41,7 @@ fn long_runs_must_be_earned_by_the_size_of_the_file() {
 #[test]
 fn endless_text_is_refused() {
     assert_too_large(io::repeat(b'\n'), "16 MiB of comments");
+    assert_too_large(b"3o!".chain(io::repeat(b'\r')), "blank lines");
     assert_too_large(io::repeat(b'.'), "16 MiB a line");
     assert_too_large(b"o!\n".chain(io::repeat(b'a')), "16 MiB a line");
 }
@@ -54,7 +55,7 @@ fn rle_may_be_one_line_of_any_length() {
 
 #[test]
 fn a_gzip_bomb_is_refused() {
-    let bomb = gzipped(vec![b' '; 1 << 20]).repeat(400);
+    let bomb = gzipped(vec![b' '; 1 << 20]).repeat(100);
     let error = io::copy(&mut crate::format::gzip::Reader::new(&bomb[..]), &mut io::sink());
     assert_eq!(crate::format::unreadable(error.unwrap_err()).kind(), ErrorKind::TooLarge);
 }

@@ -7,6 +7,8 @@ use std::io::{BufRead, BufReader, Read};
 
 /// A longer line comes in several pieces, so that a file of one line needs no more memory.
 pub const LONGEST_LINE: usize = 16 << 20;
+/// Nothing else is so cheap to pack and so slow to read.
+const MOST_BLANKS_IN_A_ROW: u64 = 1 << 20;
 
 #[derive(Clone, Default)]
 pub struct Line {
@@ -30,6 +32,7 @@ impl Line {
 pub struct Lines<'a> {
     input: BufReader<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>,
     number: u64,
+    last_with_text: u64,
     is_cut: bool,
     /// Lines whose carriage returns were used up in the search for a line feed.
     blanks_owed: u64,
@@ -40,7 +43,7 @@ impl<'a> Lines<'a> {
         let decoded =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         let input = BufReader::with_capacity(1 << 16, decoded);
-        Self { input, number: 0, is_cut: false, blanks_owed: 0 }
+        Self { input, number: 0, last_with_text: 0, is_cut: false, blanks_owed: 0 }
     }
 
     /// Overwrites `line` with the next one, and says whether there was one.
@@ -58,6 +61,11 @@ impl<'a> Lines<'a> {
         let indent = text.len() - text.trim_start_matches([' ', '\t', '\x0c', '>']).len();
         text.drain(..indent);
         *line = Line { number: self.number, text, indent, is_cut: self.is_cut, ..Line::default() };
+        if !line.text.is_empty() {
+            self.last_with_text = self.number;
+        } else if self.number - self.last_with_text > MOST_BLANKS_IN_A_ROW {
+            return Err(line.blame(Error::too_large("the limit is 2^20 blank lines in a row")));
+        }
         Ok(true)
     }
 
@@ -87,7 +95,7 @@ impl<'a> Lines<'a> {
     /// Windows line ends that were converted twice are `\r\r\n`, and still end only one line.
     fn skip_line_end(&mut self) -> Result<()> {
         let mut returns = 0;
-        while self.skip(b'\r')? {
+        while returns <= 2 * MOST_BLANKS_IN_A_ROW && self.skip(b'\r')? {
             returns += 1;
         }
         if !self.skip(b'\n')? {
