@@ -3,7 +3,7 @@
 //! One reader takes both, as Golly's does.
 
 use super::canvas::{Canvas, Gathered};
-use super::text::{Notes, Text, after, number, split_tag, write_notes};
+use super::text::{Line, Notes, Style, Text, after, number, split_tag, write_notes};
 use super::{BandSource, unwritable};
 use crate::error::{Error, Result, quote};
 use crate::pattern::Description;
@@ -13,8 +13,14 @@ use crate::space::{Point, Rect};
 use std::io::Write;
 
 pub fn read(mut text: Text) -> Result<Gathered> {
-    let mut reader = Reader { canvas: Canvas::new(1), block: Point::default(), rows: 0 };
-    text.for_each(|line, notes| reader.read_line(&line.text, notes))?;
+    let mut reader = Reader {
+        canvas: Canvas::new(1),
+        block: Point::default(),
+        rows: 0,
+        style: Style::default(),
+    };
+    text.for_each(|line, notes| reader.read_line(line, notes))?;
+    reader.style.finish()?;
     Ok(Gathered { description: text.finish()?, canvas: reader.canvas })
 }
 
@@ -23,21 +29,23 @@ struct Reader {
     /// The top-left cell of the current picture.
     block: Point,
     rows: i64,
+    style: Style,
 }
 
 impl Reader {
-    fn read_line(&mut self, line: &str, notes: &mut Notes) -> Result<()> {
-        match line.bytes().next() {
+    fn read_line(&mut self, line: &Line, notes: &mut Notes) -> Result<()> {
+        let text = &line.text;
+        match text.bytes().next() {
             // Unlike plaintext, an empty row is a dot.
             None => Ok(()),
-            Some(b'#') => self.read_tagged(line, notes),
+            Some(b'#') => self.read_tagged(text, notes),
             Some(b'-' | b'+' | b'0'..=b'9') if self.block != Point::default() => {
                 Err(Error::bad_input(
                     "coordinates after `#P x y` may be relative or absolute; remove it",
                 ))
             }
-            Some(b'-' | b'+' | b'0'..=b'9') => self.canvas.set_alive(point(line)?),
-            Some(_) => self.read_row(line),
+            Some(b'-' | b'+' | b'0'..=b'9') => self.canvas.set_alive(point(text)?),
+            Some(_) => self.read_row(text).and_then(|()| self.style.check(line)),
         }
     }
 

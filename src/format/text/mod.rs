@@ -7,10 +7,12 @@ mod fence;
 mod lines;
 mod notes;
 mod shape;
+mod style;
 
 pub use lines::{LONGEST_LINE, Line};
 pub use notes::{Notes, plain_text, write_notes};
 pub use shape::is_size_line;
+pub use style::Style;
 
 use crate::error::{Error, Result, quote};
 use lines::Lines;
