@@ -3,6 +3,7 @@
 
 use super::program::{CHUNK, Operation, Program, SHIFT_DOWN, SHIFT_UP, TABLES};
 use crate::rule::circuit::{Circuit, INPUT_TABLES, apply};
+use fearless_simd::Level;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
@@ -87,7 +88,7 @@ impl Assembler {
     }
 
     /// Values on the way are kept from the place `free` upwards.
-    pub fn finish(self, mut free: u16) -> Program {
+    pub fn finish(self, level: Level, mut free: u16) -> Program {
         let mut places: Vec<Option<u16>> = vec![None; self.nodes.len()];
         for &(node, place) in &self.stores {
             places[node] = Some(place);
@@ -114,7 +115,7 @@ impl Assembler {
             operations.push(Operation { kernel, inputs, output });
         }
         operations.reverse();
-        Program(operations)
+        Program::new(level, operations, first_free)
     }
 }
 

@@ -10,9 +10,11 @@ use super::window::Scratch;
 use crate::rule::circuit::{
     BLOCK_INPUTS, BlockInput, FIRST_AND_SECOND, FIRST_XOR_SECOND, Lowering, MAJORITY, Partner, XOR,
 };
+use fearless_simd::Level;
 
 pub struct Code {
     planes: usize,
+    level: Level,
     /// For each side: fills the windows of marks.
     pub marking: [Program; 2],
     /// For each side and sense: the window that then holds its marks, which may be a plane's own.
@@ -26,10 +28,10 @@ pub struct Code {
 type Line = [Value; 5];
 
 impl Code {
-    pub fn new(lowering: Lowering) -> Self {
+    pub fn new(lowering: Lowering, level: Level) -> Self {
         let planes = lowering.transition.planes();
         let (marking, marks, steps) = Default::default();
-        let mut code = Self { planes, marking, marks, steps };
+        let mut code = Self { planes, level, marking, marks, steps };
         for side in 0..2 {
             (code.marking[side], code.marks[side]) = code.assemble_marking(lowering, side);
             code.steps[0][side] = code.assemble_step(lowering, side, false);
@@ -77,7 +79,7 @@ impl Code {
             window
         };
         let windows = (0..lowering.transition.senses.len()).map(window_of).collect();
-        (assembler.finish(self.first_free_place()), windows)
+        (assembler.finish(self.level, self.first_free_place()), windows)
     }
 
     fn assemble_step(&self, lowering: Lowering, side: usize, is_odd: bool) -> Program {
@@ -102,7 +104,7 @@ impl Code {
                 assembler.store(bit, Scratch::place((1 - side) * self.planes + plane, strand, 0));
             }
         }
-        assembler.finish(self.first_free_place())
+        assembler.finish(self.level, self.first_free_place())
     }
 }
 

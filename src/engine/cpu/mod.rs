@@ -5,6 +5,8 @@ mod assembler;
 mod code;
 mod geometry;
 mod life;
+#[cfg(target_arch = "x86_64")]
+mod native;
 mod prefetch;
 mod program;
 mod simd;

@@ -1,5 +1,6 @@
 //! Runs a rule's circuits as a list of gates, each on 32 words of the scratch space at a time.
 //! That is enough work to hide the cost of looking at what the next gate is.
+//! With AVX2, `native` makes machine code of the list instead.
 
 use super::window::Scratch;
 use fearless_simd::prelude::*;
@@ -29,6 +30,14 @@ macro_rules! kernels {
             let [$a, $b, $c] = crate::rule::circuit::INPUT_TABLES;
             [$($gate),+]
         };
+
+        #[cfg(target_arch = "x86_64")]
+        pub fn evaluate<V: super::life::Bits>(kernel: u8, [$a, $b, $c]: [V; 3]) -> V {
+            match kernel {
+                $($kernel => $gate,)+
+                _ => $a,
+            }
+        }
 
         #[inline(always)]
         fn execute<S: Simd>(simd: S, arena: &mut Arena, operation: Operation) {
@@ -103,21 +112,40 @@ kernels! { [a, b, c]
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Program(pub Vec<Operation>);
+pub struct Program {
+    pub operations: Vec<Operation>,
+    #[cfg(target_arch = "x86_64")]
+    native: Option<super::native::Native>,
+}
 
 impl Program {
+    /// Places from `first_free` upwards hold only values on the way.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub fn new(level: Level, operations: Vec<Operation>, first_free: u16) -> Self {
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            native: super::native::Native::compile(level, &operations, first_free),
+            operations,
+        }
+    }
+
     /// Does the first `rows` rows, and up to a chunk more.
     pub fn run(&self, level: Level, scratch: &mut Scratch, rows: usize) {
-        if !self.0.is_empty() {
-            dispatch!(level, simd => self.run_with(simd, scratch, rows));
+        if self.operations.is_empty() {
+            return;
         }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(native) = &self.native {
+            return native.run(scratch, rows);
+        }
+        dispatch!(level, simd => self.run_with(simd, scratch, rows));
     }
 
     #[inline(always)]
     fn run_with<S: Simd>(&self, simd: S, scratch: &mut Scratch, rows: usize) {
         for first in (0..rows).step_by(CHUNK) {
             let arena = scratch.arena_from(first);
-            for &operation in &self.0 {
+            for &operation in &self.operations {
                 execute(simd, arena, operation);
             }
         }

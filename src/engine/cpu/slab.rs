@@ -8,6 +8,9 @@
 //! The window's first and last eight columns, bits 0 and 63, are a halo for the neighbouring slabs'
 //! cells. It is filled only during a pass, and is dead in storage.
 
+use super::life::Bits;
+use std::ops::{BitAnd, BitXorAssign, Shl, Shr};
+
 pub const STRANDS: usize = 8;
 pub const ROWS: usize = 256;
 pub const HALO: usize = STRANDS;
@@ -33,9 +36,20 @@ pub fn first_columns(count: usize) -> Row {
     std::array::from_fn(|strand| ((1 << ((count + STRANDS - 1 - strand) / STRANDS)) - 1) << 1)
 }
 
+/// A word of one row, or a vector of those of several.
+pub trait Words:
+    Bits + BitXorAssign + BitAnd<u64, Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+{
+}
+
+impl<T> Words for T where
+    T: Bits + BitXorAssign + BitAnd<u64, Output = T> + Shl<u32, Output = T> + Shr<u32, Output = T>
+{
+}
+
 /// From consecutive cells to strands.
 #[inline(always)]
-pub fn to_strands(words: Row) -> Row {
+pub fn to_strands<W: Words>(words: [W; STRANDS]) -> [W; STRANDS] {
     let mut words = exchange_words_and_low_bits(words);
     for word in &mut words {
         *word = transpose_bytes_and_bits(*word);
@@ -45,7 +59,7 @@ pub fn to_strands(words: Row) -> Row {
 
 /// From strands to consecutive cells.
 #[inline(always)]
-pub fn from_strands(mut strands: Row) -> Row {
+pub fn from_strands<W: Words>(mut strands: [W; STRANDS]) -> [W; STRANDS] {
     for word in &mut strands {
         *word = transpose_bytes_and_bits(*word);
     }
@@ -54,14 +68,14 @@ pub fn from_strands(mut strands: Row) -> Row {
 
 /// Bit `8b + i` of word `j` trades places with bit `8b + j` of word `i`.
 #[inline(always)]
-fn exchange_words_and_low_bits(mut words: Row) -> Row {
+fn exchange_words_and_low_bits<W: Words>(mut words: [W; STRANDS]) -> [W; STRANDS] {
     for (distance, mask) in
         [(1, 0x5555_5555_5555_5555), (2, 0x3333_3333_3333_3333), (4, 0x0F0F_0F0F_0F0F_0F0F)]
     {
         for low in 0..STRANDS {
             if low & distance == 0 {
-                let differing = (words[low] >> distance ^ words[low + distance]) & mask;
-                words[low] ^= differing << distance;
+                let differing = (words[low] >> distance as u32 ^ words[low + distance]) & mask;
+                words[low] ^= differing << distance as u32;
                 words[low + distance] ^= differing;
             }
         }
@@ -71,7 +85,7 @@ fn exchange_words_and_low_bits(mut words: Row) -> Row {
 
 /// Bit `8a + b` trades places with bit `8b + a`.
 #[inline(always)]
-fn transpose_bytes_and_bits(mut word: u64) -> u64 {
+fn transpose_bytes_and_bits<W: Words>(mut word: W) -> W {
     for (distance, mask) in
         [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0xF0F0_F0F0)]
     {
@@ -88,7 +102,7 @@ mod tests {
     #[test]
     fn column_8i_plus_j_is_bit_i_of_strand_j() {
         for column in 0..512 {
-            let (mut words, mut strands) = ([0; STRANDS], [0; STRANDS]);
+            let (mut words, mut strands) = ([0_u64; STRANDS], [0; STRANDS]);
             words[column / 64] = 1 << (column % 64);
             strands[column % 8] = 1 << (column / 8);
             assert_eq!((to_strands(words), from_strands(strands)), (strands, words));

@@ -30,7 +30,7 @@ impl Kernel {
     fn weight(&self) -> usize {
         match self {
             Self::Life => 1,
-            Self::Block(code) => code.steps[0][0].0.len().div_ceil(40),
+            Self::Block(code) => code.steps[0][0].operations.len().div_ceil(80),
             Self::Wide(_, wide) => 4 + wide.courses(),
         }
     }
@@ -57,10 +57,10 @@ impl Stepper {
         let field = store.geometry.field;
         let full_depth = deepest_pass(&transition, field).min(tuning.depth.unwrap_or(u32::MAX));
         let code = || {
-            Code::new(Lowering {
-                transition: &transition,
-                effort: Effort::for_area(field.rect.area()),
-            })
+            Code::new(
+                Lowering { transition: &transition, effort: Effort::for_area(field.rect.area()) },
+                level,
+            )
         };
         let kernel = match transition.reach() {
             Some(reach) => Kernel::Wide(code(), Wide::new(reach, transition.senses[0].marks)),

@@ -1,30 +1,49 @@
 //! Counting wide neighbourhoods with a summed-area table: an entry is the number of marks above and
 //! to the left of it, so four entries give the marks in any rectangle.
 
-use super::slab::{COLUMNS, HALO, Row};
+use super::slab::{COLUMNS, HALO, Row, STRANDS};
 use crate::pattern::bitmap::Bitmap;
 use crate::rule::reach::{Counts, Course};
+use fearless_simd::prelude::*;
+use fearless_simd::{u16x32, u32x16};
 use std::num::Wrapping;
 use std::ops::{Add, Sub};
 
 /// Entries may wrap, as long as the count of one neighbourhood fits.
-pub trait Count: Copy + Default + Ord + Add<Output = Self> + Sub<Output = Self> {
+pub trait Count: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
     fn of(number: u32) -> Self;
+
+    /// A bit for each count that is from `first` to `first + more`.
+    fn within<S: Simd>(simd: S, counts: &[Self; 64], first: u32, more: u32) -> u64;
 }
 
-impl Count for Wrapping<u16> {
-    #[inline(always)]
-    fn of(number: u32) -> Self {
-        Self(number as u16)
-    }
-}
+macro_rules! count {
+    ($number:ty, $vector:ident) => {
+        impl Count for Wrapping<$number> {
+            #[inline(always)]
+            fn of(number: u32) -> Self {
+                Self(number as $number)
+            }
 
-impl Count for Wrapping<u32> {
-    #[inline(always)]
-    fn of(number: u32) -> Self {
-        Self(number)
-    }
+            #[inline(always)]
+            fn within<S: Simd>(simd: S, counts: &[Self; 64], first: u32, more: u32) -> u64 {
+                const LANES: usize = 512 / <$number>::BITS as usize;
+                let mut bits = 0;
+                for (index, counts) in counts.as_chunks::<LANES>().0.iter().enumerate() {
+                    let counts = $vector::from_slice(simd, bytemuck::cast_slice(counts));
+                    bits |= (counts - first as $number).simd_le(more as $number).to_bitmask()
+                        << (LANES * index);
+                }
+                bits
+            }
+        }
+    };
 }
+count!(u16, u16x32);
+count!(u32, u32x16);
+
+/// A count for each column of a window.
+pub type RowOf<T> = [T; 64 * STRANDS];
 
 pub struct Sums<T> {
     entries: Vec<T>,
@@ -67,10 +86,11 @@ impl<T: Count> Sums<T> {
         }
     }
 
-    /// The marks around each of a slab's cells in a row. The first is at (`x`, `y`) in the bitmap.
+    /// The marks around each of a slab's cells in a window's row. The first is at (`x`, `y`) in the bitmap.
     #[inline(always)]
-    pub fn count(&self, courses: &[Course], x: usize, y: usize) -> [T; COLUMNS] {
-        let mut counts = [T::default(); COLUMNS];
+    pub fn count(&self, courses: &[Course], x: usize, y: usize, counts: &mut RowOf<T>) {
+        let counts = &mut counts[HALO..][..COLUMNS];
+        counts.fill(T::default());
         for course in courses {
             let (left, right) =
                 (x - course.half_width as usize, x + course.half_width as usize + 1);
@@ -87,24 +107,17 @@ impl<T: Count> Sums<T> {
                 counts[i] = counts[i] + (d[i] - c[i]) - (b[i] - a[i]);
             }
         }
-        counts
     }
 }
 
 /// The cells of a window's row whose counts are among `passing`, as consecutive bits.
 #[inline(always)]
-pub fn passing<T: Count>(counts: &[T; COLUMNS], passing: &Counts) -> Row {
-    let mut flags = [0_u8; COLUMNS];
+pub fn passing<S: Simd, T: Count>(simd: S, counts: &RowOf<T>, passing: &Counts) -> Row {
+    let mut words = [0; STRANDS];
     for span in passing {
-        let (first, width) = (T::of(*span.start()), T::of(span.end() - span.start()));
-        for i in 0..COLUMNS {
-            flags[i] |= u8::from(counts[i] - first <= width);
+        for (word, counts) in words.iter_mut().zip(counts.as_chunks().0) {
+            *word |= T::within(simd, counts, *span.start(), span.end() - span.start());
         }
     }
-    let mut bytes = [0; 64];
-    for (byte, flags) in bytes[HALO / 8..].iter_mut().zip(flags.as_chunks().0) {
-        // The product gathers the lowest bit of each byte in its top one.
-        *byte = (u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    }
-    bytemuck::cast(bytes)
+    words
 }

@@ -83,7 +83,7 @@ impl Wide {
                     copy_rows(pass, scratch, 0, slab, rows.clone());
                     code.marking[0].run(pass.level, scratch, rows.len());
                     let corner = (rect.x + dx - HALO as i64, rect.y + dy + rows.start as i64);
-                    dispatch!(pass.level, _ => unpack(scratch, code.marks[0][0], rows.len(), corner, marks));
+                    dispatch!(pass.level, simd => unpack(simd, scratch, code.marks[0][0], rows.len(), corner, marks));
                 }
             }
         }
@@ -107,23 +107,24 @@ impl Wide {
         visits: &mut [Visit],
     ) {
         sums.fill(marks);
+        let mut counts = [T::default(); 64 * STRANDS];
         for visit in visits {
             let (slab, rows) =
                 (pass.store.geometry.rect(visit.slab), awake_rows(&pass.store.geometry, visit));
             let answers = &mut scratch.0[code.answers()].0;
             for (index, y) in rows.clone().map(|row| slab.y + row as i64).enumerate() {
                 let (x, row) = ((slab.x - marks.rect().x) as usize, (y - marks.rect().y) as usize);
-                let counts = sums.count(&self.courses, x, row);
+                sums.count(&self.courses, x, row, &mut counts);
                 let (born, survives) = (
-                    passing(&counts, &self.reach.passing[0]),
-                    passing(&counts, &self.reach.passing[1]),
+                    passing(simd, &counts, &self.reach.passing[0]),
+                    passing(simd, &counts, &self.reach.passing[1]),
                 );
                 for word in 0..STRANDS {
                     let marked = marks.word(0, slab.x - HALO as i64 + 64 * word as i64, y);
                     answers[word][index] = marked & survives[word] | !marked & born[word];
                 }
             }
-            scratch.0[code.answers()].rearrange::<true>(rows.len());
+            scratch.0[code.answers()].rearrange::<S, true>(simd, rows.len());
             copy_rows(pass, scratch, 1, visit.slab, rows.clone());
             code.steps[0][1].run(pass.level, scratch, rows.len());
             pass.scatter(simd, scratch, rows, visit);
@@ -149,7 +150,8 @@ fn copy_rows(pass: &Pass, scratch: &mut Scratch, side: usize, slab: usize, rows:
 
 /// Adds a window's rows to the bitmap, in which its top-left cell lies at `corner`.
 #[inline(always)]
-fn unpack(
+fn unpack<S: Simd>(
+    simd: S,
     scratch: &mut Scratch,
     window: usize,
     rows: usize,
@@ -157,7 +159,7 @@ fn unpack(
     marks: &mut Bitmap,
 ) {
     let window = &mut scratch.0[window];
-    window.rearrange::<false>(rows);
+    window.rearrange::<S, false>(simd, rows);
     for (x, words) in (corner.0..).step_by(64).zip(&window.0) {
         if bits_between(marks.rect().x - x, marks.rect().right() - x) != 0 {
             (corner.1..).zip(&words[..rows]).for_each(|(y, &word)| marks.add_word(0, x, y, word));

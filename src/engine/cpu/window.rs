@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use std::cell::RefCell;
 
 /// A slab's rows, its halos above and below, and room for the last chunk to overshoot.
-const CAPACITY: usize = (ROWS + 2 * HALO).next_multiple_of(CHUNK) + 8;
+pub const CAPACITY: usize = (ROWS + 2 * HALO).next_multiple_of(CHUNK) + 8;
 const WINDOWS: usize = (size_of::<Arena>() / 8 + CAPACITY).div_ceil(CAPACITY * STRANDS);
 
 thread_local! {
@@ -41,11 +41,16 @@ pub struct Window(pub [[u64; CAPACITY]; STRANDS]);
 impl Window {
     /// Turns the first rows from consecutive cells into strands, or back.
     #[inline(always)]
-    pub fn rearrange<const TO_STRANDS: bool>(&mut self, rows: usize) {
-        for y in 0..rows.min(ROWS) {
-            let row = std::array::from_fn(|strand| self.0[strand][y]);
+    pub fn rearrange<S: Simd, const TO_STRANDS: bool>(&mut self, simd: S, rows: usize) {
+        for y in (0..rows.min(ROWS)).step_by(S::u64s::LEN) {
+            let mut row = [S::u64s::splat(simd, 0); STRANDS];
+            for (words, strand) in row.iter_mut().zip(&self.0) {
+                *words = S::u64s::from_slice(simd, &strand[y..y + S::u64s::LEN]);
+            }
             let row = if TO_STRANDS { to_strands(row) } else { from_strands(row) };
-            (0..STRANDS).for_each(|strand| self.0[strand][y] = row[strand]);
+            for (words, strand) in row.into_iter().zip(&mut self.0) {
+                words.store_slice(&mut strand[y..y + S::u64s::LEN]);
+            }
         }
     }
 
