@@ -69,18 +69,20 @@ pub fn from_strands<W: Words>(mut strands: [W; STRANDS]) -> [W; STRANDS] {
 /// Bit `8b + i` of word `j` trades places with bit `8b + j` of word `i`.
 #[inline(always)]
 fn exchange_words_and_low_bits<W: Words>(mut words: [W; STRANDS]) -> [W; STRANDS] {
-    for (distance, mask) in
-        [(1, 0x5555_5555_5555_5555), (2, 0x3333_3333_3333_3333), (4, 0x0F0F_0F0F_0F0F_0F0F)]
-    {
-        for low in 0..STRANDS {
-            if low & distance == 0 {
-                let differing = (words[low] >> distance as u32 ^ words[low + distance]) & mask;
-                words[low] ^= differing << distance as u32;
-                words[low + distance] ^= differing;
-            }
-        }
-    }
+    exchange(&mut words, [0, 2, 4, 6], 1, 0x5555_5555_5555_5555);
+    exchange(&mut words, [0, 1, 4, 5], 2, 0x3333_3333_3333_3333);
+    exchange(&mut words, [0, 1, 2, 3], 4, 0x0F0F_0F0F_0F0F_0F0F);
     words
+}
+
+#[inline(always)]
+fn exchange<W: Words>(words: &mut [W; STRANDS], lows: [usize; 4], distance: u32, mask: u64) {
+    for low in lows {
+        let high = low + distance as usize;
+        let differing = (words[low] >> distance ^ words[high]) & mask;
+        words[low] ^= differing << distance;
+        words[high] ^= differing;
+    }
 }
 
 /// Bit `8a + b` trades places with bit `8b + a`.
