@@ -1,4 +1,4 @@
-//! A fast and exact simulator for Conway's Game of Life and other Life-like rules.
+//! A fast and exact simulator for Conway's Game of Life and its relatives.
 //!
 //! Start a [`Simulation`] from a [`Soup`], a [`Pattern`] or a file, advance it, and read or save it:
 //!
