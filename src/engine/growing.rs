@@ -21,6 +21,8 @@ const SIDES_PER_MARGIN: u64 = 8;
 /// A board is replaced once all but this part of a margin is used up.
 const MARGINS_PER_GAP: u64 = 4;
 
+/// So is one that has this many times the area that the pattern needs.
+const MOST_SHRINKAGE: u128 = 16;
 /// A multiple of every depth that an engine chooses.
 const WHOLE_PASSES: u64 = 24;
 
@@ -32,6 +34,8 @@ pub struct Growing {
     start: Start,
     engine: Box<dyn Engine>,
     board: Rect,
+    /// When the cells last moved.
+    first_population: u128,
     safe_generations: u64,
     /// Cells that were painted off the board, and all after them. A file then takes only one move.
     waiting: (Pattern, Growth),
@@ -79,7 +83,15 @@ impl Growing {
         let layout = Layout { grid, range: range.into() };
         let field = layout.field_around(None);
         let (engine, waiting) = (start(field, 0)?, Default::default());
-        Ok(Self { layout, start, engine, board: field.rect, safe_generations: 0, waiting })
+        Ok(Self {
+            layout,
+            start,
+            engine,
+            board: field.rect,
+            first_population: 0,
+            safe_generations: 0,
+            waiting,
+        })
     }
 
     /// Moves the engine's cells, which lie in `bounds`, to a new board around `room`.
@@ -93,16 +105,25 @@ impl Growing {
         }
         self.waiting.0.stream(&mut |band| engine.paint(band, true))?;
         (self.engine, self.board, self.waiting) = (engine, field.rect, Default::default());
+        self.first_population = population;
         Ok(())
     }
 
     /// Finds how far it is safe to go, and says whether any cell lives.
     fn look_around(&mut self) -> Result<bool> {
         let Some(bounds) = self.engine.bounds()? else { return Ok(false) };
-        if !self.board.encloses(self.layout.around(bounds, MARGINS_PER_GAP)) {
+        let has_grown = !self.board.encloses(self.layout.around(bounds, MARGINS_PER_GAP));
+        let has_shrunk = self.layout.around(bounds, 1).area() < self.board.area() / MOST_SHRINKAGE;
+        // The sparse engine suits few cells, so the choice is made again as they multiply.
+        let is_sparse = self.engine.kind() == EngineKind::Sparse;
+        let has_multiplied = is_sparse && self.engine.population()? > 2 * self.first_population;
+        if has_grown || has_shrunk || has_multiplied {
             self.move_house(Some(bounds), bounds)?;
         }
         self.safe_generations = self.layout.safe_generations(bounds, self.board);
+        if is_sparse {
+            self.safe_generations = self.safe_generations.min(WHOLE_PASSES);
+        }
         if self.safe_generations == 0 {
             return Err(Error::too_large("the pattern has reached the coordinate limit of 2^60"));
         }
@@ -131,12 +152,17 @@ impl Engine for Growing {
         }
         let mut done = 0;
         loop {
-            let allowed = (generations - done).min(self.safe_generations.into());
+            let stays_put = self.engine.has_settled() && self.safe_generations >= WHOLE_PASSES;
+            let allowed = if stays_put {
+                generations - done
+            } else {
+                (generations - done).min(self.safe_generations.into())
+            };
             let did = match self.engine.advance(from + done, allowed, deadline) {
                 Ok(did) => did,
                 Err(error) => return keep_progress(done, error),
             };
-            self.safe_generations -= did as u64;
+            self.safe_generations -= did.min(self.safe_generations.into()) as u64;
             done += did;
             // The next call meets an empty board or an error again, and deals with it.
             let stops = done == generations || did < allowed || Instant::now() >= deadline;

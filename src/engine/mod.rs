@@ -36,6 +36,11 @@ pub trait Engine: Send {
     /// calling again always gets there in the end.
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128>;
 
+    /// Whether the board is known to repeat for ever, with a period of at most [`MAX_DEPTH`].
+    fn has_settled(&self) -> bool {
+        false
+    }
+
     fn clear(&mut self) -> Result<()>;
 
     /// Copies, or kills, the live cells of a band. They lie on the board, in the rule's states.

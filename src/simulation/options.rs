@@ -83,7 +83,7 @@ impl Options {
 
     /// A pattern keeps its file's position unless the board's size comes from elsewhere.
     pub(super) fn centres_patterns(&self) -> bool {
-        self.size.or(self.grid_in_rule().and_then(Grid::size)).is_some()
+        self.size.is_some() || self.grid_in_rule().is_some_and(|grid| grid != Grid::PLANE)
     }
 
     /// The rule and grid to run, given those of the starting cells.

@@ -107,6 +107,7 @@ fn flags_override_the_file() {
         ("--rule B3/S23:P6,5 --size 7 --edges wrap", "B3/S23:T7,7", (-1, 0)),
         ("--edges klein", "B36/S23:K30,40*", (8, 9)),
         ("--rule B3/S23:T30+7,40 --size 5", "B3/S23:T5+2,5", (-1, 0)),
+        ("--rule B3/S23:T0,3", "B3/S23:T0,3", (-1, 0)),
         ("--rule B3/S23:P0,0", "B3/S23", (8, 9)),
     ] {
         let report = folder.report(&format!("run far.rle -g 0 {flags}"));

@@ -1,7 +1,7 @@
 //! The dense engines on the plane and on strips, against a finite board that is large enough.
 
 use crate::needs::{ADAPTER, NOTHING};
-use crate::support::{GLIDER, assert_same_board, running, scatter, start};
+use crate::support::{GLIDER, advance_for_ages, assert_same_board, running, scatter, start};
 use cellwright::{EngineKind, Options, Point, Rect, Simulation};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -9,6 +9,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         host_engines_outrun_a_front_at_the_speed_of_light,
         cpu_follows_a_glider_and_takes_edits_far_from_it,
         auto_never_pays_for_the_space_between_far_cells,
+        auto_leaves_the_sparse_engine_once_the_cells_are_close,
+        cpu_skips_ahead_once_the_plane_has_settled,
     );
     tests.extend(crate::tests!(ADAPTER =>
         gpu_outruns_a_front_at_the_speed_of_light,
@@ -22,8 +24,8 @@ fn outruns_a_front(engine: EngineKind) {
     for (rule, grid, finite, generations) in [
         ("B1/S", "", "P420,420", 200),
         ("/12/3", ":T0,20", "T900,20", 400),
-        ("B012/S1", ":P20,0", "P20,900", 401),
-        ("R3,C2,S,B1", ":T9,0", "T9,900", 140),
+        ("B0/S4567", ":P20,0", "P20,900", 401),
+        ("R3,C2,S1-30,B1-30", ":T9,0", "T9,900", 140),
     ] {
         let [mut tested, mut judge] =
             [(engine, grid.to_owned()), (EngineKind::Cpu, format!(":{finite}"))].map(
@@ -36,7 +38,7 @@ fn outruns_a_front(engine: EngineKind) {
                 },
             );
         assert_same_board(&mut tested, &mut judge);
-        let Rect { width, height, .. } = tested.summary().unwrap().bounds().unwrap();
+        let Rect { width, height, .. } = tested.summary().unwrap().bounds().expect(rule);
         assert!(width.max(height) > 300, "{rule} has grown to {width}x{height}");
     }
 }
@@ -87,4 +89,17 @@ fn auto_never_pays_for_the_space_between_far_cells() {
     assert!(refusal.to_string().contains("too large"), "{refusal}");
     forced.advance(1).unwrap();
     assert_eq!(forced.population().unwrap(), 3);
+}
+
+fn auto_leaves_the_sparse_engine_once_the_cells_are_close() {
+    let mut blinker = start("3o9999999$9999999bo!", &Options::new());
+    assert_eq!(blinker.engine(), EngineKind::Sparse);
+    blinker.advance(100).unwrap();
+    assert_eq!((blinker.population().unwrap(), blinker.engine()), (3, EngineKind::Cpu));
+}
+
+fn cpu_skips_ahead_once_the_plane_has_settled() {
+    let mut blinker = start("3o!", &Options::new());
+    advance_for_ages(&mut blinker, (1 << 100) + 1);
+    assert_eq!(blinker.summary().unwrap().bounds(), Some(Rect::new(1, -1, 1, 3)));
 }

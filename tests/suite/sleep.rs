@@ -2,11 +2,10 @@
 //! The judge is the sparse engine, which is quick on these nearly empty boards.
 
 use crate::needs::{ADAPTER, NOTHING};
-use crate::support::{assert_same_board, board, for_all, start};
+use crate::support::{advance_for_ages, assert_same_board, board, for_all, start};
 use cellwright::internal::Tuning;
 use cellwright::{Edges, EngineKind, Pattern, Point, Simulation};
 use proptest::prelude::*;
-use std::time::Duration;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(NOTHING =>
@@ -148,15 +147,6 @@ fn gpu_wakes_for_gliders_at_every_edge_and_corner() {
 
 fn gpu_wakes_for_fronts_at_the_speed_of_light() {
     wakes_for_fronts(GPU, 300);
-}
-
-/// Only a board that has fallen asleep can go this far in a bounded number of batches.
-#[track_caller]
-fn advance_for_ages(simulation: &mut Simulation, mut generations: u128) {
-    for _ in 0..5000 {
-        generations -= simulation.advance_for(generations, Duration::ZERO).unwrap();
-    }
-    assert_eq!(generations, 0, "the board never fell asleep");
 }
 
 fn does_no_work_on_a_quiet_board(engine: EngineKind) {

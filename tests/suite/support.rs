@@ -9,6 +9,7 @@ use rand::{RngExt, SeedableRng};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 pub const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 pub const R_PENTOMINO: &str = "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n";
@@ -81,6 +82,15 @@ pub fn scatter(simulation: &mut Simulation, region: Rect, density: f64, seed: u6
     for (state, cells) in by_state.into_iter().enumerate() {
         simulation.set_cells(cells, state as u8).unwrap();
     }
+}
+
+/// Only a board that has fallen asleep can go this far in a bounded number of batches.
+#[track_caller]
+pub fn advance_for_ages(simulation: &mut Simulation, mut generations: u128) {
+    for _ in 0..5000 {
+        generations -= simulation.advance_for(generations, Duration::ZERO).unwrap();
+    }
+    assert_eq!(generations, 0, "the board never fell asleep");
 }
 
 /// Checks a property on the same cases each time, unless `PROPTEST_RNG_SEED` draws others.

@@ -41,12 +41,12 @@ pub fn soup_flags(soup: &Soup, simulation: &Simulation) -> String {
 
 pub fn dropped_cells_warning(simulation: &Simulation) -> Option<String> {
     let dropped = simulation.dropped_cells();
-    let board = match simulation.grid().size() {
-        Some(size) => format!("the {size} board"),
-        None => format!("the grid of {}", simulation.rule()),
+    let (board, cure) = match simulation.grid().size() {
+        Some(size) => (format!("the {size} board"), "raise --size"),
+        None => (format!("the grid of {}", simulation.rule()), "widen it with --rule"),
     };
     (dropped > 0)
-        .then(|| format!("warning: {board} leaves out {dropped} of the live cells; raise --size"))
+        .then(|| format!("warning: {board} leaves out {dropped} of the live cells; {cure}"))
 }
 
 /// The libraries' logs stay silent unless `RUST_LOG` asks for them.

@@ -85,6 +85,10 @@ impl Engine for CpuEngine {
         self.pool.install(|| self.stepper.advance(from, generations, deadline))
     }
 
+    fn has_settled(&self) -> bool {
+        self.stepper.has_settled()
+    }
+
     fn tuning(&self) -> Tuning {
         Tuning { depth: Some(self.stepper.full_depth), ..Tuning::default() }
     }

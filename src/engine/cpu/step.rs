@@ -31,7 +31,7 @@ impl Kernel {
         match self {
             Self::Life => 1,
             Self::Block(code) => code.steps[0][0].operations.len().div_ceil(80),
-            Self::Wide(_, wide) => 4 + wide.courses(),
+            Self::Wide(_, wide) => 8 + 2 * wide.sweeps(),
         }
     }
 }
@@ -138,6 +138,11 @@ impl Stepper {
             }
         }
         Ok(done)
+    }
+
+    pub fn has_settled(&self) -> bool {
+        let passes_differ = self.transition.alternates() && self.depth % 2 == 1;
+        self.awake.slabs().is_empty() && self.visits.is_empty() && !passes_differ
     }
 
     fn set_kind(&mut self, depth: u32, is_odd: bool) {

@@ -37,8 +37,9 @@ impl Wide {
         Self { reach: reach.clone(), marks, courses: reach.courses() }
     }
 
-    pub fn courses(&self) -> usize {
-        self.courses.len()
+    /// How many times a row's counts are gone over.
+    pub fn sweeps(&self) -> usize {
+        self.courses.len() + self.reach.passing.iter().map(Vec::len).sum::<usize>()
     }
 
     pub fn group_of(&self, geometry: &Geometry, slab: usize) -> usize {

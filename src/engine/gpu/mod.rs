@@ -48,6 +48,10 @@ trait Stepper: Send {
     /// Must follow any change to the board that is not a pass.
     fn board_was_edited(&mut self);
 
+    fn has_settled(&self) -> bool {
+        false
+    }
+
     /// Compiles the kernels that a run of this length uses.
     fn prepare(&mut self, _board: &Board, _generations: u128) -> Result<()> {
         Ok(())
@@ -98,6 +102,10 @@ impl Engine for GpuEngine {
 
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
         self.stepper.advance(&mut self.board, from, generations, deadline)
+    }
+
+    fn has_settled(&self) -> bool {
+        self.stepper.has_settled()
     }
 
     fn prepare(&mut self, generations: u128) -> Result<()> {

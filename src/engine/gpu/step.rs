@@ -163,6 +163,10 @@ impl Stepper for BlockStepper {
         Tuning { depth: Some(self.depth), strip_rows: Some(self.strips.rows), ..Tuning::default() }
     }
 
+    fn has_settled(&self) -> bool {
+        self.sleep.mode() == Mode::Settled
+    }
+
     fn board_was_edited(&mut self) {
         self.unfinished = None;
         self.sleep.wake();

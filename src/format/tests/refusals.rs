@@ -37,6 +37,7 @@ fn damaged_gzip_is_refused_in_every_format() {
 #[test]
 fn what_could_be_read_in_two_ways_is_refused() {
     for (text, cause) in [
+        (".O.\n  O\nOOO", "line 2: the spaces may be dead cells"),
         (" O\n  O\nOOO", "line 2: the spaces may be dead cells"),
         ("#Life 1.05\n *\n  *\n***", "line 3: the spaces may be dead cells"),
         (". O .\n. . O", "line 1: ` ` does not belong"),

@@ -7,7 +7,9 @@ use crate::error::{Error, Result};
 pub struct Style {
     indent: Option<usize>,
     first_uneven_row: Option<u64>,
-    has_dots: bool,
+    /// The deepest indentation of a row with dots, and of one without, with that row's number.
+    dotted_indent: Option<usize>,
+    dotless_indent: Option<(usize, u64)>,
     has_hashes: bool,
     has_other_marks: bool,
 }
@@ -17,7 +19,11 @@ impl Style {
         if !row.text.is_empty() && *self.indent.get_or_insert(row.indent) != row.indent {
             self.first_uneven_row.get_or_insert(row.number);
         }
-        self.has_dots = self.has_dots || row.text.contains('.');
+        if row.text.contains('.') {
+            self.dotted_indent = self.dotted_indent.max(Some(row.indent));
+        } else if !row.text.is_empty() {
+            self.dotless_indent = self.dotless_indent.max(Some((row.indent, row.number)));
+        }
         self.has_hashes |= row.text.contains('#');
         self.has_other_marks = self.has_other_marks || row.text.contains(|c| c != '.' && c != '#');
         if self.has_hashes && self.has_other_marks {
@@ -29,7 +35,13 @@ impl Style {
     }
 
     pub fn finish(self) -> Result<()> {
-        match self.first_uneven_row.filter(|_| !self.has_dots) {
+        let doubtful_row = match (self.dotted_indent, self.dotless_indent) {
+            (None, _) => self.first_uneven_row,
+            (Some(dotted), dotless) => {
+                dotless.filter(|&(indent, _)| indent > dotted).map(|(_, row)| row)
+            }
+        };
+        match doubtful_row {
             Some(number) => Err(Error::bad_input(format_args!(
                 "line {number}: the spaces may be dead cells or indentation; write . for a dead cell"
             ))),

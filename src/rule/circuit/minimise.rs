@@ -45,12 +45,15 @@ impl Problem {
         let hints = Circuit { inputs: self.inputs, gates: self.hints.clone(), outputs: Vec::new() };
 
         let mut walk = Walk { inputs, possible, random: Xoshiro256PlusPlus::seed_from_u64(0) };
-        let (attempts, work) = match self.effort {
-            Effort::Quick => (4, 1 << 22),
-            Effort::Thorough => (16, 1 << 25),
+        // A small problem is quick to start again, and often needs that to leave a local minimum.
+        let (attempts, work) = match (self.effort, W) {
+            (Effort::Quick, 1) => (8, 1 << 22),
+            (Effort::Quick, _) => (4, 1 << 22),
+            (Effort::Thorough, 1) => (64, 1 << 25),
+            (Effort::Thorough, _) => (16, 1 << 25),
         };
-        // Only a problem with many inputs has much to gain from a long walk.
-        let work = if self.inputs > 10 { 6 * work } else { work };
+        // Only a question about the block has much to gain from a long walk.
+        let work = if self.inputs > 5 && self.outputs == 1 { 6 * work } else { work };
         let mut rivals: Vec<_> = (0..attempts)
             .map(|_| Builder::build(&hints, &walk.inputs, &goals, &mut walk.random))
             .collect();

@@ -113,7 +113,7 @@ impl Conditions {
         })?;
         let set =
             if tail.is_empty() || tail.starts_with('-') { every(count) - named } else { named };
-        // Golly's reading of `2-a2a` is neither the union nor the later one.
+        // Golly adds up `2a2c`, but its `2-a2a` and `2-a2-c` are not unions.
         if self.sets[count] != 0 && self.sets[count] != set {
             return Err(Error::bad_input(format_args!("the count {count} stands twice")));
         }

@@ -108,8 +108,7 @@ fn the_dialogs_open_and_save() {
     std::fs::set_permissions(folder.path().join("zenity"), PermissionsExt::from_mode(0o755))
         .unwrap();
     let desktop = Desktop::open(folder, "--size 64 --paused");
-    desktop
-        .expect("key ctrl+o", "population 5 | paused | opened glider.rle | 60/s | B3/S23 | cpu");
+    desktop.expect("key ctrl+o", "population 5 | paused | opened glider.rle | 60/s | B3/S23 | cpu");
     desktop.expect_pixel(WIDTH / 2, HEIGHT / 2 - 16, true);
     desktop.expect("key --repeat 4 Tab", "generation 4 ");
     desktop.expect("key ctrl+s", "saved chosen.rle");
