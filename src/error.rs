@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Device,
     /// A file could not be written.
     Output,
+    /// The work was cancelled.
+    Cancelled,
 }
 
 impl Error {
@@ -52,6 +54,10 @@ impl Error {
 
     pub(crate) fn output(message: impl Display) -> Self {
         Self::new(ErrorKind::Output, message)
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "cancelled")
     }
 
     /// Says where the error happened, such as in which file or on which line.

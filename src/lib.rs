@@ -6,7 +6,7 @@
 #![doc = include_str!("../examples/soup.rs")]
 //! ```
 //!
-//! With `default-features = false`, the window's crates are not built.
+//! With `default-features = false`, the window's and the terminal's crates are not built.
 
 #![deny(unsafe_code)]
 
@@ -41,7 +41,9 @@ pub mod internal {
     pub use crate::engine::picture::{Counts, Picture, Viewport};
     pub use crate::engine::{MAX_DEPTH, Tuning};
     pub use crate::format::{Input, encode, is_apgcode};
-    pub use crate::view::{Camera, Renderer};
+    pub use crate::pattern::turn::Turn;
+    pub use crate::simulation::Monitor;
+    pub use crate::view::{Camera, Look, Renderer, Theme};
 }
 
 /// The same property-test cases on every run, unless `PROPTEST_RNG_SEED` draws others.

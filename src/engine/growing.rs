@@ -231,6 +231,10 @@ impl Engine for Growing {
         self.settled()?.population()
     }
 
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        self.settled()?.bounds()
+    }
+
     fn prepare(&mut self, generations: u128) -> Result<()> {
         self.settled()?.prepare(generations)
     }

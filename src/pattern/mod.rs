@@ -5,6 +5,7 @@ pub mod hash;
 pub mod soup;
 pub mod summary;
 pub mod tile;
+pub mod turn;
 
 use crate::error::Result;
 use crate::memory::Growth;
@@ -104,6 +105,28 @@ impl Pattern {
     /// The file's comments, a line each.
     pub fn comments(&self) -> impl Iterator<Item = &str> {
         self.description.comments.iter().map(String::as_str)
+    }
+
+    /// The caller sees to it that the rule has the cells' states.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_rule(mut self, rule: Rule) -> Self {
+        self.description.rule = rule;
+        self
+    }
+
+    /// At generation 0, with no name, author or comments.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn cells_only(self) -> Self {
+        Self { description: Description::default(), tiles: self.tiles }
+            .with_rule(self.description.rule)
+    }
+
+    /// About how much memory it takes.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> u64 {
+        self.tiles.values().map(|tile| (tile.planes().len() * size_of::<Tile>()) as u64).sum()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

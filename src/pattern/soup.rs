@@ -93,6 +93,12 @@ impl Soup {
         self.patch
     }
 
+    /// Fails if the soup does not fit on this grid.
+    #[doc(hidden)]
+    pub fn check(&self, grid: Grid) -> Result<()> {
+        self.place(grid).map(drop)
+    }
+
     pub(crate) fn place(&self, grid: Grid) -> Result<PlacedSoup> {
         let size = self.patch.or(grid.size()).ok_or_else(|| {
             Error::bad_input("a soup cannot fill an infinite grid; give --size or --soup")

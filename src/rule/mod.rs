@@ -57,6 +57,13 @@ impl Rule {
         Self { grid: Some(grid), ..self }
     }
 
+    /// The same rule on this grid, unless its suffix names another.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn or_grid(self, grid: Grid) -> Self {
+        Self { grid: self.grid.or(Some(grid)), ..self }
+    }
+
     /// Whether a board with no live cells stays so.
     #[doc(hidden)]
     pub fn keeps_the_void(&self) -> bool {

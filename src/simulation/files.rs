@@ -33,10 +33,13 @@ impl Simulation {
     /// Saves the board in the format that the extension names, as [`Pattern::save`] does. Unless
     /// there are warnings, the file resumes the run exactly.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
-        let bounds = self.summary()?.bounds();
+        let bounds = self.engine.bounds()?;
         let engine = self.engine.as_mut();
         format::save(path.as_ref(), &self.description, bounds, &mut |sink| {
-            bounds.map_or(Ok(()), |bounds| engine.read(bounds, sink))
+            bounds.map_or(Ok(()), |bounds| {
+                engine
+                    .read(bounds, &mut self.monitor.watching(Some(bounds), &mut |band| sink(band)))
+            })
         })
     }
 }

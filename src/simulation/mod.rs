@@ -1,11 +1,13 @@
 //! The public handle on a running board.
 
 mod choice;
+mod editing;
 mod files;
 mod options;
 mod placement;
 
 pub use crate::engine::EngineKind;
+pub use editing::Monitor;
 pub use options::Options;
 
 use crate::device::Adapter;
@@ -30,6 +32,7 @@ pub struct Simulation {
     description: Description,
     centres_patterns: bool,
     dropped_cells: u128,
+    monitor: Monitor,
 }
 
 impl Simulation {
@@ -50,7 +53,7 @@ impl Simulation {
     /// A pattern, with its own rule, grid and generation as far as the options leave them.
     pub fn from_pattern(pattern: &Pattern, options: &Options) -> Result<Self> {
         let mut simulation = Self::start(pattern.rule(), options)?;
-        simulation.load(pattern)?;
+        simulation.load(pattern, simulation.centres_patterns)?;
         Ok(simulation)
     }
 
@@ -64,12 +67,17 @@ impl Simulation {
             description,
             centres_patterns: options.centres_patterns(),
             dropped_cells: 0,
+            monitor: options.monitor.clone(),
         })
     }
 
-    fn load(&mut self, pattern: &Pattern) -> Result<()> {
-        let bounds = if self.centres_patterns { pattern.bounds() } else { None };
-        self.load_bands(bounds, |sink| pattern.stream(sink).map(|()| pattern.description.clone()))
+    fn load(&mut self, pattern: &Pattern, centres: bool) -> Result<()> {
+        let bounds = pattern.bounds();
+        let monitor = self.monitor.clone();
+        self.load_bands(bounds.filter(|_| centres), |sink| {
+            pattern.stream(&mut monitor.watching(bounds, &mut |band| sink(band)))?;
+            Ok(pattern.description.clone())
+        })
     }
 
     /// Centres `bounds`, if given. Otherwise cells stay where they are.
@@ -112,7 +120,7 @@ impl Simulation {
     /// Starts again with a pattern, at its generation. The rule, grid and engine stay.
     pub fn restart_with_pattern(&mut self, pattern: &Pattern) -> Result<()> {
         self.clear()?;
-        self.load(pattern)
+        self.load(pattern, self.centres_patterns)
     }
 
     /// Gives these cells one of the rule's states, of which 0 is dead. Those that miss the board are ignored.
@@ -201,7 +209,10 @@ impl Simulation {
     pub fn region(&mut self, region: Rect) -> Result<Pattern> {
         Pattern::collect(|sink| {
             if let Some(region) = region.intersection(self.grid().extent()) {
-                self.engine.read(region, sink)?;
+                self.engine.read(
+                    region,
+                    &mut self.monitor.watching(Some(region), &mut |band| sink(band)),
+                )?;
             }
             Ok(self.description.clone())
         })

@@ -1,5 +1,6 @@
 //! The choices that shape a simulation, and how they combine with a file's own.
 
+use super::Monitor;
 use crate::device::Gpu;
 use crate::engine::{EngineKind, Tuning};
 use crate::error::{Error, Result};
@@ -22,6 +23,7 @@ pub struct Options {
     pub(super) planned_generations: Option<u128>,
     pub(super) gpu: Option<Arc<Gpu>>,
     pub(super) tuning: Tuning,
+    pub(super) monitor: Monitor,
 }
 
 impl Options {
@@ -75,6 +77,11 @@ impl Options {
     #[doc(hidden)]
     pub fn tuning(self, tuning: Tuning) -> Self {
         Self { tuning, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn monitor(self, monitor: Monitor) -> Self {
+        Self { monitor, ..self }
     }
 
     fn grid_in_rule(&self) -> Option<Grid> {

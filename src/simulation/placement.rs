@@ -41,7 +41,7 @@ impl Placement {
         engine.paint(&placed, true)
     }
 
-    fn check_states(&self, tile: &Tile) -> Result<()> {
+    pub fn check_states(&self, tile: &Tile) -> Result<()> {
         let state = if tile.planes().len() > 1 { tile.highest_state() } else { 0 };
         if u16::from(state) < self.rule.states() {
             return Ok(());

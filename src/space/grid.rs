@@ -136,6 +136,12 @@ impl Grid {
         self.size().map(Size::centred)
     }
 
+    /// The part of a region in which cells may live.
+    #[doc(hidden)]
+    pub fn clip(self, region: Rect) -> Option<Rect> {
+        region.intersection(self.extent())
+    }
+
     pub(crate) fn join(self) -> Join {
         self.join
     }

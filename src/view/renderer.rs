@@ -1,11 +1,15 @@
 //! Colouring a picture with `shaders/colour.wgsl`, into a window or any other texture.
 
 use super::camera::{Camera, Scale};
+use super::trails::Trails;
+use super::{Look, Theme};
 use crate::device::{Gpu, fill};
 use crate::engine::picture::{Counts, Picture, Viewport};
+use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::space::Point;
 use std::sync::Arc;
+use wgpu::BindingResource::TextureView;
 
 const FEWEST_PIXELS_PER_CELL_FOR_GRID: i128 = 6;
 
@@ -20,6 +24,9 @@ struct View {
     grid_phase: [u32; 2],
     grid_spacing: u32,
     target_is_srgb: u32,
+    is_light: u32,
+    has_trails: u32,
+    padding: [u32; 2],
     palette: [[u8; 4]; 256],
 }
 
@@ -28,6 +35,9 @@ pub struct Renderer {
     pipeline: wgpu::RenderPipeline,
     counts: wgpu::TextureView,
     viewport: Viewport,
+    format: wgpu::TextureFormat,
+    trails: Option<Trails>,
+    pub look: Look,
 }
 
 impl Renderer {
@@ -36,7 +46,7 @@ impl Renderer {
         let pipeline = gpu.pixel_pipeline("colour", &shader(), format);
         let counts = gpu.image([1, 1], Picture::FORMAT).create_view(&Default::default());
         let viewport = Viewport { corner: Point::default(), block: 1, columns: 1, rows: 1 };
-        Self { gpu, pipeline, counts, viewport }
+        Self { gpu, pipeline, counts, viewport, format, trails: None, look: Look::default() }
     }
 
     pub fn set_picture(&mut self, Picture { viewport, counts }: Picture) {
@@ -51,18 +61,52 @@ impl Renderer {
                 image
             }
         };
-        self.counts = image.create_view(&Default::default());
+        let before = (
+            std::mem::replace(&mut self.counts, image.create_view(&Default::default())),
+            self.viewport,
+        );
         self.viewport = viewport;
+        self.trails.take_if(|_| !self.look.trails);
+        if self.look.trails {
+            let trails = self.trails.get_or_insert_with(|| Trails::new(&self.gpu));
+            trails.add(&self.gpu, before, (&self.counts, viewport));
+        }
     }
 
     /// Draws the latest picture as `camera` sees it, even if it was taken for another camera.
     pub fn draw(&self, target: &wgpu::Texture, camera: &Camera, rule: &Rule) {
         let view = self.gpu.uniform(&self.view(camera, rule, target.format().is_srgb()));
-        let resources =
-            [view.as_entire_binding(), wgpu::BindingResource::TextureView(&self.counts)];
+        let resources = [
+            view.as_entire_binding(),
+            TextureView(&self.counts),
+            TextureView(self.glow().unwrap_or(&self.counts)),
+        ];
         let bindings = self.gpu.bind(&self.pipeline.get_bind_group_layout(0), resources);
         let (rows, target) = (0..target.height(), target.create_view(&Default::default()));
         self.gpu.submit(|encoder| fill(encoder, &target, rows, &self.pipeline, &bindings));
+    }
+
+    /// The board as a PNG file, the size of the camera's screen.
+    pub fn screenshot(&self, camera: &Camera, rule: &Rule) -> Result<Vec<u8>> {
+        let image = self.gpu.image(camera.screen(), self.format);
+        self.draw(&image, camera, rule);
+        let pixels = self.gpu.download_image(&image)?.into_iter().map(u32::to_le_bytes);
+        let pixels: Vec<u8> = match self.format.remove_srgb_suffix() {
+            wgpu::TextureFormat::Rgba8Unorm => pixels.flat_map(|[r, g, b, _]| [r, g, b]).collect(),
+            wgpu::TextureFormat::Bgra8Unorm => pixels.flat_map(|[b, g, r, _]| [r, g, b]).collect(),
+            other => return Err(Error::output(format_args!("cannot make a PNG of {other:?}"))),
+        };
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Fast);
+        let written =
+            encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels));
+        written.map(|()| bytes).map_err(Error::output)
+    }
+
+    fn glow(&self) -> Option<&wgpu::TextureView> {
+        self.trails.as_ref().filter(|_| self.look.trails).map(Trails::glow)
     }
 
     fn view(&self, camera: &Camera, rule: &Rule, target_is_srgb: bool) -> View {
@@ -93,8 +137,15 @@ impl Renderer {
             blocks_per_pixel: (cells as f64 / block_pixels) as f32,
             cells_per_block: cells_per_block.min(Picture::MOST_CELLS as f32),
             grid_phase: first.map(|pixel| pixel.rem_euclid(pixels) as u32),
-            grid_spacing: if pixels >= FEWEST_PIXELS_PER_CELL_FOR_GRID { pixels as u32 } else { 0 },
+            grid_spacing: if self.look.grid && pixels >= FEWEST_PIXELS_PER_CELL_FOR_GRID {
+                pixels as u32
+            } else {
+                0
+            },
             target_is_srgb: target_is_srgb.into(),
+            is_light: (self.look.theme == Theme::Light).into(),
+            has_trails: self.glow().is_some().into(),
+            padding: [0; 2],
             palette,
         }
     }

@@ -1,6 +1,6 @@
 //! The `cellwright` command.
 
-#[cfg(feature = "window")]
+#[cfg(any(feature = "window", feature = "terminal"))]
 mod app;
 mod cli;
 mod console;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-/// The speeds that `+` and `-` step through, in generations a second.
+/// The speeds that `+` and `-` step through, in frames a second.
 const LADDER: [f64; 16] = [
     0.25,
     0.5,
@@ -26,7 +26,7 @@ const LADDER: [f64; 16] = [
 /// A board that cannot keep up does not race later to make up more than this.
 const LONGEST_DEBT: Duration = Duration::from_millis(250);
 
-/// Generations a second. Flat out is infinite.
+/// Frames a second, each of one generation or more. Flat out is infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Speed(f64);
 
@@ -37,6 +37,11 @@ impl Default for Speed {
 }
 
 impl Speed {
+    /// The speeds that `+` and `-` step through, the slowest first.
+    pub fn ladder() -> [Self; LADDER.len()] {
+        LADDER.map(Self)
+    }
+
     pub fn every(interval: Duration) -> Self {
         Self(interval.as_secs_f64().recip())
     }

@@ -1,18 +1,56 @@
 //! What the program says about itself.
 
 use super::Speed;
-use cellwright::{EngineKind, Rule};
+use cellwright::{EngineKind, Pattern, Point, Rect, Rule, Soup};
 use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Status {
     pub generation: u128,
     pub population: u128,
     pub paused: bool,
     pub speed: Speed,
+    /// The generations in a frame.
+    pub stride: u128,
+    /// Generations a second of late, or 0 at rest.
+    pub rate: f64,
     pub rule: Rule,
     pub engine: EngineKind,
     pub message: Option<String>,
+    /// From the first generation to the furthest that has been seen.
+    pub timeline: RangeInclusive<u128>,
+    /// A few hundred generations in order, each with its population.
+    pub populations: Vec<(u128, u128)>,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    pub follows: bool,
+    pub selection: Option<Rect>,
+    pub held: Option<Held>,
+    /// The starting cells, with their name and comments, unless the board began as a soup or empty.
+    pub pattern: Option<Arc<Pattern>>,
+    /// What a new soup would be like.
+    pub soup: Soup,
+    /// Asks whether unsaved drawing may be discarded.
+    pub question: Option<&'static str>,
+    /// The front should now end.
+    pub has_quit: bool,
+}
+
+/// A pattern that waits to be put down.
+#[derive(Clone, Debug)]
+pub struct Held {
+    pub pattern: Arc<Pattern>,
+    pub bounds: Rect,
+}
+
+impl Held {
+    /// What to add to the pattern's coordinates to centre it on a cell.
+    pub fn offset_to(&self, centre: Point) -> (i64, i64) {
+        let Rect { x, y, width, height } = self.bounds;
+        (centre.x - x - (width / 2) as i64, centre.y - y - (height / 2) as i64)
+    }
 }
 
 impl fmt::Display for Status {
@@ -21,7 +59,7 @@ impl fmt::Display for Status {
         if self.paused {
             f.write_str("paused | ")?;
         }
-        if let Some(message) = &self.message {
+        if let Some(message) = self.question.or(self.message.as_deref()) {
             write!(f, "{message} | ")?;
         }
         write!(f, "{} | {} | {}", self.speed, self.rule, self.engine)

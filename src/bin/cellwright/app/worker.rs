@@ -1,6 +1,8 @@
 //! The thread that owns the session: it obeys commands, advances the board and takes pictures.
 
-use super::session::{Command, Session};
+use super::Command;
+use super::progress::{Jobs, Progress};
+use super::session::{Beginning, Session};
 use super::status::Status;
 use cellwright::Rect;
 use cellwright::internal::{Picture, Viewport};
@@ -27,6 +29,8 @@ pub struct News {
     pub status: Option<Status>,
     pub picture: Option<Picture>,
     pub wanted_view: Option<Rect>,
+    /// What should go on the clipboard.
+    pub copied: Option<String>,
     /// Why the worker has ended.
     pub failure: Option<anyhow::Error>,
 }
@@ -34,31 +38,49 @@ pub struct News {
 pub struct Worker {
     requests: Sender<Request>,
     news: Arc<Mutex<News>>,
+    jobs: Jobs,
+    errand: Arc<Mutex<Option<Progress>>>,
     thread: JoinHandle<()>,
 }
 
 impl Worker {
     /// `wake` is called whenever there is news.
-    pub fn spawn(
-        start: impl FnOnce() -> cellwright::Result<Session> + Send + 'static,
-        wake: impl Fn() + Send + 'static,
-    ) -> Self {
+    pub fn spawn(beginning: Beginning, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (requests, inbox) = channel();
         let news = Arc::<Mutex<News>>::default();
-        let outbox = Outbox { news: Arc::clone(&news), wake: Box::new(wake) };
+        let (wake, errand) = (Arc::new(wake), Arc::default());
+        let outbox =
+            Outbox { news: Arc::clone(&news), errand: Arc::clone(&errand), wake: wake.clone() };
+        let jobs = Jobs::new(move || wake());
+        let own_jobs = jobs.clone();
         let thread = std::thread::spawn(move || {
-            let run = || start().map(|session| serve(session, &inbox, &outbox));
+            let run =
+                || Session::new(beginning, own_jobs).map(|session| serve(session, &inbox, &outbox));
             let failure = match catch_unwind(AssertUnwindSafe(run)) {
                 Ok(outcome) => outcome.err().map(anyhow::Error::from),
                 Err(_) => Some(anyhow::anyhow!("the simulation stopped unexpectedly")),
             };
             outbox.post(|news| news.failure = failure);
         });
-        Self { requests, news, thread }
+        Self { requests, news, jobs, errand, thread }
     }
 
     pub fn apply(&self, command: Command) {
         self.requests.send(Request::Apply(command)).ok();
+        self.jobs.make_way();
+    }
+
+    /// The long work that is under way, if any.
+    pub fn progress(&self) -> Option<Progress> {
+        self.jobs.progress().or(*lock(&self.errand))
+    }
+
+    /// Cancels long work if there is any, and otherwise sends [`Command::Dismiss`].
+    pub fn escape(&self) {
+        match self.jobs.progress() {
+            Some(_) => self.jobs.cancel(),
+            None => self.apply(Command::Dismiss),
+        }
     }
 
     pub fn look(&self, viewport: Option<Viewport>) {
@@ -72,13 +94,15 @@ impl Worker {
     /// Waits for the commands already sent, so that a save is never cut short.
     pub fn finish(self) {
         drop(self.requests);
+        self.jobs.make_way();
         self.thread.join().ok();
     }
 }
 
 struct Outbox {
     news: Arc<Mutex<News>>,
-    wake: Box<dyn Fn() + Send>,
+    errand: Arc<Mutex<Option<Progress>>>,
+    wake: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Outbox {
@@ -88,8 +112,8 @@ impl Outbox {
     }
 }
 
-fn lock(news: &Mutex<News>) -> MutexGuard<'_, News> {
-    news.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn serve(mut session: Session, inbox: &Receiver<Request>, outbox: &Outbox) {
@@ -118,7 +142,9 @@ fn serve(mut session: Session, inbox: &Receiver<Request>, outbox: &Outbox) {
             Err(RecvTimeoutError::Disconnected) => return,
         };
         // Only those that wait now, so that a long stroke is shown as it goes.
-        for request in first.into_iter().chain(inbox.try_iter()).collect::<Vec<_>>() {
+        let mut requests: Vec<_> = first.into_iter().chain(inbox.try_iter()).collect();
+        requests.dedup_by(supersedes);
+        for request in requests {
             match request {
                 Request::Look(wanted) => viewport = wanted,
                 Request::Apply(command) => {
@@ -135,9 +161,22 @@ fn serve(mut session: Session, inbox: &Receiver<Request>, outbox: &Outbox) {
     }
 }
 
+/// Dragging the timeline asks for many generations in a row, and only the last needs a replay.
+fn supersedes(later: &mut Request, earlier: &mut Request) -> bool {
+    let (Request::Apply(Command::GoTo(later)), Request::Apply(Command::GoTo(earlier))) =
+        (later, earlier)
+    else {
+        return false;
+    };
+    *earlier = *later;
+    true
+}
+
 fn post_status(session: &mut Session, outbox: &Outbox) {
     let (status, wanted_view) = (session.status(), session.take_wanted_view());
+    *lock(&outbox.errand) = session.errand();
     outbox.post(|news| {
+        news.copied = session.take_copied().or(news.copied.take());
         news.status = Some(status);
         news.wanted_view = wanted_view.or(news.wanted_view);
     });
@@ -147,8 +186,13 @@ fn post_picture(session: &mut Session, viewport: Viewport, outbox: &Outbox) {
     match session.picture(viewport) {
         Ok(picture) => outbox.post(|news| news.picture = Some(picture)),
         Err(error) => {
-            session.halt(format_args!("error: {error}"));
+            session.fail(&error);
             post_status(session, outbox);
+            // A lost device leaves the board on the CPU, which can answer.
+            session
+                .picture(viewport)
+                .into_iter()
+                .for_each(|picture| outbox.post(|news| news.picture = Some(picture)));
         }
     }
 }

@@ -20,13 +20,13 @@ impl Interactive {
     #[cfg(feature = "window")]
     pub fn execute(self) -> anyhow::Result<()> {
         use super::board::Source;
-        use crate::app::{Origin, Session, Speed, window};
+        use crate::app::{Beginning, Origin, Speed, window};
         use cellwright::{AdapterKind, Pattern, Size};
 
         let origin = match self.board.source()? {
             Source::Soup(soup) => Origin::Soup(soup),
-            Source::File(path) => Origin::Pattern(Pattern::open(path)?),
-            Source::Pattern(pattern) => Origin::Pattern(pattern),
+            Source::File(path) => Origin::Pattern(Pattern::open(path)?.into()),
+            Source::Pattern(pattern) => Origin::Pattern(pattern.into()),
         };
         window::run(self.board.adapter.clone(), move |gpu| {
             let default_size = match gpu.adapter().kind {
@@ -36,8 +36,15 @@ impl Interactive {
             };
             let options = self.board.options(default_size?).gpu(gpu.clone());
             let speed = self.interval.map_or_else(Speed::default, Speed::every);
-            let options_for_files = self.board.engine_options().gpu(gpu);
-            Session::new(origin, &options, options_for_files, speed, self.paused)
+            let engine_options = self.board.engine_options().gpu(gpu);
+            Ok(Beginning {
+                origin,
+                options,
+                engine_options,
+                speed,
+                paused: self.paused,
+                echoes: true,
+            })
         })
     }
 

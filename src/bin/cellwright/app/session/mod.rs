@@ -1,79 +1,95 @@
 //! The state of the interactive program, and the commands that change it.
 
-use super::history::{History, Origin};
-use super::naming::unused_name;
-use super::speed::{Metronome, Speed};
-use super::status::Status;
+mod boards;
+mod editing;
+mod running;
+
+#[cfg(test)]
+mod tests;
+
+use super::history::{BUDGET_BYTES, Board, Checkpoints, Moment, Origin, Undos, found};
+use super::plot::Plot;
+use super::progress::{Jobs, Stop};
+use super::status::{Held, Status};
 use super::stroke::Segment;
+use super::{Command, Speed};
 use crate::console;
-use cellwright::internal::{Picture, Viewport};
-use cellwright::{Options, Pattern, Point, Rect, Result, Simulation, Size, Soup};
+use cellwright::internal::{Monitor, Picture, Viewport};
+use cellwright::{EngineKind, Error, ErrorKind, Options, Rect, Result, Soup};
+use running::Run;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-/// How long a command may have to wait while the board advances.
-const SLICE: Duration = Duration::from_millis(12);
-const SOUP_SIDE_ON_THE_PLANE: u64 = 128;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Command {
-    TogglePause,
-    Step,
-    Reset,
-    NewSoup,
-    Clear,
-    Faster,
-    Slower,
-    Fit,
-    /// A stroke draws if it begins on a dead cell, and erases otherwise.
-    BeginStroke(Point),
-    ExtendStroke(Point),
-    EndStroke,
-    Open(PathBuf),
-    Save(PathBuf),
-    /// Saves to a new file in this folder.
-    SaveNumbered(PathBuf),
-    Say(String),
+/// How a session begins.
+pub struct Beginning {
+    pub origin: Origin,
+    pub options: Options,
+    /// Those of them that hold for any rule and grid.
+    pub engine_options: Options,
+    pub speed: Speed,
+    pub paused: bool,
+    /// Whether messages also go to standard error.
+    pub echoes: bool,
 }
 
 pub struct Session {
-    simulation: Simulation,
-    history: History,
+    board: Board,
+    jobs: Jobs,
+    undos: Undos,
+    /// The furthest moment that has been seen, of those that the board's own leads to.
+    horizon: Moment,
+    /// The latest moment that is in a file.
+    saved: Option<Moment>,
+    run: Run,
+    plot: Plot,
     /// What N varies.
     soup: Soup,
-    options_for_files: Options,
-    metronome: Metronome,
-    paused: bool,
-    steps_asked: u128,
-    /// Grows from 1 after each restart, so that a run that dies early stops soon after.
-    longest_slice: u128,
     /// The run waits while there is a stroke, or its cells would die as they are drawn.
     stroke: Option<Segment>,
+    selection: Option<Rect>,
+    held: Option<Held>,
+    /// The command that waits for leave to discard the drawing.
+    waiting: Option<Command>,
+    follows: bool,
+    has_quit: bool,
+    echoes: bool,
     message: Option<String>,
     wanted_view: Option<Rect>,
+    copied: Option<String>,
 }
 
 impl Session {
-    pub fn new(
-        origin: Origin,
-        options: &Options,
-        options_for_files: Options,
-        speed: Speed,
-        paused: bool,
-    ) -> Result<Self> {
+    pub fn new(beginning: Beginning, jobs: Jobs) -> Result<Self> {
+        let Beginning { origin, options, engine_options, speed, paused, echoes } = beginning;
+        let reporter = jobs.clone();
+        let monitor = Monitor::new(move |share| reporter.report(share));
+        let start = jobs.run("loading", Stop::Never, || {
+            found(origin, &options.monitor(monitor.clone()), false)
+        })?;
+        let board = Board::new(
+            start,
+            engine_options.monitor(monitor),
+            Checkpoints::new(BUDGET_BYTES),
+            jobs.clone(),
+        );
         let mut session = Self {
-            simulation: origin.start(options)?,
-            history: History::new(origin),
+            horizon: board.now.clone(),
+            board,
+            jobs,
+            undos: Undos::default(),
+            saved: None,
+            run: Run::new(speed, paused),
+            plot: Plot::default(),
             soup: Soup::default(),
-            options_for_files,
-            metronome: Metronome::new(speed, Instant::now()),
-            paused,
-            steps_asked: 0,
-            longest_slice: 1,
             stroke: None,
+            selection: None,
+            held: None,
+            waiting: None,
+            follows: false,
+            has_quit: false,
+            echoes,
             message: None,
             wanted_view: None,
+            copied: None,
         };
         session.announce_origin();
         session.fit()?;
@@ -82,206 +98,169 @@ impl Session {
 
     /// A command that fails leaves a message.
     pub fn apply(&mut self, command: Command) {
-        if !matches!(command, Command::Fit | Command::EndStroke) {
+        use Command::*;
+        if !matches!(command, Fit | EndStroke | Select(_) | UseDevice(_)) {
             self.message = None;
         }
-        if let Err(error) = self.try_apply(command) {
-            self.say(format_args!("error: {error}"));
+        if command.discards_drawing() && self.has_unsaved_drawing() {
+            self.waiting = Some(command);
+        } else {
+            self.carry_out(command).unwrap_or_else(|error| self.fail(&error));
         }
     }
 
-    fn try_apply(&mut self, command: Command) -> Result<()> {
+    fn carry_out(&mut self, command: Command) -> Result<()> {
+        use Command::*;
         match command {
-            Command::TogglePause => {
-                (self.paused, self.steps_asked) = (!self.paused, 0);
-                self.set_speed(self.metronome.speed);
-            }
-            Command::Step => {
-                self.paused = true;
-                self.steps_asked += 1;
-                self.work();
-            }
-            Command::Reset => self.reset()?,
-            Command::NewSoup => self.restart(Origin::Soup(self.next_soup()?))?,
-            Command::Clear => {
-                self.paused = true;
-                self.restart(Origin::Empty)?;
-            }
-            Command::Faster => self.set_speed(self.metronome.speed.faster()),
-            Command::Slower => self.set_speed(self.metronome.speed.slower()),
-            Command::Fit => self.fit()?,
-            Command::BeginStroke(cell) => {
-                let state = self.simulation.region(Rect::new(cell.x, cell.y, 1, 1))?.state(cell);
-                self.draw(Segment { from: cell, to: cell, state: (state == 0).into() })?;
-            }
-            Command::ExtendStroke(to) => {
-                if let Some(last) = self.stroke.filter(|last| last.to != to) {
-                    self.draw(Segment { from: last.to, to, ..last })?;
-                }
-            }
-            Command::EndStroke => {
-                self.stroke = None;
-                self.set_speed(self.metronome.speed);
-            }
-            Command::Open(path) => self.open(&path)?,
-            Command::Save(path) => self.save(&path)?,
-            Command::SaveNumbered(folder) => {
-                let population = self.simulation.population()?;
-                self.save(&unused_name(&folder, population))?;
-            }
-            Command::Say(message) => self.say(message),
+            TogglePause => self.set_paused(!self.run.paused),
+            Step => self.step(),
+            StepBack => self.go_to(self.board.now.generation.saturating_sub(1))?,
+            GoTo(generation) => self.go_to(generation)?,
+            Reset => self.travel_undoably(&self.board.now.back_at(0))?,
+            Undo => self.undo(true)?,
+            Redo => self.undo(false)?,
+            Faster => self.run.set_speed(self.run.speed().faster()),
+            Slower => self.run.set_speed(self.run.speed().slower()),
+            SetSpeed(speed) => self.run.set_speed(speed),
+            SetStride(stride) => self.run.set_stride(stride),
+
+            NewSoup => self.restart(Origin::Soup(self.next_soup()?))?,
+            Clear => self.restart(Origin::Empty)?,
+            NewBoard(plan) => self.new_board(plan)?,
+            SetRule(rule) => self.set_rule(rule)?,
+            Open(path) => self.open(&path)?,
+            OpenPattern(pattern) => self.open_pattern(pattern)?,
+            Save(path) => self.save(&path)?,
+            SaveNumbered(folder) => self.save_numbered(&folder)?,
+            Quit => self.has_quit = true,
+            Discard => self.waiting.take().map_or(Ok(()), |command| self.carry_out(command))?,
+
+            Fit => self.fit()?,
+            ToggleFollow => self.follows = !self.follows,
+
+            BeginStroke(cell, brush) => self.begin_stroke(cell, brush)?,
+            ExtendStroke(cell) => self.extend_stroke(cell)?,
+            EndStroke => self.end_stroke(),
+            Select(region) => self.select(region),
+            SelectAll => self.selection = self.board.simulation.bounds()?,
+            Copy => _ = self.copy()?,
+            Cut => self.cut()?,
+            Delete => self.delete()?,
+            FillAtRandom(density) => self.fill_at_random(density)?,
+            Turn(turn) => self.turn(turn)?,
+            Paste(text) => self.paste(&text)?,
+            Hold(pattern) => self.hold(pattern)?,
+            Place(centre) => self.place(centre)?,
+            Dismiss => self.dismiss(),
+
+            Say(message) => self.say(message),
+            UseDevice(gpu) => self.board.options = self.board.options.clone().gpu(gpu),
         }
         Ok(())
     }
 
-    fn set_speed(&mut self, speed: Speed) {
-        self.metronome = Metronome::new(speed, Instant::now());
+    fn dismiss(&mut self) {
+        let _found_one = self.waiting.take().is_some()
+            || self.held.take().is_some()
+            || self.run.stop_short()
+            || self.selection.take().is_some();
+    }
+
+    fn has_unsaved_drawing(&self) -> bool {
+        let now = &self.board.now;
+        let is_saved = self.saved.as_ref().is_some_and(|saved| saved.has_the_edits_of(now));
+        (now.edits() > 0 || now.world.inherits_drawing) && !is_saved
     }
 
     fn say(&mut self, message: impl Display) {
-        console::note(&message);
+        if self.echoes {
+            console::note(&message);
+        }
         self.message = Some(message.to_string());
     }
 
-    fn announce_origin(&mut self) {
-        if let Origin::Soup(soup) = &self.history.origin {
-            console::note(format_args!("soup: {}", console::soup_flags(soup, &self.simulation)));
-            if soup.cells() != Some(0) && soup.density() != Some(0.0) {
-                self.soup = soup.clone();
+    /// After the loss of the device, the run goes on from where it was, on the CPU.
+    pub fn fail(&mut self, error: &Error) {
+        let on_the_gpu = self.board.simulation.engine() == EngineKind::Gpu;
+        match error.kind() {
+            ErrorKind::Cancelled => self.say("cancelled"),
+            ErrorKind::Device if on_the_gpu => {
+                self.board.options = self.board.options.clone().engine(EngineKind::Cpu);
+                match self.board.rebuild(true) {
+                    Ok(()) => self.say(format_args!("{error}; going on with the CPU")),
+                    Err(further) => self.halt(format_args!("error: {error}, and {further}")),
+                }
             }
+            _ => self.say(format_args!("error: {error}")),
         }
-        if let Some(warning) = console::dropped_cells_warning(&self.simulation) {
-            self.say(warning);
-        }
-    }
-
-    fn next_soup(&self) -> Result<Soup> {
-        let soup = self.soup.clone().reseeded();
-        if self.simulation.grid().size().or(soup.patch()).is_some() {
-            return Ok(soup);
-        }
-        Ok(soup.within(Size::new(SOUP_SIDE_ON_THE_PLANE, SOUP_SIDE_ON_THE_PLANE)?))
-    }
-
-    fn restart(&mut self, origin: Origin) -> Result<()> {
-        let history = History::new(origin);
-        history.reset(&mut self.simulation)?;
-        self.history = history;
-        self.announce_origin();
-        self.begin_run();
-        Ok(())
-    }
-
-    fn reset(&mut self) -> Result<()> {
-        self.history.reset(&mut self.simulation)?;
-        self.begin_run();
-        Ok(())
-    }
-
-    fn begin_run(&mut self) {
-        (self.steps_asked, self.longest_slice, self.stroke) = (0, 1, None);
-        self.set_speed(self.metronome.speed);
     }
 
     fn fit(&mut self) -> Result<()> {
-        self.wanted_view = match self.simulation.grid().bounds() {
-            Some(board) => Some(board),
-            None => self.simulation.summary()?.bounds().or(Some(Rect::new(0, 0, 1, 1))),
-        };
+        let simulation = &mut self.board.simulation;
+        let board = simulation.grid().bounds();
+        let wanted =
+            if board.is_none() || self.follows { simulation.bounds()?.or(board) } else { board };
+        self.wanted_view = wanted.or(Some(Rect::new(0, 0, 1, 1)));
         Ok(())
-    }
-
-    fn draw(&mut self, segment: Segment) -> Result<()> {
-        self.stroke = Some(segment);
-        if segment.is_too_long() {
-            self.say("zoom in to draw");
-            return Ok(());
-        }
-        self.history.draw(&mut self.simulation, segment)
-    }
-
-    fn open(&mut self, path: &Path) -> Result<()> {
-        let pattern = Pattern::open(path)?;
-        self.simulation = Simulation::from_pattern(&pattern, &self.options_for_files)?;
-        self.history = History::new(Origin::Pattern(pattern));
-        self.soup = self.soup.density().map_or(Ok(Soup::default()), Soup::with_density)?;
-        self.say(format_args!("opened {}", path.display()));
-        self.announce_origin();
-        self.begin_run();
-        self.fit()
-    }
-
-    fn save(&mut self, path: &Path) -> Result<()> {
-        let warnings = self.simulation.save(path)?;
-        let warnings: String = warnings.iter().map(|text| format!("; warning: {text}")).collect();
-        self.say(format_args!("saved {}{warnings}", path.display()));
-        Ok(())
-    }
-
-    /// When [`work`](Self::work) will next have something to do, if ever.
-    pub fn next_work(&self) -> Option<Instant> {
-        if self.steps_asked > 0 {
-            return Some(Instant::now());
-        }
-        (!self.paused && self.stroke.is_none()).then(|| self.metronome.next_beat())
-    }
-
-    /// Advances for a moment if generations are due, and says whether there is news.
-    pub fn work(&mut self) -> bool {
-        let due = match self.next_work() {
-            None => 0,
-            Some(_) if self.paused => self.steps_asked,
-            Some(_) => self.metronome.due(Instant::now()),
-        };
-        match self.simulation.advance_for(due.min(self.longest_slice), SLICE) {
-            Ok(done) => {
-                self.steps_asked = self.steps_asked.saturating_sub(done);
-                self.metronome.pay(done);
-                self.longest_slice = self.longest_slice.max(2 * done).min(1 << 20);
-                done > 0
-            }
-            Err(error) => {
-                self.halt(format_args!("error: {error}"));
-                true
-            }
-        }
-    }
-
-    pub fn halt(&mut self, reason: impl Display) {
-        (self.paused, self.steps_asked) = (true, 0);
-        self.say(reason);
     }
 
     /// Counts the cells, and pauses if there are none left.
     pub fn status(&mut self) -> Status {
-        let population = self.simulation.population().unwrap_or_else(|error| {
-            self.halt(format_args!("error: {error}"));
-            0
+        let population = self.board.simulation.population().unwrap_or_else(|error| {
+            self.fail(&error);
+            self.board.simulation.population().unwrap_or(0)
         });
-        let is_extinct = population == 0 && self.simulation.rule().keeps_the_void();
-        if is_extinct && !self.paused && self.stroke.is_none() {
+        let is_extinct = population == 0 && self.board.simulation.rule().keeps_the_void();
+        if is_extinct && !self.run.paused && self.stroke.is_none() {
             self.halt("everything has died");
         }
+        if self.follows && self.stroke.is_none() {
+            self.fit().unwrap_or_else(|error| self.fail(&error));
+        }
+        let now = &self.board.now;
+        if !now.leads_to(&self.horizon) || *now == self.horizon {
+            self.horizon = now.clone();
+            self.plot.record(now.generation, population);
+        }
         Status {
-            generation: self.simulation.generation(),
+            generation: now.generation,
             population,
-            paused: self.paused,
-            speed: self.metronome.speed,
-            rule: self.simulation.rule().clone(),
-            engine: self.simulation.engine(),
+            paused: self.run.paused,
+            speed: self.run.speed(),
+            stride: self.run.stride,
+            rate: self.run.rate(),
+            rule: now.world.rule.clone(),
+            engine: self.board.simulation.engine(),
             message: self.message.clone(),
+            timeline: now.world.generation..=self.horizon.generation,
+            populations: self.plot.samples.clone(),
+            can_undo: !self.undos.past.is_empty()
+                || self.run.began_at.as_ref().is_some_and(|start| start != now),
+            can_redo: !self.undos.future.is_empty(),
+            follows: self.follows,
+            selection: self.selection,
+            held: self.held.clone(),
+            pattern: match &now.world.origin {
+                Origin::Pattern(pattern) => Some(pattern.clone()),
+                Origin::Empty | Origin::Soup(_) => None,
+            },
+            soup: self.soup.clone(),
+            question: self.waiting.as_ref().map(|_| "the drawing is not saved; discard it?"),
+            has_quit: self.has_quit,
         }
     }
 
     pub fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        self.simulation.picture(viewport)
+        self.board.simulation.picture(viewport)
     }
 
     /// What the camera should fit, once for each time that it is asked to.
     pub fn take_wanted_view(&mut self) -> Option<Rect> {
         self.wanted_view.take()
     }
-}
 
-#[cfg(test)]
-mod tests;
+    /// What should go on the clipboard.
+    pub fn take_copied(&mut self) -> Option<String> {
+        self.copied.take()
+    }
+}

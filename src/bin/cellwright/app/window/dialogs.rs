@@ -1,8 +1,8 @@
 //! The desktop's file dialogs, and what to do where there are none.
 
 use super::Signal;
+use crate::app::Command;
 use crate::app::naming::unused_name;
-use crate::app::session::Command;
 use std::path::PathBuf;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};

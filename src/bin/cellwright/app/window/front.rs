@@ -4,7 +4,7 @@ use super::keys::{Action, action_for};
 use super::pointer::Pointer;
 use super::surface::Surface;
 use super::{Signal, Start, dialogs};
-use crate::app::session::Command;
+use crate::app::Command;
 use crate::app::worker::Worker;
 use anyhow::Context;
 use cellwright::internal::{Camera, Renderer, Viewport};
@@ -53,7 +53,7 @@ impl Front {
         let (gpu, waker) = (surface.gpu(), signals.clone());
         Ok(Self {
             renderer: Renderer::new(surface.gpu(), surface.format()),
-            worker: Worker::spawn(move || start(gpu), move || _ = waker.send_event(Signal::News)),
+            worker: Worker::spawn(start(gpu)?, move || _ = waker.send_event(Signal::News)),
             camera: Camera::new(surface.size()),
             window,
             surface,

@@ -1,7 +1,7 @@
 //! What each key does.
 
 use super::dialogs::Dialog;
-use crate::app::session::Command;
+use crate::app::Command;
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, ModifiersState, NamedKey};
 

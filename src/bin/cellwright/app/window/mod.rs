@@ -8,8 +8,7 @@ mod surface;
 
 pub use dialogs::DialogWatcher;
 
-use super::Session;
-use super::session::Command;
+use super::{Beginning, Command};
 use anyhow::{Context, anyhow};
 use cellwright::internal::Gpu;
 use front::Front;
@@ -23,7 +22,7 @@ const NO_DISPLAY: &str = "cannot open a window: no X11 or Wayland display can be
     `cellwright run` needs none. If there is a display, its libraries may be missing (on Debian \
     and Ubuntu: libxcursor1, libxi6 and libxkbcommon-x11-0)";
 
-type Start = Box<dyn FnOnce(Arc<Gpu>) -> cellwright::Result<Session> + Send>;
+type Start = Box<dyn FnOnce(Arc<Gpu>) -> cellwright::Result<Beginning> + Send>;
 
 /// What other threads tell the window.
 enum Signal {
@@ -34,7 +33,7 @@ enum Signal {
 /// Runs until the window is closed. `start` is given the device that draws it.
 pub fn run(
     adapter: Option<String>,
-    start: impl FnOnce(Arc<Gpu>) -> cellwright::Result<Session> + Send + 'static,
+    start: impl FnOnce(Arc<Gpu>) -> cellwright::Result<Beginning> + Send + 'static,
 ) -> anyhow::Result<()> {
     let event_loop = connect()?;
     let signals = event_loop.create_proxy();

@@ -1,6 +1,7 @@
 //! What the mouse does: draw, pan and zoom.
 
-use crate::app::session::Command;
+use crate::app::Command;
+use crate::app::stroke::Brush;
 use cellwright::internal::Camera;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 
@@ -36,7 +37,7 @@ impl Pointer {
                 self.drawing = state.is_pressed();
                 let cell = camera.cell_at(self.position);
                 return Some(if self.drawing {
-                    Command::BeginStroke(cell)
+                    Command::BeginStroke(cell, Brush::default())
                 } else {
                     Command::EndStroke
                 });

@@ -1,0 +1,204 @@
+//! The running board, which knows the moment that it shows and can travel to any other.
+
+use super::checkpoints::Checkpoints;
+use super::edit::{Change, Edit};
+use super::moment::{Moment, Origin, World};
+use crate::app::progress::{Jobs, Stop};
+use cellwright::{ErrorKind, Options, Result, Simulation};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(20);
+
+pub struct Board {
+    pub simulation: Simulation,
+    pub now: Moment,
+    pub checkpoints: Checkpoints,
+    /// Those that hold for any rule and grid.
+    pub options: Options,
+    jobs: Jobs,
+    /// False after a failure, when the cells may not be those of `now`.
+    is_whole: bool,
+}
+
+/// Starts a simulation, and the world that makes it again.
+pub fn found(
+    origin: Origin,
+    options: &Options,
+    inherits_drawing: bool,
+) -> Result<(Simulation, Moment)> {
+    let (simulation, origin) = match origin {
+        Origin::Empty => (Simulation::empty(options)?, Origin::Empty),
+        Origin::Soup(soup) => (Simulation::from_soup(&soup, options)?, Origin::Soup(soup)),
+        Origin::Pattern(pattern) => {
+            let mut simulation = Simulation::from_pattern(&pattern, options)?;
+            let stayed =
+                simulation.dropped_cells() == 0 && simulation.bounds()? == pattern.bounds();
+            let placed = if stayed { pattern } else { Arc::new(simulation.to_pattern()?) };
+            (simulation, Origin::Pattern(placed))
+        }
+    };
+    let world = World {
+        origin,
+        rule: simulation.rule().clone(),
+        generation: simulation.generation(),
+        inherits_drawing,
+    };
+    Ok((simulation, Moment::start_of(Rc::new(world))))
+}
+
+impl Board {
+    pub fn new(
+        (simulation, now): (Simulation, Moment),
+        options: Options,
+        checkpoints: Checkpoints,
+        jobs: Jobs,
+    ) -> Self {
+        Self { simulation, now, checkpoints, options, jobs, is_whole: true }
+    }
+
+    pub fn replace(&mut self, (simulation, now): (Simulation, Moment)) {
+        (self.simulation, self.now, self.is_whole) = (simulation, now, true);
+    }
+
+    pub fn advance_for(&mut self, generations: u128, budget: Duration) -> Result<u128> {
+        let started = Instant::now();
+        let done = self.simulation.advance_for(generations, budget)?;
+        self.now.generation += done;
+        if self.checkpoints.add_work(started.elapsed()) && done > 0 {
+            self.take_checkpoint()?;
+        }
+        Ok(done)
+    }
+
+    /// Only a failure of the device matters. Without this copy, a replay just takes longer.
+    pub fn take_checkpoint(&mut self) -> Result<()> {
+        const TILE_BYTES: u128 = 560;
+        /// A guess at the copying time of a large board, for when the copy is not made.
+        const TIME_PER_BYTE: f64 = 5e-9;
+        let started = Instant::now();
+        let tiles = self.simulation.bounds()?.map_or(0, |bounds| {
+            u128::from(bounds.width / 64 + 2) * u128::from(bounds.height / 64 + 2)
+        });
+        let planes = (self.simulation.rule().states() - 1).ilog2() + 1;
+        let bytes = tiles.min(self.simulation.population()?) * TILE_BYTES * u128::from(planes);
+        let copy = self.checkpoints.could_keep(bytes).then(|| {
+            self.jobs
+                .run("taking a checkpoint", Stop::OnAnyCommand, || self.simulation.to_pattern())
+        });
+        let mut took = started.elapsed();
+        match copy {
+            Some(Ok(cells)) => self.checkpoints.keep(self.now.clone(), cells),
+            Some(Err(error)) if error.kind() == ErrorKind::Device => return Err(error),
+            _ => took = took.max(Duration::from_secs_f64((bytes as f64 * TIME_PER_BYTE).min(60.0))),
+        }
+        self.checkpoints.put_off(took);
+        Ok(())
+    }
+
+    /// Returns how many cells missed the board. If it fails, the board is as it was.
+    pub fn edit(&mut self, change: Change) -> Result<u128> {
+        match self.jobs.run("editing", Stop::Never, || Edit::make(change, &mut self.simulation)) {
+            Ok((edit, missed)) => {
+                self.now = self.now.after(edit);
+                Ok(missed)
+            }
+            Err(error) => self.rebuild(false).and(Err(error)),
+        }
+    }
+
+    /// Makes the cells of `now` again, if need be on another engine.
+    pub fn rebuild(&mut self, on_a_new_engine: bool) -> Result<()> {
+        let now = self.now.clone();
+        if on_a_new_engine {
+            self.simulation = self.empty_board_for(&now)?;
+        }
+        self.is_whole = false;
+        self.travel_to(&now)
+    }
+
+    fn empty_board_for(&self, moment: &Moment) -> Result<Simulation> {
+        Simulation::empty(&self.options.clone().rule(moment.world.rule.clone()))
+    }
+
+    /// If it is cancelled, the board stays at a moment on the way.
+    pub fn travel_to(&mut self, target: &Moment) -> Result<()> {
+        let travelled = self.try_travel_to(target);
+        if travelled.is_err() && !self.is_whole {
+            self.now = target.clone();
+        }
+        travelled
+    }
+
+    fn try_travel_to(&mut self, target: &Moment) -> Result<()> {
+        if self.is_whole && self.take_back_edits(target)? {
+            return Ok(());
+        }
+        let rank = |moment: &Moment| (moment.generation, moment.edits());
+        let checkpoint = self.checkpoints.before(target).map(|(moment, _)| rank(moment));
+        if !(self.is_whole && self.now.leads_to(target) && Some(rank(&self.now)) >= checkpoint) {
+            self.load_towards(target)?;
+        }
+        let (jobs, from) = (self.jobs.clone(), self.now.generation);
+        let mut links: Vec<_> =
+            std::iter::successors(Some(target), |moment| Some(&moment.last.as_ref()?.before))
+                .take(target.edits() - self.now.edits() + 1)
+                .collect();
+        jobs.run("replaying", Stop::OnRequest, || {
+            // Each is the last moment with its edits, and its last edit ends the one before.
+            while let Some(stop) = links.pop() {
+                if let Some(link) = stop.last.as_ref().filter(|_| !self.now.has_the_edits_of(stop))
+                {
+                    self.is_whole = false;
+                    jobs.run("replaying", Stop::Never, || link.edit.repeat(&mut self.simulation))?;
+                    (self.now, self.is_whole) = (stop.at(self.now.generation), true);
+                }
+                while self.now.generation < stop.generation {
+                    if !jobs.report(
+                        (self.now.generation - from) as f32 / (target.generation - from) as f32,
+                    ) {
+                        return Ok(());
+                    }
+                    self.advance_for(stop.generation - self.now.generation, TIME_BETWEEN_LOOKS)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Does so, and says so, if only small edits lie between `target` and now.
+    fn take_back_edits(&mut self, target: &Moment) -> Result<bool> {
+        let now = self.now.clone();
+        let links: Vec<_> = now.links().take(now.edits().saturating_sub(target.edits())).collect();
+        let is_small = links.iter().all(|link| link.edit.can_be_taken_back());
+        if !(is_small && now.generation == target.generation && target.leads_to(&now)) {
+            return Ok(false);
+        }
+        self.is_whole = false;
+        self.jobs.run("undoing", Stop::Never, || {
+            links.iter().try_for_each(|link| link.edit.take_back(&mut self.simulation))
+        })?;
+        (self.now, self.is_whole) = (target.clone(), true);
+        Ok(true)
+    }
+
+    /// Loads the latest checkpoint on the way to `target`, or else its origin.
+    fn load_towards(&mut self, target: &Moment) -> Result<()> {
+        if self.simulation.rule().to_string() != target.world.rule.to_string() {
+            self.simulation = self.empty_board_for(target)?;
+        }
+        self.is_whole = false;
+        let (checkpoint, simulation) = (self.checkpoints.before(target), &mut self.simulation);
+        self.jobs.run("loading", Stop::Never, || match (checkpoint, &target.world.origin) {
+            (Some((_, cells)), _) => simulation.resume(cells),
+            (None, Origin::Pattern(cells)) => simulation.resume(cells),
+            (None, Origin::Soup(soup)) => simulation.restart_with_soup(soup),
+            (None, Origin::Empty) => simulation.clear(),
+        })?;
+        self.now = checkpoint
+            .map_or_else(|| Moment::start_of(target.world.clone()), |(moment, _)| moment.clone());
+        self.is_whole = true;
+        Ok(())
+    }
+}

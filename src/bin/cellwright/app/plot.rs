@@ -1,0 +1,64 @@
+//! A bounded record of the population, and of how fast the generations pass.
+
+use std::time::{Duration, Instant};
+
+const MOST_SAMPLES: usize = 512;
+const RATE_WINDOW: Duration = Duration::from_millis(500);
+
+#[derive(Default)]
+pub struct Plot {
+    pub samples: Vec<(u128, u128)>,
+    /// The fewest generations between samples, but for the last.
+    spacing: u128,
+}
+
+impl Plot {
+    /// Forgets what was recorded from this generation on.
+    pub fn record(&mut self, generation: u128, population: u128) {
+        self.samples.truncate(self.samples.partition_point(|&(at, _)| at < generation));
+        match self.samples[..] {
+            [] | [_] => self.spacing = 0,
+            [.., (before, _), (last, _)] if last - before < self.spacing => _ = self.samples.pop(),
+            _ => {}
+        }
+        self.samples.push((generation, population));
+        if self.samples.len() > MOST_SAMPLES {
+            self.samples = self.samples.iter().copied().step_by(2).collect();
+            self.spacing = (generation - self.samples[0].0) / MOST_SAMPLES as u128 * 2;
+        }
+    }
+}
+
+pub struct Speedometer {
+    pub rate: f64,
+    since: Instant,
+    generations: u128,
+}
+
+impl Speedometer {
+    pub fn new() -> Self {
+        Self { rate: 0.0, since: Instant::now(), generations: 0 }
+    }
+
+    pub fn add(&mut self, generations: u128) {
+        self.generations = self.generations.saturating_add(generations);
+        if generations > 0 && self.since.elapsed() >= RATE_WINDOW {
+            *self = Self {
+                rate: self.generations as f64 / self.since.elapsed().as_secs_f64(),
+                ..Self::new()
+            };
+        }
+    }
+}
+
+#[test]
+fn the_plot_spans_the_whole_run_in_bounded_space() {
+    let mut plot = Plot::default();
+    (0..100_000).for_each(|generation| plot.record(generation, 2 * generation));
+    assert!((MOST_SAMPLES / 2..=MOST_SAMPLES).contains(&plot.samples.len()));
+    assert_eq!((plot.samples[0], plot.samples.last()), ((0, 0), Some(&(99_999, 199_998))));
+    assert!(plot.samples.windows(2).all(|pair| (1..1000).contains(&(pair[1].0 - pair[0].0))));
+    plot.record(500, 7);
+    assert_eq!(plot.samples.last(), Some(&(500, 7)));
+    assert!(plot.samples.len() < 6);
+}

@@ -1,0 +1,168 @@
+//! Drawing, selecting, and the clipboard.
+
+use super::Session;
+use crate::app::history::Change;
+use crate::app::progress::Stop;
+use crate::app::status::Held;
+use crate::app::stroke::{Brush, Segment};
+use cellwright::internal::{Turn, encode};
+use cellwright::{Grid, Options, Pattern, Point, Rect, Result, Simulation, Size, Soup};
+use std::sync::Arc;
+
+/// About 40 MB of RLE.
+const MOST_CELLS_TO_COPY: u128 = 20_000_000;
+
+impl Session {
+    fn edit(&mut self, change: Change) -> Result<()> {
+        let missed = self.undoably(|session| session.board.edit(change))?;
+        if missed > 0 {
+            self.say(format_args!("warning: {missed} of the cells missed the board"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn begin_stroke(&mut self, cell: Point, brush: Brush) -> Result<()> {
+        let found = self.board.simulation.region(Rect::new(cell.x, cell.y, 1, 1))?.state(cell);
+        let state = u16::from(brush.state).min(self.board.now.world.rule.states() - 1) as u8;
+        let brush = Brush { state: if found == state { 0 } else { state }, ..brush };
+        let segment = Segment { from: cell, to: cell, brush };
+        self.edit(Change::Stroke(segment))?;
+        self.stroke = Some(segment);
+        Ok(())
+    }
+
+    /// The whole stroke is one step of undo.
+    pub(super) fn extend_stroke(&mut self, to: Point) -> Result<()> {
+        let Some(last) = self.stroke.filter(|last| last.to != to) else { return Ok(()) };
+        let segment = Segment { from: last.to, to, ..last };
+        self.stroke = Some(segment);
+        if segment.is_too_long() {
+            self.say("zoom in to draw");
+            return Ok(());
+        }
+        self.board.edit(Change::Stroke(segment)).map(drop)
+    }
+
+    pub(super) fn end_stroke(&mut self) {
+        self.stroke = None;
+        self.run.set_speed(self.run.speed());
+    }
+
+    pub(super) fn select(&mut self, region: Option<Rect>) {
+        self.selection = region.and_then(|region| self.board.now.world.rule.grid().clip(region));
+    }
+
+    fn selected(&mut self) -> Option<Rect> {
+        if self.selection.is_none() {
+            self.say("select some cells first");
+        }
+        self.selection
+    }
+
+    fn cells_in(&mut self, region: Rect) -> Result<Pattern> {
+        self.jobs.run("copying", Stop::OnRequest, || self.board.simulation.region(region))
+    }
+
+    /// Says whether it did.
+    pub(super) fn copy(&mut self) -> Result<bool> {
+        let region = self
+            .selection
+            .map_or_else(|| self.board.simulation.bounds(), |region| Ok(Some(region)))?;
+        let cells = self.cells_in(region.unwrap_or(Rect::new(0, 0, 0, 0)))?;
+        let population = cells.population();
+        if !(1..=MOST_CELLS_TO_COPY).contains(&population) {
+            self.say(if population == 0 {
+                "there are no live cells to copy"
+            } else {
+                "that is too many cells for the clipboard; save them instead"
+            });
+            return Ok(false);
+        }
+        // The position, generation, grid and comments belong to the board, and not to a part of it.
+        let part =
+            cells.cells_only().with_rule(self.board.now.world.rule.clone().with_grid(Grid::PLANE));
+        let text = String::from_utf8_lossy(&encode(&part, ".rle")?).into_owned();
+        self.copied = text.split_once('\n').map(|(_position, rest)| rest.into());
+        self.say(format_args!("copied {population} cells as RLE"));
+        Ok(true)
+    }
+
+    pub(super) fn cut(&mut self) -> Result<()> {
+        if self.selected().is_some() && self.copy()? { self.delete() } else { Ok(()) }
+    }
+
+    pub(super) fn delete(&mut self) -> Result<()> {
+        let Some(region) = self.selected() else { return Ok(()) };
+        self.edit(Change::Patch { cleared: vec![region], cells: Pattern::default() })
+    }
+
+    pub(super) fn fill_at_random(&mut self, density: f64) -> Result<()> {
+        let Some(region) = self.selected() else { return Ok(()) };
+        let options =
+            Options::new().size(Size::new(region.width, region.height)?).planned_generations(0);
+        let mut patch = Simulation::from_soup(&Soup::with_density(density)?, &options)?;
+        let (dx, dy) =
+            (region.x + (region.width / 2) as i64, region.y + (region.height / 2) as i64);
+        self.edit(Change::Patch {
+            cleared: vec![region],
+            cells: patch.to_pattern()?.moved(dx, dy)?,
+        })
+    }
+
+    pub(super) fn turn(&mut self, turn: Turn) -> Result<()> {
+        if let Some(Held { pattern, bounds }) = &mut self.held {
+            (*pattern, *bounds) = (pattern.turned(turn).into(), turn.of_rect(*bounds));
+            return Ok(());
+        }
+        let Some(region) = self.selected() else { return Ok(()) };
+        let turned = turn.of_rect(region);
+        // Rounding towards zero makes four quarter turns come back to the start.
+        let margin = |before: u64, after: u64| (before as i64 - after as i64) / 2;
+        let (x, y) = (
+            region.x + margin(region.width, turned.width),
+            region.y + margin(region.height, turned.height),
+        );
+        let target = Rect { x, y, ..turned };
+        if self.board.now.world.rule.grid().clip(target) != Some(target) {
+            self.say("the rotated selection would not fit on the board");
+            return Ok(());
+        }
+        let cells = self.cells_in(region)?.turned(turn).moved(x - turned.x, y - turned.y)?;
+        self.edit(Change::Patch { cleared: vec![region], cells })?;
+        self.selection = Some(target);
+        Ok(())
+    }
+
+    pub(super) fn paste(&mut self, text: &str) -> Result<()> {
+        match text.parse::<Pattern>() {
+            Ok(pattern) => self.hold(pattern.into()),
+            Err(error) => {
+                self.say(format_args!("error: the clipboard: {error}"));
+                Ok(())
+            }
+        }
+    }
+
+    /// As in Golly, an empty board takes on the pattern's rule.
+    pub(super) fn hold(&mut self, pattern: Arc<Pattern>) -> Result<()> {
+        let Some(bounds) = pattern.bounds() else {
+            self.say("the pattern has no live cells");
+            return Ok(());
+        };
+        let rule = pattern.rule().clone().with_grid(self.board.now.world.rule.grid());
+        let is_foreign = rule.to_string() != self.board.now.world.rule.to_string();
+        if is_foreign && self.board.simulation.population()? == 0 {
+            self.set_rule(rule)?;
+        } else if is_foreign {
+            self.say(format_args!("warning: the pattern was made for {}", pattern.rule()));
+        }
+        self.held = Some(Held { pattern, bounds });
+        Ok(())
+    }
+
+    pub(super) fn place(&mut self, centre: Point) -> Result<()> {
+        let Some(held) = self.held.take() else { return Ok(()) };
+        let (dx, dy) = held.offset_to(centre);
+        self.edit(Change::Patch { cleared: Vec::new(), cells: held.pattern.moved(dx, dy)? })
+    }
+}
