@@ -74,6 +74,10 @@ impl Gpu {
         self.loss.get().cloned().or_else(|| lock(&self.failure).take()).map_or(Ok(()), Err)
     }
 
+    pub fn is_lost(&self) -> bool {
+        self.loss.get().is_some()
+    }
+
     /// Records commands and starts them.
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
         let mut encoder = self.device.create_command_encoder(&Default::default());

@@ -70,6 +70,12 @@ impl Rule {
         self.transition.keeps_the_void()
     }
 
+    /// The colour of each state from 1 up, unless the rule has only two.
+    #[doc(hidden)]
+    pub fn colours(&self) -> &[[u8; 3]] {
+        &self.transition.colours
+    }
+
     /// The centre is one of them.
     #[doc(hidden)]
     pub fn neighbourhood_cells(&self) -> usize {

@@ -110,6 +110,13 @@ impl Camera {
         Point::new(x, y)
     }
 
+    /// Where a cell's top-left corner is, which may be far off the screen.
+    pub fn pixel_of(&self, cell: Point) -> [f64; 2] {
+        let (first, Scale { cells, pixels }) = (self.first_pixel(), self.scale);
+        [(0, cell.x), (1, cell.y)]
+            .map(|(axis, at)| (i128::from(at) * pixels - first[axis] * cells) as f64 / cells as f64)
+    }
+
     /// The picture that fills the screen.
     pub fn viewport(&self) -> Viewport {
         let (first, Scale { cells, pixels }) = (self.first_pixel(), self.scale);
@@ -156,5 +163,6 @@ mod tests {
         let cell = camera.cell_at([10.0, 10.0]);
         camera.pan([333.0, -77.0]);
         assert_eq!(camera.cell_at([343.0, -67.0]), cell);
+        assert_eq!(camera.cell_at(camera.pixel_of(cell)), cell);
     }
 }

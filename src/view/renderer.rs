@@ -122,7 +122,7 @@ impl Renderer {
             ((first[axis] * cells - i128::from(corner) * pixels) as f64 / block_pixels) as f32
         });
         let mut palette = [[0; 4]; 256];
-        for (entry, &[red, green, blue]) in palette.iter_mut().zip(&rule.transition().colours) {
+        for (entry, &[red, green, blue]) in palette.iter_mut().zip(rule.colours()) {
             *entry = [red, green, blue, u8::MAX];
         }
         let cells_per_block = block.min(board.width) as f32 * block.min(board.height) as f32;

@@ -17,6 +17,8 @@ mod sleep;
 mod snapshots;
 mod strategies;
 mod support;
+#[cfg(all(feature = "terminal", target_os = "linux"))]
+mod terminal;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 
@@ -43,6 +45,8 @@ fn main() -> std::process::ExitCode {
     ];
     #[cfg(all(feature = "window", target_os = "linux"))]
     tests.push(window::tests());
+    #[cfg(all(feature = "terminal", target_os = "linux"))]
+    tests.push(terminal::tests());
     let tests = tests.drain(..).flatten().collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), tests).exit_code()
 }

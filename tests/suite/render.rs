@@ -11,6 +11,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         cells_grid_and_edge_are_drawn_where_they_are,
         a_lone_glider_shows_on_a_huge_board,
         denser_soups_are_brighter,
+        trails_fade_where_cells_have_changed,
         each_state_has_a_colour_of_its_own,
         every_engine_and_format_gives_the_same_image,
     )
@@ -137,4 +138,31 @@ fn each_state_has_a_colour_of_its_own() {
         });
         assert_eq!(colours.collect::<std::collections::HashSet<_>>().len(), states.len(), "{rule}");
     }
+}
+
+fn trails_fade_where_cells_have_changed() {
+    let mut simulation = start("o!", &board(EngineKind::Gpu, 13, 9, Edges::Dead));
+    let mut camera = Camera::new(SCREEN);
+    let (mut renderer, target) = (
+        Renderer::new(gpu(), TextureFormat::Rgba8Unorm),
+        gpu().image(SCREEN, TextureFormat::Rgba8Unorm),
+    );
+    renderer.look.trails = true;
+    let reds = [0, 1, 2, 3].map(|frame| {
+        camera.pan([if frame == 3 { 32.0 } else { 0.0 }, 0.0]);
+        renderer.set_picture(simulation.picture(camera.viewport()).unwrap());
+        renderer.draw(&target, &camera, simulation.rule());
+        simulation.advance(1).unwrap();
+        let image = Image { pixels: gpu().download_image(&target).unwrap(), camera };
+        [0, 1].map(|x| {
+            let [x, y] = camera.pixel_of(Point::new(x, 0)).map(|pixel| pixel as u32 + 8);
+            image.rgb(x, y)[0]
+        })
+    });
+    let (where_it_died, beside_it) = (reds.map(|red| red[0]), reds.map(|red| red[1]));
+    assert!(
+        where_it_died.is_sorted_by(|earlier, later| earlier > later) && where_it_died[3] > 100,
+        "{reds:?}"
+    );
+    assert!(beside_it.iter().all(|&red| red < 20), "{reds:?}");
 }

@@ -115,3 +115,17 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH")?;
     std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file())
 }
+
+#[cfg(all(target_os = "linux", any(feature = "window", feature = "terminal")))]
+/// Polls until `probe` succeeds. The time limit only keeps a broken test from hanging.
+#[track_caller]
+pub fn eventually<T>(mut probe: impl FnMut() -> Result<T, String>) -> T {
+    let limit = std::time::Instant::now() + Duration::from_secs(120);
+    loop {
+        match probe() {
+            Ok(found) => return found,
+            Err(state) if std::time::Instant::now() > limit => panic!("gave up waiting: {state}"),
+            Err(_) => std::thread::sleep(Duration::from_millis(30)),
+        }
+    }
+}

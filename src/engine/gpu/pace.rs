@@ -7,7 +7,8 @@ use crate::error::Result;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-const AIM: Duration = Duration::from_millis(8);
+/// Two are in flight at once, and both must end between one frame and the next.
+const AIM: Duration = Duration::from_millis(2);
 /// Longer than a frame, since a submission can wait that long behind the window's own.
 const TOLERATED: Duration = Duration::from_millis(24);
 const FASTEST_GROWTH: f64 = 4.0;

@@ -1,9 +1,9 @@
 //! The real window on a private X server, driven by `xdotool`.
 
 use crate::folder::Folder;
-use std::io::{BufRead, BufReader};
+use crate::support::eventually;
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 pub const WIDTH: i32 = 1280;
 pub const HEIGHT: i32 = 800;
@@ -67,6 +67,60 @@ impl Desktop {
         desktop
     }
 
+    /// Puts text on the clipboard, as a browser would.
+    pub fn offer(&self, text: &str) {
+        self.folder.write("offered.txt", text);
+        let mut xclip = self.xclip("-i");
+        xclip.arg(self.folder.path().join("offered.txt")).stdout(Stdio::null()).status().unwrap();
+        self.clipboard_where(|found| found == text);
+    }
+
+    #[track_caller]
+    pub fn clipboard_where(&self, is_wanted: impl Fn(&str) -> bool) {
+        eventually(|| {
+            let text = String::from_utf8(self.xclip("-o").output().unwrap().stdout).unwrap();
+            if is_wanted(&text) { Ok(()) } else { Err(format!("the clipboard holds {text:?}")) }
+        });
+    }
+
+    fn xclip(&self, direction: &str) -> Command {
+        let mut command = Command::new("xclip");
+        command
+            .env("DISPLAY", &self.display)
+            .args(["-selection", "clipboard", direction])
+            .stderr(Stdio::null());
+        command
+    }
+
+    /// Waits until the board is dimmed by a prompt, whose field then has the keys.
+    #[track_caller]
+    pub fn prompt(&self, key: &str) {
+        let before = self.pixel(2, 2);
+        self.xdotool(&format!("key {key}"));
+        eventually(|| {
+            if self.pixel(2, 2) == before { Err("there is no prompt".into()) } else { Ok(()) }
+        });
+    }
+
+    /// The server's screen is a file that ends in its pixels, as blue, green, red and padding.
+    fn pixel(&self, x: i32, y: i32) -> [u8; 3] {
+        let mut screen = std::fs::File::open(self.folder.path().join("Xvfb_screen0")).unwrap();
+        screen.seek(SeekFrom::End((-4 * ((HEIGHT - y) * WIDTH - x)).into())).unwrap();
+        let mut pixel = [0; 3];
+        screen.read_exact(&mut pixel).unwrap();
+        pixel
+    }
+
+    /// The row of the screen at which the cell row 0 of a fitted board begins.
+    pub fn middle_row(&self) -> i32 {
+        eventually(|| {
+            let is_edge =
+                |&y: &i32| matches!(self.pixel(WIDTH / 2 + 3, y)[..], [..80, 120..160, 200..]);
+            let top = (40..HEIGHT / 2).find(is_edge).ok_or("there is no board")?;
+            Ok((top + 1 + (HEIGHT / 2..HEIGHT - 60).rfind(is_edge).ok_or("there is no board")?) / 2)
+        })
+    }
+
     pub fn xdotool(&self, arguments: &str) -> String {
         let arguments = arguments.replace("WINDOW", &self.window);
         let output = Command::new("xdotool")
@@ -95,32 +149,22 @@ impl Desktop {
     #[track_caller]
     pub fn expect_pixel(&self, x: i32, y: i32, alive: bool) {
         eventually(|| {
-            // The server's screen is a file that ends in its pixels, as blue, green, red and padding.
-            let screen = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-            let pixel = &screen[screen.len() - (4 * ((HEIGHT - y) * WIDTH - x)) as usize..][..3];
+            let pixel = self.pixel(x, y);
             let is_alive = pixel.iter().all(|&channel| channel > 200);
             if is_alive == alive { Ok(()) } else { Err(format!("({x}, {y}) is {pixel:?}")) }
         });
     }
 
     #[track_caller]
-    pub fn quit(mut self) {
-        self.xdotool("key ctrl+q");
+    pub fn quit(self) {
+        self.end_with("key ctrl+q");
+    }
+
+    #[track_caller]
+    pub fn end_with(mut self, input: &str) {
+        self.xdotool(input);
         let status =
             eventually(|| self.program.0.try_wait().unwrap().ok_or("it still runs".into()));
         assert!(status.success(), "{status}");
-    }
-}
-
-/// Polls until `probe` succeeds. The time limit only keeps a broken test from hanging.
-#[track_caller]
-fn eventually<T>(mut probe: impl FnMut() -> Result<T, String>) -> T {
-    let limit = Instant::now() + Duration::from_secs(120);
-    loop {
-        match probe() {
-            Ok(found) => return found,
-            Err(state) if Instant::now() > limit => panic!("gave up waiting: {state}"),
-            Err(_) => std::thread::sleep(Duration::from_millis(30)),
-        }
     }
 }

@@ -4,14 +4,15 @@ mod desktop;
 
 use crate::folder::Folder;
 use crate::needs::Need;
-use desktop::{Desktop, HEIGHT, WIDTH};
+use desktop::{Desktop, WIDTH};
 use std::os::unix::fs::PermissionsExt;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
-    crate::tests!([Need::Adapter, Need::Program("Xvfb"), Need::Program("xdotool")] =>
+    crate::tests!([Need::Adapter, Need::Program("Xvfb"), Need::Program("xdotool"), Need::Program("xclip")] =>
         the_keys_steer_the_run,
         the_mouse_draws_pans_and_zooms,
         the_dialogs_open_and_save,
+        a_pasted_pattern_is_edited_rewound_saved_and_reopened,
     )
 }
 
@@ -43,17 +44,17 @@ fn the_keys_steer_the_run() {
     }
     desktop.xdotool("windowmap --sync WINDOW windowsize WINDOW 640 480 windowfocus --sync WINDOW");
     desktop.expect("key Return", "paused");
-    let title = desktop.expect("key ctrl+s", "cellwright-001.rle");
+    desktop.prompt("ctrl+s");
+    let title = desktop.expect("key Return", "cellwright-001.rle");
     let saved = desktop.folder.report("run cellwright-001.rle -g 0");
     assert_eq!(saved["generation"], generation(&title));
-    desktop.xdotool("key ctrl+o");
-    desktop.title_where(|title| title.contains("no file dialog"));
     assert_eq!(saved["digest"], headless(generation(&title))["digest"]);
 
     desktop.expect("key r", "generation 0 | population 20000");
     desktop.expect("key c", "generation 0 | population 0 | paused");
     desktop.expect("key n", "generation 0 | population 20000");
-    desktop.expect("key ctrl+s", "cellwright-002.rle");
+    desktop.prompt("ctrl+s");
+    desktop.expect("key Return", "cellwright-002.rle");
     assert_ne!(
         desktop.folder.report("run cellwright-002.rle -g 0")["digest"],
         headless(0)["digest"]
@@ -62,18 +63,21 @@ fn the_keys_steer_the_run() {
 }
 
 /// The middle of a cell, while the board is fitted at 16 pixels a cell.
-fn pixel_of(x: i32, y: i32) -> (i32, i32) {
-    (WIDTH / 2 + 16 * x + 8, HEIGHT / 2 + 16 * y + 8)
+fn pixels_of(desktop: &Desktop) -> impl Fn(i32, i32) -> (i32, i32) + use<> {
+    let middle = desktop.middle_row();
+    move |x, y| (WIDTH / 2 + 16 * x + 8, middle + 16 * y + 8)
+}
+
+fn drag(button: u8, from: (i32, i32), to: (i32, i32)) -> String {
+    format!(
+        "mousemove {} {} mousedown {button} mousemove {} {} mouseup {button}",
+        from.0, from.1, to.0, to.1
+    )
 }
 
 fn the_mouse_draws_pans_and_zooms() {
     let desktop = Desktop::open(Folder::new(), "--size 40x30 --cells 0 --paused --engine gpu");
-    let drag = |button: u8, from: (i32, i32), to: (i32, i32)| {
-        format!(
-            "mousemove {} {} mousedown {button} mousemove {} {} mouseup {button}",
-            from.0, from.1, to.0, to.1
-        )
-    };
+    let pixel_of = pixels_of(&desktop);
     desktop.expect(&drag(1, pixel_of(-10, 3), pixel_of(30, 3)), "population 30 ");
     desktop.expect(&drag(1, pixel_of(19, 3), pixel_of(-7, 3)), "population 3 ");
     let ((x, y), (_, above)) = (pixel_of(-9, 3), pixel_of(-9, 2));
@@ -96,7 +100,8 @@ fn the_mouse_draws_pans_and_zooms() {
     desktop.expect(&drag(1, (x, y), (x, y)), "population 2 ");
     desktop.expect("key space", "population 0 | paused | everything has died");
     desktop.expect("key r", "generation 0 | population 3 ");
-    desktop.quit();
+    desktop.expect("key ctrl+q", "not saved");
+    desktop.end_with("key d");
 }
 
 fn the_dialogs_open_and_save() {
@@ -107,11 +112,51 @@ fn the_dialogs_open_and_save() {
     );
     std::fs::set_permissions(folder.path().join("zenity"), PermissionsExt::from_mode(0o755))
         .unwrap();
-    let desktop = Desktop::open(folder, "--size 64 --paused");
+    let desktop = Desktop::open(folder, "--size 40x30 --paused");
+    let middle = desktop.middle_row();
     desktop.expect("key ctrl+o", "population 5 | paused | opened glider.rle | 60/s | B3/S23 | cpu");
-    desktop.expect_pixel(WIDTH / 2, HEIGHT / 2 - 16, true);
+    desktop.expect_pixel(WIDTH / 2, middle - 16, true);
     desktop.expect("key --repeat 4 Tab", "generation 4 ");
     desktop.expect("key ctrl+s", "saved chosen.rle");
     assert!(desktop.folder.read("chosen.rle").starts_with("#CXRLE Pos=1,1 Gen=4\n"));
+    desktop.quit();
+}
+
+fn a_pasted_pattern_is_edited_rewound_saved_and_reopened() {
+    let desktop = Desktop::open(Folder::new(), "--size 40x30 --cells 0 --paused");
+    let pixel_of = pixels_of(&desktop);
+    let click = |cell: (i32, i32)| drag(1, pixel_of(cell.0, cell.1), pixel_of(cell.0, cell.1));
+    desktop.offer("Not a pattern.");
+    desktop.expect("key ctrl+v", "error: the clipboard");
+    desktop.offer("A glider:\n[code]\nx = 3, y = 3\nbo$2bo$3o!\n[/code]");
+    desktop.expect("key ctrl+v", "paused | click to put");
+    desktop.expect(&format!("key x {}", click((0, 0))), "population 5 ");
+    desktop.expect(&click((9, 9)), "population 6 ");
+    desktop.expect("key ctrl+z", "population 5 ");
+
+    desktop.expect("key --repeat 5 Tab", "generation 5 ");
+    desktop.expect("key comma", "generation 4 ");
+    desktop.expect(
+        &format!("key s {} key ctrl+c", drag(1, pixel_of(-5, -5), pixel_of(5, 5))),
+        "copied 5",
+    );
+    desktop.clipboard_where(|text| text == "x = 3, y = 3, rule = B3/S23\nbo$o$3o!\n");
+
+    desktop.prompt("ctrl+s");
+    desktop.xdotool("key ctrl+a type mine");
+    desktop.expect("key Return", "saved mine.rle");
+    desktop.expect("key c", "population 0 ");
+    desktop.xdotool("windowsize WINDOW 700 500");
+    desktop.prompt("ctrl+o");
+    desktop.xdotool("type mine.rle");
+    desktop.expect("key Return", "generation 4 | population 5 | paused | opened mine.rle");
+
+    desktop.expect("key k F12", "saved cellwright-001.png");
+    let file = std::fs::read(desktop.folder.path().join("cellwright-001.png")).unwrap();
+    let mut png = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
+    let mut pixels = vec![0; png.output_buffer_size().unwrap()];
+    let size = png.next_frame(&mut pixels).map(|frame| (frame.width, frame.height)).unwrap();
+    let count = |grey: u8| pixels.chunks(3).filter(|pixel| *pixel == [grey; 3]).count();
+    assert!(size == (700, 500) && count(0) > 100 && count(255) > 100 * count(0), "{size:?}");
     desktop.quit();
 }

@@ -35,6 +35,8 @@ pub enum Command {
     /// Saves to a new file in this folder.
     SaveNumbered(PathBuf),
     Quit,
+    /// The front has gone without asking: saves unsaved drawing to a new file in the current folder.
+    Rescue,
     /// Answers [`Status::question`](super::Status::question) with yes. So does a save, and
     /// `Dismiss` says no.
     Discard,

@@ -9,12 +9,15 @@ mod history;
 mod keys;
 mod lookout;
 mod naming;
+pub mod off_screen;
 mod plot;
 mod progress;
 mod session;
 mod speed;
 mod status;
 mod stroke;
+#[cfg(feature = "terminal")]
+pub mod terminal;
 #[cfg(feature = "window")]
 pub mod window;
 mod worker;
@@ -24,3 +27,7 @@ pub use history::Origin;
 pub use session::Beginning;
 pub use speed::Speed;
 pub use status::Status;
+
+/// Says how to begin, given the device that a front has opened, if any.
+pub type Begin<'a> =
+    dyn Fn(Option<std::sync::Arc<cellwright::internal::Gpu>>) -> cellwright::Result<Beginning> + 'a;

@@ -38,12 +38,19 @@ pub enum Stop {
 pub struct Jobs {
     current: Arc<Mutex<Option<Job>>>,
     wake: Arc<dyn Fn() + Send + Sync>,
+    #[cfg(test)]
+    cancels_each: Arc<std::sync::atomic::AtomicBool>,
 }
 
 impl Jobs {
     /// `wake` is called now and then while there is progress to show.
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { current: Arc::default(), wake: Arc::new(wake) }
+        Self {
+            current: Arc::default(),
+            wake: Arc::new(wake),
+            #[cfg(test)]
+            cancels_each: Arc::default(),
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<Job>> {
@@ -59,6 +66,8 @@ impl Jobs {
             started: now,
             reported: now,
         });
+        #[cfg(test)]
+        self.cancels_each.load(std::sync::atomic::Ordering::Relaxed).then(|| self.cancel());
         let result = work();
         *self.lock() = outer;
         result
@@ -88,6 +97,12 @@ impl Jobs {
 
     pub fn cancel(&self) {
         self.lock().iter_mut().for_each(|job| job.is_cancelled = job.stop != Stop::Never);
+    }
+
+    /// As if a person cancelled every job from now on, the moment that it began.
+    #[cfg(test)]
+    pub fn cancel_each_job(&self) {
+        self.cancels_each.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 
     pub fn make_way(&self) {

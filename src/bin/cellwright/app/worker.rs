@@ -12,8 +12,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-/// Just over a frame at 60 Hz, so that pictures never queue up behind the display.
-const FRAME: Duration = Duration::from_millis(17);
+/// Just under a frame at 60 Hz.
+const FRAME: Duration = Duration::from_millis(16);
+/// An engine stops only some time after its deadline.
+const OVERRUN: Duration = Duration::from_millis(4);
 /// On a board so large that pictures are slow, they take at most one part in this many of the time.
 const PICTURE_SHARE: u32 = 3;
 
@@ -121,7 +123,7 @@ fn serve(mut session: Session, inbox: &Receiver<Request>, outbox: &Outbox) {
     let (mut status_is_stale, mut picture_is_stale) = (true, true);
     let mut next_frame = Instant::now();
     loop {
-        if picture_is_stale && Instant::now() >= next_frame {
+        if picture_is_stale && Instant::now() + OVERRUN / 2 >= next_frame {
             let started = Instant::now();
             if std::mem::take(&mut status_is_stale) {
                 post_status(&mut session, outbox);
@@ -130,7 +132,8 @@ fn serve(mut session: Session, inbox: &Receiver<Request>, outbox: &Outbox) {
                 post_picture(&mut session, viewport, outbox);
             }
             picture_is_stale = false;
-            next_frame = started + FRAME.max(PICTURE_SHARE * started.elapsed());
+            next_frame =
+                next_frame.max(started - FRAME / 4) + FRAME.max(PICTURE_SHARE * started.elapsed());
         }
 
         let wake_at =
@@ -155,7 +158,8 @@ fn serve(mut session: Session, inbox: &Receiver<Request>, outbox: &Outbox) {
             picture_is_stale = true;
             next_frame = next_frame.min(Instant::now() + FRAME / 4);
         }
-        if session.work() {
+        let until_frame = next_frame.checked_duration_since(Instant::now());
+        if session.work(until_frame.map_or(FRAME, |time| time.saturating_sub(OVERRUN))) {
             (status_is_stale, picture_is_stale) = (true, true);
         }
     }

@@ -1,4 +1,4 @@
-//! `cellwright` without a command: the window.
+//! `cellwright` without a command: the window, or the same board in the terminal.
 
 use super::board::Board;
 use super::numbers;
@@ -12,44 +12,65 @@ pub struct Interactive {
     /// Start paused
     #[arg(long)]
     paused: bool,
+    /// Show the board in the terminal, as happens anyway without a display
+    #[arg(long)]
+    terminal: bool,
     #[command(flatten)]
     board: Board,
 }
 
+#[cfg(any(feature = "window", feature = "terminal"))]
 impl Interactive {
-    #[cfg(feature = "window")]
     pub fn execute(self) -> anyhow::Result<()> {
         use super::board::Source;
-        use crate::app::{Beginning, Origin, Speed, window};
-        use cellwright::{AdapterKind, Pattern, Size};
+        use crate::app::{Beginning, Origin, Speed};
+        use cellwright::{AdapterKind, Options, Pattern, Size};
 
         let origin = match self.board.source()? {
             Source::Soup(soup) => Origin::Soup(soup),
             Source::File(path) => Origin::Pattern(Pattern::open(path)?.into()),
             Source::Pattern(pattern) => Origin::Pattern(pattern.into()),
         };
-        window::run(self.board.adapter.clone(), move |gpu| {
-            let default_size = match gpu.adapter().kind {
-                AdapterKind::Discrete => Size::new(16384, 10240),
-                AdapterKind::Software => Size::new(2520, 1560),
-                _ => Size::new(8192, 5120),
+        self.show(&|gpu| {
+            let default_size = match gpu.as_ref().map(|gpu| gpu.adapter().kind) {
+                Some(AdapterKind::Discrete) => Size::new(16384, 10240),
+                Some(AdapterKind::Software) | None => Size::new(2520, 1400),
+                Some(_) => Size::new(8192, 5120),
             };
-            let options = self.board.options(default_size?).gpu(gpu.clone());
-            let speed = self.interval.map_or_else(Speed::default, Speed::every);
-            let engine_options = self.board.engine_options().gpu(gpu);
+            let on_the_gpu = |options| gpu.iter().cloned().fold(options, Options::gpu);
             Ok(Beginning {
-                origin,
-                options,
-                engine_options,
-                speed,
+                origin: origin.clone(),
+                options: on_the_gpu(self.board.options(default_size?)),
+                engine_options: on_the_gpu(self.board.engine_options()),
+                speed: self.interval.map_or_else(Speed::default, Speed::every),
                 paused: self.paused,
                 echoes: true,
             })
         })
     }
 
-    #[cfg(not(feature = "window"))]
+    fn show(&self, begin: &crate::app::Begin) -> anyhow::Result<()> {
+        let adapter = self.board.adapter.as_deref();
+        #[cfg(feature = "window")]
+        if !self.terminal {
+            use std::io::IsTerminal;
+            let shown = crate::app::window::run(adapter, begin);
+            let is_unavailable =
+                shown.as_ref().is_err_and(anyhow::Error::is::<crate::app::window::Unavailable>);
+            if !(is_unavailable && cfg!(feature = "terminal") && std::io::stdout().is_terminal()) {
+                return shown;
+            }
+        }
+        #[cfg(feature = "terminal")]
+        return crate::app::terminal::run(adapter, begin);
+        #[cfg(not(feature = "terminal"))]
+        anyhow::bail!("this build lacks the `terminal` feature")
+    }
+}
+
+#[cfg(not(any(feature = "window", feature = "terminal")))]
+impl Interactive {
     pub fn execute(self) -> anyhow::Result<()> {
-        anyhow::bail!("this build lacks the `window` feature; use `cellwright run`")
+        anyhow::bail!("this build lacks the `window` and `terminal` features; use `cellwright run`")
     }
 }

@@ -8,7 +8,7 @@ mod devices;
 mod info;
 mod interactive;
 mod interrupt;
-mod numbers;
+pub mod numbers;
 mod pattern;
 mod patterns;
 mod run;
@@ -23,11 +23,7 @@ Examples:
   cellwright --size 80x50 --cells 0 --paused   draw your own
   cellwright run gun.rle -g 1000 -o later.rle  run without a window
 
-In the window:
-  Space, Enter  pause or resume    R  reset       wheel               zoom
-  Tab, .        step               N  new soup    right drag, arrows  pan
-  + -           change speed       C  clear       left button         draw or erase
-  Ctrl+O/S/Q    open, save, quit   F  fit";
+In the window or the terminal, Space pauses and ? lists the keys.";
 
 /// A fast and exact Game of Life simulator. Without a command, it opens a window.
 #[derive(clap::Parser)]

@@ -73,27 +73,25 @@ impl Board {
     }
 
     /// Only a failure of the device matters. Without this copy, a replay just takes longer.
-    pub fn take_checkpoint(&mut self) -> Result<()> {
+    fn take_checkpoint(&mut self) -> Result<()> {
         const TILE_BYTES: u128 = 560;
-        /// A guess at the copying time of a large board, for when the copy is not made.
-        const TIME_PER_BYTE: f64 = 5e-9;
         let started = Instant::now();
         let tiles = self.simulation.bounds()?.map_or(0, |bounds| {
             u128::from(bounds.width / 64 + 2) * u128::from(bounds.height / 64 + 2)
         });
         let planes = (self.simulation.rule().states() - 1).ilog2() + 1;
         let bytes = tiles.min(self.simulation.population()?) * TILE_BYTES * u128::from(planes);
-        let copy = self.checkpoints.could_keep(bytes).then(|| {
-            self.jobs
+        if self.checkpoints.attempts(bytes) {
+            match self
+                .jobs
                 .run("taking a checkpoint", Stop::OnAnyCommand, || self.simulation.to_pattern())
-        });
-        let mut took = started.elapsed();
-        match copy {
-            Some(Ok(cells)) => self.checkpoints.keep(self.now.clone(), cells),
-            Some(Err(error)) if error.kind() == ErrorKind::Device => return Err(error),
-            _ => took = took.max(Duration::from_secs_f64((bytes as f64 * TIME_PER_BYTE).min(60.0))),
+            {
+                Ok(cells) => self.checkpoints.keep(self.now.clone(), cells),
+                Err(error) if error.kind() == ErrorKind::Device => return Err(error),
+                Err(error) => log::info!("no checkpoint: {error}"),
+            }
         }
-        self.checkpoints.put_off(took);
+        self.checkpoints.put_off(started.elapsed());
         Ok(())
     }
 

@@ -11,6 +11,9 @@ const LEAST_WORK_BETWEEN: Duration = Duration::from_millis(100);
 /// Copying takes at most one part in this many of the time.
 const COPYING_SHARE: u32 = 30;
 
+/// Roughly what copying takes.
+const SECONDS_PER_BYTE: f64 = 4e-9;
+
 struct Checkpoint {
     moment: Moment,
     cells: Pattern,
@@ -24,11 +27,18 @@ pub struct Checkpoints {
     kept: Vec<Checkpoint>,
     work: Duration,
     next_due: Duration,
+    last_attempt: Duration,
 }
 
 impl Checkpoints {
     pub fn new(budget_bytes: u64) -> Self {
-        Self { budget_bytes, kept: Vec::new(), work: Duration::ZERO, next_due: LEAST_WORK_BETWEEN }
+        Self {
+            budget_bytes,
+            kept: Vec::new(),
+            work: Duration::ZERO,
+            next_due: LEAST_WORK_BETWEEN,
+            last_attempt: Duration::ZERO,
+        }
     }
 
     /// Counts time spent stepping, and says whether a copy is due.
@@ -37,14 +47,19 @@ impl Checkpoints {
         self.work >= self.next_due
     }
 
-    /// Puts off the next copy in proportion to what one takes.
-    pub fn put_off(&mut self, copying: Duration) {
-        self.next_due = self.work + LEAST_WORK_BETWEEN.max(COPYING_SHARE * copying);
+    /// Puts off the next look in proportion to what this one took.
+    pub fn put_off(&mut self, took: Duration) {
+        self.next_due = self.work + LEAST_WORK_BETWEEN.max(COPYING_SHARE * took);
     }
 
-    /// One copy may take a third of the budget, so that an old one can stay beside a new one.
-    pub fn could_keep(&self, bytes: u128) -> bool {
-        bytes <= (self.budget_bytes / 3).into()
+    /// Whether enough has been stepped since the last attempt to repay a copy of this size. One may
+    /// take a third of the budget, so that an old one can stay beside a new one.
+    pub fn attempts(&mut self, bytes: u128) -> bool {
+        let copying = bytes as f64 * SECONDS_PER_BYTE * f64::from(COPYING_SHARE);
+        let is_worth_it = bytes <= (self.budget_bytes / 3).into()
+            && (self.work - self.last_attempt).as_secs_f64() >= copying;
+        self.last_attempt = if is_worth_it { self.work } else { self.last_attempt };
+        is_worth_it
     }
 
     pub fn keep(&mut self, moment: Moment, cells: Pattern) {

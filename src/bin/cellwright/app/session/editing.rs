@@ -155,6 +155,8 @@ impl Session {
             self.set_rule(rule)?;
         } else if is_foreign {
             self.say(format_args!("warning: the pattern was made for {}", pattern.rule()));
+        } else {
+            self.say("click to put it down; X, Y, < and > turn it; Esc drops it");
         }
         self.held = Some(Held { pattern, bounds });
         Ok(())

@@ -133,6 +133,11 @@ impl Session {
             Save(path) => self.save(&path)?,
             SaveNumbered(folder) => self.save_numbered(&folder)?,
             Quit => self.has_quit = true,
+            Rescue if self.has_unsaved_drawing() => {
+                (self.echoes, self.waiting) = (true, None);
+                self.save_numbered("".as_ref())?;
+            }
+            Rescue => {}
             Discard => self.waiting.take().map_or(Ok(()), |command| self.carry_out(command))?,
 
             Fit => self.fit()?,

@@ -86,7 +86,7 @@ impl Session {
     pub(super) fn step(&mut self) {
         let from = self.run.errand.as_ref().filter(|_| self.run.paused).map(|errand| errand.end);
         self.run_to(from.unwrap_or(self.board.now.generation).saturating_add(1));
-        self.work();
+        self.work(SLICE);
     }
 
     fn run_to(&mut self, generation: u128) {
@@ -189,7 +189,7 @@ impl Session {
     }
 
     /// Advances for a moment if generations are due, and says whether there is news.
-    pub fn work(&mut self) -> bool {
+    pub fn work(&mut self, budget: Duration) -> bool {
         if self.next_work().is_none() {
             return false;
         }
@@ -203,7 +203,7 @@ impl Session {
         if end > from && run.began_at.is_none() {
             run.began_at = Some(self.board.now.clone());
         }
-        let done = match self.board.advance_for(end - from, SLICE) {
+        let done = match self.board.advance_for(end - from, budget.min(SLICE)) {
             Ok(done) => done,
             Err(error) => {
                 if error.kind() != ErrorKind::Device {

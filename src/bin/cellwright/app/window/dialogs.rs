@@ -9,16 +9,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
 
-const NO_OPEN_DIALOG: &str = "there is no file dialog here: drop a file on the window, or install \
-    xdg-desktop-portal or zenity";
-
 const OPENED_EXTENSIONS: [&str; 9] =
     ["rle", "cells", "lif", "life", "mc", "mcl", "cwb", "gz", "txt"];
 const SAVED_EXTENSIONS: [&str; 6] = ["rle", "cells", "lif", "mc", "cwb", "gz"];
 
 static DIALOG_FAILED: AtomicBool = AtomicBool::new(false);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialog {
     Open,
     Save,
@@ -44,14 +41,15 @@ pub fn show(dialog: Dialog, population: u128, window: &Window, signals: EventLoo
     };
     std::thread::spawn(move || {
         let path = pollster::block_on(choice).map(|file| file.path().to_owned());
-        let command = match (dialog, path) {
-            (Dialog::Open, Some(path)) => Some(Command::Open(path)),
-            (Dialog::Save, Some(path)) => Some(Command::Save(with_extension(path))),
-            (_, None) if !DIALOG_FAILED.load(Ordering::SeqCst) => None,
-            (Dialog::Open, None) => Some(Command::Say(NO_OPEN_DIALOG.into())),
-            (Dialog::Save, None) => Some(Command::SaveNumbered(folder)),
+        let signal = match (dialog, path) {
+            (Dialog::Open, Some(path)) => Signal::DialogClosed(Some(Command::Open(path))),
+            (Dialog::Save, Some(path)) => {
+                Signal::DialogClosed(Some(Command::Save(with_extension(path))))
+            }
+            (_, None) if DIALOG_FAILED.load(Ordering::SeqCst) => Signal::NoDialog(dialog),
+            (_, None) => Signal::DialogClosed(None),
         };
-        signals.send_event(Signal::DialogClosed(command)).ok();
+        signals.send_event(signal).ok();
     });
 }
 

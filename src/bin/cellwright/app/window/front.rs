@@ -1,47 +1,56 @@
-//! The open window, its camera, and its link to the worker.
+//! The open window, and its link to the worker.
 
-use super::keys::{Action, action_for};
-use super::pointer::Pointer;
+use super::painter::Painter;
+use super::panels::{Panels, Request};
 use super::surface::Surface;
-use super::{Signal, Start, dialogs};
-use crate::app::Command;
+use super::{Signal, dialogs};
+use crate::app::lookout::Lookout;
+use crate::app::naming::unused_name_ending;
 use crate::app::worker::Worker;
+use crate::app::{Begin, Command, Status};
 use anyhow::Context;
-use cellwright::internal::{Camera, Renderer, Viewport};
-use cellwright::{Rect, Rule};
+use cellwright::Rule;
+use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
-use winit::dpi::{LogicalSize, PhysicalSize};
+use std::time::Instant;
+use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
-use winit::keyboard::ModifiersState;
-use winit::window::Window;
-
-/// An arrow key pans by this part of the window.
-const ARROW_STEP: f64 = 0.1;
+use winit::window::{Fullscreen, Window};
 
 pub struct Front {
     window: Arc<Window>,
-    surface: Surface,
-    renderer: Renderer,
+    adapter: Option<String>,
+    painter: Painter,
+    input: egui_winit::State,
+    panels: Panels,
+    lookout: Lookout,
     worker: Worker,
     signals: EventLoopProxy<Signal>,
-    camera: Camera,
-    /// The last fitted rectangle and its camera. Until the user moves that, a resize fits again.
-    fitted: Option<(Rect, Camera)>,
-    rule: Rule,
-    population: u128,
-    looking_at: Option<Viewport>,
-    pointer: Pointer,
-    modifiers: ModifiersState,
+    status: Option<Status>,
+    animates_at: Option<Instant>,
     occluded: bool,
     dialog_is_open: bool,
+}
+
+fn new_input(window: &Window) -> egui_winit::State {
+    let scale = Some(window.scale_factor() as f32);
+    egui_winit::State::new(
+        egui::Context::default(),
+        egui::ViewportId::ROOT,
+        window,
+        scale,
+        None,
+        None,
+    )
 }
 
 impl Front {
     pub fn open(
         event_loop: &ActiveEventLoop,
         adapter: Option<&str>,
-        start: Start,
+        begin: &Begin,
         signals: EventLoopProxy<Signal>,
     ) -> anyhow::Result<Self> {
         let attributes = Window::default_attributes()
@@ -50,20 +59,20 @@ impl Front {
         let window =
             Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let surface = Surface::new(event_loop, Arc::clone(&window), adapter)?;
-        let (gpu, waker) = (surface.gpu(), signals.clone());
+        let waker = signals.clone();
         Ok(Self {
-            renderer: Renderer::new(surface.gpu(), surface.format()),
-            worker: Worker::spawn(start(gpu)?, move || _ = waker.send_event(Signal::News)),
-            camera: Camera::new(surface.size()),
+            worker: Worker::spawn(begin(Some(surface.gpu()))?, move || {
+                _ = waker.send_event(Signal::News)
+            }),
+            lookout: Lookout::new(surface.size()),
+            painter: Painter::new(surface),
+            input: new_input(&window),
+            panels: Panels::default(),
+            adapter: adapter.map(str::to_owned),
             window,
-            surface,
             signals,
-            fitted: None,
-            rule: Rule::life(),
-            population: 0,
-            looking_at: None,
-            pointer: Pointer::default(),
-            modifiers: ModifiersState::empty(),
+            status: None,
+            animates_at: None,
             occluded: false,
             dialog_is_open: false,
         })
@@ -74,102 +83,151 @@ impl Front {
         self.worker.finish();
     }
 
-    pub fn on_signal(&mut self, signal: Signal) -> anyhow::Result<()> {
-        if let Signal::DialogClosed(command) = signal {
-            self.dialog_is_open = false;
-            command.into_iter().for_each(|command| self.worker.apply(command));
+    pub fn on_signal(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        signal: Signal,
+    ) -> anyhow::Result<()> {
+        self.dialog_is_open &= matches!(signal, Signal::News);
+        match signal {
+            Signal::DialogClosed(Some(command)) => self.worker.apply(command),
+            Signal::NoDialog(dialog) => self.panels.ask_for_path(dialog, self.population()),
+            Signal::News | Signal::DialogClosed(None) => {}
         }
         let news = self.worker.take_news();
-        if let Some(error) = news.failure {
-            return Err(error);
-        }
+        news.failure.map_or(Ok(()), Err)?;
         if let Some(status) = news.status {
             self.window.set_title(&format!("{status} - cellwright"));
-            (self.rule, self.population) = (status.rule.clone(), status.population);
+            status.has_quit.then(|| event_loop.exit());
+            self.status = Some(status);
         }
-        if let Some(rect) = news.wanted_view {
-            self.fit(rect);
+        news.wanted_view.into_iter().for_each(|rect| self.lookout.fit(rect));
+        news.copied.into_iter().for_each(|text| self.input.set_clipboard_text(text));
+        if let Some(picture) = news.picture {
+            self.painter.board.set_picture(picture);
         }
-        if let Some(picture) = news.picture.filter(|_| self.looking_at.is_some()) {
-            self.renderer.set_picture(picture);
-            self.window.request_redraw();
-        }
+        self.window.request_redraw();
         Ok(())
     }
 
     pub fn on_event(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) {
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => self.redraw(),
-            WindowEvent::Resized(size) => self.resize(size),
+        match &event {
+            WindowEvent::RedrawRequested => return self.redraw(event_loop),
+            WindowEvent::CloseRequested => return self.worker.apply(Command::Quit),
+            // egui would ask the window that is gone for its size.
+            WindowEvent::Destroyed => return self.end_at_once(event_loop),
+            WindowEvent::Resized(size) => self.painter.surface.resize(*size),
             WindowEvent::Occluded(occluded) => {
-                self.occluded = occluded;
-                self.view_changed();
+                self.occluded = *occluded;
+                self.lookout.aim(&self.worker, !occluded);
             }
-            WindowEvent::DroppedFile(path) => self.worker.apply(Command::Open(path)),
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                if let Some(action) = action_for(&event, self.modifiers) {
-                    self.act(event_loop, action);
-                }
+            WindowEvent::DroppedFile(path) => self.worker.apply(Command::Open(path.clone())),
+            _ => {}
+        }
+        if self.input.on_window_event(&self.window, &event).repaint {
+            self.window.request_redraw();
+        }
+    }
+
+    /// Asks for the frame that an animation is waiting for, or says when it will be.
+    pub fn next_animation(&mut self) -> Option<Instant> {
+        if self.animates_at.take_if(|at| *at <= Instant::now()).is_some() {
+            self.window.request_redraw();
+        }
+        self.animates_at
+    }
+
+    fn population(&self) -> u128 {
+        self.status.as_ref().map_or(0, |status| status.population)
+    }
+
+    fn rule(&self) -> Rule {
+        self.status.as_ref().map(|status| status.rule.clone()).unwrap_or_default()
+    }
+
+    /// With no window to ask in, unsaved drawing goes to a numbered file.
+    fn end_at_once(&self, event_loop: &ActiveEventLoop) {
+        self.worker.apply(Command::Rescue);
+        event_loop.exit();
+    }
+
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) {
+        if event_loop.exiting()
+            || (self.painter.surface.gpu().is_lost() && !self.replace_device(event_loop))
+        {
+            return;
+        }
+        let (context, size) = (self.input.egui_ctx().clone(), self.painter.surface.size());
+        let progress = self.worker.progress();
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
+            self.panels.show(ui, self.status.as_ref(), progress, &mut self.lookout);
+        });
+        self.lookout.aim(&self.worker, !self.occluded && !size.contains(&0));
+        self.painter.board.look = self.panels.look;
+        for request in self.panels.take_requests() {
+            self.serve(request);
+        }
+        let delay =
+            output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
+        self.animates_at = delay.and_then(|delay| Instant::now().checked_add(delay));
+        self.input
+            .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+
+        let shapes =
+            context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let (rule, textures) = (self.rule(), std::mem::take(&mut output.textures_delta));
+        self.painter.paint(&self.lookout.camera, &rule, &shapes, textures, output.pixels_per_point);
+    }
+
+    /// Says whether there is a new one. If not, the board is saved and the window closes.
+    fn replace_device(&mut self, event_loop: &ActiveEventLoop) -> bool {
+        self.painter.surface.release();
+        match Surface::new(event_loop, Arc::clone(&self.window), self.adapter.as_deref()) {
+            Ok(surface) => {
+                self.worker.apply(Command::UseDevice(surface.gpu()));
+                // A new context sends its fonts again, which the new device lacks.
+                (self.painter, self.input) = (Painter::new(surface), new_input(&self.window));
+                self.panels.forget_textures();
+                true
             }
-            event => {
-                let before = self.camera;
-                if let Some(command) = self.pointer.handle(&event, &mut self.camera) {
-                    self.worker.apply(command);
-                }
-                if self.camera != before {
-                    self.view_changed();
-                }
+            Err(error) => {
+                crate::console::note(format_args!("error: the GPU was lost, and {error}"));
+                self.worker.apply(Command::SaveNumbered(".".into()));
+                event_loop.exit();
+                false
             }
         }
     }
 
-    fn act(&mut self, event_loop: &ActiveEventLoop, action: Action) {
-        match action {
-            Action::Command(command) => self.worker.apply(command),
-            Action::Quit => event_loop.exit(),
-            Action::Pan(direction) => {
-                let screen = self.camera.screen();
-                let step = (ARROW_STEP * f64::from(screen[0].min(screen[1]))).ceil();
-                self.camera.pan(direction.map(|sign| -sign * step));
-                self.view_changed();
+    fn serve(&mut self, request: Request) {
+        match request {
+            Request::Command(command) => self.worker.apply(command),
+            Request::Escape => self.worker.escape(),
+            Request::Paste => {
+                self.worker.apply(Command::Paste(self.input.clipboard_text().unwrap_or_default()))
             }
-            Action::Dialog(dialog) => {
+            Request::Dialog(dialog) => {
                 if !std::mem::replace(&mut self.dialog_is_open, true) {
-                    dialogs::show(dialog, self.population, &self.window, self.signals.clone());
+                    dialogs::show(dialog, self.population(), &self.window, self.signals.clone());
                 }
+            }
+            Request::ToggleFullScreen => {
+                self.window.set_fullscreen(
+                    self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
+                );
+            }
+            Request::Screenshot => {
+                let path = unused_name_ending(Path::new(""), "png");
+                self.worker.apply(Command::Say(match self.save_screenshot(&path) {
+                    Ok(()) => format!("saved {}", path.display()),
+                    Err(error) => format!("error: {}: {error}", path.display()),
+                }));
             }
         }
     }
 
-    fn fit(&mut self, rect: Rect) {
-        self.camera.fit(rect);
-        self.fitted = Some((rect, self.camera));
-        self.view_changed();
-    }
-
-    fn resize(&mut self, size: PhysicalSize<u32>) {
-        self.surface.resize(size);
-        let untouched = self.fitted.filter(|&(_, camera)| camera == self.camera);
-        self.camera.resize(self.surface.size());
-        match untouched {
-            Some((rect, _)) => self.fit(rect),
-            None => self.view_changed(),
-        }
-    }
-
-    fn view_changed(&mut self) {
-        let visible = !self.occluded && !self.surface.size().contains(&0);
-        let viewport = visible.then(|| self.camera.viewport());
-        if viewport != self.looking_at {
-            self.looking_at = viewport;
-            self.worker.look(viewport);
-        }
-        self.window.request_redraw();
-    }
-
-    fn redraw(&mut self) {
-        self.surface.present(|target| self.renderer.draw(target, &self.camera, &self.rule));
+    fn save_screenshot(&self, path: &Path) -> anyhow::Result<()> {
+        let png = self.painter.board.screenshot(&self.lookout.camera, &self.rule())?;
+        Ok(std::fs::File::create_new(path)?.write_all(&png)?)
     }
 }

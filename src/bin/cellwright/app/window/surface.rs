@@ -33,12 +33,27 @@ impl Surface {
         let instance = new_instance(Some(Box::new(event_loop.owned_display_handle())));
         let surface = instance.create_surface(Arc::clone(&window));
         // With no driver there is no surface either, and the missing adapter says what to install.
-        let adapter = choose_adapter(&instance, adapter, surface.as_ref().ok())?;
+        let adapter = choose_adapter(&instance, adapter, surface.as_ref().ok()).map_err(
+            |error| match error.kind() {
+                cellwright::ErrorKind::Device => {
+                    anyhow::Error::from(super::Unavailable(error.to_string()))
+                }
+                _ => error.into(),
+            },
+        )?;
         let surface = surface.context("cannot draw on the window")?;
         let defaults =
             surface.get_default_config(&adapter, 1, 1).context("cannot draw on the window")?;
-        let configuration =
-            wgpu::SurfaceConfiguration { present_mode: wgpu::PresentMode::AutoVsync, ..defaults };
+        // egui blends in sRGB values, and screenshots take eight bits a channel.
+        let formats = surface.get_capabilities(&adapter).formats;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let format =
+            formats.into_iter().find(|format| plain.contains(format)).unwrap_or(defaults.format);
+        let configuration = wgpu::SurfaceConfiguration {
+            present_mode: wgpu::PresentMode::AutoVsync,
+            format,
+            ..defaults
+        };
         let gpu = Gpu::open(&adapter)?;
         let surface = Some(surface);
         Ok(Self {
@@ -65,6 +80,11 @@ impl Surface {
     pub fn size(&self) -> [u32; 2] {
         let largest = self.gpu.device.limits().max_texture_dimension_2d;
         <[u32; 2]>::from(self.window_size).map(|side| side.min(largest))
+    }
+
+    /// Lets go of the window, which can have only one surface at a time.
+    pub fn release(&mut self) {
+        self.surface = None;
     }
 
     pub fn resize(&mut self, window_size: PhysicalSize<u32>) {

@@ -42,6 +42,9 @@ pub struct Bench {
     /// Let quiet regions sleep, as `run` does. The rates are then effective rates
     #[arg(long)]
     sleeping: bool,
+    /// Also time each gpu and cpu row while it is drawn at 1920x1080, off screen, as the window does
+    #[arg(long)]
+    drawn: bool,
     /// Generations in each sample [default: about a quarter of a second's]
     #[arg(short, long, value_name = "N", value_parser = numbers::count)]
     generations: Option<u128>,
@@ -59,6 +62,16 @@ pub struct Bench {
     json: bool,
 }
 
+/// With regions sleeping, as in the window.
+#[derive(serde::Serialize)]
+struct Drawn {
+    frames_per_second: f64,
+    /// Of the rate with nothing drawn.
+    share_of_rate: f64,
+    /// The median, from sending a key's command to its answer.
+    seconds_to_answer: f64,
+}
+
 #[derive(serde::Serialize)]
 struct Row {
     engine: String,
@@ -66,6 +79,7 @@ struct Row {
     rule: String,
     /// Whether the rate counts cells that were skipped.
     effective: bool,
+    drawn: Option<Drawn>,
     #[serde(flatten)]
     measurement: Measurement,
 }
@@ -90,7 +104,7 @@ impl Bench {
             let (measurement, simulation) = trial.measure()?;
             let engine = simulation.engine();
             let is_fast = matches!(engine, EngineKind::Gpu | EngineKind::Cpu);
-            let row = Row {
+            let mut row = Row {
                 engine: engine.to_string(),
                 hardware: simulation.adapter().map_or_else(
                     || self.processor(engine),
@@ -99,6 +113,7 @@ impl Bench {
                 rule: simulation.rule().to_string(),
                 effective: engine == EngineKind::Sparse || (is_fast && self.sleeping),
                 measurement,
+                drawn: None,
             };
             ensure!(
                 row.measurement.digests_agree,
@@ -106,6 +121,10 @@ impl Bench {
                 row.measurement.checked_against,
                 row.rule
             );
+            drop(simulation);
+            if self.drawn && is_fast {
+                row.drawn = Some(drawn(&trial, gpu.clone())?);
+            }
             if !self.json {
                 console::print(&row)?;
             }
@@ -119,7 +138,8 @@ impl Bench {
 
     /// A missing adapter is an error only if the GPU was asked for.
     fn open_gpu(&self) -> cellwright::Result<Option<Arc<Gpu>>> {
-        let required = self.adapter.is_some() || self.engine.contains(&EngineKind::Gpu);
+        let required =
+            self.drawn || self.adapter.is_some() || self.engine.contains(&EngineKind::Gpu);
         if !required && !self.engine.is_empty() {
             return Ok(None);
         }
@@ -185,6 +205,19 @@ impl Bench {
     }
 }
 
+#[cfg(any(feature = "window", feature = "terminal"))]
+fn drawn(trial: &Trial, gpu: Option<Arc<Gpu>>) -> anyhow::Result<Drawn> {
+    let gpu = gpu.ok_or_else(|| anyhow::anyhow!("--drawn needs a graphics adapter"))?;
+    let timed = crate::app::off_screen::time(&trial.options.clone().engine(trial.engine), gpu)?;
+    let [frames_per_second, share_of_rate, seconds_to_answer] = timed;
+    Ok(Drawn { frames_per_second, share_of_rate, seconds_to_answer })
+}
+
+#[cfg(not(any(feature = "window", feature = "terminal")))]
+fn drawn(_: &Trial, _: Option<Arc<Gpu>>) -> anyhow::Result<Drawn> {
+    anyhow::bail!("--drawn needs a build with the `window` feature")
+}
+
 /// The values to try, where `None` leaves the choice to the engine.
 fn sweep<T: Copy>(values: &[T], applies: bool) -> Vec<Option<T>> {
     if applies && !values.is_empty() {
@@ -196,7 +229,7 @@ fn sweep<T: Copy>(values: &[T], applies: bool) -> Vec<Option<T>> {
 
 impl std::fmt::Display for Row {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { engine, hardware, rule, effective, measurement } = self;
+        let Self { engine, hardware, rule, effective, measurement, drawn } = self;
         let [depth, strip] = [measurement.depth, measurement.strip_rows]
             .map(|value| value.map_or("-".into(), |value| value.to_string()));
         let rate = numbers::with_prefix(measurement.median);
@@ -206,6 +239,10 @@ impl std::fmt::Display for Row {
             f,
             "{engine:<9}  {rule:<28} {depth:>5} {strip:>5}  {rate:>14} {spread:>5.0}%  {judge:<9}  {hardware}"
         )?;
-        f.write_str(if *effective { "; an effective rate" } else { "" })
+        f.write_str(if *effective { "; an effective rate" } else { "" })?;
+        drawn.iter().try_for_each(|Drawn { frames_per_second, share_of_rate, seconds_to_answer }| {
+            let (percent, milliseconds) = (100.0 * share_of_rate, 1000.0 * seconds_to_answer);
+            write!(f, "\n{:<9}  drawn: {frames_per_second:.0} frames/s at {percent:.0}% of the rate, and a key answered in {milliseconds:.0} ms", "")
+        })
     }
 }

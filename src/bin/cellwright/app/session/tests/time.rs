@@ -1,0 +1,155 @@
+//! Undo, redo and the timeline, against boards that were written down on the way.
+
+use super::*;
+use cellwright::internal::{Gpu, Turn, choose_adapter, new_instance};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+/// Each call changes the board, or else is one of the few that happen not to.
+fn act_at_random(session: &mut Session, random: &mut impl RngExt) {
+    let mut cell = || (random.random_range(-14..14), random.random_range(-14..14));
+    let (from, to, generation) = (cell(), cell(), session.board.now.generation);
+    session.apply(Command::Select(Some(Rect::new(from.0.min(0), from.1.min(0), 9, 5))));
+    match random.random_range(0..12) {
+        0..3 => stroke(session, from, to),
+        3..6 => run(session, Command::GoTo(generation + random.random_range(1..30))),
+        6 => run(session, Command::FillAtRandom(0.5)),
+        7 => run(session, Command::Turn(Turn::Clockwise)),
+        8 => run(session, Command::StepBack),
+        9 => run(session, Command::Reset),
+        10 => run(
+            session,
+            Command::SetRule(
+                ["HighLife", "Life", "B0/S4567"][random.random_range(..3_usize)].parse().unwrap(),
+            ),
+        ),
+        _ => [Command::NewSoup, Command::Discard]
+            .into_iter()
+            .for_each(|command| run(session, command)),
+    }
+}
+
+#[test]
+fn undo_and_redo_pass_through_every_board_on_the_way() {
+    for (seed, engine) in (0..12).zip([EngineKind::Cpu, EngineKind::Sparse].into_iter().cycle()) {
+        let mut session = session(Origin::Soup(Soup::default().seeded(seed)), engine);
+        let (mut random, mut boards) =
+            (Xoshiro256PlusPlus::seed_from_u64(seed), vec![cells(&mut session)]);
+        for turn in 0..25 {
+            let before = session.board.now.clone();
+            act_at_random(&mut session, &mut random);
+            boards.extend((session.board.now != before).then(|| cells(&mut session)));
+            if turn % 4 == 0 {
+                let (now, copy) = (session.board.now.clone(), cells(&mut session));
+                session.board.checkpoints.keep(now, copy);
+            }
+        }
+        session.close_run();
+        let boards = &boards[boards.len() - 1 - session.undos.past.len()..];
+        assert!(boards.len() > 10);
+        for (command, wanted) in [
+            (Command::Undo, boards.iter().rev().collect::<Vec<_>>()),
+            (Command::Redo, boards.iter().collect()),
+        ] {
+            for board in &wanted[1..] {
+                run(&mut session, command.clone());
+                assert_eq!(&&cells(&mut session), board, "seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_timeline_replays_edits_in_both_directions() {
+    let (mut session, mut boards) = (soup_session(), Vec::new());
+    for generation in 0..30 {
+        if generation % 7 == 3 {
+            stroke(&mut session, (-9, generation - 15), (9, 2));
+        }
+        boards.push(cells(&mut session));
+        step(&mut session);
+    }
+    for generation in [29, 0, 17, 3, 2, 24, 23, 10] {
+        run(&mut session, Command::GoTo(generation));
+        assert_eq!(cells(&mut session), boards[generation as usize]);
+        assert_eq!(session.status().timeline, 0..=30);
+    }
+    stroke(&mut session, (0, 0), (1, 1));
+    let status = session.status();
+    assert_eq!(
+        (status.timeline, status.populations.last()),
+        (0..=10, Some(&(10, status.population)))
+    );
+}
+
+#[test]
+fn checkpoints_keep_to_their_budget_and_shorten_the_replay() {
+    let mut session = soup_session();
+    session.board.checkpoints = Checkpoints::new(10_000);
+    for _ in 0..50 {
+        step(&mut session);
+        let (now, copy) = (session.board.now.clone(), cells(&mut session));
+        session.board.checkpoints.add_work(Duration::from_millis(1));
+        session.board.checkpoints.keep(now, copy);
+        assert!(session.board.checkpoints.bytes() <= 10_000);
+    }
+    let start_for = |generation| {
+        session
+            .board
+            .checkpoints
+            .before(&session.board.now.at(generation))
+            .map(|(moment, _)| moment.generation)
+    };
+    assert_eq!(start_for(50), Some(50));
+    assert!(start_for(49) > Some(35) && start_for(35) > Some(0));
+    assert!(!session.board.checkpoints.attempts(4000));
+}
+
+#[test]
+fn a_cancelled_replay_stops_at_a_true_moment() {
+    let mut session = soup_session();
+    let start = cells(&mut session);
+    run(&mut session, Command::GoTo(40));
+    session.board.checkpoints = Checkpoints::new(0);
+    session.jobs.cancel_each_job();
+    run(&mut session, Command::GoTo(20));
+    assert_eq!((cells(&mut session), session.status().timeline), (start, 0..=40));
+}
+
+#[test]
+fn frames_show_only_multiples_of_the_stride_and_a_far_run_can_be_given_up() {
+    let mut session = session(pattern("bo$2bo$3o!"), EngineKind::Reference);
+    session.apply(Command::SetStride(30));
+    session.apply(Command::TogglePause);
+    let shown: Vec<_> = (0..200)
+        .filter_map(|_| session.work(Duration::ZERO).then_some(session.board.now.generation))
+        .collect();
+    assert_eq!(shown, [30, 60, 90, 120, 150, 180]);
+
+    session.apply(Command::GoTo(1 << 70));
+    assert!(session.work(Duration::ZERO) && session.errand().is_some());
+    session.apply(Command::Dismiss);
+    assert_eq!((session.next_work(), session.status().generation), (None, 201));
+}
+
+#[test]
+fn the_run_goes_on_after_the_device_is_lost() {
+    let Ok(gpu) =
+        choose_adapter(&new_instance(None), None, None).and_then(|adapter| Gpu::open(&adapter))
+    else {
+        return assert!(std::env::var_os("CELLWRIGHT_NO_SKIP").is_none(), "there is no adapter");
+    };
+    let [mut tested, mut judge] = [EngineKind::Gpu, EngineKind::Reference].map(|engine| {
+        let options = Options::new().engine(engine).gpu(gpu.clone());
+        let mut session =
+            session_with(Origin::Soup(Soup::default().seeded(2)), options, Jobs::new(|| ()));
+        step(&mut session);
+        stroke(&mut session, (-9, 0), (9, 3));
+        step(&mut session);
+        session
+    });
+    gpu.device.destroy();
+    [&mut tested, &mut judge].into_iter().for_each(step);
+    assert_eq!(cells(&mut tested), cells(&mut judge));
+    assert!(tested.status().message.unwrap().contains("going on with the CPU"));
+}

@@ -1,0 +1,68 @@
+//! egui's events as the keys of [`keys`](crate::app::keys), unless a field or a prompt has them.
+
+use crate::app::Command;
+use crate::app::keys::{Action, Key, action_for};
+use egui::{Event, Key as Named};
+
+#[derive(Default)]
+pub struct Keyboard {
+    was_typing: bool,
+    /// The text that a key types comes after it, and does not say whether it repeats.
+    last_key_repeated: bool,
+}
+
+impl Keyboard {
+    /// Says whether the keys are the board's. If so, Tab and the arrows do not move the focus.
+    pub fn claim(&self, context: &egui::Context, is_asking: bool) -> bool {
+        let has_keys = !(self.was_typing || is_asking);
+        if has_keys {
+            context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
+        has_keys
+    }
+
+    /// Enter and Esc end the typing before the next frame can see that they belonged to it.
+    pub fn note_focus(&mut self, context: &egui::Context) {
+        self.was_typing = context.text_edit_focused();
+    }
+
+    pub fn action_for(&mut self, event: &Event) -> Option<Action> {
+        let key = match *event {
+            Event::Copy => Key::Control('c'),
+            Event::Cut => Key::Control('x'),
+            Event::Paste(ref text) => return Some(Action::Command(Command::Paste(text.clone()))),
+            Event::Text(ref text) => Key::Character(text.chars().next()?.to_ascii_lowercase()),
+            Event::Key { key, pressed, repeat, modifiers, .. } => {
+                self.last_key_repeated = pressed && repeat;
+                (pressed && !modifiers.alt).then(|| key_of(key, modifiers))??
+            }
+            _ => return None,
+        };
+        action_for(key)
+            .map(|binding| binding.action)
+            .filter(|action| action.repeats() || !self.last_key_repeated)
+    }
+}
+
+fn key_of(key: Named, modifiers: egui::Modifiers) -> Option<Key> {
+    if modifiers.command {
+        let letter = key.name().parse::<char>().ok()?.to_ascii_lowercase();
+        return Some(if modifiers.shift {
+            Key::ControlShift(letter)
+        } else {
+            Key::Control(letter)
+        });
+    }
+    Some(match key {
+        Named::Enter => Key::Enter,
+        Named::Tab => Key::Tab,
+        Named::Backspace => Key::Backspace,
+        Named::Delete => Key::Delete,
+        Named::Escape => Key::Escape,
+        Named::ArrowLeft => Key::Left,
+        Named::ArrowRight => Key::Right,
+        Named::ArrowUp => Key::Up,
+        Named::ArrowDown => Key::Down,
+        _ => Key::Function(key.name().strip_prefix('F')?.parse().ok()?),
+    })
+}
