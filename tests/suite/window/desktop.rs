@@ -111,13 +111,17 @@ impl Desktop {
         pixel
     }
 
-    /// The row of the screen at which the cell row 0 of a fitted board begins.
+    /// The row of the screen at which the cell row 0 of a fitted board of 30 rows begins.
     pub fn middle_row(&self) -> i32 {
         eventually(|| {
             let is_edge =
-                |&y: &i32| matches!(self.pixel(WIDTH / 2 + 3, y)[..], [..80, 120..160, 200..]);
+                |&y: &i32| matches!(self.pixel(WIDTH / 2 + 3, y)[..], [..80, 120..160, 200..=255]);
             let top = (40..HEIGHT / 2).find(is_edge).ok_or("there is no board")?;
-            Ok((top + 1 + (HEIGHT / 2..HEIGHT - 60).rfind(is_edge).ok_or("there is no board")?) / 2)
+            let bottom = (HEIGHT / 2..HEIGHT - 60).rfind(is_edge).ok_or("there is no board")?;
+            // The footer is taller than the toolbar, once the first frame has measured it.
+            let middle = Some((top + 1 + bottom) / 2)
+                .filter(|&middle| bottom - top == 481 && middle < HEIGHT / 2);
+            middle.ok_or("the board has not settled".into())
         })
     }
 

@@ -85,13 +85,10 @@ impl Session {
 
     pub(super) fn step(&mut self) {
         let from = self.run.errand.as_ref().filter(|_| self.run.paused).map(|errand| errand.end);
-        self.run_to(from.unwrap_or(self.board.now.generation).saturating_add(1));
-        self.work(SLICE);
-    }
-
-    fn run_to(&mut self, generation: u128) {
+        let generation = self.board.now.generation;
         self.set_paused(true);
-        self.run.errand = Some(self.board.now.generation..generation);
+        self.run.errand = Some(generation..from.unwrap_or(generation).saturating_add(1));
+        self.work(SLICE);
     }
 
     pub(super) fn go_to(&mut self, generation: u128) -> Result<()> {
@@ -99,10 +96,13 @@ impl Session {
         let now = &self.board.now;
         let furthest = if now.leads_to(&self.horizon) { &self.horizon } else { now }.clone();
         self.horizon = furthest.clone();
-        self.travel_undoably(&furthest.back_at(generation.min(furthest.generation)))?;
-        if generation > furthest.generation && self.board.now == furthest {
-            self.run_to(generation);
+        if generation <= furthest.generation {
+            return self.travel_undoably(&furthest.back_at(generation));
         }
+        // The replay and the run beyond it are one step of undo.
+        self.run.began_at = Some(self.board.now.clone());
+        self.board.travel_to(&furthest)?;
+        self.run.errand = (self.board.now == furthest).then_some(furthest.generation..generation);
         Ok(())
     }
 

@@ -38,7 +38,7 @@ impl Screen {
         let [board, facts, note] = Layout::vertical(rows).areas(frame.area());
         lookout.resize([board.width, 2 * board.height].map(u32::from), [0, 0]);
         let Some(status) = &self.status else {
-            return frame.render_widget("Making the board...", facts);
+            return frame.render_widget(Paragraph::new("Making the board..."), facts);
         };
         for at in board.positions() {
             let pixels = [0, 1].map(|half| [at.x, 2 * at.y + half].map(f64::from));
@@ -58,7 +58,7 @@ impl Screen {
         }
         let plain = Status { message: None, question: None, ..status.clone() };
         frame.render_widget(Paragraph::new(plain.to_string()).reversed(), facts);
-        frame.render_widget(self.note(status, progress), note);
+        frame.render_widget(Paragraph::new(self.note(status, progress)), note);
         if self.shows_keys {
             draw_keys(frame, board);
         }

@@ -85,24 +85,22 @@ fn the_timeline_replays_edits_in_both_directions() {
 #[test]
 fn checkpoints_keep_to_their_budget_and_shorten_the_replay() {
     let mut session = soup_session();
-    session.board.checkpoints = Checkpoints::new(10_000);
-    for _ in 0..50 {
-        step(&mut session);
-        let (now, copy) = (session.board.now.clone(), cells(&mut session));
-        session.board.checkpoints.add_work(Duration::from_millis(1));
-        session.board.checkpoints.keep(now, copy);
-        assert!(session.board.checkpoints.bytes() <= 10_000);
+    let (start, copy) = (session.board.now.clone(), cells(&mut session));
+    let mut checkpoints = Checkpoints::new(12 * copy.bytes());
+    for generation in 1..=1000 {
+        checkpoints.add_work(Duration::from_millis(1));
+        checkpoints.keep(start.at(generation), copy.clone());
+        assert!(checkpoints.bytes() <= 12 * copy.bytes());
     }
-    let start_for = |generation| {
-        session
-            .board
-            .checkpoints
-            .before(&session.board.now.at(generation))
-            .map(|(moment, _)| moment.generation)
-    };
-    assert_eq!(start_for(50), Some(50));
-    assert!(start_for(49) > Some(35) && start_for(35) > Some(0));
-    assert!(!session.board.checkpoints.attempts(4000));
+    for back in [0, 3, 10, 100, 300] {
+        let from =
+            checkpoints.before(&start.at(1000 - back)).map_or(0, |(moment, _)| moment.generation);
+        assert!(1000 - from <= 4 * back, "{back} generations back is a replay from {from}");
+    }
+    assert!(
+        !checkpoints.attempts((5 * copy.bytes()).into())
+            && checkpoints.attempts(copy.bytes().into())
+    );
 }
 
 #[test]

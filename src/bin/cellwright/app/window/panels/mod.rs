@@ -97,14 +97,17 @@ impl Panels {
         } else {
             egui::Theme::Light
         });
+        // Fields would be white on nearly white.
+        context.style_mut_of(egui::Theme::Light, |style| {
+            style.visuals.text_edit_bg_color = Some(egui::Color32::from_gray(234))
+        });
         let (whole, mut asked) = (ui.max_rect(), Asked::default());
         let Some(status) = status else {
             CentralPanel::default()
                 .show(ui, |ui| ui.centered_and_justified(|ui| ui.label("Making the board…")));
             return;
         };
-        let is_asking =
-            status.question.is_some() || self.new_board.is_some() || self.path.is_some();
+        let is_asking = self.is_asking(status);
         let has_keys = self.keyboard.claim(&context, is_asking);
 
         Panel::top("toolbar").show(ui, |ui| self.toolbar(ui, status, &mut asked));
@@ -145,7 +148,16 @@ impl Panels {
         );
         self.windows(&context, area, status, &mut asked);
         asked.0.into_iter().for_each(|action| self.act(action, status, lookout));
+        if is_asking && !self.is_asking(status) {
+            // The closed prompt's field would keep the next key, and its backdrop the next click.
+            context.memory_mut(egui::Memory::stop_text_input);
+            context.request_repaint();
+        }
         self.keyboard.note_focus(&context);
+    }
+
+    fn is_asking(&self, status: &Status) -> bool {
+        status.question.is_some() || self.new_board.is_some() || self.path.is_some()
     }
 
     fn windows(

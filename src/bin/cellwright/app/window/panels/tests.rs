@@ -174,7 +174,7 @@ fn keys_show_the_notes_the_plot_and_the_other_theme() {
         press(&mut tester, key);
         tester.get_by_label(label);
     }
-    ["k", "l", "a"].map(|key| press(&mut tester, key));
+    ["k", "l", "a"].into_iter().for_each(|key| _ = press(&mut tester, key));
     assert_eq!(tester.state().panels.look, Look { theme: Theme::Light, grid: false, trails: true });
 
     tester.key_press(Key::Escape);
