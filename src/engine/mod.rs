@@ -103,6 +103,8 @@ pub struct Tuning {
     pub depth: Option<u32>,
     /// Rows that one GPU thread walks in a pass, from 8 to 4096.
     pub strip_rows: Option<u32>,
+    /// Whether the GPU tries taller strips too, and keeps the fastest.
+    pub times_strips: Option<bool>,
     /// Whether the GPU's rule is spelled for gates of three inputs, or of two.
     pub fuses_gates: Option<bool>,
     /// Pretends that the adapter's textures are at most this wide and high.

@@ -13,6 +13,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(ADAPTER =>
         gpu_runs_life_on_any_board,
         gpu_runs_any_rule,
+        gpu_runs_on_the_strips_that_it_has_timed,
         gpu_makes_the_same_soups,
         gpu_runs_boards_beyond_the_largest_texture,
         gpu_runs_more_workgroups_than_one_dimension_holds,
@@ -107,6 +108,11 @@ fn gpu_runs_any_rule() {
         let pass = case.tuning.depth.unwrap_or(MAX_DEPTH).into();
         case.check(EngineKind::Gpu, &[pass, pass]);
     });
+}
+
+fn gpu_runs_on_the_strips_that_it_has_timed() {
+    let tuning = Tuning { times_strips: Some(true), strip_rows: Some(16), ..Tuning::default() };
+    Case { tuning, ..Case::life(130, 200, Edges::Wrap) }.check(EngineKind::Gpu, &[8, 17]);
 }
 
 fn sparse_runs_any_rule() {

@@ -31,7 +31,7 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
             fuses_gates: Some(fuses_gates),
             texture_side,
             never_sleep,
-            simd: None,
+            ..Tuning::default()
         },
     )
 }

@@ -6,8 +6,9 @@ use crate::rule::circuit::{BLOCK_INPUTS, BlockInput, Circuit, Line, Lowering, Pa
 use crate::rule::{Sense, Test};
 
 /// The registers that a thread's stages may take. It has 255 on NVIDIA's and AMD's GPUs.
-const REGISTERS_FOR_STAGES: u32 = 160;
+const REGISTERS_FOR_STAGES: u32 = 176;
 
+#[derive(Clone)]
 pub struct RuleCode {
     /// `marks_of` and `updated`, and for a rule of range 1 `next_upper` and `next_lower`.
     pub source: String,

@@ -59,8 +59,21 @@ impl Kernels {
             }),
         ];
         let joiners = joiners.into_iter().flatten().collect();
-        let strips = gpu.uniform(&[strips.rows, strips.count, 0, 0]);
-        Self { rule, ends, strips, seam, rim, joiners, steps: HashMap::new() }
+        let kernels = Self {
+            rule,
+            ends,
+            strips: gpu.uniform(&[0_u32; 4]),
+            seam,
+            rim,
+            joiners,
+            steps: HashMap::new(),
+        };
+        kernels.set_strips(board, strips);
+        kernels
+    }
+
+    pub fn set_strips(&self, board: &Board, Strips { rows, count, .. }: Strips) {
+        board.gpu.queue().write_buffer(&self.strips, 0, bytemuck::bytes_of(&[rows, count]));
     }
 
     pub fn compile(&mut self, board: &Board, sleep: &Sleep, variant: Variant) {

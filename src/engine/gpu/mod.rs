@@ -13,6 +13,7 @@ mod step;
 mod strips;
 mod summary;
 mod transfer;
+mod tuner;
 mod wide;
 
 use super::picture::{Picture, Viewport};
@@ -84,7 +85,7 @@ impl GpuEngine {
         let rule = RuleCode::new(lowering, fuses_gates);
         let stepper: Box<dyn Stepper> = match transition.reach() {
             Some(reach) => Box::new(wide::WideStepper::new(&board, reach, &rule)),
-            None => Box::new(step::BlockStepper::new(&board, &transition, rule, field, tuning)),
+            None => Box::new(step::BlockStepper::new(&board, &transition, rule, field, tuning)?),
         };
         board.gpu.check()?;
         Ok(Self { board, stepper, photographer: None, counting_pace })

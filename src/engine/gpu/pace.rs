@@ -7,8 +7,7 @@ use crate::error::Result;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-/// Two are in flight at once, and both must end between one frame and the next.
-const AIM: Duration = Duration::from_millis(2);
+const AIM: Duration = Duration::from_millis(8);
 /// Longer than a frame, since a submission can wait that long behind the window's own.
 const TOLERATED: Duration = Duration::from_millis(24);
 const FASTEST_GROWTH: f64 = 4.0;
@@ -29,6 +28,13 @@ impl Pace {
     /// How many items to submit, when each visits this many texels.
     pub fn items(&self, texels_each: u64) -> u64 {
         (self.texels / texels_each.max(1)).max(1)
+    }
+
+    /// Fewer of the items if the deadline is near: two submissions are in flight at once, and both
+    /// should end between one frame and the next.
+    pub fn hurried(items: u64, deadline: Instant) -> u64 {
+        let is_near = deadline.saturating_duration_since(Instant::now()) < 2 * AIM;
+        if is_near { items.div_ceil(4) } else { items }
     }
 
     pub fn record(&mut self, texels: u64, took: Duration) {

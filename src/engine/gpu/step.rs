@@ -8,6 +8,8 @@ use super::pace::Pace;
 use super::shaders::{OWNED_COLUMNS, Variant};
 use super::sleep::{Mode, Sleep};
 use super::strips::Strips;
+use super::tuner;
+use crate::device::AdapterKind;
 use crate::engine::{MAX_DEPTH, Tuning, deepest_pass, pass_depth};
 use crate::error::Result;
 use crate::rule::Transition;
@@ -52,21 +54,30 @@ impl BlockStepper {
         rule: RuleCode,
         field: Field,
         tuning: Tuning,
-    ) -> Self {
+    ) -> Result<Self> {
         let (layout, adapter) = (&board.layout, board.gpu.adapter().kind);
-        let strips = match tuning.strip_rows {
+        let mut strips = match tuning.strip_rows {
             Some(rows) => Strips::with_rows(layout, rows),
             None => Strips::choose(layout, adapter),
         };
         let depth = tuning.depth.unwrap_or(strips.best_depth().min(rule.best_depth));
         let (depth, alternates) =
             (depth.min(deepest_pass(transition, field)), transition.alternates());
+        let is_large = adapter == AdapterKind::Discrete && tuner::is_worthwhile(board, strips);
+        if tuning.times_strips.unwrap_or(is_large && tuning.strip_rows.is_none()) {
+            strips = tuner::best_strips(
+                board,
+                Kernels::new(board, rule.clone(), field.join, strips),
+                strips,
+                depth,
+            )?;
+        }
         // Sleep needs every pass to be the same, and knows only straight edges.
         let passes_differ = alternates && depth % 2 == 1;
         let sleeps = !(tuning.never_sleep || passes_differ || field.join.is_skew());
         let columns = u64::from(strips.count) * u64::from(layout.width_in_texels);
         let blocks = u64::from(strips.groups) * u64::from(strips.rows / 8);
-        Self {
+        Ok(Self {
             depth,
             alternates,
             target: 0,
@@ -76,7 +87,7 @@ impl BlockStepper {
             unfinished: None,
             awake_pace: Pace::new(adapter),
             sleeping_pace: Pace::new(adapter),
-        }
+        })
     }
 
     /// The pass to go on with, if any is needed for the generations that are `left`.
@@ -107,7 +118,12 @@ impl BlockStepper {
     }
 
     /// Submits several whole passes, or a part of one, and takes their generations off `left`.
-    fn submit(&mut self, board: &mut Board, left: &mut u128) -> Result<Option<Submitted>> {
+    fn submit(
+        &mut self,
+        board: &mut Board,
+        left: &mut u128,
+        deadline: Instant,
+    ) -> Result<Option<Submitted>> {
         let Some(Progress { variant, next_group: first }) = self.next_pass(board, left)? else {
             return Ok(None);
         };
@@ -128,6 +144,7 @@ impl BlockStepper {
                 .items(texels_each)
                 .clamp(affordable, MOST_GAIN_FROM_SLEEP * affordable);
         }
+        let affordable = Pace::hurried(affordable, deadline);
         let end = (u64::from(first) + affordable).min(groups.into()) as u32;
         let repeats = first == 0 && !(self.alternates && depth % 2 == 1);
         let most_passes = if repeats { MOST_PASSES_AT_ONCE.min(passes_in_mode) } else { 1 };
@@ -205,10 +222,14 @@ impl Stepper for BlockStepper {
     ) -> Result<u128> {
         self.target = from + generations;
         let mut left = generations;
-        let mut running = self.submit(board, &mut left)?;
+        let mut running = self.submit(board, &mut left, deadline)?;
         let mut started = Instant::now();
         while let Some(Submitted { index, texels, may_sleep }) = running {
-            running = if Instant::now() < deadline { self.submit(board, &mut left)? } else { None };
+            running = if Instant::now() < deadline {
+                self.submit(board, &mut left, deadline)?
+            } else {
+                None
+            };
             board.gpu.wait(index)?;
             let pace = if may_sleep { &mut self.sleeping_pace } else { &mut self.awake_pace };
             pace.record(texels, started.elapsed());
