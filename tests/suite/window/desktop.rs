@@ -167,6 +167,17 @@ impl Desktop {
     #[track_caller]
     pub fn end_with(mut self, input: &str) {
         self.xdotool(input);
+        self.wait_for_the_end();
+    }
+
+    #[track_caller]
+    pub fn terminate(&mut self) {
+        Command::new("sh").args(["-c", &format!("kill {}", self.program.0.id())]).status().unwrap();
+        self.wait_for_the_end();
+    }
+
+    #[track_caller]
+    fn wait_for_the_end(&mut self) {
         let status =
             eventually(|| self.program.0.try_wait().unwrap().ok_or("it still runs".into()));
         assert!(status.success(), "{status}");

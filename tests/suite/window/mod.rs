@@ -12,6 +12,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         the_keys_steer_the_run,
         the_mouse_draws_pans_and_zooms,
         the_dialogs_open_and_save,
+        a_signal_saves_the_drawing,
         a_pasted_pattern_is_edited_rewound_saved_and_reopened,
     )
 }
@@ -159,4 +160,12 @@ fn a_pasted_pattern_is_edited_rewound_saved_and_reopened() {
     let count = |grey: u8| pixels.chunks(3).filter(|pixel| *pixel == [grey; 3]).count();
     assert!(size == (700, 500) && count(0) > 100 && count(255) > 100 * count(0), "{size:?}");
     desktop.quit();
+}
+
+fn a_signal_saves_the_drawing() {
+    let mut desktop = Desktop::open(Folder::new(), "--size 40x30 --cells 0 --paused");
+    let pixel_of = pixels_of(&desktop);
+    desktop.expect(&drag(1, pixel_of(0, 0), pixel_of(6, 0)), "population 7 ");
+    desktop.terminate();
+    assert!(desktop.folder.read("cellwright-001.rle").ends_with("7o!\n"));
 }

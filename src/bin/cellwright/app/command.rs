@@ -15,6 +15,8 @@ pub enum Command {
     StepBack,
     /// Replays to an earlier generation, or runs to a later one, and pauses there.
     GoTo(u128),
+    /// Goes on with a drag of the timeline that began with `GoTo`, in the same step of undo.
+    Scrub(u128),
     Reset,
     Undo,
     Redo,

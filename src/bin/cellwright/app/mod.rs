@@ -13,6 +13,7 @@ pub mod off_screen;
 mod plot;
 mod progress;
 mod session;
+mod signals;
 mod speed;
 mod status;
 mod stroke;

@@ -4,6 +4,8 @@ use std::io::{self, Read};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+pub const SAVING: &str = "saving";
+
 /// Quicker work than this is never shown.
 const TIME_BEFORE_SHOWING: Duration = Duration::from_millis(200);
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(50);
@@ -36,7 +38,8 @@ pub enum Stop {
 
 #[derive(Clone)]
 pub struct Jobs {
-    current: Arc<Mutex<Option<Job>>>,
+    /// Each runs within the one before it. The first is the one that shows.
+    current: Arc<Mutex<Vec<Job>>>,
     wake: Arc<dyn Fn() + Send + Sync>,
     #[cfg(test)]
     cancels_each: Arc<std::sync::atomic::AtomicBool>,
@@ -53,30 +56,24 @@ impl Jobs {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Option<Job>> {
+    fn lock(&self) -> MutexGuard<'_, Vec<Job>> {
         self.current.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn run<T>(&self, what: &'static str, stop: Stop, work: impl FnOnce() -> T) -> T {
         let (progress, now) = (Progress { what, share: 0.0 }, Instant::now());
-        let outer = self.lock().replace(Job {
-            progress,
-            stop,
-            is_cancelled: false,
-            started: now,
-            reported: now,
-        });
+        self.lock().push(Job { progress, stop, is_cancelled: false, started: now, reported: now });
         #[cfg(test)]
         self.cancels_each.load(std::sync::atomic::Ordering::Relaxed).then(|| self.cancel());
         let result = work();
-        *self.lock() = outer;
+        self.lock().pop();
         result
     }
 
     /// Returns whether to go on.
     pub fn report(&self, share: f32) -> bool {
         let mut current = self.lock();
-        let Some(job) = current.as_mut() else { return true };
+        let Some(job) = current.last_mut() else { return true };
         job.progress.share = share;
         let (goes_on, is_due) = (!job.is_cancelled, job.reported.elapsed() >= TIME_BETWEEN_REPORTS);
         if is_due {
@@ -90,7 +87,7 @@ impl Jobs {
     pub fn progress(&self) -> Option<Progress> {
         let current = self.lock();
         current
-            .as_ref()
+            .first()
             .filter(|job| job.started.elapsed() >= TIME_BEFORE_SHOWING)
             .map(|job| job.progress)
     }
@@ -103,6 +100,12 @@ impl Jobs {
     #[cfg(test)]
     pub fn cancel_each_job(&self) {
         self.cancels_each.store(true, std::sync::atomic::Ordering::Relaxed);
+    }
+
+    /// For when the program is to end: of all work, only a save is worth waiting for.
+    pub fn hurry(&self) {
+        let needless = |job: &&mut Job| job.stop != Stop::Never && job.progress.what != SAVING;
+        self.lock().iter_mut().filter(needless).for_each(|job| job.is_cancelled = true);
     }
 
     pub fn make_way(&self) {

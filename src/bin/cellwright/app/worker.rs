@@ -56,11 +56,19 @@ impl Worker {
         let jobs = Jobs::new(move || wake());
         let own_jobs = jobs.clone();
         let thread = std::thread::spawn(move || {
-            let run =
-                || Session::new(beginning, own_jobs).map(|session| serve(session, &inbox, &outbox));
+            let mut session = None;
+            let run = || {
+                Session::new(beginning, own_jobs)
+                    .map(|begun| serve(session.insert(begun), &inbox, &outbox))
+            };
             let failure = match catch_unwind(AssertUnwindSafe(run)) {
                 Ok(outcome) => outcome.err().map(anyhow::Error::from),
-                Err(_) => Some(anyhow::anyhow!("the simulation stopped unexpectedly")),
+                Err(_) => {
+                    let rescue =
+                        || session.iter_mut().for_each(|session| session.apply(Command::Rescue));
+                    catch_unwind(AssertUnwindSafe(rescue)).ok();
+                    Some(anyhow::anyhow!("the simulation stopped unexpectedly"))
+                }
             };
             outbox.post(|news| news.failure = failure);
         });
@@ -68,6 +76,9 @@ impl Worker {
     }
 
     pub fn apply(&self, command: Command) {
+        if matches!(command, Command::Quit | Command::Rescue) {
+            self.jobs.hurry();
+        }
         self.requests.send(Request::Apply(command)).ok();
         self.jobs.make_way();
     }
@@ -118,7 +129,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn serve(mut session: Session, inbox: &Receiver<Request>, outbox: &Outbox) {
+fn serve(session: &mut Session, inbox: &Receiver<Request>, outbox: &Outbox) {
     let mut viewport = None;
     let (mut status_is_stale, mut picture_is_stale) = (true, true);
     let mut next_frame = Instant::now();
@@ -126,10 +137,10 @@ fn serve(mut session: Session, inbox: &Receiver<Request>, outbox: &Outbox) {
         if picture_is_stale && Instant::now() + OVERRUN / 2 >= next_frame {
             let started = Instant::now();
             if std::mem::take(&mut status_is_stale) {
-                post_status(&mut session, outbox);
+                post_status(session, outbox);
             }
             if let Some(viewport) = viewport {
-                post_picture(&mut session, viewport, outbox);
+                post_picture(session, viewport, outbox);
             }
             picture_is_stale = false;
             next_frame =
@@ -167,7 +178,7 @@ fn serve(mut session: Session, inbox: &Receiver<Request>, outbox: &Outbox) {
 
 /// Dragging the timeline asks for many generations in a row, and only the last needs a replay.
 fn supersedes(later: &mut Request, earlier: &mut Request) -> bool {
-    let (Request::Apply(Command::GoTo(later)), Request::Apply(Command::GoTo(earlier))) =
+    let (Request::Apply(Command::Scrub(later)), Request::Apply(Command::Scrub(earlier))) =
         (later, earlier)
     else {
         return false;

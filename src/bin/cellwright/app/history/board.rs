@@ -63,6 +63,7 @@ impl Board {
     }
 
     pub fn advance_for(&mut self, generations: u128, budget: Duration) -> Result<u128> {
+        self.mend()?;
         let started = Instant::now();
         let done = self.simulation.advance_for(generations, budget)?;
         self.now.generation += done;
@@ -97,6 +98,7 @@ impl Board {
 
     /// Returns how many cells missed the board. If it fails, the board is as it was.
     pub fn edit(&mut self, change: Change) -> Result<u128> {
+        self.mend()?;
         match self.jobs.run("editing", Stop::Never, || Edit::make(change, &mut self.simulation)) {
             Ok((edit, missed)) => {
                 self.now = self.now.after(edit);
@@ -104,6 +106,11 @@ impl Board {
             }
             Err(error) => self.rebuild(false).and(Err(error)),
         }
+    }
+
+    /// Must precede any use of the cells that outlasts a frame.
+    pub fn mend(&mut self) -> Result<()> {
+        if self.is_whole { Ok(()) } else { self.rebuild(false) }
     }
 
     /// Makes the cells of `now` again, if need be on another engine.
@@ -152,11 +159,14 @@ impl Board {
                     jobs.run("replaying", Stop::Never, || link.edit.repeat(&mut self.simulation))?;
                     (self.now, self.is_whole) = (stop.at(self.now.generation), true);
                 }
-                while self.now.generation < stop.generation {
-                    if !jobs.report(
-                        (self.now.generation - from) as f32 / (target.generation - from) as f32,
-                    ) {
+                loop {
+                    let share = (self.now.generation - from) as f32
+                        / (target.generation - from).max(1) as f32;
+                    if !jobs.report(share) {
                         return Ok(());
+                    }
+                    if self.now.generation == stop.generation {
+                        break;
                     }
                     self.advance_for(stop.generation - self.now.generation, TIME_BETWEEN_LOOKS)?;
                 }

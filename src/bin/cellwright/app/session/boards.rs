@@ -4,7 +4,7 @@ use super::Session;
 use crate::app::command::Plan;
 use crate::app::history::{Moment, Origin, World, found};
 use crate::app::naming::unused_name;
-use crate::app::progress::Stop;
+use crate::app::progress::{SAVING, Stop};
 use crate::console;
 use cellwright::{Grid, Pattern, Result, Rule, Size, Soup};
 use std::path::Path;
@@ -128,13 +128,18 @@ impl Session {
     }
 
     pub(super) fn save(&mut self, path: &Path) -> Result<()> {
+        if self.waiting.is_some() {
+            self.go_to_drawing()?;
+        }
+        self.board.mend()?;
         let warnings =
-            self.jobs.run("saving", Stop::OnRequest, || self.board.simulation.save(path))?;
+            self.jobs.run(SAVING, Stop::OnRequest, || self.board.simulation.save(path))?;
         self.saved = Some(self.board.now.clone());
         let warnings: String =
             warnings.iter().map(|warning| format!("; warning: {warning}")).collect();
         self.say(format_args!("saved {}{warnings}", path.display()));
-        self.waiting.take().map_or(Ok(()), |command| self.carry_out(command))
+        let is_safe = !self.has_unsaved_drawing();
+        self.waiting.take_if(|_| is_safe).map_or(Ok(()), |command| self.carry_out(command))
     }
 
     pub(super) fn save_numbered(&mut self, folder: &Path) -> Result<()> {

@@ -6,7 +6,7 @@ use crate::app::progress::Stop;
 use crate::app::status::Held;
 use crate::app::stroke::{Brush, Segment};
 use cellwright::internal::{Turn, encode};
-use cellwright::{Grid, Options, Pattern, Point, Rect, Result, Simulation, Size, Soup};
+use cellwright::{EngineKind, Grid, Pattern, Point, Rect, Result, Rule, Simulation, Size, Soup};
 use std::sync::Arc;
 
 /// About 40 MB of RLE.
@@ -25,22 +25,27 @@ impl Session {
         let found = self.board.simulation.region(Rect::new(cell.x, cell.y, 1, 1))?.state(cell);
         let state = u16::from(brush.state).min(self.board.now.world.rule.states() - 1) as u8;
         let brush = Brush { state: if found == state { 0 } else { state }, ..brush };
-        let segment = Segment { from: cell, to: cell, brush };
-        self.edit(Change::Stroke(segment))?;
-        self.stroke = Some(segment);
-        Ok(())
+        self.stroke_has_drawn = false;
+        self.draw(Segment { from: cell, to: cell, brush })
+    }
+
+    pub(super) fn extend_stroke(&mut self, to: Point) -> Result<()> {
+        let last = self.stroke.filter(|last| last.to != to);
+        last.map_or(Ok(()), |last| self.draw(Segment { from: last.to, to, ..last }))
     }
 
     /// The whole stroke is one step of undo.
-    pub(super) fn extend_stroke(&mut self, to: Point) -> Result<()> {
-        let Some(last) = self.stroke.filter(|last| last.to != to) else { return Ok(()) };
-        let segment = Segment { from: last.to, to, ..last };
-        self.stroke = Some(segment);
+    fn draw(&mut self, segment: Segment) -> Result<()> {
         if segment.is_too_long() {
             self.say("zoom in to draw");
-            return Ok(());
+        } else if self.board.now.world.rule.grid().clip(segment.bounds()).is_some() {
+            match std::mem::replace(&mut self.stroke_has_drawn, true) {
+                true => _ = self.board.edit(Change::Stroke(segment))?,
+                false => self.edit(Change::Stroke(segment))?,
+            }
         }
-        self.board.edit(Change::Stroke(segment)).map(drop)
+        self.stroke = Some(segment);
+        Ok(())
     }
 
     pub(super) fn end_stroke(&mut self) {
@@ -98,15 +103,20 @@ impl Session {
 
     pub(super) fn fill_at_random(&mut self, density: f64) -> Result<()> {
         let Some(region) = self.selected() else { return Ok(()) };
-        let options =
-            Options::new().size(Size::new(region.width, region.height)?).planned_generations(0);
-        let mut patch = Simulation::from_soup(&Soup::with_density(density)?, &options)?;
+        let options = self
+            .board
+            .options
+            .clone()
+            .engine(EngineKind::Cpu)
+            .size(Size::new(region.width, region.height)?);
         let (dx, dy) =
             (region.x + (region.width / 2) as i64, region.y + (region.height / 2) as i64);
-        self.edit(Change::Patch {
-            cleared: vec![region],
-            cells: patch.to_pattern()?.moved(dx, dy)?,
-        })
+        let cells = self.jobs.run("filling", Stop::OnRequest, || {
+            Simulation::from_soup(&Soup::with_density(density)?, &options)?
+                .to_pattern()?
+                .moved(dx, dy)
+        })?;
+        self.edit(Change::Patch { cleared: vec![region], cells })
     }
 
     pub(super) fn turn(&mut self, turn: Turn) -> Result<()> {
@@ -135,6 +145,12 @@ impl Session {
 
     pub(super) fn paste(&mut self, text: &str) -> Result<()> {
         match text.parse::<Pattern>() {
+            // Text that names no rule is read as Life, which must not replace the board's own.
+            Ok(pattern)
+                if *pattern.rule() == Rule::life() && !text.to_lowercase().contains("rule") =>
+            {
+                self.hold(pattern.with_rule(self.board.now.world.rule.clone()).into())
+            }
             Ok(pattern) => self.hold(pattern.into()),
             Err(error) => {
                 self.say(format_args!("error: the clipboard: {error}"));
@@ -153,6 +169,8 @@ impl Session {
         let is_foreign = rule.to_string() != self.board.now.world.rule.to_string();
         if is_foreign && self.board.simulation.population()? == 0 {
             self.set_rule(rule)?;
+            let rule = self.board.now.world.rule.to_string();
+            self.say(format_args!("the rule is now {rule}; click to put it down"));
         } else if is_foreign {
             self.say(format_args!("warning: the pattern was made for {}", pattern.rule()));
         } else {

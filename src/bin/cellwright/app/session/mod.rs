@@ -45,6 +45,7 @@ pub struct Session {
     soup: Soup,
     /// The run waits while there is a stroke, or its cells would die as they are drawn.
     stroke: Option<Segment>,
+    stroke_has_drawn: bool,
     selection: Option<Rect>,
     held: Option<Held>,
     /// The command that waits for leave to discard the drawing.
@@ -81,6 +82,7 @@ impl Session {
             plot: Plot::default(),
             soup: Soup::default(),
             stroke: None,
+            stroke_has_drawn: false,
             selection: None,
             held: None,
             waiting: None,
@@ -102,6 +104,7 @@ impl Session {
         if !matches!(command, Fit | EndStroke | Select(_) | UseDevice(_)) {
             self.message = None;
         }
+        self.extend_horizon();
         if command.discards_drawing() && self.has_unsaved_drawing() {
             self.waiting = Some(command);
         } else {
@@ -114,7 +117,8 @@ impl Session {
         match command {
             TogglePause => self.set_paused(!self.run.paused),
             Step => self.step(),
-            StepBack => self.go_to(self.board.now.generation.saturating_sub(1))?,
+            StepBack => self.step_back()?,
+            Scrub(generation) => self.scrub(generation)?,
             GoTo(generation) => self.go_to(generation)?,
             Reset => self.travel_undoably(&self.board.now.back_at(0))?,
             Undo => self.undo(true)?,
@@ -135,6 +139,7 @@ impl Session {
             Quit => self.has_quit = true,
             Rescue if self.has_unsaved_drawing() => {
                 (self.echoes, self.waiting) = (true, None);
+                self.go_to_drawing()?;
                 self.save_numbered("".as_ref())?;
             }
             Rescue => {}
@@ -171,10 +176,19 @@ impl Session {
             || self.selection.take().is_some();
     }
 
+    /// The drawing may lie further along the timeline than the board stands.
     fn has_unsaved_drawing(&self) -> bool {
-        let now = &self.board.now;
-        let is_saved = self.saved.as_ref().is_some_and(|saved| saved.has_the_edits_of(now));
-        (now.edits() > 0 || now.world.inherits_drawing) && !is_saved
+        let furthest = &self.horizon;
+        let is_saved = self.saved.as_ref().is_some_and(|saved| saved.has_the_edits_of(furthest));
+        (furthest.edits() > 0 || furthest.world.inherits_drawing) && !is_saved
+    }
+
+    /// Says whether the board stands at the horizon.
+    fn extend_horizon(&mut self) -> bool {
+        if !self.board.now.leads_to(&self.horizon) {
+            self.horizon = self.board.now.clone();
+        }
+        self.board.now == self.horizon
     }
 
     fn say(&mut self, message: impl Display) {
@@ -222,11 +236,10 @@ impl Session {
         if self.follows && self.stroke.is_none() {
             self.fit().unwrap_or_else(|error| self.fail(&error));
         }
-        let now = &self.board.now;
-        if !now.leads_to(&self.horizon) || *now == self.horizon {
-            self.horizon = now.clone();
-            self.plot.record(now.generation, population);
+        if self.extend_horizon() {
+            self.plot.record(self.horizon.generation, population);
         }
+        let now = &self.board.now;
         Status {
             generation: now.generation,
             population,

@@ -86,16 +86,17 @@ impl Session {
     pub(super) fn step(&mut self) {
         let from = self.run.errand.as_ref().filter(|_| self.run.paused).map(|errand| errand.end);
         let generation = self.board.now.generation;
-        self.set_paused(true);
+        // Steps in a row are one step of undo, as a run is.
+        if !self.run.paused {
+            self.set_paused(true);
+        }
         self.run.errand = Some(generation..from.unwrap_or(generation).saturating_add(1));
         self.work(SLICE);
     }
 
     pub(super) fn go_to(&mut self, generation: u128) -> Result<()> {
         self.set_paused(true);
-        let now = &self.board.now;
-        let furthest = if now.leads_to(&self.horizon) { &self.horizon } else { now }.clone();
-        self.horizon = furthest.clone();
+        let furthest = self.horizon.clone();
         if generation <= furthest.generation {
             return self.travel_undoably(&furthest.back_at(generation));
         }
@@ -104,6 +105,24 @@ impl Session {
         self.board.travel_to(&furthest)?;
         self.run.errand = (self.board.now == furthest).then_some(furthest.generation..generation);
         Ok(())
+    }
+
+    pub(super) fn step_back(&mut self) -> Result<()> {
+        self.set_paused(true);
+        self.travel_undoably(&self.board.now.back_at(self.board.now.generation.saturating_sub(1)))
+    }
+
+    pub(super) fn scrub(&mut self, generation: u128) -> Result<()> {
+        self.set_paused(true);
+        self.board.travel_to(&self.horizon.back_at(generation.min(self.horizon.generation)))
+    }
+
+    /// Goes forwards to the last edit, if the board stands before it.
+    pub(super) fn go_to_drawing(&mut self) -> Result<()> {
+        let last =
+            self.horizon.last.as_ref().filter(|_| !self.board.now.has_the_edits_of(&self.horizon));
+        let target = last.map(|link| self.horizon.at(link.before.generation));
+        target.map_or(Ok(()), |target| self.travel_undoably(&target))
     }
 
     /// Makes the generations that have just been run one step of undo.
@@ -151,12 +170,20 @@ impl Session {
         // A replay that was cancelled is a step of its own, so neither end is lost.
         source.pop_if(|_| self.board.now == target);
         other.extend((before != self.board.now).then(|| before.clone()));
+        // An edit that has been undone is off the timeline, until it is redone.
+        if self.board.now.generation == before.generation {
+            self.horizon = self.board.now.clone();
+        }
         self.arrive_from(&before);
         outcome
     }
 
     fn arrive_from(&mut self, before: &Moment) {
-        self.run.start_afresh();
+        let was_edited =
+            before.generation == self.board.now.generation && before.leads_to(&self.board.now);
+        if !was_edited {
+            self.run.start_afresh();
+        }
         self.stroke = None;
         if !Rc::ptr_eq(&before.world, &self.board.now.world) {
             self.plot = Plot::default();

@@ -2,12 +2,7 @@
 
 use crate::app::keys::Key;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::Duration;
-
-const TIME_BETWEEN_LOOKS_FOR_SIGNALS: Duration = Duration::from_millis(200);
+use std::sync::mpsc::Sender;
 
 pub enum Input {
     /// With the character that it types.
@@ -16,25 +11,6 @@ pub enum Input {
     News,
     /// A signal has come, or the terminal has gone.
     End,
-}
-
-pub fn listen() -> std::io::Result<(Sender<Input>, Receiver<Input>)> {
-    let (sender, receiver) = channel();
-    let has_come = Arc::new(AtomicBool::new(false));
-    let signals = signal_hook::consts::TERM_SIGNALS.iter();
-    #[cfg(unix)]
-    let signals = signals.chain(&[signal_hook::consts::SIGHUP]);
-    for &signal in signals {
-        signal_hook::flag::register(signal, Arc::clone(&has_come))?;
-    }
-    let ender = sender.clone();
-    std::thread::spawn(move || {
-        while !has_come.load(Ordering::Relaxed) {
-            std::thread::sleep(TIME_BETWEEN_LOOKS_FOR_SIGNALS);
-        }
-        ender.send(Input::End).ok();
-    });
-    Ok((sender, receiver))
 }
 
 pub fn read_keys(sender: Sender<Input>) {

@@ -16,7 +16,7 @@ use screen::{Prompt, Screen};
 use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{Receiver, channel};
 
 /// Runs until the user quits, or a signal says to. The terminal is restored however it ends.
 pub fn run(adapter: Option<&str>, begin: &Begin) -> anyhow::Result<()> {
@@ -29,7 +29,9 @@ pub fn run(adapter: Option<&str>, begin: &Begin) -> anyhow::Result<()> {
     let gpu = if adapter.is_some() { Some(found?) } else { found.ok() };
     let beginning = Beginning { echoes: false, ..begin(gpu.clone())? };
 
-    let (sender, inputs) = input::listen().context("cannot listen for signals")?;
+    let (sender, inputs) = channel();
+    let ender = sender.clone();
+    super::signals::on_signal(move || _ = ender.send(Input::End))?;
     let terminal = ratatui::try_init()
         .inspect_err(|_| ratatui::restore())
         .context("cannot use the terminal")?;

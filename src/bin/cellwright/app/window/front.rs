@@ -92,6 +92,7 @@ impl Front {
         match signal {
             Signal::DialogClosed(Some(command)) => self.worker.apply(command),
             Signal::NoDialog(dialog) => self.panels.ask_for_path(dialog, self.population()),
+            Signal::End => self.end_at_once(event_loop),
             Signal::News | Signal::DialogClosed(None) => {}
         }
         let news = self.worker.take_news();

@@ -28,6 +28,7 @@ pub struct Unavailable(String);
 /// What other threads tell the window.
 enum Signal {
     News,
+    End,
     DialogClosed(Option<Command>),
     /// The desktop has no service for file dialogs.
     NoDialog(dialogs::Dialog),
@@ -37,6 +38,8 @@ enum Signal {
 pub fn run(adapter: Option<&str>, begin: &Begin) -> anyhow::Result<()> {
     let event_loop = connect()?;
     let signals = event_loop.create_proxy();
+    let ender = signals.clone();
+    super::signals::on_signal(move || _ = ender.send_event(Signal::End))?;
     let mut handler =
         Handler { adapter, begin: Some(begin), signals, front: None, outcome: Ok(()) };
     event_loop.run_app(&mut handler).context("the connection to the display failed")?;

@@ -81,6 +81,9 @@ fn a_paste_brings_its_rule_only_to_an_empty_board() {
     let mut session = session(Origin::Empty, EngineKind::Cpu);
     run(&mut session, Command::Paste("x = 1, y = 1, rule = /2/3\nB!".into()));
     run(&mut session, Command::Place(Point::new(0, 0)));
+    run(&mut session, Command::Undo);
+    run(&mut session, Command::Paste(".O\nOO".into()));
+    run(&mut session, Command::Redo);
     let before = cells(&mut session);
     assert_eq!((before.rule().to_string(), before.population()), ("/2/3:P40,30".into(), 1));
 

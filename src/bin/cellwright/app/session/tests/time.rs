@@ -83,6 +83,44 @@ fn the_timeline_replays_edits_in_both_directions() {
 }
 
 #[test]
+fn an_undone_edit_is_off_the_timeline_and_a_drag_is_one_step() {
+    let mut session = session(Origin::Empty, EngineKind::Cpu);
+    stroke(&mut session, (0, 0), (2, 0));
+    for command in [Command::Undo, Command::StepBack, Command::GoTo(30)] {
+        run(&mut session, command);
+        assert_eq!(session.status().population, 0);
+    }
+    for (command, generation) in [
+        (Command::GoTo(20), 20),
+        (Command::Scrub(9), 9),
+        (Command::Scrub(99), 30),
+        (Command::Scrub(4), 4),
+        (Command::Undo, 30),
+    ] {
+        run(&mut session, command);
+        assert_eq!(session.status().generation, generation);
+    }
+}
+
+#[test]
+fn drawing_further_along_the_timeline_is_what_a_prompt_saves() {
+    let (mut session, folder) =
+        (session(Origin::Empty, EngineKind::Cpu), tempfile::tempdir().unwrap());
+    stroke(&mut session, (100, 0), (200, 0));
+    assert!(!session.status().can_undo);
+    session.apply(Command::GoTo(5));
+    stroke(&mut session, (0, 0), (2, 0));
+    run(&mut session, Command::Fit);
+    stroke(&mut session, (0, 9), (3, 9));
+    for command in [Command::Reset, Command::Quit, Command::Save(folder.path().join("late.rle"))] {
+        assert!(!session.status().has_quit);
+        run(&mut session, command);
+    }
+    let saved = Pattern::open(folder.path().join("late.rle")).unwrap();
+    assert_eq!((saved.generation(), saved.population(), session.status().has_quit), (5, 7, true));
+}
+
+#[test]
 fn checkpoints_keep_to_their_budget_and_shorten_the_replay() {
     let mut session = soup_session();
     let (start, copy) = (session.board.now.clone(), cells(&mut session));

@@ -77,9 +77,12 @@ impl Footer {
                 .smart_aim(false)
                 .trailing_fill(true),
         );
-        self.dragged = slider.is_pointer_button_down_on().then_some(at);
+        // The first move of a drag is a step of undo, and the others are part of it.
+        let command = if self.dragged.is_some() { Command::Scrub } else { Command::GoTo };
+        let has_moved = slider.changed() || self.dragged.is_some();
+        self.dragged = (has_moved && slider.is_pointer_button_down_on()).then_some(at);
         if slider.on_hover_text("Drag to any earlier generation").changed() {
-            asked.command(Command::GoTo(last.min(first + at.round() as u128)));
+            asked.command(command(last.min(first + at.round() as u128)));
         }
     }
 }

@@ -44,9 +44,7 @@ impl RuleField {
         });
         let colour = self.error.as_ref().map(|_| ui.visuals().error_fg_color);
         let field = TextEdit::singleline(&mut self.text).text_color_opt(colour);
-        let field = ui
-            .add_sized([190.0, ui.spacing().interact_size.y], field)
-            .labelled_by(label.response.id);
+        let field = ui.add_sized(ui.available_size(), field).labelled_by(label.response.id);
         let rule = (field.changed() || field.lost_focus()).then(|| self.text.parse::<Rule>());
         let is_entered =
             field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));

@@ -6,6 +6,7 @@ use crate::app::{Command, Speed, Status};
 use Key::{Character, Control, Delete, Function};
 use egui::{Button, ComboBox, DragValue, Ui};
 
+const RULE_WIDTH: f32 = 250.0;
 const LARGEST_BRUSH: u8 = 64;
 const STRIDES: [u128; 12] = [1, 2, 4, 8, 15, 30, 60, 120, 240, 1000, 10_000, 100_000];
 
@@ -80,7 +81,13 @@ impl Panels {
                 Character('b'),
                 asked,
             );
-            self.rule_field.show(ui, status, asked);
+            // The field and its button move to the next row together.
+            let size = [RULE_WIDTH, ui.spacing().interact_size.y].into();
+            ui.allocate_ui_with_layout(
+                size,
+                egui::Layout::left_to_right(egui::Align::Center),
+                |ui| self.rule_field.show(ui, status, asked),
+            );
             button(ui, Button::new("?"), Character('?'), asked);
         });
         self.rule_field.show_error(ui);
