@@ -1,4 +1,6 @@
 // A fragment colours one pixel from a picture of live-cell counts, and adds the grid and the edge.
+//
+// What is switched on comes as constants, since a software adapter runs every branch that it is given.
 
 struct View {
     // Left, top, right and bottom, in pixels.
@@ -8,12 +10,9 @@ struct View {
     blocks_per_pixel: f32,
     cells_per_block: f32,
     grid_phase: vec2u,
-    // In pixels, or 0 for no grid.
+    // In pixels.
     grid_spacing: u32,
-    target_is_srgb: u32,
-    is_light: u32,
-    has_trails: u32,
-    // For each state from 1 up, 8-bit sRGB. All are 0 if the rule has no colours of its own.
+    // For each state from 1 up, 8-bit sRGB.
     palette: array<vec4u, 64>,
 }
 
@@ -44,11 +43,10 @@ fn on_white(colour: vec3f) -> vec3f {
 // away from the ground so that a lone glider shows.
 fn shade(block: u32, theme: Theme) -> vec3f {
     let level = sqrt(min(f32(block & MOST_CELLS) / view.cells_per_block, 1.0));
-    let index = block >> STATE_SHIFT;
-    let packed_colour = view.palette[index / 4u][index % 4u];
-    if packed_colour != 0u {
-        let colour = unpack4x8unorm(packed_colour).rgb;
-        return mix(theme.dead, select(colour, on_white(colour), view.is_light != 0u), mix(0.45, 1.0, level));
+    if HAS_PALETTE {
+        let index = block >> STATE_SHIFT;
+        let colour = unpack4x8unorm(view.palette[index / 4u][index % 4u]).rgb;
+        return mix(theme.dead, select(colour, on_white(colour), IS_LIGHT), mix(0.45, 1.0, level));
     }
     return mix(mix(theme.faint, theme.busy, smoothstep(0.1, 0.6, level)), theme.alive, smoothstep(0.55, 1.0, level));
 }
@@ -57,7 +55,7 @@ fn shade(block: u32, theme: Theme) -> vec3f {
 fn block_colour(at: vec2u, theme: Theme) -> vec3f {
     let block = textureLoad(counts, at, 0).x;
     var warmth = 0.0;
-    if view.has_trails != 0u {
+    if HAS_TRAILS {
         warmth = f32(textureLoad(glow, at, 0).x) / 65535.0;
     }
     if block == 0u {
@@ -72,13 +70,13 @@ fn is_within(pixel: vec2f, margin: f32) -> bool {
 
 fn colour_at(pixel: vec2f) -> vec3f {
     var theme = DARK;
-    if view.is_light != 0u {
+    if IS_LIGHT {
         theme = LIGHT;
     }
     if !is_within(pixel, 0.0) {
         return select(theme.outside, theme.edge, is_within(pixel, 1.0));
     }
-    if view.grid_spacing != 0u && any((vec2u(pixel) + view.grid_phase) % view.grid_spacing == vec2u()) {
+    if HAS_GRID && any((vec2u(pixel) + view.grid_phase) % view.grid_spacing == vec2u()) {
         return theme.grid;
     }
     let block = view.first_block + pixel * view.blocks_per_pixel;
@@ -92,5 +90,5 @@ fn colour_at(pixel: vec2f) -> vec3f {
 fn paint(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let colour = colour_at(pixel.xy);
     let linear_colour = select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour <= vec3f(0.04045));
-    return vec4f(select(colour, linear_colour, view.target_is_srgb != 0u), 1.0);
+    return vec4f(select(colour, linear_colour, TARGET_IS_SRGB), 1.0);
 }

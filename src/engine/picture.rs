@@ -108,33 +108,39 @@ impl Tally {
             )
         };
         let occupied = tile.occupied();
-        let columns = blocks(seen.x, seen.right(), corner.x, tile.x);
+        let (mut masks, mut cells) = ([0; SIDE as usize], [0; SIDE as usize]);
+        let (first_column, mut columns) = (seen.x.abs_diff(corner.x) / block, 0);
+        for (_, left, right) in blocks(seen.x, seen.right(), corner.x, tile.x) {
+            masks[columns] = bits_between(left, right);
+            columns += 1;
+        }
+        let (masks, cells) = (&masks[..columns], &mut cells[..columns]);
         for (row, top, bottom) in blocks(seen.y, seen.bottom(), corner.y, tile.y) {
             let rows = top as usize..bottom as usize;
-            let words = &occupied[rows.clone()];
-            for (column, left, right) in columns.clone() {
-                let mask = bits_between(left, right);
-                let cells = words.iter().map(|word| (word & mask).count_ones()).sum();
-                let has_one_state = cells == 0 || tile.planes().len() == 1;
-                let state = if has_one_state {
-                    1
-                } else {
-                    lowest_state(tile, &occupied, rows.clone(), mask)
-                };
-                self.add(column, row, cells, state);
+            cells.fill(0);
+            for word in &occupied[rows.clone()] {
+                cells
+                    .iter_mut()
+                    .zip(masks)
+                    .for_each(|(sum, mask)| *sum += (word & mask).count_ones());
+            }
+            let first = (row * u64::from(self.viewport.columns) + first_column) as usize;
+            let counts = self.counts[first..].iter_mut().zip(&*cells);
+            if tile.planes().len() == 1 {
+                counts.for_each(|(count, &cells)| *count = with_cells(*count, cells, 1));
+                continue;
+            }
+            for ((count, &cells), &mask) in counts.zip(masks).filter(|((_, cells), _)| **cells > 0)
+            {
+                *count =
+                    with_cells(*count, cells, lowest_state(tile, &occupied, rows.clone(), mask));
             }
         }
     }
 
     fn add(&mut self, column: u64, row: u64, cells: u32, state: u8) {
         let count = &mut self.counts[(row * u64::from(self.viewport.columns) + column) as usize];
-        let lowest = match (*count, cells) {
-            (0, _) => u32::from(state - 1),
-            (before, 0) => before >> Picture::STATE_SHIFT,
-            (before, _) => (before >> Picture::STATE_SHIFT).min((state - 1).into()),
-        };
-        let cells = ((*count & Picture::MOST_CELLS) + cells).min(Picture::MOST_CELLS);
-        *count = lowest << Picture::STATE_SHIFT | cells;
+        *count = with_cells(*count, cells, state);
     }
 
     /// Joins the tallies of a viewport's [parts](Viewport::parts).
@@ -146,6 +152,18 @@ impl Tally {
     pub fn finish(self) -> Picture {
         Picture { viewport: self.viewport, counts: Counts::Host(self.counts) }
     }
+}
+
+/// A block's entry, with more cells whose lowest state is `state`.
+#[inline(always)]
+fn with_cells(count: u32, cells: u32, state: u8) -> u32 {
+    let lowest = match (count, cells) {
+        (_, 0) => count >> Picture::STATE_SHIFT,
+        (0, _) => u32::from(state - 1),
+        _ => (count >> Picture::STATE_SHIFT).min((state - 1).into()),
+    };
+    lowest << Picture::STATE_SHIFT
+        | ((count & Picture::MOST_CELLS) + cells).min(Picture::MOST_CELLS)
 }
 
 /// Of the live cells in these rows and columns, of which there is at least one.

@@ -8,6 +8,8 @@ use crate::engine::picture::{Counts, Picture, Viewport};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::space::Point;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::sync::Arc;
 use wgpu::BindingResource::TextureView;
 
@@ -23,16 +25,23 @@ struct View {
     cells_per_block: f32,
     grid_phase: [u32; 2],
     grid_spacing: u32,
-    target_is_srgb: u32,
-    is_light: u32,
-    has_trails: u32,
-    padding: [u32; 2],
+    padding: u32,
     palette: [[u8; 4]; 256],
+}
+
+/// The shader's constants.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Variant {
+    target_is_srgb: bool,
+    is_light: bool,
+    has_trails: bool,
+    has_grid: bool,
+    has_palette: bool,
 }
 
 pub struct Renderer {
     gpu: Arc<Gpu>,
-    pipeline: wgpu::RenderPipeline,
+    pipelines: RefCell<FxHashMap<Variant, wgpu::RenderPipeline>>,
     counts: wgpu::TextureView,
     viewport: Viewport,
     format: wgpu::TextureFormat,
@@ -43,10 +52,10 @@ pub struct Renderer {
 impl Renderer {
     /// A renderer for targets of this format, whose picture is empty.
     pub fn new(gpu: Arc<Gpu>, format: wgpu::TextureFormat) -> Self {
-        let pipeline = gpu.pixel_pipeline("colour", &shader(), format);
+        let pipelines = RefCell::default();
         let counts = gpu.image([1, 1], Picture::FORMAT).create_view(&Default::default());
         let viewport = Viewport { corner: Point::default(), block: 1, columns: 1, rows: 1 };
-        Self { gpu, pipeline, counts, viewport, format, trails: None, look: Look::default() }
+        Self { gpu, pipelines, counts, viewport, format, trails: None, look: Look::default() }
     }
 
     pub fn set_picture(&mut self, Picture { viewport, counts }: Picture) {
@@ -75,15 +84,24 @@ impl Renderer {
 
     /// Draws the latest picture as `camera` sees it, even if it was taken for another camera.
     pub fn draw(&self, target: &wgpu::Texture, camera: &Camera, rule: &Rule) {
-        let view = self.gpu.uniform(&self.view(camera, rule, target.format().is_srgb()));
+        let variant = Variant {
+            target_is_srgb: self.format.is_srgb(),
+            is_light: self.look.theme == Theme::Light,
+            has_trails: self.glow().is_some(),
+            has_grid: self.look.grid && camera.scale.pixels >= FEWEST_PIXELS_PER_CELL_FOR_GRID,
+            has_palette: !rule.colours().is_empty(),
+        };
+        let compile = || self.gpu.pixel_pipeline("colour", &shader(variant), self.format);
+        let pipeline = self.pipelines.borrow_mut().entry(variant).or_insert_with(compile).clone();
+        let view = self.gpu.uniform(&self.view(camera, rule));
         let resources = [
             view.as_entire_binding(),
             TextureView(&self.counts),
             TextureView(self.glow().unwrap_or(&self.counts)),
         ];
-        let bindings = self.gpu.bind(&self.pipeline.get_bind_group_layout(0), resources);
+        let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), resources);
         let (rows, target) = (0..target.height(), target.create_view(&Default::default()));
-        self.gpu.submit(|encoder| fill(encoder, &target, rows, &self.pipeline, &bindings));
+        self.gpu.submit(|encoder| fill(encoder, &target, rows, &pipeline, &bindings));
     }
 
     /// The board as a PNG file, the size of the camera's screen.
@@ -109,7 +127,7 @@ impl Renderer {
         self.trails.as_ref().filter(|_| self.look.trails).map(Trails::glow)
     }
 
-    fn view(&self, camera: &Camera, rule: &Rule, target_is_srgb: bool) -> View {
+    fn view(&self, camera: &Camera, rule: &Rule) -> View {
         let (first, Scale { cells, pixels }) = (camera.first_pixel(), camera.scale);
         let pixel_of = |axis: usize, cell: i64, rounding: i128| {
             let pixel = (i128::from(cell) * pixels + rounding).div_euclid(cells) - first[axis];
@@ -137,27 +155,35 @@ impl Renderer {
             blocks_per_pixel: (cells as f64 / block_pixels) as f32,
             cells_per_block: cells_per_block.min(Picture::MOST_CELLS as f32),
             grid_phase: first.map(|pixel| pixel.rem_euclid(pixels) as u32),
-            grid_spacing: if self.look.grid && pixels >= FEWEST_PIXELS_PER_CELL_FOR_GRID {
-                pixels as u32
-            } else {
-                0
-            },
-            target_is_srgb: target_is_srgb.into(),
-            is_light: (self.look.theme == Theme::Light).into(),
-            has_trails: self.glow().is_some().into(),
-            padding: [0; 2],
+            grid_spacing: pixels as u32,
+            padding: 0,
             palette,
         }
     }
 }
 
-fn shader() -> String {
+fn shader(variant: Variant) -> String {
+    let Variant { target_is_srgb, is_light, has_trails, has_grid, has_palette } = variant;
+    let constants = format!(
+        "const TARGET_IS_SRGB = {target_is_srgb};\nconst IS_LIGHT = {is_light};\n\
+         const HAS_TRAILS = {has_trails};\nconst HAS_GRID = {has_grid};\n\
+         const HAS_PALETTE = {has_palette};\n"
+    );
     let files =
         [include_str!("../../shaders/screen.wgsl"), include_str!("../../shaders/colour.wgsl")];
-    Picture::wgsl_constants() + &files.concat()
+    Picture::wgsl_constants() + &constants + &files.concat()
 }
 
 #[test]
 fn the_shader_is_valid_without_optional_features() {
-    crate::device::assert_valid(&shader());
+    for on in [false, true] {
+        let variant = Variant {
+            target_is_srgb: on,
+            is_light: on,
+            has_trails: on,
+            has_grid: on,
+            has_palette: on,
+        };
+        crate::device::assert_valid(&shader(variant));
+    }
 }
