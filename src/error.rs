@@ -48,6 +48,10 @@ impl Error {
         Self::new(ErrorKind::TooLarge, message)
     }
 
+    pub(crate) fn beyond_the_coordinates() -> Self {
+        Self::too_large("the pattern would pass the coordinate limit of 2^60")
+    }
+
     pub(crate) fn device(message: impl Display) -> Self {
         Self::new(ErrorKind::Device, message)
     }

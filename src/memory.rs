@@ -1,4 +1,5 @@
-//! Refusing work that the host's memory cannot hold, before the system kills the process for it.
+//! The host's memory: refusing work that it cannot hold, before the system kills the process for
+//! it, and waiting for it less.
 
 use crate::error::{Error, Result};
 use indicatif::HumanBytes;
@@ -28,7 +29,7 @@ pub fn describe(bytes: u128) -> HumanBytes {
     HumanBytes(bytes.try_into().unwrap_or(u64::MAX))
 }
 
-fn available() -> u64 {
+pub fn available() -> u64 {
     const UNKNOWN: u64 = isize::MAX as u64;
     let Ok(mut system) = sysinfo::System::new() else { return UNKNOWN };
     system.refresh_memory();
@@ -56,4 +57,38 @@ impl Growth {
         }
         Ok(())
     }
+}
+
+/// Starts to load the cache line of `words[index]`. An index out of range does no harm.
+#[inline(always)]
+pub fn prefetch(words: &[u64], index: usize) {
+    let _address = words.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code)]
+    // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(_address.cast());
+    }
+}
+
+/// An empty vector on huge pages where the system has them, so that a jump to any part of it seldom
+/// has to walk the page tables first.
+pub fn for_random_access<T>(capacity: usize) -> Vec<T> {
+    let vector = Vec::<T>::with_capacity(capacity);
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let start = vector.as_ptr().cast::<u8>();
+        let skipped = start.align_offset(HUGE_PAGE);
+        let bytes = (capacity * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+        #[expect(unsafe_code)]
+        if bytes > 0 {
+            // SAFETY: the range lies within the vector's allocation, and this advice changes no contents.
+            unsafe {
+                libc::madvise(start.add(skipped).cast_mut().cast(), bytes, libc::MADV_HUGEPAGE)
+            };
+        }
+    }
+    vector
 }

@@ -7,11 +7,10 @@ use super::picture::{Picture, Viewport};
 use super::{Engine, EngineKind, Tuning, keep_progress};
 use crate::device::Adapter;
 use crate::error::{Error, Result};
-use crate::memory::Growth;
-use crate::pattern::Pattern;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, Tile};
+use crate::pattern::tiles::Tiles;
 use crate::space::{Field, Grid, Rect};
 use std::time::Instant;
 
@@ -38,7 +37,7 @@ pub struct Growing {
     first_population: u128,
     safe_generations: u64,
     /// Cells that were painted off the board, and all after them. A file then takes only one move.
-    waiting: (Pattern, Growth),
+    waiting: Tiles,
 }
 
 #[derive(Clone, Copy)]
@@ -94,16 +93,20 @@ impl Growing {
         })
     }
 
+    pub fn board(&self) -> Rect {
+        self.board
+    }
+
     /// Moves the engine's cells, which lie in `bounds`, to a new board around `room`.
     /// If that fails, nothing has changed.
     fn move_house(&mut self, bounds: Option<Rect>, room: Rect) -> Result<()> {
         let field = self.layout.field_around(Some(room));
-        let population = self.engine.population()? + self.waiting.0.population();
+        let population = self.engine.population()? + self.waiting.population();
         let mut engine = (self.start)(field, population)?;
         if let Some(bounds) = bounds {
             self.engine.read(bounds, &mut |band| engine.paint(band, true))?;
         }
-        self.waiting.0.stream(&mut |band| engine.paint(band, true))?;
+        self.waiting.stream(&mut |band| engine.paint(band, true))?;
         (self.engine, self.board, self.waiting) = (engine, field.rect, Default::default());
         self.first_population = population;
         Ok(())
@@ -125,7 +128,7 @@ impl Growing {
             self.safe_generations = self.safe_generations.min(WHOLE_PASSES);
         }
         if self.safe_generations == 0 {
-            return Err(Error::too_large("the pattern has reached the coordinate limit of 2^60"));
+            return Err(Error::beyond_the_coordinates());
         }
         Ok(true)
     }
@@ -197,16 +200,15 @@ impl Engine for Growing {
             return self.engine.paint(&band, false);
         }
         self.safe_generations = 0;
-        let (waiting, growth) = &mut self.waiting;
         let fits = || band.iter().filter_map(Tile::bounds).all(|cells| self.board.encloses(cells));
-        if waiting.is_empty() && fits() {
+        if self.waiting.is_empty() && fits() {
             return self.engine.paint(band, true);
         }
-        waiting.insert_band(band, growth)
+        self.waiting.insert_band(band)
     }
 
     fn settle(&mut self) -> Result<()> {
-        let Some(waiting) = self.waiting.0.bounds() else { return Ok(()) };
+        let Some(waiting) = self.waiting.bounds() else { return Ok(()) };
         let bounds = self.engine.bounds()?;
         let moved = self.move_house(bounds, bounds.map_or(waiting, |bounds| bounds.union(waiting)));
         // Cells for which there is no room are refused, and the board goes on without them.

@@ -15,6 +15,8 @@ pub enum EngineKind {
     Gpu,
     /// SIMD on all of the processor's cores.
     Cpu,
+    /// Memoised quadtrees on the unbounded plane, for regular patterns and deep time.
+    HashLife,
     /// Only the live cells, for a few of them that lie very far apart.
     Sparse,
     /// A cell at a time: slow, plainly right, and the judge of the others.
@@ -22,7 +24,8 @@ pub enum EngineKind {
 }
 
 impl EngineKind {
-    const ALL: [Self; 5] = [Self::Auto, Self::Gpu, Self::Cpu, Self::Sparse, Self::Reference];
+    const ALL: [Self; 6] =
+        [Self::Auto, Self::Gpu, Self::Cpu, Self::HashLife, Self::Sparse, Self::Reference];
 }
 
 impl fmt::Display for EngineKind {
@@ -31,6 +34,7 @@ impl fmt::Display for EngineKind {
             Self::Auto => "auto",
             Self::Gpu => "gpu",
             Self::Cpu => "cpu",
+            Self::HashLife => "hashlife",
             Self::Sparse => "sparse",
             Self::Reference => "reference",
         })

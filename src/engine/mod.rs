@@ -1,8 +1,10 @@
 //! The engines, which hold a board and advance it. All give the same cells.
 
+pub mod adaptive;
 pub mod cpu;
 pub mod gpu;
 pub mod growing;
+pub mod hashlife;
 mod kind;
 pub mod picture;
 pub mod reference;
@@ -15,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile, band_from};
+use crate::pattern::tree::Tree;
 use crate::rule::Transition;
 use crate::rule::block::Table;
 use crate::space::{Axis, Field, Join, Rect};
@@ -46,6 +49,11 @@ pub trait Engine: Send {
     /// Copies, or kills, the live cells of a band. They lie on the board, in the rule's states.
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()>;
 
+    /// Like [`paint`](Self::paint), for all the cells of a tree.
+    fn paint_tree(&mut self, tree: &Tree, alive: bool) -> Result<()> {
+        tree.stream(&mut |band| self.paint(band, alive))
+    }
+
     /// Does now any painting that was put off.
     fn settle(&mut self) -> Result<()> {
         Ok(())
@@ -53,6 +61,19 @@ pub trait Engine: Send {
 
     /// Streams the cells of `region`, which lies on the board, as bands of aligned tiles.
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()>;
+
+    /// The cells of `region`, if the engine holds them as a tree.
+    fn tree(&mut self, _region: Rect) -> Result<Option<Tree>> {
+        Ok(None)
+    }
+
+    /// About the most memory that a copy of all cells would take.
+    fn bytes_to_copy(&mut self, planes: usize) -> Result<u128> {
+        let tiles = self
+            .bounds()?
+            .map_or(0, |bounds| bounds.grown(SIDE as u64).area() / (SIDE * SIDE) as u128);
+        Ok(tiles.min(self.population()?) * (planes * size_of::<Tile>()) as u128)
+    }
 
     fn summary(&mut self) -> Result<Summary>;
 
@@ -113,6 +134,8 @@ pub struct Tuning {
     pub simd: Option<fearless_simd::Level>,
     /// Computes regions in which nothing happens, too.
     pub never_sleep: bool,
+    /// Makes `auto` change engine on the plane every few generations, at lengths drawn from this seed.
+    pub switches_at_random: Option<u32>,
 }
 
 pub const MAX_DEPTH: u32 = 8;

@@ -1,8 +1,7 @@
 //! An engine's answer to "this part of the board, at this scale".
 
-use crate::pattern::tile::{Plane, SIDE, Tile, bits_between};
+use crate::pattern::tile::{SIDE, Tile, bits_between};
 use crate::space::{Point, Rect};
-use std::ops::Range;
 
 /// A grid of square blocks of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +53,10 @@ impl Picture {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
     pub const STATE_SHIFT: u32 = 24;
     pub const MOST_CELLS: u32 = (1 << Self::STATE_SHIFT) - 1;
+
+    pub(super) fn entry(cells: u32, lowest_state: u8) -> u32 {
+        with_cells(0, cells, lowest_state)
+    }
 
     pub(crate) fn wgsl_constants() -> String {
         format!(
@@ -133,7 +136,7 @@ impl Tally {
             for ((count, &cells), &mask) in counts.zip(masks).filter(|((_, cells), _)| **cells > 0)
             {
                 *count =
-                    with_cells(*count, cells, lowest_state(tile, &occupied, rows.clone(), mask));
+                    with_cells(*count, cells, tile.lowest_state_in(&occupied, rows.clone(), mask));
             }
         }
     }
@@ -164,17 +167,4 @@ fn with_cells(count: u32, cells: u32, state: u8) -> u32 {
     };
     lowest << Picture::STATE_SHIFT
         | ((count & Picture::MOST_CELLS) + cells).min(Picture::MOST_CELLS)
-}
-
-/// Of the live cells in these rows and columns, of which there is at least one.
-fn lowest_state(tile: &Tile, occupied: &Plane, rows: Range<usize>, columns: u64) -> u8 {
-    let in_row = |row: usize| {
-        let mut lowest = Some(occupied[row] & columns).filter(|&cells| cells != 0)?;
-        Some(tile.planes().iter().rfold(0, |state, plane| {
-            let lower = lowest & !plane[row];
-            lowest = if lower == 0 { lowest } else { lower };
-            state << 1 | u8::from(lower == 0)
-        }))
-    };
-    rows.filter_map(in_row).min().unwrap_or(1)
 }

@@ -62,13 +62,22 @@ impl<'a> Input<'a> {
 
     /// Gives up once the cells have filled this many tiles.
     pub fn into_pattern_within(self, mut tiles: usize) -> Result<Pattern> {
+        let too_large = || Error::too_large("the pattern is too large");
+        if let Some(pattern) = self.decoder.as_tree() {
+            let fits = pattern.tree().is_some_and(|tree| tree.tile_count() as usize <= tiles);
+            return fits.then(|| pattern.clone()).ok_or_else(too_large);
+        }
         Pattern::collect(|sink| {
             self.stream(&mut |band| {
                 let left = tiles.checked_sub(band.len());
-                tiles = left.ok_or_else(|| Error::too_large("the pattern is too large"))?;
+                tiles = left.ok_or_else(too_large)?;
                 sink(band)
             })
         })
+    }
+
+    pub(crate) fn is_tree(&self) -> bool {
+        self.decoder.as_tree().is_some()
     }
 
     pub(crate) fn description(&self) -> &Description {

@@ -25,13 +25,10 @@ pub use warning::Warning;
 mod tests;
 
 use crate::error::{Error, Result};
-use crate::pattern::Description;
-use crate::pattern::tile::{BandSink, planes_for};
+use crate::pattern::tile::{BandSink, BandSource, planes_for};
+use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
 use std::{fmt, io};
-
-/// Streams cells, as bands of aligned tiles, into the sink that it is given.
-pub type BandSource<'a> = dyn FnMut(&mut BandSink) -> Result<()> + 'a;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -67,6 +64,11 @@ trait Decoder {
 
     /// Streams the cells, at the position that the file gives them. The tiles need not be aligned.
     fn stream(self: Box<Self>, sink: &mut BandSink) -> Result<Description>;
+
+    /// The whole file, if its cells are a tree.
+    fn as_tree(&self) -> Option<&Pattern> {
+        None
+    }
 }
 
 fn planes_of(rule: &Rule) -> usize {

@@ -3,6 +3,7 @@
 use super::warning::{Warning, losses};
 use super::{BandSource, Format, atomic, cwb, gzip, life, macrocell, plaintext, rle, unwritable};
 use crate::error::{Error, Result};
+use crate::pattern::tree::Tree;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
 use crate::space::Rect;
@@ -50,11 +51,17 @@ impl Output {
         file: &mut dyn Write,
         description: &Description,
         bounds: Option<Rect>,
+        tree: Option<&Tree>,
         cells: &mut BandSource,
     ) -> Result<()> {
         let mut write = |file: &mut dyn Write| {
             let mut file = BufWriter::with_capacity(1 << 16, file);
-            (self.writer)(&mut file, description, bounds, cells)?;
+            match tree {
+                Some(tree) if self.format == Format::Macrocell => {
+                    macrocell::write_tree(&mut file, description, tree)?
+                }
+                _ => (self.writer)(&mut file, description, bounds, cells)?,
+            }
             file.flush().map_err(unwritable)
         };
         if self.is_gzipped { gzip::compress(file, write) } else { write(file) }
@@ -70,15 +77,17 @@ pub fn check_output(path: impl AsRef<Path>, rule: &Rule) -> Result<()> {
     checked.map_err(|error| Error::bad_input(error).at(path.display()))
 }
 
-/// Writes the file whole or not at all. `bounds` is the smallest rectangle around the cells.
+/// Writes the file whole or not at all. `bounds` is the smallest rectangle around the cells,
+/// and `tree` the same cells, if they are held as one.
 pub fn save(
     path: &Path,
     description: &Description,
     bounds: Option<Rect>,
+    tree: Option<&Tree>,
     cells: &mut BandSource,
 ) -> Result<Vec<Warning>> {
     let saved = Output::new(path, &description.rule).and_then(|output| {
-        atomic::replace(path, |file| output.write(file, description, bounds, cells))?;
+        atomic::replace(path, |file| output.write(file, description, bounds, tree, cells))?;
         Ok(losses(output.format, description, bounds))
     });
     saved.map_err(|error| error.at(path.display()))
@@ -88,7 +97,7 @@ pub fn save(
 pub fn encode(pattern: &Pattern, file_name: &str) -> Result<Vec<u8>> {
     let (output, mut bytes) = (Output::new(Path::new(file_name), pattern.rule())?, Vec::new());
     let cells: &mut BandSource = &mut |sink| pattern.stream(sink);
-    output.write(&mut bytes, &pattern.description, pattern.bounds(), cells)?;
+    output.write(&mut bytes, &pattern.description, pattern.bounds(), pattern.tree(), cells)?;
     Ok(bytes)
 }
 
@@ -99,6 +108,8 @@ impl Pattern {
     /// A format that cannot hold the rule's states is refused. Whatever else it cannot hold comes
     /// back as warnings.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
-        save(path.as_ref(), &self.description, self.bounds(), &mut |sink| self.stream(sink))
+        save(path.as_ref(), &self.description, self.bounds(), self.tree(), &mut |sink| {
+            self.stream(sink)
+        })
     }
 }

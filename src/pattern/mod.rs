@@ -5,15 +5,18 @@ pub mod hash;
 pub mod soup;
 pub mod summary;
 pub mod tile;
+pub mod tiles;
+pub mod tree;
 pub mod turn;
 
 use crate::error::Result;
-use crate::memory::Growth;
 use crate::rule::Rule;
 use crate::space::{Point, Rect};
-use std::collections::BTreeMap;
+use std::sync::Arc;
 use summary::Summary;
-use tile::{BandSink, Tile, align};
+use tile::{BandSink, Tile};
+use tiles::Tiles;
+use tree::Tree;
 
 /// What a file says about its cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,7 +29,8 @@ pub struct Description {
 }
 
 /// Cells in memory, with their rule, generation, name and comments. Equal patterns have all of
-/// these in common.
+/// these in common. One that comes from a macrocell file, or from HashLife, stays a quadtree, and
+/// may have far more cells than the memory has bits.
 ///
 /// ```
 /// use cellwright::{Pattern, Point};
@@ -39,9 +43,36 @@ pub struct Description {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern {
     pub(crate) description: Description,
-    /// Aligned tiles by `y` and then `x`. None is empty.
-    tiles: BTreeMap<(i64, i64), Box<Tile>>,
+    cells: Cells,
 }
+
+#[derive(Clone, Debug)]
+enum Cells {
+    Tiles(Tiles),
+    Tree(Arc<Tree>),
+}
+
+impl Default for Cells {
+    fn default() -> Self {
+        Self::Tiles(Tiles::default())
+    }
+}
+
+impl PartialEq for Cells {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Tiles(own), Self::Tiles(others)) => own == others,
+            (Self::Tree(own), Self::Tree(others)) => own == others,
+            (Self::Tiles(tiles), Self::Tree(tree)) | (Self::Tree(tree), Self::Tiles(tiles)) => {
+                let planes = tiles.iter().map(|tile| tile.planes().len()).max().unwrap_or(1);
+                Tree::from_bands(planes, &mut |sink| tiles.stream(sink))
+                    .is_ok_and(|own| own == **tree)
+            }
+        }
+    }
+}
+
+impl Eq for Cells {}
 
 impl Pattern {
     /// A pattern of these live cells, at generation 0 of Life.
@@ -52,34 +83,61 @@ impl Pattern {
 
     /// Cells in state 0 are left out. The rule is Life, whatever the states.
     pub(crate) fn from_states(cells: impl IntoIterator<Item = (Point, u8)>) -> Result<Self> {
-        let mut pattern = Self::default();
+        let mut tiles = Tiles::default();
         for (cell, state) in cells.into_iter().filter(|&(_, state)| state != 0) {
-            let Point { x, y } = cell.within_limit()?;
-            let tile = pattern.tile_mut(align(x), align(y));
-            tile.set((y - tile.y) as usize, 1 << (x - tile.x), state);
+            tiles.set(cell.within_limit()?, state);
         }
-        Ok(pattern)
+        Ok(Self { cells: Cells::Tiles(tiles), ..Self::default() })
+    }
+
+    pub(crate) fn from_tree(tree: Tree) -> Self {
+        Self { cells: Cells::Tree(tree.into()), ..Self::default() }
+    }
+
+    pub(crate) fn described(self, description: Description) -> Self {
+        Self { description, ..self }
     }
 
     /// The state of a cell: 0 is dead, and in a rule of two states 1 is alive.
     pub fn state(&self, cell: Point) -> u8 {
-        let tile = self.tiles.get(&(align(cell.y), align(cell.x)));
-        tile.map_or(0, |tile| tile.state((cell.x - tile.x) as u32, (cell.y - tile.y) as usize))
+        let state_in =
+            |tile: &Tile| tile.state((cell.x - tile.x) as u32, (cell.y - tile.y) as usize);
+        match &self.cells {
+            Cells::Tiles(tiles) => tiles.around(cell).map(state_in),
+            Cells::Tree(tree) => {
+                tree.tiles(Rect::new(cell.x, cell.y, 1, 1)).next().as_ref().map(state_in)
+            }
+        }
+        .unwrap_or(0)
     }
 
     /// The live cells, which are those not in state 0, in no stated order.
     pub fn cells(&self) -> impl Iterator<Item = Point> + '_ {
-        self.tiles.values().flat_map(|tile| tile.cells().map(|(cell, _)| cell))
+        self.tiles().flat_map(|tile| tile.cells().map(|(cell, _)| cell).collect::<Vec<_>>())
+    }
+
+    /// In no stated order. Only their columns are sure to be aligned.
+    fn tiles(&self) -> Box<dyn Iterator<Item = Tile> + Send + Sync + '_> {
+        match &self.cells {
+            Cells::Tiles(tiles) => Box::new(tiles.iter().cloned()),
+            Cells::Tree(tree) => Box::new(tree.tiles(Rect::EVERYTHING)),
+        }
     }
 
     /// The number of live cells.
     pub fn population(&self) -> u128 {
-        self.tiles.values().map(|tile| u128::from(tile.population())).sum()
+        match &self.cells {
+            Cells::Tiles(tiles) => tiles.population(),
+            Cells::Tree(tree) => tree.population(),
+        }
     }
 
     /// The smallest rectangle around the live cells, if there are any.
     pub fn bounds(&self) -> Option<Rect> {
-        self.tiles.values().filter_map(|tile| tile.bounds()).reduce(Rect::union)
+        match &self.cells {
+            Cells::Tiles(tiles) => tiles.bounds(),
+            Cells::Tree(tree) => tree.bounds(),
+        }
     }
 
     /// The rule, with its grid.
@@ -119,80 +177,47 @@ impl Pattern {
     #[doc(hidden)]
     #[must_use]
     pub fn cells_only(self) -> Self {
-        Self { description: Description::default(), tiles: self.tiles }
-            .with_rule(self.description.rule)
+        Self { cells: self.cells, ..Self::default() }.with_rule(self.description.rule)
     }
 
     /// About how much memory it takes.
     #[doc(hidden)]
     pub fn bytes(&self) -> u64 {
-        self.tiles.values().map(|tile| (tile.planes().len() * size_of::<Tile>()) as u64).sum()
+        match &self.cells {
+            Cells::Tiles(tiles) => {
+                tiles.iter().map(|tile| (tile.planes().len() * size_of::<Tile>()) as u64).sum()
+            }
+            Cells::Tree(tree) => tree.store().bytes(),
+        }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.tiles.is_empty()
+    pub(crate) fn tree(&self) -> Option<&Tree> {
+        match &self.cells {
+            Cells::Tiles(_) => None,
+            Cells::Tree(tree) => Some(tree),
+        }
     }
 
     /// Gathers a stream of bands, which need not be aligned, as far as the memory allows.
     pub(crate) fn collect(
         stream: impl FnOnce(&mut BandSink) -> Result<Description>,
     ) -> Result<Self> {
-        let mut pattern = Self::default();
-        let mut growth = Growth::default();
-        pattern.description = stream(&mut |band| pattern.insert_band(band, &mut growth))?;
-        Ok(pattern)
+        let mut tiles = Tiles::default();
+        let description = stream(&mut |band| tiles.insert_band(band))?;
+        Ok(Self { description, cells: Cells::Tiles(tiles) })
     }
 
     /// Streams the cells as bands of aligned tiles.
     pub(crate) fn stream(&self, sink: &mut BandSink) -> Result<()> {
-        let mut tiles = self.tiles.values().peekable();
-        while let Some(y) = tiles.peek().map(|tile| tile.y) {
-            let band = std::iter::from_fn(|| tiles.next_if(|tile| tile.y == y));
-            sink(&band.map(|tile| Tile::clone(tile)).collect::<Vec<_>>())?;
+        match &self.cells {
+            Cells::Tiles(tiles) => tiles.stream(sink),
+            Cells::Tree(tree) => tree.stream(sink),
         }
-        Ok(())
     }
 
     pub(crate) fn summary(&self) -> Summary {
         let mut summary = Summary::default();
-        self.tiles.values().for_each(|tile| summary.add_band(std::slice::from_ref(tile)));
+        self.tiles().for_each(|tile| summary.add_band(&[tile]));
         summary
-    }
-
-    /// Lays the live cells of a band, which need not be aligned, over the pattern's.
-    pub(crate) fn insert_band(&mut self, band: &[Tile], growth: &mut Growth) -> Result<()> {
-        let planes = band.iter().map(|tile| tile.planes().len()).max().unwrap_or(0);
-        let bytes = (self.tiles.len() + band.len()) * planes * size_of::<Tile>();
-        growth.allow(bytes as u128, "the pattern")?;
-        band.iter().filter(|tile| !tile.is_empty()).for_each(|tile| self.insert_tile(tile));
-        Ok(())
-    }
-
-    fn insert_tile(&mut self, tile: &Tile) {
-        let (left, key) = (align(tile.x), (tile.y, tile.x));
-        if key == (align(tile.y), left) && !self.tiles.contains_key(&key) {
-            self.tiles.insert(key, Box::new(tile.clone()));
-            return;
-        }
-        let shift = (tile.x - left) as u32;
-        let split = |word: u64| [word << shift, word.unbounded_shr(64 - shift)];
-        for (row, occupied) in tile.occupied().into_iter().enumerate() {
-            let y = tile.y + row as i64;
-            for (side, occupied) in split(occupied).into_iter().enumerate() {
-                if occupied == 0 {
-                    continue;
-                }
-                let target = self.tile_mut(left + side as i64 * tile::SIDE, align(y));
-                for plane in 0..tile.planes().len().max(target.planes().len()) {
-                    let word = &mut target.plane_mut(plane)[(y - align(y)) as usize];
-                    *word = *word & !occupied | split(tile.plane(plane)[row])[side];
-                }
-            }
-        }
-    }
-
-    /// The caller must leave a live cell in it.
-    fn tile_mut(&mut self, x: i64, y: i64) -> &mut Tile {
-        self.tiles.entry((y, x)).or_insert_with(|| Box::new(Tile::empty(x, y)))
     }
 }

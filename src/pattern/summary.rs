@@ -57,7 +57,7 @@ impl Summary {
         (self.population <= 1 << 26 || area <= 1 << 40).then_some(self.digest)
     }
 
-    /// Adds a band of aligned tiles.
+    /// Adds tiles whose columns are aligned.
     #[inline(always)]
     pub(crate) fn add_band(&mut self, band: &[Tile]) {
         for tile in band {
@@ -67,7 +67,7 @@ impl Summary {
                     let column = (tile.x >> 5) as u32 + half;
                     for (row, cells) in rows.iter().enumerate() {
                         let (y, cells) =
-                            (tile.y as u32 + row as u32, (cells >> (32 * half)) as u32);
+                            ((tile.y + row as i64) as u32, (cells >> (32 * half)) as u32);
                         digest.add(Digest::of_word(plane, column, y, cells));
                     }
                 }

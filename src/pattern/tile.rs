@@ -6,12 +6,16 @@
 use crate::error::Result;
 use crate::space::{Point, Rect};
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// A tile's side in cells.
 pub const SIDE: i64 = 64;
 
 /// Receives a stream of bands.
 pub type BandSink<'a> = dyn FnMut(&[Tile]) -> Result<()> + 'a;
+
+/// Streams cells, as bands of aligned tiles, into the sink that it is given.
+pub type BandSource<'a> = dyn FnMut(&mut BandSink) -> Result<()> + 'a;
 
 /// One bit of each of a tile's cells. Bit `i` of row `j` belongs to the cell (`x + i`, `y + j`).
 pub type Plane = [u64; SIDE as usize];
@@ -85,6 +89,40 @@ impl Tile {
             let word = &mut self.plane_mut(plane)[row];
             *word = if state >> plane & 1 == 1 { *word | columns } else { *word & !columns };
         }
+    }
+
+    /// Copies, or kills, those live cells of `other` that lie in this tile.
+    pub fn paint(&mut self, other: &Self, alive: bool) {
+        let Some(both) = self.rect().intersection(other.rect()) else { return };
+        let [own_row, others_row] = [self.y, other.y].map(|top| (both.y - top) as usize);
+        let (left, right) = (both.x - other.x, both.x - self.x);
+        let occupied = other.occupied();
+        for plane in 0..self.planes.len().max(other.planes.len()) {
+            let cells = if alive { other.plane(plane) } else { &BLANK };
+            let sources = occupied[others_row..].iter().zip(&cells[others_row..]);
+            for (word, (occupied, cells)) in
+                self.plane_mut(plane)[own_row..].iter_mut().zip(sources)
+            {
+                *word = *word & !(occupied >> left << right) | cells >> left << right;
+            }
+        }
+    }
+
+    /// Of the live cells in these rows and columns, of which there is at least one.
+    pub fn lowest_state_in(&self, occupied: &Plane, rows: Range<usize>, columns: u64) -> u8 {
+        let in_row = |row: usize| {
+            let mut lowest = Some(occupied[row] & columns).filter(|&cells| cells != 0)?;
+            Some(self.planes.iter().rfold(0, |state, plane| {
+                let lower = lowest & !plane[row];
+                lowest = if lower == 0 { lowest } else { lower };
+                state << 1 | u8::from(lower == 0)
+            }))
+        };
+        rows.filter_map(in_row).min().unwrap_or(1)
+    }
+
+    pub fn lowest_state(&self) -> u8 {
+        self.lowest_state_in(&self.occupied(), 0..SIDE as usize, u64::MAX)
     }
 
     pub fn highest_state(&self) -> u8 {

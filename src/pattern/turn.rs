@@ -2,6 +2,7 @@
 
 use super::Pattern;
 use super::tile::{Plane, SIDE, Tile};
+use super::tree::{Root, Store};
 use crate::error::Result;
 use crate::space::{Point, Rect};
 
@@ -24,6 +25,15 @@ impl Turn {
             Self::Clockwise => Rect::new(-rect.bottom(), rect.x, rect.height, rect.width),
             Self::Anticlockwise => Rect::new(rect.y, -rect.right(), rect.height, rect.width),
         }
+    }
+
+    pub(super) fn of_tile(self, tile: &Tile) -> Tile {
+        let Rect { x, y, .. } = self.of_rect(tile.rect());
+        let mut turned = Tile::empty(x, y);
+        for (index, &plane) in tile.planes().iter().enumerate() {
+            *turned.plane_mut(index) = self.of_plane(plane);
+        }
+        turned
     }
 
     fn of_plane(self, mut plane: Plane) -> Plane {
@@ -52,16 +62,8 @@ fn transpose(plane: &mut Plane) {
 
 impl Pattern {
     #[doc(hidden)]
-    pub fn turned(&self, turn: Turn) -> Self {
-        let tiles = self.tiles.values().map(|tile| {
-            let Rect { x, y, .. } = turn.of_rect(tile.rect());
-            let mut turned = Tile::empty(x, y);
-            for (index, &plane) in tile.planes().iter().enumerate() {
-                *turned.plane_mut(index) = turn.of_plane(plane);
-            }
-            ((y, x), Box::new(turned))
-        });
-        Self { description: self.description.clone(), tiles: tiles.collect() }
+    pub fn turned(&self, turn: Turn) -> Result<Self> {
+        self.changed(|store, root| store.turned(root, turn), |tile| turn.of_tile(&tile))
     }
 
     /// Fails if a cell would pass the coordinate limit.
@@ -72,14 +74,27 @@ impl Pattern {
                 Point::new(x.saturating_add(dx), y.saturating_add(dy)).within_limit()?;
             }
         }
-        Self::collect(|sink| {
-            for tile in self.tiles.values() {
-                let mut tile = Tile::clone(tile);
-                (tile.x, tile.y) = (tile.x + dx, tile.y + dy);
-                sink(&[tile])?;
-            }
-            Ok(self.description.clone())
-        })
+        let move_tile = |mut tile: Tile| {
+            (tile.x, tile.y) = (tile.x + dx, tile.y + dy);
+            tile
+        };
+        self.changed(|store, root| store.moved(root, dx, dy), move_tile)
+    }
+
+    fn changed(
+        &self,
+        of_tree: impl FnOnce(&mut Store, Root) -> Result<Root>,
+        of_tile: impl Fn(Tile) -> Tile,
+    ) -> Result<Self> {
+        let changed = match self.tree() {
+            Some(tree) => Self::from_tree(tree.edited(of_tree)?),
+            None => Self::collect(|sink| {
+                self.tiles()
+                    .try_for_each(|tile| sink(&[of_tile(tile)]))
+                    .map(|()| Default::default())
+            })?,
+        };
+        Ok(changed.described(self.description.clone()))
     }
 }
 
@@ -97,7 +112,7 @@ fn each_cell_goes_where_its_rectangle_does() {
             let Rect { x, y, .. } = turn.of_rect(Rect::new(cell.x, cell.y, 1, 1));
             Point::new(x, y)
         };
-        assert_eq!(pattern.turned(turn), after(&place), "{turn:?}");
+        assert_eq!(pattern.turned(turn).unwrap(), after(&place), "{turn:?}");
     }
     assert_eq!(Turn::Clockwise.of_rect(Rect::new(5, 0, 1, 1)), Rect::new(-1, 5, 1, 1));
     assert_eq!(

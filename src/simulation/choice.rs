@@ -3,9 +3,11 @@
 use super::{EngineKind, Options};
 use crate::device::{Adapter, AdapterKind, Gpu, choose_adapter, new_instance};
 use crate::engine::Engine;
+use crate::engine::adaptive::Adaptive;
 use crate::engine::cpu::{CpuEngine, slab_count};
 use crate::engine::gpu::GpuEngine;
 use crate::engine::growing::Growing;
+use crate::engine::hashlife::HashLife;
 use crate::engine::reference::Reference;
 use crate::engine::sparse::Sparse;
 use crate::error::{Error, Result};
@@ -25,12 +27,24 @@ const MOST_EMPTY_SLABS: u128 = 1 << 20;
 pub fn start_engine(rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
     let (transition, grid) = (Arc::clone(rule.transition()), rule.grid());
     let (range, is_infinite) = (transition.range(), grid.size().is_none());
+    let hashlife = || {
+        HashLife::check(rule.transition(), grid)
+            .map(|()| HashLife::new(rule.transition(), options.memory, options.tuning))
+    };
+    if options.engine == EngineKind::HashLife {
+        return Ok(Box::new(hashlife()?));
+    }
     let mut starter = Starter { transition, options: options.clone(), is_infinite, gpu: None };
     if !is_infinite {
         return starter.start(grid.field(), 0);
     }
     let start = Box::new(move |field, population| starter.start(field, population));
-    Ok(Box::new(Growing::new(grid, range, start)?))
+    let dense = Growing::new(grid, range, start)?;
+    let is_free_to_choose = options.engine == EngineKind::Auto && options.adapter.is_none();
+    Ok(match is_free_to_choose.then(hashlife) {
+        Some(Ok(tree)) => Box::new(Adaptive::new(tree, dense, options.tuning)),
+        _ => Box::new(dense),
+    })
 }
 
 /// On an infinite grid, it starts one engine after another.
@@ -77,7 +91,7 @@ impl Starter {
                 let gpu = self.gpu.get_or_insert_with(|| open_gpu(&self.options)).clone()?;
                 Box::new(GpuEngine::new(gpu, transition, field, tuning)?)
             }
-            EngineKind::Cpu | EngineKind::Auto => {
+            _ => {
                 let (threads, may_fill) = (self.options.threads, !self.is_infinite);
                 Box::new(CpuEngine::new(transition, field, may_fill, threads, tuning)?)
             }

@@ -48,8 +48,14 @@ impl Simulation {
     #[doc(hidden)]
     pub fn stamp(&mut self, cells: &Pattern) -> Result<u128> {
         let mut placement = Placement::new(self.rule(), None);
-        cells.stream(&mut |band| band.iter().try_for_each(|tile| placement.check_states(tile)))?;
-        cells.stream(&mut |band| placement.paint(self.engine.as_mut(), band))?;
+        if let Some(tree) = cells.tree() {
+            placement.paint_tree(self.engine.as_mut(), tree)?;
+        } else {
+            cells.stream(&mut |band| {
+                band.iter().try_for_each(|tile| placement.check_states(tile))
+            })?;
+            cells.stream(&mut |band| placement.paint(self.engine.as_mut(), band))?;
+        }
         self.engine.settle().map(|()| placement.dropped)
     }
 
@@ -64,6 +70,12 @@ impl Simulation {
     #[doc(hidden)]
     pub fn erase(&mut self, cells: &Pattern) -> Result<()> {
         self.paint(cells, false)
+    }
+
+    /// About the most memory that [`to_pattern`](Self::to_pattern) would take.
+    #[doc(hidden)]
+    pub fn bytes_to_copy(&mut self) -> Result<u128> {
+        self.engine.bytes_to_copy(self.rule().transition().planes())
     }
 
     /// The smallest rectangle around the live cells, at less cost than a summary.

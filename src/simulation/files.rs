@@ -3,7 +3,6 @@
 use super::{Options, Simulation};
 use crate::error::Result;
 use crate::format::{self, Input, Warning};
-use crate::pattern::Pattern;
 use crate::pattern::tile::Tile;
 use crate::space::Rect;
 use std::path::Path;
@@ -13,29 +12,42 @@ impl Simulation {
     /// in between.
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
-        let mut bounds = None;
+        let (mut file, mut bounds) = (Input::open(path)?, None);
+        // Centring takes a first reading for the bounds, and a pipe cannot be read twice.
+        if file.is_tree() || options.centres_patterns() && !path.is_file() {
+            return Self::from_pattern(&file.into_pattern()?, options);
+        }
         if options.centres_patterns() {
-            // Centring takes a first reading for the bounds, and a pipe cannot be read twice.
-            if !path.is_file() {
-                return Self::from_pattern(&Pattern::open(path)?, options);
-            }
-            Input::open(path)?.stream(&mut |band| {
+            file.stream(&mut |band| {
                 bounds = band.iter().filter_map(Tile::bounds).chain(bounds).reduce(Rect::union);
                 Ok(())
             })?;
+            file = Input::open(path)?;
         }
-        let file = Input::open(path)?;
         let mut simulation = Self::start(&file.description().rule, options)?;
-        simulation.load_bands(bounds, |sink| file.stream(sink))?;
+        simulation.load_with(bounds, |placement, engine| {
+            file.stream(&mut |band| placement.paint(engine, band))
+        })?;
         Ok(simulation)
     }
 
     /// Saves the board in the format that the extension names, as [`Pattern::save`] does. Unless
     /// there are warnings, the file resumes the run exactly.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
+        if let Some(tree) = self.engine.tree(Rect::EVERYTHING)? {
+            let (bounds, mut goes_on) = (tree.bounds(), |_: &[Tile]| Ok(()));
+            let mut watch = self.monitor.watching(bounds, &mut goes_on);
+            return format::save(
+                path.as_ref(),
+                &self.description,
+                bounds,
+                Some(&tree),
+                &mut |sink| tree.stream(&mut |band| watch(band).and_then(|()| sink(band))),
+            );
+        }
         let bounds = self.engine.bounds()?;
         let engine = self.engine.as_mut();
-        format::save(path.as_ref(), &self.description, bounds, &mut |sink| {
+        format::save(path.as_ref(), &self.description, bounds, None, &mut |sink| {
             bounds.map_or(Ok(()), |bounds| {
                 engine
                     .read(bounds, &mut self.monitor.watching(Some(bounds), &mut |band| sink(band)))

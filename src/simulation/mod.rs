@@ -16,7 +16,6 @@ use crate::engine::{Engine, Tuning};
 use crate::error::{Error, Result};
 use crate::pattern::soup::Soup;
 use crate::pattern::summary::Summary;
-use crate::pattern::tile::BandSink;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
 use crate::space::{Grid, Point, Rect};
@@ -74,20 +73,25 @@ impl Simulation {
     fn load(&mut self, pattern: &Pattern, centres: bool) -> Result<()> {
         let bounds = pattern.bounds();
         let monitor = self.monitor.clone();
-        self.load_bands(bounds.filter(|_| centres), |sink| {
-            pattern.stream(&mut monitor.watching(bounds, &mut |band| sink(band)))?;
-            Ok(pattern.description.clone())
+        self.load_with(bounds.filter(|_| centres), |placement, engine| {
+            match pattern.tree() {
+                Some(tree) => placement.paint_tree(engine, tree),
+                None => pattern.stream(
+                    &mut monitor.watching(bounds, &mut |band| placement.paint(engine, band)),
+                ),
+            }
+            .map(|()| pattern.description.clone())
         })
     }
 
     /// Centres `bounds`, if given. Otherwise cells stay where they are.
-    fn load_bands(
+    fn load_with(
         &mut self,
         bounds: Option<Rect>,
-        stream: impl FnOnce(&mut BandSink) -> Result<Description>,
+        paint: impl FnOnce(&mut Placement, &mut dyn Engine) -> Result<Description>,
     ) -> Result<()> {
         let mut placement = Placement::new(self.rule(), bounds);
-        let description = stream(&mut |band| placement.paint(self.engine.as_mut(), band))?;
+        let description = paint(&mut placement, self.engine.as_mut())?;
         self.engine.settle()?;
         self.describe(description, placement.dropped);
         Ok(())
@@ -134,7 +138,10 @@ impl Simulation {
     }
 
     fn paint(&mut self, cells: &Pattern, alive: bool) -> Result<()> {
-        cells.stream(&mut |band| self.engine.paint(band, alive))?;
+        match cells.tree() {
+            Some(tree) => self.engine.paint_tree(tree, alive)?,
+            None => cells.stream(&mut |band| self.engine.paint(band, alive))?,
+        }
         self.engine.settle()
     }
 
@@ -180,7 +187,7 @@ impl Simulation {
     }
 
     /// The engine at work, which is never [`EngineKind::Auto`]. On an infinite grid, `Auto` may change
-    /// it as the pattern grows.
+    /// it as the pattern changes.
     pub fn engine(&self) -> EngineKind {
         self.engine.kind()
     }
@@ -207,6 +214,13 @@ impl Simulation {
 
     /// A copy of the cells in `region`, with the rule and generation.
     pub fn region(&mut self, region: Rect) -> Result<Pattern> {
+        /// A tree would be a copy of the whole board first.
+        const MOST_CELLS_AS_TILES: u128 = 1 << 24;
+        if region.area() > MOST_CELLS_AS_TILES
+            && let Some(tree) = self.engine.tree(region)?
+        {
+            return Ok(Pattern::from_tree(tree).described(self.description.clone()));
+        }
         Pattern::collect(|sink| {
             if let Some(region) = region.intersection(self.grid().extent()) {
                 self.engine.read(

@@ -20,6 +20,7 @@ pub struct Options {
     pub(super) engine: EngineKind,
     pub(super) adapter: Option<String>,
     pub(super) threads: Option<NonZero<usize>>,
+    pub(super) memory: Option<u64>,
     pub(super) planned_generations: Option<u128>,
     pub(super) gpu: Option<Arc<Gpu>>,
     pub(super) tuning: Tuning,
@@ -60,6 +61,11 @@ impl Options {
     /// Limits the threads of the CPU engine, which otherwise uses every core.
     pub fn threads(self, threads: impl Into<Option<NonZero<usize>>>) -> Self {
         Self { threads: threads.into(), ..self }
+    }
+
+    /// Caps the nodes of HashLife, which may otherwise take half of the memory that is free.
+    pub fn memory(self, bytes: impl Into<Option<u64>>) -> Self {
+        Self { memory: bytes.into(), ..self }
     }
 
     /// Says how long the run will be, which helps to choose and prepare the engine.

@@ -3,6 +3,7 @@
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::pattern::tile::Tile;
+use crate::pattern::tree::Tree;
 use crate::rule::Rule;
 use crate::space::{Point, Rect};
 
@@ -41,8 +42,25 @@ impl Placement {
         engine.paint(&placed, true)
     }
 
+    pub fn paint_tree(&mut self, engine: &mut dyn Engine, tree: &Tree) -> Result<()> {
+        self.check_state(tree.highest_state())?;
+        let Point { x, y } = self.offset;
+        if (x, y) == (0, 0) && tree.bounds().is_none_or(|bounds| self.board.encloses(bounds)) {
+            return engine.paint_tree(tree, true);
+        }
+        let placed = tree.edited(|store, root| {
+            let seen = Rect { x: self.board.x - x, y: self.board.y - y, ..self.board };
+            store.clipped(root, seen).and_then(|root| store.moved(root, x, y))
+        })?;
+        self.dropped += tree.population() - placed.population();
+        engine.paint_tree(&placed, true)
+    }
+
     pub fn check_states(&self, tile: &Tile) -> Result<()> {
-        let state = if tile.planes().len() > 1 { tile.highest_state() } else { 0 };
+        self.check_state(if tile.planes().len() > 1 { tile.highest_state() } else { 0 })
+    }
+
+    fn check_state(&self, state: u8) -> Result<()> {
         if u16::from(state) < self.rule.states() {
             return Ok(());
         }

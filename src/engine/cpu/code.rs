@@ -25,7 +25,7 @@ pub struct Code {
 }
 
 /// A strand's cells with those above and below them, and then the two bits of their sum.
-type Line = [Value; 5];
+pub type Line = [Value; 5];
 
 impl Code {
     pub fn new(lowering: Lowering, level: Level) -> Self {
@@ -94,7 +94,11 @@ impl Code {
             for (circuit, &marks) in circuits[strand % 2].iter().zip(&self.marks[side]) {
                 inputs.push(match circuit {
                     Some(circuit) => {
-                        let block = block_inputs(&mut assembler, marks, strand);
+                        // An even strand's partner is the one to its right.
+                        let towards = if strand % 2 == 0 { 1 } else { -1 };
+                        let lines = [0, towards, -towards]
+                            .map(|step| line(&mut assembler, marks, strand as isize + step));
+                        let block = block_inputs(&mut assembler, lines, strand % 2);
                         assembler.circuit(circuit, &block)[0]
                     }
                     None => assembler.load(Scratch::place(self.answers(), strand, 0)),
@@ -111,10 +115,8 @@ impl Code {
 /// The strands beside the first and the last are each other's, one bit along.
 fn line(assembler: &mut Assembler, window: usize, strand: isize) -> Line {
     let source = strand.rem_euclid(STRANDS as isize) as usize;
-    let [above, own, below] =
-        [0, 1, 2].map(|row| assembler.load(Scratch::place(window, source, row)));
-    let [low, high] = [XOR, MAJORITY].map(|table| assembler.gate(table, [above, own, below]));
-    let line = [above, own, below, low, high];
+    let cells = [0, 1, 2].map(|row| assembler.load(Scratch::place(window, source, row)));
+    let line = line_of(assembler, cells);
     if strand == source as isize {
         line
     } else {
@@ -122,11 +124,14 @@ fn line(assembler: &mut Assembler, window: usize, strand: isize) -> Line {
     }
 }
 
-/// An even strand's partner is the one to its right.
-fn block_inputs(assembler: &mut Assembler, window: usize, strand: usize) -> Vec<Value> {
-    let towards = if strand.is_multiple_of(2) { 1 } else { -1 };
-    let lines = [0, towards, -towards].map(|step| line(assembler, window, strand as isize + step));
-    let [[.., a_low, a_high], [.., b_low, b_high]] = [lines[strand % 2], lines[1 - strand % 2]];
+pub fn line_of(assembler: &mut Assembler, [above, own, below]: [Value; 3]) -> Line {
+    let [low, high] = [XOR, MAJORITY].map(|table| assembler.gate(table, [above, own, below]));
+    [above, own, below, low, high]
+}
+
+/// Takes the own, the near and the far line. Partners that put the same one `first` share their sum.
+pub fn block_inputs(assembler: &mut Assembler, lines: [Line; 3], first: usize) -> Vec<Value> {
+    let [[.., a_low, a_high], [.., b_low, b_high]] = [lines[first], lines[1 - first]];
     let carry = assembler.gate(FIRST_AND_SECOND, [a_low, b_low, b_low]);
     let pair = [
         assembler.gate(FIRST_XOR_SECOND, [a_low, b_low, b_low]),

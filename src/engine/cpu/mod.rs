@@ -7,11 +7,11 @@ mod geometry;
 mod life;
 #[cfg(target_arch = "x86_64")]
 mod native;
-mod prefetch;
 mod program;
 mod simd;
 mod slab;
 mod sleep;
+mod square;
 mod step;
 mod store;
 mod sums;
@@ -22,6 +22,7 @@ mod window;
 
 pub use geometry::slab_count;
 pub use simd::simd_levels;
+pub use square::SquareStepper;
 
 use super::picture::{Picture, Tally, Viewport};
 use super::{Engine, EngineKind, Tuning};

@@ -4,11 +4,11 @@
 
 use super::code::Code;
 use super::geometry::{Neighbour, Shift};
-use super::prefetch::prefetch;
 use super::slab::{COLUMNS, EMPTY, HALO, ROWS, STRANDS, Slab};
 use super::sleep::{BLOCK_ROWS, Blocks, Changes};
 use super::store::{Slot, Store};
 use super::window::{SCRATCH, Scratch, Window};
+use crate::memory::prefetch;
 use crate::space::{Join, Rect};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};

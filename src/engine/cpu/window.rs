@@ -1,9 +1,9 @@
 //! The scratch space in which some rows of a slab advance several generations, within the L1 cache.
 
 use super::life::{self, Sum, add3};
-use super::prefetch::prefetch;
 use super::program::{Arena, CHUNK};
 use super::slab::{HALO, ROWS, STRANDS, from_strands, to_strands};
+use crate::memory::prefetch;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use std::cell::RefCell;

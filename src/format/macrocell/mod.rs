@@ -4,10 +4,9 @@
 //! in `.`, `*` and `$`, or `1` and the states of 2x2 cells. Any other node is its level and the
 //! numbers of its four children. The root's south-east child starts at (0, 1).
 
-mod flatten;
+mod nodes;
 mod read;
-mod tree;
 mod write;
 
 pub use read::read;
-pub use write::write;
+pub use write::{write, write_tree};

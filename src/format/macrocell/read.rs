@@ -1,42 +1,41 @@
 //! Reading the lines of a macrocell file into a tree.
 
-use super::flatten::flatten;
-use super::tree::{HIGHEST_LEVEL, Node, Tree};
+use super::nodes::{Node, Nodes};
 use crate::error::{Error, Result, quote};
 use crate::format::text::{Notes, Text, after, number, split_tag};
 use crate::format::{Decoder, check_state, planes_of};
-use crate::pattern::Description;
 use crate::pattern::tile::BandSink;
+use crate::pattern::tree::HIGHEST_LEVEL;
+use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
 
-pub struct Macrocell {
-    description: Description,
-    tree: Tree,
-}
+pub struct Macrocell(Pattern);
 
 pub fn read(mut text: Text) -> Result<Macrocell> {
-    let mut tree = Tree::default();
+    let mut nodes = Nodes::default();
     text.for_each(|line, notes| match line.text.bytes().next() {
         None => Ok(()),
-        Some(b'#') => read_tagged(&line.text, notes, &tree),
-        Some(b'.' | b'*' | b'$') => tree.push(read_leaf(&line.text)?).map(drop),
-        Some(_) => tree.push(read_numbers(&line.text, &notes.description.rule)?).map(drop),
+        Some(b'#') => read_tagged(&line.text, notes, &nodes),
+        Some(b'.' | b'*' | b'$') => nodes.push(read_leaf(&line.text)?),
+        Some(_) => nodes.push(read_numbers(&line.text, &notes.description.rule)?),
     })?;
-    if let Some((root, others)) = tree.nodes().split_last()
+    if let Some((root, others)) = nodes.as_slice().split_last()
         && others.iter().any(|node| node.level() >= root.level())
     {
         let fault = "the last node must be the root, and larger than all others; is it cut short?";
         return Err(text.line.blame(Error::bad_input(fault)));
     }
-    Ok(Macrocell { description: text.finish()?, tree })
+    let description = text.finish()?;
+    let tree = nodes.to_tree(planes_of(&description.rule))?;
+    Ok(Macrocell(Pattern::from_tree(tree).described(description)))
 }
 
-fn read_tagged(line: &str, notes: &mut Notes, tree: &Tree) -> Result<()> {
+fn read_tagged(line: &str, notes: &mut Notes, nodes: &Nodes) -> Result<()> {
     let (tag, value) = split_tag(line);
     let rule = if tag == "#R" || tag == "#RULE" { Some(value) } else { line.strip_prefix("#R") };
     let generation = after(line, "#G").filter(|rest| !rest.starts_with(char::is_alphabetic));
     if let Some(rule) = rule {
-        if !tree.nodes().is_empty() {
+        if !nodes.as_slice().is_empty() {
             return Err(Error::bad_input("the rule must stand before the nodes"));
         }
         notes.description.rule = rule.parse()?;
@@ -92,11 +91,14 @@ fn malformed(line: &str, advice: &str) -> Error {
 
 impl Decoder for Macrocell {
     fn description(&self) -> &Description {
-        &self.description
+        &self.0.description
     }
 
     fn stream(self: Box<Self>, sink: &mut BandSink) -> Result<Description> {
-        flatten(&self.tree, planes_of(&self.description.rule), sink)?;
-        Ok(self.description)
+        self.0.stream(sink).map(|()| self.0.description)
+    }
+
+    fn as_tree(&self) -> Option<&Pattern> {
+        Some(&self.0)
     }
 }

@@ -1,19 +1,16 @@
-//! Building a tree from bands, and writing each node when it is first met.
+//! Writing a tree, each node when it is first met.
 
-use super::tree::{Node, NodeId, TILE_LEVEL, id_for};
+use super::nodes::{Node, Number, number_for};
 use crate::error::Result;
 use crate::format::text::write_notes;
-use crate::format::{BandSource, unwritable};
+use crate::format::{BandSource, planes_of, unwritable};
 use crate::memory::Growth;
 use crate::pattern::Description;
-use crate::pattern::tile::{SIDE, Tile};
+use crate::pattern::tile::Tile;
+use crate::pattern::tree::{EMPTY, Id, Store, TILE_LEVEL, Tree};
 use crate::space::Rect;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 use std::io::{self, Write};
-
-/// Squares of one size, by row and then column, in units of that size.
-type Layer<T> = BTreeMap<(i64, i64), T>;
 
 pub fn write(
     file: &mut dyn Write,
@@ -21,22 +18,15 @@ pub fn write(
     _: Option<Rect>,
     cells: &mut BandSource,
 ) -> Result<()> {
+    write_tree(file, description, &Tree::from_bands(planes_of(&description.rule), cells)?)
+}
+
+pub fn write_tree(file: &mut dyn Write, description: &Description, tree: &Tree) -> Result<()> {
     write_header(file, description).map_err(unwritable)?;
-    let mut writer = Writer {
-        file,
-        has_two_states: description.rule.states() == 2,
-        known: FxHashMap::default(),
-        growth: Growth::default(),
-    };
-    let (mut unfinished, mut layer) = (Layer::new(), Layer::new());
-    cells(&mut |band| {
-        band.iter().for_each(|tile| add_one_row_higher(tile, &mut unfinished));
-        let Some(first) = band.first() else { return Ok(()) };
-        let lower = unfinished.split_off(&(first.y / SIDE, i64::MIN));
-        writer.add_tiles(std::mem::replace(&mut unfinished, lower), &mut layer)
-    })?;
-    writer.add_tiles(unfinished, &mut layer)?;
-    writer.add_root(layer)
+    let (written, known, growth) = Default::default();
+    let has_two_states = description.rule.states() == 2;
+    let mut writer = Writer { file, has_two_states, written, known, growth };
+    writer.add_node(tree.store(), tree.root().id, tree.root().level).map(drop)
 }
 
 fn write_header(file: &mut dyn Write, description: &Description) -> io::Result<()> {
@@ -48,34 +38,33 @@ fn write_header(file: &mut dyn Write, description: &Description) -> io::Result<(
     write_notes(file, description, ["#N ", "#O ", "#C "])
 }
 
-/// The tree's row 0 is the pattern's row 1.
-fn add_one_row_higher(tile: &Tile, tiles: &mut Layer<Box<Tile>>) {
-    const LAST: usize = SIDE as usize - 1;
-    let (y, x) = (tile.y / SIDE, tile.x / SIDE);
-    let blank = || Box::new(Tile::empty(0, 0));
-    for (plane, rows) in tile.planes().iter().enumerate() {
-        tiles.entry((y - 1, x)).or_insert_with(blank).plane_mut(plane)[LAST] = rows[0];
-        tiles.entry((y, x)).or_insert_with(blank).plane_mut(plane)[..LAST]
-            .copy_from_slice(&rows[1..]);
-    }
-}
-
 struct Writer<'a> {
     file: &'a mut dyn Write,
     has_two_states: bool,
-    known: FxHashMap<Node, NodeId>,
+    written: FxHashMap<Id, Number>,
+    known: FxHashMap<Node, Number>,
     growth: Growth,
 }
 
 impl Writer<'_> {
-    fn add_tiles(&mut self, tiles: Layer<Box<Tile>>, layer: &mut Layer<NodeId>) -> Result<()> {
-        for (place, tile) in tiles.into_iter().filter(|(_, tile)| !tile.is_empty()) {
-            layer.insert(place, self.add_square(&tile, 0, 0, TILE_LEVEL)?);
+    fn add_node(&mut self, store: &Store, id: Id, level: u8) -> Result<Number> {
+        if let Some(&number) = self.written.get(&id).or((id == EMPTY).then_some(&0)) {
+            return Ok(number);
         }
-        Ok(())
+        let number = if level == TILE_LEVEL {
+            self.add_square(&store.tile(id, 0, 0), 0, 0, level)?
+        } else {
+            let mut children = store.children(id);
+            for child in &mut children {
+                *child = self.add_node(store, *child, level - 1)?;
+            }
+            self.add(Node::Branch { level, children })?
+        };
+        self.written.insert(id, number);
+        Ok(number)
     }
 
-    fn add_square(&mut self, tile: &Tile, column: u32, row: usize, level: u8) -> Result<NodeId> {
+    fn add_square(&mut self, tile: &Tile, column: u32, row: usize, level: u8) -> Result<Number> {
         let (side, half) = (1_usize << level, 1 << (level - 1));
         let columns = u64::MAX >> (64 - side) << column;
         let mut rows = tile.planes().iter().flat_map(|plane| &plane[row..row + side]);
@@ -100,33 +89,12 @@ impl Writer<'_> {
         self.add(node)
     }
 
-    /// Joins squares in fours, until only those around the origin are left.
-    fn add_root(&mut self, mut layer: Layer<NodeId>) -> Result<()> {
-        let mut level = TILE_LEVEL;
-        while !layer.is_empty() {
-            level += 1;
-            let is_root = layer.keys().all(|place| matches!(place, (-1..=0, -1..=0)));
-            let mut parents = Layer::<[NodeId; 4]>::new();
-            for ((y, x), id) in std::mem::take(&mut layer) {
-                let (y, x) = (y + i64::from(is_root), x + i64::from(is_root));
-                parents.entry((y >> 1, x >> 1)).or_default()[((y & 1) * 2 + (x & 1)) as usize] = id;
-            }
-            for (place, children) in parents {
-                layer.insert(place, self.add(Node::Branch { level, children })?);
-            }
-            if is_root {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, node: Node) -> Result<NodeId> {
+    fn add(&mut self, node: Node) -> Result<Number> {
         if let Some(&id) = self.known.get(&node) {
             return Ok(id);
         }
-        let id = id_for(self.known.len() + 1)?;
-        self.growth.allow(u128::from(id) * 2 * size_of::<(Node, NodeId)>() as u128, "the tree")?;
+        let id = number_for(self.known.len() + 1)?;
+        self.growth.allow(u128::from(id) * 2 * size_of::<(Node, Number)>() as u128, "the tree")?;
         self.known.insert(node, id);
         write_node(self.file, node).map_err(unwritable).map(|()| id)
     }
@@ -135,7 +103,7 @@ impl Writer<'_> {
 fn write_node(file: &mut dyn Write, node: Node) -> io::Result<()> {
     let [nw, ne, sw, se] = match node {
         Node::Bits(rows) => return file.write_all(&spell_leaf(rows)),
-        Node::States(states) => states.map(NodeId::from),
+        Node::States(states) => states.map(Number::from),
         Node::Branch { children, .. } => children,
     };
     writeln!(file, "{} {nw} {ne} {sw} {se}", node.level())

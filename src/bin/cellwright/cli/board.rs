@@ -33,7 +33,7 @@ pub struct Board {
     /// Name the soup. A seed gives the same cells on every engine, machine and release
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<u64>,
-    /// auto, gpu, cpu, sparse or reference. All give the same cells
+    /// auto, gpu, cpu, hashlife, sparse or reference. All give the same cells
     #[arg(long, default_value_t)]
     engine: EngineKind,
     /// Run on the adapter whose name contains NAME; see `cellwright devices`
@@ -42,6 +42,9 @@ pub struct Board {
     /// Limit the cpu engine to N threads
     #[arg(long, value_name = "N", value_parser = numbers::threads)]
     threads: Option<NonZero<usize>>,
+    /// Cap HashLife's nodes, such as 500M or 4G. The default is half of the free memory
+    #[arg(long, value_name = "BYTES", value_parser = numbers::bytes, allow_negative_numbers = true)]
+    memory: Option<u64>,
 }
 
 /// Where the starting cells come from.
@@ -69,7 +72,11 @@ impl Board {
 
     /// The options that hold for any pattern, whatever its rule and grid.
     pub fn engine_options(&self) -> Options {
-        Options::new().engine(self.engine).adapter(self.adapter.as_deref()).threads(self.threads)
+        Options::new()
+            .engine(self.engine)
+            .adapter(self.adapter.as_deref())
+            .threads(self.threads)
+            .memory(self.memory)
     }
 
     /// `default_size` is for a soup that nothing else gives a size.

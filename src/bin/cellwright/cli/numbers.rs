@@ -35,6 +35,18 @@ pub fn threads(text: &str) -> Result<NonZero<usize>, String> {
     threads.ok_or_else(|| "write a number of threads from 1 to 1024".into())
 }
 
+/// Reads `500M`, `1.5 GiB` or `64kb`. Each unit is 1024 of the one before.
+pub fn bytes(text: &str) -> Result<u64, String> {
+    let text = text.to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
+    let power = ["K", "M", "G", "T"].iter().position(|&known| known == unit);
+    let bytes = number.trim().parse::<f64>().ok().zip(power);
+    let bytes = bytes.map(|(number, power)| number * 1024_f64.powi(power as i32 + 1));
+    let bytes = bytes.filter(|bytes| *bytes >= 1.0).map(|bytes| bytes as u64);
+    bytes.ok_or_else(|| "write a size with its unit, such as 500M or 4G".into())
+}
+
 pub fn milliseconds(text: &str) -> Result<Duration, String> {
     const ONE_DAY: f64 = 86_400_000.0;
     let milliseconds = text.parse().ok().filter(|value: &f64| (0.0..=ONE_DAY).contains(value));
@@ -63,6 +75,14 @@ mod tests {
         }
         for text in ["", "-1", "1.5", "1.25e1", "1e-3", "2^128", "1e39", "ten", "1,000", "e3"] {
             assert!(count(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_size_needs_its_unit() {
+        assert_eq!(["64kb", "500M", "1.5 GiB"].map(bytes), [64 << 10, 500 << 20, 3 << 29].map(Ok));
+        for text in ["500", "500B", "G", "-1G", "0M", "4X", "nanG"] {
+            assert!(bytes(text).is_err(), "{text}");
         }
     }
 

@@ -75,14 +75,8 @@ impl Board {
 
     /// Only a failure of the device matters. Without this copy, a replay just takes longer.
     fn take_checkpoint(&mut self) -> Result<()> {
-        const TILE_BYTES: u128 = 560;
         let started = Instant::now();
-        let tiles = self.simulation.bounds()?.map_or(0, |bounds| {
-            u128::from(bounds.width / 64 + 2) * u128::from(bounds.height / 64 + 2)
-        });
-        let planes = (self.simulation.rule().states() - 1).ilog2() + 1;
-        let bytes = tiles.min(self.simulation.population()?) * TILE_BYTES * u128::from(planes);
-        if self.checkpoints.attempts(bytes) {
+        if self.checkpoints.attempts(self.simulation.bytes_to_copy()?) {
             match self
                 .jobs
                 .run("taking a checkpoint", Stop::OnAnyCommand, || self.simulation.to_pattern())

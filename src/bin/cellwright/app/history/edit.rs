@@ -11,7 +11,7 @@ pub enum Change {
     /// Clears some regions, and then lays cells over the board.
     Patch {
         cleared: Vec<Rect>,
-        cells: Pattern,
+        cells: Box<Pattern>,
     },
 }
 

@@ -98,7 +98,7 @@ impl Session {
 
     pub(super) fn delete(&mut self) -> Result<()> {
         let Some(region) = self.selected() else { return Ok(()) };
-        self.edit(Change::Patch { cleared: vec![region], cells: Pattern::default() })
+        self.edit(Change::Patch { cleared: vec![region], cells: Box::default() })
     }
 
     pub(super) fn fill_at_random(&mut self, density: f64) -> Result<()> {
@@ -116,12 +116,12 @@ impl Session {
                 .to_pattern()?
                 .moved(dx, dy)
         })?;
-        self.edit(Change::Patch { cleared: vec![region], cells })
+        self.edit(Change::Patch { cleared: vec![region], cells: cells.into() })
     }
 
     pub(super) fn turn(&mut self, turn: Turn) -> Result<()> {
         if let Some(Held { pattern, bounds }) = &mut self.held {
-            (*pattern, *bounds) = (pattern.turned(turn).into(), turn.of_rect(*bounds));
+            (*pattern, *bounds) = (pattern.turned(turn)?.into(), turn.of_rect(*bounds));
             return Ok(());
         }
         let Some(region) = self.selected() else { return Ok(()) };
@@ -137,8 +137,8 @@ impl Session {
             self.say("the rotated selection would not fit on the board");
             return Ok(());
         }
-        let cells = self.cells_in(region)?.turned(turn).moved(x - turned.x, y - turned.y)?;
-        self.edit(Change::Patch { cleared: vec![region], cells })?;
+        let cells = self.cells_in(region)?.turned(turn)?.moved(x - turned.x, y - turned.y)?;
+        self.edit(Change::Patch { cleared: vec![region], cells: cells.into() })?;
         self.selection = Some(target);
         Ok(())
     }
@@ -183,6 +183,6 @@ impl Session {
     pub(super) fn place(&mut self, centre: Point) -> Result<()> {
         let Some(held) = self.held.take() else { return Ok(()) };
         let (dx, dy) = held.offset_to(centre);
-        self.edit(Change::Patch { cleared: Vec::new(), cells: held.pattern.moved(dx, dy)? })
+        self.edit(Change::Patch { cleared: Vec::new(), cells: held.pattern.moved(dx, dy)?.into() })
     }
 }

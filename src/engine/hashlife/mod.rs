@@ -1,0 +1,286 @@
+//! Gosper's HashLife: the plane is a quadtree in which equal squares are one node, and each node
+//! remembers what its middle becomes. Whatever repeats, in space or in time, is computed once.
+//!
+//! `step.rs` has the recursion, `plan.rs` fits it to any number of generations, and `base.rs` ends it.
+
+mod base;
+mod picture;
+mod plan;
+mod step;
+
+use super::cpu::SquareStepper;
+use super::picture::{Picture, Viewport};
+use super::{Engine, EngineKind, Tuning, keep_progress};
+use crate::error::{Error, Result};
+use crate::memory;
+use crate::pattern::summary::Summary;
+use crate::pattern::tile::{BandSink, Tile};
+use crate::pattern::tree::{Builder, EMPTY, Measure, Measures, Root, Store, Tree};
+use crate::rule::Transition;
+use crate::space::{Grid, Rect};
+use base::Base;
+use fearless_simd::{Level, dispatch};
+use plan::{Plan, Tags};
+use std::time::{Duration, Instant};
+use step::{Outcome, Step};
+
+/// Measures take memory beside the store, and most are of nodes that the pattern has left behind.
+const MOST_MEASURES: usize = 1 << 20;
+
+pub struct HashLife {
+    store: Store,
+    root: Root,
+    measures: Measures,
+    base: Base,
+    level: Level,
+    alternates: bool,
+    tags: Tags,
+    /// Bands that have been painted and are not in the tree yet, and whether they are alive.
+    painting: Option<(Builder, bool)>,
+    under_way: Option<Attempt>,
+    /// The longest next step. It grows from 1, so that there is soon something to show.
+    stride: u128,
+    last_seconds_per_generation: Option<f64>,
+}
+
+struct Attempt {
+    step: Step,
+    took: Duration,
+    collections: u32,
+}
+
+impl HashLife {
+    pub fn check(transition: &Transition, grid: Grid) -> Result<()> {
+        let fault = match () {
+            () if transition.reach().is_some() => "runs only rules of the 3x3 block",
+            () if grid != Grid::PLANE => "runs only the unbounded plane, where --soup makes a soup",
+            () => return Ok(()),
+        };
+        Err(Error::bad_input(format_args!("the hashlife engine {fault}; use --engine auto")))
+    }
+
+    /// Without a cap, the store may take half of the memory that is free.
+    pub fn new(transition: &Transition, most_bytes: Option<u64>, tuning: Tuning) -> Self {
+        let (planes, level) = (transition.planes(), tuning.simd.unwrap_or_else(Level::new));
+        Self {
+            store: Store::within(most_bytes.unwrap_or_else(|| memory::available() / 2), planes),
+            root: Root::EMPTY,
+            measures: Measures::default(),
+            base: Base::new(SquareStepper::new(transition, level), planes),
+            level,
+            alternates: transition.alternates(),
+            tags: Tags::default(),
+            painting: None,
+            under_way: None,
+            stride: 1,
+            last_seconds_per_generation: None,
+        }
+    }
+
+    /// That of the last step, unless the one under way is already known to be slower.
+    pub fn seconds_per_generation(&self) -> Option<f64> {
+        let so_far = self.under_way.as_ref().map_or(0.0, Attempt::seconds_per_generation);
+        self.last_seconds_per_generation.map(|last| last.max(so_far))
+    }
+
+    /// The root's measure and bounds, unless it is empty.
+    pub fn measure(&mut self) -> Result<Option<(Measure, Rect)>> {
+        self.settle()?;
+        let measure = self.measures.of(&self.store, self.root.id, self.root.level);
+        Ok(measure.map(|measure| (measure, measure.bounds_in(self.root.square()))))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.root.id == EMPTY && self.painting.is_none()
+    }
+
+    /// Empties the plane and forgets every node.
+    pub fn release(&mut self) {
+        self.set_root(Root::EMPTY);
+        (self.painting, self.measures) = Default::default();
+        self.store.clear();
+    }
+
+    fn set_root(&mut self, root: Root) {
+        (self.root, self.under_way) = (root, None);
+        (self.stride, self.last_seconds_per_generation) = (1, None);
+    }
+
+    fn collect(&mut self) -> Result<()> {
+        self.measures = Measures::default();
+        let in_use = self.under_way.iter_mut().flat_map(|attempt| attempt.step.roots());
+        self.store.collect(&mut in_use.chain([&mut self.root.id]).collect::<Vec<_>>())
+    }
+
+    /// No collection can run while an edit holds nodes.
+    fn make_room_to_edit(&mut self) -> Result<()> {
+        self.under_way = None;
+        if self.store.is_half_full() { self.collect() } else { Ok(()) }
+    }
+
+    fn paint_root(&mut self, cells: Root, alive: bool) -> Result<()> {
+        let root = self.store.painted(self.root, cells, alive)?;
+        self.set_root(root);
+        Ok(())
+    }
+
+    fn begin_step(&mut self, from: u128, most_generations: u128) -> Attempt {
+        if self.tags.make_room() {
+            self.store.erase_tags();
+        }
+        let starts_odd = self.alternates && from % 2 == 1;
+        let generations = if starts_odd { 1 } else { most_generations.min(self.stride) };
+        // The cells fill at most a quarter of the side, and so cannot leave the middle half.
+        let level = self.root.level.max(generations.ilog2() as u8 + 2) + 2;
+        let root = self.store.widened(self.root, level);
+        let plan = Plan::new(generations, starts_odd, level, &mut self.tags);
+        Attempt {
+            step: Step::new(&mut self.store, root, plan),
+            took: Duration::ZERO,
+            collections: 0,
+        }
+    }
+
+    /// Works on one step, and returns its generations if that is the end of it.
+    fn step(&mut self, from: u128, most_generations: u128, deadline: Instant) -> Result<u128> {
+        let started = Instant::now();
+        let resumed =
+            self.under_way.take().filter(|old| old.step.plan.generations <= most_generations);
+        let attempt = resumed.unwrap_or_else(|| self.begin_step(from, most_generations));
+        let attempt = self.under_way.insert(attempt);
+        let outcome = attempt.step.go_on(&mut self.store, &mut self.base, deadline);
+        attempt.took += started.elapsed();
+        let generations = attempt.step.plan.generations;
+        let result = match outcome {
+            Outcome::OutOfTime => Ok(0),
+            Outcome::OutOfRoom => {
+                attempt.collections += 1;
+                self.collect().map(|()| 0)
+            }
+            Outcome::Done(root) => self.finish_step(root).map(|()| generations),
+        };
+        // A shorter step holds fewer nodes, and stays nearer.
+        result.or_else(|error| {
+            (self.under_way, self.stride) = (None, generations.div_ceil(2));
+            if generations > 1 { Ok(0) } else { Err(error) }
+        })
+    }
+
+    fn finish_step(&mut self, root: Root) -> Result<()> {
+        let Some(attempt) = self.under_way.take() else { return Ok(()) };
+        if self.measures.len() > MOST_MEASURES {
+            self.measures = Measures::default();
+        }
+        let root = self.store.narrowed(root);
+        self.measures.check_limit(&self.store, root)?;
+        self.root = root;
+        self.last_seconds_per_generation = Some(attempt.seconds_per_generation());
+        // Once futures are forgotten within a step, a longer one computes them over and over.
+        let generations = attempt.step.plan.generations;
+        self.stride = match attempt.collections {
+            0 => self.stride.max(generations.saturating_mul(2)),
+            1 => self.stride,
+            _ => generations.div_ceil(2),
+        };
+        Ok(())
+    }
+}
+
+impl Attempt {
+    fn seconds_per_generation(&self) -> f64 {
+        self.took.as_secs_f64() / self.step.plan.generations as f64
+    }
+}
+
+impl Engine for HashLife {
+    fn kind(&self) -> EngineKind {
+        EngineKind::HashLife
+    }
+
+    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
+        self.settle()?;
+        let mut done = 0;
+        while done < generations {
+            if self.root.id == EMPTY {
+                return Ok(generations);
+            }
+            match self.step(from + done, generations - done, deadline) {
+                Ok(did) => done += did,
+                Err(error) => return keep_progress(done, error),
+            }
+            if Instant::now() >= deadline {
+                break;
+            }
+        }
+        Ok(done)
+    }
+
+    /// What is known of the future stays, so a replay is quick.
+    fn clear(&mut self) -> Result<()> {
+        self.painting = None;
+        self.set_root(Root::EMPTY);
+        Ok(())
+    }
+
+    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
+        if self.painting.as_ref().is_none_or(|&(_, was_alive)| was_alive != alive) {
+            self.settle().and_then(|()| self.make_room_to_edit())?;
+        }
+        let (mut builder, _) = self.painting.take().unwrap_or_default();
+        builder.add(&mut self.store, band)?;
+        self.painting = Some((builder, alive));
+        Ok(())
+    }
+
+    fn paint_tree(&mut self, tree: &Tree, alive: bool) -> Result<()> {
+        self.settle().and_then(|()| self.make_room_to_edit())?;
+        let cells = self.store.import(tree.store(), tree.root())?;
+        self.paint_root(cells, alive)
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        let Some((builder, alive)) = self.painting.take() else { return Ok(()) };
+        let cells = builder.finish(&mut self.store)?;
+        self.paint_root(cells, alive)
+    }
+
+    fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
+        self.settle()?;
+        self.store.read(self.root, region, sink)
+    }
+
+    fn tree(&mut self, region: Rect) -> Result<Option<Tree>> {
+        let is_whole = self.bounds()?.is_none_or(|bounds| region.encloses(bounds));
+        let whole = Tree::copy_of(&self.store, self.root)?;
+        if is_whole { Ok(whole) } else { whole.clipped(region) }.map(Some)
+    }
+
+    fn bytes_to_copy(&mut self, _planes: usize) -> Result<u128> {
+        self.settle().map(|()| self.store.bytes_under(self.root.id).into())
+    }
+
+    fn summary(&mut self) -> Result<Summary> {
+        let (population, bounds) = (self.population()?, self.bounds()?);
+        let mut summary = Summary { population, bounds, ..Summary::default() };
+        if summary.digest().is_some() {
+            summary = Summary::default();
+            for tile in self.store.tiles(self.root, Rect::EVERYTHING) {
+                dispatch!(self.level, _ => summary.add_band(std::slice::from_ref(&tile)));
+            }
+        }
+        Ok(summary)
+    }
+
+    fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
+        self.settle()?;
+        Ok(picture::take(&self.store, &mut self.measures, self.root, viewport, self.level))
+    }
+
+    fn population(&mut self) -> Result<u128> {
+        Ok(self.measure()?.map_or(0, |(measure, _)| measure.population))
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.measure()?.map(|(_, bounds)| bounds))
+    }
+}

@@ -1,0 +1,95 @@
+//! How a step of any length divides among the levels.
+//!
+//! A node of level `n` can see 2^(n - 2) generations ahead, in two halves. In a step of `g`
+//! generations it is asked only for that *whole* span, or for the *rest*, `g` modulo it. So a node needs
+//! room for just two futures.
+
+use super::base::LONGEST_STEP;
+use crate::pattern::tree::TILE_LEVEL;
+use rustc_hash::FxHashMap;
+
+/// Indexes a node's futures.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Span {
+    Whole,
+    Rest,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Rest {
+    /// Equal for equal generations, and never 0.
+    pub tag: u32,
+    pub has_whole_half: bool,
+    pub has_smaller_rest: bool,
+}
+
+/// Gives each length of step that has been seen a number that fits in a node.
+#[derive(Default)]
+pub struct Tags(FxHashMap<(u128, bool), u32>, u32);
+
+impl Tags {
+    /// Says whether the numbers start again, so that every node's tag must be erased.
+    pub fn make_room(&mut self) -> bool {
+        const MOST_REMEMBERED: usize = 1 << 12;
+        let starts_again = self.1 > u32::MAX / 2;
+        if starts_again || self.0.len() > MOST_REMEMBERED {
+            *self = Self(FxHashMap::default(), if starts_again { 0 } else { self.1 });
+        }
+        starts_again
+    }
+
+    fn of(&mut self, generations: u128, starts_odd: bool) -> u32 {
+        *self.0.entry((generations, starts_odd)).or_insert_with(|| {
+            self.1 += 1;
+            self.1
+        })
+    }
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub generations: u128,
+    /// Only a step of one generation does.
+    pub starts_odd: bool,
+    /// By level.
+    rests: Vec<Rest>,
+}
+
+impl Plan {
+    pub fn new(generations: u128, starts_odd: bool, top_level: u8, tags: &mut Tags) -> Self {
+        let rest = |level: u8| {
+            let bits = u32::from(level.max(TILE_LEVEL)) - 2;
+            let below = |bits| generations & !u128::MAX.unbounded_shl(bits);
+            Rest {
+                tag: tags.of(below(bits), starts_odd),
+                has_whole_half: below(bits) != below(bits - 1),
+                has_smaller_rest: below(bits - 1) != 0,
+            }
+        };
+        Self { generations, starts_odd, rests: (0..=top_level).map(rest).collect() }
+    }
+
+    #[inline(always)]
+    pub fn tag(&self, level: u8) -> u32 {
+        self.rests[usize::from(level)].tag
+    }
+
+    /// What a node of this level asks of those below, first and then.
+    #[inline(always)]
+    pub fn halves(&self, level: u8, span: Span) -> (Span, Option<Span>) {
+        let rest = self.rests[usize::from(level)];
+        match span {
+            Span::Whole => (Span::Whole, Some(Span::Whole)),
+            Span::Rest if !rest.has_whole_half => (Span::Rest, None),
+            Span::Rest => (Span::Whole, rest.has_smaller_rest.then_some(Span::Rest)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn generations_of_a_tile(&self, span: Span) -> usize {
+        match span {
+            Span::Whole => LONGEST_STEP,
+            Span::Rest => self.generations as usize % LONGEST_STEP,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! A node's population and bounds, found once for each distinct node.
+
+use super::root::{HIGHEST_LEVEL, Root, Square};
+use super::store::{EMPTY, Id, Store, TILE_LEVEL};
+use crate::error::{Error, Result};
+use crate::space::Rect;
+use rustc_hash::FxHashMap;
+
+/// Of a node that is not empty.
+#[derive(Clone, Copy, Debug)]
+pub struct Measure {
+    pub population: u128,
+    /// The tiles with live cells, as far as they can be counted.
+    pub tiles: u64,
+    pub lowest_state: u8,
+    pub highest_state: u8,
+    /// From the node's top-left cell.
+    bounds: Rect,
+}
+
+impl Measure {
+    pub fn bounds_in(&self, square: Square) -> Rect {
+        Rect { x: square.x + self.bounds.x, y: square.y + self.bounds.y, ..self.bounds }
+    }
+
+    fn with(self, other: Self) -> Self {
+        Self {
+            population: self.population + other.population,
+            tiles: self.tiles.saturating_add(other.tiles),
+            lowest_state: self.lowest_state.min(other.lowest_state),
+            highest_state: self.highest_state.max(other.highest_state),
+            bounds: self.bounds.union(other.bounds),
+        }
+    }
+}
+
+/// It must be forgotten when the store renumbers its nodes.
+#[derive(Default)]
+pub struct Measures(FxHashMap<Id, Measure>);
+
+impl Measures {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn of(&mut self, store: &Store, id: Id, level: u8) -> Option<Measure> {
+        if id == EMPTY {
+            return None;
+        }
+        if let Some(&known) = self.0.get(&id) {
+            return Some(known);
+        }
+        let measure = if level == TILE_LEVEL {
+            let tile = store.tile(id, 0, 0);
+            let has_one_state = store.planes() == 1;
+            Measure {
+                population: tile.population().into(),
+                tiles: 1,
+                lowest_state: if has_one_state { 1 } else { tile.lowest_state() },
+                highest_state: if has_one_state { 1 } else { tile.highest_state() },
+                bounds: tile.bounds()?,
+            }
+        } else {
+            let of_quadrant = |square: Square| {
+                let measure = self.of(store, square.id, square.level)?;
+                Some(Measure { bounds: measure.bounds_in(square), ..measure })
+            };
+            let quadrants = store.quadrants(Square { id, level, x: 0, y: 0 });
+            quadrants.into_iter().filter_map(of_quadrant).reduce(Measure::with)?
+        };
+        self.0.insert(id, measure);
+        Some(measure)
+    }
+
+    pub fn bounds(&mut self, store: &Store, root: Root) -> Option<Rect> {
+        Some(self.of(store, root.id, root.level)?.bounds_in(root.square()))
+    }
+
+    /// The root must be as narrow as it can be.
+    pub fn check_limit(&mut self, store: &Store, root: Root) -> Result<()> {
+        let is_within = Rect::EVERYTHING.width >> root.level.min(63) > 1
+            || root.level <= HIGHEST_LEVEL
+                && self.bounds(store, root).is_none_or(|bounds| Rect::EVERYTHING.encloses(bounds));
+        is_within.then_some(()).ok_or_else(Error::beyond_the_coordinates)
+    }
+}
