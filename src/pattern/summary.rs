@@ -37,6 +37,7 @@ pub struct Summary {
     pub(crate) population: u128,
     pub(crate) bounds: Option<Rect>,
     pub(crate) digest: Digest,
+    pub(crate) lacks_digest: bool,
 }
 
 impl Summary {
@@ -50,11 +51,16 @@ impl Summary {
         self.bounds
     }
 
-    /// The cells' fingerprint. There is none for more than 2^26 live cells whose bounds span more
-    /// than 2^40 cells, since such a pattern may be far too large to visit.
+    /// The cells' fingerprint. On an infinite grid there is none for more than 2^24 live cells whose
+    /// bounds span more than 2^34 cells, since such a pattern may be far too large to visit.
     pub fn digest(&self) -> Option<Digest> {
-        let area = self.bounds.map_or(0, Rect::area);
-        (self.population <= 1 << 26 || area <= 1 << 40).then_some(self.digest)
+        (!self.lacks_digest).then_some(self.digest)
+    }
+
+    /// As an infinite grid has it.
+    pub(crate) fn without_a_vast_digest(self) -> Self {
+        let is_vast = self.population > 1 << 24 && self.bounds.map_or(0, Rect::area) > 1 << 34;
+        if is_vast { Self { digest: Digest::default(), lacks_digest: true, ..self } } else { self }
     }
 
     /// Adds tiles whose columns are aligned.
@@ -76,6 +82,7 @@ impl Summary {
                 population: tile.population().into(),
                 bounds: tile.bounds(),
                 digest,
+                lacks_digest: false,
             });
         }
     }

@@ -21,6 +21,10 @@ const FEWEST_CELLS_FOR_A_GPU: u128 = 1 << 20;
 const FEWEST_UPDATES_FOR_A_GPU: u128 = 100_000_000_000;
 /// On an infinite grid, the CPU takes no memory for the empty parts of a board, and a GPU does.
 const MOST_AREA_PER_LIVE_CELL_ON_A_GPU: u128 = 256;
+/// Nor does it spend time on them. Life's ash has about this much room around each cell.
+const BUSY_AREA_PER_LIVE_CELL: u128 = 32;
+/// After about so many generations, a pattern on an infinite grid has outgrown its board or its chaos.
+const LONGEST_STAY: u128 = 1 << 14;
 /// The `cpu` engine keeps a few dozen bytes even for an empty slab.
 const MOST_EMPTY_SLABS: u128 = 1 << 20;
 
@@ -77,9 +81,13 @@ impl Starter {
 
     fn repays_a_gpu(&self, field: Field, population: u128) -> bool {
         let area = field.rect.area();
-        let updates = area.saturating_mul(self.options.planned_generations.unwrap_or(u128::MAX));
-        let is_dense = !self.is_infinite || area <= MOST_AREA_PER_LIVE_CELL_ON_A_GPU * population;
-        is_dense && area >= FEWEST_CELLS_FOR_A_GPU && updates >= FEWEST_UPDATES_FOR_A_GPU
+        let generations = self.options.planned_generations.unwrap_or(u128::MAX);
+        let updates = match self.is_infinite {
+            false => area.saturating_mul(generations),
+            true if area > MOST_AREA_PER_LIVE_CELL_ON_A_GPU * population => 0,
+            true => area.min(BUSY_AREA_PER_LIVE_CELL * population) * generations.min(LONGEST_STAY),
+        };
+        area >= FEWEST_CELLS_FOR_A_GPU && updates >= FEWEST_UPDATES_FOR_A_GPU
     }
 
     fn start_kind(&mut self, kind: EngineKind, field: Field) -> Result<Box<dyn Engine>> {

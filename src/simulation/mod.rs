@@ -209,7 +209,8 @@ impl Simulation {
 
     /// The population, bounds and digest.
     pub fn summary(&mut self) -> Result<Summary> {
-        self.engine.summary()
+        let summary = self.engine.summary()?;
+        Ok(if self.grid().size().is_some() { summary } else { summary.without_a_vast_digest() })
     }
 
     /// A copy of the cells in `region`, with the rule and generation.

@@ -11,8 +11,8 @@ const CELL: i128 = 1 << 20;
 const MOST_PIXELS_PER_CELL: i128 = 128;
 /// Fitting a tiny pattern leaves it room to move.
 const MOST_PIXELS_PER_CELL_IN_FIT: i128 = 16;
-/// Keeps the largest screen within an `i64` of cells.
-const MOST_CELLS_PER_PIXEL: i128 = 1 << 46;
+/// The whole plane is then a few dozen pixels wide.
+const MOST_CELLS_PER_PIXEL: i128 = 1 << 56;
 
 /// `cells` cells span `pixels` pixels. One of the two is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +77,8 @@ impl Camera {
 
     /// Moves the board across the screen by this many pixels.
     pub fn pan(&mut self, pixels: [f64; 2]) {
-        let limit = i128::from(COORDINATE_LIMIT) * CELL;
+        let half_screen = self.scale.to_fixed(f64::from(self.screen[0].max(self.screen[1]) / 2));
+        let limit = i128::from(COORDINATE_LIMIT) * CELL + half_screen;
         let moved = |axis: usize| self.centre[axis] - self.scale.to_fixed(pixels[axis]);
         self.centre = [0, 1].map(|axis| moved(axis).clamp(-limit, limit));
     }
@@ -117,11 +118,13 @@ impl Camera {
             .map(|(axis, at)| (i128::from(at) * pixels - first[axis] * cells) as f64 / cells as f64)
     }
 
-    /// The picture that fills the screen.
+    /// The picture that fills the screen, as far as there can be cells.
     pub fn viewport(&self) -> Viewport {
         let (first, Scale { cells, pixels }) = (self.first_pixel(), self.scale);
-        let block_at =
-            |axis: usize, pixel: u32| (first[axis] + i128::from(pixel)).div_euclid(pixels);
+        let furthest = i128::from(COORDINATE_LIMIT) / cells + 1;
+        let block_at = |axis: usize, pixel: u32| {
+            (first[axis] + i128::from(pixel)).div_euclid(pixels).clamp(-furthest, furthest)
+        };
         let [x, y] = [0, 1].map(|axis| (block_at(axis, 0) * cells) as i64);
         let [columns, rows] = [0, 1]
             .map(|axis| (block_at(axis, self.screen[axis] - 1) - block_at(axis, 0) + 1) as u32);
@@ -135,9 +138,12 @@ mod tests {
 
     #[test]
     fn a_fitted_rectangle_is_on_screen_and_not_tiny() {
-        for rect in
-            [Rect::centred(65536, 65536), Rect::new(1 << 55, -9, 300, 7), Rect::centred(19, 1201)]
-        {
+        for rect in [
+            Rect::EVERYTHING,
+            Rect::centred(65536, 65536),
+            Rect::new(1 << 55, -9, 300, 7),
+            Rect::centred(19, 1201),
+        ] {
             let mut camera = Camera::new([800, 601]);
             camera.fit(rect);
             let seen = camera.viewport().rect();

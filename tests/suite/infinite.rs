@@ -79,8 +79,14 @@ fn gpu_follows_a_glider_and_takes_edits_far_from_it() {
 }
 
 fn auto_never_pays_for_the_space_between_far_cells() {
-    for (distance, engine) in [(200_000_u64, EngineKind::Cpu), (1 << 50, EngineKind::Sparse)] {
-        let mut blinkers = start(&format!("3o{distance}${distance}b3o!"), &Options::new());
+    // HashLife does not run a strip.
+    for (rule, distance, engine) in [
+        ("Life", 1_u64 << 50, EngineKind::HashLife),
+        ("B3/S23:P0,1000000", 200_000, EngineKind::Cpu),
+        ("B3/S23:P0,1000000", 1 << 50, EngineKind::Sparse),
+    ] {
+        let text = format!("#CXRLE Pos=0,0\nx = 1, y = 1, rule = {rule}\n3o200000${distance}b3o!");
+        let mut blinkers = start(&text, &Options::new());
         blinkers.advance(101).unwrap();
         assert_eq!((blinkers.population().unwrap(), blinkers.engine()), (6, engine));
     }
@@ -92,14 +98,17 @@ fn auto_never_pays_for_the_space_between_far_cells() {
 }
 
 fn auto_leaves_the_sparse_engine_once_the_cells_are_close() {
-    let mut blinker = start("3o9999999$9999999bo!", &Options::new());
+    let mut blinker = start(
+        "#CXRLE Pos=0,0\nx = 1, y = 1, rule = B3/S23:P0,999\n3o999999999999bo!",
+        &Options::new(),
+    );
     assert_eq!(blinker.engine(), EngineKind::Sparse);
     blinker.advance(100).unwrap();
     assert_eq!((blinker.population().unwrap(), blinker.engine()), (3, EngineKind::Cpu));
 }
 
 fn cpu_skips_ahead_once_the_plane_has_settled() {
-    let mut blinker = start("3o!", &Options::new());
+    let mut blinker = start("3o!", &running(EngineKind::Cpu, "Life"));
     advance_for_ages(&mut blinker, (1 << 100) + 1);
     assert_eq!(blinker.summary().unwrap().bounds(), Some(Rect::new(1, -1, 1, 3)));
 }

@@ -10,6 +10,7 @@ mod families;
 mod files;
 mod folder;
 mod golly;
+mod hashlife;
 mod infinite;
 mod needs;
 mod render;
@@ -38,6 +39,7 @@ fn main() -> std::process::ExitCode {
         families::tests(),
         files::tests(),
         golly::tests(),
+        hashlife::tests(),
         infinite::tests(),
         render::tests(),
         sleep::tests(),

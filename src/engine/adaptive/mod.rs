@@ -19,8 +19,9 @@ use crate::space::Rect;
 use referee::{Extent, Referee};
 use std::time::{Duration, Instant};
 
-/// So many new tiles close together are most often a soup.
-const FEWEST_TILES_TO_START_DENSE: u64 = 64;
+/// So many cells, in tiles that are at least an eighth full, are most often a soup.
+const FEWEST_CELLS_TO_START_DENSE: u128 = 1 << 15;
+const FEWEST_CELLS_PER_TILE_TO_START_DENSE: u128 = 512;
 
 pub struct Adaptive {
     /// While the dense engine runs, it holds the trial's copy, which is never shown.
@@ -114,6 +115,10 @@ impl Adaptive {
         let Some((pace, tree_pace)) = pace.zip(self.tree.seconds_per_generation()) else {
             return Ok(());
         };
+        log::debug!(
+            "generation {now} on {}: {pace:.1e} s each, and {tree_pace:.1e} s on the tree",
+            self.kind()
+        );
         let may_switch = match self.is_dense {
             true => self.referee.favours_tree(tree_pace, pace),
             false => !self.referee.is_out_of_reach(tree_pace),
@@ -123,9 +128,10 @@ impl Adaptive {
         };
         if self.is_dense {
             self.referee.left_dense(pace, extent);
-            return self.switch();
+            let stride = self.tree.stride;
+            return self.switch().map(|()| self.tree.stride = stride.div_ceil(2));
         }
-        if self.referee.favours_dense(tree_pace, extent) {
+        if self.referee.favours_dense(tree_pace, extent, wanted) {
             self.referee.went_dense();
             self.trial_generation = now;
             return self.switch();
@@ -148,9 +154,11 @@ impl Adaptive {
                 && self.extent()?.is_some_and(|extent| self.referee.can_afford_a_copy(extent))
             {
                 self.referee.copied();
-                self.tree.release();
                 self.trial_generation = now;
+                let stride = self.tree.stride;
+                self.tree.release();
                 self.copy_across()?;
+                self.tree.stride = self.tree.stride.max(stride / 2);
             }
             let time = self.referee.time_for_a_trial().min(seconds / 2.0);
             if time > 0.0 {
@@ -275,7 +283,9 @@ impl Engine for Adaptive {
         let Some(bounds) = waiting.bounds() else { return self.running_mut().settle() };
         let new = Extent { bounds, tiles: waiting.len() as u64 };
         let is_far = self.is_dense && !self.dense.board().encloses(bounds);
-        let is_a_soup = new.tiles >= FEWEST_TILES_TO_START_DENSE && !new.is_scattered();
+        let fewest = FEWEST_CELLS_TO_START_DENSE
+            .max(FEWEST_CELLS_PER_TILE_TO_START_DENSE * u128::from(new.tiles));
+        let is_a_soup = waiting.population() >= fewest && !new.is_scattered();
         if !self.is_dense && is_a_soup && self.tree.is_empty() {
             self.is_dense = true;
         } else if is_far {

@@ -12,6 +12,7 @@ const SHORTEST_SLICE: f64 = 0.002;
 const SHARE: f64 = 0.125;
 /// Beyond this, trials grow only with the root of the time.
 const LONGEST_FULL_SHARE: f64 = 8.0;
+const LONGEST_PATIENCE: f64 = 1.0;
 /// An engine must be this many times as fast to take over.
 const LEAD: f64 = 1.5;
 /// Cells are moved only after this many times as long has been spent stepping, or set aside for a trial.
@@ -57,6 +58,7 @@ pub struct Referee {
     next_look: f64,
     /// The time and the generations since the last look.
     lap: (f64, u128),
+    last_pace: f64,
     spent_on_trials: f64,
     /// What `spent` was when the trial's copy was made.
     copied_at: Option<f64>,
@@ -66,8 +68,16 @@ pub struct Referee {
 
 impl Referee {
     pub fn new() -> Self {
-        let (spent, lap, spent_on_trials, copied_at) = Default::default();
-        Self { spent, next_look: SHORTEST_SLICE, lap, spent_on_trials, copied_at, correction: 1.0 }
+        let (spent, lap, last_pace, spent_on_trials, copied_at) = Default::default();
+        Self {
+            spent,
+            next_look: SHORTEST_SLICE,
+            lap,
+            last_pace,
+            spent_on_trials,
+            copied_at,
+            correction: 1.0,
+        }
     }
 
     pub fn start_afresh(&mut self) {
@@ -87,10 +97,12 @@ impl Referee {
         }
         self.next_look = self.spent + SHORTEST_SLICE.max(allowance(self.spent));
         let pace = self.lap.0 / self.lap.1.max(1) as f64;
-        if self.lap.1 > 0 {
-            self.lap = Default::default();
+        if self.lap.1 == 0 {
+            return Some(self.last_pace);
         }
-        Some(pace)
+        self.lap = Default::default();
+        // One lap may have been slowed by a move to a larger board, or by the machine.
+        Some(pace.min(std::mem::replace(&mut self.last_pace, pace)))
     }
 
     /// Spares measuring a pattern on which no dense engine could keep up.
@@ -98,9 +110,12 @@ impl Referee {
         tree_pace <= LEAD * DENSE_SECONDS[0]
     }
 
-    pub fn favours_dense(&self, tree_pace: f64, extent: Extent) -> bool {
-        tree_pace > LEAD * self.correction * extent.dense_pace()
-            && self.spent > STEPPING_PER_MOVE * extent.seconds_to_move()
+    /// HashLife is slowest at its start, so before a long run it gets its share of the time in advance.
+    pub fn favours_dense(&self, tree_pace: f64, extent: Extent, generations_left: u128) -> bool {
+        let dense_pace = self.correction * extent.dense_pace();
+        let patience = LONGEST_PATIENCE.min(SHARE * dense_pace * generations_left as f64);
+        tree_pace > LEAD * dense_pace
+            && self.spent > patience.max(STEPPING_PER_MOVE * extent.seconds_to_move())
     }
 
     pub fn favours_tree(&self, tree_pace: f64, dense_pace: f64) -> bool {
@@ -161,16 +176,18 @@ mod tests {
     #[test]
     fn a_slow_tree_gives_way_unless_the_board_is_vast_or_proved_slower() {
         let mut referee = Referee::new();
-        assert!(!referee.favours_dense(1e-3, SOUP));
+        assert!(!referee.favours_dense(1e-3, SOUP, 100));
         referee.add(0.1, 100);
-        assert!(referee.favours_dense(1e-3, SOUP) && !referee.favours_dense(1e-5, SOUP));
-        assert!(
-            !referee
-                .favours_dense(1e-3, Extent { bounds: Rect::centred(1 << 20, 1 << 20), ..SOUP })
-        );
+        assert!(referee.favours_dense(1e-3, SOUP, 100) && !referee.favours_dense(1e-5, SOUP, 100));
+        assert!(!referee.favours_dense(
+            1e-3,
+            Extent { bounds: Rect::centred(1 << 20, 1 << 20), ..SOUP },
+            100
+        ));
+        assert!(!referee.favours_dense(1e-3, SOUP, 1 << 30));
         referee.left_dense(2e-3, SOUP);
         referee.add(0.1, 100);
-        assert!(!referee.favours_dense(1e-3, SOUP) && referee.favours_dense(1e-2, SOUP));
+        assert!(!referee.favours_dense(1e-3, SOUP, 100) && referee.favours_dense(1e-2, SOUP, 100));
     }
 
     #[test]

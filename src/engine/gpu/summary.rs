@@ -27,7 +27,12 @@ pub fn summary(board: &Board) -> Result<Summary> {
     let [left, top, right, bottom] = [!left, !top, right, bottom].map(i64::from);
     let Rect { x, y, .. } = board.layout.board();
     let bounds = (population > 0).then(|| Rect::spanning(x + left, y + top, x + right, y + bottom));
-    Ok(Summary { population: population.into(), bounds, digest: Digest(digest) })
+    Ok(Summary {
+        population: population.into(),
+        bounds,
+        digest: Digest(digest),
+        lacks_digest: false,
+    })
 }
 
 fn totals(board: &Board, detailed: bool, pace: &mut Pace) -> Result<Totals> {

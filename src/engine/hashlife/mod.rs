@@ -27,6 +27,9 @@ use step::{Outcome, Step};
 /// Measures take memory beside the store, and most are of nodes that the pattern has left behind.
 const MOST_MEASURES: usize = 1 << 20;
 
+/// A shorter step costs nearly as much.
+const FIRST_STRIDE: u128 = base::LONGEST_STEP as u128;
+
 pub struct HashLife {
     store: Store,
     root: Root,
@@ -38,9 +41,10 @@ pub struct HashLife {
     /// Bands that have been painted and are not in the tree yet, and whether they are alive.
     painting: Option<(Builder, bool)>,
     under_way: Option<Attempt>,
-    /// The longest next step. It grows from 1, so that there is soon something to show.
-    stride: u128,
-    last_seconds_per_generation: Option<f64>,
+    /// The longest next step. It starts short, so that there is soon something to show.
+    pub(super) stride: u128,
+    /// The time and the generations of the last step.
+    last_step: Option<(Duration, u128)>,
 }
 
 struct Attempt {
@@ -72,15 +76,17 @@ impl HashLife {
             tags: Tags::default(),
             painting: None,
             under_way: None,
-            stride: 1,
-            last_seconds_per_generation: None,
+            stride: FIRST_STRIDE,
+            last_step: None,
         }
     }
 
     /// That of the last step, unless the one under way is already known to be slower.
     pub fn seconds_per_generation(&self) -> Option<f64> {
-        let so_far = self.under_way.as_ref().map_or(0.0, Attempt::seconds_per_generation);
-        self.last_seconds_per_generation.map(|last| last.max(so_far))
+        let pace = |(took, generations): (Duration, u128)| took.as_secs_f64() / generations as f64;
+        let so_far =
+            self.under_way.as_ref().map(|attempt| (attempt.took, attempt.step.plan.generations));
+        self.last_step.map(|last| pace(last).max(so_far.map_or(0.0, pace)))
     }
 
     /// The root's measure and bounds, unless it is empty.
@@ -94,16 +100,19 @@ impl HashLife {
         self.root.id == EMPTY && self.painting.is_none()
     }
 
-    /// Empties the plane and forgets every node.
+    /// Empties the plane, and forgets the nodes if they take much memory.
     pub fn release(&mut self) {
+        const MOST_IDLE_BYTES: u64 = 64 << 20;
         self.set_root(Root::EMPTY);
         (self.painting, self.measures) = Default::default();
-        self.store.clear();
+        if self.store.bytes() > MOST_IDLE_BYTES {
+            self.store.clear();
+        }
     }
 
     fn set_root(&mut self, root: Root) {
         (self.root, self.under_way) = (root, None);
-        (self.stride, self.last_seconds_per_generation) = (1, None);
+        (self.stride, self.last_step) = (FIRST_STRIDE, None);
     }
 
     fn collect(&mut self) -> Result<()> {
@@ -174,21 +183,16 @@ impl HashLife {
         let root = self.store.narrowed(root);
         self.measures.check_limit(&self.store, root)?;
         self.root = root;
-        self.last_seconds_per_generation = Some(attempt.seconds_per_generation());
-        // Once futures are forgotten within a step, a longer one computes them over and over.
         let generations = attempt.step.plan.generations;
+        let before = self.last_step.replace((attempt.took, generations));
+        let came_free = before.is_some_and(|(took, _)| attempt.took < took.mul_f32(1.5));
+        // Once futures are forgotten within a step, a longer one computes them over and over.
         self.stride = match attempt.collections {
-            0 => self.stride.max(generations.saturating_mul(2)),
+            0 => self.stride.max(generations.saturating_mul(if came_free { 4 } else { 2 })),
             1 => self.stride,
             _ => generations.div_ceil(2),
         };
         Ok(())
-    }
-}
-
-impl Attempt {
-    fn seconds_per_generation(&self) -> f64 {
-        self.took.as_secs_f64() / self.step.plan.generations as f64
     }
 }
 
@@ -261,7 +265,8 @@ impl Engine for HashLife {
 
     fn summary(&mut self) -> Result<Summary> {
         let (population, bounds) = (self.population()?, self.bounds()?);
-        let mut summary = Summary { population, bounds, ..Summary::default() };
+        let mut summary =
+            Summary { population, bounds, ..Summary::default() }.without_a_vast_digest();
         if summary.digest().is_some() {
             summary = Summary::default();
             for tile in self.store.tiles(self.root, Rect::EVERYTHING) {

@@ -129,7 +129,9 @@ fn middle(store: &mut Store, base: &mut Base, quad: Quad, level: u8) -> Id {
 #[inline(always)]
 fn recall(store: &mut Store, id: Id, span: Span, tag: u32) -> Id {
     let node = store.node_mut(id);
-    node.was_used = 1;
+    if node.was_used == 0 {
+        node.was_used = 1;
+    }
     if span == Span::Whole || node.tag == tag || id == EMPTY {
         node.futures[span as usize]
     } else {

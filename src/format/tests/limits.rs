@@ -21,8 +21,14 @@ fn tower(leaf: &str, levels: u32, quadrants: [u32; 4]) -> String {
 }
 
 #[test]
-fn a_tree_is_measured_before_it_is_expanded() {
-    assert_too_large(tower("*$", 60, [1; 4]).as_bytes(), "2^24 tiles");
+fn a_vast_tree_is_read_and_written_but_never_expanded() {
+    let vast = read(&tower("*$", 60, [1; 4]));
+    assert_eq!((vast.population(), vast.bounds().unwrap().width), (1 << 114, (1 << 60) - 7));
+    assert_eq!(Pattern::read(&encode(&vast, "a.mc.gz").unwrap()[..]).unwrap(), vast);
+    for name in ["a.rle", "a.lif", "a.cwb"] {
+        let refusal = encode(&vast, name).unwrap_err();
+        assert!(refusal.kind() == ErrorKind::TooLarge && refusal.to_string().contains("use .mc"));
+    }
     assert_too_large(tower("*$", 63, [1, 0, 0, 0]).as_bytes(), "line 62: a node of level 63");
     assert_too_large(tower("*$", 62, [1, 0, 0, 0]).as_bytes(), "coordinate limit");
     assert_eq!(read(&tower("$", 62, [1; 4])).population(), 0);

@@ -25,6 +25,9 @@ pub enum Command {
     SetSpeed(Speed),
     /// The generations in a frame, at least 1.
     SetStride(u128),
+    /// To the next power of two.
+    LongerStride,
+    ShorterStride,
 
     NewSoup,
     Clear,

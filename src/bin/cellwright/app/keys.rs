@@ -72,7 +72,9 @@ impl Action {
             self,
             Self::Pan(_)
                 | Self::Zoom(_)
-                | Self::Command(Step | StepBack | Faster | Slower | Undo | Redo)
+                | Self::Command(
+                    Step | StepBack | Faster | Slower | LongerStride | ShorterStride | Undo | Redo
+                )
         )
     }
 }
@@ -95,6 +97,8 @@ pub fn bindings() -> Vec<Binding> {
         both(&[Character('r')], "R", "Reset", A::Command(C::Reset)),
         both(&[Character('+'), Character('=')], "+", "Faster", A::Command(C::Faster)),
         both(&[Character('-'), Character('_')], "-", "Slower", A::Command(C::Slower)),
+        both(&[Character('}')], "}", "Longer steps", A::Command(C::LongerStride)),
+        both(&[Character('{')], "{", "Shorter steps", A::Command(C::ShorterStride)),
         both(&[Character('n')], "N", "New soup", A::Command(C::NewSoup)),
         both(&[Character('c')], "C", "Clear", A::Command(C::Clear)),
         both(&[Control('z')], "Ctrl+Z", "Undo", A::Command(C::Undo)),

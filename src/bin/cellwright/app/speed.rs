@@ -66,6 +66,14 @@ impl fmt::Display for Speed {
     }
 }
 
+/// Such as `×60` or `×2^20`.
+pub fn describe_stride(stride: u128) -> String {
+    match stride {
+        1024.. if stride.is_power_of_two() => format!("×2^{}", stride.ilog2()),
+        _ => format!("×{stride}"),
+    }
+}
+
 pub struct Metronome {
     pub speed: Speed,
     /// The moment up to which generations have been done.

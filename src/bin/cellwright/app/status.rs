@@ -1,6 +1,7 @@
 //! What the program says about itself.
 
 use super::Speed;
+use super::speed::describe_stride;
 use cellwright::{EngineKind, Pattern, Point, Rect, Rule, Soup};
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -62,6 +63,10 @@ impl fmt::Display for Status {
         if let Some(message) = self.question.or(self.message.as_deref()) {
             write!(f, "{message} | ")?;
         }
-        write!(f, "{} | {} | {}", self.speed, self.rule, self.engine)
+        write!(f, "{}", self.speed)?;
+        if self.stride > 1 {
+            write!(f, " {}", describe_stride(self.stride))?;
+        }
+        write!(f, " | {} | {}", self.rule, self.engine)
     }
 }

@@ -127,6 +127,8 @@ impl Session {
             Slower => self.run.set_speed(self.run.speed().slower()),
             SetSpeed(speed) => self.run.set_speed(speed),
             SetStride(stride) => self.run.set_stride(stride),
+            LongerStride => self.run.set_stride((self.run.stride + 1).next_power_of_two()),
+            ShorterStride => self.run.set_stride(self.run.stride.next_power_of_two() / 2),
 
             NewSoup => self.restart(Origin::Soup(self.next_soup()?))?,
             Clear => self.restart(Origin::Empty)?,

@@ -5,7 +5,7 @@ use crate::app::history::Moment;
 use crate::app::plot::{Plot, Speedometer};
 use crate::app::progress::Progress;
 use crate::app::speed::{Metronome, Speed};
-use cellwright::{ErrorKind, Result};
+use cellwright::{EngineKind, ErrorKind, Result};
 use std::fmt::Display;
 use std::ops::Range;
 use std::rc::Rc;
@@ -13,6 +13,8 @@ use std::time::{Duration, Instant};
 
 /// How long a command may have to wait while the board advances.
 const SLICE: Duration = Duration::from_millis(12);
+/// HashLife shows nothing during a step, so a run asks it for fewer frames at once after this long.
+const LONGEST_BLANK: Duration = Duration::from_millis(200);
 const LONGEST_STRIDE: u128 = 1 << 64;
 
 pub struct Run {
@@ -26,6 +28,8 @@ pub struct Run {
     errand: Option<Range<u128>>,
     /// Grows from 1 after each restart, so that a run that dies early stops soon after.
     most_frames_at_once: u128,
+    /// The stepping since the generation last changed.
+    blank: Duration,
 }
 
 impl Run {
@@ -39,6 +43,7 @@ impl Run {
             speedometer,
             errand: None,
             most_frames_at_once: 1,
+            blank: Duration::ZERO,
         }
     }
 
@@ -230,6 +235,7 @@ impl Session {
         if end > from && run.began_at.is_none() {
             run.began_at = Some(self.board.now.clone());
         }
+        let started = Instant::now();
         let done = match self.board.advance_for(end - from, budget.min(SLICE)) {
             Ok(done) => done,
             Err(error) => {
@@ -241,6 +247,12 @@ impl Session {
             }
         };
         run.speedometer.add(done);
+        run.blank =
+            if done == 0 && end > from { run.blank + started.elapsed() } else { Duration::ZERO };
+        if run.blank > LONGEST_BLANK && self.board.simulation.engine() == EngineKind::HashLife {
+            (run.most_frames_at_once, run.blank) =
+                (run.most_frames_at_once.div_ceil(4), Duration::ZERO);
+        }
         if run.errand.is_none() {
             // A frame that has been begun is paid for, and finished as an errand.
             let frames = done.div_ceil(run.stride).max((end > from && run.stride > 1).into());

@@ -189,3 +189,59 @@ fn the_run_goes_on_after_the_device_is_lost() {
     assert_eq!(cells(&mut tested), cells(&mut judge));
     assert!(tested.status().message.unwrap().contains("going on with the CPU"));
 }
+
+#[test]
+fn a_gun_is_edited_and_rewound_in_deep_time() {
+    let origin = Origin::Pattern(Pattern::named("gosper-gun").unwrap().into());
+    let (options, speed) = (Options::new(), Speed::every(Duration::ZERO));
+    let beginning = Beginning {
+        origin,
+        engine_options: options.clone(),
+        options,
+        speed,
+        paused: true,
+        echoes: false,
+    };
+    let mut session = Session::new(beginning, Jobs::new(|| ())).unwrap();
+    let periods = 1 << 40;
+    run(&mut session, Command::GoTo(30 * periods));
+    let late = cells(&mut session);
+    assert_eq!(
+        (late.population(), session.status().engine),
+        (36 + 5 * periods, EngineKind::HashLife)
+    );
+
+    stroke(&mut session, (1 << 58, 7), ((1 << 58) + 2, 7));
+    step(&mut session);
+    assert_eq!(cells(&mut session).state(Point::new((1 << 58) + 1, 6)), 1);
+    run(&mut session, Command::StepBack);
+    run(&mut session, Command::SelectAll);
+    run(&mut session, Command::Turn(cellwright::internal::Turn::Clockwise));
+    let turned = cells(&mut session);
+    assert_eq!(turned.population(), late.population() + 3);
+    assert!(
+        turned.bounds().is_some_and(|bounds| bounds.height > 1 << 58 && bounds.width < 1 << 44)
+    );
+    (0..4).for_each(|_| run(&mut session, Command::Undo));
+    assert_eq!(cells(&mut session), late);
+    run(&mut session, Command::GoTo(30 * periods / 2));
+    assert_eq!(session.status().population, 36 + 5 * periods / 2);
+}
+
+#[test]
+fn the_keys_make_the_stride_a_power_of_two() {
+    let mut session = soup_session();
+    let mut after = |command| {
+        session.apply(command);
+        session.status().stride
+    };
+    let commands = [
+        Command::ShorterStride,
+        Command::SetStride(60),
+        Command::LongerStride,
+        Command::LongerStride,
+        Command::SetStride(60),
+        Command::ShorterStride,
+    ];
+    assert_eq!(commands.map(&mut after), [1, 60, 64, 128, 60, 32]);
+}

@@ -1,14 +1,33 @@
 //! The menus and buttons above the board. Each is a key's action, and shows that key.
 
-use super::{Asked, Panels, Tool, grouped};
+use super::{Asked, Panels, Tool};
 use crate::app::keys::{Key, action_for};
+use crate::app::speed::describe_stride;
 use crate::app::{Command, Speed, Status};
 use Key::{Character, Control, Delete, Function};
 use egui::{Button, ComboBox, DragValue, Ui};
 
 const RULE_WIDTH: f32 = 250.0;
 const LARGEST_BRUSH: u8 = 64;
-const STRIDES: [u128; 12] = [1, 2, 4, 8, 15, 30, 60, 120, 240, 1000, 10_000, 100_000];
+const STRIDES: [u128; 17] = [
+    1,
+    2,
+    4,
+    8,
+    15,
+    30,
+    60,
+    120,
+    240,
+    1000,
+    1 << 12,
+    1 << 16,
+    1 << 20,
+    1 << 24,
+    1 << 32,
+    1 << 40,
+    1 << 48,
+];
 
 /// Each menu's groups of entries.
 const MENUS: [(&str, &[&[Key]]); 3] = [
@@ -64,9 +83,8 @@ impl Panels {
             let speed = choose(ui, "Frames a second", status.speed, Speed::ladder(), |speed| {
                 speed.to_string()
             });
-            let stride = choose(ui, "Generations in a frame", status.stride, STRIDES, |stride| {
-                format!("×{}", grouped(stride))
-            });
+            let stride =
+                choose(ui, "Generations in a frame", status.stride, STRIDES, describe_stride);
             speed
                 .map(Command::SetSpeed)
                 .into_iter()
