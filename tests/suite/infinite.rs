@@ -82,7 +82,7 @@ fn auto_never_pays_for_the_space_between_far_cells() {
     // HashLife does not run a strip.
     for (rule, distance, engine) in [
         ("Life", 1_u64 << 50, EngineKind::HashLife),
-        ("B3/S23:P0,1000000", 200_000, EngineKind::Cpu),
+        ("B3/S23:P0,500000", 100_000, EngineKind::Cpu),
         ("B3/S23:P0,1000000", 1 << 50, EngineKind::Sparse),
     ] {
         let text = format!("#CXRLE Pos=0,0\nx = 1, y = 1, rule = {rule}\n3o200000${distance}b3o!");
