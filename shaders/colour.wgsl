@@ -20,48 +20,32 @@ struct View {
 @group(0) @binding(1) var counts: texture_2d<u32>;
 @group(0) @binding(2) var glow: texture_2d<u32>;
 
-// In sRGB.
+// In sRGB. `src/view/palette.rs` has the colours, and the twin of `shade`.
 struct Theme { outside: vec3f, edge: vec3f, dead: vec3f, grid: vec3f, trail: vec3f, faint: vec3f, busy: vec3f, alive: vec3f }
-
-const DARK = Theme(
-    vec3f(0.13, 0.14, 0.17), vec3f(0.85, 0.55, 0.20), vec3f(0.03, 0.04, 0.07), vec3f(0.20, 0.22, 0.28),
-    vec3f(0.62, 0.16, 0.30), vec3f(0.18, 0.40, 0.80), vec3f(0.20, 0.80, 0.75), vec3f(0.93, 1.00, 0.90),
-);
-const LIGHT = Theme(
-    vec3f(0.86, 0.87, 0.89), vec3f(0.85, 0.50, 0.10), vec3f(1.0), vec3f(0.84, 0.85, 0.88),
-    vec3f(1.00, 0.66, 0.42), vec3f(0.50, 0.54, 0.62), vec3f(0.24, 0.26, 0.32), vec3f(0.0),
-);
-
-// A rule's colours are made for a dark ground. On white, the nearly white ones become dark, and the
-// other bright ones a little darker.
-fn on_white(colour: vec3f) -> vec3f {
-    let whiteness = min(colour.r, min(colour.g, colour.b));
-    return colour * 0.85 * (1.0 - 0.9 * smoothstep(0.6, 0.95, whiteness));
-}
 
 // The root spreads out the low densities at which Life spends its time, and the scale starts well
 // away from the ground so that a lone glider shows.
-fn shade(block: u32, theme: Theme) -> vec3f {
+fn shade(block: u32) -> vec3f {
     let level = sqrt(min(f32(block & MOST_CELLS) / view.cells_per_block, 1.0));
     if HAS_PALETTE {
         let index = block >> STATE_SHIFT;
         let colour = unpack4x8unorm(view.palette[index / 4u][index % 4u]).rgb;
-        return mix(theme.dead, select(colour, on_white(colour), IS_LIGHT), mix(0.45, 1.0, level));
+        return mix(THEME.dead, colour, mix(0.45, 1.0, level));
     }
-    return mix(mix(theme.faint, theme.busy, smoothstep(0.1, 0.6, level)), theme.alive, smoothstep(0.55, 1.0, level));
+    return mix(mix(THEME.faint, THEME.busy, smoothstep(0.1, 0.6, level)), THEME.alive, smoothstep(0.55, 1.0, level));
 }
 
 // Zoomed out, nearly every pixel has live cells, so there the glow tints those too.
-fn block_colour(at: vec2u, theme: Theme) -> vec3f {
+fn block_colour(at: vec2u) -> vec3f {
     let block = textureLoad(counts, at, 0).x;
     var warmth = 0.0;
     if HAS_TRAILS {
         warmth = f32(textureLoad(glow, at, 0).x) / 65535.0;
     }
     if block == 0u {
-        return mix(theme.dead, theme.trail, warmth);
+        return mix(THEME.dead, THEME.trail, warmth);
     }
-    return mix(shade(block, theme), theme.trail, select(0.0, 0.6 * warmth, view.cells_per_block > 1.0));
+    return mix(shade(block), THEME.trail, select(0.0, 0.6 * warmth, view.cells_per_block > 1.0));
 }
 
 fn is_within(pixel: vec2f, margin: f32) -> bool {
@@ -69,21 +53,17 @@ fn is_within(pixel: vec2f, margin: f32) -> bool {
 }
 
 fn colour_at(pixel: vec2f) -> vec3f {
-    var theme = DARK;
-    if IS_LIGHT {
-        theme = LIGHT;
-    }
     if !is_within(pixel, 0.0) {
-        return select(theme.outside, theme.edge, is_within(pixel, 1.0));
+        return select(THEME.outside, THEME.edge, is_within(pixel, 1.0));
     }
     if HAS_GRID && any((vec2u(pixel) + view.grid_phase) % view.grid_spacing == vec2u()) {
-        return theme.grid;
+        return THEME.grid;
     }
     let block = view.first_block + pixel * view.blocks_per_pixel;
     if any(block < vec2f()) || any(block >= vec2f(textureDimensions(counts))) {
-        return theme.dead;
+        return THEME.dead;
     }
-    return block_colour(vec2u(block), theme);
+    return block_colour(vec2u(block));
 }
 
 @fragment

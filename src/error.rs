@@ -40,7 +40,8 @@ impl Error {
         Self { kind, message }
     }
 
-    pub(crate) fn bad_input(message: impl Display) -> Self {
+    #[doc(hidden)]
+    pub fn bad_input(message: impl Display) -> Self {
         Self::new(ErrorKind::BadInput, message)
     }
 
@@ -50,6 +51,11 @@ impl Error {
 
     pub(crate) fn beyond_the_coordinates() -> Self {
         Self::too_large("the pattern would pass the coordinate limit of 2^60")
+    }
+
+    #[doc(hidden)]
+    pub fn beyond_the_generations() -> Self {
+        Self::too_large("the generation would pass its limit of 2^128 - 1")
     }
 
     pub(crate) fn device(message: impl Display) -> Self {

@@ -10,6 +10,7 @@
 
 #![deny(unsafe_code)]
 
+mod analysis;
 mod device;
 mod engine;
 mod error;
@@ -22,6 +23,7 @@ mod simulation;
 mod space;
 mod view;
 
+pub use analysis::{Census, Object, ObjectKind, Shard, Stability, Sweep, Trial, common_name};
 pub use device::{Adapter, AdapterKind, adapters};
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Warning, check_output};
@@ -31,19 +33,21 @@ pub use pattern::summary::{Digest, Summary};
 pub use rule::Rule;
 pub use simulation::{EngineKind, Options, Simulation};
 pub use space::{Edges, Grid, Point, Rect, Size};
+pub use view::{Framing, Recorder, Theme};
 
 /// What the binary and the tests share with the library. It is not part of the public API, and
 /// may change in any release, as may every other item that is hidden from the documentation.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::analysis::{Ledger, Verdict, Watch};
     pub use crate::device::{Gpu, choose_adapter, new_instance};
     pub use crate::engine::cpu::{simd_levels, thread_limit};
-    pub use crate::engine::picture::{Counts, Picture, Viewport};
+    pub use crate::engine::picture::{Picture, Viewport};
     pub use crate::engine::{MAX_DEPTH, Tuning};
-    pub use crate::format::{Input, encode, is_apgcode};
+    pub use crate::format::{Input, atomic::check_early, encode, is_apgcode};
     pub use crate::pattern::turn::Turn;
     pub use crate::simulation::Monitor;
-    pub use crate::view::{Camera, Look, Renderer, Theme};
+    pub use crate::view::{Camera, Image, Look, Renderer, has_extension};
 }
 
 /// The same property-test cases on every run, unless `PROPTEST_RNG_SEED` draws others.

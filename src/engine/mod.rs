@@ -19,7 +19,6 @@ use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile, band_from};
 use crate::pattern::tree::Tree;
 use crate::rule::Transition;
-use crate::rule::block::Table;
 use crate::space::{Axis, Field, Join, Rect};
 use picture::{Picture, Viewport};
 use std::time::Instant;
@@ -87,6 +86,11 @@ pub trait Engine: Send {
         Ok(self.summary()?.bounds)
     }
 
+    /// A hash of the cells, for comparing with others from the same engine.
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(self.summary()?.digest.bits())
+    }
+
     /// Replaces the board's cells with a soup.
     fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
         sow_by_bands(self, soup)
@@ -148,8 +152,8 @@ fn deepest_pass(transition: &Transition, Field { rect, join }: Field) -> u32 {
         Join::Dead | Join::TORUS => true,
         _ if rect.width.min(rect.height) < MAX_DEPTH.into() => false,
         Join::Torus { .. } => true,
-        Join::Klein { twisted: Axis::X, .. } => transition.is_symmetric(Table::mirrored),
-        Join::Klein { twisted: Axis::Y, .. } => transition.is_symmetric(Table::flipped),
+        Join::Klein { twisted: Axis::X, .. } => transition.is_symmetric(|x, y| (-x, y)),
+        Join::Klein { twisted: Axis::Y, .. } => transition.is_symmetric(|x, y| (x, -y)),
         Join::Cross | Join::Sphere => false,
     };
     if keeps_in_step { MAX_DEPTH } else { 1 }

@@ -1,7 +1,10 @@
 //! An engine's answer to "this part of the board, at this scale".
 
+use crate::device::Gpu;
+use crate::error::Result;
 use crate::pattern::tile::{SIDE, Tile, bits_between};
 use crate::space::{Point, Rect};
+use std::sync::Arc;
 
 /// A grid of square blocks of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +22,12 @@ impl Viewport {
         let [width, height] =
             [self.columns, self.rows].map(|blocks| u64::from(blocks) * self.block);
         Rect::new(self.corner.x, self.corner.y, width, height)
+    }
+
+    /// The count of a block that is full, as far as the board reaches.
+    pub(crate) fn cells_per_block(self, board: Rect) -> f32 {
+        let cells = self.block.min(board.width) as f32 * self.block.min(board.height) as f32;
+        cells.min(Picture::MOST_CELLS as f32)
     }
 
     /// Cuts the viewport into whole rows of blocks, each part at least `cells` high.
@@ -46,13 +55,21 @@ pub enum Counts {
     /// Row by row.
     Host(Vec<u32>),
     /// A texture of [`Picture::FORMAT`].
-    Device(wgpu::Texture),
+    Device(Arc<Gpu>, wgpu::Texture),
 }
 
 impl Picture {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
     pub const STATE_SHIFT: u32 = 24;
     pub const MOST_CELLS: u32 = (1 << Self::STATE_SHIFT) - 1;
+
+    /// Row by row.
+    pub fn into_blocks(self) -> Result<Vec<u32>> {
+        match self.counts {
+            Counts::Host(blocks) => Ok(blocks),
+            Counts::Device(gpu, image) => gpu.download_image(&image),
+        }
+    }
 
     pub(super) fn entry(cells: u32, lowest_state: u8) -> u32 {
         with_cells(0, cells, lowest_state)

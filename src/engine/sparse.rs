@@ -11,7 +11,7 @@ use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, Tile};
 use crate::rule::block::{Block, OFFSETS, bit_at};
 use crate::rule::{Test, Transition};
-use crate::space::{Field, Point, Rect};
+use crate::space::{Field, Grid, Point, Rect};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::time::Instant;
@@ -48,6 +48,22 @@ impl Sparse {
         Ok(Self { transition, field, cells, untold, seen, growth })
     }
 
+    pub fn on_the_plane(
+        transition: Arc<Transition>,
+        cells: impl Iterator<Item = (Point, u8)>,
+    ) -> Result<Self> {
+        Ok(Self { cells: cells.collect(), ..Self::new(transition, Grid::PLANE.field())? })
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = (Point, u8)> {
+        self.cells.iter().map(|(&cell, &state)| (cell, state))
+    }
+
+    pub fn step(&mut self, from: u128) -> Result<()> {
+        while self.advance(from, 1, Instant::now())? == 0 {}
+        Ok(())
+    }
+
     fn begin_step(&mut self) {
         self.seen.clear();
         self.seen.shrink_to(16 * self.cells.len());
@@ -59,7 +75,7 @@ impl Sparse {
         let marked =
             [0, 1].map(|sense| senses.get(sense).is_some_and(|sense| (sense.marks)(state)));
         let mut tell = |dx: i64, dy: i64, mark: u32| {
-            if let Some(neighbour) = onto_board(self.field, cell.x + dx, cell.y + dy) {
+            if let Some(neighbour) = self.field.fold(Point::new(cell.x + dx, cell.y + dy)) {
                 let marks = &mut self.seen.entry(neighbour).or_default().marks;
                 (0..2).for_each(|sense| marks[sense] += mark * u32::from(marked[sense]));
             }
@@ -77,7 +93,7 @@ impl Sparse {
         let around = || Rect::new(cell.x, cell.y, 1, 1).grown(self.transition.range().into());
         if self.field.join.is_skew() && !self.field.rect.encloses(around()) {
             return self.transition.next_state(generation, |dx, dy| {
-                let neighbour = onto_board(self.field, cell.x + dx, cell.y + dy);
+                let neighbour = self.field.fold(Point::new(cell.x + dx, cell.y + dy));
                 neighbour.and_then(|cell| self.cells.get(&cell).copied()).unwrap_or(0)
             });
         }
@@ -101,15 +117,8 @@ impl Sparse {
     }
 
     fn pattern(&self, region: Rect) -> Result<Pattern> {
-        let cells = self.cells.iter().map(|(&cell, &state)| (cell, state));
-        Pattern::from_states(cells.filter(|&(cell, _)| region.contains(cell)))
+        Pattern::from_states(self.cells().filter(|&(cell, _)| region.contains(cell)))
     }
-}
-
-#[inline]
-fn onto_board(field: Field, x: i64, y: i64) -> Option<Point> {
-    let (column, row) = field.resolve(x - field.rect.x, y - field.rect.y)?;
-    Some(Point::new(field.rect.x + column, field.rect.y + row))
 }
 
 impl Engine for Sparse {

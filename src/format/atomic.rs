@@ -6,8 +6,10 @@ use atomic_write_file::AtomicWriteFile;
 use std::io::Write;
 use std::path::Path;
 
-pub fn check(path: &Path) -> Result<()> {
-    begin(path)?.discard().map_err(unwritable)
+/// Before any work has been done, a path that cannot be written is bad input.
+pub fn check_early(path: &Path) -> Result<()> {
+    let checked = begin(path).and_then(|file| file.discard().map_err(unwritable));
+    checked.map_err(|error| Error::bad_input(error).at(path.display()))
 }
 
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
@@ -16,7 +18,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) ->
     file.commit().map_err(unwritable)
 }
 
-fn begin(path: &Path) -> Result<AtomicWriteFile> {
+pub fn begin(path: &Path) -> Result<AtomicWriteFile> {
     // A rename would replace a link instead of its target, and would ignore a file's permissions.
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     match target.metadata() {

@@ -56,6 +56,11 @@ impl<'a> Input<'a> {
         self.format.to_string()
     }
 
+    /// What the run noted, if the file is its checkpoint.
+    pub fn checkpoint(&self) -> Option<&str> {
+        self.decoder.checkpoint()
+    }
+
     pub fn into_pattern(self) -> Result<Pattern> {
         self.into_pattern_within(usize::MAX)
     }

@@ -1,7 +1,7 @@
 //! Pattern files. A file is recognised by its content when read, and by its extension when written.
 
 mod apgcode;
-mod atomic;
+pub mod atomic;
 mod canvas;
 mod cwb;
 mod gzip;
@@ -17,6 +17,7 @@ mod text;
 mod warning;
 
 pub use apgcode::{is_apgcode, read_apgcode};
+pub use cwb::write_checkpoint;
 pub use input::Input;
 pub use output::{check_output, encode, save};
 pub use warning::Warning;
@@ -65,6 +66,11 @@ trait Decoder {
     /// Streams the cells, at the position that the file gives them. The tiles need not be aligned.
     fn stream(self: Box<Self>, sink: &mut BandSink) -> Result<Description>;
 
+    /// What the run noted, if the file is its checkpoint.
+    fn checkpoint(&self) -> Option<&str> {
+        None
+    }
+
     /// The whole file, if its cells are a tree.
     fn as_tree(&self) -> Option<&Pattern> {
         None
@@ -85,12 +91,12 @@ fn check_state(state: u32, rule: &Rule) -> Result<u8> {
     )))
 }
 
-fn unreadable(error: io::Error) -> Error {
+pub fn unreadable(error: io::Error) -> Error {
     error
         .downcast()
         .unwrap_or_else(|error| Error::bad_input(format_args!("cannot read it: {error}")))
 }
 
-fn unwritable(error: io::Error) -> Error {
+pub fn unwritable(error: io::Error) -> Error {
     Error::output(format_args!("cannot write it: {error}"))
 }

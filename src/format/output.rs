@@ -73,8 +73,8 @@ impl Output {
 /// [`BadInput`](crate::ErrorKind::BadInput), since no work has been lost yet.
 pub fn check_output(path: impl AsRef<Path>, rule: &Rule) -> Result<()> {
     let path = path.as_ref();
-    let checked = Output::new(path, rule).and_then(|_| atomic::check(path));
-    checked.map_err(|error| Error::bad_input(error).at(path.display()))
+    Output::new(path, rule).map_err(|error| error.at(path.display()))?;
+    atomic::check_early(path)
 }
 
 /// Writes the file whole or not at all. `bounds` is the smallest rectangle around the cells,

@@ -113,7 +113,16 @@ impl Pattern {
 
     /// The live cells, which are those not in state 0, in no stated order.
     pub fn cells(&self) -> impl Iterator<Item = Point> + '_ {
-        self.tiles().flat_map(|tile| tile.cells().map(|(cell, _)| cell).collect::<Vec<_>>())
+        self.states().map(|(cell, _)| cell)
+    }
+
+    /// The live cells with their states, in no stated order.
+    pub fn states(&self) -> impl Iterator<Item = (Point, u8)> + '_ {
+        self.tiles().flat_map(|tile| tile.cells().collect::<Vec<_>>())
+    }
+
+    pub(crate) fn has_the_cells_of(&self, other: &Self) -> bool {
+        self.cells == other.cells
     }
 
     /// In no stated order. Only their columns are sure to be aligned.

@@ -11,6 +11,10 @@ use std::fmt;
 pub struct Digest(pub(crate) [u32; 2]);
 
 impl Digest {
+    pub(crate) fn bits(self) -> u64 {
+        bytemuck::cast(self.0)
+    }
+
     fn add(&mut self, other: Self) {
         self.0 = [0, 1].map(|lane| self.0[lane].wrapping_add(other.0[lane]));
     }

@@ -47,14 +47,9 @@ impl Table {
         self.0[usize::from(block / 64)] >> (block % 64) & 1 == 1
     }
 
-    /// Left trades places with right.
-    pub fn mirrored(self) -> Self {
-        Self::new(|block| self.get(moved(block, |dx, dy| (-dx, dy))))
-    }
-
-    /// Top trades places with bottom.
-    pub fn flipped(self) -> Self {
-        Self::new(|block| self.get(moved(block, |dx, dy| (dx, -dy))))
+    /// The answers for blocks whose cells have gone where `to` sends them.
+    pub fn rearranged(self, to: fn(i64, i64) -> (i64, i64)) -> Self {
+        Self::new(|block| self.get(moved(block, to)))
     }
 
     /// Whether only the centre and the number of neighbours matter.

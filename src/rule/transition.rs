@@ -130,9 +130,9 @@ impl Transition {
     }
 
     /// Whether the rule is its own image under this rearrangement of a block.
-    pub fn is_symmetric(&self, rearrange: fn(Table) -> Table) -> bool {
+    pub fn is_symmetric(&self, to: fn(i64, i64) -> (i64, i64)) -> bool {
         self.senses.iter().all(|sense| match sense.test {
-            Test::Block(tables) => tables.map(rearrange) == tables,
+            Test::Block(tables) => tables.map(|table| table.rearranged(to)) == tables,
             Test::Count(_) => true,
         })
     }

@@ -68,7 +68,7 @@ impl Starter {
         if self.options.adapter.is_some() {
             return self.start_kind(EngineKind::Gpu, field);
         }
-        if self.repays_a_gpu(field, population) {
+        if !self.options.spares_the_gpu && self.repays_a_gpu(field, population) {
             match self.start_kind(EngineKind::Gpu, field) {
                 Ok(engine) => return Ok(engine),
                 Err(error) => log::info!("using the CPU: {error}"),

@@ -3,7 +3,7 @@
 use super::{Options, Simulation};
 use crate::error::Result;
 use crate::format::{self, Input, Warning};
-use crate::pattern::tile::Tile;
+use crate::pattern::tile::{BandSink, Tile};
 use crate::space::Rect;
 use std::path::Path;
 
@@ -46,12 +46,27 @@ impl Simulation {
             );
         }
         let bounds = self.engine.bounds()?;
-        let engine = self.engine.as_mut();
-        format::save(path.as_ref(), &self.description, bounds, None, &mut |sink| {
-            bounds.map_or(Ok(()), |bounds| {
-                engine
-                    .read(bounds, &mut self.monitor.watching(Some(bounds), &mut |band| sink(band)))
-            })
+        let description = self.description.clone();
+        let mut cells = |sink: &mut BandSink| self.stream_within(bounds, sink);
+        format::save(path.as_ref(), &description, bounds, None, &mut cells)
+    }
+
+    /// Saves a snapshot, whatever the file's name, with a note that says which run it is from.
+    #[doc(hidden)]
+    pub fn save_checkpoint(&mut self, path: &Path, note: String) -> Result<()> {
+        let description = self.description.clone();
+        let saved = format::atomic::replace(path, |file| {
+            format::write_checkpoint(file, &description, Some(note), &mut |sink| self.stream(sink))
+        });
+        saved.map_err(|error| error.at(path.display()))
+    }
+
+    /// Replaces the cells and the generation with those of a checkpoint of this board.
+    #[doc(hidden)]
+    pub fn load_checkpoint(&mut self, file: Input) -> Result<()> {
+        self.clear()?;
+        self.load_with(None, |placement, engine| {
+            file.stream(&mut |band| placement.paint(engine, band))
         })
     }
 }

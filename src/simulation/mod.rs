@@ -3,11 +3,13 @@
 mod choice;
 mod editing;
 mod files;
+mod monitor;
 mod options;
 mod placement;
+mod studying;
 
 pub use crate::engine::EngineKind;
-pub use editing::Monitor;
+pub use monitor::Monitor;
 pub use options::Options;
 
 use crate::device::Adapter;
@@ -160,7 +162,7 @@ impl Simulation {
     pub fn advance_for(&mut self, generations: u128, budget: Duration) -> Result<u128> {
         const LONGEST_BUDGET: Duration = Duration::from_secs(3600);
         if self.generation().checked_add(generations).is_none() {
-            return Err(Error::too_large("the generation would pass its limit of 2^128 - 1"));
+            return Err(Error::beyond_the_generations());
         }
         if generations == 0 {
             return Ok(0);

@@ -17,14 +17,15 @@ pub struct Options {
     size: Option<Size>,
     edges: Option<Edges>,
     rule: Option<Rule>,
-    pub(super) engine: EngineKind,
-    pub(super) adapter: Option<String>,
-    pub(super) threads: Option<NonZero<usize>>,
-    pub(super) memory: Option<u64>,
-    pub(super) planned_generations: Option<u128>,
-    pub(super) gpu: Option<Arc<Gpu>>,
-    pub(super) tuning: Tuning,
-    pub(super) monitor: Monitor,
+    pub(crate) engine: EngineKind,
+    pub(crate) adapter: Option<String>,
+    pub(crate) threads: Option<NonZero<usize>>,
+    pub(crate) memory: Option<u64>,
+    pub(crate) planned_generations: Option<u128>,
+    pub(crate) gpu: Option<Arc<Gpu>>,
+    pub(crate) spares_the_gpu: bool,
+    pub(crate) tuning: Tuning,
+    pub(crate) monitor: Monitor,
 }
 
 impl Options {
@@ -90,17 +91,23 @@ impl Options {
         Self { monitor, ..self }
     }
 
+    /// Keeps `auto` on the CPU.
+    pub(crate) fn without_a_gpu(self) -> Self {
+        Self { spares_the_gpu: true, ..self }
+    }
+
     fn grid_in_rule(&self) -> Option<Grid> {
         self.rule.as_ref().and_then(Rule::suffix)
     }
 
     /// A pattern keeps its file's position unless the board's size comes from elsewhere.
-    pub(super) fn centres_patterns(&self) -> bool {
+    pub(crate) fn centres_patterns(&self) -> bool {
         self.size.is_some() || self.grid_in_rule().is_some_and(|grid| grid != Grid::PLANE)
     }
 
     /// The rule and grid to run, given those of the starting cells.
-    pub(super) fn resolve(&self, own: &Rule) -> Result<Rule> {
+    #[doc(hidden)]
+    pub fn resolve(&self, own: &Rule) -> Result<Rule> {
         let base = self.grid_in_rule().unwrap_or(own.grid());
         let sides = self.size.map_or(base.sides(), |size| [size.width(), size.height()].map(Some));
         if sides == [None; 2] && self.edges.is_some() {

@@ -1,7 +1,7 @@
 //! A finite rectangle of cells, and which of them a position beyond its edges stands for.
 //! `shaders/join.wgsl` is the GPU's twin.
 
-use super::Rect;
+use super::{Point, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Axis {
@@ -46,6 +46,21 @@ pub struct Field {
 }
 
 impl Field {
+    /// Like [`resolve`](Self::resolve), in the board's own coordinates, and at any depth beyond the
+    /// edges of a sphere.
+    #[inline]
+    pub fn fold(self, cell: Point) -> Option<Point> {
+        let (x, y, side) = (cell.x - self.rect.x, cell.y - self.rect.y, self.rect.width as i64);
+        let mirrored =
+            |at: i64| if at < 0 { -1 - at } else { at.min(2 * side - 1 - at) }.clamp(0, side - 1);
+        let is_within = |at: i64| (0..side).contains(&at);
+        let (x, y) = match self.join {
+            Join::Sphere if is_within(x) != is_within(y) => (mirrored(y), mirrored(x)),
+            _ => self.resolve(x, y)?,
+        };
+        Some(Point::new(self.rect.x + x, self.rect.y + y))
+    }
+
     /// The cell that a position stands for, unless it is beyond a dead edge. Both count from the
     /// top-left cell. A cross-surface and a sphere define only the first cells beyond their edges.
     #[inline]

@@ -148,6 +148,20 @@ impl Rect {
         Self::new(-((width / 2) as i64), -((height / 2) as i64), width, height)
     }
 
+    pub(crate) const fn of_cell(cell: Point) -> Self {
+        Self::new(cell.x, cell.y, 1, 1)
+    }
+
+    pub(crate) fn moved(self, dx: i64, dy: i64) -> Self {
+        Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
+    /// In reading order.
+    pub(crate) fn cells(self) -> impl Iterator<Item = Point> {
+        (self.y..self.bottom())
+            .flat_map(move |y| (self.x..self.right()).map(move |x| Point::new(x, y)))
+    }
+
     /// `right` and `bottom` are the first column and row outside.
     pub(crate) fn spanning(x: i64, y: i64, right: i64, bottom: i64) -> Self {
         Self::new(x, y, right.abs_diff(x), bottom.abs_diff(y))

@@ -1,7 +1,10 @@
 //! How a board is shown.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The colours of a board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Theme {
+    /// Bright cells on a dark ground.
     #[default]
     Dark,
     /// Black cells on white.

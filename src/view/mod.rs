@@ -1,10 +1,17 @@
-//! Showing a board: the camera, and the render pass that colours an engine's picture.
+//! Showing a board: the camera, the render pass that colours an engine's picture, and picture files.
 
 mod camera;
+mod framing;
+mod image;
 mod look;
+mod palette;
+mod recorder;
 mod renderer;
 mod trails;
 
 pub use camera::Camera;
+pub use framing::Framing;
+pub use image::{Image, has_extension};
 pub use look::{Look, Theme};
+pub use recorder::Recorder;
 pub use renderer::Renderer;

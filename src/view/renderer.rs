@@ -2,7 +2,7 @@
 
 use super::camera::{Camera, Scale};
 use super::trails::Trails;
-use super::{Look, Theme};
+use super::{Image, Look, Theme};
 use crate::device::{Gpu, fill};
 use crate::engine::picture::{Counts, Picture, Viewport};
 use crate::error::{Error, Result};
@@ -33,7 +33,7 @@ struct View {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Variant {
     target_is_srgb: bool,
-    is_light: bool,
+    theme: Theme,
     has_trails: bool,
     has_grid: bool,
     has_palette: bool,
@@ -60,7 +60,7 @@ impl Renderer {
 
     pub fn set_picture(&mut self, Picture { viewport, counts }: Picture) {
         let image = match counts {
-            Counts::Device(image) => image,
+            Counts::Device(_, image) => image,
             Counts::Host(counts) => {
                 let image = self.gpu.image([viewport.columns, viewport.rows], Picture::FORMAT);
                 let bytes_per_row = Some(4 * viewport.columns);
@@ -86,7 +86,7 @@ impl Renderer {
     pub fn draw(&self, target: &wgpu::Texture, camera: &Camera, rule: &Rule) {
         let variant = Variant {
             target_is_srgb: self.format.is_srgb(),
-            is_light: self.look.theme == Theme::Light,
+            theme: self.look.theme,
             has_trails: self.glow().is_some(),
             has_grid: self.look.grid && camera.scale.pixels >= FEWEST_PIXELS_PER_CELL_FOR_GRID,
             has_palette: !rule.colours().is_empty(),
@@ -114,13 +114,7 @@ impl Renderer {
             wgpu::TextureFormat::Bgra8Unorm => pixels.flat_map(|[b, g, r, _]| [r, g, b]).collect(),
             other => return Err(Error::output(format_args!("cannot make a PNG of {other:?}"))),
         };
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Fast);
-        let written =
-            encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels));
-        written.map(|()| bytes).map_err(Error::output)
+        Image { size: camera.screen(), pixels }.png()
     }
 
     fn glow(&self) -> Option<&wgpu::TextureView> {
@@ -140,10 +134,11 @@ impl Renderer {
             ((first[axis] * cells - i128::from(corner) * pixels) as f64 / block_pixels) as f32
         });
         let mut palette = [[0; 4]; 256];
-        for (entry, &[red, green, blue]) in palette.iter_mut().zip(rule.colours()) {
+        for (entry, [red, green, blue]) in
+            palette.iter_mut().zip(self.look.theme.state_colours(rule))
+        {
             *entry = [red, green, blue, u8::MAX];
         }
-        let cells_per_block = block.min(board.width) as f32 * block.min(board.height) as f32;
         View {
             board: [
                 pixel_of(0, board.x, 0),
@@ -153,7 +148,7 @@ impl Renderer {
             ],
             first_block,
             blocks_per_pixel: (cells as f64 / block_pixels) as f32,
-            cells_per_block: cells_per_block.min(Picture::MOST_CELLS as f32),
+            cells_per_block: self.viewport.cells_per_block(board),
             grid_phase: first.map(|pixel| pixel.rem_euclid(pixels) as u32),
             grid_spacing: pixels as u32,
             padding: 0,
@@ -163,15 +158,15 @@ impl Renderer {
 }
 
 fn shader(variant: Variant) -> String {
-    let Variant { target_is_srgb, is_light, has_trails, has_grid, has_palette } = variant;
+    let Variant { target_is_srgb, theme, has_trails, has_grid, has_palette } = variant;
     let constants = format!(
-        "const TARGET_IS_SRGB = {target_is_srgb};\nconst IS_LIGHT = {is_light};\n\
+        "const TARGET_IS_SRGB = {target_is_srgb};\n\
          const HAS_TRAILS = {has_trails};\nconst HAS_GRID = {has_grid};\n\
          const HAS_PALETTE = {has_palette};\n"
     );
     let files =
         [include_str!("../../shaders/screen.wgsl"), include_str!("../../shaders/colour.wgsl")];
-    Picture::wgsl_constants() + &constants + &files.concat()
+    Picture::wgsl_constants() + &theme.palette().wgsl() + &constants + &files.concat()
 }
 
 #[test]
@@ -179,7 +174,7 @@ fn the_shader_is_valid_without_optional_features() {
     for on in [false, true] {
         let variant = Variant {
             target_is_srgb: on,
-            is_light: on,
+            theme: if on { Theme::Light } else { Theme::Dark },
             has_trails: on,
             has_grid: on,
             has_palette: on,

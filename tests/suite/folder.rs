@@ -1,9 +1,10 @@
 //! Running the real binary in a scratch folder.
 
-use crate::support::{GLIDER, R_PENTOMINO, cellwright};
+use crate::support::{GLIDER, R_PENTOMINO, cellwright, eventually};
 use serde_json::Value;
 use std::fs;
-use std::process::Command;
+use std::io::Cursor;
+use std::process::{Command, Stdio};
 
 /// A scratch folder that holds `glider.rle` and `r.rle`.
 pub struct Folder(tempfile::TempDir);
@@ -26,6 +27,27 @@ impl Folder {
 
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path().join(name)).unwrap_or_default()
+    }
+
+    /// A PNG file's size, and its pixels row by row.
+    pub fn picture(&self, name: &str) -> ([u32; 2], Vec<[u8; 3]>) {
+        let mut reader = png::Decoder::new(Cursor::new(self.bytes(name))).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut pixels).unwrap();
+        ([frame.width, frame.height], pixels.as_chunks().0.to_vec())
+    }
+
+    /// Starts a command, and kills it without warning once `is_time` says so.
+    pub fn kill_when(&self, arguments: &str, mut is_time: impl FnMut() -> bool) {
+        let mut command = self.command(arguments);
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        eventually(|| is_time().then_some(()).ok_or_else(|| arguments.into()));
+        child.kill().unwrap();
+        child.wait().unwrap();
     }
 
     pub fn command(&self, arguments: &str) -> Command {

@@ -3,6 +3,8 @@
 //! A test whose needs this machine does not meet shows as ignored. With `CELLWRIGHT_NO_SKIP` set,
 //! it fails instead.
 
+mod census;
+mod checkpoints;
 mod cli;
 mod engines;
 mod facts;
@@ -13,11 +15,14 @@ mod golly;
 mod hashlife;
 mod infinite;
 mod needs;
+mod pictures;
 mod render;
 mod sleep;
 mod snapshots;
 mod strategies;
+mod study;
 mod support;
+mod sweep;
 #[cfg(all(feature = "terminal", target_os = "linux"))]
 mod terminal;
 #[cfg(all(feature = "window", target_os = "linux"))]
@@ -33,6 +38,8 @@ use tests;
 
 fn main() -> std::process::ExitCode {
     let mut tests = vec![
+        census::tests(),
+        checkpoints::tests(),
         cli::tests(),
         engines::tests(),
         facts::tests(),
@@ -41,9 +48,12 @@ fn main() -> std::process::ExitCode {
         golly::tests(),
         hashlife::tests(),
         infinite::tests(),
+        pictures::tests(),
         render::tests(),
         sleep::tests(),
         snapshots::tests(),
+        study::tests(),
+        sweep::tests(),
     ];
     #[cfg(all(feature = "window", target_os = "linux"))]
     tests.push(window::tests());

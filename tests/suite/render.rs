@@ -1,9 +1,11 @@
 //! The path from the compute shader to pixels, off screen.
 
+use crate::folder::Folder;
 use crate::needs::ADAPTER;
 use crate::support::{GLIDER, board, gpu, start};
 use cellwright::internal::{Camera, Renderer};
-use cellwright::{Edges, EngineKind, Point, Simulation, Soup};
+use cellwright::{Edges, EngineKind, Framing, Point, Rect, Simulation, Soup, Theme};
+use std::num::NonZero;
 use wgpu::TextureFormat;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -14,6 +16,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         trails_fade_where_cells_have_changed,
         each_state_has_a_colour_of_its_own,
         every_engine_and_format_gives_the_same_image,
+        a_saved_picture_has_the_colours_of_the_window,
     )
 }
 
@@ -165,4 +168,36 @@ fn trails_fade_where_cells_have_changed() {
         "{reds:?}"
     );
     assert!(beside_it.iter().all(|&red| red < 20), "{reds:?}");
+}
+
+fn a_saved_picture_has_the_colours_of_the_window() {
+    let folder = Folder::new();
+    for (rule, theme, side) in [
+        ("Life", Theme::Dark, 128),
+        ("Life", Theme::Light, 512),
+        ("345/2/9", Theme::Dark, 512),
+        ("345/2/9", Theme::Light, 128),
+    ] {
+        let options = board(EngineKind::Gpu, 600, 600, Edges::Wrap).rule(rule.parse().ok());
+        let mut simulation = Simulation::from_soup(&Soup::default().seeded(1), &options).unwrap();
+        simulation.advance(10).unwrap();
+        let (region, block) =
+            (Rect::new(-side / 2, -side / 2, side as u64, side as u64), side as u64 / 128);
+        let framing = Framing::new().region(region).cells_per_pixel(NonZero::new(block).unwrap());
+        simulation.save_picture(folder.path().join("p.png"), framing.theme(theme)).unwrap();
+
+        let mut camera = Camera::new([128; 2]);
+        camera.fit(Rect::new(region.x * 15 / 16, region.y * 15 / 16, 120 * block, 120 * block));
+        let mut renderer = Renderer::new(gpu(), TextureFormat::Rgba8Unorm);
+        renderer.look.theme = theme;
+        renderer.set_picture(simulation.picture(camera.viewport()).unwrap());
+        let target = gpu().image([128; 2], TextureFormat::Rgba8Unorm);
+        renderer.draw(&target, &camera, simulation.rule());
+        let shown = gpu().download_image(&target).unwrap();
+        for (saved, shown) in folder.picture("p.png").1.into_iter().zip(shown) {
+            let agrees =
+                saved.into_iter().zip(shown.to_le_bytes()).all(|(a, b)| a.abs_diff(b) <= 1);
+            assert!(agrees, "{rule}, {theme:?}: {saved:?} and {:?}", shown.to_le_bytes());
+        }
+    }
 }

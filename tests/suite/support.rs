@@ -1,6 +1,6 @@
 //! Helpers that several modules of tests share.
 
-use cellwright::internal::{Counts, Gpu, Viewport, choose_adapter, new_instance};
+use cellwright::internal::{Gpu, Viewport, choose_adapter, new_instance};
 use cellwright::{Edges, EngineKind, Options, Pattern, Point, Rect, Rule, Simulation, Size};
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -56,10 +56,7 @@ pub fn assert_same_board(got: &mut Simulation, wanted: &mut Simulation) {
 
 /// The picture's blocks, row by row.
 pub fn counts(simulation: &mut Simulation, viewport: Viewport) -> Vec<u32> {
-    match simulation.picture(viewport).unwrap().counts {
-        Counts::Host(counts) => counts,
-        Counts::Device(image) => gpu().download_image(&image).unwrap(),
-    }
+    simulation.picture(viewport).unwrap().into_blocks().unwrap()
 }
 
 /// Options for whatever grid the rule's suffix names.
@@ -116,7 +113,6 @@ pub fn find_program(name: &str) -> Option<PathBuf> {
     std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file())
 }
 
-#[cfg(all(target_os = "linux", any(feature = "window", feature = "terminal")))]
 /// Polls until `probe` succeeds. The time limit only keeps a broken test from hanging.
 #[track_caller]
 pub fn eventually<T>(mut probe: impl FnMut() -> Result<T, String>) -> T {

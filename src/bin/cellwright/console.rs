@@ -1,7 +1,7 @@
 //! Standard output, standard error and the log. None of them may panic when a pipe closes.
 
 use anyhow::Context;
-use cellwright::{Grid, Simulation, Soup, Warning};
+use cellwright::{Grid, Rule, Simulation, Soup, Warning};
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -11,6 +11,11 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
+}
+
+/// Prints a result for a program, or for a person.
+pub fn report(report: &(impl Display + serde::Serialize), as_json: bool) -> anyhow::Result<()> {
+    if as_json { print(serde_json::to_string(report)?) } else { print(report) }
 }
 
 /// Prints progress, a warning or an error.
@@ -23,14 +28,14 @@ pub fn warn(warnings: &[Warning]) {
 }
 
 /// The flags that make this soup again.
-pub fn soup_flags(soup: &Soup, simulation: &Simulation) -> String {
-    let grid = simulation.grid();
+pub fn soup_flags(soup: &Soup, rule: &Rule) -> String {
+    let grid = rule.grid();
     // Only the rule's suffix can spell a shift, the other twist or an infinite side.
     let size = grid.size().filter(|&size| Grid::finite(size, grid.edges()).ok() == Some(grid));
     let suffix = if size.is_some() { Grid::PLANE } else { grid };
     let flags = [
         size.map(|size| format!("--size {size} --edges {}", grid.edges())),
-        Some(format!("--rule {}", simulation.rule().clone().with_grid(suffix))),
+        Some(format!("--rule {}", rule.clone().with_grid(suffix))),
         soup.patch().map(|patch| format!("--soup {patch}")),
         soup.density().map(|density| format!("--density {density}")),
         soup.cells().map(|cells| format!("--cells {cells}")),

@@ -3,6 +3,7 @@
 
 mod assembler;
 mod code;
+mod fingerprint;
 mod geometry;
 mod life;
 #[cfg(target_arch = "x86_64")]
@@ -48,7 +49,33 @@ pub fn thread_limit(asked: Option<NonZero<usize>>) -> usize {
 
 pub struct CpuEngine {
     stepper: Stepper,
-    pool: rayon::ThreadPool,
+    pool: Pool,
+}
+
+/// `None` where the engine's one thread is the caller's.
+struct Pool(Option<rayon::ThreadPool>);
+
+impl Pool {
+    fn new(threads: usize) -> Result<Self> {
+        let is_in_a_pool_of_one =
+            rayon::current_thread_index().is_some() && rayon::current_num_threads() == 1;
+        if threads == 1 && is_in_a_pool_of_one {
+            return Ok(Self(None));
+        }
+        match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+            Ok(pool) => Ok(Self(Some(pool))),
+            Err(error) => {
+                Err(Error::too_large(format_args!("cannot start {threads} threads: {error}")))
+            }
+        }
+    }
+
+    fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.0 {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
 }
 
 impl CpuEngine {
@@ -61,13 +88,7 @@ impl CpuEngine {
         tuning: Tuning,
     ) -> Result<Self> {
         let store = Store::new(field, transition.planes(), may_fill)?;
-        let threads = thread_limit(threads);
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.min(store.geometry.slabs()))
-            .build();
-        let pool = pool.map_err(|error| {
-            Error::too_large(format_args!("cannot start {threads} threads: {error}"))
-        })?;
+        let pool = Pool::new(thread_limit(threads).min(store.geometry.slabs()))?;
         let level = tuning.simd.unwrap_or_else(Level::new);
         Ok(Self { stepper: Stepper::new(store, transition, level, tuning), pool })
     }
@@ -164,6 +185,11 @@ impl Engine for CpuEngine {
         let Stepper { store, level, .. } = &self.stepper;
         let count = |slot: &Slot| u128::from(dispatch!(*level, _ => slot.population()));
         Ok(self.pool.install(|| store.current.par_iter().map(count).sum()))
+    }
+
+    fn fingerprint(&mut self) -> Result<u64> {
+        let Stepper { store, level, fingerprint, .. } = &mut self.stepper;
+        Ok(self.pool.install(|| fingerprint.of(store, *level)))
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {

@@ -1,6 +1,7 @@
 //! Advancing the board: passes over the slabs that are awake, on all threads.
 
 use super::code::Code;
+use super::fingerprint::Fingerprint;
 use super::sleep::{Awake, Changes};
 use super::store::Store;
 use super::visit::{Pass, Visit};
@@ -40,6 +41,7 @@ pub struct Stepper {
     pub store: Store,
     pub level: Level,
     pub full_depth: u32,
+    pub fingerprint: Fingerprint,
     transition: Arc<Transition>,
     kernel: Kernel,
     sleeps: bool,
@@ -72,6 +74,7 @@ impl Stepper {
             store,
             level,
             full_depth,
+            fingerprint: Fingerprint::default(),
             transition,
             kernel,
             sleeps: !tuning.never_sleep,
@@ -87,6 +90,7 @@ impl Stepper {
     pub fn clear(&mut self) {
         self.abandon_pass();
         self.store.clear();
+        self.fingerprint = Fingerprint::default();
         self.awake.take().for_each(drop);
         if !self.transition.keeps_the_void() {
             self.awake.wake_region(&self.store.geometry, self.store.geometry.field.rect);
@@ -96,6 +100,7 @@ impl Stepper {
     /// Must follow any change to the current generation.
     pub fn slab_was_edited(&mut self, slab: usize, changes: Changes) {
         self.abandon_pass();
+        self.fingerprint.slab_has_changed(slab);
         self.awake.wake_around(&self.store.geometry, slab, changes);
     }
 
@@ -199,6 +204,9 @@ impl Stepper {
         for Visit { slab, awake, target, changes } in self.visits.drain(..) {
             self.store.next[slab] = target;
             self.awake.wake_around(&self.store.geometry, slab, changes);
+            if changes.anywhere != 0 {
+                self.fingerprint.slab_has_changed(slab);
+            }
             if !self.sleeps {
                 self.awake.wake(slab, awake);
             }

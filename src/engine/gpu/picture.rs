@@ -76,6 +76,6 @@ impl Photographer {
             let rows = top + rows.start..top + rows.end;
             gpu.submit(|encoder| fill(encoder, &target, rows, &self.pipeline, &bindings))
         })?;
-        Ok(Picture { viewport, counts: Counts::Device(image) })
+        Ok(Picture { viewport, counts: Counts::Device(gpu.clone(), image) })
     }
 }

@@ -5,7 +5,7 @@ mod read;
 mod write;
 
 pub use read::Reader;
-pub use write::write;
+pub use write::{write, write_checkpoint};
 
 #[cfg(test)]
 mod tests;
@@ -24,4 +24,7 @@ struct Header {
     name: Option<String>,
     author: Option<String>,
     comments: Vec<String>,
+    /// Which run wrote it, if it is a checkpoint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    checkpoint: Option<String>,
 }

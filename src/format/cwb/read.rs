@@ -17,6 +17,7 @@ const MOST_TILES_AT_ONCE: usize = 1 << 14;
 pub struct Reader<R> {
     input: Checked<R>,
     description: Description,
+    checkpoint: Option<String>,
 }
 
 impl<R: Read> Reader<R> {
@@ -46,13 +47,13 @@ impl<R: Read> Reader<R> {
             input.fill(&mut json[start..])?;
         }
         input.verify()?;
-        Ok(Self { input, description: describe(&json)? })
+        let mut header: Header =
+            serde_json::from_slice(&json).map_err(|_| damaged("its header is malformed"))?;
+        Ok(Self { input, checkpoint: header.checkpoint.take(), description: describe(header)? })
     }
 }
 
-fn describe(json: &[u8]) -> Result<Description> {
-    let header: Header =
-        serde_json::from_slice(json).map_err(|_| damaged("its header is malformed"))?;
+fn describe(header: Header) -> Result<Description> {
     let rule = header.rule.parse()?;
     if header.planes as usize != planes_of(&rule) {
         return Err(damaged("its planes do not match its rule"));
@@ -73,6 +74,10 @@ fn describe(json: &[u8]) -> Result<Description> {
 impl<R: Read> Decoder for Reader<R> {
     fn description(&self) -> &Description {
         &self.description
+    }
+
+    fn checkpoint(&self) -> Option<&str> {
+        self.checkpoint.as_deref()
     }
 
     fn stream(mut self: Box<Self>, sink: &mut BandSink) -> Result<Description> {

@@ -16,6 +16,15 @@ pub fn write(
     _: Option<Rect>,
     cells: &mut BandSource,
 ) -> Result<()> {
+    write_checkpoint(file, description, None, cells)
+}
+
+pub fn write_checkpoint(
+    file: &mut dyn Write,
+    description: &Description,
+    checkpoint: Option<String>,
+    cells: &mut BandSource,
+) -> Result<()> {
     let Description { rule, generation, name, author, comments } = description.clone();
     let planes = planes_of(&rule);
     let header = Header {
@@ -25,6 +34,7 @@ pub fn write(
         name,
         author,
         comments,
+        checkpoint,
     };
     let json = serde_json::to_vec(&header).map_err(Error::output)?;
 

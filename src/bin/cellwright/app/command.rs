@@ -57,6 +57,8 @@ pub enum Command {
     SelectAll,
     /// The selection, or else everything.
     Copy,
+    /// Says what the selection is, or else the whole pattern.
+    Identify,
     Cut,
     Delete,
     /// Replaces the selection with a soup of this density.

@@ -123,6 +123,7 @@ pub fn bindings() -> Vec<Binding> {
         edit(&[Character('y')], "Y", "Flip top and bottom", C::Turn(Turn::FlipY)),
         edit(&[Character('>')], ">", "Rotate clockwise", C::Turn(Turn::Clockwise)),
         edit(&[Character('<')], "<", "Rotate anticlockwise", C::Turn(Turn::Anticlockwise)),
+        both(&[Character('w')], "W", "What is it? Identify the selection", A::Command(C::Identify)),
         both(&[Escape], "Esc", "Cancel", A::Escape),
         window(&[Control('n')], "Ctrl+N", "New board", W::AskForBoard),
         both(&[Control('o')], "Ctrl+O", "Open", A::AskToOpen),

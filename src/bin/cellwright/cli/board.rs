@@ -1,23 +1,24 @@
-//! The flags that describe a board, which the window and `run` share.
+//! The flags that describe a board, which the window and the headless commands share.
 
 use super::numbers;
 use super::pattern::{self, Located};
-use cellwright::{Edges, EngineKind, Grid, Options, Pattern, Rule, Size, Soup};
+use crate::console;
+use cellwright::{Edges, EngineKind, Grid, Options, Pattern, Result, Rule, Simulation, Size, Soup};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+
+/// The generations after which a search for stability gives up.
+pub const DEFAULT_CAP: u128 = 1_000_000;
+const DEFAULT_SIDE: u64 = 1024;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board")]
 pub struct Board {
     #[arg(help = format!("{}. Without one, the board is a random soup", pattern::HELP))]
     #[arg(help_heading = None::<&str>, conflicts_with_all = ["density", "cells", "soup", "seed"])]
-    pattern: Option<PathBuf>,
-    /// Make the board finite: WIDTHxHEIGHT, or one number for a square
-    #[arg(long, value_name = "WxH")]
-    size: Option<Size>,
-    /// What lies beyond a finite board: dead (the default), wrap, klein, cross or sphere
-    #[arg(long)]
-    edges: Option<Edges>,
+    pub pattern: Option<PathBuf>,
+    #[command(flatten)]
+    shape: Shape,
     /// A rule, such as B3/S23 (the default), HighLife, B2-a/S12, 345/2/4 or B3/S23:T100,80
     #[arg(long)]
     rule: Option<Rule>,
@@ -27,12 +28,28 @@ pub struct Board {
     /// Give the soup exactly N live cells
     #[arg(long, value_name = "N", value_parser = numbers::count, conflicts_with = "density", allow_negative_numbers = true)]
     cells: Option<u128>,
-    /// Make the soup a centred patch, on the unbounded plane unless there is a --size
-    #[arg(long, value_name = "WxH")]
-    soup: Option<Size>,
     /// Name the soup. A seed gives the same cells on every engine, machine and release
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<u64>,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+#[derive(clap::Args)]
+pub struct Shape {
+    /// Make the board finite: WIDTHxHEIGHT, or one number for a square
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// What lies beyond a finite board: dead (the default), wrap, klein, cross or sphere
+    #[arg(long)]
+    edges: Option<Edges>,
+    /// Make the soup a centred patch, on the unbounded plane unless there is a --size
+    #[arg(long, value_name = "WxH")]
+    pub soup: Option<Size>,
+}
+
+#[derive(clap::Args)]
+pub struct Machine {
     /// auto, gpu, cpu, hashlife, sparse or reference. All give the same cells
     #[arg(long, default_value_t)]
     engine: EngineKind,
@@ -55,35 +72,87 @@ pub enum Source<'a> {
 }
 
 impl Board {
-    pub fn source(&self) -> anyhow::Result<Source<'_>> {
+    /// Without `--seed`, a soup has `default_seed`, or else a fresh one.
+    pub fn source(&self, default_seed: Option<u64>) -> anyhow::Result<Source<'_>> {
         Ok(match self.pattern.as_deref() {
             Some(argument) => match pattern::locate(argument)? {
                 Located::File(path) => Source::File(path),
                 elsewhere => Source::Pattern(elsewhere.read()?.0),
             },
-            None => {
-                let soup =
-                    self.cells.map(Soup::with_cells).or(self.density.clone()).unwrap_or_default();
-                let soup = self.seed.into_iter().fold(soup, Soup::seeded);
-                Source::Soup(self.soup.into_iter().fold(soup, Soup::within))
-            }
+            None => Source::Soup(self.soup(default_seed)),
         })
     }
 
+    pub fn soup(&self, default_seed: Option<u64>) -> Soup {
+        let soup = self.cells.map(Soup::with_cells).or(self.density.clone()).unwrap_or_default();
+        let soup = self.seed.or(default_seed).into_iter().fold(soup, Soup::seeded);
+        self.shape.soup.into_iter().fold(soup, Soup::within)
+    }
+
+    /// `default_size` is for a soup that nothing else gives a size.
+    pub fn options(&self, default_size: Size) -> Options {
+        let default_size = self.pattern.is_none().then_some(default_size);
+        self.shape
+            .options(&self.machine, self.rule.as_slice(), default_size)
+            .rule(self.rule.clone())
+    }
+
+    pub fn headless_options(&self) -> Result<Options> {
+        Ok(self.options(Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?))
+    }
+}
+
+impl Shape {
+    pub fn options(
+        &self,
+        machine: &Machine,
+        rules: &[Rule],
+        default_size: Option<Size>,
+    ) -> Options {
+        let is_sized = self.soup.is_some() || rules.iter().any(|rule| rule.grid() != Grid::PLANE);
+        machine.options().size(self.size.or(default_size.filter(|_| !is_sized))).edges(self.edges)
+    }
+}
+
+impl Machine {
     /// The options that hold for any pattern, whatever its rule and grid.
-    pub fn engine_options(&self) -> Options {
+    pub fn options(&self) -> Options {
         Options::new()
             .engine(self.engine)
             .adapter(self.adapter.as_deref())
             .threads(self.threads)
             .memory(self.memory)
     }
+}
 
-    /// `default_size` is for a soup that nothing else gives a size.
-    pub fn options(&self, default_size: Size) -> Options {
-        let sized_by_rule = self.rule.as_ref().is_some_and(|rule| rule.grid() != Grid::PLANE);
-        let needs_size = self.pattern.is_none() && self.soup.is_none() && !sized_by_rule;
-        let size = self.size.or(needs_size.then_some(default_size));
-        self.engine_options().size(size).edges(self.edges).rule(self.rule.clone())
+impl Source<'_> {
+    pub fn start(&self, options: &Options) -> Result<Simulation> {
+        match self {
+            Self::Soup(soup) => Simulation::from_soup(soup, options),
+            Self::File(path) => Simulation::open(path, options),
+            Self::Pattern(pattern) => Simulation::from_pattern(pattern, options),
+        }
+    }
+
+    pub fn restart(&self, simulation: &mut Simulation) -> Result<()> {
+        match self {
+            Self::Soup(soup) => simulation.restart_with_soup(soup),
+            Self::File(path) => simulation.restart_with_pattern(&Pattern::open(path)?),
+            Self::Pattern(pattern) => simulation.restart_with_pattern(pattern),
+        }
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        if let Self::Soup(soup) = self { Some(soup.seed()) } else { None }
+    }
+
+    /// What a person should know of the board that has just been started.
+    pub fn notes(&self, simulation: &Simulation) -> Option<String> {
+        match self {
+            Self::Soup(soup) => {
+                Some(format!("soup: {}", console::soup_flags(soup, simulation.rule())))
+            }
+            _ => console::dropped_cells_warning(simulation),
+        }
     }
 }

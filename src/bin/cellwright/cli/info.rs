@@ -6,7 +6,13 @@ use crate::console;
 use std::fmt;
 use std::path::PathBuf;
 
+const EXAMPLES: &str = "\
+Examples:
+  cellwright info breeder.rle
+  cellwright info acorn --json";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Info {
     #[arg(help = pattern::HELP)]
     pattern: PathBuf,
@@ -42,7 +48,7 @@ impl Info {
             bounds: pattern.bounds().map(Bounds::from),
             comments: pattern.comments().collect(),
         };
-        console::print(if self.json { serde_json::to_string(&report)? } else { report.to_string() })
+        console::report(&report, self.json)
     }
 }
 

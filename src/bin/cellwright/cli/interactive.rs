@@ -26,7 +26,7 @@ impl Interactive {
         use crate::app::{Beginning, Origin, Speed};
         use cellwright::{AdapterKind, Options, Pattern, Size};
 
-        let origin = match self.board.source()? {
+        let origin = match self.board.source(None)? {
             Source::Soup(soup) => Origin::Soup(soup),
             Source::File(path) => Origin::Pattern(Pattern::open(path)?.into()),
             Source::Pattern(pattern) => Origin::Pattern(pattern.into()),
@@ -41,7 +41,7 @@ impl Interactive {
             Ok(Beginning {
                 origin: origin.clone(),
                 options: on_the_gpu(self.board.options(default_size?)),
-                engine_options: on_the_gpu(self.board.engine_options()),
+                engine_options: on_the_gpu(self.board.machine.options()),
                 speed: self.interval.map_or_else(Speed::default, Speed::every),
                 paused: self.paused,
                 echoes: true,
@@ -50,7 +50,7 @@ impl Interactive {
     }
 
     fn show(&self, begin: &crate::app::Begin) -> anyhow::Result<()> {
-        let adapter = self.board.adapter.as_deref();
+        let adapter = self.board.machine.adapter.as_deref();
         #[cfg(feature = "window")]
         if !self.terminal {
             use std::io::IsTerminal;

@@ -1,48 +1,61 @@
 //! Ctrl-C and SIGTERM. SIGHUP is left alone, so that `nohup` keeps a run alive.
 
+use crate::console;
 use anyhow::Context;
+use cellwright::ErrorKind;
+use cellwright::internal::Monitor;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-pub const STATUS: u8 = 130;
+const STATUS: u8 = 130;
 
 /// `timeout` and job schedulers send one signal twice: to the process, and to its group.
 const ECHO: Duration = Duration::from_millis(500);
 
-#[derive(Default)]
-pub struct Interrupt {
-    asked: Arc<AtomicBool>,
-    may_force: Arc<AtomicBool>,
-}
+#[derive(Clone, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
-    /// From now on a signal only asks the run to stop.
+    /// From now on a signal only asks the work to stop. Ctrl-C again ends the process.
     pub fn listen() -> anyhow::Result<Self> {
-        let interrupt = Self::default();
-        flag::register_conditional_shutdown(
-            SIGINT,
-            STATUS.into(),
-            Arc::clone(&interrupt.may_force),
-        )
-        .and_then(|_| flag::register(SIGINT, Arc::clone(&interrupt.asked)))
-        .and_then(|_| flag::register(SIGTERM, Arc::clone(&interrupt.asked)))
-        .context("cannot listen for Ctrl-C")?;
+        let (interrupt, may_force) = (Self::default(), Arc::<AtomicBool>::default());
+        flag::register_conditional_shutdown(SIGINT, STATUS.into(), Arc::clone(&may_force))
+            .and_then(|_| flag::register(SIGINT, Arc::clone(&interrupt.0)))
+            .and_then(|_| flag::register(SIGTERM, Arc::clone(&interrupt.0)))
+            .context("cannot listen for Ctrl-C")?;
+        let watched = interrupt.clone();
+        std::thread::spawn(move || {
+            while !watched.has_come() {
+                std::thread::sleep(ECHO / 4);
+            }
+            std::thread::sleep(ECHO);
+            may_force.store(true, Ordering::Relaxed);
+            console::note("interrupted: finishing up. Press Ctrl-C again to quit at once");
+        });
         Ok(interrupt)
     }
 
     pub fn has_come(&self) -> bool {
-        self.asked.load(Ordering::Relaxed)
+        self.0.load(Ordering::Relaxed)
     }
 
-    /// Lets a further Ctrl-C end the process, once it cannot be an echo of the first.
-    pub fn allow_force(&self) {
-        let may_force = Arc::clone(&self.may_force);
-        std::thread::spawn(move || {
-            std::thread::sleep(ECHO);
-            may_force.store(true, Ordering::Relaxed);
-        });
+    /// Cancels the library's work once an interrupt has come.
+    pub fn monitor(&self) -> Monitor {
+        let interrupt = self.clone();
+        Monitor::new(move |_| !interrupt.has_come())
+    }
+
+    /// Lets work end that [`monitor`](Self::monitor) has cancelled.
+    pub fn excuse(&self, outcome: cellwright::Result<()>) -> cellwright::Result<()> {
+        outcome
+            .or_else(|error| if error.kind() == ErrorKind::Cancelled { Ok(()) } else { Err(error) })
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(if self.has_come() { STATUS } else { 0 })
     }
 }

@@ -3,15 +3,22 @@
 mod bench;
 mod board;
 mod bounds;
+mod census;
+mod chart;
 mod convert;
 mod devices;
+mod identify;
 mod info;
 mod interactive;
 mod interrupt;
 pub mod numbers;
+mod paths;
 mod pattern;
 mod patterns;
+mod picture;
+mod progress;
 mod run;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -39,7 +46,13 @@ pub struct Cli {
 enum Command {
     /// Advance a pattern or a soup without a window
     Run(Box<run::Run>),
-    /// Save a pattern in another format
+    /// Say whether a pattern is a still life, an oscillator or a spaceship, and which
+    Identify(identify::Identify),
+    /// Run a pattern or soups until they settle, and count the objects that are left
+    Census(Box<census::Census>),
+    /// Run a soup for each rule, density and seed, into a CSV file
+    Sweep(Box<sweep::Sweep>),
+    /// Save a pattern in another format, or as a picture
     Convert(convert::Convert),
     /// Describe a pattern: its format, rule, size and comments
     Info(info::Info),
@@ -55,6 +68,9 @@ impl Cli {
     pub fn execute(self) -> anyhow::Result<ExitCode> {
         match self.command {
             Some(Command::Run(run)) => return run.execute(),
+            Some(Command::Census(census)) => return census.execute(),
+            Some(Command::Sweep(sweep)) => return sweep.execute(),
+            Some(Command::Identify(identify)) => identify.execute()?,
             Some(Command::Convert(convert)) => convert.execute()?,
             Some(Command::Info(info)) => info.execute()?,
             Some(Command::Patterns(patterns)) => patterns.execute()?,

@@ -21,6 +21,36 @@ pub fn count(text: &str) -> Result<u128, String> {
         .ok_or_else(|| "write a whole number below 2^128, such as 1000, 1_000, 1e6 or 2^40".into())
 }
 
+pub fn positive(text: &str) -> Result<NonZero<u128>, String> {
+    NonZero::new(count(text)?).ok_or_else(|| "it must be at least 1".into())
+}
+
+/// How many boards there are.
+pub fn boards(text: &str) -> Result<u64, String> {
+    positive(text)?.get().try_into().map_err(|_| "it must be below 2^64".into())
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| "write seconds, such as 600 or 0.5".into())
+}
+
+/// Reads a density, or all of `FIRST:LAST:STEP`.
+pub fn densities(text: &str) -> Result<Vec<f64>, String> {
+    // Counted in such parts, 0.1 and 0.2 add up to the very same number as 0.3.
+    const PARTS: f64 = 1e12;
+    const MOST: u64 = 10_000;
+    let density = |text| Ok(soup_of_density(text)?.density().unwrap_or_default());
+    let numbers = text.split(':').map(density).collect::<Result<Vec<_>, String>>()?;
+    match numbers.iter().map(|number| (number * PARTS).round() as u64).collect::<Vec<_>>()[..] {
+        [_] => Ok(numbers),
+        [first, last, step] if step > 0 && first <= last && (last - first) / step <= MOST => {
+            Ok((first..=last).step_by(step as usize).map(|parts| parts as f64 / PARTS).collect())
+        }
+        _ => Err(format!("write FIRST:LAST:STEP, such as 0.1:0.5:0.05, with up to {MOST} steps")),
+    }
+}
+
 /// Reads `0.37` or `37%`.
 pub fn soup_of_density(text: &str) -> Result<Soup, String> {
     // Moving the decimal point in the text makes 37% the very same number as 0.37.
@@ -75,6 +105,14 @@ mod tests {
         }
         for text in ["", "-1", "1.5", "1.25e1", "1e-3", "2^128", "1e39", "ten", "1,000", "e3"] {
             assert!(count(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_range_has_the_densities_that_a_person_would_type() {
+        assert_eq!(densities("0.1:40%:0.1"), Ok(vec![0.1, 0.2, 0.3, 0.4]));
+        for text in ["0.1:0.5", "0.5:0.1:0.1", "0:1:0", "0:2:1", "0:1:1e-9"] {
+            assert!(densities(text).is_err(), "{text}");
         }
     }
 

@@ -19,7 +19,7 @@ impl Session {
             if self.echoes {
                 console::note(format_args!(
                     "soup: {}",
-                    console::soup_flags(soup, &self.board.simulation)
+                    console::soup_flags(soup, self.board.simulation.rule())
                 ));
             }
             if soup.cells() != Some(0) && soup.density() != Some(0.0) {

@@ -5,12 +5,13 @@ use crate::app::history::Change;
 use crate::app::progress::Stop;
 use crate::app::status::Held;
 use crate::app::stroke::{Brush, Segment};
-use cellwright::internal::{Turn, encode};
+use cellwright::internal::{Monitor, Turn, encode};
 use cellwright::{EngineKind, Grid, Pattern, Point, Rect, Result, Rule, Simulation, Size, Soup};
 use std::sync::Arc;
 
 /// About 40 MB of RLE.
 const MOST_CELLS_TO_COPY: u128 = 20_000_000;
+const LONGEST_PERIOD: u64 = 10_000;
 
 impl Session {
     fn edit(&mut self, change: Change) -> Result<()> {
@@ -68,12 +69,30 @@ impl Session {
         self.jobs.run("copying", Stop::OnRequest, || self.board.simulation.region(region))
     }
 
-    /// Says whether it did.
-    pub(super) fn copy(&mut self) -> Result<bool> {
+    fn selection_or_everything(&mut self) -> Result<Pattern> {
         let region = self
             .selection
             .map_or_else(|| self.board.simulation.bounds(), |region| Ok(Some(region)))?;
-        let cells = self.cells_in(region.unwrap_or(Rect::new(0, 0, 0, 0)))?;
+        self.cells_in(region.unwrap_or(Rect::new(0, 0, 0, 0)))
+    }
+
+    pub(super) fn identify(&mut self) -> Result<()> {
+        let (cells, jobs) = (self.selection_or_everything()?, self.jobs.clone());
+        let monitor = Monitor::new(move |share| jobs.report(share));
+        let identify = || cells.identify_while(LONGEST_PERIOD, &monitor);
+        match self.jobs.run("identifying", Stop::OnRequest, identify)? {
+            Some(object) => self.say(object),
+            None if cells.population() == 0 => self.say("there are no live cells to identify"),
+            None => {
+                self.say(format_args!("it does not come back within {LONGEST_PERIOD} generations"))
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether it did.
+    pub(super) fn copy(&mut self) -> Result<bool> {
+        let cells = self.selection_or_everything()?;
         let population = cells.population();
         if !(1..=MOST_CELLS_TO_COPY).contains(&population) {
             self.say(if population == 0 {

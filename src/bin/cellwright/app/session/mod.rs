@@ -156,6 +156,7 @@ impl Session {
             Select(region) => self.select(region),
             SelectAll => self.selection = self.board.simulation.bounds()?,
             Copy => _ = self.copy()?,
+            Identify => self.identify()?,
             Cut => self.cut()?,
             Delete => self.delete()?,
             FillAtRandom(density) => self.fill_at_random(density)?,

@@ -9,13 +9,12 @@ use super::naming::{typed_path, unused_name};
 use super::worker::Worker;
 use super::{Begin, Beginning, Command};
 use anyhow::Context;
-use cellwright::internal::{Counts, Gpu, choose_adapter, new_instance};
+use cellwright::internal::{Gpu, choose_adapter, new_instance};
 use input::Input;
 use ratatui::DefaultTerminal;
 use screen::{Prompt, Screen};
 use std::io::IsTerminal;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
 /// Runs until the user quits, or a signal says to. The terminal is restored however it ends.
@@ -27,7 +26,7 @@ pub fn run(adapter: Option<&str>, begin: &Begin) -> anyhow::Result<()> {
     let found =
         choose_adapter(&new_instance(None), adapter, None).and_then(|adapter| Gpu::open(&adapter));
     let gpu = if adapter.is_some() { Some(found?) } else { found.ok() };
-    let beginning = Beginning { echoes: false, ..begin(gpu.clone())? };
+    let beginning = Beginning { echoes: false, ..begin(gpu)? };
 
     let (sender, inputs) = channel();
     let ender = sender.clone();
@@ -37,7 +36,7 @@ pub fn run(adapter: Option<&str>, begin: &Begin) -> anyhow::Result<()> {
         .context("cannot use the terminal")?;
     input::read_keys(sender.clone());
     let worker = Worker::spawn(beginning, move || _ = sender.send(Input::News));
-    let mut front = Front { worker, gpu, lookout: Lookout::new([1, 1]), screen: Screen::default() };
+    let mut front = Front { worker, lookout: Lookout::new([1, 1]), screen: Screen::default() };
     let outcome = front.serve(terminal, &inputs);
     ratatui::try_restore().ok();
     if !front.screen.status.as_ref().is_some_and(|status| status.has_quit) {
@@ -49,7 +48,6 @@ pub fn run(adapter: Option<&str>, begin: &Begin) -> anyhow::Result<()> {
 
 struct Front {
     worker: Worker,
-    gpu: Option<Arc<Gpu>>,
     lookout: Lookout,
     screen: Screen,
 }
@@ -91,14 +89,9 @@ impl Front {
         self.screen.status = news.status.or(self.screen.status.take());
         news.wanted_view.into_iter().for_each(|rect| self.lookout.fit(rect));
         let Some(picture) = news.picture else { return Ok(()) };
-        let blocks = match picture.counts {
-            Counts::Host(blocks) => Some(blocks),
-            // If the device is lost, the worker goes on without it and sends another.
-            Counts::Device(image) => {
-                self.gpu.as_ref().and_then(|gpu| gpu.download_image(&image).ok())
-            }
-        };
-        self.screen.picture = blocks.map(|blocks| (picture.viewport, blocks));
+        // If the device is lost, the worker goes on without it and sends another.
+        let viewport = picture.viewport;
+        self.screen.picture = picture.into_blocks().ok().map(|blocks| (viewport, blocks));
         Ok(())
     }
 

@@ -93,3 +93,20 @@ fn a_paste_brings_its_rule_only_to_an_empty_board() {
     assert!(session.status().message.unwrap().contains("state 3"));
     assert_eq!(cells(&mut session), before);
 }
+
+#[test]
+fn the_selection_is_identified_and_the_board_is_left_alone() {
+    let mut session = session(pattern("bo8b2o$2bo7b2o$3o!"), EngineKind::Cpu);
+    let before = cells(&mut session);
+    for (selection, answer) in [
+        (Some(Rect::new(-9, -9, 9, 18)), "glider: spaceship of period 4, c/4 diagonal, xq4_153"),
+        (Some(Rect::new(0, -9, 9, 18)), "block: still life, xs4_33"),
+        (Some(Rect::new(0, 5, 3, 3)), "there are no live cells to identify"),
+        (None, "it does not come back within 10000 generations"),
+    ] {
+        run(&mut session, Command::Select(selection));
+        run(&mut session, Command::Identify);
+        assert_eq!(session.status().message.unwrap(), answer);
+    }
+    assert_eq!(cells(&mut session), before);
+}

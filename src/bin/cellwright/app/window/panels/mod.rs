@@ -21,7 +21,8 @@ use crate::app::lookout::Lookout;
 use crate::app::progress::Progress;
 use crate::app::stroke::Brush;
 use crate::app::{Command, Status};
-use cellwright::internal::{Look, Theme};
+use cellwright::Theme;
+use cellwright::internal::Look;
 use egui::{CentralPanel, Panel, Ui};
 
 /// What only the window can do.

@@ -47,6 +47,7 @@ const MENUS: [(&str, &[&[Key]]); 3] = [
             &[Control('x'), Control('c'), Control('v')],
             &[Control('a'), Delete, Control('5')],
             &[Character('x'), Character('y'), Character('>'), Character('<')],
+            &[Character('w')],
         ],
     ),
     (

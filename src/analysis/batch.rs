@@ -1,0 +1,113 @@
+//! Running many boards: small ones side by side, a core each, and large ones in turn.
+
+use crate::engine::cpu::thread_limit;
+use crate::error::{Error, Result, quote};
+use crate::simulation::{EngineKind, Monitor, Options};
+use std::num::NonZero;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+
+/// A larger board fills the cores, or a GPU, by itself.
+const MOST_CELLS_FOR_ONE_CORE: u128 = 1 << 22;
+
+/// One of `n` even shares of a list of boards, written `i/n`. Shares may be numbered from 0 or from 1,
+/// since `0/n` is the same as `n/n`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    /// Everything.
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// Fails if `count` is 0 or `index` is above it.
+    pub fn new(index: u64, count: u64) -> Result<Self> {
+        if count == 0 || index > count {
+            return Err(Error::bad_input(format_args!(
+                "there is no shard {index}/{count}; in i/n, n is at least 1 and i at most n"
+            )));
+        }
+        Ok(Self { index: index.checked_sub(1).unwrap_or(count - 1), count })
+    }
+
+    /// Its share of the numbers below `total`.
+    pub fn of(self, total: u64) -> impl Iterator<Item = u64> + Clone + Send {
+        (self.index..total).step_by(self.count.try_into().unwrap_or(usize::MAX))
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let number = |digits: &str| digits.trim().parse().ok();
+        let numbers = text.split_once('/').and_then(|(i, n)| number(i).zip(number(n)));
+        let malformed = || format!("{} is not a shard; write i/n, such as 3/8", quote(text));
+        let (index, count) = numbers.ok_or_else(|| Error::bad_input(malformed()))?;
+        Self::new(index, count)
+    }
+}
+
+/// Hands each job to a worker, and each result to `sink` as it comes. `new_worker` is given the options
+/// for its boards. The first error stops all work.
+pub fn run_batch<Job, Outcome: Send, Worker: FnMut(Job) -> Result<Outcome>>(
+    options: &Options,
+    cells_per_board: u128,
+    jobs: impl Iterator<Item = Job> + Send,
+    new_worker: impl Fn(Options) -> Worker + Sync,
+    mut sink: impl FnMut(Outcome) -> Result<()>,
+) -> Result<()> {
+    let on_a_gpu = options.engine == EngineKind::Gpu || options.adapter.is_some();
+    let most_jobs = jobs.size_hint().1.unwrap_or(usize::MAX);
+    let workers = match on_a_gpu || cells_per_board > MOST_CELLS_FOR_ONE_CORE {
+        true => 1,
+        false => thread_limit(options.threads).min(most_jobs).max(1),
+    };
+    let has_failed = Arc::new(AtomicBool::new(false));
+    let (outer, stops) = (options.monitor.clone(), Arc::clone(&has_failed));
+    let monitor = Monitor::new(move |share| !stops.load(Ordering::Relaxed) && outer.goes_on(share));
+    let mut options = options.clone().monitor(monitor.clone());
+    if workers > 1 {
+        let memory = options.memory.unwrap_or_else(|| crate::memory::available() / 2);
+        options = options.threads(NonZero::new(1)).memory(memory / workers as u64).without_a_gpu();
+    }
+
+    let (jobs, (sender, results)) = (Mutex::new(jobs), mpsc::sync_channel(4 * workers));
+    let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = |sender: &mpsc::SyncSender<_>| {
+        let mut worker = new_worker(options.clone());
+        while let Some(job) = next_job() {
+            if sender.send(monitor.check(0.0).and_then(|()| worker(job))).is_err() {
+                break;
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        for sender in std::iter::repeat_n(sender, workers) {
+            // An engine of one thread that is made in a pool of one stays there, with no hand-over.
+            scope.spawn(move || match rayon::ThreadPoolBuilder::new().num_threads(1).build() {
+                Ok(pool) => pool.install(|| work(&sender)),
+                Err(_) => work(&sender),
+            });
+        }
+        let outcome = results.into_iter().try_for_each(|result| sink(result?));
+        has_failed.store(outcome.is_err(), Ordering::Relaxed);
+        outcome
+    })
+}
+
+#[test]
+fn shards_cover_everything_once_however_they_are_numbered() {
+    for first in [0, 1] {
+        let shards = (first..first + 3).map(|index| Shard::new(index, 3).unwrap());
+        let mut all: Vec<_> = shards.flat_map(|shard| shard.of(8)).collect();
+        all.sort_unstable();
+        assert!(all.into_iter().eq(0..8));
+    }
+    for text in ["4/3", "0/0", "1", "a/b", "-1/2"] {
+        assert!(text.parse::<Shard>().is_err(), "{text}");
+    }
+}

@@ -1,0 +1,22 @@
+//! Questions about patterns and soups: when they settle, what they are, and what they leave.
+
+mod batch;
+mod census;
+mod identify;
+mod objects;
+mod stability;
+mod sweep;
+
+pub use batch::Shard;
+pub use census::Census;
+pub use objects::{Object, ObjectKind, common_name};
+pub use stability::{Stability, Verdict, Watch};
+pub use sweep::{Ledger, Sweep, Trial};
+
+fn gcd(a: u128, b: u128) -> u128 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+fn lcm(a: u128, b: u128) -> u128 {
+    (a / gcd(a, b)).saturating_mul(b)
+}

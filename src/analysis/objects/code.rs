@@ -1,0 +1,111 @@
+//! An object's canonical apgcode: the shortest over its phases and orientations, and then the first in
+//! ASCII order. `format/apgcode.rs` reads such codes.
+
+use super::{Cell, Object, Shape};
+use crate::rule::Transition;
+use std::collections::BTreeMap;
+
+const STRIP_ROWS: i64 = 5;
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+type Orientation = fn(i64, i64) -> (i64, i64);
+
+const ORIENTATIONS: [Orientation; 8] = [
+    |x, y| (x, y),
+    |x, y| (-x, y),
+    |x, y| (x, -y),
+    |x, y| (-x, -y),
+    |x, y| (y, x),
+    |x, y| (-y, x),
+    |x, y| (y, -x),
+    |x, y| (-y, -x),
+];
+
+/// Is shown each phase of an object, and then names it.
+#[derive(Clone)]
+pub struct Namer {
+    /// Those under which the rule stays the same.
+    orientations: Vec<Orientation>,
+    best: Option<String>,
+    phases: u64,
+    population: usize,
+}
+
+impl Namer {
+    pub fn new(transition: &Transition) -> Self {
+        let keeps_the_rule = |&to: &Orientation| transition.is_symmetric(to);
+        let orientations = ORIENTATIONS.into_iter().filter(keeps_the_rule).collect();
+        Self { orientations, best: None, phases: 0, population: 0 }
+    }
+
+    pub fn add_phase(&mut self, phase: &Shape) {
+        let codes = self.orientations.iter().map(|orient| {
+            let turned = phase.cells().iter().map(|cell| {
+                let (x, y) = orient(cell.x, cell.y);
+                Cell { x, y, ..*cell }
+            });
+            spell(&Shape::of(turned).0)
+        });
+        self.best = codes.chain(self.best.take()).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        (self.phases, self.population) = (self.phases + 1, phase.cells().len());
+    }
+
+    pub fn finish(self, displacement: [i64; 2]) -> Object {
+        let prefix = match (self.phases, displacement) {
+            (1, [0, 0]) => format!("xs{}", self.population),
+            (period, [0, 0]) => format!("xp{period}"),
+            (period, _) => format!("xq{period}"),
+        };
+        let apgcode = format!("{prefix}_{}", self.best.unwrap_or_default());
+        Object { apgcode, period: self.phases, displacement }
+    }
+}
+
+/// Each further bit of the states follows after a `_`.
+fn spell(shape: &Shape) -> String {
+    let all_states = shape.cells().iter().fold(1, |all, cell| all | cell.state);
+    let planes = (0..=all_states.ilog2()).map(|plane| {
+        let mut columns = BTreeMap::new();
+        for cell in shape.cells().iter().filter(|cell| cell.state >> plane & 1 == 1) {
+            *columns.entry((cell.y / STRIP_ROWS, cell.x)).or_default() |=
+                1 << (cell.y % STRIP_ROWS);
+        }
+        spell_columns(columns)
+    });
+    planes.collect::<Vec<_>>().join("_")
+}
+
+/// The columns that are not blank, by strip and `x`.
+fn spell_columns(columns: BTreeMap<(i64, i64), usize>) -> String {
+    let (mut code, mut strip, mut next_x) = (String::new(), 0, 0);
+    for ((own_strip, x), column) in columns {
+        while strip < own_strip {
+            code.push('z');
+            (strip, next_x) = (strip + 1, 0);
+        }
+        let mut blanks = (x - next_x) as usize;
+        while blanks >= 4 {
+            let more = (blanks - 4).min(DIGITS.len() - 1);
+            code.extend(['y', DIGITS[more].into()]);
+            blanks -= 4 + more;
+        }
+        code.push_str(["", "0", "w", "x"][blanks]);
+        code.push(DIGITS[column].into());
+        next_x = x + 1;
+    }
+    if code.is_empty() { "0".into() } else { code }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::seeded_cases(200))]
+
+    #[test]
+    fn a_code_reads_back_as_its_cells(
+        points in proptest::collection::hash_set((0..130_i64, 0..23_i64), 1..40),
+    ) {
+        let (shape, _) = Shape::of(points.into_iter().map(|(x, y)| Cell { x, y, state: 1 }));
+        let read = crate::format::read_apgcode(&format!("xp2_{}", spell(&shape))).unwrap();
+        assert_eq!(Shape::of(read.states().map(Cell::new)).0, shape);
+    }
+}

@@ -1,0 +1,122 @@
+//! Still lifes, oscillators and spaceships: finding them on a board, and naming them.
+
+mod code;
+mod names;
+mod shape;
+mod sheet;
+mod split;
+mod survey;
+mod zoo;
+
+pub use code::Namer;
+pub use names::common_name;
+pub use shape::{Cell, Shape};
+pub use survey::{Found, LONGEST_PERIOD, survey};
+pub use zoo::{Orbit, Zoo};
+
+use super::gcd;
+use std::fmt;
+
+/// A pattern that comes back, in its place or elsewhere.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Object {
+    apgcode: String,
+    period: u64,
+    displacement: [i64; 2],
+}
+
+/// The class of an [`Object`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ObjectKind {
+    /// It never changes.
+    StillLife,
+    /// It comes back to its place.
+    Oscillator,
+    /// It comes back elsewhere.
+    Spaceship,
+}
+
+impl Object {
+    /// Whether it stays still, oscillates or moves.
+    pub fn kind(&self) -> ObjectKind {
+        match (self.period, self.displacement) {
+            (1, [0, 0]) => ObjectKind::StillLife,
+            (_, [0, 0]) => ObjectKind::Oscillator,
+            _ => ObjectKind::Spaceship,
+        }
+    }
+
+    /// Its canonical code, such as `xq4_153`, which is the same in every phase and orientation.
+    pub fn apgcode(&self) -> &str {
+        &self.apgcode
+    }
+
+    /// The generations after which it first comes back.
+    pub fn period(&self) -> u64 {
+        self.period
+    }
+
+    /// How far it moves in a period, rightwards and downwards.
+    pub fn displacement(&self) -> [i64; 2] {
+        self.displacement
+    }
+
+    /// A spaceship's speed, such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
+    pub fn speed(&self) -> Option<String> {
+        let [x, y] = self.displacement.map(|side| u128::from(side.unsigned_abs()));
+        let divisor = gcd(gcd(x, y), self.period.into());
+        let [long, short, period] = [x.max(y), x.min(y), self.period.into()].map(|n| n / divisor);
+        let times = if long == 1 { String::new() } else { long.to_string() };
+        let over = if period == 1 { String::new() } else { format!("/{period}") };
+        match (long, short) {
+            (0, _) => None,
+            (_, 0) => Some(format!("{times}c{over} orthogonal")),
+            _ if long == short => Some(format!("{times}c{over} diagonal")),
+            _ => Some(format!("({long},{short})c{over} oblique")),
+        }
+    }
+
+    /// Its usual name, if it is a common object.
+    pub fn name(&self) -> Option<&'static str> {
+        common_name(&self.apgcode)
+    }
+}
+
+impl fmt::Display for ObjectKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::StillLife => "still life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+        })
+    }
+}
+
+impl fmt::Display for Object {
+    /// Such as `glider: spaceship of period 4, c/4 diagonal, xq4_153`. A long code is left out.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LONGEST_CODE: usize = 60;
+        self.name().into_iter().try_for_each(|name| write!(f, "{name}: "))?;
+        write!(f, "{}", self.kind())?;
+        if self.kind() != ObjectKind::StillLife {
+            write!(f, " of period {}", self.period)?;
+        }
+        let code = Some(self.apgcode.clone()).filter(|code| code.len() <= LONGEST_CODE);
+        self.speed().into_iter().chain(code).try_for_each(|detail| write!(f, ", {detail}"))
+    }
+}
+
+#[test]
+fn speeds_are_in_lowest_terms() {
+    for (period, displacement, speed) in [
+        (4, [-1, 1], "c/4 diagonal"),
+        (4, [0, -2], "c/2 orthogonal"),
+        (5, [2, 0], "2c/5 orthogonal"),
+        (1, [1, 0], "c orthogonal"),
+        (6, [1, -2], "(2,1)c/6 oblique"),
+    ] {
+        let object = Object { apgcode: String::new(), period, displacement };
+        assert_eq!(object.speed().unwrap(), speed);
+    }
+}

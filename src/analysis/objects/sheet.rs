@@ -1,0 +1,148 @@
+//! A copy of a board, on which cells are gathered into clusters.
+//!
+//! Besides the live cells, the sheet marks where cells are known to come to life later. Marks that
+//! share a neighbour are in one cluster, so different clusters cannot act on each other. A cluster
+//! that crosses a joined edge is unfolded, and so has positions beyond the board.
+
+use super::Cell;
+use crate::error::Result;
+use crate::memory::Growth;
+use crate::pattern::tile::{BLANK, Plane, SIDE, Tile, align, bits_between, set_bits};
+use crate::simulation::Simulation;
+use crate::space::{Field, Point, Rect};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+
+/// A larger cluster is only counted.
+const MOST_CELLS: u64 = 1 << 12;
+
+struct Leaf {
+    cells: Tile,
+    marks: Plane,
+    /// The marks that are in no cluster of this pass yet.
+    free: Plane,
+}
+
+pub struct Sheet {
+    /// By the `y` and `x` of their corners.
+    leaves: FxHashMap<(i64, i64), Box<Leaf>>,
+    field: Field,
+    /// The greatest distance at which two cells share a neighbour.
+    gap: u64,
+    queue: VecDeque<Point>,
+}
+
+#[derive(Default)]
+pub struct Cluster {
+    cells: Vec<Cell>,
+    pub population: u64,
+    pub touches_a_dead_edge: bool,
+}
+
+impl Cluster {
+    /// Unless there are too many.
+    pub fn cells(&self) -> Option<impl Iterator<Item = Cell>> {
+        (self.population <= MOST_CELLS).then(|| self.cells.iter().copied())
+    }
+
+    fn add(&mut self, cell: Point, state: u8) {
+        self.population += u64::from(state != 0);
+        if state != 0 && self.population <= MOST_CELLS {
+            self.cells.push(Cell::new((cell, state)));
+        }
+    }
+}
+
+impl Sheet {
+    pub fn copy_of(simulation: &mut Simulation) -> Result<Self> {
+        let (mut leaves, mut growth) = (FxHashMap::default(), Growth::default());
+        let leaf_bytes = size_of::<Leaf>() * simulation.rule().transition().planes();
+        simulation.stream(&mut |band| {
+            growth.allow(((leaves.len() + band.len()) * leaf_bytes) as u128, "the census")?;
+            for tile in band {
+                let leaf = Leaf { cells: tile.clone(), marks: tile.occupied(), free: BLANK };
+                leaves.insert((tile.y, tile.x), Box::new(leaf));
+            }
+            Ok(())
+        })?;
+        let gap = 2 * u64::from(simulation.rule().transition().range());
+        Ok(Self { leaves, field: simulation.grid().field(), gap, queue: VecDeque::new() })
+    }
+
+    /// Begins a pass, in which each mark can be gathered once.
+    pub fn free_all(&mut self) {
+        self.leaves.values_mut().for_each(|leaf| leaf.free = leaf.marks);
+    }
+
+    /// Begins a pass over only the live cells that the last one gathered.
+    pub fn free_gathered_cells(&mut self) {
+        for leaf in self.leaves.values_mut() {
+            let live = leaf.cells.occupied();
+            leaf.free = std::array::from_fn(|row| live[row] & !leaf.free[row]);
+        }
+    }
+
+    /// The corners of the squares that have marks, in reading order.
+    pub fn squares(&self) -> Vec<Point> {
+        let mut corners: Vec<_> = self.leaves.keys().copied().collect();
+        corners.sort_unstable();
+        corners.into_iter().map(|(y, x)| Point::new(x, y)).collect()
+    }
+
+    pub fn first_free(&self, square: Point) -> Option<Point> {
+        let free = &self.leaves.get(&(square.y, square.x))?.free;
+        let row = free.iter().position(|&row| row != 0)?;
+        Some(Point::new(square.x + i64::from(free[row].trailing_zeros()), square.y + row as i64))
+    }
+
+    /// Says whether the mark is new.
+    pub fn mark(&mut self, cell: Point) -> bool {
+        let Some(Point { x, y }) = self.field.fold(cell) else { return false };
+        let leaf = self.leaves.entry((align(y), align(x))).or_insert_with(|| {
+            Box::new(Leaf { cells: Tile::empty(align(x), align(y)), marks: BLANK, free: BLANK })
+        });
+        let (row, bit) = (&mut leaf.marks[(y - align(y)) as usize], 1 << (x - align(x)));
+        std::mem::replace(row, *row | bit) & bit == 0
+    }
+
+    /// Gathers the cluster around a mark. It has no cells if this pass has gathered it already.
+    pub fn gather(&mut self, seed: Point, cluster: &mut Cluster) {
+        cluster.cells.clear();
+        (cluster.population, cluster.touches_a_dead_edge) = (0, false);
+        self.take(Rect::of_cell(seed), Point::default(), cluster);
+        while let Some(cell) = self.queue.pop_front() {
+            let near = Rect::of_cell(cell).grown(self.gap);
+            if self.field.rect.encloses(near) {
+                self.take(near, Point::default(), cluster);
+                continue;
+            }
+            for unfolded in near.cells() {
+                if let Some(at) = self.field.fold(unfolded) {
+                    let offset = Point::new(unfolded.x - at.x, unfolded.y - at.y);
+                    self.take(Rect::of_cell(at), offset, cluster);
+                } else {
+                    cluster.touches_a_dead_edge = true;
+                }
+            }
+        }
+    }
+
+    /// Adds the free marks in a region of the board to the cluster, moved by `offset`.
+    fn take(&mut self, region: Rect, offset: Point, cluster: &mut Cluster) {
+        for top in (align(region.y)..region.bottom()).step_by(SIDE as usize) {
+            for left in (align(region.x)..region.right()).step_by(SIDE as usize) {
+                let Some(leaf) = self.leaves.get_mut(&(top, left)) else { continue };
+                let columns = bits_between(region.x - left, region.right() - left);
+                for y in region.y.max(top)..region.bottom().min(top + SIDE) {
+                    let row = (y - top) as usize;
+                    for column in set_bits(leaf.free[row] & columns) {
+                        let cell = Point::new(left + i64::from(column) + offset.x, y + offset.y);
+                        cluster.add(cell, leaf.cells.state(column, row));
+                        self.queue.push_back(cell);
+                    }
+                    leaf.free[row] &= !columns;
+                }
+            }
+        }
+    }
+}

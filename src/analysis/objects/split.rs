@@ -1,0 +1,110 @@
+//! Taking apart neighbours that do not act on each other, such as the two blocks of a bi-block.
+//!
+//! Each island of cells starts as a part. The parts are followed through one period, and those around
+//! a cell are joined wherever that cell would fare otherwise if each of them were alone.
+
+use super::{Cell, Orbit, Shape};
+use crate::rule::Transition;
+use crate::space::{Point, Rect};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Looks at cells, above which an orbit is left whole.
+const MOST_WORK: usize = 1 << 30;
+
+/// For each live cell, its state and a member of its part.
+type Labelled = FxHashMap<Point, (u8, usize)>;
+
+/// The first phase of each part.
+pub fn split(orbit: &Orbit, transition: &Transition, starts_odd: bool) -> Vec<Shape> {
+    let whole = &orbit.phases[0].0;
+    let work = whole.cells().len() * orbit.phases.len();
+    if work.saturating_mul(transition.neighbourhood_cells().pow(2)) > MOST_WORK {
+        return vec![whole.clone()];
+    }
+    let cells = whole.cells().iter().enumerate();
+    let first: Labelled = cells.map(|(index, cell)| (cell.point(), (cell.state, index))).collect();
+    let mut parts = Parts { leaders: (0..first.len()).collect(), count: first.len() };
+    for (&cell, &(_, own)) in &first {
+        around(cell, 1).filter_map(|at| first.get(&at)).for_each(|other| parts.join(own, other.1));
+    }
+    while parts.count > 1 {
+        let count_before = parts.count;
+        let last = (0..orbit.phases.len()).fold(first.clone(), |cells, age| {
+            parts.follow(&cells, transition, (usize::from(starts_odd) + age) as u128)
+        });
+        // Such as a spaceship and its spark, which it leaves behind and makes again.
+        let [dx, dy] = orbit.displacement;
+        for (cell, &(_, own)) in &first {
+            let successor = last.get(&Point::new(cell.x + dx, cell.y + dy));
+            successor.into_iter().for_each(|other| parts.join(own, other.1));
+        }
+        if parts.count == count_before {
+            break;
+        }
+    }
+    let mut members: FxHashMap<usize, Vec<Cell>> = FxHashMap::default();
+    for (index, &cell) in whole.cells().iter().enumerate() {
+        members.entry(parts.leader(index)).or_default().push(cell);
+    }
+    members.into_values().map(|cells| Shape::of(cells).0).collect()
+}
+
+fn around(cell: Point, range: u32) -> impl Iterator<Item = Point> {
+    Rect::of_cell(cell).grown(range.into()).cells()
+}
+
+struct Parts {
+    leaders: Vec<usize>,
+    count: usize,
+}
+
+impl Parts {
+    fn leader(&self, mut member: usize) -> usize {
+        while self.leaders[member] != member {
+            member = self.leaders[member];
+        }
+        member
+    }
+
+    fn join(&mut self, one: usize, other: usize) {
+        let leaders = [one, other].map(|member| self.leader(member));
+        let leader = leaders[0].min(leaders[1]);
+        self.count -= usize::from(leaders[0] != leaders[1]);
+        for member in [one, other, leaders[0], leaders[1]] {
+            self.leaders[member] = leader;
+        }
+    }
+
+    /// The next generation. Parts that act on each other on the way there are joined afterwards.
+    fn follow(&mut self, cells: &Labelled, transition: &Transition, generation: u128) -> Labelled {
+        let range = transition.range();
+        let reached: FxHashSet<_> = cells.keys().flat_map(|&cell| around(cell, range)).collect();
+        let (mut next, mut meetings) = (Labelled::default(), Vec::new());
+        for cell in reached {
+            let near = around(cell, range).filter_map(|at| cells.get(&at));
+            let mut near: Vec<_> = near.map(|&(_, member)| self.leader(member)).collect();
+            near.sort_unstable();
+            near.dedup();
+            let state_with = |only: Option<usize>| {
+                transition.next_state(generation, |dx, dy| {
+                    let found = cells.get(&Point::new(cell.x + dx, cell.y + dy));
+                    let counts = |member| only.is_none_or(|part| self.leader(member) == part);
+                    found.filter(|found| counts(found.1)).map_or(0, |found| found.0)
+                })
+            };
+            let together = state_with(None);
+            let alone = near.iter().map(|&part| (state_with(Some(part)), part));
+            let alone: Vec<_> = alone.filter(|&(state, _)| state != 0).collect();
+            if together != 0 {
+                next.insert(cell, (together, alone.first().map_or(near[0], |maker| maker.1)));
+            }
+            if !alone.iter().map(|maker| maker.0).eq((together != 0).then_some(together)) {
+                meetings.push(near);
+            }
+        }
+        for near in meetings {
+            near.iter().for_each(|&part| self.join(near[0], part));
+        }
+        next
+    }
+}

@@ -1,0 +1,104 @@
+//! Noticing that a whole board repeats.
+
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::simulation::Simulation;
+use crate::space::Rect;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Equal for equal boards, and almost never for others. It holds the generation's parity if the rule
+/// depends on that.
+type Hash = (u64, bool);
+
+fn hash(simulation: &mut Simulation) -> Result<Option<Hash>> {
+    let is_odd = simulation.rule().transition().alternates() && simulation.generation() % 2 == 1;
+    let cells = simulation.fingerprint()?;
+    #[cfg(test)]
+    let cells = cells.map(super::tests::weakened);
+    Ok(cells.map(|cells| (cells, is_odd)))
+}
+
+#[derive(Default)]
+pub struct Repeats {
+    generations: FxHashMap<Hash, u128>,
+    /// Populations and bounds, which cost an infinite grid far less than a hash does.
+    outlines: FxHashSet<(u128, Option<Rect>)>,
+}
+
+/// The board seems to be as it was at an earlier generation.
+pub struct Cycle {
+    pub since: u128,
+    multiple_of_period: u128,
+}
+
+impl Repeats {
+    pub fn look(&mut self, simulation: &mut Simulation) -> Result<Option<Cycle>> {
+        let is_infinite = simulation.grid().size().is_none();
+        if is_infinite && self.outlines.insert((simulation.population()?, simulation.bounds()?)) {
+            return Ok(None);
+        }
+        let now = simulation.generation();
+        let since = hash(simulation)?.and_then(|hash| self.generations.insert(hash, now));
+        Ok(since.map(|since| Cycle { since, multiple_of_period: now - since }))
+    }
+}
+
+impl Cycle {
+    /// Advances from where the cycle was noticed until the hash comes back, unless it does not.
+    pub fn period(&self, simulation: &mut Simulation) -> Result<Option<u128>> {
+        let (start, wanted) = (simulation.generation(), hash(simulation)?);
+        for period in divisors(self.multiple_of_period) {
+            simulation.advance_to(start.saturating_add(period))?;
+            if hash(simulation)? == wanted {
+                return Ok(Some(period));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Advances by up to two periods.
+    pub fn is_real(&self, simulation: &mut Simulation) -> Result<bool> {
+        let Some(period) = self.period(simulation)? else { return Ok(false) };
+        Ok(confirm(simulation, period)?.is_some())
+    }
+}
+
+fn divisors(number: u128) -> Vec<u128> {
+    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
+    let mut divisors: Vec<_> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
+    divisors.sort_unstable();
+    divisors.dedup();
+    divisors
+}
+
+/// The first of some rising generations whose hash comes back after `period`.
+pub fn first_repeating(
+    simulation: &mut Simulation,
+    tries: &[u128],
+    period: u128,
+) -> Result<Option<u128>> {
+    // A pass of another depth would wake the board, so tries that are whole passes apart stay so.
+    let step = tries.get(1).map_or(1, |second| second - tries[0]);
+    let lag = if step.is_multiple_of(8) { crate::analysis::lcm(period, 8) } else { period };
+    let mut stops: Vec<_> = tries.iter().flat_map(|&at| [at, at.saturating_add(lag)]).collect();
+    stops.sort_unstable();
+    stops.dedup();
+    let mut hashes = FxHashMap::default();
+    for stop in stops {
+        simulation.advance_to(stop)?;
+        let now = hash(simulation)?;
+        let earlier = stop.checked_sub(lag).filter(|earlier| tries.contains(earlier));
+        if earlier.is_some_and(|earlier| now.is_some() && hashes[&earlier] == now) {
+            return Ok(earlier);
+        }
+        hashes.insert(stop, now);
+    }
+    Ok(None)
+}
+
+/// Advances by `period`, and returns the cells from before if they are the same.
+pub fn confirm(simulation: &mut Simulation, period: u128) -> Result<Option<Pattern>> {
+    let before = simulation.to_pattern()?;
+    simulation.advance_to(before.generation().saturating_add(period))?;
+    Ok(simulation.to_pattern()?.has_the_cells_of(&before).then_some(before))
+}

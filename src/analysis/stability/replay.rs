@@ -1,0 +1,90 @@
+//! Going back to the generation at which a board settled.
+
+use crate::error::{ErrorKind, Result};
+use crate::pattern::Pattern;
+use crate::simulation::Simulation;
+use std::time::{Duration, Instant};
+
+/// The first copy, and the latest ones.
+const MOST_COPIES: usize = 3;
+/// Running takes at least this many times as long as copying.
+const RUNNING_PER_COPYING: u32 = 24;
+/// Each replay narrows the search by this factor.
+const TRIES_PER_REPLAY: u128 = 64;
+
+/// Copies of a running board, the earliest first.
+pub struct Copies {
+    copies: Vec<Pattern>,
+    not_before: Instant,
+}
+
+impl Copies {
+    pub fn new(simulation: &mut Simulation) -> Result<Self> {
+        let mut copies = Self { copies: Vec::new(), not_before: Instant::now() };
+        copies.add(simulation).map(|()| copies)
+    }
+
+    fn add(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let started = Instant::now();
+        let copy = simulation.to_pattern();
+        let pause = started.elapsed().max(Duration::from_micros(50)) * RUNNING_PER_COPYING;
+        self.not_before = Instant::now() + pause;
+        copy.map(|copy| self.copies.push(copy))
+    }
+
+    /// A copy only shortens the replay, so one that the memory cannot hold is left out.
+    pub fn add_if_due(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let [first, last] = [0, self.copies.len() - 1].map(|index| self.copies[index].generation());
+        let has_aged = simulation.generation() - last > (last - first) / 3;
+        if !has_aged || Instant::now() < self.not_before {
+            return Ok(());
+        }
+        if self.copies.len() == MOST_COPIES {
+            self.copies.remove(1);
+        }
+        match self.add(simulation) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(()),
+            added => added,
+        }
+    }
+
+    pub fn travel(&self, simulation: &mut Simulation, generation: u128) -> Result<()> {
+        let copy = self.copies.iter().rfind(|copy| copy.generation() <= generation);
+        simulation.rewind_to(copy.unwrap_or(&self.copies[0]))?;
+        simulation.advance_to(generation)
+    }
+
+    /// Travels to the first generation that has a property which, once there, stays. `high` has it.
+    /// `first_among` advances through some generations, and gives the first that has it too.
+    pub fn earliest(
+        &self,
+        simulation: &mut Simulation,
+        mut high: u128,
+        mut first_among: impl FnMut(&mut Simulation, &[u128]) -> Result<Option<u128>>,
+    ) -> Result<u128> {
+        // A copy of the latest generation that is known to lack the property.
+        let mut lacking: Option<Pattern> = None;
+        let mut low = None;
+        while low.is_none_or(|low| low + 1 < high) {
+            let earlier = self.copies.iter().rfind(|copy| copy.generation() < high);
+            let Some(copy) = lacking.as_ref().or(earlier) else { break };
+            simulation.rewind_to(copy)?;
+            if let Some(low) = low {
+                simulation.advance_to(low)?;
+                lacking = Some(simulation.to_pattern()?);
+            }
+            let from = simulation.generation();
+            let step = (high - from).div_ceil(TRIES_PER_REPLAY);
+            let step = if step > 1 { step.next_multiple_of(8) } else { 1 };
+            let tries = std::iter::successors(Some(from), |at| at.checked_add(step));
+            let tries: Vec<_> = tries.take_while(|&at| at < high).collect();
+            high = first_among(simulation, &tries)?.unwrap_or(high);
+            low = tries.into_iter().rfind(|&at| at < high).or(low);
+        }
+        match lacking {
+            Some(copy) => simulation.rewind_to(&copy).and_then(|()| simulation.advance_to(high))?,
+            None => self.travel(simulation, high)?,
+        }
+        Ok(high)
+    }
+}

@@ -1,0 +1,270 @@
+//! Running a soup for each rule, density and seed.
+
+mod ledger;
+
+pub use ledger::Ledger;
+
+use super::batch::{Shard, run_batch};
+use crate::error::{Error, Result};
+use crate::pattern::soup::Soup;
+use crate::rule::Rule;
+use crate::simulation::{Options, Simulation};
+use crate::space::Size;
+use std::ops::Range;
+use std::path::Path;
+
+/// A spreadsheet rounds a number of more digits.
+const SEED_LIMIT: u64 = 10_u64.pow(15);
+const MOST_TRIALS: u128 = 1 << 26;
+
+/// A soup for each rule, density and seed. Small boards run side by side on all cores.
+///
+/// ```
+/// use cellwright::{Options, Size, Sweep};
+///
+/// let sweep = Sweep::new(Options::new().size(Size::new(64, 64)?), 100);
+/// let trials = sweep.densities([0.2, 0.4]).seeds(1..4).run()?;
+/// assert_eq!((trials.len(), trials[3].density, trials[3].seed), (6, 0.4, 1));
+/// # Ok::<(), cellwright::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Sweep {
+    options: Options,
+    rules: Vec<Rule>,
+    densities: Vec<f64>,
+    seeds: Range<u64>,
+    patch: Option<Size>,
+    generations: u128,
+    until_stable: bool,
+    shard: Shard,
+}
+
+/// What became of one soup of a [`Sweep`]. The fields are the columns of its CSV file.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Trial {
+    /// With its grid, in a spelling that no spreadsheet takes for a date.
+    pub rule: String,
+    /// The soup's size, such as `256x256`.
+    pub soup: String,
+    /// The soup's density.
+    pub density: f64,
+    /// The soup's seed.
+    pub seed: u64,
+    /// The generations that were asked for, or the cap.
+    pub limit: u128,
+    /// Whether the run was to stop once it had settled.
+    pub until_stable: bool,
+    /// At the end of the run.
+    pub generation: u128,
+    /// At the end of the run.
+    pub population: u128,
+    /// The population over the area of the board, or on an infinite grid of the soup.
+    pub final_density: f64,
+    /// The first generation of the cycle, if one was found.
+    pub stable_at: Option<u128>,
+    /// The period of that cycle.
+    pub period: Option<u128>,
+    /// The [digest](crate::Digest) at the end, after `0x`.
+    pub digest: Option<String>,
+}
+
+/// A sweep whose settings have been checked. Its trials are numbered by rule, density and seed.
+pub struct Plan<'a> {
+    sweep: &'a Sweep,
+    boards: Vec<Board>,
+    soups: Vec<Soup>,
+}
+
+struct Board {
+    rule: Rule,
+    spelling: String,
+    soup: Size,
+    area: u128,
+}
+
+impl Sweep {
+    /// One soup of the default density, with seed 1, on the board that `options` describe.
+    pub fn new(options: Options, generations: u128) -> Self {
+        Self {
+            options,
+            rules: Vec::new(),
+            densities: Soup::default().density().into_iter().collect(),
+            seeds: 1..2,
+            patch: None,
+            generations,
+            until_stable: false,
+            shard: Shard::WHOLE,
+        }
+    }
+
+    /// Takes the place of the options' rule, unless it is empty.
+    pub fn rules(self, rules: impl IntoIterator<Item = Rule>) -> Self {
+        Self { rules: rules.into_iter().collect(), ..self }
+    }
+
+    /// Sets the soups' densities.
+    pub fn densities(self, densities: impl IntoIterator<Item = f64>) -> Self {
+        Self { densities: densities.into_iter().collect(), ..self }
+    }
+
+    /// Sets the seeds, which must be below 10^15.
+    pub fn seeds(self, seeds: Range<u64>) -> Self {
+        Self { seeds, ..self }
+    }
+
+    /// Makes each soup a centred patch.
+    pub fn within(self, patch: impl Into<Option<Size>>) -> Self {
+        Self { patch: patch.into(), ..self }
+    }
+
+    /// Runs each board [until it is stable](Simulation::run_until_stable), with the generations as the cap.
+    pub fn until_stable(self, until_stable: bool) -> Self {
+        Self { until_stable, ..self }
+    }
+
+    /// Runs only a share of the trials.
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// Runs the trials, and returns them by rule, density and seed.
+    pub fn run(&self) -> Result<Vec<Trial>> {
+        self.run_with(None)
+    }
+
+    /// Like [`run`](Self::run), and adds each trial to a CSV file as it ends. Trials that the file has
+    /// already are not run again. A file that holds anything else is refused, and left as it is.
+    pub fn run_into(&self, path: impl AsRef<Path>) -> Result<Vec<Trial>> {
+        self.run_with(Some(path.as_ref()))
+    }
+
+    fn run_with(&self, path: Option<&Path>) -> Result<Vec<Trial>> {
+        let plan = self.plan()?;
+        let mut ledger = Ledger::open(&plan, path)?;
+        plan.run(&ledger.missing(), |trial| ledger.add(trial))?;
+        ledger.finish()
+    }
+
+    #[doc(hidden)]
+    pub fn plan(&self) -> Result<Plan<'_>> {
+        if self.seeds.end > SEED_LIMIT {
+            return Err(Error::bad_input(
+                "a sweep's seeds must be below 10^15, or a spreadsheet would round them",
+            ));
+        }
+        let mut plan = Plan { sweep: self, boards: Vec::new(), soups: Vec::new() };
+        for &density in &self.densities {
+            let soup = self.patch.into_iter().fold(Soup::with_density(density)?, Soup::within);
+            if plan.soups.iter().all(|other| other.density() != soup.density()) {
+                plan.soups.push(soup);
+            }
+        }
+        let with_each = self.rules.iter().map(|rule| self.options.clone().rule(rule.clone()));
+        for options in with_each.chain(self.rules.is_empty().then(|| self.options.clone())) {
+            let rule = options.resolve(&Rule::life())?;
+            let whole = self.patch.into_iter().fold(Soup::default(), Soup::within);
+            let rect = whole.place(rule.grid())?.rect;
+            let soup = Size::new(rect.width, rect.height)?;
+            if plan.boards.iter().all(|other| other.rule != rule) {
+                let area = rule.grid().size().unwrap_or(soup).area();
+                plan.boards.push(Board { spelling: spell(&rule), rule, soup, area });
+            }
+        }
+        if (plan.boards.len() * plan.soups.len()) as u128 * u128::from(plan.seeds()) > MOST_TRIALS {
+            return Err(Error::too_large("a sweep may have at most 2^26 trials"));
+        }
+        Ok(plan)
+    }
+}
+
+/// Golly's `12/3/4` would be a date, so a Generations rule becomes `B3/S12/C4`.
+fn spell(rule: &Rule) -> String {
+    let canonical = rule.to_string();
+    match canonical.splitn(3, '/').collect::<Vec<_>>()[..] {
+        [survival, birth, rest] if !canonical.starts_with("MAP") => {
+            format!("B{birth}/S{survival}/C{rest}")
+        }
+        _ => canonical,
+    }
+}
+
+impl Plan<'_> {
+    fn seeds(&self) -> u64 {
+        self.sweep.seeds.end.saturating_sub(self.sweep.seeds.start)
+    }
+
+    fn own_numbers(&self) -> impl Iterator<Item = u64> {
+        self.sweep.shard.of((self.boards.len() * self.soups.len()) as u64 * self.seeds())
+    }
+
+    /// Unless the trial is no part of this sweep, in any shard.
+    fn number_of(&self, trial: &Trial) -> Option<u64> {
+        let Sweep { seeds, generations, until_stable, .. } = self.sweep;
+        let is_its =
+            |board: &Board| board.spelling == trial.rule && board.soup.to_string() == trial.soup;
+        let board = self.boards.iter().position(is_its)?;
+        let soup = self.soups.iter().position(|soup| soup.density() == Some(trial.density))?;
+        let ran_alike = (trial.limit, trial.until_stable) == (*generations, *until_stable);
+        (ran_alike && seeds.contains(&trial.seed)).then(|| {
+            (board * self.soups.len() + soup) as u64 * self.seeds() + trial.seed - seeds.start
+        })
+    }
+
+    /// Hands over the trials with these numbers as they end.
+    pub fn run(&self, numbers: &[u64], sink: impl FnMut(Trial) -> Result<()>) -> Result<()> {
+        let Sweep { options, generations, .. } = self.sweep;
+        let new_worker = |options: Options| {
+            let mut kept: Option<Simulation> = None;
+            move |&number: &u64| {
+                let (kind, seed) = ((number / self.seeds()) as usize, number % self.seeds());
+                let board = &self.boards[kind / self.soups.len()];
+                let soup = self.soups[kind % self.soups.len()].clone();
+                let soup = soup.seeded(self.sweep.seeds.start + seed);
+                kept.take_if(|kept| *kept.rule() != board.rule);
+                let options = options.clone().rule(board.rule.clone());
+                self.try_soup(Simulation::reused(&mut kept, &soup, &options)?, board, &soup)
+            }
+        };
+        let cells = self.boards.iter().map(|board| board.area).max().unwrap_or(0);
+        // An engine serves many trials, which together may repay a GPU.
+        let planned = generations.saturating_mul((numbers.len() / self.boards.len()) as u128);
+        let options = options.clone().planned_generations(planned.max(*generations));
+        run_batch(&options, cells, numbers.iter(), new_worker, sink)
+    }
+
+    fn try_soup(&self, simulation: &mut Simulation, board: &Board, soup: &Soup) -> Result<Trial> {
+        let Sweep { generations, until_stable, .. } = *self.sweep;
+        let stability = match until_stable {
+            true => simulation.run_until_stable(generations)?,
+            false => simulation.advance_to(generations).map(|()| None)?,
+        };
+        let summary = simulation.summary()?;
+        Ok(Trial {
+            rule: board.spelling.clone(),
+            soup: board.soup.to_string(),
+            density: soup.density().unwrap_or_default(),
+            seed: soup.seed(),
+            limit: generations,
+            until_stable,
+            generation: simulation.generation(),
+            population: summary.population(),
+            final_density: summary.population() as f64 / board.area as f64,
+            stable_at: stability.map(|stability| stability.generation),
+            period: stability.map(|stability| stability.period),
+            digest: summary.digest().map(|digest| format!("0x{digest}")),
+        })
+    }
+}
+
+#[test]
+fn a_rule_is_spelled_to_start_with_a_letter_and_to_read_back() {
+    for text in ["12/3/4", "/2/3:T9,9", "345/2/4H", "2-a/3i/5:K8*,8", "Life", "Bosco", "WireWorld"]
+    {
+        let rule: Rule = text.parse().unwrap();
+        let spelling = spell(&rule);
+        assert!(spelling.starts_with(char::is_alphabetic), "{spelling}");
+        assert_eq!(spelling.parse::<Rule>().unwrap(), rule);
+    }
+}

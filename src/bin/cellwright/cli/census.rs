@@ -1,0 +1,135 @@
+//! `cellwright census`.
+
+use super::board::{Board, DEFAULT_CAP};
+use super::interrupt::Interrupt;
+use super::numbers;
+use super::progress::Progress;
+use crate::console;
+use cellwright::{Error, Options, Rule, Shard, common_name};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellwright census r-pentomino
+  cellwright census --size 1024 --edges wrap --seed 1
+  cellwright census --soup 16 --density 50% --soups 1000 --shard 1/4 --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Census {
+    /// Count a board as it stands if it has not settled after this many generations
+    #[arg(short, long, value_name = "N", value_parser = numbers::count, default_value_t = DEFAULT_CAP)]
+    generations: u128,
+    /// Add up N soups, whose seeds count up from --seed, or from 1
+    #[arg(long, value_name = "N", value_parser = numbers::boards, conflicts_with = "pattern")]
+    soups: Option<u64>,
+    /// Do only the Ith of N shares of the soups
+    #[arg(long, value_name = "I/N", requires = "soups")]
+    shard: Option<Shard>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    board: Board,
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    #[serde(flatten)]
+    census: cellwright::Census,
+    names: BTreeMap<String, &'static str>,
+    rule: String,
+    seed: Option<u64>,
+    interrupted: bool,
+}
+
+impl Census {
+    pub fn execute(self) -> anyhow::Result<ExitCode> {
+        let options = self.board.headless_options()?.planned_generations(self.generations);
+        if let Some(soups) = self.soups {
+            return self.of_soups(soups, options);
+        }
+        let source = self.board.source(None)?;
+        let mut simulation = source.start(&options)?;
+        source.notes(&simulation).into_iter().for_each(console::note);
+        let census = simulation.census(self.generations)?;
+        console::report(&Report::new(census, simulation.rule(), source.seed()), self.json)?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn of_soups(&self, soups: u64, options: Options) -> anyhow::Result<ExitCode> {
+        let (soup, rule) = (self.board.soup(Some(1)), options.resolve(&Rule::life())?);
+        let first = soup.seed();
+        first
+            .checked_add(soups - 1)
+            .ok_or_else(|| Error::bad_input("the seeds would pass 2^64; lower --seed"))?;
+        let seeds = self.shard.unwrap_or(Shard::WHOLE).of(soups).map(|index| first + index);
+        let interrupt = Interrupt::listen()?;
+        console::note(format_args!("soups: {} --soups {soups}", console::soup_flags(&soup, &rule)));
+
+        let (mut sum, progress) = (cellwright::Census::default(), Progress::new());
+        let (options, total) = (options.monitor(interrupt.monitor()), seeds.size_hint().0 as u128);
+        let mut add = |census| {
+            sum.add(&census);
+            progress.show(sum.boards.into(), total, format_args!("{} soups", sum.boards));
+            Ok(())
+        };
+        interrupt.excuse(cellwright::Census::of_each_soup(
+            &soup,
+            seeds,
+            &options,
+            self.generations,
+            &mut add,
+        ))?;
+        drop(progress);
+        let report = Report {
+            interrupted: u128::from(sum.boards) < total,
+            ..Report::new(sum, &rule, Some(first))
+        };
+        console::report(&report, self.json)?;
+        Ok(interrupt.exit_code())
+    }
+}
+
+impl Report {
+    fn new(census: cellwright::Census, rule: &Rule, seed: Option<u64>) -> Self {
+        let names =
+            census.objects.keys().filter_map(|code| Some((code.clone(), common_name(code)?)));
+        Self { names: names.collect(), census, rule: rule.to_string(), seed, interrupted: false }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cellwright::Census {
+            objects, unclassified, unclassified_cells, boards, unsettled, ..
+        } = &self.census;
+        let total = objects.values().sum::<u64>() + unclassified;
+        let mut row = |count: u64, name: &str, code: &str| {
+            writeln!(
+                f,
+                "{count:>12}  {:>8.4}%  {name:<24}{code}",
+                100.0 * count as f64 / total as f64
+            )
+        };
+        for (code, count) in self.census.ranking() {
+            row(count, common_name(code).unwrap_or_default(), code)?;
+        }
+        if *unclassified > 0 {
+            row(*unclassified, "unclassified", &format!("{unclassified_cells} cells"))?;
+        }
+        write!(f, "{total:>12}  in all")?;
+        if *boards != 1 {
+            write!(f, ", on {boards} boards")?;
+        }
+        if *unsettled > 0 {
+            write!(
+                f,
+                "\nboards that reached the cap, and were counted as they stood: {unsettled}"
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! `cellwright identify`.
+
+use super::{numbers, pattern};
+use crate::console;
+use cellwright::{Object, Rule};
+use std::fmt;
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellwright identify found.rle
+  cellwright identify xq4_153 --rule HighLife --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Identify {
+    #[arg(help = pattern::HELP)]
+    pattern: PathBuf,
+    /// Use this rule in place of the pattern's own
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// The longest period to look for
+    #[arg(short, long, value_name = "N", value_parser = numbers::boards, default_value_t = 10_000)]
+    generations: u64,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Report<'a> {
+    kind: String,
+    apgcode: Option<&'a str>,
+    period: Option<u64>,
+    displacement: Option<[i64; 2]>,
+    speed: Option<String>,
+    name: Option<&'a str>,
+    #[serde(skip)]
+    longest_period: u64,
+}
+
+impl Identify {
+    pub fn execute(self) -> anyhow::Result<()> {
+        let (pattern, _) = pattern::locate(&self.pattern)?.read()?;
+        let pattern = self.rule.into_iter().fold(pattern, cellwright::Pattern::with_rule);
+        let object = pattern.identify(self.generations)?;
+        let object = object.as_ref();
+        let report = Report {
+            kind: object.map_or("none".into(), |object| object.kind().to_string()),
+            apgcode: object.map(Object::apgcode),
+            period: object.map(Object::period),
+            displacement: object.map(Object::displacement),
+            speed: object.and_then(Object::speed),
+            name: object.and_then(Object::name),
+            longest_period: self.generations,
+        };
+        console::report(&report, self.json)
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "kind          {}", self.kind)?;
+        if self.period.is_none() {
+            let longest = self.longest_period;
+            return write!(
+                f,
+                ": it does not come back within {longest} generations. Try `cellwright census`"
+            );
+        }
+        let rows = [
+            ("name", self.name.map(str::to_owned)),
+            ("period", self.period.map(|period| period.to_string())),
+            ("displacement", self.displacement.map(|[x, y]| format!("({x}, {y})"))),
+            ("speed", self.speed.clone()),
+            ("apgcode", self.apgcode.map(str::to_owned)),
+        ];
+        let mut rows = rows.into_iter().filter_map(|(label, value)| Some((label, value?)));
+        rows.try_for_each(|(label, value)| write!(f, "\n{label:<14}{value}"))
+    }
+}

@@ -1,0 +1,21 @@
+//! Making sure that one of a command's files does not overwrite another.
+
+use cellwright::{Error, Result};
+use std::path::{Path, PathBuf};
+
+pub fn check_distinct<const N: usize>(paths: [&Option<PathBuf>; N]) -> Result<()> {
+    let paths: Vec<_> = paths.into_iter().flatten().collect();
+    for (index, path) in paths.iter().enumerate() {
+        if paths[..index].iter().any(|other| resolved(other) == resolved(path)) {
+            return Err(Error::bad_input(format_args!(
+                "{} is named for two purposes; give each its own file",
+                path.display()
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+}

@@ -1,0 +1,183 @@
+//! `cellwright run`.
+
+mod checkpoint;
+mod report;
+mod runner;
+mod stats;
+
+use super::board::{Board, DEFAULT_CAP, Source};
+use super::interrupt::Interrupt;
+use super::numbers;
+use super::picture::{self, Picture};
+use crate::console;
+use cellwright::internal::{Image, check_early};
+use cellwright::{Error, Framing, Grid, Pattern, Recorder, Rule, Simulation};
+use checkpoint::{Checkpoint, Identity, Note};
+use report::Report;
+use runner::Runner;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellwright run gun.rle -g 1000 -o later.rle
+  cellwright run r-pentomino --until-stable --stats r.csv --plot r.png
+  cellwright run gosper-gun -g 120 --record gun.gif
+  cellwright run --size 65536 --edges wrap --density 37% --seed 7 -g 1e6 --checkpoint big.cwb";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("rows").args(["stats", "plot"]).multiple(true))]
+pub struct Run {
+    /// How far to advance, such as 1000, 1e6 or 2^40. With --until-stable it is the cap, a million by default
+    #[arg(short, long, value_name = "N", value_parser = numbers::count, allow_negative_numbers = true)]
+    #[arg(required_unless_present = "until_stable")]
+    generations: Option<u128>,
+    /// Stop where the board begins to repeat, on the plane apart from escaping spaceships
+    #[arg(long)]
+    until_stable: bool,
+    /// Save the result, also after Ctrl-C. The extension picks the format: .rle, .cells, .lif or .mc, or .cwb for huge boards, with .gz to compress, or .png
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Write the population, density and bounds over time
+    #[arg(long, value_name = "FILE.csv")]
+    stats: Option<PathBuf>,
+    /// Draw the population over time
+    #[arg(long, value_name = "FILE.png")]
+    plot: Option<PathBuf>,
+    /// Generations between rows of --stats and --plot [default: for up to 1000 rows]
+    #[arg(long, value_name = "N", value_parser = numbers::positive, requires = "rows")]
+    every: Option<NonZero<u128>>,
+    /// Save the run here now and then, and on Ctrl-C or SIGTERM. The same command resumes from it
+    #[arg(long, value_name = "FILE", conflicts_with = "record")]
+    checkpoint: Option<PathBuf>,
+    /// Seconds between checkpoints
+    #[arg(long, value_name = "SECONDS", value_parser = numbers::seconds, default_value = "300", requires = "checkpoint")]
+    checkpoint_every: Duration,
+    #[command(flatten)]
+    board: Board,
+    #[command(flatten)]
+    picture: Picture,
+    /// Record the run as run.gif, or for run.png as run-00000.png and so on
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Generations between frames [default: for up to 250 frames]
+    #[arg(long, value_name = "N", value_parser = numbers::positive, requires = "record")]
+    frame_every: Option<NonZero<u128>>,
+    /// Milliseconds for which a GIF shows each frame
+    #[arg(long, value_name = "MS", value_parser = numbers::milliseconds, default_value = "50", requires = "record")]
+    interval: Duration,
+}
+
+impl Run {
+    pub fn execute(self) -> anyhow::Result<ExitCode> {
+        self.check_paths()?;
+        let (mut runner, last) = self.start()?;
+        let from = runner.simulation.generation();
+        let has_ended = runner.run(last)?;
+
+        // Each is tried, so that one which fails does not cost the others.
+        let checkpointed = runner.save_checkpoint();
+        let Runner { mut simulation, note, stats, recorder, stepping, interrupt, .. } = runner;
+        let outcomes = [
+            checkpointed,
+            self.output.iter().try_for_each(|path| Ok(self.picture.save(&mut simulation, path)?)),
+            stats.map_or(Ok(()), |stats| stats.finish(&simulation.rule().to_string())),
+            recorder.map_or(Ok(()), |recorder| Ok(recorder.finish()?)),
+        ];
+        let done = simulation.generation().saturating_sub(from);
+        let mut report = Report::of(&mut simulation, done, stepping.as_secs_f64())?;
+        (report.seed, report.interrupted) = (note.seed, !has_ended);
+        report.settling = self.until_stable.then(|| note.stability.into());
+        console::report(&report, self.json)?;
+        outcomes.into_iter().collect::<anyhow::Result<()>>()?;
+        Ok(interrupt.exit_code())
+    }
+
+    fn generations(&self) -> u128 {
+        self.generations.unwrap_or(DEFAULT_CAP)
+    }
+
+    /// Before a large board is made.
+    fn check_paths(&self) -> cellwright::Result<()> {
+        self.output.iter().try_for_each(|path| picture::check_output(path, &Rule::life()))?;
+        self.stats.as_deref().map_or(Ok(()), check_early)?;
+        self.plot.as_deref().map_or(Ok(()), Image::check_output)?;
+        self.recorder(Framing::new())?;
+        if self.checkpoint.is_some() && self.plot.is_some() && self.stats.is_none() {
+            return Err(Error::bad_input(
+                "--plot with --checkpoint needs --stats, to keep the rows",
+            ));
+        }
+        let others = [&self.output, &self.stats, &self.plot, &self.checkpoint, &self.record];
+        super::paths::check_distinct(others)?;
+        super::paths::check_distinct([&self.stats, &self.board.pattern])
+    }
+
+    fn recorder(&self, framing: Framing) -> cellwright::Result<Option<Recorder>> {
+        self.record.as_ref().map(|path| Recorder::new(path, framing, self.interval)).transpose()
+    }
+
+    fn records_an_open_region(&self, grid: Grid) -> bool {
+        self.record.is_some() && self.picture.region.is_none() && grid.size().is_none()
+    }
+
+    /// The run at its beginning or its checkpoint, and its last generation.
+    fn start(&self) -> anyhow::Result<(Runner<'_>, u128)> {
+        let open = |path| Checkpoint::open(path, self.checkpoint_every);
+        let mut checkpoint = self.checkpoint.as_deref().map(open).transpose()?;
+        let source = match self.board.source(checkpoint.as_ref().and_then(Checkpoint::seed))? {
+            // The run may have to begin again, and a pipe cannot.
+            Source::File(path) if self.until_stable || self.record.is_some() => {
+                Source::Pattern(Pattern::open(path)?)
+            }
+            source => source,
+        };
+        let options = self.board.headless_options()?.planned_generations(self.generations());
+        let mut simulation = source.start(&options)?;
+        self.check_against(&mut simulation)?;
+        let first = simulation.generation();
+        let last =
+            first.checked_add(self.generations()).ok_or_else(Error::beyond_the_generations)?;
+        let notes = source.notes(&simulation);
+
+        let mut note = Note { seed: source.seed(), ..Note::default() };
+        if let Some(checkpoint) = &mut checkpoint {
+            let rows =
+                self.stats.as_ref().map(|_| (self.generations(), self.every.map(NonZero::get)));
+            note.run = Identity::new(&mut simulation, self.until_stable, rows)?;
+            checkpoint.resume(&mut simulation, &mut note, last)?;
+        }
+        // Until here there is nothing to save, and an interrupt ends the process at once.
+        let interrupt = Interrupt::listen()?;
+        notes.into_iter().for_each(console::note);
+        let (stats, recorder, stepping) = (None, None, Duration::ZERO);
+        let runner = Runner {
+            flags: self,
+            source,
+            simulation,
+            first,
+            note,
+            checkpoint,
+            interrupt,
+            stats,
+            recorder,
+            stepping,
+        };
+        Ok((runner, last))
+    }
+
+    /// What can be checked only once the rule and the grid are known.
+    fn check_against(&self, simulation: &mut Simulation) -> cellwright::Result<()> {
+        self.output.iter().try_for_each(|path| picture::check_output(path, simulation.rule()))?;
+        if self.record.is_some() || self.output.as_deref().is_some_and(picture::is_picture) {
+            self.picture.framing().check(simulation)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! A picture of a board, in the window's colours, made with no window and no need of a GPU.
+
+use super::{Image, Theme};
+use crate::engine::picture::Viewport;
+use crate::error::{Error, Result};
+use crate::simulation::Simulation;
+use crate::space::{Point, Rect};
+use std::num::NonZero;
+use std::path::Path;
+
+/// Every adapter has textures of this size.
+const LONGEST_SIDE: u64 = 8192;
+const USUAL_SIDE: u64 = 1024;
+const MOST_USUAL_PIXELS_PER_CELL: u64 = 12;
+const MARGIN: u64 = 2;
+
+/// What a picture shows, and how large. By default that is the whole board, or on an infinite grid the
+/// live cells, in up to 1024 pixels a side.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct Framing {
+    region: Option<Rect>,
+    scale: Option<Scale>,
+    theme: Theme,
+}
+
+/// One of the two is 1.
+#[derive(Clone, Copy, Debug)]
+struct Scale {
+    cells: u64,
+    pixels: u64,
+}
+
+impl Framing {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Shows these cells.
+    pub fn region(self, region: impl Into<Option<Rect>>) -> Self {
+        Self { region: region.into(), ..self }
+    }
+
+    /// Draws each cell as a square of pixels.
+    pub fn pixels_per_cell(self, side: NonZero<u64>) -> Self {
+        Self { scale: Some(Scale { cells: 1, pixels: side.get() }), ..self }
+    }
+
+    /// Shades each pixel by the density of a square of cells.
+    pub fn cells_per_pixel(self, side: NonZero<u64>) -> Self {
+        Self { scale: Some(Scale { cells: side.get(), pixels: 1 }), ..self }
+    }
+
+    /// Sets the colours.
+    pub fn theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Fixes the region, if it is open, so that it shows this board and these other bounds too.
+    #[doc(hidden)]
+    pub fn around(self, simulation: &mut Simulation, others: Option<Rect>) -> Result<Self> {
+        if let Some(region) = self.region.or(simulation.grid().bounds()) {
+            return Ok(self.region(region));
+        }
+        let bounds = simulation.bounds()?.into_iter().chain(others).reduce(Rect::union);
+        let bounds = bounds.unwrap_or(Rect::of_cell(Point::default()));
+        Ok(self.region(simulation.grid().clip(bounds.grown(MARGIN))))
+    }
+
+    /// The blocks, and the pixels along a side of each.
+    fn lay_out(self, simulation: &mut Simulation) -> Result<(Viewport, u32)> {
+        let region = self.around(simulation, None)?.region;
+        let region = region.filter(|&region| Rect::EVERYTHING.intersection(region) == Some(region));
+        let region = region.ok_or_else(|| {
+            Error::bad_input("a picture's region must have cells, and lie within ±2^60")
+        })?;
+        let side = region.width.max(region.height);
+        let Scale { cells, pixels } = self.scale.unwrap_or(Scale {
+            cells: side.div_ceil(USUAL_SIDE),
+            pixels: (USUAL_SIDE / side).clamp(1, MOST_USUAL_PIXELS_PER_CELL),
+        });
+        let block = cells.min(side);
+        if side.div_ceil(block).saturating_mul(pixels) > LONGEST_SIDE {
+            return Err(Error::too_large(format_args!(
+                "at this scale, {}x{} cells are more than {LONGEST_SIDE} pixels across; \
+                 lower --scale or give a smaller --region",
+                region.width, region.height
+            )));
+        }
+        let [columns, rows] = [region.width, region.height].map(|side| side.div_ceil(block) as u32);
+        Ok((
+            Viewport { corner: Point::new(region.x, region.y), block, columns, rows },
+            pixels as u32,
+        ))
+    }
+
+    /// Fails if a picture of the board as it is could not be made.
+    #[doc(hidden)]
+    pub fn check(self, simulation: &mut Simulation) -> Result<()> {
+        self.lay_out(simulation).map(drop)
+    }
+
+    pub(super) fn draw(self, simulation: &mut Simulation) -> Result<Image> {
+        let (viewport, zoom) = self.lay_out(simulation)?;
+        let blocks = simulation.picture(viewport)?.into_blocks()?;
+        let Viewport { corner, block, columns, rows } = viewport;
+        let (board, palette) = (simulation.grid().extent(), self.theme.palette());
+        let state_colours = self.theme.state_colours(simulation.rule());
+        let cells_per_block = viewport.cells_per_block(board);
+
+        let mut pixels = Vec::new();
+        for (row, blocks) in (0..).zip(blocks.chunks(columns as usize)) {
+            let start = pixels.len();
+            for (column, &entry) in (0..).zip(blocks) {
+                let (x, y) = (corner.x + column * block as i64, corner.y + row * block as i64);
+                let colour = match board.intersection(Rect::new(x, y, block, block)) {
+                    Some(_) => palette.shade(entry, cells_per_block, &state_colours),
+                    None => palette.outside,
+                };
+                let colour = colour.map(|part| (part * 255.0 + 0.5) as u8);
+                (0..zoom).for_each(|_| pixels.extend(colour));
+            }
+            let line = start..pixels.len();
+            (1..zoom).for_each(|_| pixels.extend_from_within(line.clone()));
+        }
+        Ok(Image { size: [columns * zoom, rows * zoom], pixels })
+    }
+}
+
+impl Simulation {
+    /// Saves a PNG of the board, of at most 8192 pixels a side.
+    pub fn save_picture(&mut self, path: impl AsRef<Path>, framing: Framing) -> Result<()> {
+        framing.draw(self)?.save(path.as_ref())
+    }
+}
