@@ -39,7 +39,7 @@ const NAMES: &[(&str, &str)] = &[
     ("xs14_g88b96z123", "big S"),
     ("xs16_g88m996z1221", "bi-pond"),
     ("xs18_rhe0ehr", "dead spark coil"),
-    ("xs19_69icw8ozxdd11", "eater 2"),
+    ("xs19_4aar0rbzx121", "eater 2"),
     ("xp2_7", "blinker"),
     ("xp2_7e", "toad"),
     ("xp2_318c", "beacon"),
