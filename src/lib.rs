@@ -11,6 +11,7 @@
 #![deny(unsafe_code)]
 
 mod analysis;
+mod cluster;
 mod device;
 mod engine;
 mod error;
@@ -40,6 +41,7 @@ pub use view::{Framing, Recorder, Theme};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::analysis::{Ledger, Verdict, Watch};
+    pub use crate::cluster::{Cluster, Share, Work, launched_ranks};
     pub use crate::device::{Gpu, choose_adapter, new_instance};
     pub use crate::engine::cpu::{simd_levels, thread_limit};
     pub use crate::engine::picture::{Picture, Viewport};

@@ -4,9 +4,13 @@
 use crate::error::{Error, Result};
 use indicatif::HumanBytes;
 use std::fmt::Display;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Requests below this are not worth a question to the operating system.
 const TRIVIAL_BYTES: u128 = 64 << 20;
+
+/// The processes on this machine that are about to ask for as much as this one.
+pub static SHARERS: AtomicU64 = AtomicU64::new(1);
 
 /// Fails unless `bytes` more can be allocated for `purpose`.
 pub fn require(bytes: u128, purpose: impl Display) -> Result<()> {
@@ -39,7 +43,8 @@ pub fn available() -> u64 {
     };
     // A control group's own figure for free memory counts the page cache as taken.
     let group = system.cgroup_limits();
-    group.map_or(host, |group| host.min(group.total_memory.saturating_sub(group.rss)))
+    let free = group.map_or(host, |group| host.min(group.total_memory.saturating_sub(group.rss)));
+    free / SHARERS.load(Ordering::Relaxed)
 }
 
 /// Watches a collection of unknown final size, and checks the memory each time that it has doubled.

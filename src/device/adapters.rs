@@ -89,6 +89,15 @@ pub fn choose_adapter(
     wanted: Option<&str>,
     surface: Option<&wgpu::Surface>,
 ) -> Result<wgpu::Adapter> {
+    Ok(best_adapters(instance, wanted, surface)?.swap_remove(0))
+}
+
+/// What [`choose_adapter`] gives, and the others of its kind and back end.
+pub fn best_adapters(
+    instance: &wgpu::Instance,
+    wanted: Option<&str>,
+    surface: Option<&wgpu::Surface>,
+) -> Result<Vec<wgpu::Adapter>> {
     let mut adapters = ranked(instance);
     adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
     if adapters.is_empty() {
@@ -102,10 +111,15 @@ pub fn choose_adapter(
         let Adapter { name, backend, .. } = Adapter::describe(adapter);
         format!("{name} {backend}").to_lowercase().contains(&wanted.to_lowercase())
     };
-    adapters.into_iter().find(matches).ok_or_else(|| {
+    adapters.retain(matches);
+    let class =
+        |adapter: &wgpu::Adapter| (adapter.get_info().device_type, adapter.get_info().backend);
+    let best = adapters.first().map(class).ok_or_else(|| {
         let wanted = quote(wanted);
         Error::bad_input(format_args!(
             "no adapter is named {wanted}; `cellwright devices` lists them"
         ))
-    })
+    })?;
+    adapters.retain(|adapter| class(adapter) == best);
+    Ok(adapters)
 }

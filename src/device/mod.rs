@@ -4,7 +4,7 @@ mod adapters;
 mod pipelines;
 mod resources;
 
-pub use adapters::{Adapter, AdapterKind, adapters, choose_adapter, new_instance};
+pub use adapters::{Adapter, AdapterKind, adapters, best_adapters, choose_adapter, new_instance};
 #[cfg(test)]
 pub use pipelines::assert_valid;
 pub use pipelines::fill;

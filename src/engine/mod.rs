@@ -14,6 +14,8 @@ pub use kind::EngineKind;
 
 use crate::device::Adapter;
 use crate::error::{Error, Result};
+#[cfg(feature = "mpi")]
+use crate::pattern::bitmap::Bitmap;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile, band_from};
@@ -51,6 +53,29 @@ pub trait Engine: Send {
     /// Like [`paint`](Self::paint), for all the cells of a tree.
     fn paint_tree(&mut self, tree: &Tree, alive: bool) -> Result<()> {
         tree.stream(&mut |band| self.paint(band, alive))
+    }
+
+    /// Copies `rows`, which are as wide as the board, into a bitmap of them in whole texels. The cells
+    /// come in a texel's order, since converting them would take a GPU's host longer than all else.
+    #[cfg(feature = "mpi")]
+    fn read_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
+        texels.words_mut().fill(0);
+        self.read(rows, &mut |band| {
+            band.iter().for_each(|tile| texels.paint(tile, true));
+            Ok(())
+        })?;
+        gpu::transfer::to_texels(texels);
+        Ok(())
+    }
+
+    /// The reverse of [`read_rows`](Self::read_rows). It may change the bitmap.
+    #[cfg(feature = "mpi")]
+    fn write_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
+        gpu::transfer::from_texels(texels);
+        rows.slices(SIDE).try_for_each(|slice| {
+            self.paint(&band_from(slice, 1, |_, _, _| u64::MAX).collect::<Vec<_>>(), false)?;
+            self.paint(&texels.band(slice).collect::<Vec<_>>(), true)
+        })
     }
 
     /// Does now any painting that was put off.
@@ -91,7 +116,7 @@ pub trait Engine: Send {
         Ok(self.summary()?.digest.bits())
     }
 
-    /// Replaces the board's cells with a soup.
+    /// Replaces the board's cells with a soup. On `cpu` and `gpu`, that may reach beyond the board.
     fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
         sow_by_bands(self, soup)
     }

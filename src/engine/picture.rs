@@ -7,7 +7,7 @@ use crate::space::{Point, Rect};
 use std::sync::Arc;
 
 /// A grid of square blocks of cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Viewport {
     /// The top-left cell of the top-left block.
     pub corner: Point,
@@ -161,6 +161,16 @@ impl Tally {
     fn add(&mut self, column: u64, row: u64, cells: u32, state: u8) {
         let count = &mut self.counts[(row * u64::from(self.viewport.columns) + column) as usize];
         *count = with_cells(*count, cells, state);
+    }
+
+    /// Adds the blocks of a picture of other cells, whose top row is `first_row` of this one.
+    #[cfg(feature = "mpi")]
+    pub fn add_blocks(&mut self, first_row: u32, blocks: &[u32]) {
+        let counts = &mut self.counts[first_row as usize * self.viewport.columns as usize..];
+        for (count, block) in counts.iter_mut().zip(blocks) {
+            let lowest_state = (block >> Picture::STATE_SHIFT) as u8 + 1;
+            *count = with_cells(*count, block & Picture::MOST_CELLS, lowest_state);
+        }
     }
 
     /// Joins the tallies of a viewport's [parts](Viewport::parts).

@@ -18,13 +18,30 @@ impl Bitmap {
         Self { rect, planes, words_per_row, words }
     }
 
+    /// Keeps the memory for another rectangle, whose cells are then arbitrary.
+    #[cfg(feature = "mpi")]
+    pub fn reuse_for(&mut self, rect: Rect) {
+        (self.rect, self.words_per_row) = (rect, rect.width.div_ceil(64) as usize);
+        self.words.resize(self.planes * self.words_per_row * rect.height as usize, 0);
+    }
+
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    /// A row, and all words after it.
+    #[inline]
+    pub fn rows_from(&self, plane: usize, y: i64) -> &[u64] {
+        &self.words[self.start_of(plane, y)..]
+    }
+
     pub fn rect(&self) -> Rect {
         self.rect
     }
 
     #[inline]
     pub fn row(&self, plane: usize, y: i64) -> &[u64] {
-        &self.words[self.start_of(plane, y)..][..self.words_per_row]
+        &self.rows_from(plane, y)[..self.words_per_row]
     }
 
     #[inline]

@@ -143,7 +143,7 @@ impl Default for Soup {
 }
 
 /// Which cells of a soup live.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Choice {
     All,
     /// Those whose random 32-bit number is below this one.
@@ -153,7 +153,7 @@ pub enum Choice {
 }
 
 /// A soup on its board. Positions named `column` and `row` count from the top-left of `rect`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct PlacedSoup {
     pub rect: Rect,
     pub keys: [u32; 4],

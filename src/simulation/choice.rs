@@ -1,7 +1,7 @@
 //! Choosing an engine, and starting it.
 
 use super::{EngineKind, Options};
-use crate::device::{Adapter, AdapterKind, Gpu, choose_adapter, new_instance};
+use crate::device::{Adapter, AdapterKind, Gpu, best_adapters, new_instance};
 use crate::engine::Engine;
 use crate::engine::adaptive::Adaptive;
 use crate::engine::cpu::{CpuEngine, slab_count};
@@ -28,7 +28,15 @@ const LONGEST_STAY: u128 = 1 << 14;
 /// The `cpu` engine keeps a few dozen bytes even for an empty slab.
 const MOST_EMPTY_SLABS: u128 = 1 << 20;
 
+/// Takes the place of the choice that is made here.
+pub trait EngineMaker: std::fmt::Debug + Send + Sync {
+    fn make(&self, rule: &Rule, options: &Options) -> Result<Box<dyn Engine>>;
+}
+
 pub fn start_engine(rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
+    if let Some(maker) = &options.engine_maker {
+        return maker.make(rule, options);
+    }
     let (transition, grid) = (Arc::clone(rule.transition()), rule.grid());
     let (range, is_infinite) = (transition.range(), grid.size().is_none());
     let hashlife = || {
@@ -38,10 +46,10 @@ pub fn start_engine(rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
     if options.engine == EngineKind::HashLife {
         return Ok(Box::new(hashlife()?));
     }
-    let mut starter = Starter { transition, options: options.clone(), is_infinite, gpu: None };
     if !is_infinite {
-        return starter.start(grid.field(), 0);
+        return start_finite_engine(rule, grid.field(), options);
     }
+    let mut starter = Starter { transition, options: options.clone(), is_infinite, gpu: None };
     let start = Box::new(move |field, population| starter.start(field, population));
     let dense = Growing::new(grid, range, start)?;
     let is_free_to_choose = options.engine == EngineKind::Auto && options.adapter.is_none();
@@ -49,6 +57,15 @@ pub fn start_engine(rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
         Some(Ok(tree)) => Box::new(Adaptive::new(tree, dense, options.tuning)),
         _ => Box::new(dense),
     })
+}
+
+pub fn start_finite_engine(
+    rule: &Rule,
+    field: Field,
+    options: &Options,
+) -> Result<Box<dyn Engine>> {
+    let (transition, options) = (Arc::clone(rule.transition()), options.clone());
+    Starter { transition, options, is_infinite: false, gpu: None }.start(field, 0)
 }
 
 /// On an infinite grid, it starts one engine after another.
@@ -119,7 +136,8 @@ fn open_gpu(options: &Options) -> Result<Arc<Gpu>> {
     if let Some(gpu) = &options.gpu {
         return accept(gpu.adapter()).map(|()| Arc::clone(gpu));
     }
-    let adapter = choose_adapter(&new_instance(None), options.adapter.as_deref(), None)?;
-    accept(&Adapter::describe(&adapter))?;
-    Gpu::open(&adapter)
+    let adapters = best_adapters(&new_instance(None), options.adapter.as_deref(), None)?;
+    let adapter = &adapters[options.gpu_number % adapters.len()];
+    accept(&Adapter::describe(adapter))?;
+    Gpu::open(adapter)
 }

@@ -1,6 +1,6 @@
 //! The public handle on a running board.
 
-mod choice;
+pub mod choice;
 mod editing;
 mod files;
 mod monitor;

@@ -1,6 +1,7 @@
 //! The choices that shape a simulation, and how they combine with a file's own.
 
 use super::Monitor;
+use super::choice::EngineMaker;
 use crate::device::Gpu;
 use crate::engine::{EngineKind, Tuning};
 use crate::error::{Error, Result};
@@ -24,6 +25,9 @@ pub struct Options {
     pub(crate) planned_generations: Option<u128>,
     pub(crate) gpu: Option<Arc<Gpu>>,
     pub(crate) spares_the_gpu: bool,
+    /// Which of several equal GPUs, counted round and round.
+    pub(crate) gpu_number: usize,
+    pub(crate) engine_maker: Option<Arc<dyn EngineMaker>>,
     pub(crate) tuning: Tuning,
     pub(crate) monitor: Monitor,
 }

@@ -15,7 +15,9 @@ use std::str::FromStr;
 pub const COORDINATE_LIMIT: i64 = 1 << 60;
 
 /// The position of a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct Point {
     /// The column.
     pub x: i64,
@@ -117,7 +119,7 @@ impl fmt::Display for Size {
 }
 
 /// A rectangle of cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Rect {
     /// The leftmost column.
     pub x: i64,

@@ -20,6 +20,11 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_bad_output_path_is_refused_before_the_run,
     );
     tests.extend(crate::tests!(ADAPTER => the_gpu_is_listed_and_can_be_named));
+    if cfg!(not(feature = "mpi")) {
+        tests.extend(
+            crate::tests!(NOTHING => a_build_without_mpi_refuses_to_be_one_of_several_ranks),
+        );
+    }
     if cfg!(target_os = "linux") {
         tests.extend(crate::tests!(NOTHING => without_an_adapter_or_display_the_cpu_still_runs));
         tests.extend(crate::tests!([Need::Program("sh")] =>
@@ -226,4 +231,13 @@ fn a_failed_save_keeps_the_old_file() {
     assert!(status == 1 && stderr.contains("r.rle: cannot write"), "{stderr}");
     assert_eq!(folder.read("r.rle"), R_PENTOMINO);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+fn a_build_without_mpi_refuses_to_be_one_of_several_ranks() {
+    let folder = Folder::new();
+    let mut command = folder.command("run glider.rle -g 4 -o r.rle");
+    let (status, _, stderr) = finish(command.env("OMPI_COMM_WORLD_SIZE", "3"));
+    assert!(status == 2 && stderr.contains("--features mpi"), "{stderr}");
+    assert_eq!(folder.read("r.rle"), R_PENTOMINO);
+    assert_eq!(finish(command.env("CELLWRIGHT_ALONE", "1")).0, 0);
 }

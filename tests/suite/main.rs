@@ -6,6 +6,8 @@
 mod census;
 mod checkpoints;
 mod cli;
+#[cfg(all(feature = "mpi", target_os = "linux"))]
+mod cluster;
 mod engines;
 mod facts;
 mod families;
@@ -59,6 +61,8 @@ fn main() -> std::process::ExitCode {
     tests.push(window::tests());
     #[cfg(all(feature = "terminal", target_os = "linux"))]
     tests.push(terminal::tests());
+    #[cfg(all(feature = "mpi", target_os = "linux"))]
+    tests.push(cluster::tests());
     let tests = tests.drain(..).flatten().collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), tests).exit_code()
 }

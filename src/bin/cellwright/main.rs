@@ -6,7 +6,6 @@ mod cli;
 mod console;
 
 use cellwright::ErrorKind;
-use clap::Parser;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
@@ -16,11 +15,17 @@ fn main() -> ExitCode {
         unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
     console::start_logging();
-    cli::Cli::parse().execute().unwrap_or_else(|error| {
-        console::note(format_args!("error: {error:#}"));
-        match error.downcast_ref().map(cellwright::Error::kind) {
-            Some(ErrorKind::BadInput | ErrorKind::TooLarge) => ExitCode::from(2),
-            _ => ExitCode::FAILURE,
-        }
-    })
+    // An error is shown before the other ranks are dismissed.
+    match cli::Crew::join() {
+        Ok(crew) => cli::execute(&crew).unwrap_or_else(fail),
+        Err(error) => fail(error),
+    }
+}
+
+fn fail(error: anyhow::Error) -> ExitCode {
+    console::note(format_args!("error: {error:#}"));
+    match error.downcast_ref().map(cellwright::Error::kind) {
+        Some(ErrorKind::BadInput | ErrorKind::TooLarge) => ExitCode::from(2),
+        _ => ExitCode::FAILURE,
+    }
 }

@@ -121,7 +121,9 @@ impl Engine for CpuEngine {
     }
 
     fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
-        let slabs: Vec<_> = self.stepper.store.geometry.slabs_of(soup.rect).collect();
+        let geometry = &self.stepper.store.geometry;
+        let sown = soup.rect.intersection(geometry.field.rect);
+        let slabs: Vec<_> = sown.into_iter().flat_map(|sown| geometry.slabs_of(sown)).collect();
         self.stepper.store.claim(slabs)?;
         self.stepper.clear();
         let Stepper { store: Store { geometry, planes, current, .. }, level, .. } =

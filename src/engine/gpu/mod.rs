@@ -3,7 +3,7 @@
 mod board;
 mod gates;
 mod kernels;
-mod layout;
+pub mod layout;
 mod pace;
 mod picture;
 mod shaders;
@@ -12,7 +12,7 @@ mod soup;
 mod step;
 mod strips;
 mod summary;
-mod transfer;
+pub mod transfer;
 mod tuner;
 mod wide;
 
@@ -20,6 +20,8 @@ use super::picture::{Picture, Viewport};
 use super::{Engine, EngineKind, Tuning};
 use crate::device::{Adapter, Gpu};
 use crate::error::Result;
+#[cfg(feature = "mpi")]
+use crate::pattern::bitmap::Bitmap;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, Tile};
@@ -130,6 +132,18 @@ impl Engine for GpuEngine {
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
         self.stepper.board_was_edited();
         transfer::paint(&self.board, band, alive)
+    }
+
+    #[cfg(feature = "mpi")]
+    fn read_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
+        transfer::download_texels(&self.board, rows, texels)
+    }
+
+    #[cfg(feature = "mpi")]
+    fn write_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
+        self.stepper.board_was_edited();
+        transfer::upload_texels(&self.board, rows, texels);
+        self.board.gpu.check()
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {

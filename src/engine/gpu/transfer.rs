@@ -39,7 +39,8 @@ pub fn paint(board: &Board, mut band: &[Tile], alive: bool) -> Result<()> {
         };
         let mut bitmap = download(board, region)?;
         tiles.iter().for_each(|tile| bitmap.paint(tile, alive));
-        upload(board, region, &bitmap);
+        to_texels(&mut bitmap);
+        upload_texels(board, region, &bitmap);
     }
     board.gpu.check()
 }
@@ -48,6 +49,25 @@ pub fn paint(board: &Board, mut band: &[Tile], alive: bool) -> Result<()> {
 fn download(board: &Board, region: Rect) -> Result<Bitmap> {
     let mut bitmap =
         Bitmap::new(board.layout.widen_to_texels(region), board.layout.planes as usize);
+    download_texels(board, region, &mut bitmap)?;
+    from_texels(&mut bitmap);
+    Ok(bitmap)
+}
+
+/// Puts each 128 cells of a bitmap into the order that they have in a texel.
+pub fn to_texels(bitmap: &mut Bitmap) {
+    for pair in bitmap.words_mut().as_chunks_mut().0 {
+        *pair = bytemuck::cast(interleave(*pair));
+    }
+}
+
+pub fn from_texels(bitmap: &mut Bitmap) {
+    for pair in bitmap.words_mut().as_chunks_mut().0 {
+        *pair = deinterleave(bytemuck::cast(*pair));
+    }
+}
+
+pub fn download_texels(board: &Board, region: Rect, bitmap: &mut Bitmap) -> Result<()> {
     let mut size = 0;
     let copies: Vec<_> = (board.layout.patches(region).into_iter())
         .map(|patch| {
@@ -70,43 +90,23 @@ fn download(board: &Board, region: Rect) -> Result<Bitmap> {
         for (patch, layout) in &copies {
             let rows = bytes[layout.offset as usize..]
                 .chunks(layout.bytes_per_row.unwrap_or_default() as usize);
-            let (words, ys) = place_in(&bitmap, board, patch);
+            let (words, ys) = place_in(bitmap, board, patch);
             for (y, row) in ys.zip(rows) {
-                let targets = bitmap.row_mut(patch.plane, y)[words.clone()].as_chunks_mut().0;
-                for (target, texel) in
-                    targets.iter_mut().zip(row.chunks_exact(TEXEL_BYTES as usize))
-                {
-                    *target = deinterleave(bytemuck::pod_read_unaligned(texel));
-                }
+                let target: &mut [u8] =
+                    bytemuck::cast_slice_mut(&mut bitmap.row_mut(patch.plane, y)[words.clone()]);
+                target.copy_from_slice(&row[..target.len()]);
             }
         }
-    })?;
-    Ok(bitmap)
+    })
 }
 
-fn upload(board: &Board, region: Rect, bitmap: &Bitmap) {
+pub fn upload_texels(board: &Board, region: Rect, bitmap: &Bitmap) {
     for patch in board.layout.patches(region) {
         let (words, ys) = place_in(bitmap, board, &patch);
-        let mut texels = Vec::new();
-        for y in ys {
-            texels.extend(
-                bitmap.row(patch.plane, y)[words.clone()]
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .copied()
-                    .map(interleave),
-            );
-        }
-        let bytes_per_row = Some(patch.extent.width * TEXEL_BYTES);
+        let texels = bytemuck::cast_slice(&bitmap.rows_from(patch.plane, ys.start)[words.start..]);
+        let bytes_per_row = Some(size_of_val(bitmap.row(patch.plane, ys.start)) as u32);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-        let target = texture_at(board, &patch);
-        board.gpu.queue().write_texture(
-            target,
-            bytemuck::cast_slice(&texels),
-            layout,
-            patch.extent,
-        );
+        board.gpu.queue().write_texture(texture_at(board, &patch), texels, layout, patch.extent);
     }
 }
 

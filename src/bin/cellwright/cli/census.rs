@@ -1,11 +1,13 @@
 //! `cellwright census`.
 
 use super::board::{Board, DEFAULT_CAP};
+use super::crew::Crew;
 use super::interrupt::Interrupt;
 use super::numbers;
 use super::progress::Progress;
 use crate::console;
-use cellwright::{Error, Options, Rule, Shard, common_name};
+use cellwright::internal::{Share, Work};
+use cellwright::{Error, Options, Result, Rule, Shard, common_name};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::process::ExitCode;
@@ -15,6 +17,8 @@ Examples:
   cellwright census r-pentomino
   cellwright census --size 1024 --edges wrap --seed 1
   cellwright census --soup 16 --density 50% --soups 1000 --shard 1/4 --json";
+
+const FIRST_SEED: u64 = 1;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -46,43 +50,36 @@ struct Report {
 }
 
 impl Census {
-    pub fn execute(self) -> anyhow::Result<ExitCode> {
-        let options = self.board.headless_options()?.planned_generations(self.generations);
+    pub fn execute(self, crew: &Crew) -> anyhow::Result<ExitCode> {
         if let Some(soups) = self.soups {
-            return self.of_soups(soups, options);
+            return self.of_soups(soups, crew);
         }
+        crew.must_be_alone_for("a census without --soups")?;
         let source = self.board.source(None)?;
-        let mut simulation = source.start(&options)?;
+        let mut simulation = source.start(&self.options()?)?;
         source.notes(&simulation).into_iter().for_each(console::note);
         let census = simulation.census(self.generations)?;
         console::report(&Report::new(census, simulation.rule(), source.seed()), self.json)?;
         Ok(ExitCode::SUCCESS)
     }
 
-    fn of_soups(&self, soups: u64, options: Options) -> anyhow::Result<ExitCode> {
-        let (soup, rule) = (self.board.soup(Some(1)), options.resolve(&Rule::life())?);
+    fn of_soups(&self, soups: u64, crew: &Crew) -> anyhow::Result<ExitCode> {
+        let (soup, rule) =
+            (self.board.soup(Some(FIRST_SEED)), self.options()?.resolve(&Rule::life())?);
         let first = soup.seed();
         first
             .checked_add(soups - 1)
             .ok_or_else(|| Error::bad_input("the seeds would pass 2^64; lower --seed"))?;
-        let seeds = self.shard.unwrap_or(Shard::WHOLE).of(soups).map(|index| first + index);
         let interrupt = Interrupt::listen()?;
         console::note(format_args!("soups: {} --soups {soups}", console::soup_flags(&soup, &rule)));
 
         let (mut sum, progress) = (cellwright::Census::default(), Progress::new());
-        let (options, total) = (options.monitor(interrupt.monitor()), seeds.size_hint().0 as u128);
-        let mut add = |census| {
+        let total = self.shard.unwrap_or(Shard::WHOLE).of(soups).size_hint().0 as u128;
+        crew.share(self, &soups, &interrupt, |census| {
             sum.add(&census);
             progress.show(sum.boards.into(), total, format_args!("{} soups", sum.boards));
             Ok(())
-        };
-        interrupt.excuse(cellwright::Census::of_each_soup(
-            &soup,
-            seeds,
-            &options,
-            self.generations,
-            &mut add,
-        ))?;
+        })?;
         drop(progress);
         let report = Report {
             interrupted: u128::from(sum.boards) < total,
@@ -90,6 +87,32 @@ impl Census {
         };
         console::report(&report, self.json)?;
         Ok(interrupt.exit_code())
+    }
+}
+
+impl Work for Census {
+    /// How many soups there are.
+    type Brief = u64;
+    type Results = cellwright::Census;
+
+    fn options(&self) -> Result<Options> {
+        Ok(self.board.headless_options()?.planned_generations(self.generations))
+    }
+
+    fn run(
+        &self,
+        &soups: &u64,
+        share: Share,
+        sink: impl FnMut(Self::Results) -> Result<()>,
+    ) -> Result<()> {
+        let soup = self.board.soup(Some(FIRST_SEED));
+        let seeds =
+            share.of(self.shard.unwrap_or(Shard::WHOLE).of(soups)).map(|index| soup.seed() + index);
+        cellwright::Census::of_each_soup(&soup, seeds, &share.options, self.generations, sink)
+    }
+
+    fn merge(all: &mut Self::Results, more: Self::Results) {
+        all.add(&more);
     }
 }
 

@@ -7,8 +7,8 @@ use cellwright::internal::Monitor;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 const STATUS: u8 = 130;
@@ -16,17 +16,29 @@ const STATUS: u8 = 130;
 /// `timeout` and job schedulers send one signal twice: to the process, and to its group.
 const ECHO: Duration = Duration::from_millis(500);
 
-#[derive(Clone, Default)]
+static HAS_COME: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+#[derive(Clone)]
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
+    /// For a cluster, which passes a signal from any rank to the leader.
+    pub fn flag() -> Arc<AtomicBool> {
+        Arc::clone(&HAS_COME)
+    }
+
+    /// From now on a signal only raises the flag.
+    pub fn only_note() -> anyhow::Result<()> {
+        let register = |signal| flag::register(signal, Self::flag()).map(drop);
+        [SIGINT, SIGTERM].into_iter().try_for_each(register).context("cannot listen for Ctrl-C")
+    }
+
     /// From now on a signal only asks the work to stop. Ctrl-C again ends the process.
     pub fn listen() -> anyhow::Result<Self> {
-        let (interrupt, may_force) = (Self::default(), Arc::<AtomicBool>::default());
+        let (interrupt, may_force) = (Self(Self::flag()), Arc::<AtomicBool>::default());
         flag::register_conditional_shutdown(SIGINT, STATUS.into(), Arc::clone(&may_force))
-            .and_then(|_| flag::register(SIGINT, Arc::clone(&interrupt.0)))
-            .and_then(|_| flag::register(SIGTERM, Arc::clone(&interrupt.0)))
             .context("cannot listen for Ctrl-C")?;
+        Self::only_note()?;
         let watched = interrupt.clone();
         std::thread::spawn(move || {
             while !watched.has_come() {

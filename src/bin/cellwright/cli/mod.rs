@@ -6,6 +6,7 @@ mod bounds;
 mod census;
 mod chart;
 mod convert;
+mod crew;
 mod devices;
 mod identify;
 mod info;
@@ -20,6 +21,12 @@ mod progress;
 mod run;
 mod sweep;
 
+pub use crew::Crew;
+
+use cellwright::Options;
+use cellwright::internal::Cluster;
+use clap::Parser;
+use interrupt::Interrupt;
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -35,7 +42,7 @@ In the window or the terminal, Space pauses and ? lists the keys.";
 /// A fast and exact Game of Life simulator. Without a command, it opens a window.
 #[derive(clap::Parser)]
 #[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -64,12 +71,38 @@ enum Command {
     Devices(devices::Devices),
 }
 
+pub fn execute(crew: &Crew) -> anyhow::Result<ExitCode> {
+    match (Cli::try_parse(), crew.follower()) {
+        (Ok(cli), None) => cli.execute(crew),
+        (Err(usage), None) => {
+            usage.print().ok();
+            Ok(ExitCode::from(usage.exit_code() as u8))
+        }
+        (cli, Some(cluster)) => Ok(follow(cli.ok().and_then(|cli| cli.command), cluster)),
+    }
+}
+
+/// Only the leader prints, and gives the exit status.
+fn follow(command: Option<Command>, cluster: &Cluster) -> ExitCode {
+    Interrupt::only_note().ok();
+    match command {
+        Some(Command::Run(run)) => cluster.hold_a_band(run.board.machine.options()),
+        Some(Command::Census(census)) => cluster.help(&*census),
+        Some(Command::Sweep(sweep)) => cluster.help(&*sweep),
+        _ => cluster.hold_a_band(Options::new()),
+    }
+    ExitCode::SUCCESS
+}
+
 impl Cli {
-    pub fn execute(self) -> anyhow::Result<ExitCode> {
+    fn execute(self, crew: &Crew) -> anyhow::Result<ExitCode> {
+        if !matches!(self.command, Some(Command::Run(_) | Command::Census(_) | Command::Sweep(_))) {
+            crew.must_be_alone_for("a command other than run, sweep or census")?;
+        }
         match self.command {
-            Some(Command::Run(run)) => return run.execute(),
-            Some(Command::Census(census)) => return census.execute(),
-            Some(Command::Sweep(sweep)) => return sweep.execute(),
+            Some(Command::Run(run)) => return run.execute(crew),
+            Some(Command::Census(census)) => return census.execute(crew),
+            Some(Command::Sweep(sweep)) => return sweep.execute(crew),
             Some(Command::Identify(identify)) => identify.execute()?,
             Some(Command::Convert(convert)) => convert.execute()?,
             Some(Command::Info(info)) => info.execute()?,

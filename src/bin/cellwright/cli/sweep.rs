@@ -2,12 +2,13 @@
 
 use super::board::{DEFAULT_CAP, Machine, Shape};
 use super::chart::{Chart, Line};
+use super::crew::Crew;
 use super::interrupt::Interrupt;
 use super::progress::Progress;
 use super::{numbers, paths};
 use crate::console;
-use cellwright::internal::{Image, Ledger};
-use cellwright::{Rule, Shard, Size, Trial};
+use cellwright::internal::{Image, Ledger, Share, Work};
+use cellwright::{Options, Result, Rule, Shard, Size, Trial};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -80,20 +81,19 @@ struct Group<'a> {
 }
 
 impl Sweep {
-    pub fn execute(self) -> anyhow::Result<ExitCode> {
+    pub fn execute(self, crew: &Crew) -> anyhow::Result<ExitCode> {
         self.plot.as_deref().map_or(Ok(()), Image::check_output)?;
         paths::check_distinct([&self.output, &self.plot])?;
         let interrupt = Interrupt::listen()?;
-        let sweep = self.sweep(&interrupt)?;
+        let sweep = self.sweep(self.options()?);
         let plan = sweep.plan()?;
         let mut ledger = Ledger::open(&plan, self.output.as_deref())?;
         let (missing, progress, mut done) = (ledger.missing(), Progress::new(), 0);
-        let mut add = |trial| {
-            done += 1;
+        crew.share(&self, &missing, &interrupt, |trials| {
+            done += trials.len() as u128;
             progress.show(done, missing.len() as u128, format_args!("{done} soups"));
-            ledger.add(trial)
-        };
-        interrupt.excuse(plan.run(&missing, &mut add))?;
+            trials.into_iter().try_for_each(|trial| ledger.add(trial))
+        })?;
         drop(progress);
 
         let trials = ledger.finish()?;
@@ -106,17 +106,39 @@ impl Sweep {
         Ok(interrupt.exit_code())
     }
 
-    fn sweep(&self, interrupt: &Interrupt) -> cellwright::Result<cellwright::Sweep> {
-        let default_size = Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?;
-        let options = self.shape.options(&self.machine, &self.rule, Some(default_size));
-        let generations = self.generations.unwrap_or(DEFAULT_CAP);
-        Ok(cellwright::Sweep::new(options.monitor(interrupt.monitor()), generations)
+    fn sweep(&self, options: Options) -> cellwright::Sweep {
+        cellwright::Sweep::new(options, self.generations.unwrap_or(DEFAULT_CAP))
             .rules(self.rule.clone())
             .densities(self.density.concat())
             .seeds(self.seed..self.seed.saturating_add(self.seeds))
             .within(self.shape.soup)
             .until_stable(self.until_stable)
-            .shard(self.shard.unwrap_or(Shard::WHOLE)))
+            .shard(self.shard.unwrap_or(Shard::WHOLE))
+    }
+}
+
+impl Work for Sweep {
+    /// The numbers of the trials that the file lacks.
+    type Brief = Vec<u64>;
+    type Results = Vec<Trial>;
+
+    fn options(&self) -> Result<Options> {
+        let default_size = Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?;
+        Ok(self.shape.options(&self.machine, &self.rule, Some(default_size)))
+    }
+
+    fn run(
+        &self,
+        missing: &Vec<u64>,
+        share: Share,
+        mut sink: impl FnMut(Vec<Trial>) -> Result<()>,
+    ) -> Result<()> {
+        let numbers: Vec<_> = share.of(missing.iter().copied()).collect();
+        self.sweep(share.options).plan()?.run(&numbers, |trial| sink(vec![trial]))
+    }
+
+    fn merge(all: &mut Vec<Trial>, more: Vec<Trial>) {
+        all.extend(more);
     }
 }
 

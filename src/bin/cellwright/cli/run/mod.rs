@@ -6,6 +6,7 @@ mod runner;
 mod stats;
 
 use super::board::{Board, DEFAULT_CAP, Source};
+use super::crew::Crew;
 use super::interrupt::Interrupt;
 use super::numbers;
 use super::picture::{self, Picture};
@@ -60,7 +61,7 @@ pub struct Run {
     #[arg(long, value_name = "SECONDS", value_parser = numbers::seconds, default_value = "300", requires = "checkpoint")]
     checkpoint_every: Duration,
     #[command(flatten)]
-    board: Board,
+    pub board: Board,
     #[command(flatten)]
     picture: Picture,
     /// Record the run as run.gif, or for run.png as run-00000.png and so on
@@ -75,9 +76,12 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn execute(self) -> anyhow::Result<ExitCode> {
+    pub fn execute(self, crew: &Crew) -> anyhow::Result<ExitCode> {
+        if self.until_stable {
+            crew.must_be_alone_for("--until-stable")?;
+        }
         self.check_paths()?;
-        let (mut runner, last) = self.start()?;
+        let (mut runner, last) = self.start(crew)?;
         let from = runner.simulation.generation();
         let has_ended = runner.run(last)?;
 
@@ -128,18 +132,20 @@ impl Run {
     }
 
     /// The run at its beginning or its checkpoint, and its last generation.
-    fn start(&self) -> anyhow::Result<(Runner<'_>, u128)> {
+    fn start(&self, crew: &Crew) -> anyhow::Result<(Runner<'_>, u128)> {
         let open = |path| Checkpoint::open(path, self.checkpoint_every);
         let mut checkpoint = self.checkpoint.as_deref().map(open).transpose()?;
         let source = match self.board.source(checkpoint.as_ref().and_then(Checkpoint::seed))? {
             // The run may have to begin again, and a pipe cannot.
-            Source::File(path) if self.until_stable || self.record.is_some() => {
+            Source::File(path)
+                if !path.is_file() && (self.until_stable || self.record.is_some()) =>
+            {
                 Source::Pattern(Pattern::open(path)?)
             }
             source => source,
         };
         let options = self.board.headless_options()?.planned_generations(self.generations());
-        let mut simulation = source.start(&options)?;
+        let mut simulation = source.start(&crew.splitting(options))?;
         self.check_against(&mut simulation)?;
         let first = simulation.generation();
         let last =

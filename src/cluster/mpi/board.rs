@@ -1,0 +1,162 @@
+//! A split board as the leader sees it: an engine whose methods are orders to the bands.
+
+use super::band::Band;
+use super::link::{Link, encode};
+use super::order::{Order, Start};
+use super::packing::{pack, unpack};
+use super::split::Split;
+use crate::device::Adapter;
+use crate::engine::picture::{Picture, Tally, Viewport};
+use crate::engine::{Engine, EngineKind, MAX_DEPTH};
+use crate::error::{Error, Result};
+use crate::pattern::soup::PlacedSoup;
+use crate::pattern::summary::{Digest, Summary};
+use crate::pattern::tile::{BandSink, SIDE, Tile};
+use crate::rule::Rule;
+use crate::simulation::Options;
+use crate::simulation::choice::EngineMaker;
+use crate::space::Rect;
+use serde::de::DeserializeOwned;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+/// About 2 MiB for each plane.
+const CELLS_READ_AT_ONCE: u64 = 1 << 24;
+/// A round cannot be interrupted, so one that took this long is not made longer.
+const LONG_ROUND: Duration = Duration::from_millis(100);
+
+#[derive(Debug)]
+pub struct Splitter(pub Link);
+
+impl EngineMaker for Splitter {
+    fn make(&self, rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
+        let (link, engine) = (self.0.clone(), options.engine);
+        if !matches!(engine, EngineKind::Auto | EngineKind::Cpu | EngineKind::Gpu) {
+            return Err(Error::bad_input(format_args!(
+                "the {engine} engine cannot be split over ranks; use cpu or gpu"
+            )));
+        }
+        let split = Split::new(rule, link.ranks)?;
+        let start =
+            Start { rule: rule.to_string(), planned_generations: options.planned_generations };
+        let mut own = None;
+        let start_own =
+            || Band::new(&link, rule, options).map(|band| own = Some(band)).map(|()| encode(&()));
+        link.ask(0..link.ranks, &start, start_own).into_iter().collect::<Result<()>>()?;
+        let own = own.expect("the leader is among the ranks");
+        Ok(Box::new(SplitBoard { link, split, own, round: MAX_DEPTH.into() }))
+    }
+}
+
+struct SplitBoard {
+    link: Link,
+    split: Split,
+    own: Band,
+    /// The generations between two exchanges, as far as the halos allow.
+    round: u64,
+}
+
+impl SplitBoard {
+    fn ask_some<T: DeserializeOwned>(
+        &mut self,
+        ranks: Range<usize>,
+        order: Order,
+    ) -> Result<Vec<T>> {
+        self.link.ask(ranks, &order, || order.obey(&mut self.own)).into_iter().collect()
+    }
+
+    fn ask<T: DeserializeOwned>(&mut self, order: Order) -> Result<Vec<T>> {
+        self.ask_some(0..self.link.ranks, order)
+    }
+
+    fn tell(&mut self, order: Order) -> Result<()> {
+        self.ask::<()>(order).map(drop)
+    }
+}
+
+impl Engine for SplitBoard {
+    fn kind(&self) -> EngineKind {
+        self.own.engine().kind()
+    }
+
+    fn adapter(&self) -> Option<&Adapter> {
+        self.own.engine().adapter()
+    }
+
+    fn advance(&mut self, from: u128, generations: u128, _: Instant) -> Result<u128> {
+        let (started, round) =
+            (Instant::now(), self.round.min(self.split.generations_per_exchange()));
+        let generations = generations.min(round.into());
+        self.tell(Order::Advance { from, generations })?;
+        if generations == round.into() && started.elapsed() < LONG_ROUND {
+            self.round = 2 * round;
+        }
+        Ok(generations)
+    }
+
+    fn prepare(&mut self, generations: u128) -> Result<()> {
+        self.tell(Order::Prepare(generations))
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.tell(Order::Clear)
+    }
+
+    fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
+        self.tell(Order::Sow(*soup))
+    }
+
+    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
+        let (Some(first), mut tiles) = (band.first(), Vec::new()) else { return Ok(()) };
+        pack(band, &mut tiles);
+        self.ask_some::<()>(self.split.owners(first.rect()), Order::Paint { tiles, alive })
+            .map(drop)
+    }
+
+    fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
+        let bands_at_once =
+            (CELLS_READ_AT_ONCE / SIDE as u64 / region.width.max(SIDE as u64)).max(1);
+        for rows in region.slices(SIDE * bands_at_once as i64) {
+            let parts: Vec<Vec<u8>> = self.ask_some(self.split.owners(rows), Order::Read(rows))?;
+            let mut tiles: Vec<_> = parts.iter().flat_map(|part| unpack(part)).collect();
+            // Where bands meet, several ranks have rows of one tile.
+            tiles.sort_by_key(|tile| (tile.y, tile.x));
+            tiles.dedup_by(|later, first| {
+                (later.rect() == first.rect()).then(|| first.paint(later, true)).is_some()
+            });
+            tiles.chunk_by(|left, right| left.y == right.y).try_for_each(&mut *sink)?;
+        }
+        Ok(())
+    }
+
+    fn population(&mut self) -> Result<u128> {
+        Ok(self.ask::<u128>(Order::Population)?.into_iter().sum())
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.ask::<Option<Rect>>(Order::Bounds)?.into_iter().flatten().reduce(Rect::union))
+    }
+
+    fn summary(&mut self) -> Result<Summary> {
+        let mut whole = Summary::default();
+        for (population, bounds, digest) in self.ask(Order::Summary)? {
+            whole.merge(&Summary {
+                population,
+                bounds,
+                digest: Digest(digest),
+                lacks_digest: false,
+            });
+        }
+        Ok(whole)
+    }
+
+    fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
+        let (mut tally, owners) = (Tally::new(viewport), self.split.owners(viewport.rect()));
+        for (first_row, blocks) in
+            self.ask_some::<(u32, Vec<u32>)>(owners, Order::Picture(viewport))?
+        {
+            tally.add_blocks(first_row, &blocks);
+        }
+        Ok(tally.finish())
+    }
+}

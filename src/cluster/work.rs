@@ -1,0 +1,41 @@
+//! Work on many boards, which one process can do or several can share.
+
+use crate::error::Result;
+use crate::simulation::Options;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub trait Work: Sync {
+    /// What only the leader knows of the work.
+    type Brief: Serialize + DeserializeOwned + Sync;
+    type Results: Serialize + DeserializeOwned + Default + Send;
+
+    /// The options for the boards. A [`Share`] has them fitted to its rank.
+    fn options(&self) -> Result<Options>;
+
+    fn run(
+        &self,
+        brief: &Self::Brief,
+        share: Share,
+        sink: impl FnMut(Self::Results) -> Result<()>,
+    ) -> Result<()>;
+
+    fn merge(all: &mut Self::Results, more: Self::Results);
+}
+
+/// A rank's part of some [`Work`].
+pub struct Share {
+    pub options: Options,
+    pub(super) rank: usize,
+    pub(super) ranks: usize,
+}
+
+impl Share {
+    pub fn whole(options: Options) -> Self {
+        Self { options, rank: 0, ranks: 1 }
+    }
+
+    pub fn of<Jobs: Iterator>(&self, jobs: Jobs) -> impl Iterator<Item = Jobs::Item> + use<Jobs> {
+        jobs.skip(self.rank).step_by(self.ranks)
+    }
+}
