@@ -6,7 +6,7 @@ use std::fmt::Display;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure, with a message that names its cause and what to do about it.
-#[derive(Clone, Debug, thiserror::Error, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
@@ -14,7 +14,7 @@ pub struct Error {
 }
 
 /// The class of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A rule, file, path or option is malformed, missing or not supported.
@@ -35,7 +35,7 @@ impl Error {
         self.kind
     }
 
-    fn new(kind: ErrorKind, message: impl Display) -> Self {
+    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
         let message = message.to_string();
         Self { kind, message }
     }
@@ -82,4 +82,25 @@ pub(crate) fn quote(text: &str) -> String {
     let shown: String = text.chars().take(LONGEST).collect();
     let ellipsis = if shown.len() < text.len() { "..." } else { "" };
     format!("`{}{ellipsis}`", shown.escape_debug())
+}
+
+/// A name as it is compared: letter case, spaces and punctuation do not matter.
+pub(crate) fn simplify(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The name that may have been meant, if any is like the text.
+pub fn suggestion<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LEAST_SIMILARITY: f64 = 0.8;
+    let text = simplify(text);
+    let similarity = |name: &str| {
+        let name = simplify(name);
+        // Jaro-Winkler misses two letters that have changed places in a short word.
+        let is_one_slip =
+            text.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(&name, &text) <= 1;
+        if is_one_slip { 1.0 } else { strsim::jaro_winkler(&name, &text) }
+    };
+    let alike = names.into_iter().map(|name| (similarity(name), name));
+    let alike = alike.filter(|&(similarity, _)| similarity >= LEAST_SIMILARITY);
+    alike.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, name)| name)
 }

@@ -6,9 +6,9 @@
 #![doc = include_str!("../examples/soup.rs")]
 //! ```
 //!
-//! With `default-features = false`, the window's and the terminal's crates are not built.
+//! With `default-features = false`, the crates of the command and its window are not built.
 
-#![deny(unsafe_code)]
+#![deny(missing_docs, unsafe_code)]
 
 mod analysis;
 mod cluster;
@@ -46,6 +46,7 @@ pub mod internal {
     pub use crate::engine::cpu::{simd_levels, thread_limit};
     pub use crate::engine::picture::{Picture, Viewport};
     pub use crate::engine::{MAX_DEPTH, Tuning};
+    pub use crate::error::suggestion;
     pub use crate::format::{Input, atomic::check_early, encode, is_apgcode};
     pub use crate::pattern::turn::Turn;
     pub use crate::simulation::Monitor;

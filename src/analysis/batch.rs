@@ -72,7 +72,10 @@ pub fn run_batch<Job, Outcome: Send, Worker: FnMut(Job) -> Result<Outcome>>(
     let mut options = options.clone().monitor(monitor.clone());
     if workers > 1 {
         let memory = options.memory.unwrap_or_else(|| crate::memory::available() / 2);
-        options = options.threads(NonZero::new(1)).memory(memory / workers as u64).without_a_gpu();
+        options = options
+            .threads(NonZero::new(1))
+            .hashlife_memory(memory / workers as u64)
+            .without_a_gpu();
     }
 
     let (jobs, (sender, results)) = (Mutex::new(jobs), mpsc::sync_channel(4 * workers));

@@ -100,7 +100,7 @@ impl Census {
     ) -> Result<Self> {
         let mut sum = Self::default();
         Self::of_each_soup(soup, seeds, options, cap, |census| {
-            sum.add(&census);
+            sum.merge(&census);
             Ok(())
         })?;
         Ok(sum)
@@ -128,7 +128,7 @@ impl Census {
     }
 
     /// Adds the counts of another census.
-    pub fn add(&mut self, other: &Self) {
+    pub fn merge(&mut self, other: &Self) {
         for (code, count) in &other.objects {
             *self.objects.entry(code.clone()).or_default() += count;
         }

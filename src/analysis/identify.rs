@@ -26,7 +26,7 @@ impl Pattern {
     pub fn identify_while(&self, longest_period: u64, monitor: &Monitor) -> Result<Option<Object>> {
         let Some(bounds) = self.bounds() else { return Ok(None) };
         let first = shape_of(self)?;
-        let on_the_plane = self.clone().with_rule(self.rule().clone().with_grid(Grid::PLANE));
+        let on_the_plane = self.clone().assuming_rule(self.rule().clone().with_grid(Grid::PLANE));
         let options = Options::new().planned_generations(1);
         let mut simulation = Simulation::from_pattern(&on_the_plane, &options)?;
         let step = |simulation: &mut Simulation, share: f64| {
@@ -60,5 +60,5 @@ fn shape_of(pattern: &Pattern) -> Result<Shape> {
             "the pattern is too large to identify: the limit is 2^20 cells, and as many a side",
         ));
     }
-    Ok(Shape::of(pattern.states().map(Cell::new)).0)
+    Ok(Shape::of(pattern.cells_with_states().map(Cell::new)).0)
 }

@@ -6,6 +6,7 @@ use crate::simulation::Options;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+#[doc(hidden)]
 pub enum Cluster {}
 
 impl Cluster {

@@ -5,6 +5,7 @@ use crate::simulation::Options;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+#[doc(hidden)]
 pub trait Work: Sync {
     /// What only the leader knows of the work.
     type Brief: Serialize + DeserializeOwned + Sync;
@@ -24,6 +25,7 @@ pub trait Work: Sync {
 }
 
 /// A rank's part of some [`Work`].
+#[doc(hidden)]
 pub struct Share {
     pub options: Options,
     pub(super) rank: usize,

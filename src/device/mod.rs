@@ -16,6 +16,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// An open device and its queue. The engine and the window share one.
+#[doc(hidden)]
 pub struct Gpu {
     pub device: wgpu::Device,
     queue: Mutex<wgpu::Queue>,
@@ -35,8 +36,14 @@ impl std::fmt::Debug for Gpu {
 impl Gpu {
     /// Opens the adapter with all of its limits and none of its optional features.
     pub fn open(adapter: &wgpu::Adapter) -> Result<Arc<Self>> {
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        Self::open_within(adapter, adapter.limits())
+    }
+
+    pub fn open_within(
+        adapter: &wgpu::Adapter,
+        required_limits: wgpu::Limits,
+    ) -> Result<Arc<Self>> {
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let about = Adapter::describe(adapter);
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| Error::device(format_args!("cannot open {}: {error}", about.name)))?;

@@ -97,13 +97,31 @@ pub fn fill(
     pass.draw(0..3, 0..1);
 }
 
-/// Checks a shader as an adapter with no optional features would.
+/// Checks a shader as an adapter with no optional features would, and translates it for Metal and
+/// Direct3D, on which the tests do not run.
 #[cfg(test)]
 pub fn assert_valid(source: &str) {
+    use naga::back::{hlsl, msl};
     use naga::valid::{Capabilities, ValidationFlags, Validator};
     let module = naga::front::wgsl::parse_str(source)
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    Validator::new(ValidationFlags::all(), Capabilities::empty())
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
         .validate(&module)
         .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+
+    let metal = msl::Options { lang_version: (2, 0), ..Default::default() };
+    let (_, translated) = msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
+    let (direct3d, pipeline) = (hlsl::Options::default(), hlsl::PipelineOptions::default());
+    let reflected =
+        hlsl::Writer::new(String::new(), &direct3d, &pipeline).write(&module, &info, None).unwrap();
+    assert!(
+        translated.entry_point_names.iter().all(Result::is_ok),
+        "{:?}",
+        translated.entry_point_names
+    );
+    assert!(
+        reflected.entry_point_names.iter().all(Result::is_ok),
+        "{:?}",
+        reflected.entry_point_names
+    );
 }

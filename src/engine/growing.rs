@@ -134,7 +134,7 @@ impl Growing {
     }
 
     fn settled(&mut self) -> Result<&mut dyn Engine> {
-        self.settle()?;
+        self.flush()?;
         Ok(self.engine.as_mut())
     }
 }
@@ -149,7 +149,7 @@ impl Engine for Growing {
     }
 
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.settle()?;
+        self.flush()?;
         if self.safe_generations == 0 && !self.look_around()? {
             return Ok(generations);
         }
@@ -193,7 +193,7 @@ impl Engine for Growing {
 
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
         if !alive {
-            self.settle()?;
+            self.flush()?;
             let mut band = band.to_vec();
             band.iter_mut().for_each(|tile| tile.clip(self.board));
             band.retain(|tile| !tile.is_empty());
@@ -207,7 +207,7 @@ impl Engine for Growing {
         self.waiting.insert_band(band)
     }
 
-    fn settle(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         let Some(waiting) = self.waiting.bounds() else { return Ok(()) };
         let bounds = self.engine.bounds()?;
         let moved = self.move_house(bounds, bounds.map_or(waiting, |bounds| bounds.union(waiting)));
@@ -217,7 +217,7 @@ impl Engine for Growing {
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
-        self.settle()?;
+        self.flush()?;
         region.intersection(self.board).map_or(Ok(()), |region| self.engine.read(region, sink))
     }
 

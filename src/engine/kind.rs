@@ -24,7 +24,8 @@ pub enum EngineKind {
 }
 
 impl EngineKind {
-    const ALL: [Self; 6] =
+    #[doc(hidden)]
+    pub const ALL: [Self; 6] =
         [Self::Auto, Self::Gpu, Self::Cpu, Self::HashLife, Self::Sparse, Self::Reference];
 }
 

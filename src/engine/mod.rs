@@ -79,7 +79,7 @@ pub trait Engine: Send {
     }
 
     /// Does now any painting that was put off.
-    fn settle(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         Ok(())
     }
 
@@ -167,6 +167,7 @@ pub struct Tuning {
     pub switches_at_random: Option<u32>,
 }
 
+#[doc(hidden)]
 pub const MAX_DEPTH: u32 = 8;
 
 /// The most generations that one pass may do, given only the cells beyond the edges at its start.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 /// A grid of square blocks of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[doc(hidden)]
 pub struct Viewport {
     /// The top-left cell of the top-left block.
     pub corner: Point,
@@ -46,6 +47,7 @@ impl Viewport {
 
 /// For each block of a viewport, a `u32`: its number of live cells, up to [`Picture::MOST_CELLS`],
 /// and above that the lowest of their states, less one.
+#[doc(hidden)]
 pub struct Picture {
     pub viewport: Viewport,
     pub counts: Counts,

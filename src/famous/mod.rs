@@ -5,13 +5,10 @@ mod catalogue;
 #[cfg(test)]
 mod tests;
 
-use crate::error::{Error, Result, quote};
+use crate::error::{Error, Result, quote, simplify, suggestion};
 use crate::format::{is_apgcode, read_apgcode};
 use crate::pattern::Pattern;
 use catalogue::{CATALOGUE, Famous};
-
-/// The Jaro-Winkler similarity from which a name is worth suggesting.
-const LEAST_SIMILARITY: f64 = 0.8;
 
 impl Pattern {
     /// A built-in pattern, or the object that an apgcode spells. Letter case, spaces and
@@ -29,17 +26,12 @@ impl Pattern {
             return read_apgcode(name);
         }
         let wanted = simplify(name);
-        let similarity = |famous: &&Famous| {
-            let spellings = [famous.key, famous.name].map(simplify);
-            spellings.iter().map(|known| strsim::jaro_winkler(known, &wanted)).fold(0.0, f64::max)
-        };
         let is_named = |famous: &&Famous| [famous.key, famous.name].map(simplify).contains(&wanted);
         if let Some(famous) = CATALOGUE.iter().find(is_named) {
             return famous.to_pattern();
         }
-        let near = CATALOGUE.iter().filter(|famous| similarity(famous) >= LEAST_SIMILARITY);
-        let nearest = near.max_by(|one, other| similarity(one).total_cmp(&similarity(other)));
-        let hint = nearest.map(|famous| format!("; did you mean {}?", famous.key));
+        let spellings = CATALOGUE.iter().flat_map(|famous| [famous.name, famous.key]);
+        let hint = suggestion(name, spellings).map(|meant| format!("; did you mean {meant}?"));
         let (name, hint) = (quote(name), hint.unwrap_or_default());
         Err(Error::bad_input(format_args!("there is no pattern {name}{hint}")))
     }
@@ -55,8 +47,4 @@ impl Famous {
         let Self { name, discoverer, behaviour, rle, .. } = self;
         format!("#N {name}\n#O {discoverer}\n#C {behaviour}\n{rle}").parse()
     }
-}
-
-fn simplify(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -12,10 +12,10 @@ pub fn check_early(path: &Path) -> Result<()> {
     checked.map_err(|error| Error::bad_input(error).at(path.display()))
 }
 
-pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut file = begin(path)?;
-    write(&mut file)?;
-    file.commit().map_err(unwritable)
+    let written = write(&mut file)?;
+    file.commit().map(|()| written).map_err(unwritable)
 }
 
 pub fn begin(path: &Path) -> Result<AtomicWriteFile> {

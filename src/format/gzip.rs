@@ -4,13 +4,17 @@ use super::unwritable;
 use crate::error::{Error, Result};
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 
 pub const MAGIC: &[u8] = b"\x1f\x8b";
 
 /// The limit grows with the file, so that a bomb is refused early and a huge board never is.
 const FREE_BYTES: u64 = 64 << 20;
 const MOST_EXPANSION: u64 = 50;
+
+fn is_past_the_limit(expanded: u64, packed: u64) -> bool {
+    expanded > FREE_BYTES + MOST_EXPANSION * packed
+}
 
 pub struct Reader<R> {
     /// Nothing is cut off by `Take`: it counts the bytes.
@@ -29,7 +33,7 @@ impl<R: Read> Read for Reader<R> {
         let count = self.decoder.read(buffer).map_err(explain)?;
         self.expanded += count as u64;
         let packed = u64::MAX - self.decoder.get_ref().limit();
-        if self.expanded > FREE_BYTES + MOST_EXPANSION * packed {
+        if is_past_the_limit(self.expanded, packed) {
             return Err(io::Error::other(Error::too_large(
                 "the gzip data expands past the limit of 64 MiB plus 50 times its size; \
                  if it is sound, unpack it with gunzip first",
@@ -48,12 +52,53 @@ fn explain(error: io::Error) -> io::Error {
     io::Error::other(Error::bad_input(format_args!("the gzip data is {fault}")))
 }
 
+/// Says whether the file expands too far to be read as it is.
 pub fn compress(
     file: &mut dyn Write,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let mut packed = BufWriter::new(GzEncoder::new(file, flate2::Compression::default()));
-    write(&mut packed)?;
-    let encoder = packed.into_inner().map_err(|error| unwritable(error.into_error()))?;
-    encoder.finish().map(drop).map_err(unwritable)
+) -> Result<bool> {
+    let mut writer = Writer {
+        encoder: GzEncoder::new(Vec::new(), flate2::Compression::default()),
+        file,
+        expanded: 0,
+        packed: 0,
+        has_passed_the_limit: false,
+    };
+    write(&mut writer)?;
+    let rest = writer.encoder.finish().and_then(|rest| writer.file.write_all(&rest));
+    rest.map(|()| writer.has_passed_the_limit).map_err(unwritable)
+}
+
+struct Writer<'a> {
+    encoder: GzEncoder<Vec<u8>>,
+    file: &'a mut dyn Write,
+    expanded: u64,
+    packed: u64,
+    has_passed_the_limit: bool,
+}
+
+impl Write for Writer<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = self.encoder.write(bytes)?;
+        let packed = std::mem::take(self.encoder.get_mut());
+        self.expanded += count as u64;
+        self.packed += packed.len() as u64;
+        self.has_passed_the_limit |= is_past_the_limit(self.expanded, self.packed);
+        self.file.write_all(&packed).map(|()| count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+#[test]
+fn the_writer_knows_what_the_reader_will_refuse() {
+    for mebibytes in [60, 80] {
+        let (mut file, mut zeros) = (Vec::new(), io::repeat(0).take(mebibytes << 20));
+        let write = |file: &mut dyn Write| io::copy(&mut zeros, file).map(drop).map_err(unwritable);
+        let is_too_regular = compress(&mut file, write).unwrap();
+        let is_refused = io::copy(&mut Reader::new(&file[..]), &mut io::sink()).is_err();
+        assert_eq!([is_too_regular, is_refused], [mebibytes > 64; 2]);
+    }
 }

@@ -23,6 +23,7 @@ const ARCHIVES: [(&[u8], &str); 5] = [
 ];
 
 /// A pattern file whose format and rule are known. Its errors name its path, if it has one.
+#[doc(hidden)]
 pub struct Input<'a> {
     path: Option<&'a Path>,
     format: Format,

@@ -26,7 +26,7 @@ pub use warning::Warning;
 mod tests;
 
 use crate::error::{Error, Result};
-use crate::pattern::tile::{BandSink, BandSource, planes_for};
+use crate::pattern::tile::{BandSink, BandSource};
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
 use std::{fmt, io};
@@ -75,10 +75,6 @@ trait Decoder {
     fn as_tree(&self) -> Option<&Pattern> {
         None
     }
-}
-
-fn planes_of(rule: &Rule) -> usize {
-    planes_for((rule.states() - 1) as u8)
 }
 
 fn check_state(state: u32, rule: &Rule) -> Result<u8> {

@@ -31,6 +31,11 @@ impl Output {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let unpacked = name.strip_suffix(".gz");
         let found = WRITERS.iter().find(|(end, ..)| unpacked.unwrap_or(&name).ends_with(end));
+        if name.ends_with(".gif") {
+            return Err(Error::bad_input(
+                "a GIF shows a run: save a pattern file, and give it to `cellwright run --record`",
+            ));
+        }
         let Some(&(_, format, writer)) = found else {
             return Err(Error::bad_input(
                 "the extension picks the format, and must be .rle, .cells, .lif, .mc or .cwb, \
@@ -53,7 +58,7 @@ impl Output {
         bounds: Option<Rect>,
         tree: Option<&Tree>,
         cells: &mut BandSource,
-    ) -> Result<()> {
+    ) -> Result<Vec<Warning>> {
         let mut write = |file: &mut dyn Write| {
             let mut file = BufWriter::with_capacity(1 << 16, file);
             match tree {
@@ -64,7 +69,14 @@ impl Output {
             }
             file.flush().map_err(unwritable)
         };
-        if self.is_gzipped { gzip::compress(file, write) } else { write(file) }
+        let is_too_regular = if self.is_gzipped {
+            gzip::compress(file, write)?
+        } else {
+            write(file).map(|()| false)?
+        };
+        let mut warnings = losses(self.format, description, bounds);
+        warnings.extend(is_too_regular.then(Warning::must_be_unpacked));
+        Ok(warnings)
     }
 }
 
@@ -87,8 +99,7 @@ pub fn save(
     cells: &mut BandSource,
 ) -> Result<Vec<Warning>> {
     let saved = Output::new(path, &description.rule).and_then(|output| {
-        atomic::replace(path, |file| output.write(file, description, bounds, tree, cells))?;
-        Ok(losses(output.format, description, bounds))
+        atomic::replace(path, |file| output.write(file, description, bounds, tree, cells))
     });
     saved.map_err(|error| error.at(path.display()))
 }
@@ -102,6 +113,11 @@ pub fn encode(pattern: &Pattern, file_name: &str) -> Result<Vec<u8>> {
 }
 
 impl Pattern {
+    /// The text of an RLE file, which [`parse`](str::parse) reads back.
+    pub fn to_rle(&self) -> Result<String> {
+        encode(self, ".rle").map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    }
+
     /// Saves the pattern in the format that the extension names: `.rle`, `.cells`, `.lif`, `.mc` or
     /// `.cwb`, gzipped if `.gz` follows. If that fails, an existing file stays as it was.
     ///

@@ -1,7 +1,6 @@
 //! Turning runs of cells, row after row, into bands of tiles.
 
 use super::canvas::Canvas;
-use super::planes_of;
 use crate::error::{Error, Result};
 use crate::pattern::tile::{BandSink, SIDE, align, bits_between, set_bits};
 use crate::rule::Rule;
@@ -27,7 +26,7 @@ pub struct Runs {
 
 impl Runs {
     pub fn new(corner: Point, rule: &Rule) -> Self {
-        let planes = planes_of(rule);
+        let planes = rule.transition().planes();
         Self {
             left: corner.x,
             at: corner,

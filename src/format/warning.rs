@@ -14,6 +14,15 @@ const GOLLY_LINE_LIMIT: u64 = 20_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning(String);
 
+impl Warning {
+    pub(super) fn must_be_unpacked() -> Self {
+        Self(
+            "the file expands so far that it opens only once it has been unpacked with gunzip"
+                .into(),
+        )
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)

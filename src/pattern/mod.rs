@@ -81,6 +81,15 @@ impl Pattern {
         Self::from_states(cells.into_iter().map(|cell| (cell, 1)))
     }
 
+    /// A pattern of these cells and states, at generation 0. Fails if a coordinate is beyond ±2^60,
+    /// or the rule lacks a state.
+    pub fn from_cells_with_states(
+        rule: Rule,
+        cells: impl IntoIterator<Item = (Point, u8)>,
+    ) -> Result<Self> {
+        Self::from_states(cells)?.with_rule(rule)
+    }
+
     /// Cells in state 0 are left out. The rule is Life, whatever the states.
     pub(crate) fn from_states(cells: impl IntoIterator<Item = (Point, u8)>) -> Result<Self> {
         let mut tiles = Tiles::default();
@@ -113,11 +122,11 @@ impl Pattern {
 
     /// The live cells, which are those not in state 0, in no stated order.
     pub fn cells(&self) -> impl Iterator<Item = Point> + '_ {
-        self.states().map(|(cell, _)| cell)
+        self.cells_with_states().map(|(cell, _)| cell)
     }
 
     /// The live cells with their states, in no stated order.
-    pub fn states(&self) -> impl Iterator<Item = (Point, u8)> + '_ {
+    pub fn cells_with_states(&self) -> impl Iterator<Item = (Point, u8)> + '_ {
         self.tiles().flat_map(|tile| tile.cells().collect::<Vec<_>>())
     }
 
@@ -174,10 +183,19 @@ impl Pattern {
         self.description.comments.iter().map(String::as_str)
     }
 
+    /// The same cells in another rule, and on its grid. Fails if the rule lacks a cell's state.
+    pub fn with_rule(self, rule: Rule) -> Result<Self> {
+        rule.check_state(match &self.cells {
+            Cells::Tiles(tiles) => tiles.iter().map(Tile::highest_state).max().unwrap_or(0),
+            Cells::Tree(tree) => tree.highest_state(),
+        })?;
+        Ok(self.assuming_rule(rule))
+    }
+
     /// The caller sees to it that the rule has the cells' states.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_rule(mut self, rule: Rule) -> Self {
+    pub fn assuming_rule(mut self, rule: Rule) -> Self {
         self.description.rule = rule;
         self
     }
@@ -186,7 +204,7 @@ impl Pattern {
     #[doc(hidden)]
     #[must_use]
     pub fn cells_only(self) -> Self {
-        Self { cells: self.cells, ..Self::default() }.with_rule(self.description.rule)
+        Self { cells: self.cells, ..Self::default() }.assuming_rule(self.description.rule)
     }
 
     /// About how much memory it takes.

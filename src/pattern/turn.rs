@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::space::{Point, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Turn {
     /// Left trades places with right.
     FlipX,
@@ -66,8 +67,7 @@ impl Pattern {
         self.changed(|store, root| store.turned(root, turn), |tile| turn.of_tile(&tile))
     }
 
-    /// Fails if a cell would pass the coordinate limit.
-    #[doc(hidden)]
+    /// The same cells, further right and down. Fails if one would pass ±2^60.
     pub fn moved(&self, dx: i64, dy: i64) -> Result<Self> {
         if let Some(bounds) = self.bounds() {
             for (x, y) in [(bounds.x, bounds.y), (bounds.right() - 1, bounds.bottom() - 1)] {

@@ -16,11 +16,12 @@ pub use transition::{Sense, Test, Transition};
 use crate::error::{Error, Result, quote};
 use crate::space::{Grid, Join};
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::Arc;
 
 /// A rule, and the grid that its suffix names. It is read from any usual spelling or name, and
-/// prints in Golly's canonical one.
+/// prints in Golly's canonical one. Rules are equal if they print alike.
 ///
 /// ```
 /// let rule: cellwright::Rule = "23/36:t40".parse()?;
@@ -28,7 +29,7 @@ use std::sync::Arc;
 /// assert_eq!("Brian's Brain".parse::<cellwright::Rule>()?.states(), 3);
 /// # Ok::<(), cellwright::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub struct Rule {
     transition: Arc<Transition>,
     /// `None` when there is no suffix, which leaves the choice to the file or the options.
@@ -90,6 +91,16 @@ impl Rule {
         &self.transition
     }
 
+    pub(crate) fn check_state(&self, state: u8) -> Result<()> {
+        if u16::from(state) < self.states() {
+            return Ok(());
+        }
+        Err(Error::bad_input(format_args!(
+            "the pattern has a cell in state {state}, and {self} has only {} states",
+            self.states()
+        )))
+    }
+
     /// Fails if the rule has no meaning on its grid.
     pub(crate) fn check_grid(&self) -> Result<()> {
         let (grid, range) = (self.grid(), u64::from(self.transition.range()));
@@ -111,6 +122,18 @@ impl Rule {
             ));
         }
         Ok(())
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.transition, self.grid()) == (&other.transition, other.grid())
+    }
+}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.transition, self.grid()).hash(hasher);
     }
 }
 

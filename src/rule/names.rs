@@ -1,5 +1,7 @@
 //! Rules that people know by name.
 
+use crate::error::simplify;
+
 /// Names are in lower case, without spaces or punctuation.
 const NAMED: [(&[&str], &str); 34] = [
     (&["life", "conwayslife", "gameoflife"], "B3/S23"),
@@ -39,8 +41,12 @@ const NAMED: [(&[&str], &str); 34] = [
 ];
 
 pub fn spelling_of(name: &str) -> Option<&'static str> {
-    let name: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+    let name = simplify(name);
     NAMED.iter().find(|(names, _)| names.contains(&&*name)).map(|&(_, spelling)| spelling)
+}
+
+pub fn all() -> impl Iterator<Item = &'static str> {
+    NAMED.iter().flat_map(|(names, _)| names.iter().copied()).chain(["LifeHistory", "WireWorld"])
 }
 
 #[test]

@@ -1,14 +1,12 @@
-//! What the interactive program needs beyond the public API.
+//! Changing a board in the middle of a run.
 
 use super::Simulation;
 use super::placement::Placement;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::space::Rect;
 
 impl Simulation {
     /// Lays a pattern's live cells over the board's, and counts those that miss it.
-    #[doc(hidden)]
     pub fn stamp(&mut self, cells: &Pattern) -> Result<u128> {
         let mut placement = Placement::new(self.rule(), None);
         if let Some(tree) = cells.tree() {
@@ -19,7 +17,7 @@ impl Simulation {
             })?;
             cells.stream(&mut |band| placement.paint(self.engine.as_mut(), band))?;
         }
-        self.engine.settle().map(|()| placement.dropped)
+        self.engine.flush().map(|()| placement.dropped)
     }
 
     /// Like [`restart_with_pattern`](Self::restart_with_pattern), but it never moves the cells.
@@ -39,11 +37,5 @@ impl Simulation {
     #[doc(hidden)]
     pub fn bytes_to_copy(&mut self) -> Result<u128> {
         self.engine.bytes_to_copy(self.rule().transition().planes())
-    }
-
-    /// The smallest rectangle around the live cells, at less cost than a summary.
-    #[doc(hidden)]
-    pub fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.engine.bounds()
     }
 }

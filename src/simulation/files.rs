@@ -3,7 +3,8 @@
 use super::{Options, Simulation};
 use crate::error::Result;
 use crate::format::{self, Input, Warning};
-use crate::pattern::tile::{BandSink, Tile};
+use crate::pattern::tile::{BandSource, Tile};
+use crate::pattern::tree::Tree;
 use crate::space::Rect;
 use std::path::Path;
 
@@ -34,21 +35,25 @@ impl Simulation {
     /// Saves the board in the format that the extension names, as [`Pattern::save`] does. Unless
     /// there are warnings, the file resumes the run exactly.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
-        if let Some(tree) = self.engine.tree(Rect::EVERYTHING)? {
-            let (bounds, mut goes_on) = (tree.bounds(), |_: &[Tile]| Ok(()));
-            let mut watch = self.monitor.watching(bounds, &mut goes_on);
-            return format::save(
-                path.as_ref(),
-                &self.description,
-                bounds,
-                Some(&tree),
-                &mut |sink| tree.stream(&mut |band| watch(band).and_then(|()| sink(band))),
-            );
-        }
-        let bounds = self.engine.bounds()?;
         let description = self.description.clone();
-        let mut cells = |sink: &mut BandSink| self.stream_within(bounds, sink);
-        format::save(path.as_ref(), &description, bounds, None, &mut cells)
+        self.write_with(|bounds, tree, cells| {
+            format::save(path.as_ref(), &description, bounds, tree, cells)
+        })
+    }
+
+    /// Hands over the bounds, the tree if there is one, and a stream that refuses to list a vast tree.
+    fn write_with<T>(
+        &mut self,
+        write: impl FnOnce(Option<Rect>, Option<&Tree>, &mut BandSource) -> Result<T>,
+    ) -> Result<T> {
+        let Some(tree) = self.engine.tree(Rect::EVERYTHING)? else {
+            let bounds = self.engine.bounds()?;
+            return write(bounds, None, &mut |sink| self.stream_within(bounds, sink));
+        };
+        let bounds = tree.bounds();
+        write(bounds, Some(&tree), &mut |sink| {
+            tree.stream(&mut self.monitor.watching(bounds, &mut |band| sink(band)))
+        })
     }
 
     /// Saves a snapshot, whatever the file's name, with a note that says which run it is from.
@@ -56,7 +61,9 @@ impl Simulation {
     pub fn save_checkpoint(&mut self, path: &Path, note: String) -> Result<()> {
         let description = self.description.clone();
         let saved = format::atomic::replace(path, |file| {
-            format::write_checkpoint(file, &description, Some(note), &mut |sink| self.stream(sink))
+            self.write_with(|_, _, cells| {
+                format::write_checkpoint(file, &description, Some(note), cells)
+            })
         });
         saved.map_err(|error| error.at(path.display()))
     }

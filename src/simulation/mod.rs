@@ -94,7 +94,7 @@ impl Simulation {
     ) -> Result<()> {
         let mut placement = Placement::new(self.rule(), bounds);
         let description = paint(&mut placement, self.engine.as_mut())?;
-        self.engine.settle()?;
+        self.engine.flush()?;
         self.describe(description, placement.dropped);
         Ok(())
     }
@@ -123,7 +123,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Starts again with a pattern, at its generation. The rule, grid and engine stay.
+    /// Starts again with a pattern, at its generation. The rule, grid and engine stay, and the pattern
+    /// is centred if the options gave the size.
     pub fn restart_with_pattern(&mut self, pattern: &Pattern) -> Result<()> {
         self.clear()?;
         self.load(pattern, self.centres_patterns)
@@ -144,7 +145,7 @@ impl Simulation {
             Some(tree) => self.engine.paint_tree(tree, alive)?,
             None => cells.stream(&mut |band| self.engine.paint(band, alive))?,
         }
-        self.engine.settle()
+        self.engine.flush()
     }
 
     /// Advances by this many generations.
@@ -207,6 +208,11 @@ impl Simulation {
     /// The number of live cells, which are those not in state 0. This is cheaper than a whole [`summary`](Self::summary).
     pub fn population(&mut self) -> Result<u128> {
         self.engine.population()
+    }
+
+    /// The smallest rectangle around the live cells, if there are any.
+    pub fn bounds(&mut self) -> Result<Option<Rect>> {
+        self.engine.bounds()
     }
 
     /// The population, bounds and digest.

@@ -11,7 +11,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 /// How to set up a [`Simulation`](crate::Simulation). What is set here overrides a pattern's file.
-/// Each method but `engine` also takes `None`, for the default.
+/// Each method but `engine` and `cancel_when` also takes `None`, for the default.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
@@ -69,7 +69,7 @@ impl Options {
     }
 
     /// Caps the nodes of HashLife, which may otherwise take half of the memory that is free.
-    pub fn memory(self, bytes: impl Into<Option<u64>>) -> Self {
+    pub fn hashlife_memory(self, bytes: impl Into<Option<u64>>) -> Self {
         Self { memory: bytes.into(), ..self }
     }
 
@@ -77,6 +77,13 @@ impl Options {
     /// It changes no result, and sets no limit.
     pub fn planned_generations(self, generations: impl Into<Option<u128>>) -> Self {
         Self { planned_generations: generations.into(), ..self }
+    }
+
+    /// Is asked now and then during long work: loading, saving, a census, a sweep or a search for
+    /// stability. Once it says yes, that work fails as [`Cancelled`](crate::ErrorKind::Cancelled).
+    /// To stop plain stepping, use [`advance_for`](crate::Simulation::advance_for).
+    pub fn cancel_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.monitor(Monitor::new(move |_| !is_cancelled()))
     }
 
     /// Uses this device if the engine is the GPU's.

@@ -1,7 +1,7 @@
 //! Putting cells on a board that may be smaller than they are.
 
 use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::pattern::tile::Tile;
 use crate::pattern::tree::Tree;
 use crate::rule::Rule;
@@ -43,7 +43,7 @@ impl Placement {
     }
 
     pub fn paint_tree(&mut self, engine: &mut dyn Engine, tree: &Tree) -> Result<()> {
-        self.check_state(tree.highest_state())?;
+        self.rule.check_state(tree.highest_state())?;
         let Point { x, y } = self.offset;
         if (x, y) == (0, 0) && tree.bounds().is_none_or(|bounds| self.board.encloses(bounds)) {
             return engine.paint_tree(tree, true);
@@ -57,17 +57,6 @@ impl Placement {
     }
 
     pub fn check_states(&self, tile: &Tile) -> Result<()> {
-        self.check_state(if tile.planes().len() > 1 { tile.highest_state() } else { 0 })
-    }
-
-    fn check_state(&self, state: u8) -> Result<()> {
-        if u16::from(state) < self.rule.states() {
-            return Ok(());
-        }
-        Err(Error::bad_input(format_args!(
-            "the pattern has a cell in state {state}, and {} has only {} states",
-            self.rule,
-            self.rule.states()
-        )))
+        self.rule.check_state(if tile.planes().len() > 1 { tile.highest_state() } else { 0 })
     }
 }

@@ -24,7 +24,8 @@ pub enum Edges {
 }
 
 impl Edges {
-    const ALL: [Self; 5] = [Self::Dead, Self::Wrap, Self::Klein, Self::Cross, Self::Sphere];
+    #[doc(hidden)]
+    pub const ALL: [Self; 5] = [Self::Dead, Self::Wrap, Self::Klein, Self::Cross, Self::Sphere];
 
     pub(crate) fn join(self) -> Join {
         match self {

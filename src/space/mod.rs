@@ -169,15 +169,18 @@ impl Rect {
         Self::new(x, y, right.abs_diff(x), bottom.abs_diff(y))
     }
 
-    pub(crate) fn right(self) -> i64 {
+    /// The first column beyond it.
+    pub fn right(self) -> i64 {
         self.x.saturating_add_unsigned(self.width)
     }
 
-    pub(crate) fn bottom(self) -> i64 {
+    /// The first row below it.
+    pub fn bottom(self) -> i64 {
         self.y.saturating_add_unsigned(self.height)
     }
 
-    pub(crate) fn area(self) -> u128 {
+    /// The number of its cells.
+    pub fn area(self) -> u128 {
         u128::from(self.width) * u128::from(self.height)
     }
 
@@ -188,7 +191,9 @@ impl Rect {
         (x < right && y < bottom).then(|| Self::spanning(x, y, right, bottom))
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    /// The smallest rectangle around both.
+    #[doc(hidden)]
+    pub fn union(self, other: Self) -> Self {
         Self::spanning(
             self.x.min(other.x),
             self.y.min(other.y),
@@ -233,6 +238,12 @@ impl Rect {
     pub(crate) fn columns(self, columns: i64) -> impl Iterator<Item = Self> {
         let transpose = |rect: Self| Self::new(rect.y, rect.x, rect.height, rect.width);
         transpose(self).slices(columns).map(transpose)
+    }
+}
+
+impl fmt::Display for Rect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{} from ({}, {})", self.width, self.height, self.x, self.y)
     }
 }
 

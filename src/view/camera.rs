@@ -39,6 +39,7 @@ impl Scale {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Camera {
     /// The position at the middle of the screen.
     centre: [i128; 2],

@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::format::{atomic, unwritable};
 use std::path::Path;
 
+#[doc(hidden)]
 pub struct Image {
     pub size: [u32; 2],
     /// Red, green and blue, row by row.
@@ -23,6 +24,21 @@ impl Image {
         written.map(|()| bytes).map_err(Error::output)
     }
 
+    /// A palette and the pixels' places in it, unless there are over 256 colours.
+    pub(super) fn indexed(&self) -> Option<(Vec<u8>, Vec<u8>)> {
+        let (mut palette, mut places) = (Vec::new(), rustc_hash::FxHashMap::default());
+        let pixels = self.pixels.as_chunks().0.iter().map(|&[red, green, blue]| {
+            let place =
+                places.entry(u32::from_le_bytes([red, green, blue, 0])).or_insert_with(|| {
+                    palette.extend([red, green, blue]);
+                    palette.len() / 3 - 1
+                });
+            u8::try_from(*place).ok()
+        });
+        let pixels = pixels.collect::<Option<_>>()?;
+        Some((palette, pixels))
+    }
+
     pub fn save(&self, path: &Path) -> Result<()> {
         atomic::replace(path, |file| file.write_all(&self.png()?).map_err(unwritable))
             .map_err(|error| error.at(path.display()))
@@ -37,6 +53,7 @@ impl Image {
     }
 }
 
+#[doc(hidden)]
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

@@ -75,7 +75,12 @@ impl Recorder {
                 none.insert(gif)
             }
         };
-        let frame = gif::Frame::from_rgb_speed(width, height, &image.pixels, 10);
+        let frame = match image.indexed() {
+            Some((palette, pixels)) => {
+                gif::Frame::from_palette_pixels(width, height, pixels, palette, None)
+            }
+            None => gif::Frame::from_rgb_speed(width, height, &image.pixels, 10),
+        };
         gif.write_frame(&gif::Frame { delay: self.centiseconds, ..frame }).map_err(gif_error)
     }
 

@@ -39,6 +39,7 @@ struct Variant {
     has_palette: bool,
 }
 
+#[doc(hidden)]
 pub struct Renderer {
     gpu: Arc<Gpu>,
     pipelines: RefCell<FxHashMap<Variant, wgpu::RenderPipeline>>,
@@ -171,13 +172,15 @@ fn shader(variant: Variant) -> String {
 
 #[test]
 fn the_shader_is_valid_without_optional_features() {
-    for on in [false, true] {
+    for choices in 0..32 {
+        let [target_is_srgb, is_light, has_trails, has_grid, has_palette] =
+            [0, 1, 2, 3, 4].map(|bit| choices >> bit & 1 == 1);
         let variant = Variant {
-            target_is_srgb: on,
-            theme: if on { Theme::Light } else { Theme::Dark },
-            has_trails: on,
-            has_grid: on,
-            has_palette: on,
+            target_is_srgb,
+            theme: if is_light { Theme::Light } else { Theme::Dark },
+            has_trails,
+            has_grid,
+            has_palette,
         };
         crate::device::assert_valid(&shader(variant));
     }

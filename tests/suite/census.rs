@@ -15,6 +15,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         the_objects_account_for_every_cell,
         the_r_pentomino_leaves_what_it_is_known_to,
         soups_add_up_however_they_are_shared,
+        a_vast_pattern_is_refused,
     )
 }
 
@@ -98,7 +99,7 @@ fn soups_add_up_however_they_are_shared() {
         for flags in commands {
             let report =
                 folder.report(&format!("census --soup 12 --rule HighLife -g 5000 {flags}"));
-            sum.add(&serde_json::from_str(&report.to_string()).unwrap());
+            sum.merge(&serde_json::from_str(&report.to_string()).unwrap());
         }
         sum
     };
@@ -106,4 +107,8 @@ fn soups_add_up_however_they_are_shared() {
     assert!(singly.boards == 7 && singly.objects.len() > 2, "{singly:?}");
     assert_eq!(sum(vec!["--seed 3 --soups 7".into()]), singly);
     assert_eq!(sum((1..=3).map(|i| format!("--seed 3 --soups 7 --shard {i}/3")).collect()), singly);
+}
+
+fn a_vast_pattern_is_refused() {
+    Folder::new().refuses("census gosper-gun -g 1e12", "up to 2^32");
 }

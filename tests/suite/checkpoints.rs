@@ -1,6 +1,6 @@
 //! `run --checkpoint`.
 
-use crate::folder::Folder;
+use crate::folder::{Folder, finish};
 use crate::needs::NOTHING;
 use cellwright::Pattern;
 
@@ -10,6 +10,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         rows_after_the_checkpoint_are_not_repeated,
         a_cycle_that_began_before_the_checkpoint_is_dated_exactly,
         a_damaged_or_foreign_checkpoint_is_refused_and_kept,
+        a_vast_tree_is_not_listed_into_a_checkpoint,
         a_released_checkpoint_resumes,
     )
 }
@@ -81,6 +82,15 @@ fn a_damaged_or_foreign_checkpoint_is_refused_and_kept() {
         folder.refuses(&format!("{run} --checkpoint c.cwb"), cause);
         assert!(folder.bytes("c.cwb") == bytes, "{cause}");
     }
+}
+
+fn a_vast_tree_is_not_listed_into_a_checkpoint() {
+    let folder = Folder::new();
+    let (status, stdout, stderr) = finish(&mut folder.command("run max -g 1e6 --checkpoint c.cwb"));
+    assert!(
+        status == 2 && stdout.contains("population") && stderr.contains("too many to list"),
+        "{stderr}"
+    );
 }
 
 fn a_released_checkpoint_resumes() {

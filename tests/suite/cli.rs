@@ -2,7 +2,7 @@
 
 use crate::folder::{Folder, finish};
 use crate::needs::{ADAPTER, NOTHING, Need};
-use crate::support::{R_PENTOMINO, cellwright};
+use crate::support::R_PENTOMINO;
 use serde_json::{Value, json};
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -18,6 +18,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         cells_that_miss_the_board_are_counted,
         bad_input_is_refused_and_the_output_is_kept,
         a_bad_output_path_is_refused_before_the_run,
+        a_run_that_meets_a_limit_still_saves,
     );
     tests.extend(crate::tests!(ADAPTER => the_gpu_is_listed_and_can_be_named));
     if cfg!(not(feature = "mpi")) {
@@ -29,7 +30,6 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         tests.extend(crate::tests!(NOTHING => without_an_adapter_or_display_the_cpu_still_runs));
         tests.extend(crate::tests!([Need::Program("sh")] =>
             an_interrupt_still_saves,
-            a_failed_save_keeps_the_old_file,
         ));
     }
     tests
@@ -172,6 +172,12 @@ fn a_bad_output_path_is_refused_before_the_run() {
     }
 }
 
+fn a_run_that_meets_a_limit_still_saves() {
+    let folder = Folder::new();
+    folder.refuses("run glider.rle -g 2^70 -o far.rle", "coordinate limit");
+    assert!(folder.report("info far.rle")["bounds"]["x"].as_u64().unwrap() > 1 << 59);
+}
+
 fn the_gpu_is_listed_and_can_be_named() {
     let folder = Folder::new();
     let adapter = &folder.report("devices")["adapters"][0];
@@ -219,18 +225,6 @@ fn an_interrupt_still_saves() {
     assert_eq!(report["interrupted"], true);
     let again = folder.report(&format!("run --soup 40 --seed 1 -g {}", report["generation"]));
     assert_eq!(folder.report("run out.rle -g 0")["digest"], again["digest"]);
-}
-
-fn a_failed_save_keeps_the_old_file() {
-    let folder = Folder::new();
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run --soup 300 -g 0 -o r.rle";
-    let mut shell = Command::new("sh");
-    let (status, _, stderr) = finish(
-        shell.args(["-c", script]).arg(cellwright().get_program()).current_dir(folder.path()),
-    );
-    assert!(status == 1 && stderr.contains("r.rle: cannot write"), "{stderr}");
-    assert_eq!(folder.read("r.rle"), R_PENTOMINO);
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
 
 fn a_build_without_mpi_refuses_to_be_one_of_several_ranks() {

@@ -3,7 +3,9 @@
 use crate::needs::{ADAPTER, NOTHING};
 use crate::support::{GLIDER, R_PENTOMINO, assert_same_cells, board, start};
 use cellwright::internal::{Gpu, choose_adapter, new_instance};
-use cellwright::{Edges, EngineKind, ErrorKind, Options, Point, Rect, Simulation, Soup};
+use cellwright::{
+    Edges, EngineKind, ErrorKind, Options, Pattern, Point, Rect, Rule, Simulation, Soup,
+};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests =
@@ -13,6 +15,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         the_r_pentomino_settles_on_the_plane,
         a_seed_names_the_same_soup_for_ever,
         limits_are_errors_and_never_wrap,
+        a_pattern_can_be_built_in_any_rule_and_read_back,
+        long_work_can_be_cancelled,
     ));
     tests
 }
@@ -100,4 +104,26 @@ fn limits_are_errors_and_never_wrap() {
     assert_eq!(ancient.set_cells([Point::new(0, 0)], 2).unwrap_err().kind(), ErrorKind::BadInput);
     let everything = Rect::new(i64::MIN, i64::MIN, u64::MAX, u64::MAX);
     assert_eq!(ancient.region(everything).unwrap().population(), 5);
+}
+
+fn a_pattern_can_be_built_in_any_rule_and_read_back() {
+    let (rule, cells) =
+        ("WireWorld".parse::<Rule>().unwrap(), [(Point::new(-3, 2), 3), (Point::new(70, 2), 1)]);
+    let pattern = Pattern::from_cells_with_states(rule.clone(), cells).unwrap();
+    let mut simulation = Simulation::from_pattern(&pattern, &Options::new()).unwrap();
+    assert_eq!(*simulation.rule(), rule);
+    assert_eq!(
+        simulation.to_pattern().unwrap().to_rle().unwrap().parse::<Pattern>().unwrap(),
+        pattern
+    );
+    assert_eq!(pattern.with_rule(Rule::life()).unwrap_err().kind(), ErrorKind::BadInput);
+}
+
+fn long_work_can_be_cancelled() {
+    let looks = std::sync::atomic::AtomicU32::new(0);
+    let is_cancelled = move || looks.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 3;
+    let options = board(EngineKind::Cpu, 200, 200, Edges::Wrap).rule("Seeds".parse().ok());
+    let mut chaos =
+        Simulation::from_soup(&Soup::default(), &options.cancel_when(is_cancelled)).unwrap();
+    assert_eq!(chaos.run_until_stable(1 << 100).unwrap_err().kind(), ErrorKind::Cancelled);
 }

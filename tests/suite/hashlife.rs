@@ -67,7 +67,8 @@ fn it_equals_the_reference_while_it_collects_constantly() {
         let mut judge = scattered(&running(EngineKind::Reference, &rule), (at, -at), 40, seed);
         let (start, options) = (judge.to_pattern().unwrap(), running(EngineKind::HashLife, &rule));
         for cap in std::iter::successors(Some(2000), |cap| Some(cap + cap / 5)) {
-            let Ok(mut tested) = Simulation::from_pattern(&start, &options.clone().memory(cap))
+            let Ok(mut tested) =
+                Simulation::from_pattern(&start, &options.clone().hashlife_memory(cap))
             else {
                 continue;
             };
@@ -92,8 +93,12 @@ fn long_runs_equal_the_cpu_however_they_are_interrupted() {
     let asks = prop::collection::vec(1..2000_u128, 1..9);
     for_all(12, (rules, any::<u64>(), memory, asks), |(rule, seed, memory, asks)| {
         let generations = if rule == "B017/S1" { 301 } else { 3001 };
-        let mut tested =
-            scattered(&running(EngineKind::HashLife, rule).memory(memory), (5, -9), 90, seed);
+        let mut tested = scattered(
+            &running(EngineKind::HashLife, rule).hashlife_memory(memory),
+            (5, -9),
+            90,
+            seed,
+        );
         let mut asks = asks.iter().flat_map(|ask| [ask; 30]).cycle();
         let mut idle_calls = 0;
         while let left @ 1.. = generations - tested.generation() {
@@ -124,7 +129,7 @@ fn changing_engine_at_random_changes_no_cell() {
 }
 
 fn a_cap_that_cannot_hold_the_pattern_is_an_error_except_under_auto() {
-    let growing = |engine| start("2o$obo!", &running(engine, "Seeds").memory(30_000));
+    let growing = |engine| start("2o$obo!", &running(engine, "Seeds").hashlife_memory(30_000));
     let [mut forced, mut auto, mut judge] =
         [EngineKind::HashLife, EngineKind::Auto, EngineKind::Cpu].map(growing);
     let refusal = forced.advance(600).unwrap_err();

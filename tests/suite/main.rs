@@ -16,12 +16,14 @@ mod folder;
 mod golly;
 mod hashlife;
 mod infinite;
+mod manual;
 mod needs;
 mod pictures;
 mod render;
 mod sleep;
 mod snapshots;
 mod strategies;
+mod stress;
 mod study;
 mod support;
 mod sweep;
@@ -50,10 +52,12 @@ fn main() -> std::process::ExitCode {
         golly::tests(),
         hashlife::tests(),
         infinite::tests(),
+        manual::tests(),
         pictures::tests(),
         render::tests(),
         sleep::tests(),
         snapshots::tests(),
+        stress::tests(),
         study::tests(),
         sweep::tests(),
     ];

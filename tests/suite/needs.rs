@@ -6,6 +6,7 @@ use libtest_mimic::Trial;
 #[derive(Clone, Copy)]
 pub enum Need {
     Adapter,
+    OpenGl,
     Program(&'static str),
 }
 
@@ -16,6 +17,12 @@ impl Need {
     fn missing(self) -> Option<&'static str> {
         match self {
             Self::Adapter => support::GPU.is_none().then_some("a graphics adapter"),
+            Self::OpenGl => {
+                let mut devices = support::cellwright();
+                let listed = devices.args(["devices", "--json"]).env("WGPU_BACKEND", "gl").output();
+                (!listed.is_ok_and(|listed| listed.stdout.starts_with(b"{\"adapters\":[{")))
+                    .then_some("OpenGL")
+            }
             Self::Program(name) => support::find_program(name).is_none().then_some(name),
         }
     }

@@ -73,6 +73,12 @@ fn a_recording_on_the_plane_has_room_for_the_whole_run() {
     let live =
         frames.iter().map(|(_, pixels)| pixels.iter().filter(|&&pixel| pixel == BLACK).count());
     assert!(live.eq([5; 101]));
+
+    // Diehard is at its largest in the middle of its life.
+    folder.write("diehard.rle", crate::support::DIEHARD);
+    folder.report("run diehard.rle --until-stable --scale 1 --theme light --record d.gif");
+    let live = gif_frames(&folder, "d.gif").swap_remove(90).1.into_iter().filter(|&it| it == BLACK);
+    assert_eq!(folder.report("run diehard.rle -g 90")["population"], live.count());
 }
 
 fn a_bad_picture_is_refused_before_the_run() {
@@ -81,6 +87,7 @@ fn a_bad_picture_is_refused_before_the_run() {
         ("--record r.mp4", ".gif or .png"),
         ("--record no/r.gif", "cannot write"),
         ("--plot p.svg", ".png"),
+        ("-o r.gif", "--record"),
         ("-o p.png --scale 100", "lower --scale"),
         ("-o p.png --scale 0", "whole number"),
         ("-o p.png --region 1,2", "top-left"),

@@ -2,6 +2,7 @@
 
 use crate::folder::Folder;
 use crate::needs::{ADAPTER, NOTHING};
+use crate::support::DIEHARD;
 use serde_json::{Value, json};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -15,8 +16,6 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     tests.extend(crate::tests!(ADAPTER => every_engine_settles_on_the_same_generation));
     tests
 }
-
-const DIEHARD: &str = "6bo$2o$bo3b3o!";
 
 fn fields<const N: usize>(report: &Value, names: [&str; N]) -> Value {
     names.iter().map(|&name| report[name].clone()).collect()
@@ -102,7 +101,9 @@ fn objects_are_identified_in_any_phase_and_rule() {
 
 fn one_file_cannot_serve_two_purposes() {
     let folder = Folder::new();
-    folder.refuses("run r.rle -g 1 --stats r.rle", "two purposes");
+    folder.refuses("run r.rle -g 1 --stats r.rle", "must end in .csv");
     folder.refuses("run r.rle -g 1 -o a.png --plot ./a.png", "two purposes");
+    std::fs::create_dir(folder.path().join("sub")).unwrap();
+    folder.refuses("run r.rle -g 1 -o z.png --plot sub/../z.png", "two purposes");
     assert_eq!(folder.read("r.rle"), crate::support::R_PENTOMINO);
 }

@@ -7,6 +7,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(NOTHING =>
         each_row_is_that_of_a_run,
         a_killed_sweep_resumes_without_losing_or_repeating_a_row,
+        a_file_may_be_torn_anywhere,
         shards_joined_are_the_whole_sweep,
         another_file_is_refused_and_kept,
     );
@@ -57,6 +58,17 @@ fn a_killed_sweep_resumes_without_losing_or_repeating_a_row() {
     assert!(resumed.contains("kept") && resumed.replace("kept", "") == folder.read("whole.csv"));
 }
 
+fn a_file_may_be_torn_anywhere() {
+    let (folder, sweep) = (Folder::new(), "sweep --rule Life --rule B3/S23:T9,9 -g 1 -o s.csv");
+    folder.report(sweep);
+    let whole = folder.read("s.csv");
+    for length in 0..whole.len() {
+        folder.write("s.csv", &whole[..length]);
+        folder.report(sweep);
+        assert_eq!(folder.read("s.csv"), whole, "{length}");
+    }
+}
+
 fn shards_joined_are_the_whole_sweep() {
     let folder = Folder::new();
     let parts = [1, 2, 3].map(|shard| {
@@ -73,7 +85,13 @@ fn shards_joined_are_the_whole_sweep() {
 fn another_file_is_refused_and_kept() {
     let folder = Folder::new();
     folder.report("sweep --size 20 -g 5 -o s.csv");
+    folder.write("unended.csv", folder.read("s.csv").trim_end());
+    folder.write("notes.csv", "\nmy notes");
+    folder.write("noted.csv", folder.read("s.csv") + "my notes");
     for (flags, file, cause) in [
+        ("--size 20 -g 6", "unended.csv", "line 2 is from another sweep"),
+        ("--size 20 -g 5", "notes.csv", "not as a sweep writes it"),
+        ("--size 20 -g 5", "noted.csv", "line 3"),
         ("--size 20 -g 6", "s.csv", "line 2 is from another sweep"),
         ("--size 21 -g 5", "s.csv", "line 2 is from another sweep"),
         ("-g 5", "r.rle", "line 1"),

@@ -106,6 +106,6 @@ proptest::proptest! {
     ) {
         let (shape, _) = Shape::of(points.into_iter().map(|(x, y)| Cell { x, y, state: 1 }));
         let read = crate::format::read_apgcode(&format!("xp2_{}", spell(&shape))).unwrap();
-        assert_eq!(Shape::of(read.states().map(Cell::new)).0, shape);
+        assert_eq!(Shape::of(read.cells_with_states().map(Cell::new)).0, shape);
     }
 }

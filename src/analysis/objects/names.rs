@@ -1,4 +1,4 @@
-//! The usual names of the objects that soups leave most often.
+//! The usual names of the objects that soups leave most often, and of the built-in ones.
 
 const NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
@@ -49,11 +49,16 @@ const NAMES: &[(&str, &str)] = &[
     ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
     ("xp4_37bkic", "mold"),
     ("xp8_gk2gb3z11", "figure eight"),
+    ("xp8_4b23021eaz57840c4d2", "Kok's galaxy"),
     ("xp15_4r4z4r4", "pentadecathlon"),
+    ("xp30_w33z8kqrqk8zzzw33", "queen bee shuttle"),
     ("xq4_153", "glider"),
     ("xq4_6frc", "lightweight spaceship"),
     ("xq4_27dee6", "middleweight spaceship"),
     ("xq4_27deee6", "heavyweight spaceship"),
+    ("xq7_7dfxg88gxfd7zw123u2222u321", "weekender"),
+    ("xq7_3nw17862z6952", "loafer"),
+    ("xq10_o5995ozes88sezw33", "copperhead"),
 ];
 
 /// The usual name of the object that has this canonical apgcode, if it is a common one.

@@ -5,7 +5,7 @@
 //! that crosses a joined edge is unfolded, and so has positions beyond the board.
 
 use super::Cell;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::memory::Growth;
 use crate::pattern::tile::{BLANK, Plane, SIDE, Tile, align, bits_between, set_bits};
 use crate::simulation::Simulation;
@@ -15,6 +15,8 @@ use std::collections::VecDeque;
 
 /// A larger cluster is only counted.
 const MOST_CELLS: u64 = 1 << 12;
+/// HashLife holds patterns that would take days to visit.
+const MOST_CELLS_ON_AN_INFINITE_GRID: u128 = 1 << 32;
 
 struct Leaf {
     cells: Tile,
@@ -33,6 +35,7 @@ pub struct Sheet {
 }
 
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Cluster {
     cells: Vec<Cell>,
     pub population: u64,
@@ -55,6 +58,12 @@ impl Cluster {
 
 impl Sheet {
     pub fn copy_of(simulation: &mut Simulation) -> Result<Self> {
+        let population = simulation.population()?;
+        if simulation.grid().size().is_none() && population > MOST_CELLS_ON_AN_INFINITE_GRID {
+            return Err(Error::too_large(format_args!(
+                "it has grown to {population} cells, and a census takes up to 2^32; lower -g"
+            )));
+        }
         let (mut leaves, mut growth) = (FxHashMap::default(), Growth::default());
         let leaf_bytes = size_of::<Leaf>() * simulation.rule().transition().planes();
         simulation.stream(&mut |band| {

@@ -62,6 +62,7 @@ impl Simulation {
     }
 }
 
+#[doc(hidden)]
 pub enum Verdict {
     Running,
     Stable(Stability),
@@ -130,6 +131,7 @@ fn look_after(age: u128, cap: u128) -> u128 {
 }
 
 /// A [`Simulation::run_until_stable`] that its caller drives.
+#[doc(hidden)]
 pub struct Watch {
     lookout: Lookout,
     copies: Copies,

@@ -22,7 +22,7 @@ fn by_brute_force(mut board: Simulation, cap: u128) -> Option<(u128, u128)> {
     let mut seen = std::collections::HashMap::new();
     let alternates = board.rule().transition().alternates();
     (0..=cap).find_map(|now| {
-        let cells: Vec<_> = board.to_pattern().unwrap().states().collect();
+        let cells: Vec<_> = board.to_pattern().unwrap().cells_with_states().collect();
         board.advance(1).unwrap();
         seen.insert((cells, alternates && now % 2 == 1), now).map(|first| (first, now - first))
     })
@@ -105,4 +105,17 @@ fn the_cap_is_reported() {
     assert_eq!(settle(DIEHARD, 129), None);
     assert_eq!(settle(DIEHARD, 131), Some((130, 1, 0)));
     assert_eq!(settle(DIEHARD, 0), None);
+}
+
+#[test]
+fn a_lone_cell_has_another_hash_at_each_place() {
+    let options = Options::new().size(crate::Size::new(600, 3).unwrap());
+    let mut board = Simulation::empty(&options.engine(crate::EngineKind::Cpu)).unwrap();
+    let mut hashes = std::collections::HashSet::from([board.fingerprint().unwrap()]);
+    for (x, y) in (-300..300).flat_map(|x| [(x, -1), (x, 0), (x, 1)]) {
+        let cell = Pattern::from_cells([crate::Point::new(x, y)]).unwrap();
+        board.stamp(&cell).unwrap();
+        assert!(hashes.insert(board.fingerprint().unwrap()), "{x}, {y}");
+        board.erase(&cell).unwrap();
+    }
 }

@@ -13,6 +13,7 @@ use std::path::Path;
 const HEADER: &str = "rule,soup,density,seed,limit,until_stable,generation,population,\
     final_density,stable_at,period,digest\n";
 
+#[doc(hidden)]
 pub struct Ledger<'a> {
     plan: &'a Plan<'a>,
     trials: BTreeMap<u64, Trial>,
@@ -41,12 +42,8 @@ impl<'a> Ledger<'a> {
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(unreadable)?;
-        let whole = match bytes.iter().rposition(|&byte| byte == b'\n') {
-            Some(end) => end + 1,
-            None if HEADER.as_bytes().starts_with(&bytes) => 0,
-            None => bytes.len(),
-        };
-        self.read_rows(&bytes[..whole])?;
+        let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        self.read_rows(&bytes, whole < bytes.len())?;
         file.set_len(whole as u64).map_err(unwritable)?;
         if whole == 0 {
             file.write_all(HEADER.as_bytes()).map_err(unwritable)?;
@@ -55,21 +52,31 @@ impl<'a> Ledger<'a> {
     }
 
     /// The files of several shards may have been joined, headers and all.
-    fn read_rows(&mut self, bytes: &[u8]) -> Result<()> {
+    fn read_rows(&mut self, bytes: &[u8], is_torn: bool) -> Result<()> {
         let rows = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(bytes);
-        for (index, row) in rows.into_byte_records().enumerate() {
+        let mut rows = rows.into_byte_records().enumerate().peekable();
+        while let Some((index, row)) = rows.next() {
             let refuse = |fault: &str| {
                 let line = index + 1;
                 Error::bad_input(format_args!("line {line} {fault}; choose another file"))
             };
-            let row = row.map_err(|_| refuse("is not CSV"))?;
-            if row.iter().eq(HEADER.trim_end().split(',').map(str::as_bytes)) {
+            let (row, is_torn) =
+                (row.map_err(|_| refuse("is not CSV"))?, is_torn && rows.peek().is_none());
+            let is_header = row.iter().eq(HEADER.trim_end().split(',').map(str::as_bytes));
+            if is_header || HEADER.as_bytes().starts_with(bytes) {
                 continue;
             }
-            let trial = row.deserialize(None).ok().filter(|_| index > 0);
-            let trial: Trial = trial.ok_or_else(|| refuse("is not as a sweep writes it"))?;
-            let number = self.plan.number_of(&trial);
-            self.trials.insert(number.ok_or_else(|| refuse("is from another sweep"))?, trial);
+            let begins_a_row = || {
+                self.plan.boards.iter().any(|board| board.spelling.as_bytes().starts_with(&row[0]))
+            };
+            let trial: Trial = match row.deserialize(None) {
+                Ok(trial) if index > 0 => trial,
+                Err(_) if index > 0 && is_torn && begins_a_row() => continue,
+                _ => return Err(refuse("is not as a sweep writes it")),
+            };
+            let number =
+                self.plan.number_of(&trial).ok_or_else(|| refuse("is from another sweep"))?;
+            self.trials.extend((!is_torn).then_some((number, trial)));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Standard output, standard error and the log. None of them may panic when a pipe closes.
+//! Standard output and standard error. Neither may panic when a pipe closes.
 
 use anyhow::Context;
 use cellwright::{Grid, Rule, Simulation, Soup, Warning};
@@ -52,14 +52,4 @@ pub fn dropped_cells_warning(simulation: &Simulation) -> Option<String> {
     };
     (dropped > 0)
         .then(|| format!("warning: {board} leaves out {dropped} of the live cells; {cure}"))
-}
-
-/// The libraries' logs stay silent unless `RUST_LOG` asks for them.
-pub fn start_logging() {
-    let logger =
-        env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).build();
-    log::set_max_level(logger.filter().max(log::LevelFilter::Error));
-    #[cfg(feature = "window")]
-    let logger = crate::app::window::DialogWatcher(logger);
-    log::set_boxed_logger(Box::new(logger)).ok();
 }

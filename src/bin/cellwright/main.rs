@@ -4,6 +4,7 @@
 mod app;
 mod cli;
 mod console;
+mod numbers;
 
 use cellwright::ErrorKind;
 use std::process::ExitCode;
@@ -14,7 +15,7 @@ fn main() -> ExitCode {
         // SAFETY: there is no other thread yet.
         unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
-    console::start_logging();
+    start_logging();
     // An error is shown before the other ranks are dismissed.
     match cli::Crew::join() {
         Ok(crew) => cli::execute(&crew).unwrap_or_else(fail),
@@ -28,4 +29,14 @@ fn fail(error: anyhow::Error) -> ExitCode {
         Some(ErrorKind::BadInput | ErrorKind::TooLarge) => ExitCode::from(2),
         _ => ExitCode::FAILURE,
     }
+}
+
+/// The libraries' logs stay silent unless `RUST_LOG` asks for them.
+fn start_logging() {
+    let logger =
+        env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).build();
+    log::set_max_level(logger.filter().max(log::LevelFilter::Error));
+    #[cfg(feature = "window")]
+    let logger = app::window::DialogWatcher(logger);
+    log::set_boxed_logger(Box::new(logger)).ok();
 }

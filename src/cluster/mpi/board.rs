@@ -44,7 +44,7 @@ impl EngineMaker for Splitter {
             || Band::new(&link, rule, options).map(|band| own = Some(band)).map(|()| encode(&()));
         link.ask(0..link.ranks, &start, start_own).into_iter().collect::<Result<()>>()?;
         let own = own.expect("the leader is among the ranks");
-        Ok(Box::new(SplitBoard { link, split, own, round: MAX_DEPTH.into() }))
+        Ok(Box::new(SplitBoard { link, split, own, round: MAX_DEPTH.into(), failure: None }))
     }
 }
 
@@ -54,6 +54,8 @@ struct SplitBoard {
     own: Band,
     /// The generations between two exchanges, as far as the halos allow.
     round: u64,
+    /// After a round that failed, the bands are at different generations.
+    failure: Option<Error>,
 }
 
 impl SplitBoard {
@@ -62,6 +64,7 @@ impl SplitBoard {
         ranks: Range<usize>,
         order: Order,
     ) -> Result<Vec<T>> {
+        self.failure.clone().map_or(Ok(()), Err)?;
         self.link.ask(ranks, &order, || order.obey(&mut self.own)).into_iter().collect()
     }
 
@@ -87,7 +90,8 @@ impl Engine for SplitBoard {
         let (started, round) =
             (Instant::now(), self.round.min(self.split.generations_per_exchange()));
         let generations = generations.min(round.into());
-        self.tell(Order::Advance { from, generations })?;
+        self.tell(Order::Advance { from, generations })
+            .inspect_err(|error| self.failure = Some(error.clone()))?;
         if generations == round.into() && started.elapsed() < LONG_ROUND {
             self.round = 2 * round;
         }

@@ -1,6 +1,6 @@
 //! Messages between ranks. MPI is called only from the main thread, and ends the job if it fails.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use mpi::request::WaitGuard;
 use mpi::topology::{Process, SimpleCommunicator};
 use mpi::traits::{Communicator, Destination, Source};
@@ -23,6 +23,24 @@ pub struct Link {
     pub ranks: usize,
     /// Whether a signal has come to this rank, or on the leader to any.
     pub interrupt: Arc<AtomicBool>,
+}
+
+/// An error on its way to the leader: the place of its kind in `KINDS`, and its message.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Failure(usize, String);
+
+const KINDS: [ErrorKind; 5] = [
+    ErrorKind::Device,
+    ErrorKind::BadInput,
+    ErrorKind::TooLarge,
+    ErrorKind::Output,
+    ErrorKind::Cancelled,
+];
+
+impl Failure {
+    pub fn into_error(self) -> Error {
+        Error::new(KINDS[self.0], self.1)
+    }
 }
 
 impl Link {
@@ -55,13 +73,15 @@ impl Link {
     /// `answer` holds what [`encode`] has made.
     pub fn reply(&self, answer: Result<Vec<u8>>) {
         let interrupted = self.interrupt.load(Ordering::Relaxed);
-        let answer = answer.map_err(|error| self.own(error));
+        let answer = answer.map_err(|error| self.failure(error));
         send(LEADER, &encode(&(interrupted, answer)));
     }
 
     /// Says on which rank an error has happened, unless that is the leader.
-    pub fn own(&self, error: Error) -> Error {
-        if self.rank == LEADER { error } else { error.at(format_args!("rank {}", self.rank)) }
+    pub fn failure(&self, error: Error) -> Failure {
+        let kind = KINDS.iter().position(|&kind| kind == error.kind()).unwrap_or(0);
+        let place = (self.rank != LEADER).then(|| format!("rank {}: ", self.rank));
+        Failure(kind, format!("{}{error}", place.unwrap_or_default()))
     }
 
     /// Gives an order that the leader also obeys if it is among `ranks`, and takes every answer.
@@ -76,9 +96,9 @@ impl Link {
             if rank == LEADER {
                 return own_answer();
             }
-            let (interrupted, answer): (bool, Result<_>) = decode(&receive(rank));
+            let (interrupted, answer): (bool, Result<_, Failure>) = decode(&receive(rank));
             self.interrupt.fetch_or(interrupted, Ordering::Relaxed);
-            answer
+            answer.map_err(Failure::into_error)
         };
         ranks.map(|rank| answer_of(rank).map(|bytes| decode(&bytes))).collect()
     }

@@ -25,6 +25,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+#[doc(hidden)]
 pub struct Cluster {
     link: Link,
     universe: Universe,

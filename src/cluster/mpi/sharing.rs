@@ -2,10 +2,9 @@
 //! what has been found.
 
 use super::Cluster;
-use super::link::encode;
+use super::link::{Failure, encode};
 use crate::cluster::{Share, Work};
-use crate::error::{Error, ErrorKind, Result};
-use crate::simulation::Monitor;
+use crate::error::{ErrorKind, Result};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -13,7 +12,7 @@ use std::time::Duration;
 const TIME_BETWEEN_HARVESTS: Duration = Duration::from_millis(50);
 
 /// New results, and how the rank's work has ended, if it has.
-type Harvest<W> = (<W as Work>::Results, Option<Result<()>>);
+type Harvest<W> = (<W as Work>::Results, Option<Result<(), Failure>>);
 
 impl Cluster {
     /// On the leader. The first error stops all ranks.
@@ -23,32 +22,27 @@ impl Cluster {
         brief: &W::Brief,
         mut sink: impl FnMut(W::Results) -> Result<()>,
     ) -> Result<()> {
-        let (link, mut outcome) = (&self.link, Ok(()));
+        let (link, mut errors) = (&self.link, Vec::new());
         link.order(0..link.ranks, Some(brief));
         self.while_working(work, brief, |harvest| {
             let mut all_have_ended = false;
             while !all_have_ended {
                 std::thread::sleep(TIME_BETWEEN_HARVESTS);
-                let must_stop = outcome.is_err() || link.interrupt.load(Ordering::Relaxed);
+                let must_stop = !errors.is_empty() || link.interrupt.load(Ordering::Relaxed);
+                let answers =
+                    link.ask::<Harvest<W>>(0..link.ranks, &must_stop, || Ok(harvest(must_stop)));
                 all_have_ended = true;
-                for answer in
-                    link.ask::<Harvest<W>>(0..link.ranks, &must_stop, || Ok(harvest(must_stop)))
-                {
-                    let (results, end) =
-                        answer.unwrap_or_else(|error| (W::Results::default(), Some(Err(error))));
+                for (results, end) in answers.into_iter().flatten() {
                     all_have_ended &= end.is_some();
-                    for news in [sink(results)].into_iter().chain(end) {
-                        let has_failed = outcome
-                            .as_ref()
-                            .is_err_and(|error: &Error| error.kind() != ErrorKind::Cancelled);
-                        if news.is_err() && !has_failed {
-                            outcome = news;
-                        }
-                    }
+                    errors.extend(sink(results).err());
+                    errors.extend(end.and_then(Result::err).map(Failure::into_error));
                 }
             }
         });
-        outcome
+        errors
+            .into_iter()
+            .min_by_key(|error| error.kind() == ErrorKind::Cancelled)
+            .map_or(Ok(()), Err)
     }
 
     /// On the others, until the leader has ended.
@@ -71,9 +65,9 @@ impl Cluster {
         let (results, stop) = (Mutex::new(W::Results::default()), Arc::new(AtomicBool::new(false)));
         let results = || results.lock().unwrap_or_else(PoisonError::into_inner);
         let stops = Arc::clone(&stop);
-        let monitor = Monitor::new(move |_| !stops.load(Ordering::Relaxed));
+        let is_cancelled = move || stops.load(Ordering::Relaxed);
         let (rank, ranks) = (self.link.rank, self.link.ranks);
-        let options = work.options().map(|options| self.seated(options).monitor(monitor));
+        let options = work.options().map(|options| self.seated(options).cancel_when(is_cancelled));
         std::thread::scope(|scope| {
             let mut worker = Some(scope.spawn(|| {
                 work.run(brief, Share { options: options?, rank, ranks }, |more| {
@@ -87,7 +81,7 @@ impl Cluster {
                 if let Some(worker) = worker.take_if(|worker| worker.is_finished()) {
                     let outcome =
                         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-                    end = Some(outcome.map_err(|error| self.link.own(error)));
+                    end = Some(outcome.map_err(|error| self.link.failure(error)));
                 }
                 encode(&(std::mem::take(&mut *results()), &end))
             });

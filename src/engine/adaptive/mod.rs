@@ -52,7 +52,7 @@ impl Adaptive {
     }
 
     fn settled(&mut self) -> Result<&mut dyn Engine> {
-        self.settle()?;
+        self.flush()?;
         Ok(self.running_mut())
     }
 
@@ -75,7 +75,7 @@ impl Adaptive {
         };
         to.clear()?;
         let copied = from.read(Rect::EVERYTHING, &mut |band| to.paint(band, true));
-        copied.and_then(|()| to.settle()).or_else(|error| to.clear().and(Err(error)))
+        copied.and_then(|()| to.flush()).or_else(|error| to.clear().and(Err(error)))
     }
 
     /// If it fails, the same engine goes on.
@@ -207,7 +207,7 @@ impl Adaptive {
     fn paint_waiting(&mut self, waiting: &Tiles) -> Result<()> {
         let engine = self.running_mut();
         waiting.stream(&mut |band| engine.paint(band, true))?;
-        engine.settle()
+        engine.flush()
     }
 }
 
@@ -221,7 +221,7 @@ impl Engine for Adaptive {
     }
 
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.settle()?;
+        self.flush()?;
         let (mut done, mut has_escaped) = (0, false);
         loop {
             match self.advance_a_slice(from + done, generations - done, generations, deadline) {
@@ -265,7 +265,7 @@ impl Engine for Adaptive {
     }
 
     fn paint_tree(&mut self, tree: &Tree, alive: bool) -> Result<()> {
-        self.settle()?;
+        self.flush()?;
         if self.is_dense {
             self.switch()?;
         }
@@ -278,9 +278,9 @@ impl Engine for Adaptive {
         })
     }
 
-    fn settle(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         let waiting = std::mem::take(&mut self.waiting);
-        let Some(bounds) = waiting.bounds() else { return self.running_mut().settle() };
+        let Some(bounds) = waiting.bounds() else { return self.running_mut().flush() };
         let new = Extent { bounds, tiles: waiting.len() as u64 };
         let is_far = self.is_dense && !self.dense.board().encloses(bounds);
         let fewest = FEWEST_CELLS_TO_START_DENSE

@@ -46,7 +46,7 @@ fn term(store: &Store, slab: usize) -> u64 {
         let mut key = mix((slab * store.planes + plane) as u32);
         for &word in words {
             key = key.wrapping_add(GOLDEN);
-            let mixed = if word == 0 { 0 } else { mix(word.wrapping_mul(key | 1) ^ key) };
+            let mixed = if word == 0 { 0 } else { mix(mix(word) ^ key) };
             sums = [
                 sums[0].wrapping_add(mixed),
                 sums[1].wrapping_add(mixed.wrapping_mul(mixed | 1) ^ word),

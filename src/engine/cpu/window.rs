@@ -18,7 +18,11 @@ thread_local! {
 
 /// Life uses only the first window. `code.rs` says how other rules use more.
 #[derive(Zeroable)]
+#[repr(transparent)]
 pub struct Scratch(pub [Window; WINDOWS]);
+
+// Generated code relies on it.
+const _: () = assert!(size_of::<Scratch>() >= 8 * ((1 << 16) + CAPACITY));
 
 impl Scratch {
     /// Where a word is in the [`Arena`].

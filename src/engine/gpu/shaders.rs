@@ -151,9 +151,12 @@ mod tests {
     use crate::device::assert_valid;
     use crate::rule::circuit::{Effort, Lowering};
 
-    fn code(rule: &str) -> RuleCode {
+    fn code((rule, fuses_gates): (&str, bool)) -> RuleCode {
         let rule: Rule = rule.parse().unwrap();
-        RuleCode::new(Lowering { transition: rule.transition(), effort: Effort::Quick }, true)
+        RuleCode::new(
+            Lowering { transition: rule.transition(), effort: Effort::Quick },
+            fuses_gates,
+        )
     }
 
     #[test]
@@ -165,13 +168,16 @@ mod tests {
                 .chain(&[summary(planes, false), summary(planes, true)])
                 .for_each(|source| assert_valid(source));
         }
-        for rule in ["Bosco", "R2,C256,S,B1,NN"].map(code) {
+        for rule in [("Bosco", true), ("R2,C256,S,B1,NN", false)].map(code) {
             [marks(&rule), count(&rule)].iter().for_each(|source| assert_valid(source));
         }
-        for rule in ["Life", "B/S", "B02-a/S1", "23/3/256", "LifeHistory"].map(code) {
+        let fused = ["Life", "B/S", "23/3/256", "LifeHistory"].map(|rule| (rule, true));
+        for rule in fused.into_iter().chain([("Life", false), ("B02-a/S1", false)]).map(code) {
             for ends in [Ends::Dead, Ends::Joined, Ends::Seamed, Ends::Skew] {
-                for depth in 1..=MAX_DEPTH {
-                    let variant = Variant { depth, watched: depth % 2 == 0, starts_odd: depth > 4 };
+                for (depth, watched) in
+                    (1..=MAX_DEPTH).flat_map(|depth| [(depth, false), (depth, true)])
+                {
+                    let variant = Variant { depth, watched, starts_odd: (depth > 4) == watched };
                     assert_valid(&step(&rule, ends, variant));
                 }
             }

@@ -91,7 +91,7 @@ impl HashLife {
 
     /// The root's measure and bounds, unless it is empty.
     pub fn measure(&mut self) -> Result<Option<(Measure, Rect)>> {
-        self.settle()?;
+        self.flush()?;
         let measure = self.measures.of(&self.store, self.root.id, self.root.level);
         Ok(measure.map(|measure| (measure, measure.bounds_in(self.root.square()))))
     }
@@ -202,7 +202,7 @@ impl Engine for HashLife {
     }
 
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.settle()?;
+        self.flush()?;
         let mut done = 0;
         while done < generations {
             if self.root.id == EMPTY {
@@ -228,7 +228,7 @@ impl Engine for HashLife {
 
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
         if self.painting.as_ref().is_none_or(|&(_, was_alive)| was_alive != alive) {
-            self.settle().and_then(|()| self.make_room_to_edit())?;
+            self.flush().and_then(|()| self.make_room_to_edit())?;
         }
         let (mut builder, _) = self.painting.take().unwrap_or_default();
         builder.add(&mut self.store, band)?;
@@ -237,19 +237,19 @@ impl Engine for HashLife {
     }
 
     fn paint_tree(&mut self, tree: &Tree, alive: bool) -> Result<()> {
-        self.settle().and_then(|()| self.make_room_to_edit())?;
+        self.flush().and_then(|()| self.make_room_to_edit())?;
         let cells = self.store.import(tree.store(), tree.root())?;
         self.paint_root(cells, alive)
     }
 
-    fn settle(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         let Some((builder, alive)) = self.painting.take() else { return Ok(()) };
         let cells = builder.finish(&mut self.store)?;
         self.paint_root(cells, alive)
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
-        self.settle()?;
+        self.flush()?;
         self.store.read(self.root, region, sink)
     }
 
@@ -260,7 +260,7 @@ impl Engine for HashLife {
     }
 
     fn bytes_to_copy(&mut self, _planes: usize) -> Result<u128> {
-        self.settle().map(|()| self.store.bytes_under(self.root.id).into())
+        self.flush().map(|()| self.store.bytes_under(self.root.id).into())
     }
 
     fn summary(&mut self) -> Result<Summary> {
@@ -277,7 +277,7 @@ impl Engine for HashLife {
     }
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        self.settle()?;
+        self.flush()?;
         Ok(picture::take(&self.store, &mut self.measures, self.root, viewport, self.level))
     }
 

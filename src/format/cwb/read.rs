@@ -3,7 +3,7 @@
 use super::{Header, MAGIC, VERSION};
 use crate::error::{Error, Result};
 use crate::format::text::plain_text;
-use crate::format::{Decoder, check_state, planes_of, unreadable};
+use crate::format::{Decoder, check_state, unreadable};
 use crate::pattern::Description;
 use crate::pattern::tile::{BandSink, SIDE, Tile, set_bits};
 use crate::space::{Point, Rect};
@@ -54,8 +54,8 @@ impl<R: Read> Reader<R> {
 }
 
 fn describe(header: Header) -> Result<Description> {
-    let rule = header.rule.parse()?;
-    if header.planes as usize != planes_of(&rule) {
+    let rule: crate::rule::Rule = header.rule.parse()?;
+    if header.planes as usize != rule.transition().planes() {
         return Err(damaged("its planes do not match its rule"));
     }
     let plain = |text: String| plain_text(&text);
@@ -83,7 +83,7 @@ impl<R: Read> Decoder for Reader<R> {
     fn stream(mut self: Box<Self>, sink: &mut BandSink) -> Result<Description> {
         let mut band: Vec<Tile> = Vec::new();
         let mut previous = None;
-        let planes = planes_of(&self.description.rule);
+        let planes = self.description.rule.transition().planes();
         while let count @ 1.. = u32::from_le_bytes(self.input.bytes()?) {
             let [x, y] = [self.input.bytes()?, self.input.bytes()?].map(i64::from_le_bytes);
             for index in 0..i64::from(count) {

@@ -2,7 +2,7 @@
 
 use super::{Header, MAGIC, VERSION};
 use crate::error::{Error, Result};
-use crate::format::{BandSource, planes_of, unwritable};
+use crate::format::{BandSource, unwritable};
 use crate::pattern::Description;
 use crate::pattern::tile::{SIDE, Tile};
 use crate::space::Rect;
@@ -26,7 +26,7 @@ pub fn write_checkpoint(
     cells: &mut BandSource,
 ) -> Result<()> {
     let Description { rule, generation, name, author, comments } = description.clone();
-    let planes = planes_of(&rule);
+    let planes = rule.transition().planes();
     let header = Header {
         rule: rule.to_string(),
         generation: generation.to_string(),

@@ -3,7 +3,7 @@
 use super::nodes::{Node, Nodes};
 use crate::error::{Error, Result, quote};
 use crate::format::text::{Notes, Text, after, number, split_tag};
-use crate::format::{Decoder, check_state, planes_of};
+use crate::format::{Decoder, check_state};
 use crate::pattern::tile::BandSink;
 use crate::pattern::tree::HIGHEST_LEVEL;
 use crate::pattern::{Description, Pattern};
@@ -26,7 +26,7 @@ pub fn read(mut text: Text) -> Result<Macrocell> {
         return Err(text.line.blame(Error::bad_input(fault)));
     }
     let description = text.finish()?;
-    let tree = nodes.to_tree(planes_of(&description.rule))?;
+    let tree = nodes.to_tree(description.rule.transition().planes())?;
     Ok(Macrocell(Pattern::from_tree(tree).described(description)))
 }
 

@@ -3,7 +3,7 @@
 use super::nodes::{Node, Number, number_for};
 use crate::error::Result;
 use crate::format::text::write_notes;
-use crate::format::{BandSource, planes_of, unwritable};
+use crate::format::{BandSource, unwritable};
 use crate::memory::Growth;
 use crate::pattern::Description;
 use crate::pattern::tile::Tile;
@@ -18,7 +18,7 @@ pub fn write(
     _: Option<Rect>,
     cells: &mut BandSource,
 ) -> Result<()> {
-    write_tree(file, description, &Tree::from_bands(planes_of(&description.rule), cells)?)
+    write_tree(file, description, &Tree::from_bands(description.rule.transition().planes(), cells)?)
 }
 
 pub fn write_tree(file: &mut dyn Write, description: &Description, tree: &Tree) -> Result<()> {

@@ -9,7 +9,7 @@ mod wire_world;
 pub use life_like::life;
 
 use super::Transition;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, suggestion};
 
 /// Returns `None` for text that is not of its family. The text has no spaces.
 type Parser = fn(&str) -> Option<Result<Transition>>;
@@ -24,10 +24,13 @@ const FAMILIES: [Parser; 5] = [
 
 pub fn parse(text: &str) -> Result<Transition> {
     FAMILIES.iter().find_map(|parse| parse(text)).unwrap_or_else(|| {
-        Err(Error::bad_input(
-            "it is not supported. Rules are written as in B3/S23, B2-a/S12, B2/S34H, MAP..., \
+        let hint =
+            suggestion(text, super::names::all()).map(|name| format!("Did you mean {name}? "));
+        Err(Error::bad_input(format_args!(
+            "it is not supported. {}Rules are written as in B3/S23, B2-a/S12, B2/S34H, MAP..., \
              345/2/4 or R5,C0,M1,S34..58,B34..45,NM, or named, as are HighLife, LifeHistory and \
              WireWorld. Golly's rule tables are not read",
-        ))
+            hint.unwrap_or_default()
+        )))
     })
 }

@@ -1,6 +1,7 @@
 //! What the program says about itself.
 
 use super::Speed;
+use super::naming::usual_extension;
 use super::speed::describe_stride;
 use cellwright::{EngineKind, Pattern, Point, Rect, Rule, Soup};
 use std::fmt;
@@ -51,6 +52,13 @@ impl Held {
     pub fn offset_to(&self, centre: Point) -> (i64, i64) {
         let Rect { x, y, width, height } = self.bounds;
         (centre.x - x - (width / 2) as i64, centre.y - y - (height / 2) as i64)
+    }
+}
+
+impl Status {
+    /// For the name that saving suggests. There is no status until the first board has been made.
+    pub fn usual_extension(status: Option<&Self>) -> &'static str {
+        status.map_or("rle", |status| usual_extension(status.population, status.rule.grid()))
     }
 }
 

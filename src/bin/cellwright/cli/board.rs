@@ -1,8 +1,9 @@
 //! The flags that describe a board, which the window and the headless commands share.
 
-use super::numbers;
+use super::names;
 use super::pattern::{self, Located};
 use crate::console;
+use crate::numbers;
 use cellwright::{Edges, EngineKind, Grid, Options, Pattern, Result, Rule, Simulation, Size, Soup};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -40,8 +41,8 @@ pub struct Shape {
     /// Make the board finite: WIDTHxHEIGHT, or one number for a square
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
-    /// What lies beyond a finite board: dead (the default), wrap, klein, cross or sphere
-    #[arg(long)]
+    /// What lies beyond a finite board [default: the rule's suffix, or else dead]
+    #[arg(long, value_parser = names::edges(), ignore_case = true)]
     edges: Option<Edges>,
     /// Make the soup a centred patch, on the unbounded plane unless there is a --size
     #[arg(long, value_name = "WxH")]
@@ -50,8 +51,8 @@ pub struct Shape {
 
 #[derive(clap::Args)]
 pub struct Machine {
-    /// auto, gpu, cpu, hashlife, sparse or reference. All give the same cells
-    #[arg(long, default_value_t)]
+    /// What does the work. All give the same cells
+    #[arg(long, default_value_t, value_parser = names::engine(), ignore_case = true)]
     engine: EngineKind,
     /// Run on the adapter whose name contains NAME; see `cellwright devices`
     #[arg(long, value_name = "NAME")]
@@ -121,7 +122,7 @@ impl Machine {
             .engine(self.engine)
             .adapter(self.adapter.as_deref())
             .threads(self.threads)
-            .memory(self.memory)
+            .hashlife_memory(self.memory)
     }
 }
 

@@ -3,9 +3,9 @@
 use super::board::{Board, DEFAULT_CAP};
 use super::crew::Crew;
 use super::interrupt::Interrupt;
-use super::numbers;
 use super::progress::Progress;
 use crate::console;
+use crate::numbers;
 use cellwright::internal::{Share, Work};
 use cellwright::{Error, Options, Result, Rule, Shard, common_name};
 use std::collections::BTreeMap;
@@ -76,7 +76,7 @@ impl Census {
         let (mut sum, progress) = (cellwright::Census::default(), Progress::new());
         let total = self.shard.unwrap_or(Shard::WHOLE).of(soups).size_hint().0 as u128;
         crew.share(self, &soups, &interrupt, |census| {
-            sum.add(&census);
+            sum.merge(&census);
             progress.show(sum.boards.into(), total, format_args!("{} soups", sum.boards));
             Ok(())
         })?;
@@ -112,7 +112,7 @@ impl Work for Census {
     }
 
     fn merge(all: &mut Self::Results, more: Self::Results) {
-        all.add(&more);
+        all.merge(&more);
     }
 }
 

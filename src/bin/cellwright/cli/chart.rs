@@ -1,6 +1,6 @@
 //! Line charts as PNG files.
 
-use super::numbers;
+use crate::numbers;
 use cellwright::internal::Image;
 use plotters::prelude::*;
 use std::ops::Range;

@@ -41,9 +41,7 @@ impl Crew {
     ) -> Result<()> {
         interrupt.excuse(match &self.0 {
             Some(cluster) => cluster.share(work, brief, sink),
-            None => {
-                work.run(brief, Share::whole(work.options()?.monitor(interrupt.monitor())), sink)
-            }
+            None => work.run(brief, Share::whole(interrupt.cancelling(work.options()?)), sink),
         })
     }
 }

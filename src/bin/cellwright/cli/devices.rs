@@ -3,7 +3,13 @@
 use crate::console;
 use cellwright::Adapter;
 
+const EXAMPLES: &str = "\
+Examples:
+  cellwright devices
+  cellwright devices --json";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Devices {
     /// Print one JSON object
     #[arg(long)]

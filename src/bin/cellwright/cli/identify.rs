@@ -1,7 +1,8 @@
 //! `cellwright identify`.
 
-use super::{numbers, pattern};
+use super::pattern;
 use crate::console;
+use crate::numbers;
 use cellwright::{Object, Rule};
 use std::fmt;
 use std::path::PathBuf;
@@ -37,12 +38,14 @@ struct Report<'a> {
     name: Option<&'a str>,
     #[serde(skip)]
     longest_period: u64,
+    #[serde(skip)]
+    is_empty: bool,
 }
 
 impl Identify {
     pub fn execute(self) -> anyhow::Result<()> {
         let (pattern, _) = pattern::locate(&self.pattern)?.read()?;
-        let pattern = self.rule.into_iter().fold(pattern, cellwright::Pattern::with_rule);
+        let pattern = self.rule.into_iter().try_fold(pattern, cellwright::Pattern::with_rule)?;
         let object = pattern.identify(self.generations)?;
         let object = object.as_ref();
         let report = Report {
@@ -53,6 +56,7 @@ impl Identify {
             speed: object.and_then(Object::speed),
             name: object.and_then(Object::name),
             longest_period: self.generations,
+            is_empty: pattern.population() == 0,
         };
         console::report(&report, self.json)
     }
@@ -62,6 +66,9 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "kind          {}", self.kind)?;
         if self.period.is_none() {
+            if self.is_empty {
+                return f.write_str(": it has no live cells");
+            }
             let longest = self.longest_period;
             return write!(
                 f,

@@ -1,6 +1,5 @@
 //! `cellwright info`.
 
-use super::bounds::Bounds;
 use super::pattern;
 use crate::console;
 use std::fmt;
@@ -30,7 +29,7 @@ struct Report<'a> {
     states: u16,
     generation: u128,
     population: u128,
-    bounds: Option<Bounds>,
+    bounds: Option<cellwright::Rect>,
     comments: Vec<&'a str>,
 }
 
@@ -45,7 +44,7 @@ impl Info {
             states: pattern.rule().states(),
             generation: pattern.generation(),
             population: pattern.population(),
-            bounds: pattern.bounds().map(Bounds::from),
+            bounds: pattern.bounds(),
             comments: pattern.comments().collect(),
         };
         console::report(&report, self.json)
@@ -61,7 +60,7 @@ impl fmt::Display for Report<'_> {
             ("states", Some(self.states.to_string())),
             ("generation", Some(self.generation.to_string())),
             ("population", Some(self.population.to_string())),
-            ("bounds", self.bounds.as_ref().map(Bounds::to_string)),
+            ("bounds", self.bounds.map(|bounds| bounds.to_string())),
         ];
         write!(f, "format      {}", self.format)?;
         for (label, value) in rows.into_iter().filter_map(|(label, value)| Some((label, value?))) {

@@ -1,12 +1,12 @@
 //! `cellwright` without a command: the window, or the same board in the terminal.
 
 use super::board::Board;
-use super::numbers;
+use crate::numbers;
 use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Interactive {
-    /// Milliseconds between generations; 0 is flat out [default: 60 generations a second]
+    /// Milliseconds between frames, each a generation at first; 0 is flat out [default: 60 frames a second]
     #[arg(long, value_name = "MS", value_parser = numbers::milliseconds, allow_negative_numbers = true)]
     interval: Option<Duration>,
     /// Start paused

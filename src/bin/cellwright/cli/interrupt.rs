@@ -2,8 +2,7 @@
 
 use crate::console;
 use anyhow::Context;
-use cellwright::ErrorKind;
-use cellwright::internal::Monitor;
+use cellwright::{ErrorKind, Options};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 use std::process::ExitCode;
@@ -55,13 +54,13 @@ impl Interrupt {
         self.0.load(Ordering::Relaxed)
     }
 
-    /// Cancels the library's work once an interrupt has come.
-    pub fn monitor(&self) -> Monitor {
+    /// Options whose work is cancelled once an interrupt has come.
+    pub fn cancelling(&self, options: Options) -> Options {
         let interrupt = self.clone();
-        Monitor::new(move |_| !interrupt.has_come())
+        options.cancel_when(move || interrupt.has_come())
     }
 
-    /// Lets work end that [`monitor`](Self::monitor) has cancelled.
+    /// Lets work end that was cancelled so.
     pub fn excuse(&self, outcome: cellwright::Result<()>) -> cellwright::Result<()> {
         outcome
             .or_else(|error| if error.kind() == ErrorKind::Cancelled { Ok(()) } else { Err(error) })

@@ -2,9 +2,9 @@
 
 mod bench;
 mod board;
-mod bounds;
 mod census;
 mod chart;
+mod completions;
 mod convert;
 mod crew;
 mod devices;
@@ -12,7 +12,7 @@ mod identify;
 mod info;
 mod interactive;
 mod interrupt;
-pub mod numbers;
+mod names;
 mod paths;
 mod pattern;
 mod patterns;
@@ -24,8 +24,8 @@ mod sweep;
 pub use crew::Crew;
 
 use cellwright::Options;
-use cellwright::internal::Cluster;
-use clap::Parser;
+use cellwright::internal::{Cluster, suggestion};
+use clap::{CommandFactory, Parser};
 use interrupt::Interrupt;
 use std::process::ExitCode;
 
@@ -41,7 +41,7 @@ In the window or the terminal, Space pauses and ? lists the keys.";
 
 /// A fast and exact Game of Life simulator. Without a command, it opens a window.
 #[derive(clap::Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(version, max_term_width = 120, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -69,16 +69,37 @@ enum Command {
     Bench(Box<bench::Bench>),
     /// List the graphics adapters, the preferred one first
     Devices(devices::Devices),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Completions),
 }
 
 pub fn execute(crew: &Crew) -> anyhow::Result<ExitCode> {
-    match (Cli::try_parse(), crew.follower()) {
+    match (parse(), crew.follower()) {
         (Ok(cli), None) => cli.execute(crew),
         (Err(usage), None) => {
             usage.print().ok();
             Ok(ExitCode::from(usage.exit_code() as u8))
         }
         (cli, Some(cluster)) => Ok(follow(cli.ok().and_then(|cli| cli.command), cluster)),
+    }
+}
+
+/// A first word that is no command is a pattern, so clap alone would suggest no command for it.
+fn parse() -> Result<Cli, clap::Error> {
+    let (mut cli, word) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
+    let commands = cli.get_subcommands().map(|command| command.get_name());
+    let meant =
+        word.to_str().and_then(|word| suggestion(word, commands).filter(|&meant| meant != word));
+    match meant.filter(|_| {
+        !word.as_encoded_bytes().starts_with(b"-") && pattern::locate(word.as_ref()).is_err()
+    }) {
+        Some(meant) => {
+            let message = format!(
+                "there is no command or pattern {word:?}; did you mean `cellwright {meant}`?"
+            );
+            Err(cli.error(clap::error::ErrorKind::InvalidSubcommand, message))
+        }
+        None => Cli::try_parse(),
     }
 }
 
@@ -109,6 +130,7 @@ impl Cli {
             Some(Command::Patterns(patterns)) => patterns.execute()?,
             Some(Command::Bench(bench)) => bench.execute()?,
             Some(Command::Devices(devices)) => devices.execute()?,
+            Some(Command::Completions(completions)) => completions.execute(Self::command())?,
             None => self.interactive.execute()?,
         }
         Ok(ExitCode::SUCCESS)

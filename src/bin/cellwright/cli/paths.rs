@@ -17,5 +17,9 @@ pub fn check_distinct<const N: usize>(paths: [&Option<PathBuf>; N]) -> Result<()
 }
 
 fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+    let in_its_folder = || {
+        let whole = std::path::absolute(path).ok()?;
+        Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.into())
 }

@@ -3,7 +3,13 @@
 use crate::console;
 use cellwright::Pattern;
 
+const EXAMPLES: &str = "\
+Examples:
+  cellwright patterns
+  cellwright run acorn --until-stable";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Patterns {
     /// Print the list as one JSON object
     #[arg(long)]

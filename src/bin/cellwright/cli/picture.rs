@@ -15,8 +15,8 @@ pub struct Picture {
     /// Pixels for each cell, such as 4 or 1/16 [default: up to 1024 pixels a side]
     #[arg(long, value_name = "N", value_parser = scaled)]
     scale: Option<Framing>,
-    /// dark (the default), or light for black cells on white
-    #[arg(long, value_parser = theme)]
+    /// The colours; light is black cells on white [default: dark]
+    #[arg(long, value_parser = super::names::theme(), ignore_case = true)]
     theme: Option<Theme>,
 }
 
@@ -53,18 +53,10 @@ fn region(text: &str) -> Result<Rect, String> {
 }
 
 fn scaled(text: &str) -> Result<Framing, String> {
-    let number = |text| NonZero::new(super::numbers::count(text).ok()?.try_into().ok()?);
+    let number = |text| NonZero::new(crate::numbers::count(text).ok()?.try_into().ok()?);
     match text.strip_prefix("1/") {
         Some(cells) => number(cells).map(|cells| Framing::new().cells_per_pixel(cells)),
         None => number(text).map(|pixels| Framing::new().pixels_per_cell(pixels)),
     }
     .ok_or_else(|| "write a whole number such as 4, or one over a whole number such as 1/16".into())
-}
-
-fn theme(text: &str) -> Result<Theme, String> {
-    match text.to_ascii_lowercase().as_str() {
-        "dark" => Ok(Theme::Dark),
-        "light" => Ok(Theme::Light),
-        _ => Err("write dark or light".into()),
-    }
 }

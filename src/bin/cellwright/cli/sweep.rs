@@ -4,19 +4,21 @@ use super::board::{DEFAULT_CAP, Machine, Shape};
 use super::chart::{Chart, Line};
 use super::crew::Crew;
 use super::interrupt::Interrupt;
+use super::paths;
 use super::progress::Progress;
-use super::{numbers, paths};
 use crate::console;
+use crate::numbers;
 use cellwright::internal::{Image, Ledger, Share, Work};
-use cellwright::{Options, Result, Rule, Shard, Size, Trial};
+use cellwright::{Edges, Grid, Options, Result, Rule, Shard, Size, Trial};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
-  cellwright sweep --edges wrap --density 0.1:0.9:0.1 --seeds 4 --until-stable -o ash.csv --plot ash.png
-  cellwright sweep --rule Life --rule HighLife --seeds 100 -g 1000 --shard 1/4 -o part-1.csv";
+  cellwright sweep --edges wrap --density 0.1:0.9:0.1 --seeds 4 -g 5000 --plot ash.png
+  cellwright sweep --rule Life --rule HighLife --seeds 100 --until-stable -o rules.csv
+  cellwright sweep --seeds 1000 -g 1000 --shard 1/4 -o part-1.csv";
 
 const DEFAULT_SIDE: u64 = 256;
 
@@ -66,6 +68,8 @@ struct Report<'a> {
     trials: usize,
     summary: Vec<Group<'a>>,
     interrupted: bool,
+    #[serde(skip)]
+    counts_settled: bool,
 }
 
 /// The trials of one rule and density.
@@ -85,7 +89,7 @@ impl Sweep {
         self.plot.as_deref().map_or(Ok(()), Image::check_output)?;
         paths::check_distinct([&self.output, &self.plot])?;
         let interrupt = Interrupt::listen()?;
-        let sweep = self.sweep(self.options()?);
+        let sweep = self.sweep(self.options()?)?;
         let plan = sweep.plan()?;
         let mut ledger = Ledger::open(&plan, self.output.as_deref())?;
         let (missing, progress, mut done) = (ledger.missing(), Progress::new(), 0);
@@ -99,21 +103,28 @@ impl Sweep {
         let trials = ledger.finish()?;
         let groups = trials.chunk_by(|a, b| (&a.rule, a.density) == (&b.rule, b.density));
         let summary = groups.map(Group::of).collect();
-        let report =
-            Report { trials: trials.len(), summary, interrupted: done < missing.len() as u128 };
+        let report = Report {
+            trials: trials.len(),
+            summary,
+            interrupted: done < missing.len() as u128,
+            counts_settled: self.until_stable,
+        };
         console::report(&report, self.json)?;
         self.plot.iter().try_for_each(|path| report.plot(path))?;
         Ok(interrupt.exit_code())
     }
 
-    fn sweep(&self, options: Options) -> cellwright::Sweep {
-        cellwright::Sweep::new(options, self.generations.unwrap_or(DEFAULT_CAP))
-            .rules(self.rule.clone())
+    fn sweep(&self, options: Options) -> Result<cellwright::Sweep> {
+        // Where one rule has a suffix the options have no size, and the others still need one.
+        let default = Grid::finite(Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?, Edges::Dead)?;
+        let grid = if self.shape.soup.is_some() { Grid::PLANE } else { default };
+        Ok(cellwright::Sweep::new(options, self.generations.unwrap_or(DEFAULT_CAP))
+            .rules(self.rule.iter().cloned().map(|rule| rule.or_grid(grid)))
             .densities(self.density.concat())
             .seeds(self.seed..self.seed.saturating_add(self.seeds))
             .within(self.shape.soup)
             .until_stable(self.until_stable)
-            .shard(self.shard.unwrap_or(Shard::WHOLE))
+            .shard(self.shard.unwrap_or(Shard::WHOLE)))
     }
 }
 
@@ -134,7 +145,7 @@ impl Work for Sweep {
         mut sink: impl FnMut(Vec<Trial>) -> Result<()>,
     ) -> Result<()> {
         let numbers: Vec<_> = share.of(missing.iter().copied()).collect();
-        self.sweep(share.options).plan()?.run(&numbers, |trial| sink(vec![trial]))
+        self.sweep(share.options)?.plan()?.run(&numbers, |trial| sink(vec![trial]))
     }
 
     fn merge(all: &mut Vec<Trial>, more: Vec<Trial>) {
@@ -181,9 +192,8 @@ impl Report<'_> {
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = self.summary.iter().map(|group| group.rule.len()).fold(4, usize::max);
-        let any_settled = self.summary.iter().any(|group| group.settled > 0);
         write!(f, "{:width$}  density   soups  final density", "rule")?;
-        if any_settled {
+        if self.counts_settled {
             write!(f, "         settled  mean stable_at")?;
         }
         for Group { rule, density, trials, final_density, standard_error, settled, stable_at } in
@@ -192,8 +202,9 @@ impl fmt::Display for Report<'_> {
             let error = standard_error.map(|error| format!("± {error:.6}")).unwrap_or_default();
             let mut row =
                 format!("{rule:width$}  {density:<7} {trials:>6}  {final_density:.6} {error:10}");
-            if let Some(stable_at) = stable_at {
-                row += &format!("  {settled:>8}  {stable_at:>14.0}");
+            if self.counts_settled {
+                row += &format!("  {settled:>8}");
+                row.extend(stable_at.map(|stable_at| format!("  {stable_at:>14.0}")));
             }
             write!(f, "\n{}", row.trim_end())?;
         }

@@ -187,7 +187,7 @@ impl Board {
 
     /// Loads the latest checkpoint on the way to `target`, or else its origin.
     fn load_towards(&mut self, target: &Moment) -> Result<()> {
-        if self.simulation.rule().to_string() != target.world.rule.to_string() {
+        if *self.simulation.rule() != target.world.rule {
             self.simulation = self.empty_board_for(target)?;
         }
         self.is_whole = false;

@@ -3,7 +3,7 @@
 use super::Session;
 use crate::app::command::Plan;
 use crate::app::history::{Moment, Origin, World, found};
-use crate::app::naming::unused_name;
+use crate::app::naming::{unused_name, usual_extension};
 use crate::app::progress::{SAVING, Stop};
 use crate::console;
 use cellwright::{Grid, Pattern, Result, Rule, Size, Soup};
@@ -95,7 +95,7 @@ impl Session {
                     .jobs
                     .run("copying", Stop::OnRequest, || self.board.simulation.to_pattern())?;
                 self.replace_board(
-                    Origin::Pattern(cells.with_rule(rule).into()),
+                    Origin::Pattern(cells.assuming_rule(rule).into()),
                     None,
                     inherits_drawing,
                 )
@@ -143,8 +143,9 @@ impl Session {
     }
 
     pub(super) fn save_numbered(&mut self, folder: &Path) -> Result<()> {
-        let population = self.board.simulation.population()?;
-        self.save(&unused_name(folder, population))
+        let simulation = &mut self.board.simulation;
+        let extension = usual_extension(simulation.population()?, simulation.grid());
+        self.save(&unused_name(folder, extension))
     }
 }
 

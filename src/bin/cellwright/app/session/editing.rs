@@ -5,7 +5,7 @@ use crate::app::history::Change;
 use crate::app::progress::Stop;
 use crate::app::status::Held;
 use crate::app::stroke::{Brush, Segment};
-use cellwright::internal::{Monitor, Turn, encode};
+use cellwright::internal::{Monitor, Turn};
 use cellwright::{EngineKind, Grid, Pattern, Point, Rect, Result, Rule, Simulation, Size, Soup};
 use std::sync::Arc;
 
@@ -83,9 +83,9 @@ impl Session {
         match self.jobs.run("identifying", Stop::OnRequest, identify)? {
             Some(object) => self.say(object),
             None if cells.population() == 0 => self.say("there are no live cells to identify"),
-            None => {
-                self.say(format_args!("it does not come back within {LONGEST_PERIOD} generations"))
-            }
+            None => self.say(format_args!(
+                "it does not come back within {LONGEST_PERIOD} generations; select one object"
+            )),
         }
         Ok(())
     }
@@ -103,9 +103,10 @@ impl Session {
             return Ok(false);
         }
         // The position, generation, grid and comments belong to the board, and not to a part of it.
-        let part =
-            cells.cells_only().with_rule(self.board.now.world.rule.clone().with_grid(Grid::PLANE));
-        let text = String::from_utf8_lossy(&encode(&part, ".rle")?).into_owned();
+        let part = cells
+            .cells_only()
+            .assuming_rule(self.board.now.world.rule.clone().with_grid(Grid::PLANE));
+        let text = part.to_rle()?;
         self.copied = text.split_once('\n').map(|(_position, rest)| rest.into());
         self.say(format_args!("copied {population} cells as RLE"));
         Ok(true)
@@ -168,7 +169,7 @@ impl Session {
             Ok(pattern)
                 if *pattern.rule() == Rule::life() && !text.to_lowercase().contains("rule") =>
             {
-                self.hold(pattern.with_rule(self.board.now.world.rule.clone()).into())
+                self.hold(pattern.assuming_rule(self.board.now.world.rule.clone()).into())
             }
             Ok(pattern) => self.hold(pattern.into()),
             Err(error) => {
@@ -185,7 +186,7 @@ impl Session {
             return Ok(());
         };
         let rule = pattern.rule().clone().with_grid(self.board.now.world.rule.grid());
-        let is_foreign = rule.to_string() != self.board.now.world.rule.to_string();
+        let is_foreign = rule != self.board.now.world.rule;
         if is_foreign && self.board.simulation.population()? == 0 {
             self.set_rule(rule)?;
             let rule = self.board.now.world.rule.to_string();

@@ -5,16 +5,15 @@ mod screen;
 
 use super::keys::{Action, Key, action_for};
 use super::lookout::Lookout;
-use super::naming::{typed_path, unused_name};
+use super::naming::PathPrompt;
 use super::worker::Worker;
 use super::{Begin, Beginning, Command};
 use anyhow::Context;
 use cellwright::internal::{Gpu, choose_adapter, new_instance};
 use input::Input;
 use ratatui::DefaultTerminal;
-use screen::{Prompt, Screen};
+use screen::Screen;
 use std::io::IsTerminal;
-use std::path::Path;
 use std::sync::mpsc::{Receiver, channel};
 
 /// Runs until the user quits, or a signal says to. The terminal is restored however it ends.
@@ -112,36 +111,28 @@ impl Front {
                 None => return,
             },
         };
-        let prompt = |is_for_saving, text| Some(Prompt { is_for_saving, text, has_warned: false });
+        let extension = super::Status::usual_extension(self.screen.status.as_ref());
         match action {
             Action::Command(command) => self.worker.apply(command),
             Action::Pan(direction) => self.lookout.pan(direction),
             Action::Zoom(steps) => self.lookout.zoom(steps),
             Action::Escape => self.worker.escape(),
-            Action::AskToOpen => self.screen.prompt = prompt(false, String::new()),
-            Action::AskToSave => {
-                let population = self.screen.status.as_ref().map_or(0, |status| status.population);
-                self.screen.prompt =
-                    prompt(true, unused_name(Path::new(""), population).display().to_string());
-            }
+            Action::AskToOpen => self.screen.prompt = Some(PathPrompt::new(false, extension)),
+            Action::AskToSave => self.screen.prompt = Some(PathPrompt::new(true, extension)),
             Action::ShowKeys => self.screen.shows_keys = true,
             Action::Window(_) => {}
         }
     }
 
-    fn type_into(&mut self, mut prompt: Prompt, key: Key, typed: Option<char>) {
-        let (path, had_warned) = (
-            typed_path(&prompt.text, prompt.is_for_saving),
-            std::mem::take(&mut prompt.has_warned),
-        );
+    fn type_into(&mut self, mut prompt: PathPrompt, key: Key, typed: Option<char>) {
+        prompt.has_warned &= key == Key::Enter;
         match key {
             Key::Escape | Key::Control('c') => return,
-            Key::Enter if prompt.text.trim().is_empty() => {}
-            Key::Enter if !prompt.is_for_saving => return self.worker.apply(Command::Open(path)),
-            Key::Enter if had_warned || !path.exists() => {
-                return self.worker.apply(Command::Save(path));
+            Key::Enter => {
+                if let Some(command) = prompt.submit() {
+                    return self.worker.apply(command);
+                }
             }
-            Key::Enter => prompt.has_warned = true,
             Key::Backspace => _ = prompt.text.pop(),
             Key::Control('u') => prompt.text.clear(),
             _ => prompt.text.extend(typed),

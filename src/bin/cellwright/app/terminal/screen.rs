@@ -3,6 +3,7 @@
 use crate::app::Status;
 use crate::app::keys::bindings;
 use crate::app::lookout::Lookout;
+use crate::app::naming::PathPrompt;
 use crate::app::progress::Progress;
 use cellwright::internal::{Picture, Viewport};
 use cellwright::{Point, Rule};
@@ -17,18 +18,11 @@ const SHADES: [u8; 8] = [25, 26, 32, 38, 44, 80, 123, 231];
 const OUTSIDE: u8 = 236;
 const DEAD: u8 = 16;
 
-pub struct Prompt {
-    pub is_for_saving: bool,
-    pub text: String,
-    /// Enter has been pressed once on the name of a file that exists.
-    pub has_warned: bool,
-}
-
 #[derive(Default)]
 pub struct Screen {
     pub status: Option<Status>,
     pub picture: Option<(Viewport, Vec<u32>)>,
-    pub prompt: Option<Prompt>,
+    pub prompt: Option<PathPrompt>,
     pub shows_keys: bool,
 }
 
@@ -89,11 +83,11 @@ impl Screen {
 
     fn note(&self, status: &Status, progress: Option<Progress>) -> String {
         match (&self.prompt, progress, status.question) {
-            (Some(Prompt { has_warned: true, text, .. }), ..) => {
+            (Some(PathPrompt { has_warned: true, text, .. }), ..) => {
                 format!("{text} exists. Enter replaces it, Esc cancels")
             }
-            (Some(Prompt { is_for_saving: true, text, .. }), ..) => format!("Save as: {text}_"),
-            (Some(Prompt { text, .. }), ..) => format!("Open: {text}_"),
+            (Some(PathPrompt { is_for_saving: true, text, .. }), ..) => format!("Save as: {text}_"),
+            (Some(PathPrompt { text, .. }), ..) => format!("Open: {text}_"),
             (_, Some(Progress { what, share }), _) => {
                 format!("{what}, {:.0}%. Esc cancels", 100.0 * share)
             }

@@ -22,7 +22,7 @@ pub enum Dialog {
 }
 
 /// Returns at once. The window hears of the result through `signals`.
-pub fn show(dialog: Dialog, population: u128, window: &Window, signals: EventLoopProxy<Signal>) {
+pub fn show(dialog: Dialog, extension: &str, window: &Window, signals: EventLoopProxy<Signal>) {
     DIALOG_FAILED.store(false, Ordering::SeqCst);
     let folder = std::env::current_dir().unwrap_or_default();
     let builder = rfd::AsyncFileDialog::new().set_parent(window).set_directory(&folder);
@@ -33,7 +33,7 @@ pub fn show(dialog: Dialog, population: u128, window: &Window, signals: EventLoo
         }
         Dialog::Save => {
             // Zenity may replace a file without asking, so the suggestion is never one that exists.
-            let suggestion = unused_name(&folder, population);
+            let suggestion = unused_name(&folder, extension);
             let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
             let builder = builder.add_filter("Life patterns", &SAVED_EXTENSIONS);
             Box::pin(builder.set_file_name(name).save_file())

@@ -5,7 +5,7 @@ use super::panels::{Panels, Request};
 use super::surface::Surface;
 use super::{Signal, dialogs};
 use crate::app::lookout::Lookout;
-use crate::app::naming::unused_name_ending;
+use crate::app::naming::unused_name;
 use crate::app::worker::Worker;
 use crate::app::{Begin, Command, Status};
 use anyhow::Context;
@@ -91,7 +91,7 @@ impl Front {
         self.dialog_is_open &= matches!(signal, Signal::News);
         match signal {
             Signal::DialogClosed(Some(command)) => self.worker.apply(command),
-            Signal::NoDialog(dialog) => self.panels.ask_for_path(dialog, self.population()),
+            Signal::NoDialog(dialog) => self.panels.ask_for_path(dialog, self.usual_extension()),
             Signal::End => self.end_at_once(event_loop),
             Signal::News | Signal::DialogClosed(None) => {}
         }
@@ -138,8 +138,8 @@ impl Front {
         self.animates_at
     }
 
-    fn population(&self) -> u128 {
-        self.status.as_ref().map_or(0, |status| status.population)
+    fn usual_extension(&self) -> &'static str {
+        Status::usual_extension(self.status.as_ref())
     }
 
     fn rule(&self) -> Rule {
@@ -209,7 +209,12 @@ impl Front {
             }
             Request::Dialog(dialog) => {
                 if !std::mem::replace(&mut self.dialog_is_open, true) {
-                    dialogs::show(dialog, self.population(), &self.window, self.signals.clone());
+                    dialogs::show(
+                        dialog,
+                        self.usual_extension(),
+                        &self.window,
+                        self.signals.clone(),
+                    );
                 }
             }
             Request::ToggleFullScreen => {
@@ -218,7 +223,7 @@ impl Front {
                 );
             }
             Request::Screenshot => {
-                let path = unused_name_ending(Path::new(""), "png");
+                let path = unused_name(Path::new(""), "png");
                 self.worker.apply(Command::Say(match self.save_screenshot(&path) {
                     Ok(()) => format!("saved {}", path.display()),
                     Err(error) => format!("error: {}: {error}", path.display()),

@@ -2,8 +2,9 @@
 
 mod measure;
 
-use super::numbers;
+use super::names;
 use crate::console;
+use crate::numbers;
 use anyhow::ensure;
 use cellwright::internal::{
     Gpu, MAX_DEPTH, Tuning, choose_adapter, new_instance, simd_levels, thread_limit,
@@ -22,13 +23,13 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Bench {
     /// The engines to time, separated by commas [default: all that can run here]
-    #[arg(long, value_delimiter = ',')]
+    #[arg(long, value_delimiter = ',', value_parser = names::engine(), ignore_case = true)]
     engine: Vec<EngineKind>,
     /// The boards, separated by commas [default: one that suits each engine]
     #[arg(long, value_name = "WxH", value_delimiter = ',')]
     size: Vec<Size>,
-    /// dead, wrap, klein, cross or sphere, separated by commas [default: the rule's suffix, or else wrap]
-    #[arg(long, value_delimiter = ',')]
+    /// The edges, separated by commas [default: the rule's suffix, or else wrap]
+    #[arg(long, value_delimiter = ',', value_parser = names::edges(), ignore_case = true)]
     edges: Vec<Edges>,
     /// A rule. Repeat the flag for several
     #[arg(long, default_value = "B3/S23")]
@@ -46,8 +47,8 @@ pub struct Bench {
     #[arg(long)]
     drawn: bool,
     /// Generations in each sample [default: about a quarter of a second's]
-    #[arg(short, long, value_name = "N", value_parser = numbers::count)]
-    generations: Option<u128>,
+    #[arg(short, long, value_name = "N", value_parser = numbers::positive)]
+    generations: Option<NonZero<u128>>,
     /// Timed samples of each row
     #[arg(long, value_name = "N", default_value = "5")]
     samples: NonZero<u16>,
@@ -180,7 +181,7 @@ impl Bench {
                                 never_sleep: !self.sleeping,
                                 ..Tuning::default()
                             },
-                            generations: self.generations,
+                            generations: self.generations.map(NonZero::get),
                             samples: self.samples.get().into(),
                         }
                     }));

@@ -8,11 +8,11 @@ mod stats;
 use super::board::{Board, DEFAULT_CAP, Source};
 use super::crew::Crew;
 use super::interrupt::Interrupt;
-use super::numbers;
 use super::picture::{self, Picture};
 use crate::console;
-use cellwright::internal::{Image, check_early};
-use cellwright::{Error, Framing, Grid, Pattern, Recorder, Rule, Simulation};
+use crate::numbers;
+use cellwright::internal::Image;
+use cellwright::{Error, ErrorKind, Framing, Grid, Pattern, Recorder, Rule, Simulation};
 use checkpoint::{Checkpoint, Identity, Note};
 use report::Report;
 use runner::Runner;
@@ -83,23 +83,35 @@ impl Run {
         self.check_paths()?;
         let (mut runner, last) = self.start(crew)?;
         let from = runner.simulation.generation();
-        let has_ended = runner.run(last)?;
+        let outcome = runner.run(last);
+        // What was computed before an error is kept, unless a failed GPU may have spoilt it.
+        let kind = outcome.as_ref().err().and_then(|error| error.downcast_ref().map(Error::kind));
+        let has_nothing_to_keep =
+            kind == Some(ErrorKind::Device) || runner.simulation.generation() == from;
+        if outcome.is_err() && has_nothing_to_keep {
+            return outcome.map(|_| ExitCode::FAILURE);
+        }
 
         // Each is tried, so that one which fails does not cost the others.
         let checkpointed = runner.save_checkpoint();
         let Runner { mut simulation, note, stats, recorder, stepping, interrupt, .. } = runner;
-        let outcomes = [
-            checkpointed,
-            self.output.iter().try_for_each(|path| Ok(self.picture.save(&mut simulation, path)?)),
-            stats.map_or(Ok(()), |stats| stats.finish(&simulation.rule().to_string())),
-            recorder.map_or(Ok(()), |recorder| Ok(recorder.finish()?)),
-        ];
-        let done = simulation.generation().saturating_sub(from);
+        let saved =
+            self.output.iter().try_for_each(|path| Ok(self.picture.save(&mut simulation, path)?));
+        let tabled = stats.map_or(Ok(()), |stats| stats.finish(&simulation.rule().to_string()));
+        let recorded = recorder.map_or(Ok(()), |recorder| Ok(recorder.finish()?));
+        if let (Err(_), Some(path), Ok(())) = (&outcome, &self.output, &saved) {
+            console::note(format_args!(
+                "saved generation {} as {}",
+                simulation.generation(),
+                path.display()
+            ));
+        }
+        let (has_ended, done) = (outcome?, simulation.generation().saturating_sub(from));
         let mut report = Report::of(&mut simulation, done, stepping.as_secs_f64())?;
         (report.seed, report.interrupted) = (note.seed, !has_ended);
         report.settling = self.until_stable.then(|| note.stability.into());
         console::report(&report, self.json)?;
-        outcomes.into_iter().collect::<anyhow::Result<()>>()?;
+        checkpointed.and(saved).and(tabled).and(recorded)?;
         Ok(interrupt.exit_code())
     }
 
@@ -110,7 +122,7 @@ impl Run {
     /// Before a large board is made.
     fn check_paths(&self) -> cellwright::Result<()> {
         self.output.iter().try_for_each(|path| picture::check_output(path, &Rule::life()))?;
-        self.stats.as_deref().map_or(Ok(()), check_early)?;
+        self.stats.as_deref().map_or(Ok(()), stats::check_output)?;
         self.plot.as_deref().map_or(Ok(()), Image::check_output)?;
         self.recorder(Framing::new())?;
         if self.checkpoint.is_some() && self.plot.is_some() && self.stats.is_none() {
@@ -119,8 +131,7 @@ impl Run {
             ));
         }
         let others = [&self.output, &self.stats, &self.plot, &self.checkpoint, &self.record];
-        super::paths::check_distinct(others)?;
-        super::paths::check_distinct([&self.stats, &self.board.pattern])
+        super::paths::check_distinct(others)
     }
 
     fn recorder(&self, framing: Framing) -> cellwright::Result<Option<Recorder>> {

@@ -1,8 +1,7 @@
 //! What `run` prints.
 
-use crate::cli::bounds::Bounds;
-use crate::cli::numbers;
-use cellwright::{Simulation, Stability};
+use crate::numbers;
+use cellwright::{Rect, Simulation, Stability};
 use std::fmt;
 
 #[derive(serde::Serialize)]
@@ -13,7 +12,7 @@ pub struct Report {
     engine: String,
     adapter: Option<String>,
     pub seed: Option<u64>,
-    bounds: Option<Bounds>,
+    bounds: Option<Rect>,
     digest: Option<String>,
     seconds: f64,
     pub interrupted: bool,
@@ -55,7 +54,7 @@ impl Report {
             engine: simulation.engine().to_string(),
             adapter: simulation.adapter().map(|adapter| adapter.name.clone()),
             seed: None,
-            bounds: summary.bounds().map(Bounds::from),
+            bounds: summary.bounds(),
             digest: summary.digest().map(|digest| digest.to_string()),
             seconds,
             interrupted: false,
@@ -68,14 +67,15 @@ impl Report {
     }
 
     fn stability(&self) -> Option<String> {
-        let Settling { period, spaceships, .. } = self.settling.as_ref()?;
+        let Settling { stable_at, period, spaceships } = self.settling.as_ref()?;
+        let first = stable_at.unwrap_or_default();
         Some(match (period, spaceships.unwrap_or(0)) {
             (None, _) if self.interrupted => "not yet".into(),
             (None, _) => "not by this generation, which is the cap; raise -g".into(),
-            (Some(_), _) if self.population == 0 => "extinct".into(),
-            (Some(period), 0) => format!("from this generation on, with period {period}"),
+            (Some(_), _) if self.population == 0 && first == self.generation => "extinct".into(),
+            (Some(period), 0) => format!("from generation {first} on, with period {period}"),
             (Some(period), ships) => format!(
-                "from this generation on, with period {period}, apart from escaping spaceships: {ships}"
+                "from generation {first} on, with period {period}, apart from escaping spaceships: {ships}"
             ),
         })
     }

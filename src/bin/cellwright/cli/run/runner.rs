@@ -11,7 +11,7 @@ use crate::cli::interrupt::Interrupt;
 use crate::cli::progress::Progress;
 use crate::console;
 use cellwright::internal::{Verdict, Watch};
-use cellwright::{Framing, Recorder, Simulation};
+use cellwright::{Framing, Recorder, Rect, Simulation};
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
@@ -64,12 +64,10 @@ impl Runner<'_> {
         }
         let last = self.note.stability.map_or(last, |stability| stability.generation);
         if flags.records_an_open_region(self.simulation.grid()) {
-            if !self.advance(last, [None; 2])? {
+            let Some(wide_enough) = self.frame_the_whole_run(last, framing)? else {
                 return Ok(false);
-            }
-            let spread = self.simulation.bounds()?;
-            self.restart()?;
-            framing = framing.around(&mut self.simulation, spread)?;
+            };
+            framing = wide_enough;
         }
         let schedules = self.begin_watching(last, framing)?;
         self.advance(last, schedules)
@@ -77,6 +75,32 @@ impl Runner<'_> {
 
     fn restart(&mut self) -> cellwright::Result<()> {
         self.source.restart(&mut self.simulation)
+    }
+
+    /// `None` after an interrupt.
+    fn frame_the_whole_run(
+        &mut self,
+        last: u128,
+        framing: Framing,
+    ) -> anyhow::Result<Option<Framing>> {
+        if self.simulation.generation() > self.first {
+            self.restart()?;
+        }
+        let (frames, mut spread) = (self.schedule(None, USUAL_FRAMES, last), None);
+        while self.simulation.generation() < last {
+            if !self.advance(frames.after(self.simulation.generation()), [None; 2])? {
+                return Ok(None);
+            }
+            spread = self.simulation.bounds()?.into_iter().chain(spread).reduce(Rect::union);
+        }
+        self.restart()?;
+        Ok(Some(framing.around(&mut self.simulation, spread)?))
+    }
+
+    fn schedule(&self, asked: Option<NonZero<u128>>, usual_count: u128, last: u128) -> Schedule {
+        // The engines are at their fastest in steps of a power of two.
+        let usual = (last - self.first).div_ceil(usual_count).next_power_of_two();
+        Schedule { first: self.first, every: asked.map_or(usual, NonZero::get), last }
     }
 
     fn search(&mut self, last: u128) -> anyhow::Result<bool> {
@@ -111,11 +135,7 @@ impl Runner<'_> {
         framing: Framing,
     ) -> anyhow::Result<[Option<Schedule>; 2]> {
         let (flags, first) = (self.flags, self.first);
-        let schedule = |asked: Option<NonZero<u128>>, usual_count: u128| {
-            // The engines are at their fastest in steps of a power of two.
-            let usual = (last - first).div_ceil(usual_count).next_power_of_two();
-            Schedule { first, every: asked.map_or(usual, NonZero::get), last }
-        };
+        let schedule = |asked, usual_count| self.schedule(asked, usual_count, last);
         let rows =
             flags.stats.as_ref().or(flags.plot.as_ref()).map(|_| schedule(flags.every, USUAL_ROWS));
         let frames = flags.record.as_ref().map(|_| schedule(flags.frame_every, USUAL_FRAMES));

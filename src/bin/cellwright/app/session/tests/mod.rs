@@ -184,7 +184,7 @@ fn a_new_board_or_rule_that_is_refused_leaves_the_board_alone() {
         assert_eq!((cells(&mut session), session.held.is_none()), (before.clone(), true));
     }
     session.apply(Command::SetRule("Seeds".parse().unwrap()));
-    assert_eq!(cells(&mut session), before.with_rule("B2/S:P40,30".parse().unwrap()));
+    assert_eq!(cells(&mut session), before.assuming_rule("B2/S:P40,30".parse().unwrap()));
     session.apply(Command::NewBoard(plan("9x8", 10)));
     let status = session.status();
     assert_eq!((status.rule.to_string(), status.population), ("B2/S:T9,8".into(), 10));

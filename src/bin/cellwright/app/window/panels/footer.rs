@@ -4,7 +4,7 @@ use super::{Asked, grouped};
 use crate::app::keys::Action;
 use crate::app::progress::Progress;
 use crate::app::{Command, Status};
-use crate::cli::numbers;
+use crate::numbers;
 use cellwright::Point;
 use egui::{Label, ProgressBar, RichText, Slider, TextEdit, Ui};
 

@@ -18,6 +18,7 @@ mod tests;
 use super::dialogs::Dialog;
 use crate::app::keys::{Action, WindowAction};
 use crate::app::lookout::Lookout;
+use crate::app::naming::PathPrompt;
 use crate::app::progress::Progress;
 use crate::app::stroke::Brush;
 use crate::app::{Command, Status};
@@ -64,7 +65,7 @@ pub struct Panels {
     footer: footer::Footer,
     browser: browser::Browser,
     new_board: Option<new_board::Form>,
-    path: Option<prompts::PathPrompt>,
+    path: Option<PathPrompt>,
     shows_plot: bool,
     shows_keys: bool,
     shows_comments: bool,
@@ -76,8 +77,8 @@ impl Panels {
         std::mem::take(&mut self.requests)
     }
 
-    pub fn ask_for_path(&mut self, dialog: Dialog, population: u128) {
-        self.path = Some(prompts::PathPrompt::new(dialog, population));
+    pub fn ask_for_path(&mut self, dialog: Dialog, extension: &str) {
+        self.path = Some(PathPrompt::new(dialog == Dialog::Save, extension));
     }
 
     pub fn forget_textures(&mut self) {

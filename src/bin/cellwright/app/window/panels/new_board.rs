@@ -3,7 +3,7 @@
 use super::Asked;
 use crate::app::command::Plan;
 use crate::app::{Command, Status};
-use crate::cli::numbers;
+use crate::numbers;
 use cellwright::{Edges, Grid, Size, Soup};
 use egui::{Id, Modal, TextEdit, Ui};
 

@@ -3,29 +3,13 @@
 use super::Asked;
 use crate::app::Command;
 use crate::app::keys::Action;
-use crate::app::naming::{typed_path, unused_name};
-use crate::app::window::dialogs::Dialog;
+use crate::app::naming::PathPrompt;
+use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Modal, TextEdit};
-use std::path::Path;
-
-/// For a desktop with no service for file dialogs.
-pub struct PathPrompt {
-    is_for_saving: bool,
-    text: String,
-    /// Enter has been pressed once on the name of a file that exists.
-    has_warned: bool,
-}
 
 impl PathPrompt {
-    pub fn new(dialog: Dialog, population: u128) -> Self {
-        let is_for_saving = dialog == Dialog::Save;
-        let suggestion =
-            is_for_saving.then(|| unused_name(Path::new(""), population).display().to_string());
-        Self { is_for_saving, text: suggestion.unwrap_or_default(), has_warned: false }
-    }
-
     /// Says whether it stays open.
-    pub fn show(&mut self, context: &egui::Context, asked: &mut Asked) -> bool {
+    pub(super) fn show(&mut self, context: &egui::Context, asked: &mut Asked) -> bool {
         let shown = Modal::new(Id::unique("path")).show(context, |ui| {
             ui.set_width(context.content_rect().width().min(460.0) - 40.0);
             let label = ui.heading(if self.is_for_saving { "Save as" } else { "Open a file" });
@@ -40,6 +24,7 @@ impl PathPrompt {
                 field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();
+                select_the_stem(context, field.id, &self.text);
             }
             self.has_warned &= !field.changed();
             if self.has_warned {
@@ -56,22 +41,21 @@ impl PathPrompt {
             };
             let [is_confirmed, is_cancelled] =
                 ui.horizontal(|ui| [verb, "Cancel"].map(|text| ui.button(text).clicked())).inner;
-            is_cancelled || ((is_entered || is_confirmed) && self.submit(asked))
+            is_cancelled
+                || ((is_entered || is_confirmed)
+                    && self.submit().map(|it| asked.command(it)).is_some())
         });
         !(shown.inner || shown.should_close())
     }
+}
 
-    /// Says whether it did.
-    fn submit(&mut self, asked: &mut Asked) -> bool {
-        let path = typed_path(&self.text, self.is_for_saving);
-        let must_warn = self.is_for_saving && path.exists() && !self.has_warned;
-        self.has_warned = must_warn;
-        if must_warn || self.text.trim().is_empty() {
-            return false;
-        }
-        asked.command(if self.is_for_saving { Command::Save(path) } else { Command::Open(path) });
-        true
-    }
+/// So that typing replaces the suggested name.
+fn select_the_stem(context: &egui::Context, field: Id, text: &str) {
+    let stem = text.rsplit_once('.').map_or(text, |(stem, _)| stem);
+    let [start, end] = [0, stem.chars().count()].map(CCursor::new);
+    let mut state = TextEdit::load_state(context, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(start, end)));
+    state.store(context, field);
 }
 
 pub fn unsaved_drawing(context: &egui::Context, asked: &mut Asked) {

@@ -155,7 +155,7 @@ fn a_typed_path_replaces_a_file_only_after_a_warning() {
     let (mut tester, folder) = (open([1280.0, 800.0]), tempfile::tempdir().unwrap());
     let path = folder.path().join("old.rle");
     std::fs::write(&path, "o!").unwrap();
-    tester.state_mut().panels.ask_for_path(Dialog::Save, 5);
+    tester.state_mut().panels.ask_for_path(Dialog::Save, "rle");
     settle(&mut tester);
     enter(&mut tester, "Save as", &folder.path().join("old").to_string_lossy());
     assert_eq!(Pattern::open(&path).unwrap().population(), 1);
@@ -184,4 +184,15 @@ fn keys_show_the_notes_the_plot_and_the_other_theme() {
     tester.get_by_label("Cancel").click();
     settle(&mut tester);
     assert_eq!(tester.state().others, ["Escape"]);
+}
+
+#[test]
+fn typing_replaces_the_suggested_name_but_not_its_extension() {
+    let (mut tester, folder) = (open([1280.0, 800.0]), tempfile::tempdir().unwrap());
+    tester.state_mut().panels.ask_for_path(Dialog::Save, "mc");
+    settle(&mut tester);
+    press(&mut tester, &folder.path().join("mine").to_string_lossy());
+    tester.key_press(Key::Enter);
+    settle(&mut tester);
+    assert_eq!(Pattern::open(folder.path().join("mine.mc")).unwrap().population(), 5);
 }

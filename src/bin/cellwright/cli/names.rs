@@ -1,0 +1,25 @@
+//! Flags that take one of a few names, which clap then lists, suggests and completes.
+
+use cellwright::{Edges, EngineKind, Theme};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+pub fn edges() -> impl TypedValueParser<Value = Edges> {
+    one_of(Edges::ALL.map(|edges| (edges.to_string(), edges)))
+}
+
+pub fn engine() -> impl TypedValueParser<Value = EngineKind> {
+    one_of(EngineKind::ALL.map(|engine| (engine.to_string(), engine)))
+}
+
+pub fn theme() -> impl TypedValueParser<Value = Theme> {
+    one_of([("dark".into(), Theme::Dark), ("light".into(), Theme::Light)])
+}
+
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(String, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.clone().map(|(name, _)| name)).map(move |text| {
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text));
+        chosen.expect("clap has checked the name").1
+    })
+}
