@@ -4,6 +4,9 @@ use crate::app::Command;
 use crate::app::keys::{Action, Key, action_for};
 use egui::{Event, Key as Named};
 
+/// Into a field, which would take gigabytes to lay out a large pattern that is pasted there by mistake.
+const LONGEST_PASTE: usize = 4096;
+
 #[derive(Default)]
 pub struct Keyboard {
     was_typing: bool,
@@ -17,6 +20,10 @@ impl Keyboard {
         let has_keys = !(self.was_typing || is_asking);
         if has_keys {
             context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        } else {
+            let is_too_long =
+                |event: &Event| matches!(event, Event::Paste(text) if text.len() > LONGEST_PASTE);
+            context.input_mut(|input| input.events.retain(|event| !is_too_long(event)));
         }
         has_keys
     }

@@ -196,3 +196,15 @@ fn typing_replaces_the_suggested_name_but_not_its_extension() {
     settle(&mut tester);
     assert_eq!(Pattern::open(folder.path().join("mine.mc")).unwrap().population(), 5);
 }
+
+#[test]
+fn a_field_takes_a_pasted_path_but_no_large_pattern() {
+    let mut tester = open([1280.0, 800.0]);
+    tester.state_mut().panels.ask_for_path(Dialog::Open, "rle");
+    settle(&mut tester);
+    for text in ["gun.rle".into(), "bo".repeat(5000)] {
+        tester.event(Event::Paste(text));
+        settle(&mut tester);
+    }
+    assert_eq!(tester.state().panels.path.as_ref().unwrap().text, "gun.rle");
+}
