@@ -32,8 +32,9 @@ impl Simulation {
         Ok(simulation)
     }
 
-    /// Saves the board in the format that the extension names, as [`Pattern::save`] does. Unless
-    /// there are warnings, the file resumes the run exactly.
+    /// Saves the board in the format that the extension names, as
+    /// [`Pattern::save`](crate::Pattern::save) does. Unless there are warnings, the file resumes the
+    /// run exactly.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
         let description = self.description.clone();
         self.write_with(|bounds, tree, cells| {
