@@ -128,3 +128,19 @@ fn a_rule_is_refused_on_a_grid_where_it_has_no_meaning() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn the_last_state_is_one_below_the_count() {
+    let rule: Rule = "MAPAAD//w/C256".parse().unwrap();
+    assert_eq!(rule.states(), 256);
+    let rule: Rule = "/2/3".parse().unwrap();
+    assert!(rule.check_state(2).is_ok() && rule.check_state(3).is_err());
+}
+
+#[test]
+fn dying_cells_change_colour_by_small_steps() {
+    let rule: Rule = "/2/256".parse().unwrap();
+    for pair in rule.colours()[2..].windows(2) {
+        assert!((0..3).all(|part| pair[0][part].abs_diff(pair[1][part]) <= 8), "{pair:?}");
+    }
+}

@@ -103,3 +103,20 @@ impl std::fmt::Display for Field {
         write!(f, "a {}x{} board", self.rect.width, self.rect.height)
     }
 }
+
+#[test]
+fn a_sphere_joins_neighbouring_edges_and_each_corner_to_itself() {
+    let sphere = Field { rect: Rect::new(10, 20, 5, 5), join: Join::Sphere };
+    for (beyond, wanted) in [
+        ((1, 3), (1, 3)),
+        ((1, -1), (0, 1)),
+        ((-1, 3), (3, 0)),
+        ((5, 1), (1, 4)),
+        ((3, 5), (4, 3)),
+        ((5, -1), (4, 0)),
+        ((5, 5), (4, 4)),
+    ] {
+        assert_eq!(sphere.resolve(beyond.0, beyond.1), Some(wanted), "{beyond:?}");
+    }
+    assert_eq!(sphere.fold(Point::new(17, 21)), Some(Point::new(11, 22)));
+}

@@ -262,6 +262,14 @@ mod tests {
         for text in ["", "0", "5x0", "-3", "3x", "1.5", "2000000001", "1x2x3"] {
             assert!(text.parse::<Size>().is_err(), "{text}");
         }
+        assert_eq!("2000000000".parse::<Size>().unwrap().width(), 2_000_000_000);
+    }
+
+    #[test]
+    fn a_rectangle_moves_and_grows() {
+        let rect = Rect::new(1, 2, 3, 4);
+        assert_eq!(rect.moved(10, 20), Rect::new(11, 22, 3, 4));
+        assert_eq!(rect.grown(5), Rect::new(-4, -3, 13, 14));
     }
 
     #[test]

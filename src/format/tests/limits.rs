@@ -71,3 +71,13 @@ fn distant_cells_are_not_written_as_a_picture() {
     let pattern = read("#Life 1.06\n0 0\n100000 100000");
     assert_eq!(encode(&pattern, "a.cells").unwrap_err().kind(), ErrorKind::TooLarge);
 }
+
+#[test]
+fn a_run_may_span_the_plane_and_no_more() {
+    let limit = 1_i64 << 60;
+    let row = |runs: String| format!("#CXRLE Pos={},0\nx = 0, y = 0\n{runs}!", -limit);
+    let last = read(&row(format!("{}bo", 2 * limit - 1)));
+    assert_eq!(last.state(Point::new(limit - 1, 0)), 1);
+    assert_eq!(read(&row(format!("{}b$o", 2 * limit))).state(Point::new(-limit, 1)), 1);
+    assert_too_large(row(format!("{}bo", 2 * limit)).as_bytes(), "coordinate limit");
+}
