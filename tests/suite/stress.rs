@@ -118,6 +118,7 @@ fn a_full_disk_is_an_error_and_costs_no_old_file() {
         let (status, _, stderr) = finish(&mut shell);
         assert!(status == 1 && stderr.contains(&format!("{name}: cannot write")), "{stderr}");
         assert!(name.starts_with("new") || folder.read(name) == R_PENTOMINO, "{name}");
-        assert!(folder.path().read_dir().unwrap().count() <= 3, "{name}");
+        let files = folder.path().read_dir().unwrap().map(|file| file.unwrap().file_name());
+        assert_eq!(files.filter(|file| file != name).count(), 2, "{name}");
     }
 }

@@ -102,6 +102,8 @@ fn objects_are_identified_in_any_phase_and_rule() {
 fn one_file_cannot_serve_two_purposes() {
     let folder = Folder::new();
     folder.refuses("run r.rle -g 1 --stats r.rle", "must end in .csv");
+    folder.write("r.csv", folder.read("r.rle"));
+    folder.refuses("run r.csv -g 1 --stats r.csv", "two purposes");
     folder.refuses("run r.rle -g 1 -o a.png --plot ./a.png", "two purposes");
     std::fs::create_dir(folder.path().join("sub")).unwrap();
     folder.refuses("run r.rle -g 1 -o z.png --plot sub/../z.png", "two purposes");

@@ -131,7 +131,8 @@ impl Run {
             ));
         }
         let others = [&self.output, &self.stats, &self.plot, &self.checkpoint, &self.record];
-        super::paths::check_distinct(others)
+        super::paths::check_distinct(others)?;
+        super::paths::check_distinct([&self.stats, &self.board.pattern])
     }
 
     fn recorder(&self, framing: Framing) -> cellwright::Result<Option<Recorder>> {
