@@ -50,7 +50,7 @@ pub mod internal {
     pub use crate::format::{Input, atomic::check_early, encode, is_apgcode};
     pub use crate::pattern::turn::Turn;
     pub use crate::simulation::Monitor;
-    pub use crate::view::{Camera, Image, Look, Renderer, has_extension};
+    pub use crate::view::{Camera, Image, Look, Renderer, check_named, has_extension};
 }
 
 /// The same property-test cases on every run, unless `PROPTEST_RNG_SEED` draws others.

@@ -46,11 +46,18 @@ impl Image {
 
     /// Like [`check_output`](crate::check_output).
     pub fn check_output(path: &Path) -> Result<()> {
-        match has_extension(path, "png") {
-            true => atomic::check_early(path),
-            false => Err(Error::bad_input("a picture's name must end in .png").at(path.display())),
-        }
+        check_named(path, "a picture", "png")
     }
+}
+
+/// Checks that `what` could be written to a path, which must have this extension.
+#[doc(hidden)]
+pub fn check_named(path: &Path, what: &str, extension: &str) -> Result<()> {
+    if !has_extension(path, extension) {
+        let error = Error::bad_input(format_args!("{what}'s name must end in .{extension}"));
+        return Err(error.at(path.display()));
+    }
+    atomic::check_early(path)
 }
 
 #[doc(hidden)]

@@ -11,7 +11,7 @@ mod trails;
 
 pub use camera::Camera;
 pub use framing::Framing;
-pub use image::{Image, has_extension};
+pub use image::{Image, check_named, has_extension};
 pub use look::{Look, Theme};
 pub use recorder::Recorder;
 pub use renderer::Renderer;

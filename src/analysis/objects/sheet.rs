@@ -35,7 +35,6 @@ pub struct Sheet {
 }
 
 #[derive(Default)]
-#[doc(hidden)]
 pub struct Cluster {
     cells: Vec<Cell>,
     pub population: u64,
@@ -58,8 +57,10 @@ impl Cluster {
 
 impl Sheet {
     pub fn copy_of(simulation: &mut Simulation) -> Result<Self> {
-        let population = simulation.population()?;
-        if simulation.grid().size().is_none() && population > MOST_CELLS_ON_AN_INFINITE_GRID {
+        if simulation.grid().size().is_none()
+            && let population = simulation.population()?
+            && population > MOST_CELLS_ON_AN_INFINITE_GRID
+        {
             return Err(Error::too_large(format_args!(
                 "it has grown to {population} cells, and a census takes up to 2^32; lower -g"
             )));

@@ -25,7 +25,7 @@ pub use crew::Crew;
 
 use cellwright::Options;
 use cellwright::internal::{Cluster, suggestion};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use interrupt::Interrupt;
 use std::process::ExitCode;
 
@@ -99,7 +99,7 @@ fn parse() -> Result<Cli, clap::Error> {
             );
             Err(cli.error(clap::error::ErrorKind::InvalidSubcommand, message))
         }
-        None => Cli::try_parse(),
+        None => Cli::from_arg_matches(&cli.try_get_matches()?),
     }
 }
 

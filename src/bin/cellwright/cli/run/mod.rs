@@ -11,7 +11,7 @@ use super::interrupt::Interrupt;
 use super::picture::{self, Picture};
 use crate::console;
 use crate::numbers;
-use cellwright::internal::Image;
+use cellwright::internal::{Image, check_named};
 use cellwright::{Error, ErrorKind, Framing, Grid, Pattern, Recorder, Rule, Simulation};
 use checkpoint::{Checkpoint, Identity, Note};
 use report::Report;
@@ -122,7 +122,8 @@ impl Run {
     /// Before a large board is made.
     fn check_paths(&self) -> cellwright::Result<()> {
         self.output.iter().try_for_each(|path| picture::check_output(path, &Rule::life()))?;
-        self.stats.as_deref().map_or(Ok(()), stats::check_output)?;
+        // The table is written in place, so a slip of the name must not cost a pattern.
+        self.stats.iter().try_for_each(|path| check_named(path, "a table", "csv"))?;
         self.plot.as_deref().map_or(Ok(()), Image::check_output)?;
         self.recorder(Framing::new())?;
         if self.checkpoint.is_some() && self.plot.is_some() && self.stats.is_none() {

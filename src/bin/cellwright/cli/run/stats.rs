@@ -2,7 +2,6 @@
 
 use crate::cli::chart::{Chart, Line};
 use anyhow::Context;
-use cellwright::internal::{check_early, has_extension};
 use cellwright::{Error, Rect, Simulation, Size};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
@@ -29,17 +28,6 @@ struct Table<'a> {
     file: BufWriter<File>,
     written: Written,
     flushed: Instant,
-}
-
-/// The table is written in place, so a slip of the name must not cost a pattern.
-pub fn check_output(path: &Path) -> cellwright::Result<()> {
-    match has_extension(path, "csv") {
-        true => check_early(path),
-        false => Err(Error::bad_input(format_args!(
-            "{}: a table's name must end in .csv",
-            path.display()
-        ))),
-    }
 }
 
 impl Written {
