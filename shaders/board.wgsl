@@ -1,12 +1,13 @@
 // Where a board's cells are, for every shader that touches one. `layout.rs` explains the layout.
 //
-// `shaders.rs` repeats a line that names a constant which starts with `EACH_`, once for each plane
-// or sense. A loop in its place could keep the arrays out of the registers.
+// `shaders.rs` repeats a line that names a constant which starts with `EACH_`, once for each plane,
+// sense or pair of rows. A loop in its place could keep the arrays out of the registers.
 
 const TEXEL_CELLS = 128u;
 
-// 128 cells: a texel for each bit of their states.
-alias Cells = array<vec4u, PLANES>;
+// 128 cells: a texel for each bit of their states. It must not be an alias of the array: naga takes
+// such an alias for a second type, and then writes invalid SPIR-V, MSL and HLSL.
+struct Cells { planes: array<vec4u, PLANES> }
 
 struct Board {
     width: u32,
@@ -51,20 +52,20 @@ fn in_plane(column: Column, plane: u32) -> Column {
 
 fn load_cells(texture: texture_2d_array<u32>, column: Column, y: u32) -> Cells {
     var cells: Cells;
-    cells[EACH_PLANE] = load_texel(texture, in_plane(column, EACH_PLANE), y);
+    cells.planes[EACH_PLANE] = load_texel(texture, in_plane(column, EACH_PLANE), y);
     return cells;
 }
 
 // The cells that are not in state 0.
 fn live_cells(cells: Cells) -> vec4u {
     var live = vec4u();
-    live |= cells[EACH_PLANE];
+    live |= cells.planes[EACH_PLANE];
     return live;
 }
 
 fn only(cells: Cells, mask: vec4u) -> Cells {
     var kept: Cells;
-    kept[EACH_PLANE] = cells[EACH_PLANE] & mask;
+    kept.planes[EACH_PLANE] = cells.planes[EACH_PLANE] & mask;
     return kept;
 }
 

@@ -62,7 +62,7 @@ fn store_rows(answers: u32, texel_x: u32, top: u32, thread: u32) {
         let texel = vec4u(by_row[i], by_row[i + 1u], by_row[i + 2u], by_row[i + 3u]);
         let on_board = first_cells(i32(board.width - texel_x * TEXEL_CELLS));
         let cells = only(updated(load_cells(current, column, y), array(texel)), on_board);
-        textureStore(next, position_of(column, y), layer_of(in_plane(column, EACH_PLANE), y), cells[EACH_PLANE]);
+        textureStore(next, position_of(column, y), layer_of(in_plane(column, EACH_PLANE), y), cells.planes[EACH_PLANE]);
     }
 }
 

@@ -35,7 +35,7 @@ fn fetch_cell(cells: ptr<function, Cells>, to: u32, texture: texture_2d_array<u3
     let at = resolve(position);
     if at.x >= 0 {
         let source = only(load_cells(texture, column_at(u32(at.x) / TEXEL_CELLS), u32(at.y)), only_cell(u32(at.x)));
-        (*cells)[EACH_PLANE] |= select(vec4u(), only_cell(to), any(source[EACH_PLANE] != vec4u()));
+        (*cells).planes[EACH_PLANE] |= select(vec4u(), only_cell(to), any(source.planes[EACH_PLANE] != vec4u()));
     }
 }
 

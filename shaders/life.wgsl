@@ -3,7 +3,7 @@
 fn life(pair: PairSum, third: Sum, cells: vec4u) -> vec4u {
     if FUSES_GATES {
         // Four gates of three inputs. WGSL has only two-input operators, and whether the driver
-        // fuses each line into one instruction depends on the spelling, here and in `add_rows`.
+        // fuses each line into one instruction depends on the spelling, here and in `sums.wgsl`.
         // Simpler forms of the same gates cost up to 40% more on NVIDIA's driver.
         let g = (third.low ^ pair.ones) | (cells & third.low);
         let h = ~(pair.fours ^ ((third.high ^ pair.twos) | (third.high & pair.fours)));

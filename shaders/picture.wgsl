@@ -24,7 +24,7 @@ fn narrow(cells: ptr<function, vec4u>, state: u32, plane: vec4u) -> u32 {
 fn lowest_state(cells: Cells, among: vec4u) -> u32 {
     var lowest = among;
     var state = 0u;
-    state = narrow(&lowest, state, cells[PLANES - 1u - EACH_PLANE]);
+    state = narrow(&lowest, state, cells.planes[PLANES - 1u - EACH_PLANE]);
     return state;
 }
 

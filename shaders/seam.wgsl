@@ -6,7 +6,7 @@
 @group(0) @binding(2) var seam: texture_storage_2d_array<rgba32uint, write>;
 
 fn store_seam(x: u32, y: u32, cells: Cells) {
-    textureStore(seam, position_of(Column(x, 0u), y), layer_of(seam_column(x, EACH_PLANE), y), cells[EACH_PLANE]);
+    textureStore(seam, position_of(Column(x, 0u), y), layer_of(seam_column(x, EACH_PLANE), y), cells.planes[EACH_PLANE]);
 }
 
 @compute @workgroup_size(PIECE_THREADS)

@@ -1,20 +1,21 @@
-// A workgroup advances 30 columns of texels, each `strips.rows` high, by DEPTH generations.
+// A workgroup advances THREADS - 2 columns of texels, each `strips.rows` high, by DEPTH generations.
 //
 // Each thread walks down one column, two rows at a time, through a pipeline of DEPTH stages that
 // stays in its registers. A stage takes two rows, and gives two rows one generation later and one
 // row higher. So memory is touched once for all DEPTH generations.
 //
 // The board is cut into strips, and each strip gets a halo column at both ends. All of these
-// columns form one sequence, from which a workgroup takes 32. Its first and last thread only serve
-// their neighbours: what they lack spoils one cell a generation, and never reaches the far side of
-// their 128 cells.
+// columns form one sequence, from which a workgroup takes THREADS. Its first and last thread only
+// serve their neighbours: what they lack spoils one cell a generation, and never reaches the far side
+// of their 128 cells.
 //
 // `shaders.rs` supplies the constants, and `gates.rs` the rule: `marks_of`, `next_upper` and
-// `next_lower`.
+// `next_lower`. Threads get their neighbours' cells through one of the two `exchange_` files.
 
-const THREADS = OWNED_COLUMNS + 2u;
+const OWNED_COLUMNS = THREADS - 2u;
 
-struct Strips { rows: u32, count: u32 }
+// `sums.wgsl` says what the last two fields are for.
+struct Strips { rows: u32, count: u32, one: u32, minus_two: u32 }
 
 @group(0) @binding(2) var<uniform> strips: Strips;
 @group(0) @binding(3) var current: texture_2d_array<u32>;
@@ -22,15 +23,10 @@ struct Strips { rows: u32, count: u32 }
 @group(0) @binding(5) var seam: texture_2d_array<u32>;
 @group(0) @binding(6) var<storage, read> rim: array<Cells>;
 
-var<workgroup> end_words: array<vec4u, 2u * SENSES * (THREADS + 2u)>;
-
-struct Sum { low: vec4u, high: vec4u }
-// Two rows' sum. `mixed_twos` says that its three bits of weight two are not all equal.
-struct PairSum { ones: vec4u, twos: vec4u, fours: vec4u, mixed_twos: vec4u }
-// A row's marks for one sense, the neighbouring threads' end words, and each three marks' sum.
-struct Line { marks: vec4u, left: u32, right: u32, sum: Sum }
 // The lines around a row. The near one is that of the other row that is computed with it.
 struct Around { own: Line, near: Line, far: Line, pair: PairSum }
+// The end words of two rows of the neighbouring threads.
+struct Beside { left: vec2u, right: vec2u }
 struct Rows { first: Cells, second: Cells }
 // The compiler keeps in registers only those fields that the rule reads.
 struct Stage { above: array<Line, SENSES>, middle: array<Line, SENSES>, cells: Cells }
@@ -47,6 +43,18 @@ struct Lane {
     seam_x: i32,
     on_board: vec4u,
     owned: bool,
+}
+
+// How far a thread has come down its column.
+struct Cursor {
+    top: u32,
+    // The row below the last one to store.
+    bottom: u32,
+    // The next two rows, which are loaded early so that the wait for them overlaps the work.
+    ahead: Rows,
+    ahead_y: u32,
+    // The first and the end row that have changed.
+    changed: vec2u,
 }
 
 fn place_at(index: u32) -> Place {
@@ -89,7 +97,7 @@ fn load_row(lane: Lane, y: u32) -> Cells {
     }
     if HAS_SEAM && lane.seam_x >= 0 {
         var cells: Cells;
-        cells[EACH_PLANE] = load_texel(seam, seam_column(u32(lane.seam_x), EACH_PLANE), y);
+        cells.planes[EACH_PLANE] = load_texel(seam, seam_column(u32(lane.seam_x), EACH_PLANE), y);
         return cells;
     }
     return load_cells(current, lane.column, y);
@@ -102,9 +110,9 @@ fn load_rows(lane: Lane, y: u32) -> Rows {
 // Returns whether the row differs from `before`.
 fn store_row(lane: Lane, y: u32, cells: Cells, before: Cells) -> bool {
     let kept = only(cells, select(vec4u(0xffffffffu), lane.on_board, HAS_SEAM));
-    textureStore(next, position_of(lane.column, y), layer_of(in_plane(lane.column, EACH_PLANE), y), kept[EACH_PLANE]);
+    textureStore(next, position_of(lane.column, y), layer_of(in_plane(lane.column, EACH_PLANE), y), kept.planes[EACH_PLANE]);
     var differences = vec4u();
-    differences |= kept[EACH_PLANE] ^ before[EACH_PLANE];
+    differences |= kept.planes[EACH_PLANE] ^ before.planes[EACH_PLANE];
     return (differences.x | differences.y | differences.z | differences.w) != 0u;
 }
 
@@ -119,54 +127,16 @@ fn clip(rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
     );
 }
 
-fn add3(a: vec4u, b: vec4u, c: vec4u) -> Sum {
-    if FUSES_GATES {
-        return Sum(a ^ b ^ c, (a & b) | (a & c) | (b & c));
-    }
-    return Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c));
-}
-
-fn west(line: Line) -> vec4u {
-    return vec4u((line.marks.w << 1u) | (line.left >> 31u), line.marks.xyz);
-}
-
-fn east(line: Line) -> vec4u {
-    return vec4u(line.marks.yzw, (line.marks.x >> 1u) | (line.right << 31u));
-}
-
-fn line_of(marks: vec4u, left: u32, right: u32) -> Line {
-    let line = Line(marks, left, right, Sum());
-    return Line(marks, left, right, add3(west(line), marks, east(line)));
-}
-
-// The compiler drops whichever of the last two fields the rule does not read.
-fn add_rows(a: Sum, b: Sum) -> PairSum {
-    let ones = a.low ^ b.low;
-    if FUSES_GATES {
-        let carry = b.low & ~ones;
-        let twos = (a.high ^ carry) ^ b.high;
-        return PairSum(ones, twos, ((a.high & ~twos) | b.high) & ~(twos & ~a.high), vec4u());
-    }
-    let carry = a.low & b.low;
-    let twos = add3(a.high, carry, b.high);
-    return PairSum(ones, twos.low, twos.high, (a.high ^ carry) | (b.high ^ carry));
-}
-
-// The stages alternate between two slots, which spares each a second barrier.
-fn slot_of(stage_index: u32, sense: u32, thread: u32) -> u32 {
-    return (stage_index % 2u * SENSES + sense) * (THREADS + 2u) + thread;
-}
-
-fn offer_ends(slot: u32, first: vec4u, second: vec4u) {
-    end_words[slot + 1u] = vec4u(first.x, second.x, first.w, second.w);
+// The words of two rows that a thread's neighbours need: their first words, and then their last.
+fn ends_of(first: vec4u, second: vec4u) -> vec4u {
+    return vec4u(first.x, second.x, first.w, second.w);
 }
 
 // A stage gives the row of its middle line, and below it that of the first line that it takes.
-fn around_lower(slot: u32, middle: Line, first_marks: vec4u, second_marks: vec4u) -> Around {
-    let left = end_words[slot].zw;
-    let right = end_words[slot + 2u].xy;
-    let first = line_of(first_marks, left.x, right.x);
-    let second = line_of(second_marks, left.y, right.y);
+fn around_lower(slot: u32, thread: u32, middle: Line, first_marks: vec4u, second_marks: vec4u) -> Around {
+    let beside = ends_beside(slot, thread, ends_of(first_marks, second_marks));
+    let first = line_of(first_marks, beside.left.x, beside.right.x);
+    let second = line_of(second_marks, beside.left.y, beside.right.y);
     return Around(first, middle, second, add_rows(middle.sum, first.sum));
 }
 
@@ -174,14 +144,16 @@ fn around_upper(lower: Around, above: Line) -> Around {
     return Around(lower.near, lower.own, above, lower.pair);
 }
 
-// `y` is the first row that entered stage 0 in this turn.
+// `y` is the first row that entered stage 0 with these.
 fn advance(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
     let first = marks_of(rows.first);
     let second = marks_of(rows.second);
-    offer_ends(slot_of(index, EACH_SENSE, lane.thread), first[EACH_SENSE], second[EACH_SENSE]);
-    workgroupBarrier();
+    // The stages alternate between two slots for each sense, which spares each stage a second barrier.
+    let slot = index % 2u * SENSES;
+    offer_ends(slot + EACH_SENSE, lane.thread, ends_of(first[EACH_SENSE], second[EACH_SENSE]));
+    await_neighbours();
     var lower: array<Around, SENSES>;
-    lower[EACH_SENSE] = around_lower(slot_of(index, EACH_SENSE, lane.thread), (*stage).middle[EACH_SENSE], first[EACH_SENSE], second[EACH_SENSE]);
+    lower[EACH_SENSE] = around_lower(slot + EACH_SENSE, lane.thread, (*stage).middle[EACH_SENSE], first[EACH_SENSE], second[EACH_SENSE]);
     var upper: array<Around, SENSES>;
     upper[EACH_SENSE] = around_upper(lower[EACH_SENSE], (*stage).above[EACH_SENSE]);
 
@@ -193,6 +165,47 @@ fn advance(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: La
     return clip(result, y - index - 1u, lane, at_dead_edge);
 }
 
+// Takes rows `i` and `i + 1` of a walk through all stages, and stores the two rows that come out.
+fn advance_two_rows(
+    s0: ptr<function, Stage>, s1: ptr<function, Stage>, s2: ptr<function, Stage>, s3: ptr<function, Stage>,
+    s4: ptr<function, Stage>, s5: ptr<function, Stage>, s6: ptr<function, Stage>, s7: ptr<function, Stage>,
+    cursor: ptr<function, Cursor>, i: u32, lane: Lane, at_dead_edge: bool,
+) {
+    let y = (*cursor).top + i - DEPTH;
+    var rows = clip((*cursor).ahead, y, lane, at_dead_edge);
+    (*cursor).ahead_y = row_below(row_below((*cursor).ahead_y));
+    (*cursor).ahead = load_rows(lane, (*cursor).ahead_y);
+    let target_y = y - DEPTH;
+    let bottom = (*cursor).bottom;
+    let stores = i >= 2u * DEPTH && target_y < bottom;
+    var before = Rows();
+    if WATCHED && stores {
+        before.first = load_cells(current, lane.column, target_y);
+        before.second = load_cells(current, lane.column, row_below(target_y));
+    }
+
+    rows = advance(s0, 0u, rows, y, lane, at_dead_edge);
+    if DEPTH > 1u { rows = advance(s1, 1u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 2u { rows = advance(s2, 2u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 3u { rows = advance(s3, 3u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 4u { rows = advance(s4, 4u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 5u { rows = advance(s5, 5u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 6u { rows = advance(s6, 6u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 7u { rows = advance(s7, 7u, rows, y, lane, at_dead_edge); }
+    // At an odd depth, the last stage and the first use the same slot.
+    if DEPTH % 2u == 1u { await_neighbours(); }
+
+    if stores {
+        var differs = store_row(lane, target_y, rows.first, before.first);
+        if target_y + 1u < bottom {
+            differs |= store_row(lane, target_y + 1u, rows.second, before.second);
+        }
+        if WATCHED && differs {
+            (*cursor).changed = vec2u(min((*cursor).changed.x, target_y), min(target_y + 2u, bottom));
+        }
+    }
+}
+
 // Computes `height` rows from `top` down. All threads of a workgroup have the same `height`.
 // If WATCHED, returns the first and the end row that changed, or else an empty span.
 fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) -> vec2u {
@@ -202,44 +215,13 @@ fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) -> vec2u {
     var s4: Stage; var s5: Stage; var s6: Stage; var s7: Stage;
 
     let bottom = select(0u, min(top + height, board.height), lane.owned);
-    var source_y = select((top + board.height - DEPTH % board.height) % board.height, top - DEPTH, HAS_RIM);
-    var changed = vec2u(0xffffffffu, 0u);
-    var ahead = load_rows(lane, source_y);
-    for (var i = 0u; i < height + 2u * DEPTH; i += 2u) {
-        let y = top + i - DEPTH;
-        var rows = clip(ahead, y, lane, at_dead_edge);
-        source_y = row_below(row_below(source_y));
-        ahead = load_rows(lane, source_y);
-        let target_y = y - DEPTH;
-        let stores = i >= 2u * DEPTH && target_y < bottom;
-        var before = Rows();
-        if WATCHED && stores {
-            before.first = load_cells(current, lane.column, target_y);
-            before.second = load_cells(current, lane.column, row_below(target_y));
-        }
-
-        rows = advance(&s0, 0u, rows, y, lane, at_dead_edge);
-        if DEPTH > 1u { rows = advance(&s1, 1u, rows, y, lane, at_dead_edge); }
-        if DEPTH > 2u { rows = advance(&s2, 2u, rows, y, lane, at_dead_edge); }
-        if DEPTH > 3u { rows = advance(&s3, 3u, rows, y, lane, at_dead_edge); }
-        if DEPTH > 4u { rows = advance(&s4, 4u, rows, y, lane, at_dead_edge); }
-        if DEPTH > 5u { rows = advance(&s5, 5u, rows, y, lane, at_dead_edge); }
-        if DEPTH > 6u { rows = advance(&s6, 6u, rows, y, lane, at_dead_edge); }
-        if DEPTH > 7u { rows = advance(&s7, 7u, rows, y, lane, at_dead_edge); }
-        // At an odd depth, the last stage and the first use the same slot.
-        if DEPTH % 2u == 1u { workgroupBarrier(); }
-
-        if stores {
-            var differs = store_row(lane, target_y, rows.first, before.first);
-            if target_y + 1u < bottom {
-                differs |= store_row(lane, target_y + 1u, rows.second, before.second);
-            }
-            if WATCHED && differs {
-                changed = vec2u(min(changed.x, target_y), min(target_y + 2u, bottom));
-            }
-        }
+    let first_y = select((top + board.height - DEPTH % board.height) % board.height, top - DEPTH, HAS_RIM);
+    var cursor = Cursor(top, bottom, load_rows(lane, first_y), first_y, vec2u(0xffffffffu, 0u));
+    // With two calls in a turn, the compiler can swap the roles of registers instead of copying them.
+    for (var i = 0u; i < height + 2u * DEPTH; i += ROWS_PER_TURN) {
+        advance_two_rows(&s0, &s1, &s2, &s3, &s4, &s5, &s6, &s7, &cursor, i + 2u * EACH_ROW_PAIR, lane, at_dead_edge);
     }
-    return changed;
+    return cursor.changed;
 }
 
 @compute @workgroup_size(THREADS)

@@ -53,7 +53,7 @@ fn add_piece(piece: Piece) {
         let texel = live_cells(cells);
         population += population_of(texel);
         if DETAILED {
-            digest += digest_of(EACH_PLANE, cells[EACH_PLANE], piece.texel_x, y);
+            digest += digest_of(EACH_PLANE, cells.planes[EACH_PLANE], piece.texel_x, y);
             columns |= texel;
             rows = select(rows, max(rows, vec2u(~y, y + 1u)), any(texel != vec4u()));
         }

@@ -11,6 +11,7 @@
 #![deny(missing_docs, unsafe_code)]
 
 mod analysis;
+mod cache;
 mod cluster;
 mod device;
 mod engine;
@@ -42,15 +43,18 @@ pub use view::{Framing, Recorder, Theme};
 pub mod internal {
     pub use crate::analysis::{Ledger, Verdict, Watch};
     pub use crate::cluster::{Cluster, Share, Work, launched_ranks};
-    pub use crate::device::{Gpu, choose_adapter, new_instance};
+    pub use crate::device::{Fault, Gpu, choose_adapter, new_instance};
     pub use crate::engine::cpu::{simd_levels, thread_limit};
+    pub use crate::engine::gpu::{design::Design, shaders::engine_shaders};
     pub use crate::engine::picture::{Picture, Viewport};
-    pub use crate::engine::{MAX_DEPTH, Tuning};
+    pub use crate::engine::{MAX_DEPTH, Tune, Tuning};
     pub use crate::error::suggestion;
     pub use crate::format::{Input, atomic::check_early, encode, is_apgcode};
     pub use crate::pattern::turn::Turn;
     pub use crate::simulation::Monitor;
-    pub use crate::view::{Camera, Image, Look, Renderer, check_named, has_extension};
+    pub use crate::view::{
+        Camera, Image, Look, Renderer, check_named, drawing_shaders, has_extension,
+    };
 }
 
 /// The same property-test cases on every run, unless `PROPTEST_RNG_SEED` draws others.

@@ -1,5 +1,6 @@
 //! Finding the graphics adapters, and choosing one.
 
+use super::Fault;
 use crate::error::{Error, Result, quote};
 use std::fmt;
 
@@ -15,6 +16,8 @@ pub struct Adapter {
     pub backend: String,
     /// The driver's name and version.
     pub driver: String,
+    /// Its place on the PCI bus, such as `0000:3b:00.0`, if the driver says. It tells identical cards apart.
+    pub pci_bus_id: Option<String>,
 }
 
 /// What sort of hardware an [`Adapter`] is.
@@ -49,14 +52,19 @@ impl Adapter {
             wgpu::DeviceType::DiscreteGpu => AdapterKind::Discrete,
             wgpu::DeviceType::IntegratedGpu => AdapterKind::Integrated,
             wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => AdapterKind::Other,
+            wgpu::DeviceType::Cpu if Fault::from_environment() == Some(Fault::Disguise) => {
+                AdapterKind::Integrated
+            }
             wgpu::DeviceType::Cpu => AdapterKind::Software,
         };
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
-        Self { name: info.name, kind, backend: info.backend.to_string(), driver }
+        let pci_bus_id = Some(info.device_pci_bus_id).filter(|id| !id.is_empty());
+        Self { name: info.name, kind, backend: info.backend.to_string(), driver, pci_bus_id }
     }
 }
 
-/// The usable adapters, the preferred one first.
+/// The usable adapters, the preferred one first. [`Options::adapter`](crate::Options::adapter) takes
+/// a place in this list, counted from 0.
 pub fn adapters() -> Vec<Adapter> {
     ranked(&new_instance(None)).iter().map(Adapter::describe).collect()
 }
@@ -83,7 +91,7 @@ fn ranked(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
-/// The best adapter that can draw on `surface`, and whose name and back end contain `wanted`.
+/// The best adapter that can draw on `surface`, and that `wanted` names.
 pub fn choose_adapter(
     instance: &wgpu::Instance,
     wanted: Option<&str>,
@@ -98,28 +106,58 @@ pub fn best_adapters(
     wanted: Option<&str>,
     surface: Option<&wgpu::Surface>,
 ) -> Result<Vec<wgpu::Adapter>> {
-    let mut adapters = ranked(instance);
-    adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
-    if adapters.is_empty() {
+    let all = ranked(instance);
+    let can_draw =
+        |adapter: &&wgpu::Adapter| surface.is_none_or(|it| adapter.is_surface_supported(it));
+    if !all.iter().any(|adapter| can_draw(&adapter)) {
         return Err(Error::device(
             "no graphics adapter was found. Install your GPU's driver, or a software one (on Debian \
              and Ubuntu, mesa-vulkan-drivers). `cellwright run` without --engine gpu needs none",
         ));
     }
     let wanted = wanted.unwrap_or_default();
-    let matches = |adapter: &wgpu::Adapter| {
-        let Adapter { name, backend, .. } = Adapter::describe(adapter);
-        format!("{name} {backend}").to_lowercase().contains(&wanted.to_lowercase())
-    };
-    adapters.retain(matches);
+    let named = numbers_named(wanted, &all.iter().map(Adapter::describe).collect::<Vec<_>>());
+    let usable: Vec<_> = named.iter().map(|&number| &all[number]).filter(can_draw).collect();
     let class =
         |adapter: &wgpu::Adapter| (adapter.get_info().device_type, adapter.get_info().backend);
-    let best = adapters.first().map(class).ok_or_else(|| {
+    let best = usable.first().map(|adapter| class(adapter)).ok_or_else(|| {
         let wanted = quote(wanted);
-        Error::bad_input(format_args!(
-            "no adapter is named {wanted}; `cellwright devices` lists them"
-        ))
+        Error::bad_input(match named.is_empty() {
+            true => format!("no adapter is named {wanted}; `cellwright devices` lists them"),
+            false => format!("the adapter {wanted} cannot draw on this display"),
+        })
     })?;
-    adapters.retain(|adapter| class(adapter) == best);
-    Ok(adapters)
+    Ok(usable.into_iter().filter(|adapter| class(adapter) == best).cloned().collect())
+}
+
+/// The places in the list of the adapters that `wanted` names: by that place, by a PCI bus id, or by a
+/// part of the name or the back end.
+fn numbers_named(wanted: &str, adapters: &[Adapter]) -> Vec<usize> {
+    match wanted.parse() {
+        Ok(number) if number < adapters.len() => return vec![number],
+        // `4090` is a part of a name, but a single digit is a number that was mistyped.
+        Ok(0..10) => return Vec::new(),
+        _ => {}
+    }
+    let wanted = wanted.to_lowercase();
+    let is_named = |Adapter { name, backend, pci_bus_id, .. }: &Adapter| {
+        format!("{name} {backend}").to_lowercase().contains(&wanted)
+            || pci_bus_id.as_ref().is_some_and(|id| id.eq_ignore_ascii_case(&wanted))
+    };
+    (0..adapters.len()).filter(|&number| is_named(&adapters[number])).collect()
+}
+
+#[test]
+fn identical_cards_are_told_apart_by_number_or_bus() {
+    let card = |bus: &str| Adapter {
+        name: "GeForce RTX 4090".into(),
+        kind: AdapterKind::Discrete,
+        backend: "vulkan".into(),
+        driver: String::new(),
+        pci_bus_id: Some(bus.into()),
+    };
+    let cards = [card("0000:1a:00.0"), card("0000:3b:00.0")];
+    let named = ["0", "1", "4", "4090", "0000:3B:00.0", "VULKAN", "radeon"];
+    let wanted: [&[usize]; 7] = [&[0], &[1], &[], &[0, 1], &[1], &[0, 1], &[]];
+    assert_eq!(named.map(|text| numbers_named(text, &cards)), wanted);
 }

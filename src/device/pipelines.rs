@@ -1,6 +1,11 @@
 //! Compiling shaders, and binding their resources.
 
-use super::{Gpu, lock};
+use super::{Fault, Gpu, lock};
+use crate::error::{Error, Result};
+use std::sync::{Arc, OnceLock};
+
+/// A compute shader that has been compiled, or that a thread is compiling.
+pub type PipelineSlot = Arc<OnceLock<Result<wgpu::ComputePipeline>>>;
 
 impl Gpu {
     /// Binds the resources to group 0 of a pipeline, numbered from 0.
@@ -24,19 +29,48 @@ impl Gpu {
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
     }
 
-    /// Compiles a compute shader, once for each source.
-    pub fn compute_pipeline(&self, label: &str, source: String) -> wgpu::ComputePipeline {
-        let compile = |source: &String| {
+    /// Compiles a compute shader, once for each source. Several threads can compile at once.
+    pub fn compute_pipeline(&self, label: &str, source: &str) -> Result<wgpu::ComputePipeline> {
+        let slot = Arc::clone(lock(&self.pipelines).entry(source.into()).or_default());
+        let compile = || {
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(label),
                 layout: None,
-                module: &self.shader(label, source),
+                module: &self.shader(label, &self.source_to_compile(source)),
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: None,
             })
         };
-        lock(&self.pipelines).entry(source).or_insert_with_key(compile).clone()
+        let compiled = slot.get_or_init(|| match self.catching(compile) {
+            (pipeline, None) => Ok(pipeline),
+            (_, Some(error)) => {
+                // The compiler's message quotes pages of the shader.
+                log::error!("{error}");
+                Err(Error::device(format_args!(
+                    "the driver of {} cannot compile the {label} shader",
+                    self.adapter.name
+                )))
+            }
+        });
+        compiled.clone()
+    }
+
+    /// Whether [`compute_pipeline`](Self::compute_pipeline) would return at once.
+    pub fn has_compiled(&self, source: &str) -> bool {
+        lock(&self.pipelines).get(source).is_some_and(|slot| slot.get().is_some())
+    }
+
+    /// Whether a large shader can take many seconds to compile, as with Direct3D's default compiler.
+    pub fn compiles_slowly(&self) -> bool {
+        self.device.adapter_info().backend == wgpu::Backend::Dx12
+            || matches!(self.fault(), Some(Fault::Stall(_)))
+    }
+
+    /// Whether other threads can use the device while one compiles. On OpenGL they wait for a lock, and
+    /// wgpu panics if that takes long.
+    pub fn compiles_in_parallel(&self) -> bool {
+        self.device.adapter_info().backend != wgpu::Backend::Gl
     }
 
     /// Compiles a fragment shader that [`fill`] runs for every pixel.
@@ -95,33 +129,4 @@ pub fn fill(
     pass.set_bind_group(0, bindings, &[]);
     pass.set_scissor_rect(0, rows.start, target.texture().width(), rows.len() as u32);
     pass.draw(0..3, 0..1);
-}
-
-/// Checks a shader as an adapter with no optional features would, and translates it for Metal and
-/// Direct3D, on which the tests do not run.
-#[cfg(test)]
-pub fn assert_valid(source: &str) {
-    use naga::back::{hlsl, msl};
-    use naga::valid::{Capabilities, ValidationFlags, Validator};
-    let module = naga::front::wgsl::parse_str(source)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
-        .validate(&module)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-
-    let metal = msl::Options { lang_version: (2, 0), ..Default::default() };
-    let (_, translated) = msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
-    let (direct3d, pipeline) = (hlsl::Options::default(), hlsl::PipelineOptions::default());
-    let reflected =
-        hlsl::Writer::new(String::new(), &direct3d, &pipeline).write(&module, &info, None).unwrap();
-    assert!(
-        translated.entry_point_names.iter().all(Result::is_ok),
-        "{:?}",
-        translated.entry_point_names
-    );
-    assert!(
-        reflected.entry_point_names.iter().all(Result::is_ok),
-        "{:?}",
-        reflected.entry_point_names
-    );
 }

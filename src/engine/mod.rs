@@ -2,6 +2,7 @@
 
 pub mod adaptive;
 pub mod cpu;
+pub mod failover;
 pub mod gpu;
 pub mod growing;
 pub mod hashlife;
@@ -23,7 +24,7 @@ use crate::pattern::tree::Tree;
 use crate::rule::Transition;
 use crate::space::{Axis, Field, Join, Rect};
 use picture::{Picture, Viewport};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// A board, which starts empty.
 pub trait Engine: Send {
@@ -139,6 +140,19 @@ fn sow_by_bands(engine: &mut (impl Engine + ?Sized), soup: &PlacedSoup) -> Resul
     })
 }
 
+/// A deadline for work that nobody wants to interrupt.
+pub fn far_future() -> Instant {
+    Instant::now() + Duration::from_secs(3600)
+}
+
+pub fn advance_fully(engine: &mut dyn Engine, from: u128, generations: u128) -> Result<()> {
+    let mut done = 0;
+    while done < generations {
+        done += engine.advance(from + done, generations - done, far_future())?;
+    }
+    Ok(())
+}
+
 /// What `advance` returns if it cannot go on. Generations that are done must be counted first, and
 /// the next call meets the error again.
 fn keep_progress(done: u128, error: Error) -> Result<u128> {
@@ -153,10 +167,10 @@ pub struct Tuning {
     pub depth: Option<u32>,
     /// Rows that one GPU thread walks in a pass, from 8 to 4096.
     pub strip_rows: Option<u32>,
-    /// Whether the GPU tries taller strips too, and keeps the fastest.
-    pub times_strips: Option<bool>,
-    /// Whether the GPU's rule is spelled for gates of three inputs, or of two.
-    pub fuses_gates: Option<bool>,
+    /// The form of the GPU's step shader.
+    pub kernel: Option<gpu::design::Design>,
+    /// When the GPU times the values that the three settings above can take, if they are left out.
+    pub tune: Tune,
     /// Pretends that the adapter's textures are at most this wide and high.
     pub texture_side: Option<u32>,
     /// The CPU engine's instruction set, from [`cpu::simd_levels`].
@@ -165,6 +179,18 @@ pub struct Tuning {
     pub never_sleep: bool,
     /// Makes `auto` change engine on the plane every few generations, at lengths drawn from this seed.
     pub switches_at_random: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Tune {
+    /// During a run that is long enough.
+    #[default]
+    WhenRepaid,
+    /// Before the run.
+    AtOnce,
+    /// The guess for the adapter stays, and no earlier verdict is used.
+    Never,
 }
 
 #[doc(hidden)]

@@ -1,24 +1,23 @@
 //! Choosing an engine, and starting it.
 
+use super::speeds::Speeds;
 use super::{EngineKind, Options};
 use crate::device::{Adapter, AdapterKind, Gpu, best_adapters, new_instance};
 use crate::engine::Engine;
 use crate::engine::adaptive::Adaptive;
 use crate::engine::cpu::{CpuEngine, slab_count};
+use crate::engine::failover::Failover;
 use crate::engine::gpu::GpuEngine;
 use crate::engine::growing::Growing;
 use crate::engine::hashlife::HashLife;
 use crate::engine::reference::Reference;
 use crate::engine::sparse::Sparse;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::rule::{Rule, Transition};
 use crate::space::Field;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-/// On a smaller board, a GPU spends its time starting passes.
-const FEWEST_CELLS_FOR_A_GPU: u128 = 1 << 20;
-/// A few cores do this many of Life's cell updates in the time that a GPU and its shaders take to start.
-const FEWEST_UPDATES_FOR_A_GPU: u128 = 100_000_000_000;
 /// On an infinite grid, the CPU takes no memory for the empty parts of a board, and a GPU does.
 const MOST_AREA_PER_LIVE_CELL_ON_A_GPU: u128 = 256;
 /// Nor does it spend time on them. Life's ash has about this much room around each cell.
@@ -47,9 +46,9 @@ pub fn start_engine(rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
         return Ok(Box::new(hashlife()?));
     }
     if !is_infinite {
-        return start_finite_engine(rule, grid.field(), options);
+        return Starter::new(transition, options, false).start(grid.field(), 0);
     }
-    let mut starter = Starter { transition, options: options.clone(), is_infinite, gpu: None };
+    let mut starter = Starter::new(transition, options, is_infinite);
     let start = Box::new(move |field, population| starter.start(field, population));
     let dense = Growing::new(grid, range, start)?;
     let is_free_to_choose = options.engine == EngineKind::Auto && options.adapter.is_none();
@@ -59,52 +58,128 @@ pub fn start_engine(rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
     })
 }
 
+/// Starts the engine for one rank's part of a board.
+#[cfg(feature = "mpi")]
 pub fn start_finite_engine(
     rule: &Rule,
     field: Field,
     options: &Options,
 ) -> Result<Box<dyn Engine>> {
-    let (transition, options) = (Arc::clone(rule.transition()), options.clone());
-    Starter { transition, options, is_infinite: false, gpu: None }.start(field, 0)
+    // A journal would have to keep every row that the ranks exchange.
+    let options = options.clone().without_a_journal();
+    Starter::new(Arc::clone(rule.transition()), &options, false).start(field, 0)
 }
 
 /// On an infinite grid, it starts one engine after another.
+#[derive(Clone)]
 struct Starter {
     transition: Arc<Transition>,
     options: Options,
     is_infinite: bool,
     /// The outcome of the one attempt to open it.
     gpu: Option<Result<Arc<Gpu>>>,
+    /// Why `auto` no longer tries the GPU.
+    gpu_failure: Arc<OnceLock<Error>>,
 }
 
 impl Starter {
+    fn new(transition: Arc<Transition>, options: &Options, is_infinite: bool) -> Self {
+        let options = options.clone();
+        Self { transition, options, is_infinite, gpu: None, gpu_failure: Arc::default() }
+    }
+
     fn start(&mut self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
         if self.options.engine != EngineKind::Auto {
             return self.start_kind(self.options.engine, field);
         }
-        if self.options.adapter.is_some() {
-            return self.start_kind(EngineKind::Gpu, field);
+        let Some(gpu) = self.try_the_gpu(field, population)? else {
+            return self.start_on_the_cpu(field, population);
+        };
+        if self.options.keeps_no_journal {
+            return Ok(gpu);
         }
-        if !self.options.spares_the_gpu && self.repays_a_gpu(field, population) {
-            match self.start_kind(EngineKind::Gpu, field) {
-                Ok(engine) => return Ok(engine),
-                Err(error) => log::info!("using the CPU: {error}"),
-            }
-        }
-        let is_scattered =
-            self.is_infinite && slab_count(field.rect) > MOST_EMPTY_SLABS.max(population);
-        self.start_kind(if is_scattered { EngineKind::Sparse } else { EngineKind::Cpu }, field)
+        let mut starter = self.clone();
+        let start_cpu = Box::new(move |error: &Error| {
+            let cpu = starter.start_on_the_cpu(field, population).map_err(|it| it.at(error))?;
+            starter.give_up_the_gpu(error);
+            Ok(cpu)
+        });
+        Ok(Box::new(Failover::new(gpu, field.rect, self.transition.planes(), start_cpu)))
     }
 
-    fn repays_a_gpu(&self, field: Field, population: u128) -> bool {
+    /// An engine on the GPU, if `auto` should use it and it works. An adapter that was named is used for
+    /// any board, and it is an error if it is missing or too small.
+    fn try_the_gpu(&mut self, field: Field, population: u128) -> Result<Option<Box<dyn Engine>>> {
+        let transition = Arc::clone(&self.transition);
+        let speeds = Speeds { transition: &transition, threads: self.options.threads };
+        let is_named = self.options.adapter.is_some();
+        let may_repay = || {
+            !self.options.spares_the_gpu
+                && speeds.may_repay_a_gpu(field, self.updates_ahead(field, population))
+        };
+        if self.gpu_failure.get().is_some() || !(is_named || may_repay()) {
+            return Ok(None);
+        }
+        let (started, opens_it) =
+            (Instant::now(), self.gpu.is_none() && self.options.gpu.is_none());
+        let gpu = match self.open_gpu() {
+            Ok(gpu) => gpu,
+            Err(error) if is_named => return Err(error),
+            Err(error) => {
+                log::info!("using the CPU: {error}");
+                return Ok(None);
+            }
+        };
+        let time_to_open = started.elapsed();
+        let mut start = || {
+            if !is_named && !speeds.gpu_is_faster(&gpu, field)? {
+                return Ok(None);
+            }
+            let (engine, time_to_prepare) = self.prepared_gpu_engine(field)?;
+            if opens_it {
+                speeds.note_start(time_to_open + time_to_prepare);
+            }
+            Ok(Some(engine))
+        };
+        start().or_else(|error: Error| {
+            if is_named && error.kind() != ErrorKind::Device {
+                return Err(error);
+            }
+            self.give_up_the_gpu(&error);
+            Ok(None)
+        })
+    }
+
+    /// Compiles and checks the kernels now, while the CPU can still take over at no cost.
+    fn prepared_gpu_engine(&mut self, field: Field) -> Result<(Box<dyn Engine>, Duration)> {
+        let started = Instant::now();
+        let mut engine = self.start_kind(EngineKind::Gpu, field)?;
+        let longest = if self.is_infinite { LONGEST_STAY } else { u128::MAX };
+        engine.prepare(self.options.planned_generations.unwrap_or(0).min(longest))?;
+        Ok((engine, started.elapsed()))
+    }
+
+    fn give_up_the_gpu(&self, error: &Error) {
+        if self.gpu_failure.set(error.clone()).is_ok() {
+            self.options.report_gpu_failure(error);
+        }
+    }
+
+    /// The cell updates that the CPU would have to do on this board.
+    fn updates_ahead(&self, field: Field, population: u128) -> u128 {
         let area = field.rect.area();
         let generations = self.options.planned_generations.unwrap_or(u128::MAX);
-        let updates = match self.is_infinite {
+        match self.is_infinite {
             false => area.saturating_mul(generations),
             true if area > MOST_AREA_PER_LIVE_CELL_ON_A_GPU * population => 0,
             true => area.min(BUSY_AREA_PER_LIVE_CELL * population) * generations.min(LONGEST_STAY),
-        };
-        area >= FEWEST_CELLS_FOR_A_GPU && updates >= FEWEST_UPDATES_FOR_A_GPU
+        }
+    }
+
+    fn start_on_the_cpu(&mut self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
+        let is_scattered =
+            self.is_infinite && slab_count(field.rect) > MOST_EMPTY_SLABS.max(population);
+        self.start_kind(if is_scattered { EngineKind::Sparse } else { EngineKind::Cpu }, field)
     }
 
     fn start_kind(&mut self, kind: EngineKind, field: Field) -> Result<Box<dyn Engine>> {
@@ -113,14 +188,17 @@ impl Starter {
             EngineKind::Sparse => Box::new(Sparse::new(transition, field)?),
             EngineKind::Reference => Box::new(Reference::new(transition, field)?),
             EngineKind::Gpu => {
-                let gpu = self.gpu.get_or_insert_with(|| open_gpu(&self.options)).clone()?;
-                Box::new(GpuEngine::new(gpu, transition, field, tuning)?)
+                Box::new(GpuEngine::new(self.open_gpu()?, transition, field, tuning)?)
             }
             _ => {
                 let (threads, may_fill) = (self.options.threads, !self.is_infinite);
                 Box::new(CpuEngine::new(transition, field, may_fill, threads, tuning)?)
             }
         })
+    }
+
+    fn open_gpu(&mut self) -> Result<Arc<Gpu>> {
+        self.gpu.get_or_insert_with(|| open_gpu(&self.options)).clone()
     }
 }
 

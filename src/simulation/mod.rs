@@ -6,6 +6,7 @@ mod files;
 mod monitor;
 mod options;
 mod placement;
+mod speeds;
 mod studying;
 
 pub use crate::engine::EngineKind;

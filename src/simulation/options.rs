@@ -11,7 +11,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 /// How to set up a [`Simulation`](crate::Simulation). What is set here overrides a pattern's file.
-/// Each method but `engine` and `cancel_when` also takes `None`, for the default.
+/// Each method but `engine`, `cancel_when` and `on_gpu_failure` also takes `None`, for the default.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
@@ -25,11 +25,22 @@ pub struct Options {
     pub(crate) planned_generations: Option<u128>,
     pub(crate) gpu: Option<Arc<Gpu>>,
     pub(crate) spares_the_gpu: bool,
+    pub(crate) keeps_no_journal: bool,
+    gpu_failure_listener: Option<Listener>,
     /// Which of several equal GPUs, counted round and round.
     pub(crate) gpu_number: usize,
     pub(crate) engine_maker: Option<Arc<dyn EngineMaker>>,
     pub(crate) tuning: Tuning,
     pub(crate) monitor: Monitor,
+}
+
+#[derive(Clone)]
+struct Listener(Arc<dyn Fn(&Error) + Send + Sync>);
+
+impl std::fmt::Debug for Listener {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Listener")
+    }
 }
 
 impl Options {
@@ -58,7 +69,8 @@ impl Options {
         Self { engine, ..self }
     }
 
-    /// Runs on the first adapter whose name or back end contains this text, in any letter case.
+    /// Runs on the first adapter whose name or back end contains this text, in any letter case. The text
+    /// can also be an adapter's place in [`adapters`](crate::adapters), or its PCI bus id.
     pub fn adapter<'a>(self, name: impl Into<Option<&'a str>>) -> Self {
         Self { adapter: name.into().map(str::to_owned), ..self }
     }
@@ -84,6 +96,30 @@ impl Options {
     /// To stop plain stepping, use [`advance_for`](crate::Simulation::advance_for).
     pub fn cancel_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         self.monitor(Monitor::new(move |_| !is_cancelled()))
+    }
+
+    /// Is told why, if [`EngineKind::Auto`] gives up a GPU that has failed and goes on with the CPU. No
+    /// cell is lost in that. Without a listener, the reason is logged as a warning.
+    pub fn on_gpu_failure(self, listener: impl Fn(&Error) + Send + Sync + 'static) -> Self {
+        Self { gpu_failure_listener: Some(Listener(Arc::new(listener))), ..self }
+    }
+
+    pub(crate) fn report_gpu_failure(&self, error: &Error) {
+        match &self.gpu_failure_listener {
+            Some(Listener(listener)) => listener(error),
+            None => log::warn!("{error}; going on with the CPU"),
+        }
+    }
+
+    /// Leaves a GPU that fails during the run to the caller, which has its own record of the cells.
+    #[doc(hidden)]
+    pub fn without_a_journal(self) -> Self {
+        Self { keeps_no_journal: true, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn forces_the_gpu(&self) -> bool {
+        self.engine == EngineKind::Gpu
     }
 
     /// Uses this device if the engine is the GPU's.

@@ -46,6 +46,22 @@ pub struct Field {
 }
 
 impl Field {
+    /// A field of about this size whose edges are joined in the same manner, for a trial. Both sides must
+    /// be even, and at least 16.
+    pub fn sample(self, width: u64, height: u64) -> Self {
+        let (width, height, join) = match self.join {
+            Join::Torus { shift } => {
+                (width, height, Join::Torus { shift: shift.map(|by| 7 * by.signum()) })
+            }
+            Join::Sphere => {
+                let side = (width * height).isqrt().max(width.min(300));
+                (side, side, Join::Sphere)
+            }
+            join => (width, height, join),
+        };
+        Self { rect: Rect::new(-(width as i64) / 2, -(height as i64) / 2, width, height), join }
+    }
+
     /// Like [`resolve`](Self::resolve), in the board's own coordinates, and at any depth beyond the
     /// edges of a sphere.
     #[inline]

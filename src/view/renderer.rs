@@ -170,18 +170,12 @@ fn shader(variant: Variant) -> String {
     Picture::wgsl_constants() + &theme.palette().wgsl() + &constants + &files.concat()
 }
 
-#[test]
-fn the_shader_is_valid_without_optional_features() {
-    for choices in 0..32 {
+/// Every variant of the shader.
+pub fn all_shaders() -> impl Iterator<Item = String> {
+    (0..32).map(|choices| {
         let [target_is_srgb, is_light, has_trails, has_grid, has_palette] =
             [0, 1, 2, 3, 4].map(|bit| choices >> bit & 1 == 1);
-        let variant = Variant {
-            target_is_srgb,
-            theme: if is_light { Theme::Light } else { Theme::Dark },
-            has_trails,
-            has_grid,
-            has_palette,
-        };
-        crate::device::assert_valid(&shader(variant));
-    }
+        let theme = if is_light { Theme::Light } else { Theme::Dark };
+        shader(Variant { target_is_srgb, theme, has_trails, has_grid, has_palette })
+    })
 }

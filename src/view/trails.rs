@@ -4,7 +4,7 @@ use crate::device::{Gpu, fill};
 use crate::engine::picture::{Picture, Viewport};
 use wgpu::BindingResource::TextureView;
 
-const SHADER: &str =
+pub const SHADER: &str =
     concat!(include_str!("../../shaders/screen.wgsl"), include_str!("../../shaders/trails.wgsl"));
 
 pub struct Trails {
@@ -51,9 +51,4 @@ impl Trails {
 
 fn blank(gpu: &Gpu, size: [u32; 2]) -> wgpu::TextureView {
     gpu.image(size, Picture::FORMAT).create_view(&Default::default())
-}
-
-#[test]
-fn the_shader_is_valid_without_optional_features() {
-    crate::device::assert_valid(SHADER);
 }

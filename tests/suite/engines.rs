@@ -3,7 +3,7 @@
 use crate::needs::{ADAPTER, NOTHING};
 use crate::strategies::{sizes, tunings};
 use crate::support::{assert_same_board, assert_same_cells, board, counts, for_all, gpu};
-use cellwright::internal::{MAX_DEPTH, Tuning, Viewport, simd_levels};
+use cellwright::internal::{Design, MAX_DEPTH, Tuning, Viewport, simd_levels};
 use cellwright::{Edges, EngineKind, Options, Point, Rect, Rule, Simulation, Size, Soup};
 use proptest::prelude::*;
 use std::num::NonZero;
@@ -13,7 +13,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(ADAPTER =>
         gpu_runs_life_on_any_board,
         gpu_runs_any_rule,
-        gpu_runs_on_the_strips_that_it_has_timed,
+        gpu_runs_life_with_every_kernel,
         gpu_makes_the_same_soups,
         gpu_runs_boards_beyond_the_largest_texture,
         gpu_runs_more_workgroups_than_one_dimension_holds,
@@ -110,9 +110,15 @@ fn gpu_runs_any_rule() {
     });
 }
 
-fn gpu_runs_on_the_strips_that_it_has_timed() {
-    let tuning = Tuning { times_strips: Some(true), strip_rows: Some(16), ..Tuning::default() };
-    Case { tuning, ..Case::life(130, 200, Edges::Wrap) }.check(EngineKind::Gpu, &[8, 17]);
+fn gpu_runs_life_with_every_kernel() {
+    for (index, kernel) in Design::all(&gpu()).into_iter().enumerate() {
+        // Odd depths and heights leave a turn of four rows half used.
+        let (depth, strip_rows) = [(8, 16), (3, 13), (6, 18), (1, 9), (4, 11)][index % 5];
+        let (depth, strip_rows) = (Some(depth), Some(strip_rows));
+        let tuning = Tuning { kernel: Some(kernel), depth, strip_rows, ..Tuning::default() };
+        let edges = [Edges::Wrap, Edges::Dead, Edges::Klein][index / 2 % 3];
+        Case { tuning, ..Case::life(17_000, 41, edges) }.check(EngineKind::Gpu, &[24]);
+    }
 }
 
 fn sparse_runs_any_rule() {

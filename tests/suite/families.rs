@@ -124,7 +124,7 @@ fn gpu_runs_every_grid() {
     let rules = select(&["B3/S23", "B2/S34H", "MAPWlqlpQ", "/2/3"][..]);
     for_all(150, (rules, grids(), tunings()), |(rule, grid, tuning)| {
         let depth = Some(if rule == "B3/S23" { 8 } else { 2 });
-        let tuning = Tuning { depth, fuses_gates: None, never_sleep: true, ..tuning };
+        let tuning = Tuning { depth, kernel: None, never_sleep: true, ..tuning };
         check(
             EngineKind::Gpu,
             &(rule.to_owned() + &grid),

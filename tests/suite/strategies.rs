@@ -1,6 +1,6 @@
 //! The boards, rules and settings that property tests draw from.
 
-use cellwright::internal::{MAX_DEPTH, Tuning};
+use cellwright::internal::{Design, MAX_DEPTH, Tuning};
 use proptest::prelude::*;
 
 /// Tiny sides, and those around a texel, a workgroup's share or a slab, are where faults hide.
@@ -20,15 +20,16 @@ pub fn sizes() -> impl Strategy<Value = (u64, u64)> {
 pub fn tunings() -> impl Strategy<Value = Tuning> {
     use proptest::option::of;
     // Each combination is another shader to compile, so only the full depth varies in every way.
+    let designs = Design::with_subgroups_of(None);
     let variant = prop_oneof![
-        (1..MAX_DEPTH).prop_map(|depth| (Some(depth), depth % 2 == 0, depth % 3 == 0)),
-        (of(Just(MAX_DEPTH)), any::<bool>(), any::<bool>())
+        (1..MAX_DEPTH).prop_map(|depth| (Some(depth), 5 * depth as usize, depth % 3 == 0)),
+        (of(Just(MAX_DEPTH)), prop_oneof![Just(0), Just(2)], any::<bool>())
     ];
     (variant, of(8..40_u32), of(16..64_u32)).prop_map(
-        |((depth, fuses_gates, never_sleep), strip_rows, texture_side)| Tuning {
+        move |((depth, design, never_sleep), strip_rows, texture_side)| Tuning {
             depth,
             strip_rows,
-            fuses_gates: Some(fuses_gates),
+            kernel: Some(designs[design % designs.len()]),
             texture_side,
             never_sleep,
             ..Tuning::default()

@@ -25,7 +25,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 
 fn modest_gpu() -> Arc<Gpu> {
     let adapter = choose_adapter(&new_instance(None), None, None).unwrap();
-    Gpu::open_within(&adapter, wgpu::Limits::defaults()).unwrap()
+    Gpu::open_with(&adapter, wgpu::Limits::defaults(), wgpu::Features::empty()).unwrap()
 }
 
 fn assert_right(gpu: &Arc<Gpu>, rule: &str, width: u64, height: u64) {

@@ -1,13 +1,17 @@
 //! The two textures of a board, and the plumbing that every shader on them shares.
+//!
+//! All work on a board is submitted here, and ends with `shaders/receipt.wgsl`. So whatever is read back
+//! comes with proof that no earlier submission was lost.
 
 use super::layout::{Layout, texture_bytes};
 use super::pace::Pace;
-use super::shaders::{DISPATCH_WIDTH, PIECE_ROWS, PIECE_THREADS};
-use crate::device::{AdapterKind, Gpu};
+use super::shaders::{self, DISPATCH_WIDTH, PIECE_ROWS, PIECE_THREADS};
+use crate::device::{AdapterKind, Gpu, Readback};
 use crate::engine::Tuning;
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::space::Field;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -21,7 +25,13 @@ pub struct Board {
     pub views: [wgpu::TextureView; 2],
     pub current: usize,
     pub layout_buffer: wgpu::Buffer,
-    pub batch_buffer: wgpu::Buffer,
+    batch_buffer: wgpu::Buffer,
+    receipts: wgpu::Buffer,
+    receipt_kernel: Kernel,
+    /// The number of the latest submission.
+    serial: Cell<u32>,
+    /// Why the cells can no longer be trusted.
+    failure: OnceCell<Error>,
 }
 
 impl Board {
@@ -34,17 +44,34 @@ impl Board {
         if matches!(gpu.adapter().kind, AdapterKind::Software | AdapterKind::Integrated) {
             memory::require(bytes, field)?;
         }
-        gpu.check()?;
-        let views = [(); 2].map(|()| cell_texture(&gpu, layout.extent()));
-        gpu.check().map_err(|_| {
-            Error::too_large(format_args!(
+        let (views, refusal) =
+            gpu.catching(|| [(); 2].map(|()| cell_texture(&gpu, layout.extent())));
+        if refusal.is_some() && !gpu.is_lost() {
+            return Err(Error::too_large(format_args!(
                 "{field} is too large: it needs {} of memory on {}, which refused it",
                 memory::describe(bytes),
                 gpu.adapter().name
-            ))
-        })?;
+            )));
+        }
         let (layout_buffer, batch_buffer) = (gpu.uniform(&layout), gpu.uniform(&[0_u32; 4]));
-        Ok(Self { gpu, layout, views, current: 0, layout_buffer, batch_buffer })
+        let (receipts, serial) = gpu.new_receipts();
+        let pipeline = gpu.compute_pipeline("receipt", &shaders::receipt())?;
+        let receipt_kernel = Kernel::new(pipeline, |pipeline, _| {
+            let buffers = [&receipts, &batch_buffer].map(wgpu::Buffer::as_entire_binding);
+            gpu.bind(&pipeline.get_bind_group_layout(0), buffers)
+        });
+        Ok(Self {
+            gpu,
+            layout,
+            views,
+            current: 0,
+            layout_buffer,
+            batch_buffer,
+            receipts,
+            receipt_kernel,
+            serial: Cell::new(serial),
+            failure: OnceCell::new(),
+        })
     }
 
     pub fn current_view(&self) -> wgpu::BindingResource<'_> {
@@ -61,15 +88,90 @@ impl Board {
         self.gpu.bind(&pipeline.get_bind_group_layout(0), shared.into_iter().chain(own))
     }
 
+    /// Numbers the next submission, in which the shaders see `groups` as their batch.
+    fn next_batch(&self, groups: Range<u32>) -> u32 {
+        self.serial.update(|serial| serial.wrapping_add(1));
+        let batch = [groups.start, groups.end, self.serial.get()];
+        self.gpu.queue().write_buffer(&self.batch_buffer, 0, bytemuck::bytes_of(&batch));
+        self.serial.get()
+    }
+
+    fn record_receipt(&self, encoder: &mut wgpu::CommandEncoder) {
+        self.receipt_kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), 0, 1);
+    }
+
+    /// Submits commands that nobody waits for. If they are lost, the next wait fails.
+    pub fn enqueue(&self, groups: Range<u32>, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        self.next_batch(groups);
+        self.gpu.submit(|encoder| {
+            record(encoder);
+            self.record_receipt(encoder);
+        });
+    }
+
+    fn start(
+        &self,
+        groups: Range<u32>,
+        size: u64,
+        record: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Readback {
+        self.gpu.start_readback(
+            size,
+            (&self.receipts, self.next_batch(groups)),
+            |encoder, buffer| {
+                record(encoder, buffer);
+                self.record_receipt(encoder);
+            },
+        )
+    }
+
     /// Submits one compute pass, in which the shaders see `groups` as their batch.
     pub fn submit(
         &self,
         groups: Range<u32>,
         record: impl FnOnce(&mut wgpu::ComputePass),
-    ) -> wgpu::SubmissionIndex {
-        let batch = [groups.start, groups.end];
-        self.gpu.queue().write_buffer(&self.batch_buffer, 0, bytemuck::bytes_of(&batch));
-        self.gpu.submit(|encoder| record(&mut encoder.begin_compute_pass(&Default::default())))
+    ) -> Readback {
+        self.start(groups, 0, |encoder, _| {
+            record(&mut encoder.begin_compute_pass(&Default::default()))
+        })
+    }
+
+    pub fn wait(&self, readback: Readback) -> Result<()> {
+        self.check()?;
+        self.gpu.finish_readback(readback, |_| ())
+    }
+
+    /// Runs commands that copy `size` bytes into a buffer, and hands those to `use_bytes`.
+    pub fn download<T>(
+        &self,
+        size: u64,
+        record: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+        use_bytes: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T> {
+        self.check()?;
+        self.gpu.finish_readback(self.start(0..0, size, record), use_bytes)
+    }
+
+    pub fn download_value<T: bytemuck::Pod>(&self, source: &wgpu::Buffer) -> Result<T> {
+        let size = size_of::<T>() as u64;
+        let copy = |encoder: &mut wgpu::CommandEncoder, target: &wgpu::Buffer| {
+            encoder.copy_buffer_to_buffer(source, 0, target, 0, size);
+        };
+        self.download(size, copy, bytemuck::pod_read_unaligned)
+    }
+
+    /// Waits for all submissions so far, and succeeds only if each of them has run.
+    pub fn confirm(&self) -> Result<()> {
+        self.download(0, |_, _| (), |_| ())
+    }
+
+    /// Makes all later use of the board fail, since its cells belong to no known generation.
+    pub fn condemn(&self, error: Error) -> Error {
+        self.failure.get_or_init(|| error).clone()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
     /// Runs a shader on every piece of the board, and waits for it.
@@ -83,9 +185,9 @@ impl Board {
         let Layout { width_in_texels, height, .. } = self.layout;
         let pieces = u64::from(width_in_texels) * u64::from(height.div_ceil(PIECE_ROWS));
         let groups = pieces.div_ceil(PIECE_THREADS.into()) as u32;
-        pace.run(&self.gpu, groups, (PIECE_THREADS * PIECE_ROWS).into(), |groups| {
+        pace.run(groups, (PIECE_THREADS * PIECE_ROWS).into(), |groups| {
             let count = groups.len() as u32;
-            self.submit(groups, |pass| dispatch(pass, pipeline, &bindings, count))
+            self.wait(self.submit(groups, |pass| dispatch(pass, pipeline, &bindings, count)))
         })
     }
 }

@@ -1,37 +1,31 @@
 //! Spelling a rule's circuits as WGSL functions on 128 cells at a time.
 
-use crate::engine::MAX_DEPTH;
 use crate::rule::block::Table;
 use crate::rule::circuit::{BLOCK_INPUTS, BlockInput, Circuit, Line, Lowering, Partner, spelling};
 use crate::rule::{Sense, Test};
 
-/// The registers that a thread's stages may take. It has 255 on NVIDIA's and AMD's GPUs.
-const REGISTERS_FOR_STAGES: u32 = 176;
-
-#[derive(Clone)]
 pub struct RuleCode {
     /// `marks_of` and `updated`, and for a rule of range 1 `next_upper` and `next_lower`.
     pub source: String,
     pub planes: u32,
     pub senses: u32,
-    /// The most generations in a pass whose stages stay in the registers.
-    pub best_depth: u32,
+    /// The registers that each generation of a pass takes.
+    pub registers_per_stage: u32,
 }
 
 impl RuleCode {
-    /// `fuses_gates` says that the GPU does any gate of three inputs in one instruction.
-    pub fn new(lowering: Lowering, fuses_gates: bool) -> Self {
+    pub fn new(lowering: Lowering) -> Self {
         let transition = lowering.transition;
         let (planes, senses) = (transition.planes(), transition.senses.len());
         let elements = |name: &str, count| {
             (0..count).map(|index| format!("{name}[{index}]")).collect::<Vec<_>>()
         };
-        let state = elements("cells", planes);
+        let state = elements("cells.planes", planes);
 
         let mut body = Body::default();
         let marks: Vec<_> =
             (0..senses).flat_map(|sense| body.spell(&lowering.marks(sense), &state)).collect();
-        let mut source = format!("const FUSES_GATES = {fuses_gates};\n")
+        let mut source = format!("const SENSES = {senses}u;\n")
             + &body.finish(
                 "marks_of(cells: Cells) -> array<vec4u, SENSES>",
                 format!("array({})", marks.join(", ")),
@@ -40,7 +34,7 @@ impl RuleCode {
         let next = body.spell(&lowering.update(), &[state, elements("answers", senses)].concat());
         source += &body.finish(
             "updated(cells: Cells, answers: array<vec4u, SENSES>) -> Cells",
-            format!("array({})", next.join(", ")),
+            format!("Cells(array({}))", next.join(", ")),
         );
 
         if transition.reach().is_none() {
@@ -53,10 +47,9 @@ impl RuleCode {
                 );
             }
         }
-        let registers =
+        let registers_per_stage =
             transition.senses.iter().map(registers_for).sum::<u32>() + 4 * planes as u32;
-        let best_depth = (REGISTERS_FOR_STAGES / registers / 2 * 2).clamp(2, MAX_DEPTH);
-        Self { source, planes: planes as u32, senses: senses as u32, best_depth }
+        Self { source, planes: planes as u32, senses: senses as u32, registers_per_stage }
     }
 }
 

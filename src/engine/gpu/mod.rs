@@ -1,16 +1,20 @@
 //! The GPU engine: a compute shader ping-pongs two textures of packed cells.
 
 mod board;
+mod compiler;
+pub mod design;
 mod gates;
 mod kernels;
 pub mod layout;
 mod pace;
 mod picture;
-mod shaders;
+mod plan;
+mod search;
+mod self_check;
+pub mod shaders;
 mod sleep;
 mod soup;
 mod step;
-mod strips;
 mod summary;
 pub mod transfer;
 mod tuner;
@@ -19,7 +23,7 @@ mod wide;
 use super::picture::{Picture, Viewport};
 use super::{Engine, EngineKind, Tuning};
 use crate::device::{Adapter, Gpu};
-use crate::error::Result;
+use crate::error::{Error, Result};
 #[cfg(feature = "mpi")]
 use crate::pattern::bitmap::Bitmap;
 use crate::pattern::soup::PlacedSoup;
@@ -32,21 +36,21 @@ use board::Board;
 use gates::RuleCode;
 use pace::Pace;
 use picture::Photographer;
+use self_check::Subject;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// The PCI vendor whose GPUs have an instruction for every gate of three inputs.
-const NVIDIA: u32 = 0x10DE;
-
 /// Advances a board: `step.rs` for rules of range 1, and `wide.rs` for the others.
 trait Stepper: Send {
+    /// Takes the generations of each pass off `left` as it submits the pass, so that they are counted even
+    /// if it then fails.
     fn advance(
         &mut self,
         board: &mut Board,
         from: u128,
-        generations: u128,
+        left: &mut u128,
         deadline: Instant,
-    ) -> Result<u128>;
+    ) -> Result<()>;
 
     /// Must follow any change to the board that is not a pass.
     fn board_was_edited(&mut self);
@@ -70,6 +74,8 @@ pub struct GpuEngine {
     stepper: Box<dyn Stepper>,
     photographer: Option<Photographer>,
     counting_pace: Pace,
+    /// An error that waits for the next `advance`, since the last had generations to report.
+    postponed: Option<Error>,
 }
 
 impl GpuEngine {
@@ -80,17 +86,27 @@ impl GpuEngine {
         tuning: Tuning,
     ) -> Result<Self> {
         let counting_pace = Pace::new(gpu.adapter().kind);
-        let fuses_gates = tuning.fuses_gates.unwrap_or(gpu.device.adapter_info().vendor == NVIDIA);
-        let board = Board::new(gpu, field, transition.planes(), tuning)?;
-        let lowering =
-            Lowering { transition: &transition, effort: Effort::for_area(field.rect.area()) };
-        let rule = RuleCode::new(lowering, fuses_gates);
-        let stepper: Box<dyn Stepper> = match transition.reach() {
-            Some(reach) => Box::new(wide::WideStepper::new(&board, reach, &rule)),
-            None => Box::new(step::BlockStepper::new(&board, &transition, rule, field, tuning)?),
+        let board = Board::new(Arc::clone(&gpu), field, transition.planes(), tuning)?;
+        let effort = Effort::for_area(field.rect.area());
+        let rule = RuleCode::new(Lowering { transition: &transition, effort });
+        let subject = Subject { gpu, transition, rule, field };
+        self_check::check_soup_and_summary(&subject)?;
+        let stepper: Box<dyn Stepper> = match subject.transition.reach() {
+            Some(reach) => {
+                self_check::check_wide(&subject, reach)?;
+                Box::new(wide::WideStepper::new(&board, reach, &subject.rule)?)
+            }
+            None => Box::new(step::BlockStepper::new(&board, subject, tuning)?),
         };
         board.gpu.check()?;
-        Ok(Self { board, stepper, photographer: None, counting_pace })
+        Ok(Self { board, stepper, photographer: None, counting_pace, postponed: None })
+    }
+
+    /// An edit that fails may be half done, so it leaves a board that cannot be read.
+    fn edit(&mut self, edit: impl FnOnce(&Board) -> Result<()>) -> Result<()> {
+        self.stepper.board_was_edited();
+        let (outcome, refusal) = self.board.gpu.catching(|| edit(&self.board));
+        refusal.map_or(outcome, Err).map_err(|error| self.board.condemn(error))
     }
 }
 
@@ -104,7 +120,21 @@ impl Engine for GpuEngine {
     }
 
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.stepper.advance(&mut self.board, from, generations, deadline)
+        self.board.check()?;
+        self.postponed.take().map_or(Ok(()), Err)?;
+        let mut left = generations;
+        if let Err(error) = self.stepper.advance(&mut self.board, from, &mut left, deadline) {
+            // The count is right only if every pass that was submitted has run.
+            if self.board.confirm().is_err() {
+                return Err(self.board.condemn(error));
+            }
+            self.stepper.board_was_edited();
+            if left == generations {
+                return Err(error);
+            }
+            self.postponed = Some(error);
+        }
+        Ok(generations - left)
     }
 
     fn has_settled(&self) -> bool {
@@ -120,18 +150,15 @@ impl Engine for GpuEngine {
     }
 
     fn clear(&mut self) -> Result<()> {
-        self.stepper.board_was_edited();
-        soup::fill(&self.board, None)
+        self.edit(|board| soup::fill(board, None))
     }
 
     fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
-        self.stepper.board_was_edited();
-        soup::fill(&self.board, Some(soup))
+        self.edit(|board| soup::fill(board, Some(soup)))
     }
 
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        self.stepper.board_was_edited();
-        transfer::paint(&self.board, band, alive)
+        self.edit(|board| transfer::paint(board, band, alive))
     }
 
     #[cfg(feature = "mpi")]
@@ -141,9 +168,10 @@ impl Engine for GpuEngine {
 
     #[cfg(feature = "mpi")]
     fn write_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
-        self.stepper.board_was_edited();
-        transfer::upload_texels(&self.board, rows, texels);
-        self.board.gpu.check()
+        self.edit(|board| {
+            transfer::upload_texels(board, rows, texels);
+            Ok(())
+        })
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {

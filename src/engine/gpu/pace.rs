@@ -2,7 +2,7 @@
 //!
 //! A long submission would freeze the window, and Windows resets a GPU that is busy for 2 s.
 
-use crate::device::{AdapterKind, Gpu};
+use crate::device::AdapterKind;
 use crate::error::Result;
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -43,19 +43,18 @@ impl Pace {
         self.texels = fitting.max(floor);
     }
 
-    /// Does `count` items in as many submissions as it takes, and waits for each.
+    /// Does `count` items in as many parts as it takes. `work` submits one, and waits for it.
     pub fn run(
         &mut self,
-        gpu: &Gpu,
         count: u32,
         texels_each: u64,
-        mut submit: impl FnMut(Range<u32>) -> wgpu::SubmissionIndex,
+        mut work: impl FnMut(Range<u32>) -> Result<()>,
     ) -> Result<()> {
         let mut first = 0;
         while first < count {
             let items = self.items(texels_each).min((count - first).into());
             let start = Instant::now();
-            gpu.wait(submit(first..first + items as u32))?;
+            work(first..first + items as u32)?;
             self.record(items * texels_each, start.elapsed());
             first += items as u32;
         }

@@ -72,9 +72,10 @@ impl Photographer {
         let columns = u64::from(blocks.end[0] - blocks.first[0]);
         let texels_each = columns * side * (side / u64::from(TEXEL_CELLS) + 1);
         let top = blocks.first[1];
-        self.pace.run(gpu, blocks.end[1] - top, texels_each, |rows| {
+        self.pace.run(blocks.end[1] - top, texels_each, |rows| {
             let rows = top + rows.start..top + rows.end;
-            gpu.submit(|encoder| fill(encoder, &target, rows, &self.pipeline, &bindings))
+            board.enqueue(0..0, |encoder| fill(encoder, &target, rows, &self.pipeline, &bindings));
+            board.confirm()
         })?;
         Ok(Picture { viewport, counts: Counts::Device(gpu.clone(), image) })
     }

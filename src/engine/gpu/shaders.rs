@@ -1,14 +1,14 @@
 //! Assembling each shader from its files in `shaders/`, its constants and the rule's circuit.
 
+use super::design::{Design, Exchange, Gates};
 use super::gates::RuleCode;
 use crate::engine::MAX_DEPTH;
 use crate::engine::picture::Picture;
+use crate::rule::circuit::{Effort, Lowering};
 use crate::space::{Axis, Field, Join};
 
 /// The most workgroups in one dimension of a dispatch. Any adapter allows 65,535.
 pub const DISPATCH_WIDTH: u32 = 1024;
-/// The columns of texels that one workgroup of the step writes.
-pub const OWNED_COLUMNS: u32 = 30;
 pub const PIECE_THREADS: u32 = 64;
 /// Few enough that a soup's loops stay within lavapipe's limit of 65,535 turns.
 pub const PIECE_ROWS: u32 = 16;
@@ -52,25 +52,22 @@ macro_rules! constants {
     ($($name:ident),+) => { [$(format!("const {} = {}u;\n", stringify!($name), $name)),+].concat() };
 }
 
-/// Adds the constants that all shaders share, and repeats the lines for each plane and sense.
-fn assemble(planes: u32, senses: u32, own: &str, files: &str) -> String {
-    let mut source =
-        constants!(DISPATCH_WIDTH, PIECE_THREADS, PIECE_ROWS, MAX_DEPTH, MARKED_TEXELS)
-            + &constants!(JOIN_DEAD, JOIN_TORUS, JOIN_TWIST_X, JOIN_TWIST_Y, JOIN_SPHERE)
-            + &format!("const PLANES = {planes}u;\nconst SENSES = {senses}u;\n")
-            + own;
-    for line in files.split_inclusive('\n') {
-        match [("EACH_PLANE", planes), ("EACH_SENSE", senses)]
-            .iter()
-            .find(|(name, _)| line.contains(name))
-        {
-            Some(&(name, count)) => {
-                source.extend((0..count).map(|index| line.replace(name, &format!("{index}u"))))
-            }
-            None => source += line,
-        }
-    }
-    source
+/// Adds the constants that all shaders share, and repeats the lines for each plane.
+fn assemble(planes: u32, own: &str, files: &str) -> String {
+    constants!(DISPATCH_WIDTH, PIECE_THREADS, PIECE_ROWS, MAX_DEPTH, MARKED_TEXELS)
+        + &constants!(JOIN_DEAD, JOIN_TORUS, JOIN_TWIST_X, JOIN_TWIST_Y, JOIN_SPHERE)
+        + &format!("const PLANES = {planes}u;\n")
+        + own
+        + &repeat_lines(files, "EACH_PLANE", planes)
+}
+
+/// Repeats each line that contains `name`, with the numbers below `count` in its place.
+fn repeat_lines(text: &str, name: &str, count: u32) -> String {
+    let copies = |line: &str| match line.contains(name) {
+        true => (0..count).map(|index| line.replace(name, &format!("{index}u"))).collect(),
+        false => line.to_owned(),
+    };
+    text.split_inclusive('\n').map(copies).collect()
 }
 
 /// How the step treats the board's ends.
@@ -85,8 +82,21 @@ pub enum Ends {
     Skew,
 }
 
+impl Ends {
+    pub fn of(Field { rect, join }: Field) -> Self {
+        match join {
+            Join::Dead => Self::Dead,
+            Join::TORUS if rect.width.is_multiple_of(128) => Self::Joined,
+            Join::TORUS => Self::Seamed,
+            _ => Self::Skew,
+        }
+    }
+}
+
+/// What tells one step shader from another, for one rule and board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
+    pub design: Design,
     pub depth: u32,
     /// Whether regions may sleep.
     pub watched: bool,
@@ -94,93 +104,83 @@ pub struct Variant {
     pub starts_odd: bool,
 }
 
-pub fn step(
-    rule: &RuleCode,
-    ends: Ends,
-    Variant { depth, watched, starts_odd }: Variant,
-) -> String {
-    let (dead, skew) = (ends == Ends::Dead, ends == Ends::Skew);
-    let seamed = skew || ends == Ends::Seamed;
-    let variant = format!(
-        "const DEPTH = {depth}u;\nconst WATCHED = {watched};\nconst STARTS_ODD = {starts_odd};\n\
-         const DEAD_EDGES = {dead};\nconst HAS_SEAM = {seamed};\nconst HAS_RIM = {skew};\n"
-    );
-    let own = constants!(OWNED_COLUMNS) + &variant + &rule.source;
-    assemble(
-        rule.planes,
-        rule.senses,
-        &own,
-        files!("board", "batch", "join", "life", "step", "sleep"),
-    )
+pub fn step(rule: &RuleCode, ends: Ends, variant: Variant) -> String {
+    let Variant { design, depth, watched, starts_odd } = variant;
+    let Design { exchange, threads, gates, rows_per_turn } = design;
+    let numbers = [("DEPTH", depth), ("THREADS", threads), ("ROWS_PER_TURN", rows_per_turn)];
+    let switches = [
+        ("WATCHED", watched),
+        ("STARTS_ODD", starts_odd),
+        ("DEAD_EDGES", ends == Ends::Dead),
+        ("HAS_SEAM", matches!(ends, Ends::Seamed | Ends::Skew)),
+        ("HAS_RIM", ends == Ends::Skew),
+        ("FUSES_GATES", gates != Gates::TwoInput),
+        ("MULTIPLIES", gates == Gates::Multiplied),
+    ];
+    let own = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat()
+        + &switches.map(|(name, value)| format!("const {name} = {value};\n")).concat()
+        + &rule.source;
+    let exchange = match exchange {
+        Exchange::Barrier => files!("exchange_barrier"),
+        Exchange::Shuffle => files!("exchange_shuffle"),
+    };
+    let files =
+        [files!("board", "batch", "join", "sums", "life", "step", "sleep"), exchange].concat();
+    let files = repeat_lines(&files, "EACH_SENSE", rule.senses);
+    assemble(rule.planes, &own, &repeat_lines(&files, "EACH_ROW_PAIR", rows_per_turn / 2))
 }
 
 pub fn seam(planes: u32) -> String {
-    assemble(planes, 1, "", files!("board", "join", "seam"))
+    assemble(planes, "", files!("board", "join", "seam"))
 }
 
 pub fn rim(planes: u32) -> String {
-    assemble(planes, 1, "", files!("board", "join", "rim"))
+    assemble(planes, "", files!("board", "join", "rim"))
 }
 
 pub fn marks(rule: &RuleCode) -> String {
-    assemble(rule.planes, 1, &rule.source, files!("board", "batch", "join", "parcel", "marks"))
+    assemble(rule.planes, &rule.source, files!("board", "batch", "join", "parcel", "marks"))
 }
 
 pub fn count(rule: &RuleCode) -> String {
-    assemble(rule.planes, 1, &rule.source, files!("board", "batch", "parcel", "count"))
+    assemble(rule.planes, &rule.source, files!("board", "batch", "parcel", "count"))
 }
 
 pub fn soup(planes: u32) -> String {
     let choices = constants!(CHOOSE_ALL, CHOOSE_BELOW, CHOOSE_BEFORE);
-    assemble(planes, 1, &choices, files!("board", "batch", "hash", "soup"))
+    assemble(planes, &choices, files!("board", "batch", "piece", "hash", "soup"))
 }
 
 pub fn summary(planes: u32, detailed: bool) -> String {
     let own = format!("const DETAILED = {detailed};\n");
-    assemble(planes, 1, &own, files!("board", "batch", "hash", "summary"))
+    assemble(planes, &own, files!("board", "batch", "piece", "hash", "summary"))
 }
 
 pub fn picture(planes: u32) -> String {
-    assemble(planes, 1, &Picture::wgsl_constants(), files!("board", "screen", "picture"))
+    assemble(planes, &Picture::wgsl_constants(), files!("board", "screen", "picture"))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Rule;
-    use crate::device::assert_valid;
-    use crate::rule::circuit::{Effort, Lowering};
+pub fn receipt() -> String {
+    constants!(DISPATCH_WIDTH) + files!("batch", "receipt")
+}
 
-    fn code((rule, fuses_gates): (&str, bool)) -> RuleCode {
-        let rule: Rule = rule.parse().unwrap();
-        RuleCode::new(
-            Lowering { transition: rule.transition(), effort: Effort::Quick },
-            fuses_gates,
-        )
+/// The shaders that run a rule, for the tests that compile them. The steps have every design, and each of
+/// their other constants takes every value.
+#[doc(hidden)]
+pub fn engine_shaders(rule: &crate::Rule) -> Vec<String> {
+    let transition = rule.transition();
+    let rule = RuleCode::new(Lowering { transition, effort: Effort::Quick });
+    let mut sources = [seam, rim, soup, picture].map(|shader| shader(rule.planes)).to_vec();
+    sources.extend([summary(rule.planes, false), summary(rule.planes, true), receipt()]);
+    if transition.reach().is_some() {
+        sources.extend([marks(&rule), count(&rule)]);
+        return sources;
     }
-
-    #[test]
-    fn every_shader_is_valid_without_optional_features() {
-        for planes in [1, 8] {
-            let sources = [seam, rim, soup, picture].map(|shader| shader(planes));
-            sources
-                .iter()
-                .chain(&[summary(planes, false), summary(planes, true)])
-                .for_each(|source| assert_valid(source));
-        }
-        for rule in [("Bosco", true), ("R2,C256,S,B1,NN", false)].map(code) {
-            [marks(&rule), count(&rule)].iter().for_each(|source| assert_valid(source));
-        }
-        let fused = ["Life", "B/S", "23/3/256", "LifeHistory"].map(|rule| (rule, true));
-        for rule in fused.into_iter().chain([("Life", false), ("B02-a/S1", false)]).map(code) {
-            for ends in [Ends::Dead, Ends::Joined, Ends::Seamed, Ends::Skew] {
-                for (depth, watched) in
-                    (1..=MAX_DEPTH).flat_map(|depth| [(depth, false), (depth, true)])
-                {
-                    let variant = Variant { depth, watched, starts_odd: (depth > 4) == watched };
-                    assert_valid(&step(&rule, ends, variant));
-                }
-            }
-        }
-    }
+    let designs = (0_u32..).zip(Design::with_subgroups_of(Some(32)));
+    sources.extend(designs.map(|(index, design)| {
+        let ends = [Ends::Dead, Ends::Joined, Ends::Seamed, Ends::Skew][index as usize / 2 % 4];
+        let (watched, starts_odd) = (index % 3 != 0, index % 5 == 0);
+        step(&rule, ends, Variant { design, depth: 1 + index * 3 % MAX_DEPTH, watched, starts_odd })
+    }));
+    sources
 }

@@ -5,7 +5,8 @@
 //! loads and registers, so a board that turns out to be busy all over runs the plain kernel, and is
 //! only looked at now and then.
 
-use crate::device::Gpu;
+use super::board::Board;
+use super::plan::Plan;
 use crate::error::Result;
 use wgpu::BufferUsages as Usage;
 
@@ -31,7 +32,7 @@ pub enum Mode {
 
 pub struct Sleep {
     mode: Mode,
-    /// `None` if regions never sleep.
+    /// A block is eight rows of a workgroup. `None` if regions never sleep.
     blocks_per_pass: Option<u64>,
     passes_since_review: u64,
     changes: [wgpu::Buffer; 2],
@@ -42,8 +43,10 @@ impl Sleep {
     /// No plain pass of the full depth comes before this many watched ones.
     pub const FEWEST_WATCHED_PASSES: u64 = 1 + PASSES_BEFORE_FIRST_REVIEW;
 
-    /// `columns` counts those of all strips, and a block is eight rows of a workgroup.
-    pub fn new(gpu: &Gpu, columns: u64, blocks_per_pass: u64, allowed: bool) -> Self {
+    pub fn new(Board { gpu, layout, .. }: &Board, plan: Plan, allowed: bool) -> Self {
+        let [rows, strips] = plan.strips(layout);
+        let columns = u64::from(strips) * u64::from(layout.width_in_texels);
+        let blocks_per_pass = u64::from(plan.groups(layout)) * u64::from(rows / 8);
         let fits = 4 * columns <= gpu.device.limits().max_storage_buffer_binding_size;
         let blocks_per_pass = (allowed && fits).then_some(blocks_per_pass);
         let bytes = if blocks_per_pass.is_some() { 4 * columns } else { 4 };
@@ -76,15 +79,15 @@ impl Sleep {
     }
 
     /// Sets the mode for the next pass, which may take a look at the GPU's workload.
-    pub fn before_pass(&mut self, gpu: &Gpu) -> Result<()> {
+    pub fn before_pass(&mut self, board: &Board) -> Result<()> {
         match self.mode {
             Mode::Plain { passes_left: 0 } => self.wake(),
-            Mode::Watching { passes_left: 0 } => self.review(gpu)?,
+            Mode::Watching { passes_left: 0 } => self.review(board)?,
             _ => {}
         }
         if self.mode == Mode::Waking {
             self.passes_since_review = 0;
-            clear(gpu, self.changes.iter().chain([&self.workload]));
+            clear(board, self.changes.iter().chain([&self.workload]));
         }
         Ok(())
     }
@@ -98,9 +101,9 @@ impl Sleep {
         }
     }
 
-    fn review(&mut self, gpu: &Gpu) -> Result<()> {
-        let [blocks, is_awake]: [u32; 2] = gpu.download_value(&self.workload)?;
-        clear(gpu, [&self.workload]);
+    fn review(&mut self, board: &Board) -> Result<()> {
+        let [blocks, is_awake]: [u32; 2] = board.download_value(&self.workload)?;
+        clear(board, [&self.workload]);
         let all_blocks =
             std::mem::take(&mut self.passes_since_review) * self.blocks_per_pass.unwrap_or(0);
         self.mode = if is_awake == 0 {
@@ -114,8 +117,8 @@ impl Sleep {
     }
 }
 
-fn clear<'a>(gpu: &Gpu, buffers: impl IntoIterator<Item = &'a wgpu::Buffer>) {
-    gpu.submit(|encoder| {
+fn clear<'a>(board: &Board, buffers: impl IntoIterator<Item = &'a wgpu::Buffer>) {
+    board.enqueue(0..0, |encoder| {
         buffers.into_iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None))
     });
 }

@@ -31,7 +31,7 @@ pub fn fill(board: &Board, soup: Option<&PlacedSoup>) -> Result<()> {
         let size = [rect.width as u32, rect.height as u32];
         SoupUniform { keys, corner, size, limit, choice, padding: 0 }
     });
-    let pipeline = board.gpu.compute_pipeline("soup", shaders::soup(board.layout.planes));
+    let pipeline = board.gpu.compute_pipeline("soup", &shaders::soup(board.layout.planes))?;
     let uniform = board.gpu.uniform(&uniform);
     let mut pace = Pace::new(board.gpu.adapter().kind);
     board.sweep(&pipeline, [uniform.as_entire_binding(), board.current_view()], &mut pace)

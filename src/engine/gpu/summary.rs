@@ -37,9 +37,9 @@ pub fn summary(board: &Board) -> Result<Summary> {
 
 fn totals(board: &Board, detailed: bool, pace: &mut Pace) -> Result<Totals> {
     let pipeline =
-        board.gpu.compute_pipeline("summary", shaders::summary(board.layout.planes, detailed));
+        board.gpu.compute_pipeline("summary", &shaders::summary(board.layout.planes, detailed))?;
     let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
     let totals = board.gpu.buffer(size_of::<Totals>() as u64, usage);
     board.sweep(&pipeline, [board.current_view(), totals.as_entire_binding()], pace)?;
-    board.gpu.download_value(&totals)
+    board.download_value(&totals)
 }

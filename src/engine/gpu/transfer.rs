@@ -42,7 +42,7 @@ pub fn paint(board: &Board, mut band: &[Tile], alive: bool) -> Result<()> {
         to_texels(&mut bitmap);
         upload_texels(board, region, &bitmap);
     }
-    board.gpu.check()
+    Ok(())
 }
 
 /// The whole texels that hold `region`.
@@ -86,7 +86,7 @@ pub fn download_texels(board: &Board, region: Rect, bitmap: &mut Bitmap) -> Resu
             encoder.copy_texture_to_buffer(texture_at(board, patch), target, patch.extent);
         }
     };
-    board.gpu.download(size, record, |bytes| {
+    board.download(size, record, |bytes| {
         for (patch, layout) in &copies {
             let rows = bytes[layout.offset as usize..]
                 .chunks(layout.bytes_per_row.unwrap_or_default() as usize);

@@ -1,62 +1,146 @@
-//! Finding the best height of the strips by timing some.
-//!
-//! A GPU runs workgroups in waves, and a pass whose last wave is nearly empty wastes most of that
-//! wave's time. wgpu does not say how many workgroups make a wave, so the heights are tried.
+//! Timing plans on the user's own GPU once a run is long enough to repay it, and keeping the verdict.
 
 use super::board::Board;
-use super::kernels::Kernels;
-use super::shaders::Variant;
-use super::sleep::Sleep;
-use super::strips::Strips;
+use super::design::Design;
+use super::kernels::{Kernels, MOST_PASSES_AT_ONCE};
+use super::layout::Layout;
+use super::pace::Pace;
+use super::plan::Plan;
+use super::search::{Choices, ROUNDS_BEFORE_HEIGHTS, Search};
+use super::self_check::Subject;
+use crate::cache::{self, Record, stable_hash};
+use crate::engine::{Tune, Tuning, deepest_pass};
 use crate::error::Result;
 use std::time::{Duration, Instant};
 
-/// On a smaller board, the search would take longer than most runs.
-const FEWEST_CELLS: u128 = 1 << 28;
-/// With more, a pass has so many waves that its last does not matter.
-const MOST_GROUPS: u32 = 1 << 15;
-/// About a millisecond on the fastest GPUs, which is long enough to time.
-const CELLS_IN_A_TRIAL: u128 = 1 << 32;
-const MOST_PASSES_IN_A_TRIAL: u128 = 16;
-const COARSE_STEP: f64 = 1.04;
-const COARSE_STEPS: i32 = 38;
-const FINE_STEPS: i32 = 6;
+/// A shorter run is not tuned.
+const SHORTEST_RUN_SECONDS: f64 = 2.0;
+/// The most of a run's time that goes to trials.
+const SHARE_FOR_TRIALS: f64 = 0.1;
+/// The rest of a run is forecast only after so much of it.
+const SECONDS_BEFORE_A_FORECAST: f64 = 0.1;
 
-pub fn is_worthwhile(board: &Board, strips: Strips) -> bool {
-    board.layout.board().area() >= FEWEST_CELLS && strips.groups <= MOST_GROUPS
+/// How far the search has come. A later run goes on from there.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+struct Verdict {
+    best: Option<Plan>,
+    rounds_done: usize,
+    /// The board's width in texels and its height. The best strips depend on them exactly.
+    size: [u32; 2],
 }
 
-/// Tries heights from that of `start` upwards. The passes write only the texture that is not current.
-pub fn best_strips(
-    board: &Board,
-    mut kernels: Kernels,
-    start: Strips,
-    depth: u32,
-) -> Result<Strips> {
-    let variant = Variant { depth, watched: false, starts_odd: false };
-    kernels.compile(board, &Sleep::new(&board.gpu, 0, 0, false), variant);
-    let passes = (CELLS_IN_A_TRIAL / board.layout.board().area()).clamp(1, MOST_PASSES_IN_A_TRIAL);
-    let time = |factor: f64| -> Result<(Duration, f64)> {
-        let strips = scaled(board, start, factor);
-        kernels.set_strips(board, strips);
-        let started = Instant::now();
-        board.gpu.wait(board.submit(0..strips.groups, |commands| {
-            (0..passes).for_each(|_| kernels.step(commands, variant, board.current, strips.groups));
-        }))?;
-        Ok((started.elapsed(), factor))
-    };
-    let fastest = |factors: &mut dyn Iterator<Item = f64>| -> Result<f64> {
-        // The quicker of two, since a stall only ever adds time.
-        let times: Vec<_> =
-            factors.flat_map(|factor| [factor; 2]).map(time).collect::<Result<_>>()?;
-        Ok(times.into_iter().min_by_key(|&(took, _)| took).map_or(1.0, |(_, factor)| factor))
-    };
-    let coarse = fastest(&mut (0..COARSE_STEPS).map(|step| COARSE_STEP.powi(step)))?;
-    // The best height is the lowest that needs no further wave.
-    let finer = |step| coarse / COARSE_STEP.powf(f64::from(step) / f64::from(FINE_STEPS));
-    Ok(scaled(board, start, fastest(&mut (0..FINE_STEPS).map(finer))?))
+impl Record for Verdict {
+    const NAME: &str = "tuned";
 }
 
-fn scaled(board: &Board, strips: Strips, factor: f64) -> Strips {
-    Strips::with_rows(&board.layout, ((f64::from(strips.rows) * factor) as u32).next_multiple_of(2))
+pub struct Tuner {
+    search: Search,
+    /// The verdict is kept only if the user fixed no part of the plan.
+    cache_key: Option<u64>,
+    size: [u32; 2],
+    generations_run: u128,
+    time_run: Duration,
+    time_in_trials: Duration,
+}
+
+impl Tuner {
+    pub fn new(subject: &Subject, layout: &Layout, guess: Plan, tuning: Tuning) -> Self {
+        let choices = Choices {
+            designs: Design::all(&subject.gpu),
+            deepest: deepest_pass(&subject.transition, subject.field),
+            usual_rows: guess.strip_rows,
+            fixed: tuning,
+        };
+        let size = [layout.width_in_texels, layout.height];
+        let is_free = (tuning.kernel, tuning.depth, tuning.strip_rows) == (None, None, None);
+        let cache_key = (is_free && tuning.tune != Tune::Never).then(|| {
+            let shader = subject.step_source(guess.variant(false));
+            stable_hash((subject.gpu.identity(), shader, choices.deepest, size.map(u32::ilog2)))
+        });
+        let verdict: Verdict = cache_key.map(cache::load).unwrap_or_default();
+        let (best, rounds_done) = match verdict.best.filter(|&best| choices.allows(best)) {
+            Some(best) if verdict.size == size => (best, verdict.rounds_done),
+            Some(best) => (best, verdict.rounds_done.min(ROUNDS_BEFORE_HEIGHTS)),
+            None => (guess, 0),
+        };
+        let mut search = Search::resume(choices, best, rounds_done);
+        let would_block = tuning.tune == Tune::WhenRepaid && !subject.gpu.compiles_in_parallel();
+        if tuning.tune == Tune::Never || would_block {
+            search.end_with(best);
+        }
+        let (time_run, time_in_trials) = Default::default();
+        Self { search, cache_key, size, generations_run: 0, time_run, time_in_trials }
+    }
+
+    pub fn best(&self) -> Plan {
+        self.search.best()
+    }
+
+    pub fn candidate(&self) -> Option<Plan> {
+        self.search.candidate()
+    }
+
+    pub fn count_run(&mut self, generations: u128, took: Duration) {
+        self.generations_run = self.generations_run.saturating_add(generations);
+        self.time_run += took;
+    }
+
+    /// Whether the run, with the generations that are `left`, can pay for another trial.
+    pub fn affords_a_trial(&self, left: u128) -> bool {
+        let so_far = self.time_run.as_secs_f64();
+        let in_all = so_far * (1.0 + left as f64 / self.generations_run.max(1) as f64);
+        so_far >= SECONDS_BEFORE_A_FORECAST
+            && in_all >= SHORTEST_RUN_SECONDS
+            && self.time_in_trials.as_secs_f64() < SHARE_FOR_TRIALS * in_all
+    }
+
+    /// Times the candidate, whose plain variant must be bound. Its passes all read the current texture and
+    /// write the other, so the board stays as it is.
+    pub fn time(&mut self, board: &Board, kernels: &mut Kernels, pace: &mut Pace) -> Result<()> {
+        let Some(plan) = self.candidate() else { return Ok(()) };
+        let all_groups = u64::from(plan.groups(&board.layout));
+        let texels_each = plan.texels_per_group(&board.layout);
+        loop {
+            let affordable = pace.items(texels_each).div_ceil(2);
+            // Only a whole pass shows how full its last wave is, so one is allowed to take longer.
+            let groups = if all_groups <= 4 * affordable { all_groups } else { affordable };
+            let passes = (affordable / groups).clamp(1, MOST_PASSES_AT_ONCE);
+            let sources = std::iter::repeat_n(board.current, passes as usize);
+            let started = Instant::now();
+            let trial = (plan, plan.variant(false));
+            board.wait(kernels.submit(board, trial, 0..groups as u32, sources))?;
+            let took = started.elapsed();
+            self.time_in_trials += took;
+            pace.record(passes * groups * texels_each, took);
+            // A trial is too short to tell anything while the pace is still finding its level.
+            if pace.items(texels_each) <= 3 * affordable {
+                let generations =
+                    (passes * groups * u64::from(plan.depth)) as f64 / all_groups as f64;
+                self.record(generations / took.as_secs_f64());
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes the candidate's generations per second, which are 0 if it cannot run.
+    pub fn record(&mut self, speed: f64) {
+        let rounds_done = self.search.rounds_done();
+        log::debug!("{:?} does {speed:.1} generations a second", self.candidate());
+        self.search.record(speed);
+        if self.search.rounds_done() != rounds_done {
+            self.save();
+        }
+    }
+
+    pub fn end_with(&mut self, plan: Plan) {
+        self.search.end_with(plan);
+        self.save();
+    }
+
+    fn save(&self) {
+        let (best, rounds_done) = (Some(self.best()), self.search.rounds_done());
+        if let Some(key) = self.cache_key {
+            cache::update(key, |verdict| *verdict = Verdict { best, rounds_done, size: self.size });
+        }
+    }
 }

@@ -63,7 +63,7 @@ pub struct WideStepper {
 }
 
 impl WideStepper {
-    pub fn new(board: &Board, reach: &Reach, rule: &RuleCode) -> Self {
+    pub fn new(board: &Board, reach: &Reach, rule: &RuleCode) -> Result<Self> {
         let gpu = &board.gpu;
         let courses = reach.courses().into_iter();
         let courses: Vec<_> =
@@ -89,11 +89,11 @@ impl WideStepper {
             ]
         };
         let marks = Kernel::new(
-            gpu.compute_pipeline("marks", shaders::marks(rule)),
+            gpu.compute_pipeline("marks", &shaders::marks(rule))?,
             |pipeline, current| board.bind(pipeline, shared(current)),
         );
         let count = Kernel::new(
-            gpu.compute_pipeline("count", shaders::count(rule)),
+            gpu.compute_pipeline("count", &shaders::count(rule))?,
             |pipeline, current| {
                 let own = tables
                     .iter()
@@ -102,12 +102,13 @@ impl WideStepper {
                 board.bind(pipeline, shared(current).into_iter().chain(own))
             },
         );
-        Self { parcels, marks, count, next_parcel: 0, pace: Pace::new(gpu.adapter().kind) }
+        Ok(Self { parcels, marks, count, next_parcel: 0, pace: Pace::new(gpu.adapter().kind) })
     }
 
-    fn submit(&self, board: &Board) -> wgpu::SubmissionIndex {
+    fn enqueue(&self, board: &Board) {
         let Parcels { range, width_in_texels, rows, strip_rows, .. } = self.parcels;
-        board.submit(self.next_parcel..self.next_parcel + 1, |commands| {
+        board.enqueue(self.next_parcel..self.next_parcel + 1, |encoder| {
+            let commands = &mut encoder.begin_compute_pass(&Default::default());
             self.marks.dispatch(commands, board.current, rows + 2 * range);
             self.count.dispatch(commands, board.current, rows / strip_rows * width_in_texels);
         })
@@ -119,27 +120,26 @@ impl Stepper for WideStepper {
         &mut self,
         board: &mut Board,
         _: u128,
-        generations: u128,
+        left: &mut u128,
         deadline: Instant,
-    ) -> Result<u128> {
+    ) -> Result<()> {
         let Parcels { width_in_texels, rows, courses, .. } = self.parcels;
         let count = board.layout.width_in_texels.div_ceil(width_in_texels)
             * board.layout.height.div_ceil(rows);
         // A cell costs about as much here as a texel does in other shaders.
         let texels_each = u64::from(width_in_texels * TEXEL_CELLS * rows) * u64::from(courses);
-        let mut done = 0;
-        while done < generations {
+        while *left > 0 {
             let (started, most) =
                 (Instant::now(), self.pace.items(texels_each).min(MOST_PARCELS_AT_ONCE));
             for submitted in 1..=most {
-                let index = self.submit(board);
+                self.enqueue(board);
                 self.next_parcel = (self.next_parcel + 1) % count;
                 if self.next_parcel == 0 {
                     board.current = 1 - board.current;
-                    done += 1;
+                    *left -= 1;
                 }
-                if submitted == most || done == generations {
-                    board.gpu.wait(index)?;
+                if submitted == most || *left == 0 {
+                    board.confirm()?;
                     self.pace.record(submitted * texels_each, started.elapsed());
                     break;
                 }
@@ -148,7 +148,7 @@ impl Stepper for WideStepper {
                 break;
             }
         }
-        Ok(done)
+        Ok(())
     }
 
     fn board_was_edited(&mut self) {
@@ -157,6 +157,7 @@ impl Stepper for WideStepper {
 
     fn prepare(&mut self, board: &Board, _: u128) -> Result<()> {
         // Some drivers compile at the first dispatch. This one is simply done again.
-        board.gpu.wait(self.submit(board))
+        self.enqueue(board);
+        board.confirm()
     }
 }

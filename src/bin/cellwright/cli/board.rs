@@ -54,7 +54,7 @@ pub struct Machine {
     /// What does the work. All give the same cells
     #[arg(long, default_value_t, value_parser = names::engine(), ignore_case = true)]
     engine: EngineKind,
-    /// Run on the adapter whose name contains NAME; see `cellwright devices`
+    /// Run on this adapter: its number in `cellwright devices`, its PCI bus id, or a part of its name
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
     /// Limit the cpu engine to N threads
@@ -123,6 +123,9 @@ impl Machine {
             .adapter(self.adapter.as_deref())
             .threads(self.threads)
             .hashlife_memory(self.memory)
+            .on_gpu_failure(|error| {
+                console::note(format_args!("warning: {error}; going on with the CPU"))
+            })
     }
 }
 

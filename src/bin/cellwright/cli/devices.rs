@@ -20,15 +20,17 @@ impl Devices {
     pub fn execute(self) -> anyhow::Result<()> {
         let adapters = cellwright::adapters();
         if self.json {
-            let describe = |adapter: Adapter| {
+            let describe = |(number, adapter): (usize, Adapter)| {
                 serde_json::json!({
+                    "number": number,
                     "name": adapter.name,
                     "kind": adapter.kind.to_string(),
                     "backend": adapter.backend,
                     "driver": adapter.driver,
+                    "pci_bus_id": adapter.pci_bus_id,
                 })
             };
-            let adapters: Vec<_> = adapters.into_iter().map(describe).collect();
+            let adapters: Vec<_> = adapters.into_iter().enumerate().map(describe).collect();
             return console::print(serde_json::json!({ "adapters": adapters }));
         }
         if adapters.is_empty() {
@@ -37,9 +39,12 @@ impl Devices {
                  Debian and Ubuntu, mesa-vulkan-drivers). `cellwright run` works without one.",
             );
         }
-        adapters.iter().try_for_each(|adapter| {
-            let Adapter { name, kind, backend, driver, .. } = adapter;
-            console::print(format_args!("{kind:<10} {backend:<6} {name}, driver {driver}"))
+        adapters.iter().enumerate().try_for_each(|(number, adapter)| {
+            let Adapter { name, kind, backend, driver, pci_bus_id, .. } = adapter;
+            let bus = pci_bus_id.as_ref().map_or(String::new(), |id| format!(", bus {id}"));
+            console::print(format_args!(
+                "{number}  {kind:<10} {backend:<6} {name}, driver {driver}{bus}"
+            ))
         })
     }
 }

@@ -18,6 +18,7 @@ use cellwright::internal::{Monitor, Picture, Viewport};
 use cellwright::{EngineKind, Error, ErrorKind, Options, Rect, Result, Soup};
 use running::Run;
 use std::fmt::Display;
+use std::sync::mpsc::{Receiver, channel};
 
 /// How a session begins.
 pub struct Beginning {
@@ -54,6 +55,8 @@ pub struct Session {
     has_quit: bool,
     echoes: bool,
     message: Option<String>,
+    /// Why a board that `auto` would have put on the GPU is on the CPU.
+    gpu_failures: Receiver<Error>,
     wanted_view: Option<Rect>,
     copied: Option<String>,
 }
@@ -63,15 +66,15 @@ impl Session {
         let Beginning { origin, options, engine_options, speed, paused, echoes } = beginning;
         let reporter = jobs.clone();
         let monitor = Monitor::new(move |share| reporter.report(share));
-        let start = jobs.run("loading", Stop::Never, || {
-            found(origin, &options.monitor(monitor.clone()), false)
-        })?;
-        let board = Board::new(
-            start,
-            engine_options.monitor(monitor),
-            Checkpoints::new(BUDGET_BYTES),
-            jobs.clone(),
-        );
+        let (failures, gpu_failures) = channel();
+        let [options, engine_options] = [options, engine_options].map(|options| {
+            let failures = failures.clone();
+            let options = options.on_gpu_failure(move |error| _ = failures.send(error.clone()));
+            // The history can make any moment again.
+            options.without_a_journal().monitor(monitor.clone())
+        });
+        let start = jobs.run("loading", Stop::Never, || found(origin, &options, false))?;
+        let board = Board::new(start, engine_options, Checkpoints::new(BUDGET_BYTES), jobs.clone());
         let mut session = Self {
             horizon: board.now.clone(),
             board,
@@ -90,6 +93,7 @@ impl Session {
             has_quit: false,
             echoes,
             message: None,
+            gpu_failures,
             wanted_view: None,
             copied: None,
         };
@@ -201,14 +205,19 @@ impl Session {
         self.message = Some(message.to_string());
     }
 
-    /// After the loss of the device, the run goes on from where it was, on the CPU.
+    /// After a failure of the GPU, the CPU takes over the board as it was. The run then goes on, unless the
+    /// user had asked for the GPU.
     pub fn fail(&mut self, error: &Error) {
         let on_the_gpu = self.board.simulation.engine() == EngineKind::Gpu;
         match error.kind() {
             ErrorKind::Cancelled => self.say("cancelled"),
             ErrorKind::Device if on_the_gpu => {
+                let was_forced = self.board.options.forces_the_gpu();
                 self.board.options = self.board.options.clone().engine(EngineKind::Cpu);
                 match self.board.rebuild(true) {
+                    Ok(()) if was_forced => {
+                        self.halt(format_args!("error: {error}; the board is now on the CPU"));
+                    }
                     Ok(()) => self.say(format_args!("{error}; going on with the CPU")),
                     Err(further) => self.halt(format_args!("error: {error}, and {further}")),
                 }
@@ -232,6 +241,9 @@ impl Session {
             self.fail(&error);
             self.board.simulation.population().unwrap_or(0)
         });
+        if let Some(error) = self.gpu_failures.try_iter().last() {
+            self.say(format_args!("{error}; going on with the CPU"));
+        }
         let is_extinct = population == 0 && self.board.simulation.rule().keeps_the_void();
         if is_extinct && !self.run.paused && self.stroke.is_none() {
             self.halt("everything has died");

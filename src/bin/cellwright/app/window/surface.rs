@@ -142,10 +142,6 @@ impl Surface {
 
 /// Keeps a surface's troubles from being taken for the engine's, and says whether there were any.
 fn catching<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> (T, bool) {
-    use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-    let scopes =
-        [Validation, OutOfMemory, Internal].map(|filter| gpu.device.push_error_scope(filter));
-    let result = work();
-    let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
-    (result, errors.inspect(|error| log::warn!("a frame was skipped: {error}")).count() > 0)
+    let (result, error) = gpu.catching(work);
+    (result, error.inspect(|error| log::warn!("a frame was skipped: {error}")).is_some())
 }

@@ -1,13 +1,18 @@
 //! Timing one engine on one board, and checking that it computed the right thing.
 
 use cellwright::internal::Tuning;
-use cellwright::{EngineKind, Options, Result, Simulation, Soup};
+use cellwright::{EngineKind, Options, Result, Simulation, Soup, Summary};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::time::{Duration, Instant};
 
 const SAMPLE: Duration = Duration::from_millis(250);
 /// Bounds the time of the check, which may run on a far slower engine.
 const MOST_CHECKED_UPDATES_BY_CPU: u128 = 200_000_000_000;
 const MOST_CHECKED_UPDATES_BY_REFERENCE: u128 = 300_000_000;
+
+/// What a judge made of a board after so many generations. A sweep would ask the same again and again.
+pub type Judgements = HashMap<(String, String, u128), Summary>;
 
 pub struct Trial {
     pub engine: EngineKind,
@@ -20,6 +25,7 @@ pub struct Trial {
 /// Rates are cell updates a second.
 #[derive(serde::Serialize)]
 pub struct Measurement {
+    pub kernel: Option<String>,
     pub depth: Option<u32>,
     pub strip_rows: Option<u32>,
     generations: u128,
@@ -36,13 +42,13 @@ pub struct Measurement {
 
 impl Trial {
     /// Every sample starts from the same fresh soup.
-    pub fn measure(&self) -> Result<(Measurement, Simulation)> {
+    pub fn measure(&self, judgements: &mut Judgements) -> Result<(Measurement, Simulation)> {
         let soup = Soup::default().seeded(1);
         let mut simulation = Simulation::from_soup(
             &soup,
             &self.options.clone().engine(self.engine).tuning(self.tuning),
         )?;
-        let Tuning { depth, strip_rows, .. } = simulation.tuning();
+        let Tuning { kernel, depth, strip_rows, .. } = simulation.tuning();
         let pass = u128::from(depth.unwrap_or(1));
         let area = simulation.grid().size().map_or(0, |size| size.area());
 
@@ -68,11 +74,19 @@ impl Trial {
             simulation.restart_with_soup(&soup)?;
             simulation.advance(checked_generations)?;
         }
-        let mut judge = Simulation::from_soup(&soup, &self.options.clone().engine(judge))?;
-        judge.advance(checked_generations)?;
+        let case = (judge.to_string(), simulation.rule().to_string(), checked_generations);
+        let judgement = match judgements.entry(case) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => {
+                let mut judge = Simulation::from_soup(&soup, &self.options.clone().engine(judge))?;
+                judge.advance(checked_generations)?;
+                unknown.insert(judge.summary()?)
+            }
+        };
         let summary = simulation.summary()?;
 
         let measurement = Measurement {
+            kernel: kernel.map(|kernel| kernel.to_string()),
             depth,
             strip_rows,
             generations,
@@ -80,10 +94,10 @@ impl Trial {
             median: (rates[(self.samples - 1) / 2] + rates[self.samples / 2]) / 2.0,
             slowest: rates[0],
             fastest: rates[self.samples - 1],
-            checked_against: judge.engine().to_string(),
+            checked_against: judge.to_string(),
             checked_generations,
             digest: summary.digest().map(|digest| digest.to_string()),
-            digests_agree: summary == judge.summary()?,
+            digests_agree: summary == *judgement,
         };
         Ok((measurement, simulation))
     }

@@ -7,17 +7,18 @@ use crate::console;
 use crate::numbers;
 use anyhow::ensure;
 use cellwright::internal::{
-    Gpu, MAX_DEPTH, Tuning, choose_adapter, new_instance, simd_levels, thread_limit,
+    Design, Gpu, MAX_DEPTH, Tune, Tuning, choose_adapter, new_instance, simd_levels, thread_limit,
 };
 use cellwright::{AdapterKind, Edges, EngineKind, Options, Rule, Size};
-use measure::{Measurement, Trial};
+use measure::{Judgements, Measurement, Trial};
 use std::num::NonZero;
 use std::sync::Arc;
 
 const EXAMPLES: &str = "\
 Examples:
   cellwright bench
-  cellwright bench --engine gpu --size 65536 --depth 4,6,8 --strip-rows 128,256,384 --json";
+  cellwright bench --engine gpu --size 65536 --depth 4,6,8 --strip-rows 128,256,384 --json
+  cellwright bench --engine gpu --kernel all";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -40,6 +41,12 @@ pub struct Bench {
     /// Sweep the height of the gpu engine's strips, each from 8 to 4096
     #[arg(long, value_name = "R", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(8..=4096))]
     strip_rows: Vec<u32>,
+    /// Sweep the gpu engine's kernels, by their names or as `all`
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    kernel: Vec<String>,
+    /// Tune whichever of the three above is not given [default: only on a real GPU, if none is given]
+    #[arg(long)]
+    tune: bool,
     /// Let quiet regions sleep, as `run` does. The rates are then effective rates
     #[arg(long)]
     sleeping: bool,
@@ -52,7 +59,7 @@ pub struct Bench {
     /// Timed samples of each row
     #[arg(long, value_name = "N", default_value = "5")]
     samples: NonZero<u16>,
-    /// Time the adapter whose name contains NAME
+    /// Time this adapter: its number in `devices`, its PCI bus id, or a part of its name
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
     /// Limit the cpu engine to N threads
@@ -92,17 +99,27 @@ impl Bench {
         let runnable: Vec<_> =
             all.into_iter().filter(|&kind| kind != EngineKind::Gpu || gpu.is_some()).collect();
         let engines = if self.engine.is_empty() { &runnable } else { &self.engine };
+        let tunings = self.tunings(gpu.as_deref())?;
         if !self.json {
             console::print(format_args!(
-                "{:<9}  {:<28} {:>5} {:>5}  {:>14} {:>6}  {:<9}  hardware",
-                "engine", "rule and board", "depth", "strip", "cell updates/s", "spread", "equals"
+                "{:<9}  {:<28} {:<23} {:>5} {:>5}  {:>14} {:>6}  {:<9}  hardware",
+                "engine",
+                "rule and board",
+                "kernel",
+                "depth",
+                "strip",
+                "cell updates/s",
+                "spread",
+                "equals"
             ))?;
         }
-        let mut rows = Vec::new();
+        let (mut rows, mut judgements) = (Vec::new(), Judgements::default());
         let subjects =
             engines.iter().flat_map(|&engine| self.rule.iter().map(move |rule| (engine, rule)));
-        for trial in subjects.flat_map(|(engine, rule)| self.trials(engine, rule, gpu.as_ref())) {
-            let (measurement, simulation) = trial.measure()?;
+        for trial in
+            subjects.flat_map(|(engine, rule)| self.trials(engine, rule, gpu.as_ref(), &tunings))
+        {
+            let (measurement, simulation) = trial.measure(&mut judgements)?;
             let engine = simulation.engine();
             let is_fast = matches!(engine, EngineKind::Gpu | EngineKind::Cpu);
             let mut row = Row {
@@ -139,8 +156,10 @@ impl Bench {
 
     /// A missing adapter is an error only if the GPU was asked for.
     fn open_gpu(&self) -> cellwright::Result<Option<Arc<Gpu>>> {
-        let required =
-            self.drawn || self.adapter.is_some() || self.engine.contains(&EngineKind::Gpu);
+        let required = self.drawn
+            || self.adapter.is_some()
+            || !self.kernel.is_empty()
+            || self.engine.contains(&EngineKind::Gpu);
         if !required && !self.engine.is_empty() {
             return Ok(None);
         }
@@ -149,7 +168,43 @@ impl Bench {
         if required { opened.map(Some) } else { Ok(opened.ok()) }
     }
 
-    fn trials(&self, engine: EngineKind, rule: &Rule, gpu: Option<&Arc<Gpu>>) -> Vec<Trial> {
+    /// Every combination of the settings that the flags sweep.
+    fn tunings(&self, gpu: Option<&Gpu>) -> cellwright::Result<Vec<Tuning>> {
+        let kernels = match gpu {
+            Some(gpu) if self.kernel == ["all"] => Design::all(gpu),
+            Some(gpu) => {
+                self.kernel.iter().map(|name| Design::named(gpu, name)).collect::<Result<_, _>>()?
+            }
+            None => Vec::new(),
+        };
+        let is_real = gpu.is_some_and(|gpu| gpu.adapter().kind != AdapterKind::Software);
+        let sweeps_nothing =
+            kernels.is_empty() && self.depth.is_empty() && self.strip_rows.is_empty();
+        let tune =
+            if self.tune || (is_real && sweeps_nothing) { Tune::AtOnce } else { Tune::Never };
+        let shared = Tuning { tune, never_sleep: !self.sleeping, ..Tuning::default() };
+        let mut tunings = Vec::new();
+        for kernel in sweep(&kernels) {
+            for depth in sweep(&self.depth) {
+                let strips = sweep(&self.strip_rows).into_iter();
+                tunings.extend(strips.map(|strip_rows| Tuning {
+                    kernel,
+                    depth,
+                    strip_rows,
+                    ..shared
+                }));
+            }
+        }
+        Ok(tunings)
+    }
+
+    fn trials(
+        &self,
+        engine: EngineKind,
+        rule: &Rule,
+        gpu: Option<&Arc<Gpu>>,
+        tunings: &[Tuning],
+    ) -> Vec<Trial> {
         let side = match (engine, gpu.map(|gpu| gpu.adapter().kind)) {
             (EngineKind::Gpu, Some(AdapterKind::Discrete)) => 65536,
             (EngineKind::Gpu, Some(AdapterKind::Software)) => 4096,
@@ -159,33 +214,32 @@ impl Bench {
         };
         let default_size = rule.grid().size().or(Size::new(side, side).ok());
         let default_edges = rule.grid().size().is_none().then_some(Edges::Wrap);
-        let depths = sweep(&self.depth, matches!(engine, EngineKind::Gpu | EngineKind::Cpu));
-        let strips = sweep(&self.strip_rows, engine == EngineKind::Gpu);
+        // An engine is timed once for all values of a setting that it does not have.
+        let first = tunings[0];
+        let differs_for_the_engine = |tuning: &&Tuning| {
+            let is_first_for_the_cpu =
+                (tuning.kernel, tuning.strip_rows) == (first.kernel, first.strip_rows);
+            match engine {
+                EngineKind::Gpu => true,
+                EngineKind::Cpu => is_first_for_the_cpu,
+                _ => is_first_for_the_cpu && tuning.depth == first.depth,
+            }
+        };
 
         let options = Options::new().rule(rule.clone()).threads(self.threads);
         let options = gpu.cloned().into_iter().fold(options, Options::gpu);
         let mut trials = Vec::new();
-        for size in sweep(&self.size, true) {
-            for edges in sweep(&self.edges, true) {
-                for &depth in &depths {
-                    trials.extend(strips.iter().map(|&strip_rows| {
-                        Trial {
-                            engine,
-                            options: options
-                                .clone()
-                                .size(size.or(default_size))
-                                .edges(edges.or(default_edges)),
-                            tuning: Tuning {
-                                depth,
-                                strip_rows,
-                                never_sleep: !self.sleeping,
-                                ..Tuning::default()
-                            },
-                            generations: self.generations.map(NonZero::get),
-                            samples: self.samples.get().into(),
-                        }
-                    }));
-                }
+        for size in sweep(&self.size) {
+            for edges in sweep(&self.edges) {
+                let options =
+                    options.clone().size(size.or(default_size)).edges(edges.or(default_edges));
+                trials.extend(tunings.iter().filter(differs_for_the_engine).map(|&tuning| Trial {
+                    engine,
+                    options: options.clone(),
+                    tuning,
+                    generations: self.generations.map(NonZero::get),
+                    samples: self.samples.get().into(),
+                }));
             }
         }
         trials
@@ -220,12 +274,8 @@ fn drawn(_: &Trial, _: Option<Arc<Gpu>>) -> anyhow::Result<Drawn> {
 }
 
 /// The values to try, where `None` leaves the choice to the engine.
-fn sweep<T: Copy>(values: &[T], applies: bool) -> Vec<Option<T>> {
-    if applies && !values.is_empty() {
-        values.iter().copied().map(Some).collect()
-    } else {
-        vec![None]
-    }
+fn sweep<T: Copy>(values: &[T]) -> Vec<Option<T>> {
+    if !values.is_empty() { values.iter().copied().map(Some).collect() } else { vec![None] }
 }
 
 impl std::fmt::Display for Row {
@@ -233,12 +283,13 @@ impl std::fmt::Display for Row {
         let Self { engine, hardware, rule, effective, measurement, drawn } = self;
         let [depth, strip] = [measurement.depth, measurement.strip_rows]
             .map(|value| value.map_or("-".into(), |value| value.to_string()));
+        let kernel = measurement.kernel.as_deref().unwrap_or("-");
         let rate = numbers::with_prefix(measurement.median);
         let spread = 100.0 * (measurement.fastest - measurement.slowest) / measurement.median;
         let judge = &measurement.checked_against;
         write!(
             f,
-            "{engine:<9}  {rule:<28} {depth:>5} {strip:>5}  {rate:>14} {spread:>5.0}%  {judge:<9}  {hardware}"
+            "{engine:<9}  {rule:<28} {kernel:<23} {depth:>5} {strip:>5}  {rate:>14} {spread:>5.0}%  {judge:<9}  {hardware}"
         )?;
         f.write_str(if *effective { "; an effective rate" } else { "" })?;
         drawn.iter().try_for_each(|Drawn { frames_per_second, share_of_rate, seconds_to_answer }| {

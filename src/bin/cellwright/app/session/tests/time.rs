@@ -169,25 +169,36 @@ fn frames_show_only_multiples_of_the_stride_and_a_far_run_can_be_given_up() {
 }
 
 #[test]
-fn the_run_goes_on_after_the_device_is_lost() {
-    let Ok(gpu) =
-        choose_adapter(&new_instance(None), None, None).and_then(|adapter| Gpu::open(&adapter))
-    else {
-        return assert!(std::env::var_os("CELLWRIGHT_NO_SKIP").is_none(), "there is no adapter");
-    };
-    let [mut tested, mut judge] = [EngineKind::Gpu, EngineKind::Reference].map(|engine| {
-        let options = Options::new().engine(engine).gpu(gpu.clone());
-        let mut session =
-            session_with(Origin::Soup(Soup::default().seeded(2)), options, Jobs::new(|| ()));
-        step(&mut session);
-        stroke(&mut session, (-9, 0), (9, 3));
-        step(&mut session);
-        session
-    });
-    gpu.device.destroy();
-    [&mut tested, &mut judge].into_iter().for_each(step);
-    assert_eq!(cells(&mut tested), cells(&mut judge));
-    assert!(tested.status().message.unwrap().contains("going on with the CPU"));
+fn the_board_outlives_the_device_and_runs_on_unless_the_gpu_was_forced() {
+    for (options, is_forced) in
+        [(Options::new().adapter(""), false), (Options::new().engine(EngineKind::Gpu), true)]
+    {
+        let Ok(gpu) =
+            choose_adapter(&new_instance(None), None, None).and_then(|adapter| Gpu::open(&adapter))
+        else {
+            return assert!(
+                std::env::var_os("CELLWRIGHT_NO_SKIP").is_none(),
+                "there is no adapter"
+            );
+        };
+        let engines = [options.gpu(gpu.clone()), Options::new().engine(EngineKind::Reference)];
+        let [mut tested, mut judge] = engines.map(|options| {
+            let mut session =
+                session_with(Origin::Soup(Soup::default().seeded(2)), options, Jobs::new(|| ()));
+            step(&mut session);
+            stroke(&mut session, (-9, 0), (9, 3));
+            step(&mut session);
+            session
+        });
+        assert_eq!(tested.status().engine, EngineKind::Gpu);
+        tested.apply(Command::TogglePause);
+        gpu.device.destroy();
+        let status = tested.status();
+        assert_eq!((status.engine, status.paused), (EngineKind::Cpu, is_forced));
+        let message = status.message.unwrap();
+        assert!(message.contains("GPU") && message.starts_with("error") == is_forced, "{message}");
+        assert_eq!(cells(&mut tested), cells(&mut judge));
+    }
 }
 
 #[test]

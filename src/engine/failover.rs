@@ -1,0 +1,268 @@
+//! A board on the GPU that goes on with the CPU if the GPU fails.
+//!
+//! A failed GPU may not give its cells back. So a *journal* keeps what it takes to make them again from an
+//! empty board: every edit and step. Now and then a copy of the cells replaces it, which keeps it short.
+
+use super::picture::{Picture, Viewport};
+use super::{Engine, EngineKind, Tuning, far_future};
+use crate::device::Adapter;
+use crate::error::{Error, ErrorKind, Result};
+use crate::memory::{self, Growth};
+use crate::pattern::soup::PlacedSoup;
+use crate::pattern::summary::Summary;
+use crate::pattern::tile::{BandSink, SIDE, Tile};
+use crate::space::Rect;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+/// The GPU runs this many times as long as a copy takes before the next is made.
+const RUN_TIME_PER_COPY: u32 = 100;
+const SHORTEST_TIME_BETWEEN_COPIES: Duration = Duration::from_secs(1);
+/// A cautious guess, for the first copy.
+const COPIED_BYTES_PER_SECOND: f64 = 2e8;
+/// The journal takes at most this part of the free memory, since the CPU's board must fit beside it.
+const FREE_BYTES_PER_JOURNAL_BYTE: u128 = 4;
+
+/// Starts an empty board on the CPU, and is told why.
+pub type StartCpu = Box<dyn FnOnce(&Error) -> Result<Box<dyn Engine>> + Send>;
+
+enum Entry {
+    Sow(PlacedSoup),
+    Paint { band: Vec<Tile>, alive: bool },
+    Advance { from: u128, generations: u128 },
+}
+
+pub struct Failover {
+    engine: Box<dyn Engine>,
+    board: Rect,
+    bytes_per_tile: u128,
+    /// `None` once it has been used.
+    start_cpu: Option<StartCpu>,
+    /// On the GPU, all that has happened to the board, or `None` if that outgrew the memory. On the CPU,
+    /// what has yet to be done again.
+    journal: Option<VecDeque<Entry>>,
+    tiles_in_journal: u128,
+    growth: Growth,
+    time_between_copies: Duration,
+    time_since_copy: Duration,
+}
+
+impl Failover {
+    /// The GPU's board must be empty.
+    pub fn new(gpu: Box<dyn Engine>, board: Rect, planes: usize, start_cpu: StartCpu) -> Self {
+        let bytes = (board.area() * planes as u128 / 8) as f64;
+        Self {
+            engine: gpu,
+            board,
+            bytes_per_tile: (planes * size_of::<Tile>()) as u128,
+            start_cpu: Some(start_cpu),
+            journal: Some(VecDeque::new()),
+            tiles_in_journal: 0,
+            growth: Growth::default(),
+            time_between_copies: interval(Duration::from_secs_f64(bytes / COPIED_BYTES_PER_SECOND)),
+            time_since_copy: Duration::ZERO,
+        }
+    }
+
+    fn is_on_the_gpu(&self) -> bool {
+        self.start_cpu.is_some()
+    }
+
+    fn restart_journal(&mut self, entries: VecDeque<Entry>, tiles: u128) {
+        (self.journal, self.tiles_in_journal) = (Some(entries), tiles);
+        self.time_since_copy = Duration::ZERO;
+    }
+
+    fn note(&mut self, entry: Entry) {
+        if let Entry::Paint { band, .. } = &entry {
+            self.tiles_in_journal += band.len() as u128;
+            let bytes = self.tiles_in_journal * self.bytes_per_tile;
+            // `Growth` itself asks for twice as much.
+            if self.growth.allow(bytes * FREE_BYTES_PER_JOURNAL_BYTE / 2, "a journal").is_err() {
+                self.journal = None;
+            }
+        }
+        let Some(journal) = self.journal.as_mut().filter(|_| self.start_cpu.is_some()) else {
+            return;
+        };
+        match (journal.back_mut(), entry) {
+            (
+                Some(Entry::Advance { from, generations }),
+                Entry::Advance { from: next, generations: more },
+            ) if *from + *generations == next => *generations += more,
+            (_, entry) => journal.push_back(entry),
+        }
+    }
+
+    /// Replaces the journal with the GPU's cells, if there is room for them and the GPU gives them.
+    fn copy_cells(&mut self) -> Result<()> {
+        let started = Instant::now();
+        self.time_since_copy = Duration::ZERO;
+        let most_tiles = self.board.grown(SIDE as u64).area() / (SIDE * SIDE) as u128;
+        let bytes = most_tiles.min(self.engine.population()?) * self.bytes_per_tile;
+        memory::require(bytes * FREE_BYTES_PER_JOURNAL_BYTE, "a copy of the board")?;
+        let (mut entries, mut tiles) = (VecDeque::new(), 0);
+        self.engine.read(self.board, &mut |band| {
+            tiles += band.len() as u128;
+            entries.extend(
+                (!band.is_empty()).then(|| Entry::Paint { band: band.to_vec(), alive: true }),
+            );
+            Ok(())
+        })?;
+        self.restart_journal(entries, tiles);
+        self.time_between_copies = interval(started.elapsed());
+        Ok(())
+    }
+
+    /// Moves to the CPU if the error is the GPU's and the cells can be made again. Otherwise returns it.
+    fn fail_over(&mut self, error: Error) -> Result<()> {
+        if !self.is_on_the_gpu() || !matches!(error.kind(), ErrorKind::Device | ErrorKind::TooLarge)
+        {
+            return Err(error);
+        }
+        // The cells may still be readable, which spares the CPU the replay.
+        _ = self.copy_cells();
+        let Some(start_cpu) = self.start_cpu.take_if(|_| self.journal.is_some()) else {
+            return Err(error);
+        };
+        let started = start_cpu(&error);
+        // Without a CPU engine, the journal must not be replayed on the GPU's cells.
+        self.engine = started.inspect_err(|_| self.journal = None)?;
+        Ok(())
+    }
+
+    /// Goes on with replaying the journal on the CPU, and says whether that is done.
+    fn catch_up(&mut self, deadline: Instant) -> Result<bool> {
+        let Some(journal) = self.journal.as_mut().filter(|_| self.start_cpu.is_none()) else {
+            return Ok(true);
+        };
+        while let Some(entry) = journal.front_mut() {
+            match entry {
+                Entry::Sow(soup) => self.engine.sow(soup)?,
+                Entry::Paint { band, alive } => self.engine.paint(band, *alive)?,
+                Entry::Advance { from, generations } => {
+                    let done = self.engine.advance(*from, *generations, deadline)?;
+                    (*from, *generations) = (*from + done, *generations - done);
+                    if *generations > 0 {
+                        return Ok(false);
+                    }
+                }
+            }
+            journal.pop_front();
+        }
+        Ok(true)
+    }
+
+    /// Does some work on the GPU, or else on the CPU once that has caught up.
+    fn attempt<T>(&mut self, mut work: impl FnMut(&mut dyn Engine) -> Result<T>) -> Result<T> {
+        loop {
+            while !self.catch_up(far_future())? {}
+            match work(self.engine.as_mut()) {
+                Err(error) => self.fail_over(error)?,
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Like [`attempt`](Self::attempt), for work that replaces every cell.
+    fn overwrite(&mut self, work: impl FnMut(&mut dyn Engine) -> Result<()>) -> Result<()> {
+        self.restart_journal(VecDeque::new(), 0);
+        self.attempt(work)
+    }
+}
+
+fn interval(time_to_copy: Duration) -> Duration {
+    (time_to_copy * RUN_TIME_PER_COPY).max(SHORTEST_TIME_BETWEEN_COPIES)
+}
+
+impl Engine for Failover {
+    fn kind(&self) -> EngineKind {
+        self.engine.kind()
+    }
+
+    fn adapter(&self) -> Option<&Adapter> {
+        self.engine.adapter()
+    }
+
+    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
+        if self.is_on_the_gpu() {
+            if self.time_since_copy >= self.time_between_copies {
+                // The journal stays valid if this fails, and a failed GPU fails again below.
+                _ = self.copy_cells();
+            }
+            let started = Instant::now();
+            let next_copy = started + (self.time_between_copies - self.time_since_copy);
+            match self.engine.advance(from, generations, deadline.min(next_copy)) {
+                Ok(done) => {
+                    self.time_since_copy += started.elapsed();
+                    self.note(Entry::Advance { from, generations: done });
+                    return Ok(done);
+                }
+                Err(error) => self.fail_over(error)?,
+            }
+        }
+        match self.catch_up(deadline)? {
+            true => self.engine.advance(from, generations, deadline),
+            false => Ok(0),
+        }
+    }
+
+    fn has_settled(&self) -> bool {
+        let is_behind = !self.is_on_the_gpu() && self.journal.iter().any(|left| !left.is_empty());
+        !is_behind && self.engine.has_settled()
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.overwrite(|engine| engine.clear())
+    }
+
+    fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
+        self.overwrite(|engine| engine.sow(soup))?;
+        self.note(Entry::Sow(*soup));
+        Ok(())
+    }
+
+    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
+        self.attempt(|engine| engine.paint(band, alive))?;
+        if self.is_on_the_gpu() {
+            self.note(Entry::Paint { band: band.to_vec(), alive });
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
+        // A second attempt leaves out the bands that the sink has had, and the sink's own errors end it.
+        let (mut next_row, mut refusal) = (i64::MIN, None);
+        let outcome = self.attempt(|engine| {
+            let outcome = engine.read(region, &mut |band| match band.first() {
+                Some(tile) if tile.y < next_row => Ok(()),
+                first => {
+                    next_row = first.map_or(next_row, |tile| tile.y + SIDE);
+                    sink(band).inspect_err(|error| refusal = Some(error.clone()))
+                }
+            });
+            if refusal.is_some() { Ok(()) } else { outcome }
+        });
+        refusal.map_or(outcome, Err)
+    }
+
+    fn summary(&mut self) -> Result<Summary> {
+        self.attempt(|engine| engine.summary())
+    }
+
+    fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
+        self.attempt(|engine| engine.picture(viewport))
+    }
+
+    fn population(&mut self) -> Result<u128> {
+        self.attempt(|engine| engine.population())
+    }
+
+    fn prepare(&mut self, generations: u128) -> Result<()> {
+        self.attempt(|engine| engine.prepare(generations))
+    }
+
+    fn tuning(&self) -> Tuning {
+        self.engine.tuning()
+    }
+}

@@ -1,0 +1,124 @@
+//! Whether a GPU would finish a run sooner than the CPU, by timings taken on this machine.
+
+use crate::cache::{self, Record};
+use crate::device::Gpu;
+use crate::engine::cpu::{CpuEngine, thread_limit};
+use crate::engine::gpu::GpuEngine;
+use crate::engine::{Engine, Tuning};
+use crate::error::Result;
+use crate::pattern::soup::{Choice, PlacedSoup};
+use crate::rule::Transition;
+use crate::space::Field;
+use serde::{Deserialize, Serialize};
+use std::num::NonZero;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// One core steps a smaller board in about the time that a GPU takes to start a pass.
+const FEWEST_CELLS: u128 = 1 << 17;
+/// Fewer of Life's cell updates take one core under 0.1 s, so nothing is looked up for them.
+const FEWEST_UPDATES: f64 = 1e10;
+/// These two stand in for the timings until a GPU has first been opened.
+const ASSUMED_UPDATES_PER_SECOND: f64 = 2e11;
+const ASSUMED_SECONDS_TO_START: f64 = 0.25;
+/// A GPU is opened for a run that would take the CPU this many times as long as the GPU takes to start.
+const RUN_TIME_PER_START: f64 = 2.0;
+/// Larger boards go by the timing of this many cells, since a GPU only gains on them.
+const MOST_TIMED_CELLS: u128 = 1 << 24;
+/// Where a timing would wait for a slow compiler, the GPU gets the boards of this many cells and more.
+const FEWEST_UNTIMED_CELLS: u128 = 1 << 20;
+const SAMPLE: Duration = Duration::from_millis(10);
+const SAMPLES: usize = 3;
+
+/// What can be known before a GPU is opened.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Host {
+    cpu_updates_per_second: Option<f64>,
+    seconds_to_start_the_gpu: Option<f64>,
+}
+
+impl Record for Host {
+    const NAME: &str = "host";
+}
+
+/// Both engines' cell updates a second, on boards of one size.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Rates {
+    cpu_and_gpu: Option<[f64; 2]>,
+}
+
+impl Record for Rates {
+    const NAME: &str = "rates";
+}
+
+/// The timings for one rule and number of threads.
+pub struct Speeds<'a> {
+    pub transition: &'a Arc<Transition>,
+    pub threads: Option<NonZero<usize>>,
+}
+
+impl Speeds<'_> {
+    /// The machines of a cluster share a home folder, and so the cache.
+    fn key(&self) -> impl std::hash::Hash {
+        (sysinfo::System::host_name().ok(), &self.transition.name, thread_limit(self.threads))
+    }
+
+    /// Whether a run of so many cell updates is long enough to open a GPU for.
+    pub fn may_repay_a_gpu(&self, field: Field, updates: u128) -> bool {
+        let cost = (self.transition.neighbourhood_cells() as f64 / 9.0).max(1.0);
+        if field.rect.area() < FEWEST_CELLS || updates as f64 * cost < FEWEST_UPDATES {
+            return false;
+        }
+        let host: Host = cache::load(self.key());
+        let rate = host.cpu_updates_per_second.unwrap_or(ASSUMED_UPDATES_PER_SECOND / cost);
+        let start = host.seconds_to_start_the_gpu.unwrap_or(ASSUMED_SECONDS_TO_START);
+        updates as f64 >= RUN_TIME_PER_START * start * rate
+    }
+
+    pub fn note_start(&self, took: Duration) {
+        cache::update(self.key(), |host: &mut Host| {
+            host.seconds_to_start_the_gpu = Some(took.as_secs_f64());
+        });
+    }
+
+    /// Times both engines on a board like this one, unless that has been done.
+    pub fn gpu_is_faster(&self, gpu: &Arc<Gpu>, field: Field) -> Result<bool> {
+        if gpu.compiles_slowly() {
+            return Ok(field.rect.area() >= FEWEST_UNTIMED_CELLS);
+        }
+        let cells: u64 = 1 << field.rect.area().min(MOST_TIMED_CELLS).ilog2();
+        let side = cells.isqrt().max(2 * u64::from(self.transition.range())).next_multiple_of(128);
+        let field = field.sample(side, side);
+        let key = (self.key(), gpu.identity(), side, field.join);
+        if let Rates { cpu_and_gpu: Some([cpu, gpu]) } = cache::load(&key) {
+            return Ok(gpu >= cpu);
+        }
+        let (rule, tuning) = (self.transition, Tuning { never_sleep: true, ..Tuning::default() });
+        let gpu = rate(GpuEngine::new(Arc::clone(gpu), Arc::clone(rule), field, tuning)?, field)?;
+        let cpu =
+            rate(CpuEngine::new(Arc::clone(rule), field, true, self.threads, tuning)?, field)?;
+        log::info!(
+            "on {side}x{side} cells, the CPU does {cpu:.1e} updates a second, and the GPU {gpu:.1e}"
+        );
+        cache::update(&key, |rates: &mut Rates| rates.cpu_and_gpu = Some([cpu, gpu]));
+        cache::update(self.key(), |host: &mut Host| host.cpu_updates_per_second = Some(cpu));
+        Ok(gpu >= cpu)
+    }
+}
+
+/// The cell updates a second in the best of a few short samples.
+fn rate(mut engine: impl Engine, field: Field) -> Result<f64> {
+    /// A multiple of every depth, so that no pass of another depth is compiled.
+    const GENERATIONS: u128 = 24 << 20;
+    let choice = Choice::Below(u32::MAX / 8 * 3);
+    engine.sow(&PlacedSoup { rect: field.rect, keys: [1, 2, 3, 4], choice })?;
+    engine.prepare(GENERATIONS)?;
+    let (mut generation, mut best) = (0, 0.0_f64);
+    for _ in 0..SAMPLES {
+        let started = Instant::now();
+        let done = engine.advance(generation, GENERATIONS, started + SAMPLE)?;
+        generation += done;
+        best = best.max((done * field.rect.area()) as f64 / started.elapsed().as_secs_f64());
+    }
+    Ok(best)
+}
