@@ -20,8 +20,7 @@ struct View {
 @group(0) @binding(1) var counts: texture_2d<u32>;
 @group(0) @binding(2) var glow: texture_2d<u32>;
 
-// In sRGB. `src/view/palette.rs` has the colours, and the twin of `shade`.
-struct Theme { outside: vec3f, edge: vec3f, dead: vec3f, grid: vec3f, trail: vec3f, faint: vec3f, busy: vec3f, alive: vec3f }
+// `src/view/palette.rs` supplies the colours, in sRGB, and has the twin of `shade`.
 
 // The root spreads out the low densities at which Life spends its time, and the scale starts well
 // away from the ground so that a lone glider shows.
@@ -30,9 +29,9 @@ fn shade(block: u32) -> vec3f {
     if HAS_PALETTE {
         let index = block >> STATE_SHIFT;
         let colour = unpack4x8unorm(view.palette[index / 4u][index % 4u]).rgb;
-        return mix(THEME.dead, colour, mix(0.45, 1.0, level));
+        return mix(DEAD_COLOUR, colour, mix(0.45, 1.0, level));
     }
-    return mix(mix(THEME.faint, THEME.busy, smoothstep(0.1, 0.6, level)), THEME.alive, smoothstep(0.55, 1.0, level));
+    return mix(mix(FAINT_COLOUR, BUSY_COLOUR, smoothstep(0.1, 0.6, level)), ALIVE_COLOUR, smoothstep(0.55, 1.0, level));
 }
 
 // Zoomed out, nearly every pixel has live cells, so there the glow tints those too.
@@ -43,9 +42,9 @@ fn block_colour(at: vec2u) -> vec3f {
         warmth = f32(textureLoad(glow, at, 0).x) / 65535.0;
     }
     if block == 0u {
-        return mix(THEME.dead, THEME.trail, warmth);
+        return mix(DEAD_COLOUR, TRAIL_COLOUR, warmth);
     }
-    return mix(shade(block), THEME.trail, select(0.0, 0.6 * warmth, view.cells_per_block > 1.0));
+    return mix(shade(block), TRAIL_COLOUR, select(0.0, 0.6 * warmth, view.cells_per_block > 1.0));
 }
 
 fn is_within(pixel: vec2f, margin: f32) -> bool {
@@ -54,14 +53,14 @@ fn is_within(pixel: vec2f, margin: f32) -> bool {
 
 fn colour_at(pixel: vec2f) -> vec3f {
     if !is_within(pixel, 0.0) {
-        return select(THEME.outside, THEME.edge, is_within(pixel, 1.0));
+        return select(OUTSIDE_COLOUR, EDGE_COLOUR, is_within(pixel, 1.0));
     }
     if HAS_GRID && any((vec2u(pixel) + view.grid_phase) % view.grid_spacing == vec2u()) {
-        return THEME.grid;
+        return GRID_COLOUR;
     }
     let block = view.first_block + pixel * view.blocks_per_pixel;
     if any(block < vec2f()) || any(block >= vec2f(textureDimensions(counts))) {
-        return THEME.dead;
+        return DEAD_COLOUR;
     }
     return block_colour(vec2u(block));
 }

@@ -33,18 +33,41 @@ pub fn describe(bytes: u128) -> HumanBytes {
     HumanBytes(bytes.try_into().unwrap_or(u64::MAX))
 }
 
+/// The bytes that this process can still take, within the machine's memory and its own limits.
 pub fn available() -> u64 {
     const UNKNOWN: u64 = isize::MAX as u64;
     let Ok(mut system) = sysinfo::System::new() else { return UNKNOWN };
     system.refresh_memory();
-    let host = match system.available_memory() {
-        0 => UNKNOWN,
-        bytes => bytes,
-    };
+    // On macOS, what sysinfo calls available includes the pages that other programs are using.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    let host =
+        if system.total_memory() == 0 { UNKNOWN } else { system.available_memory().min(unused) };
+    #[cfg(target_os = "linux")]
+    let host = host.min(left_to_this_process(&mut system).unwrap_or(UNKNOWN));
+    host / SHARERS.load(Ordering::Relaxed)
+}
+
+/// What is left under the limits that Slurm, systemd, a container or `ulimit -v` has set.
+#[cfg(target_os = "linux")]
+fn left_to_this_process(system: &mut sysinfo::System) -> Option<u64> {
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
+    let id = sysinfo::get_current_pid().ok()?;
+    let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    _ = system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, memory);
+    let process = system.process(id)?;
     // A control group's own figure for free memory counts the page cache as taken.
-    let group = system.cgroup_limits();
-    let free = group.map_or(host, |group| host.min(group.total_memory.saturating_sub(group.rss)));
-    free / SHARERS.load(Ordering::Relaxed)
+    let group = process.cgroup_limits().or_else(|| system.cgroup_limits());
+    let in_group = group.map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
+
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    #[expect(unsafe_code)]
+    // SAFETY: the call only writes to `limit`, and leaves it alone if it fails.
+    unsafe {
+        libc::getrlimit(libc::RLIMIT_AS, &mut limit)
+    };
+    #[allow(clippy::unnecessary_cast, reason = "a limit has 32 bits on some systems")]
+    let address_space = (limit.rlim_cur as u64).saturating_sub(process.virtual_memory());
+    Some(in_group.min(address_space))
 }
 
 /// Watches a collection of unknown final size, and checks the memory each time that it has doubled.

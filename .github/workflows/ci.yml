@@ -15,16 +15,19 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: scripts/test
 
-  build:
+  # Tests that need a program which these systems lack show as ignored.
+  other-systems:
     strategy:
       fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    # Direct3D's shader compiler takes up to 20 s for each kernel.
+    timeout-minutes: 240
     steps:
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup default 1.95
       - uses: Swatinem/rust-cache@v2
-      - run: cargo build --locked --all-targets
-      - run: cargo run --locked -- run r-pentomino --until-stable
+      - run: cargo run --locked -- devices
+      - run: cargo test --locked --no-fail-fast

@@ -75,8 +75,12 @@ pub fn new_instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -
     // Some drivers would otherwise accept a board beyond their memory, and page it or fail later.
     let memory_budget_thresholds =
         wgpu::MemoryBudgetThresholds { for_resource_creation: Some(99), for_device_loss: None };
+    // A debug build would otherwise give the driver other shaders than users get, and the tests are to
+    // try theirs. `WGPU_DEBUG=1` and `WGPU_VALIDATION=1` bring wgpu's debugging back.
+    let flags = wgpu::InstanceFlags::empty();
     wgpu::Instance::new(
-        wgpu::InstanceDescriptor { display, memory_budget_thresholds, ..defaults }.with_env(),
+        wgpu::InstanceDescriptor { display, memory_budget_thresholds, flags, ..defaults }
+            .with_env(),
     )
 }
 

@@ -21,11 +21,11 @@ pub enum Fault {
 }
 
 impl Fault {
-    /// Reads `CELLWRIGHT_GPU_FAULT`, for tests of the whole command: `drop:N`, `error:N`, `loss:N`,
-    /// `miscompile:OLD:NEW`, `stall:TEXT` or `disguise`.
+    /// Reads `CELLWRIGHT_GPU_FAULT`, for tests of the whole command: `drop|N`, `error|N`, `loss|N`,
+    /// `miscompile|OLD|NEW`, `stall|TEXT` or `disguise`.
     pub(super) fn from_environment() -> Option<Self> {
         let text = std::env::var("CELLWRIGHT_GPU_FAULT").ok()?;
-        match text.split(':').collect::<Vec<_>>()[..] {
+        match text.splitn(3, '|').collect::<Vec<_>>()[..] {
             ["drop", count] => count.parse().ok().map(Self::Drop),
             ["error", count] => count.parse().ok().map(Self::Error),
             ["loss", count] => count.parse().ok().map(Self::Loss),
@@ -59,7 +59,11 @@ impl Gpu {
         match due {
             Some(Fault::Drop(_)) => return false,
             Some(Fault::Error(_)) => _ = self.buffer(u64::MAX, wgpu::BufferUsages::STORAGE),
-            Some(Fault::Loss(_)) => self.device.destroy(),
+            Some(Fault::Loss(_)) => {
+                self.device.destroy();
+                // A real loss is reported at once, and this one only by a poll.
+                _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+            }
             _ => {}
         }
         true

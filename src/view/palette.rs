@@ -70,8 +70,11 @@ impl Palette {
     pub fn wgsl(&self) -> String {
         let Self { outside, edge, dead, grid, trail, faint, busy, alive } = self;
         let colours = [outside, edge, dead, grid, trail, faint, busy, alive];
-        let colours = colours.map(|[r, g, b]| format!("vec3f({r:?}, {g:?}, {b:?})"));
-        format!("const THEME = Theme({});\n", colours.join(", "))
+        let names = ["OUTSIDE", "EDGE", "DEAD", "GRID", "TRAIL", "FAINT", "BUSY", "ALIVE"];
+        let constant = |(name, [r, g, b]): (&str, &Colour)| {
+            format!("const {name}_COLOUR = vec3f({r:?}, {g:?}, {b:?});\n")
+        };
+        names.into_iter().zip(colours).map(constant).collect()
     }
 
     /// `block` is an entry of a [`Picture`].

@@ -9,8 +9,10 @@ mod cli;
 #[cfg(all(feature = "mpi", target_os = "linux"))]
 mod cluster;
 mod engines;
+mod environment;
 mod facts;
 mod families;
+mod faults;
 mod files;
 mod folder;
 mod golly;
@@ -20,6 +22,7 @@ mod manual;
 mod needs;
 mod pictures;
 mod render;
+mod shaders;
 mod sleep;
 mod snapshots;
 mod strategies;
@@ -29,6 +32,7 @@ mod support;
 mod sweep;
 #[cfg(all(feature = "terminal", target_os = "linux"))]
 mod terminal;
+mod tuning;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 
@@ -41,6 +45,7 @@ macro_rules! tests {
 use tests;
 
 fn main() -> std::process::ExitCode {
+    let _scratch = environment::set_up();
     let mut tests = vec![
         census::tests(),
         checkpoints::tests(),
@@ -48,6 +53,7 @@ fn main() -> std::process::ExitCode {
         engines::tests(),
         facts::tests(),
         families::tests(),
+        faults::tests(),
         files::tests(),
         golly::tests(),
         hashlife::tests(),
@@ -55,11 +61,13 @@ fn main() -> std::process::ExitCode {
         manual::tests(),
         pictures::tests(),
         render::tests(),
+        shaders::tests(),
         sleep::tests(),
         snapshots::tests(),
         stress::tests(),
         study::tests(),
         sweep::tests(),
+        tuning::tests(),
     ];
     #[cfg(all(feature = "window", target_os = "linux"))]
     tests.push(window::tests());

@@ -6,9 +6,14 @@ use libtest_mimic::Trial;
 #[derive(Clone, Copy)]
 pub enum Need {
     Adapter,
+    /// An adapter that runs shaders on the CPU, and so is slower than the `cpu` engine.
+    SoftwareAdapter,
+    ValidationLayer,
     OpenGl,
     Program(&'static str),
 }
+
+const NO_REAL_GPU: &str = "a software adapter, and no GPU";
 
 pub const NOTHING: [Need; 0] = [];
 pub const ADAPTER: [Need; 1] = [Need::Adapter];
@@ -17,6 +22,13 @@ impl Need {
     fn missing(self) -> Option<&'static str> {
         match self {
             Self::Adapter => support::GPU.is_none().then_some("a graphics adapter"),
+            Self::SoftwareAdapter => {
+                let kind = support::GPU.as_ref().map(|gpu| gpu.adapter().kind);
+                (kind != Some(cellwright::AdapterKind::Software)).then_some(NO_REAL_GPU)
+            }
+            Self::ValidationLayer => {
+                (!crate::environment::has_validation_layer()).then_some("Vulkan's validation layer")
+            }
             Self::OpenGl => {
                 let mut devices = support::cellwright();
                 let listed = devices.args(["devices", "--json"]).env("WGPU_BACKEND", "gl").output();
@@ -36,8 +48,11 @@ pub fn trial(module: &str, function: &str, needs: &[Need], test: fn()) -> Trial 
             Ok(())
         });
     };
+    let has_a_real_gpu_in_the_way = support::GPU.is_some() && missing == NO_REAL_GPU;
     Trial::test(format!("{name} (needs {missing})"), move || {
         Err(format!("{missing} is missing").into())
     })
-    .with_ignored_flag(std::env::var_os("CELLWRIGHT_NO_SKIP").is_none())
+    .with_ignored_flag(
+        std::env::var_os("CELLWRIGHT_NO_SKIP").is_none() || has_a_real_gpu_in_the_way,
+    )
 }

@@ -17,7 +17,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     if cfg!(target_os = "linux") {
         tests.extend(crate::tests!([Need::OpenGl] => opengl_gives_the_same_cells));
         tests.extend(
-            crate::tests!([Need::Program("sh")] => a_full_disk_is_an_error_and_costs_no_old_file),
+            crate::tests!([Need::Program("sh")] => a_full_disk_is_an_error_and_costs_no_old_file, a_board_beyond_the_limit_of_ulimit_is_refused),
         );
     }
     tests
@@ -121,4 +121,16 @@ fn a_full_disk_is_an_error_and_costs_no_old_file() {
         let files = folder.path().read_dir().unwrap().map(|file| file.unwrap().file_name());
         assert_eq!(files.filter(|file| file != name).count(), 2, "{name}");
     }
+}
+
+fn a_board_beyond_the_limit_of_ulimit_is_refused() {
+    let run = |size: u32| {
+        let script = format!(
+            "ulimit -v 1000000; exec \"$0\" run --size {size} -g 1 --engine cpu --threads 2"
+        );
+        finish(Command::new("sh").args(["-c", &script]).arg(cellwright().get_program()))
+    };
+    let (status, _, stderr) = run(80_000);
+    assert!(status == 2 && stderr.contains("MiB is free"), "{stderr}");
+    assert_eq!(run(20_000).0, 0);
 }

@@ -23,6 +23,13 @@ pub fn gpu() -> Arc<Gpu> {
     GPU.clone().expect("the test should say that it needs an adapter")
 }
 
+/// A device for one test alone, which may inject faults into it.
+pub fn own_gpu() -> Arc<Gpu> {
+    static ADAPTER: LazyLock<wgpu::Adapter> =
+        LazyLock::new(|| choose_adapter(&new_instance(None), None, None).unwrap());
+    Gpu::open(&ADAPTER).unwrap()
+}
+
 pub fn board(engine: EngineKind, width: u64, height: u64, edges: Edges) -> Options {
     let options =
         Options::new().engine(engine).size(Size::new(width, height).unwrap()).edges(edges);
@@ -105,13 +112,16 @@ pub fn for_all<S: Strategy>(cases: u32, strategy: S, property: impl Fn(S::Value)
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
+/// `CELLWRIGHT_BINARY` says where the command is, on a machine other than the one that built it.
 pub fn cellwright() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_cellwright"))
+    let binary = std::env::var_os("CELLWRIGHT_BINARY");
+    Command::new(binary.unwrap_or(env!("CARGO_BIN_EXE_cellwright").into()))
 }
 
 pub fn find_program(name: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH")?;
-    std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|path| path.is_file())
+    let name = name.to_owned() + std::env::consts::EXE_SUFFIX;
+    std::env::split_paths(&folders).map(|folder| folder.join(&name)).find(|path| path.is_file())
 }
 
 /// Polls until `probe` succeeds. The time limit only keeps a broken test from hanging.

@@ -34,8 +34,9 @@ impl<'a> Ledger<'a> {
     }
 
     fn resume(&mut self, path: &Path) -> Result<File> {
-        let mut file =
-            File::options().read(true).append(true).create(true).open(path).map_err(unwritable)?;
+        // Windows refuses to shorten a file that was opened for appending.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let mut file = file.map_err(unwritable)?;
         // A file system without locks is no reason to refuse.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::bad_input("another sweep is writing it; give each its own file"));
@@ -45,6 +46,7 @@ impl<'a> Ledger<'a> {
         let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         self.read_rows(&bytes, whole < bytes.len())?;
         file.set_len(whole as u64).map_err(unwritable)?;
+        std::io::Seek::seek(&mut file, std::io::SeekFrom::End(0)).map_err(unwritable)?;
         if whole == 0 {
             file.write_all(HEADER.as_bytes()).map_err(unwritable)?;
         }
@@ -99,7 +101,9 @@ impl<'a> Ledger<'a> {
 
     /// Puts the file in order, so that it does not depend on how the work was shared.
     pub fn finish(self) -> Result<Vec<Trial>> {
-        if let Some((_, path)) = self.file {
+        if let Some((file, path)) = self.file {
+            // Windows may refuse to replace an open file. Elsewhere its lock is kept to the end.
+            let _lock = (!cfg!(windows)).then_some(file);
             let written = atomic::replace(path, |file| {
                 file.write_all(HEADER.as_bytes()).map_err(unwritable)?;
                 write_rows(file, self.trials.values())

@@ -3,6 +3,8 @@
 #[cfg(any(feature = "window", feature = "terminal"))]
 mod app;
 mod cli;
+#[cfg(windows)]
+mod closing;
 mod console;
 mod numbers;
 

@@ -74,6 +74,7 @@ impl Subject {
                 self.transition.name
             )));
         }
+        log::debug!("the {label} shader has passed its self-check");
         cache::update(self.cache_key(), |Passed(all)| _ = all.insert(self.kernel_hash(source)));
         Ok(())
     }

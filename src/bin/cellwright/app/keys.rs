@@ -79,6 +79,17 @@ impl Action {
     }
 }
 
+/// What a key of a US keyboard gives, as far as the bindings tell it from its shifted form.
+pub fn with_shift(key: char, is_shifted: bool) -> char {
+    match (key, is_shifted) {
+        ('[', true) => '{',
+        (']', true) => '}',
+        (',', true) => '<',
+        ('.', true) => '>',
+        _ => key,
+    }
+}
+
 pub fn action_for(key: Key) -> Option<Binding> {
     bindings().into_iter().find(|binding| binding.keys.contains(&key))
 }

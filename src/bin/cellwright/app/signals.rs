@@ -17,6 +17,8 @@ pub fn on_signal(end: impl FnOnce() + Send + 'static) -> anyhow::Result<()> {
         signal_hook::flag::register(signal, Arc::clone(&has_come))
             .context("cannot listen for signals")?;
     }
+    #[cfg(windows)]
+    crate::closing::register(Arc::clone(&has_come)).context("cannot listen to the console")?;
     std::thread::spawn(move || {
         while !has_come.load(Ordering::Relaxed) {
             std::thread::sleep(TIME_BETWEEN_LOOKS);

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM. SIGHUP is left alone, so that `nohup` keeps a run alive.
+//! Ctrl-C, SIGTERM and the closing of a Windows console. SIGHUP is left alone, so that `nohup` keeps a run alive.
 
 use crate::console;
 use anyhow::Context;
@@ -28,6 +28,8 @@ impl Interrupt {
 
     /// From now on a signal only raises the flag.
     pub fn only_note() -> anyhow::Result<()> {
+        #[cfg(windows)]
+        crate::closing::register(Self::flag()).context("cannot listen to the console")?;
         let register = |signal| flag::register(signal, Self::flag()).map(drop);
         [SIGINT, SIGTERM].into_iter().try_for_each(register).context("cannot listen for Ctrl-C")
     }

@@ -1,6 +1,6 @@
 //! Keys, signals and the worker's news, in one queue.
 
-use crate::app::keys::Key;
+use crate::app::keys::{Key, with_shift};
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use std::sync::mpsc::Sender;
 
@@ -27,12 +27,13 @@ pub fn read_keys(sender: Sender<Input>) {
 }
 
 fn input_for(event: KeyEvent) -> Option<Input> {
+    // On Windows, AltGr arrives as Ctrl and Alt, with the character that it types.
+    let has_control =
+        event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT) == KeyModifiers::CONTROL;
     let key = match event.code {
-        KeyCode::Char(letter) if event.modifiers.contains(KeyModifiers::CONTROL) => {
-            Key::Control(letter)
-        }
+        KeyCode::Char(letter) if has_control => Key::Control(on_a_latin_keyboard(letter)),
         KeyCode::Char(typed) => {
-            return Some(Input::Key(Key::Character(typed.to_ascii_lowercase()), Some(typed)));
+            return Some(Input::Key(Key::Character(on_a_latin_keyboard(typed)), Some(typed)));
         }
         KeyCode::Enter => Key::Enter,
         KeyCode::Tab => Key::Tab,
@@ -46,4 +47,40 @@ fn input_for(event: KeyEvent) -> Option<Input> {
         _ => return None,
     };
     Some(Input::Key(key, None))
+}
+
+/// A terminal does not say which key was pressed. So a Cyrillic or Greek letter is taken for what its key
+/// types on a US keyboard, given the usual layout for its alphabet.
+fn on_a_latin_keyboard(typed: char) -> char {
+    const LAYOUTS: [[&str; 2]; 2] = [
+        ["йцукенгшщзхъїфыівапролдячсмитьбю", "qwertyuiop[]]assdfghjklzxcvbnm,."],
+        ["ςερτυθιοπασδφγηξκλζχψωβνμ", "wertyuiopasdfghjklzxcvbnm"],
+    ];
+    let lower = typed.to_lowercase().next().unwrap_or(typed);
+    let mut keys = LAYOUTS.iter().flat_map(|[own, latin]| own.chars().zip(latin.chars()));
+    match keys.find(|&(own, _)| own == lower) {
+        Some((_, latin)) => with_shift(latin, typed != lower),
+        None => lower,
+    }
+}
+
+#[test]
+fn keys_work_on_other_layouts_and_still_type_their_own_letters() {
+    use KeyModifiers as Held;
+    for (typed, held, wanted) in [
+        ('[', Held::CONTROL | Held::ALT, Key::Character('[')),
+        ('z', Held::CONTROL, Key::Control('z')),
+        ('я', Held::CONTROL, Key::Control('z')),
+        ('к', Held::NONE, Key::Character('r')),
+        ('ю', Held::NONE, Key::Character('.')),
+        ('Ъ', Held::SHIFT, Key::Character('}')),
+        ('Ν', Held::SHIFT, Key::Character('n')),
+        ('R', Held::SHIFT, Key::Character('r')),
+    ] {
+        let Some(Input::Key(key, text)) = input_for(KeyEvent::new(KeyCode::Char(typed), held))
+        else {
+            panic!("{typed} is ignored");
+        };
+        assert_eq!((key, text), (wanted, (held != Held::CONTROL).then_some(typed)));
+    }
 }

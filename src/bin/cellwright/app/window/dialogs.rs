@@ -27,6 +27,8 @@ pub fn show(dialog: Dialog, extension: &str, window: &Window, signals: EventLoop
     let folder = std::env::current_dir().unwrap_or_default();
     let builder = rfd::AsyncFileDialog::new().set_parent(window).set_directory(&folder);
     let choice: Pin<Box<dyn Future<Output = _> + Send>> = match dialog {
+        // macOS merges the filters into one, which would hide every other file.
+        Dialog::Open if cfg!(target_os = "macos") => Box::pin(builder.pick_file()),
         Dialog::Open => {
             let builder = builder.add_filter("Life patterns", &OPENED_EXTENSIONS);
             Box::pin(builder.add_filter("All files", &["*"]).pick_file())

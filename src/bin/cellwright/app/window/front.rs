@@ -78,7 +78,12 @@ impl Front {
         })
     }
 
+    /// Unless the user has quit here, there was no chance to ask, so unsaved drawing goes to a numbered
+    /// file. That covers a signal, a destroyed window, and Quit in the Dock of macOS.
     pub fn close(self) {
+        if !self.status.is_some_and(|status| status.has_quit) {
+            self.worker.apply(Command::Rescue);
+        }
         self.window.set_visible(false);
         self.worker.finish();
     }
@@ -92,7 +97,7 @@ impl Front {
         match signal {
             Signal::DialogClosed(Some(command)) => self.worker.apply(command),
             Signal::NoDialog(dialog) => self.panels.ask_for_path(dialog, self.usual_extension()),
-            Signal::End => self.end_at_once(event_loop),
+            Signal::End => event_loop.exit(),
             Signal::News | Signal::DialogClosed(None) => {}
         }
         let news = self.worker.take_news();
@@ -116,7 +121,7 @@ impl Front {
             WindowEvent::RedrawRequested => return self.redraw(event_loop),
             WindowEvent::CloseRequested => return self.worker.apply(Command::Quit),
             // egui would ask the window that is gone for its size.
-            WindowEvent::Destroyed => return self.end_at_once(event_loop),
+            WindowEvent::Destroyed => return event_loop.exit(),
             WindowEvent::Resized(size) => self.painter.surface.resize(*size),
             WindowEvent::Occluded(occluded) => {
                 self.occluded = *occluded;
@@ -144,12 +149,6 @@ impl Front {
 
     fn rule(&self) -> Rule {
         self.status.as_ref().map(|status| status.rule.clone()).unwrap_or_default()
-    }
-
-    /// With no window to ask in, unsaved drawing goes to a numbered file.
-    fn end_at_once(&self, event_loop: &ActiveEventLoop) {
-        self.worker.apply(Command::Rescue);
-        event_loop.exit();
     }
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) {

@@ -50,7 +50,13 @@ fn connect() -> Result<EventLoop<Signal>, Unavailable> {
     // winit panics when the keyboard library is missing.
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
-    let built = std::panic::catch_unwind(|| EventLoop::with_user_event().build());
+    let built = std::panic::catch_unwind(|| {
+        let mut builder = EventLoop::with_user_event();
+        // The default menu takes Cmd+Q, and quits without asking about an unsaved drawing.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+        builder.build()
+    });
     std::panic::set_hook(usual_hook);
     let built = built.map_err(|_| Unavailable(NO_DISPLAY.into()))?;
     built.inspect_err(|error| log::error!("{error}")).map_err(|_| Unavailable(NO_DISPLAY.into()))

@@ -57,8 +57,13 @@ impl<'a> Stats<'a> {
             .into());
         }
         let kept = written.unwrap_or_default();
-        let file = File::options().append(true).create(true).open(path);
-        let file = file.and_then(|file| file.set_len(kept.bytes).map(|()| BufWriter::new(file)));
+        // Windows refuses to shorten a file that was opened for appending.
+        let file = File::options().write(true).create(true).truncate(false).open(path);
+        let file = file.and_then(|mut file| {
+            file.set_len(kept.bytes)?;
+            io::Seek::seek(&mut file, io::SeekFrom::End(0))?;
+            Ok(BufWriter::new(file))
+        });
         let file = file.with_context(|| cannot_write(path))?;
         let table =
             stats.table.insert(Table { path, file, written: kept, flushed: Instant::now() });

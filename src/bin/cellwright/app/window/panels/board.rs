@@ -11,6 +11,8 @@ use egui::{Color32, Event, MouseWheelUnit, Painter, PointerButton, Pos2, StrokeK
 
 /// A touchpad's scrolling of this many points counts as one click of a wheel.
 const POINTS_PER_NOTCH: f32 = 40.0;
+/// One step of the camera magnifies by about this much, so that a pinch follows the fingers.
+const ZOOM_PER_NOTCH: f32 = 1.25;
 /// A larger pattern's preview is its outline and its first cells.
 const MOST_CELLS_IN_PREVIEW: usize = 30_000;
 const SELECTION: Color32 = Color32::from_rgb(60, 150, 255);
@@ -92,18 +94,23 @@ impl Pointer {
                     .then_some(Command::EndStroke);
             }
             (&Event::MouseWheel { unit, delta, .. }, _) if self.is_on_board => {
-                self.notches += if unit == MouseWheelUnit::Point {
-                    delta.y / POINTS_PER_NOTCH
-                } else {
-                    delta.y
-                };
-                camera.zoom(self.notches as i32, self.position);
-                self.notches = self.notches.fract();
+                let points_per_notch =
+                    if unit == MouseWheelUnit::Point { POINTS_PER_NOTCH } else { 1.0 };
+                self.zoom(delta.y / points_per_notch, camera);
+            }
+            (&Event::Zoom(factor), _) if self.is_on_board && factor.is_normal() => {
+                self.zoom(factor.abs().log(ZOOM_PER_NOTCH), camera);
             }
             (Event::PointerGone, _) => self.is_on_board = false,
             _ => {}
         }
         None
+    }
+
+    fn zoom(&mut self, notches: f32, camera: &mut Camera) {
+        self.notches += notches;
+        camera.zoom(self.notches as i32, self.position);
+        self.notches = self.notches.fract();
     }
 
     pub fn overlay(

@@ -1,17 +1,26 @@
 //! egui's events as the keys of [`keys`](crate::app::keys), unless a field or a prompt has them.
 
 use crate::app::Command;
-use crate::app::keys::{Action, Key, action_for};
+use crate::app::keys::{Action, Key, action_for, with_shift};
 use egui::{Event, Key as Named};
+use std::collections::HashSet;
 
 /// Into a field, which would take gigabytes to lay out a large pattern that is pasted there by mistake.
 const LONGEST_PASTE: usize = 4096;
 
+/// The end of Unicode's Latin blocks. A key with a letter of another alphabet counts by its place.
+const LAST_LATIN_LETTER: char = '\u{24F}';
+
 #[derive(Default)]
 pub struct Keyboard {
     was_typing: bool,
-    /// The text that a key types comes after it, and does not say whether it repeats.
+    /// The keys that are down, by their place on the keyboard. egui goes by what they type, and so misses
+    /// the release of `?` if Shift is let go first.
+    held: HashSet<Named>,
+    /// The text that a key types comes after it, and says neither which key it was nor whether it repeats.
     last_key_repeated: bool,
+    /// What that key would type on a US keyboard.
+    last_key_in_latin: Option<char>,
 }
 
 impl Keyboard {
@@ -38,9 +47,23 @@ impl Keyboard {
             Event::Copy => Key::Control('c'),
             Event::Cut => Key::Control('x'),
             Event::Paste(ref text) => return Some(Action::Command(Command::Paste(text.clone()))),
-            Event::Text(ref text) => Key::Character(text.chars().next()?.to_ascii_lowercase()),
-            Event::Key { key, pressed, repeat, modifiers, .. } => {
-                self.last_key_repeated = pressed && repeat;
+            Event::Text(ref text) => match text.chars().next()? {
+                typed if typed.is_alphabetic() && typed > LAST_LATIN_LETTER => {
+                    Key::Character(self.last_key_in_latin?)
+                }
+                typed => Key::Character(typed.to_ascii_lowercase()),
+            },
+            Event::WindowFocused(false) => {
+                self.held.clear();
+                return None;
+            }
+            Event::Key { key, physical_key, pressed, modifiers, .. } => {
+                let place = physical_key.unwrap_or(key);
+                self.last_key_repeated = pressed && !self.held.insert(place);
+                self.held.retain(|&held| pressed || held != place);
+                let latin = place.symbol_or_name().parse::<char>().ok();
+                self.last_key_in_latin =
+                    latin.map(|key| with_shift(key.to_ascii_lowercase(), modifiers.shift));
                 (pressed && !modifiers.alt).then(|| key_of(key, modifiers))??
             }
             _ => return None,

@@ -208,3 +208,50 @@ fn a_field_takes_a_pasted_path_but_no_large_pattern() {
     }
     assert_eq!(tester.state().panels.path.as_ref().unwrap().text, "gun.rle");
 }
+
+/// The events of one keystroke, whose press and release may type different things.
+fn strike(tester: &mut Tester, place: Key, [down, up]: [Key; 2], text: &str) -> Status {
+    let (physical_key, modifiers) = (Some(place), egui::Modifiers::NONE);
+    let key = |key, pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
+    for event in [key(down, true), Event::Text(text.into()), key(up, false)] {
+        tester.event(event);
+    }
+    settle(tester)
+}
+
+#[test]
+fn a_letter_of_another_alphabet_counts_by_the_place_of_its_key() {
+    let mut tester = open([900.0, 600.0]);
+    assert_eq!(strike(&mut tester, Key::Period, [Key::Period; 2], "ю").generation, 1);
+    assert_eq!(strike(&mut tester, Key::R, [Key::R; 2], "ρ").generation, 0);
+    // A Latin layout keeps its own letters: this is the key for P on a Dvorak keyboard.
+    strike(&mut tester, Key::Period, [Key::Period; 2], ".");
+    assert_eq!(strike(&mut tester, Key::R, [Key::P; 2], "p").generation, 1);
+}
+
+#[test]
+fn a_key_whose_shift_is_released_first_does_not_stick() {
+    let mut tester = open([900.0, 600.0]);
+    for is_shown in [true, false, true] {
+        strike(&mut tester, Key::Slash, [Key::Questionmark, Key::Slash], "?");
+        assert_eq!(tester.query_by_label("Pause or run").is_some(), is_shown);
+    }
+}
+
+#[test]
+fn a_pinch_zooms_about_as_far_as_the_fingers_move() {
+    let mut tester = open([900.0, 600.0]);
+    tester.event(Event::PointerMoved(egui::pos2(450.0, 300.0)));
+    settle(&mut tester);
+    let pixels_per_cell = |tester: &Tester| {
+        let camera = &tester.state().lookout.camera;
+        let [left, right] = [0, 1000].map(|x| camera.pixel_of(cellwright::Point::new(x, 0))[0]);
+        (right - left) / 1000.0
+    };
+    tester.state_mut().lookout.zoom(10);
+    let before = pixels_per_cell(&tester);
+    (0..35).for_each(|_| tester.event(Event::Zoom(1.02)));
+    settle(&mut tester);
+    let gain = pixels_per_cell(&tester) / before;
+    assert!((1.6..2.4).contains(&gain), "{gain}");
+}

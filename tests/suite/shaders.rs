@@ -1,0 +1,145 @@
+//! Every shader, translated for each graphics interface and given to a compiler that is not naga.
+//!
+//! Apple's and Microsoft's own compilers do not run on Linux. Metal's language is C++, so clang checks its
+//! types, and glslang has a front end for HLSL.
+
+use crate::folder::Folder;
+use crate::needs::Need;
+use cellwright::internal::{drawing_shaders, engine_shaders};
+use naga::back::{hlsl, msl, spv};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Module, ShaderStage};
+use std::collections::BTreeSet;
+use std::process::Command;
+
+pub fn tests() -> Vec<libtest_mimic::Trial> {
+    [
+        crate::tests!([Need::Program("spirv-val")] => the_spirv_is_valid),
+        crate::tests!([Need::Program("clang++")] => clang_accepts_the_msl),
+        crate::tests!([Need::Program("glslangValidator")] => glslang_accepts_the_hlsl),
+        crate::tests!([Need::Adapter, Need::ValidationLayer] => the_validation_layer_stops_an_invalid_shader),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// One plane and eight, one sense and two, every kind of test, and rules that alternate or are constant.
+const RULES: [&str; 7] =
+    ["Life", "B/S", "23/3/256", "LifeHistory", "B02-a/S1", "Bosco", "R2,C256,S,B1,NN"];
+
+/// naga accepts this, and translates it wrongly: it takes the alias for a type of its own.
+const ALIASED_ARRAY: &str = "
+    alias Aliased = array<vec4u, PLANES>;
+    fn made_unnamed(texel: vec4u) -> Aliased { return array(texel); }
+    fn made_by_name(texel: vec4u) -> Aliased { return Aliased(texel); }
+    fn live_cells(cells: Cells) -> vec4u {
+        return made_unnamed(cells.planes[0])[0] | made_by_name(cells.planes[0])[0];
+    }
+    fn unused_live_cells(";
+
+type Compiler = fn(&Folder, &Module, &ModuleInfo) -> Result<(), String>;
+
+fn compile(compiler: Compiler, source: &str) -> Result<(), String> {
+    let module = naga::front::wgsl::parse_str(source).map_err(|it| it.emit_to_string(source))?;
+    // Only the kernels that shuffle may need an optional feature.
+    let shuffles = source.contains("subgroupShuffle");
+    let capabilities = if shuffles { Capabilities::SUBGROUP } else { Capabilities::empty() };
+    let info = Validator::new(ValidationFlags::all(), capabilities).validate(&module);
+    compiler(&Folder::new(), &module, &info.map_err(|it| it.emit_to_string(source))?)
+}
+
+/// Also shows that the check can fail: with `Cells` as an alias, the compiler makes this `complaint`.
+fn assert_all_compile(compiler: Compiler, complaint: &str) {
+    let of_rule = |rule: &str| engine_shaders(&rule.parse().unwrap());
+    let sources: BTreeSet<_> =
+        RULES.into_iter().flat_map(of_rule).chain(drawing_shaders()).collect();
+    for source in &sources {
+        compile(compiler, source).unwrap_or_else(|error| panic!("{error}\n{source}"));
+    }
+    let step = of_rule("Life").pop().unwrap();
+    let aliased = step
+        .replace(
+            "struct Cells { planes: array<vec4u, PLANES> }",
+            "alias Cells = array<vec4u, PLANES>;",
+        )
+        .replace(".planes[", "[")
+        .replace("Cells(array(", "(array(");
+    let error = compile(compiler, &aliased).unwrap_err();
+    assert!(error.contains(complaint), "{error}");
+}
+
+fn run(folder: &Folder, command: &str) -> Result<(), String> {
+    let mut words = command.split(' ');
+    let mut command = Command::new(words.next().unwrap());
+    let output = command.args(words).current_dir(folder.path()).output().unwrap();
+    let messages = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    if output.status.success() { Ok(()) } else { Err(messages) }
+}
+
+fn the_spirv_is_valid() {
+    let validate: Compiler = |folder, module, info| {
+        let options = spv::Options { lang_version: (1, 3), ..Default::default() };
+        let words = spv::write_vec(module, info, &options, None).unwrap();
+        folder.write("shader.spv", bytemuck::cast_slice(&words));
+        run(folder, "spirv-val --target-env vulkan1.1 shader.spv")
+    };
+    assert_all_compile(validate, "does not match");
+}
+
+fn clang_accepts_the_msl() {
+    const VECTORS: [&str; 7] = ["uint2", "uint4", "int2", "float2", "float3", "float4", "bool4"];
+    let check: Compiler = |folder, module, info| {
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let (text, translated) =
+            msl::write_string(module, info, &options, &Default::default()).unwrap();
+        assert!(translated.entry_point_names.iter().all(Result::is_ok));
+        // Metal's vectors have constructors and conversions, and clang's have none.
+        let text = VECTORS.iter().fold(text, |text, vector| {
+            let maker = format!("metal::make_{vector}(");
+            text.replace(&format!("static_cast<metal::{vector}>("), &maker)
+                .replace(&format!("metal::{vector}("), &maker)
+                .replace(&format!(" {vector}("), &format!(" {maker}"))
+        });
+        folder.write("shader.cpp", text.replace("#include <simd/simd.h>", ""));
+        folder.write("metal_stdlib", include_str!("metal_stdlib.hpp"));
+        // Metal has no `double`.
+        run(
+            folder,
+            "clang++ -std=c++17 -fsyntax-only -w -Xclang -cl-single-precision-constant -I. shader.cpp",
+        )
+    };
+    assert_all_compile(check, "no viable conversion");
+}
+
+fn glslang_accepts_the_hlsl() {
+    let check: Compiler = |folder, module, info| {
+        let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
+        let written = hlsl::Writer::new(&mut text, &options, &pipeline).write(module, info, None);
+        // glslang lacks HLSL's way of filling an array with zeros, `array = (Type[N])0;`.
+        let lines = text.lines().map(|line| match line.split_once(" = (") {
+            Some((array, _)) if line.ends_with("])0;") => format!("{array};\n"),
+            _ => format!("{line}\n"),
+        });
+        folder.write("shader.hlsl", lines.collect::<String>());
+        for (entry, name) in module.entry_points.iter().zip(written.unwrap().entry_point_names) {
+            let stage = match entry.stage {
+                ShaderStage::Vertex => "vert",
+                ShaderStage::Fragment => "frag",
+                _ => "comp",
+            };
+            let flags = format!("-D -V -Od --target-env vulkan1.1 -S {stage} -e {}", name.unwrap());
+            run(folder, &format!("glslangValidator {flags} shader.hlsl"))?;
+        }
+        Ok(())
+    };
+    assert_all_compile(check, "already defined");
+}
+
+fn the_validation_layer_stops_an_invalid_shader() {
+    let mut command = Folder::new().command("run --size 256 -g 8 --engine gpu");
+    let fault = format!("miscompile|fn live_cells(|{ALIASED_ARRAY}");
+    let output = command.current_dir(".").env("CELLWRIGHT_GPU_FAULT", fault).output().unwrap();
+    let stdout = String::from_utf8(output.stdout).unwrap();
+    assert!(!output.status.success() && stdout.contains("Validation Error"), "{stdout}");
+}
