@@ -248,7 +248,6 @@ fn a_pinch_zooms_about_as_far_as_the_fingers_move() {
         let [left, right] = [0, 1000].map(|x| camera.pixel_of(cellwright::Point::new(x, 0))[0]);
         (right - left) / 1000.0
     };
-    tester.state_mut().lookout.zoom(10);
     let before = pixels_per_cell(&tester);
     (0..35).for_each(|_| tester.event(Event::Zoom(1.02)));
     settle(&mut tester);
