@@ -125,7 +125,14 @@ impl Failover {
         let Some(start_cpu) = self.start_cpu.take_if(|_| self.journal.is_some()) else {
             return Err(error);
         };
-        let started = start_cpu(&error);
+        let lost = self.journal.iter().flatten().map(|entry| match entry {
+            Entry::Advance { generations, .. } => *generations,
+            _ => 0,
+        });
+        let started = start_cpu(&match lost.sum::<u128>() {
+            0 => error,
+            lost => Error::device(format_args!("{error}; {lost} generations must be run again")),
+        });
         // Without a CPU engine, the journal must not be replayed on the GPU's cells.
         self.engine = started.inspect_err(|_| self.journal = None)?;
         Ok(())

@@ -187,7 +187,7 @@ pub enum Tune {
     /// During a run that is long enough.
     #[default]
     WhenRepaid,
-    /// Before the run.
+    /// Before the first generation.
     AtOnce,
     /// The guess for the adapter stays, and no earlier verdict is used.
     Never,

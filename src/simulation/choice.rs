@@ -92,8 +92,19 @@ impl Starter {
         if self.options.engine != EngineKind::Auto {
             return self.start_kind(self.options.engine, field);
         }
-        let Some(gpu) = self.try_the_gpu(field, population)? else {
-            return self.start_on_the_cpu(field, population);
+        let gpu = match self.try_the_gpu(field, population)? {
+            Some(gpu) => gpu,
+            None => match self.start_on_the_cpu(field, population) {
+                // However short the run, a GPU may hold a board that the host cannot.
+                Err(refusal)
+                    if refusal.kind() == ErrorKind::TooLarge
+                        && !self.is_infinite
+                        && self.may_use_the_gpu() =>
+                {
+                    self.prepared_gpu_engine(field).map_err(|_| refusal)?.0
+                }
+                outcome => return outcome,
+            },
         };
         if self.options.keeps_no_journal {
             return Ok(gpu);
@@ -107,17 +118,19 @@ impl Starter {
         Ok(Box::new(Failover::new(gpu, field.rect, self.transition.planes(), start_cpu)))
     }
 
+    fn may_use_the_gpu(&self) -> bool {
+        self.gpu_failure.get().is_none()
+            && (self.options.adapter.is_some() || !self.options.spares_the_gpu)
+    }
+
     /// An engine on the GPU, if `auto` should use it and it works. An adapter that was named is used for
     /// any board, and it is an error if it is missing or too small.
     fn try_the_gpu(&mut self, field: Field, population: u128) -> Result<Option<Box<dyn Engine>>> {
         let transition = Arc::clone(&self.transition);
         let speeds = Speeds { transition: &transition, threads: self.options.threads };
         let is_named = self.options.adapter.is_some();
-        let may_repay = || {
-            !self.options.spares_the_gpu
-                && speeds.may_repay_a_gpu(field, self.updates_ahead(field, population))
-        };
-        if self.gpu_failure.get().is_some() || !(is_named || may_repay()) {
+        let may_repay = || speeds.may_repay_a_gpu(field, self.updates_ahead(field, population));
+        if !self.may_use_the_gpu() || !(is_named || may_repay()) {
             return Ok(None);
         }
         let (started, opens_it) =

@@ -23,8 +23,9 @@ const ASSUMED_UPDATES_PER_SECOND: f64 = 2e11;
 const ASSUMED_SECONDS_TO_START: f64 = 0.25;
 /// A GPU is opened for a run that would take the CPU this many times as long as the GPU takes to start.
 const RUN_TIME_PER_START: f64 = 2.0;
-/// Larger boards go by the timing of this many cells, since a GPU only gains on them.
-const MOST_TIMED_CELLS: u128 = 1 << 24;
+/// A GPU only gains as a board grows. So a large board is timed on the first of these numbers of cells, and
+/// on the second only if the GPU lost there.
+const MOST_TIMED_CELLS: [u128; 2] = [1 << 24, 1 << 28];
 /// Where a timing would wait for a slow compiler, the GPU gets the boards of this many cells and more.
 const FEWEST_UNTIMED_CELLS: u128 = 1 << 20;
 const SAMPLE: Duration = Duration::from_millis(10);
@@ -86,7 +87,11 @@ impl Speeds<'_> {
         if gpu.compiles_slowly() {
             return Ok(field.rect.area() >= FEWEST_UNTIMED_CELLS);
         }
-        let cells: u64 = 1 << field.rect.area().min(MOST_TIMED_CELLS).ilog2();
+        let [small, large] = MOST_TIMED_CELLS.map(|most| 1 << field.rect.area().min(most).ilog2());
+        Ok(self.gpu_wins(gpu, field, small)? || self.gpu_wins(gpu, field, large)?)
+    }
+
+    fn gpu_wins(&self, gpu: &Arc<Gpu>, field: Field, cells: u64) -> Result<bool> {
         let side = cells.isqrt().max(2 * u64::from(self.transition.range())).next_multiple_of(128);
         let field = field.sample(side, side);
         let key = (self.key(), gpu.identity(), side, field.join);

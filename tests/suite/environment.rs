@@ -3,10 +3,12 @@
 use std::path::Path;
 
 /// The layer prints any error or warning, and then ends the process with SIGTRAP. So no test can pass
-/// that misuses Vulkan, whatever it looks at itself.
+/// that misuses Vulkan, whatever it looks at itself. The one exception is a swapchain of the wrong size,
+/// which has had two names: X11 can resize a window at any moment, so no program can rule that out.
 const LAYER_SETTINGS: &str = "\
 khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG,VK_DBG_LAYER_ACTION_BREAK
 khronos_validation.report_flags = error,warn
+khronos_validation.message_id_filter = VUID-VkSwapchainCreateInfoKHR-imageExtent-01274,VUID-VkSwapchainCreateInfoKHR-pNext-07781
 khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
 ";
 

@@ -16,6 +16,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_forced_gpu_never_shows_cells_of_another_generation,
         the_self_check_catches_a_miscompiled_shader,
         the_command_warns_under_auto_and_fails_under_gpu,
+        a_sweep_of_kernels_goes_on_past_one_that_fails,
         a_board_answers_and_advances_while_its_kernel_compiles,
     )
 }
@@ -106,7 +107,10 @@ fn auto_gives_the_right_cells_on_the_plane_too() {
 fn auto_goes_on_from_a_copy_that_it_made_during_a_long_run() {
     // Seeds never settles, so a wrong generation cannot pass for the right one.
     let (gpu, rule) = (own_gpu(), "B2/S:T128,96");
-    let mut tested = Simulation::from_soup(&soup(), &auto_on(&gpu, rule).0).unwrap();
+    let (options, reasons) = auto_on(&gpu, rule);
+    // With a plan, the kernels are compiled before the time to the first copy starts to count.
+    let options = options.planned_generations(1 << 40);
+    let mut tested = Simulation::from_soup(&soup(), &options).unwrap();
     let mut judge = judge(rule);
     judge.restart_with_soup(&soup()).unwrap();
     let started = std::time::Instant::now();
@@ -115,6 +119,9 @@ fn auto_goes_on_from_a_copy_that_it_made_during_a_long_run() {
     }
     gpu.inject(Some(Fault::Loss(0)));
     tested.advance(16).unwrap();
+    let reason = reasons.lock().unwrap().concat();
+    let lost = reason.strip_suffix(" generations must be run again").expect(&reason);
+    assert!(lost.rsplit(' ').next().unwrap().parse::<u128>().unwrap() < tested.generation() - 16);
     judge.advance(tested.generation()).unwrap();
     assert_eq!(tested.engine(), EngineKind::Cpu);
     assert_same_board(&mut tested, &mut judge);
@@ -162,7 +169,11 @@ fn the_self_check_catches_a_miscompiled_shader() {
             "select(x - (width - 1), 2, x < 0)",
             "select(x - (width - 1), 1, x < 0)",
         ),
-        ("B3/S23:K200*,100", "return rim[rim_index(lane.texel_x, i32(y))]", "return Cells()"),
+        (
+            "B3/S23:K200*,100",
+            "rim_index(lane.texel_x, i32(y))",
+            "rim_index(lane.texel_x, i32(y) | 1)",
+        ),
         ("345/2/4:T256,100", "(*stage).cells = rows.second", "(*stage).cells = rows.first"),
         ("B3/S23:T256,100", "counter += GOLDEN", "counter += 1u"),
         ("B3/S23:T256,100", "vec2u(~y, y + 1u)", "vec2u(~y, y)"),
@@ -209,6 +220,17 @@ fn the_command_warns_under_auto_and_fails_under_gpu() {
         assert_eq!((status, stdout.as_str()), (1, ""), "{stderr}");
         assert!(stderr.contains("error: ") && stderr.contains(cause), "{stderr}");
     }
+}
+
+fn a_sweep_of_kernels_goes_on_past_one_that_fails() {
+    let folder = Folder::new();
+    let kernels = "--kernel barrier32-multiplied-2,barrier32-plain-2";
+    let mut command =
+        folder.command(&format!("bench --engine gpu --size 256 --depth 2 -g 4 {kernels}"));
+    let fault = "miscompile|sum.high * strips.minus_two|sum.high";
+    let (status, stdout, stderr) = finish(command.env("CELLWRIGHT_GPU_FAULT", fault));
+    assert!(status == 1 && stderr.contains("barrier32-multiplied-2: "), "{stderr}");
+    assert!(stdout.contains("barrier32-plain-2") && !stdout.contains("multiplied"), "{stdout}");
 }
 
 fn a_board_answers_and_advances_while_its_kernel_compiles() {

@@ -70,3 +70,6 @@ template <> struct texture2d_array<uint, access::write> {
 };
 
 }  // namespace metal
+
+// Metal also has its vectors outside the namespace.
+using metal::uint2;

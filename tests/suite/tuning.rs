@@ -16,8 +16,10 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_verdict_is_used_by_later_runs,
         a_damaged_or_unwritable_cache_is_harmless,
     );
-    tests
-        .extend(crate::tests!([Need::SoftwareAdapter] => auto_goes_by_the_timings_of_both_engines));
+    tests.extend(crate::tests!([Need::SoftwareAdapter] =>
+            auto_goes_by_the_timings_of_both_engines,
+            auto_gives_the_gpu_a_board_that_the_cpu_cannot_hold,
+    ));
     tests
 }
 
@@ -158,4 +160,10 @@ fn auto_goes_by_the_timings_of_both_engines() {
     });
     assert_eq!(run(1024, 1_000_000), untimed_cpu);
     assert_eq!(run(1024, 2_000_000), untimed_gpu);
+}
+
+fn auto_gives_the_gpu_a_board_that_the_cpu_cannot_hold() {
+    // The CPU would need 67 GB for this thin board, and the GPU needs 250 MB.
+    let run = "run --size 1000000000x1 --cells 5 -g 0";
+    assert_eq!(Machine(Folder::new()).run(run, "disguise").0["population"], 5);
 }

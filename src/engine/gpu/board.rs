@@ -1,7 +1,9 @@
 //! The two textures of a board, and the plumbing that every shader on them shares.
 //!
-//! All work on a board is submitted here, and ends with `shaders/receipt.wgsl`. So whatever is read back
-//! comes with proof that no earlier submission was lost.
+//! All work on a board is submitted here, with `shaders/receipt.wgsl`. So whatever is read back comes with
+//! proof that no earlier submission was lost. On Metal each pass, and each run of copies between passes, is
+//! a command buffer that can fail alone. So a receipt is made in the same pass as the work, and is copied
+//! together with the bytes that it vouches for.
 
 use super::layout::{Layout, texture_bytes};
 use super::pace::Pace;
@@ -96,33 +98,29 @@ impl Board {
         self.serial.get()
     }
 
-    fn record_receipt(&self, encoder: &mut wgpu::CommandEncoder) {
-        self.receipt_kernel.dispatch(&mut encoder.begin_compute_pass(&Default::default()), 0, 1);
+    fn record_pass(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        record: impl FnOnce(&mut wgpu::ComputePass),
+    ) {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        record(&mut pass);
+        self.receipt_kernel.dispatch(&mut pass, 0, 1);
     }
 
-    /// Submits commands that nobody waits for. If they are lost, the next wait fails.
-    pub fn enqueue(&self, groups: Range<u32>, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
-        self.next_batch(groups);
+    /// Submits commands that nobody waits for. If the submission is lost, the next wait fails.
+    pub fn enqueue(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        self.next_batch(0..0);
         self.gpu.submit(|encoder| {
             record(encoder);
-            self.record_receipt(encoder);
+            self.record_pass(encoder, |_| ());
         });
     }
 
-    fn start(
-        &self,
-        groups: Range<u32>,
-        size: u64,
-        record: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Readback {
-        self.gpu.start_readback(
-            size,
-            (&self.receipts, self.next_batch(groups)),
-            |encoder, buffer| {
-                record(encoder, buffer);
-                self.record_receipt(encoder);
-            },
-        )
+    /// Like [`submit`](Self::submit), for a pass that nobody waits for.
+    pub fn enqueue_pass(&self, groups: Range<u32>, record: impl FnOnce(&mut wgpu::ComputePass)) {
+        self.next_batch(groups);
+        self.gpu.submit(|encoder| self.record_pass(encoder, record));
     }
 
     /// Submits one compute pass, in which the shaders see `groups` as their batch.
@@ -131,9 +129,8 @@ impl Board {
         groups: Range<u32>,
         record: impl FnOnce(&mut wgpu::ComputePass),
     ) -> Readback {
-        self.start(groups, 0, |encoder, _| {
-            record(&mut encoder.begin_compute_pass(&Default::default()))
-        })
+        let receipt = (&self.receipts, self.next_batch(groups));
+        self.gpu.start_readback(0, receipt, |encoder, _| self.record_pass(encoder, record))
     }
 
     pub fn wait(&self, readback: Readback) -> Result<()> {
@@ -149,7 +146,12 @@ impl Board {
         use_bytes: impl FnOnce(&[u8]) -> T,
     ) -> Result<T> {
         self.check()?;
-        self.gpu.finish_readback(self.start(0..0, size, record), use_bytes)
+        let receipt = (&self.receipts, self.next_batch(0..0));
+        let readback = self.gpu.start_readback(size, receipt, |encoder, buffer| {
+            self.record_pass(encoder, |_| ());
+            record(encoder, buffer);
+        });
+        self.gpu.finish_readback(readback, use_bytes)
     }
 
     pub fn download_value<T: bytemuck::Pod>(&self, source: &wgpu::Buffer) -> Result<T> {
@@ -167,7 +169,8 @@ impl Board {
 
     /// Makes all later use of the board fail, since its cells belong to no known generation.
     pub fn condemn(&self, error: Error) -> Error {
-        self.failure.get_or_init(|| error).clone()
+        // Whatever the cause was, the cure is another engine.
+        self.failure.get_or_init(|| Error::device(error)).clone()
     }
 
     pub fn check(&self) -> Result<()> {

@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 const AIM: Duration = Duration::from_millis(8);
 /// Longer than a frame, since a submission can wait that long behind the window's own.
 const TOLERATED: Duration = Duration::from_millis(24);
-const FASTEST_GROWTH: f64 = 4.0;
+const FASTEST_GROWTH: u64 = 4;
+/// A hurried submission is this many times shorter.
+const HURRY: u64 = 4;
 
 /// How much of one kind of work to submit at once, in texels visited.
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +36,13 @@ impl Pace {
     /// should end between one frame and the next.
     pub fn hurried(items: u64, deadline: Instant) -> u64 {
         let is_near = deadline.saturating_duration_since(Instant::now()) < 2 * AIM;
-        if is_near { items.div_ceil(4) } else { items }
+        if is_near { items.div_ceil(HURRY) } else { items }
     }
 
     pub fn record(&mut self, texels: u64, took: Duration) {
-        let fitting = (texels as f64 * AIM.div_duration_f64(took).min(FASTEST_GROWTH)) as u64;
+        // One timing can be far too short, so it is trusted only so far. It may be of a hurried submission.
+        let most = FASTEST_GROWTH * (HURRY * texels).min(self.texels.max(texels));
+        let fitting = most.min((texels as f64 * AIM.div_duration_f64(took)) as u64);
         let floor = if took > TOLERATED { self.least } else { self.texels };
         self.texels = fitting.max(floor);
     }
@@ -66,15 +70,29 @@ impl Pace {
 mod tests {
     use super::*;
 
+    /// How long a submission takes after a dozen of them, on a GPU that needs 50 µs to start each.
+    fn settled_time(pace: &mut Pace, texels_per_second: f64, deadline: Instant) -> Duration {
+        let mut took = Duration::ZERO;
+        for _ in 0..12 {
+            let texels = 70_000 * Pace::hurried(pace.items(70_000), deadline);
+            took = Duration::from_secs_f64(50e-6 + texels as f64 / texels_per_second);
+            pace.record(texels, took);
+        }
+        took
+    }
+
     #[test]
     fn submissions_settle_at_a_few_milliseconds_when_the_speed_changes() {
         let mut pace = Pace::new(AdapterKind::Discrete);
         for texels_per_second in [3e11, 1e8, 5e9] {
-            let took = |texels: u64| Duration::from_secs_f64(texels as f64 / texels_per_second);
-            for _ in 0..12 {
-                pace.record(pace.items(1), took(pace.items(1)));
-            }
-            assert!((AIM / 2..=TOLERATED).contains(&took(pace.items(1))), "{texels_per_second}");
+            let took = settled_time(&mut pace, texels_per_second, crate::engine::far_future());
+            assert!((AIM / 2..=TOLERATED).contains(&took), "{texels_per_second}: {took:?}");
         }
+    }
+
+    #[test]
+    fn a_fast_gpu_is_filled_even_if_every_deadline_is_near_as_in_the_window() {
+        let took = settled_time(&mut Pace::new(AdapterKind::Discrete), 3e11, Instant::now());
+        assert!((AIM / 5..=AIM / 3).contains(&took), "{took:?}");
     }
 }

@@ -74,7 +74,7 @@ impl Photographer {
         let top = blocks.first[1];
         self.pace.run(blocks.end[1] - top, texels_each, |rows| {
             let rows = top + rows.start..top + rows.end;
-            board.enqueue(0..0, |encoder| fill(encoder, &target, rows, &self.pipeline, &bindings));
+            board.enqueue(|encoder| fill(encoder, &target, rows, &self.pipeline, &bindings));
             board.confirm()
         })?;
         Ok(Picture { viewport, counts: Counts::Device(gpu.clone(), image) })

@@ -13,28 +13,30 @@ enum Round {
     Workgroup,
     Gates,
     RowsPerTurn,
-    CoarseHeight,
+    CoarseHeight { first_step: i32 },
     FineHeight,
 }
 
-/// The depth comes up twice, since the rounds between change how many registers a stage takes.
-const ROUNDS: [Round; 7] = [
+/// The depth comes up twice, since the rounds between change how many registers a stage takes. The
+/// coarse heights take two rounds, so that the shortest run that is tuned can finish one.
+const ROUNDS: [Round; 8] = [
     Round::Depth,
     Round::Workgroup,
     Round::Gates,
     Round::RowsPerTurn,
     Round::Depth,
-    Round::CoarseHeight,
+    Round::CoarseHeight { first_step: 0 },
+    Round::CoarseHeight { first_step: COARSE_STEPS },
     Round::FineHeight,
 ];
-pub const ROUNDS_BEFORE_HEIGHTS: usize = ROUNDS.len() - 2;
+pub const ROUNDS_BEFORE_HEIGHTS: usize = ROUNDS.len() - 3;
 
 /// A GPU runs workgroups in waves, and a pass whose last wave is nearly empty wastes most of that wave's
 /// time. wgpu does not say how many workgroups make a wave. So each design is timed on strips of several
 /// heights, and the last rounds try many more.
 const HEIGHTS_FOR_A_DESIGN: [f64; 4] = [1.0, 0.75, 1.2, 1.5];
 const COARSE_STEP: f64 = 1.04;
-const COARSE_STEPS: i32 = 38;
+const COARSE_STEPS: i32 = 19;
 const FINE_STEPS: i32 = 6;
 /// The faster of the timings counts, since a stall only ever adds time.
 const TIMINGS_PER_PLAN: usize = 2;
@@ -97,12 +99,20 @@ impl Choices {
                 at_several_heights(designs(|own, Design { gates, .. }| Design { gates, ..own }))
             }
             Round::RowsPerTurn => {
-                at_several_heights(designs(|own, Design { rows_per_turn, .. }| Design {
-                    rows_per_turn,
-                    ..own
-                }))
+                let mut plans =
+                    designs(|own, Design { rows_per_turn, .. }| Design { rows_per_turn, ..own });
+                // A longer turn takes more registers, and may win only with fewer stages.
+                if self.fixed.depth.is_none() && best.depth > 2 {
+                    let others = plans.iter().filter(|&&plan| plan != best);
+                    plans.extend(
+                        others
+                            .map(|&plan| Plan { depth: best.depth - 2, ..plan })
+                            .collect::<Vec<_>>(),
+                    );
+                }
+                at_several_heights(plans)
             }
-            Round::CoarseHeight => (0..COARSE_STEPS)
+            Round::CoarseHeight { first_step } => (first_step..first_step + COARSE_STEPS)
                 .map(|step| with_rows(best, self.usual_rows, COARSE_STEP.powi(step)))
                 .collect(),
             // The best height is the lowest that needs no further wave.
@@ -231,6 +241,17 @@ mod tests {
         });
         assert_eq!((best.design.to_string().as_str(), best.depth), ("shuffle32-multiplied-4", 6));
         assert!((500..=504).contains(&best.strip_rows), "{best:?}");
+    }
+
+    #[test]
+    fn a_longer_turn_is_found_though_it_spills_at_the_best_depth_of_a_short_one() {
+        let best =
+            winner(Tuning::default(), |plan| match (plan.design.rows_per_turn, plan.depth) {
+                (2, 8) => 1.0,
+                (4, 6) => 1.2,
+                _ => 0.9,
+            });
+        assert_eq!((best.design.rows_per_turn, best.depth), (4, 6));
     }
 
     #[test]

@@ -99,8 +99,8 @@ impl Pair {
         })
     }
 
-    /// Fills both boards with stripes of many densities, sprinkled with the rule's other states. A part of
-    /// the left half stays empty, so that it sleeps.
+    /// Fills both boards with stripes of many densities, sprinkled with the rule's other states. Some rows
+    /// stay empty, so that whole workgroups sleep.
     fn populate(&mut self, transition: &Transition) -> Result<()> {
         const STRIPES: u32 = 12;
         const MOST_OTHER_STATES: usize = 6;
@@ -122,8 +122,8 @@ impl Pair {
         for state in other_states.step_by(stride) {
             paint(whole, u32::MAX / 16, state as u8)?;
         }
-        let (width, height) = (whole.width.div_ceil(2), whole.height.div_ceil(2));
-        paint(Rect::new(whole.x, whole.y + height as i64 / 2, width, height), u32::MAX, 0)?;
+        let rows = (2 * whole.height).div_ceil(5);
+        paint(Rect::new(whole.x, whole.y + rows as i64, whole.width, rows), u32::MAX, 0)?;
         self.cpu.read(whole, &mut |band| transfer::paint(&self.board, band, true))
     }
 

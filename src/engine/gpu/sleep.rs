@@ -118,7 +118,7 @@ impl Sleep {
 }
 
 fn clear<'a>(board: &Board, buffers: impl IntoIterator<Item = &'a wgpu::Buffer>) {
-    board.enqueue(0..0, |encoder| {
+    board.enqueue(|encoder| {
         buffers.into_iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None))
     });
 }

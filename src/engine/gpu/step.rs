@@ -332,10 +332,6 @@ impl Stepper for BlockStepper {
     }
 
     fn prepare(&mut self, board: &Board, generations: u128) -> Result<()> {
-        while self.tune == Tune::AtOnce && self.has_tuning_to_do() {
-            self.board_was_edited();
-            self.tune(board, far_future())?;
-        }
         while let Err(error) = self.compile(board, &self.variants_for(generations)) {
             self.go_back(board, error)?;
         }
@@ -350,6 +346,11 @@ impl Stepper for BlockStepper {
         deadline: Instant,
     ) -> Result<()> {
         self.target = from + *left;
+        // Not in `prepare`, when the board is still empty: a GPU can clock higher on zeros.
+        while self.tune == Tune::AtOnce && self.has_tuning_to_do() {
+            self.board_was_edited();
+            self.tune(board, far_future())?;
+        }
         loop {
             if self.tuning_is_due(*left) {
                 self.tune(board, Instant::now())?;

@@ -47,7 +47,8 @@ impl Tuner {
     pub fn new(subject: &Subject, layout: &Layout, guess: Plan, tuning: Tuning) -> Self {
         let choices = Choices {
             designs: Design::all(&subject.gpu),
-            deepest: deepest_pass(&subject.transition, subject.field),
+            // A far deeper kernel would spill its registers, and take long to compile.
+            deepest: deepest_pass(&subject.transition, subject.field).min(2 * guess.depth),
             usual_rows: guess.strip_rows,
             fixed: tuning,
         };

@@ -107,8 +107,7 @@ impl WideStepper {
 
     fn enqueue(&self, board: &Board) {
         let Parcels { range, width_in_texels, rows, strip_rows, .. } = self.parcels;
-        board.enqueue(self.next_parcel..self.next_parcel + 1, |encoder| {
-            let commands = &mut encoder.begin_compute_pass(&Default::default());
+        board.enqueue_pass(self.next_parcel..self.next_parcel + 1, |commands| {
             self.marks.dispatch(commands, board.current, rows + 2 * range);
             self.count.dispatch(commands, board.current, rows / strip_rows * width_in_texels);
         })

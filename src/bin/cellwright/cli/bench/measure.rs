@@ -1,6 +1,6 @@
 //! Timing one engine on one board, and checking that it computed the right thing.
 
-use cellwright::internal::Tuning;
+use cellwright::internal::{Tune, Tuning};
 use cellwright::{EngineKind, Options, Result, Simulation, Soup, Summary};
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -48,6 +48,9 @@ impl Trial {
             &soup,
             &self.options.clone().engine(self.engine).tuning(self.tuning),
         )?;
+        if self.tuning.tune == Tune::AtOnce {
+            simulation.advance(1)?;
+        }
         let Tuning { kernel, depth, strip_rows, .. } = simulation.tuning();
         let pass = u128::from(depth.unwrap_or(1));
         let area = simulation.grid().size().map_or(0, |size| size.area());

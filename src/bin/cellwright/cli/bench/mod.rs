@@ -9,7 +9,7 @@ use anyhow::ensure;
 use cellwright::internal::{
     Design, Gpu, MAX_DEPTH, Tune, Tuning, choose_adapter, new_instance, simd_levels, thread_limit,
 };
-use cellwright::{AdapterKind, Edges, EngineKind, Options, Rule, Size};
+use cellwright::{AdapterKind, Edges, EngineKind, ErrorKind, Options, Rule, Size};
 use measure::{Judgements, Measurement, Trial};
 use std::num::NonZero;
 use std::sync::Arc;
@@ -113,13 +113,22 @@ impl Bench {
                 "equals"
             ))?;
         }
-        let (mut rows, mut judgements) = (Vec::new(), Judgements::default());
+        let (mut rows, mut judgements, mut failures) = (Vec::new(), Judgements::default(), 0);
         let subjects =
             engines.iter().flat_map(|&engine| self.rule.iter().map(move |rule| (engine, rule)));
         for trial in
             subjects.flat_map(|(engine, rule)| self.trials(engine, rule, gpu.as_ref(), &tunings))
         {
-            let (measurement, simulation) = trial.measure(&mut judgements)?;
+            let (measurement, simulation) =
+                match (trial.measure(&mut judgements), trial.tuning.kernel) {
+                    // A driver may get one kernel wrong, and the others are still worth timing.
+                    (Err(error), Some(kernel)) if error.kind() == ErrorKind::Device => {
+                        console::note(format_args!("warning: {kernel}: {error}"));
+                        failures += 1;
+                        continue;
+                    }
+                    (outcome, _) => outcome?,
+                };
             let engine = simulation.engine();
             let is_fast = matches!(engine, EngineKind::Gpu | EngineKind::Cpu);
             let mut row = Row {
@@ -151,6 +160,7 @@ impl Bench {
         if self.json {
             console::print(serde_json::json!({ "results": rows }))?;
         }
+        ensure!(failures == 0, "{failures} of the rows could not be timed");
         Ok(())
     }
 
