@@ -189,6 +189,8 @@ fn the_self_check_catches_a_miscompiled_shader() {
         let forced = options(rule).engine(EngineKind::Gpu).gpu(Arc::clone(&gpu));
         let error = run(&forced).expect_err(new).to_string();
         assert!(error.contains("self-check") || error.contains("cannot compile"), "{error}");
+        drop(forced);
+        assert!(Arc::strong_count(&gpu) == 1 || gpu.compiles_slowly(), "a thread keeps the device");
 
         let (auto, reasons) = auto_on(&gpu, rule);
         let mut judge = run(&options(rule).engine(EngineKind::Cpu)).unwrap();

@@ -47,7 +47,10 @@ impl Compiler {
                 }
             }
         };
-        *job = Job::Done(outcome.clone());
+        if let Job::Running(_, thread) = std::mem::replace(job, Job::Done(outcome.clone())) {
+            // A thread that outlived the board would close the device, perhaps while the process ends.
+            _ = thread.join();
+        }
         outcome.map(Some)
     }
 }
