@@ -193,9 +193,10 @@ fn without_an_adapter_or_display_the_cpu_still_runs() {
     let bare = |arguments| {
         // Linux has no Metal, so this leaves wgpu with no back end.
         let mut command = folder.command(arguments);
+        // Only a browser has this back end.
         finish(
             command
-                .env("WGPU_BACKEND", "metal")
+                .env("WGPU_BACKEND", "webgpu")
                 .env_remove("DISPLAY")
                 .env_remove("WAYLAND_DISPLAY"),
         )
