@@ -13,6 +13,7 @@
 mod analysis;
 mod cache;
 mod cluster;
+mod count;
 mod device;
 mod engine;
 mod error;
@@ -43,13 +44,18 @@ pub use view::{Framing, Recorder, Theme};
 pub mod internal {
     pub use crate::analysis::{Ledger, Verdict, Watch};
     pub use crate::cluster::{Cluster, Share, Work, launched_ranks};
+    pub use crate::count::parse_count;
     pub use crate::device::{Fault, Gpu, choose_adapter, new_instance};
     pub use crate::engine::cpu::{simd_levels, thread_limit};
     pub use crate::engine::gpu::{design::Design, shaders::engine_shaders};
     pub use crate::engine::picture::{Picture, Viewport};
     pub use crate::engine::{MAX_DEPTH, Tune, Tuning};
     pub use crate::error::suggestion;
-    pub use crate::format::{Input, atomic::check_early, encode, is_apgcode};
+    pub use crate::format::{
+        Input,
+        atomic::{check_early, target_of},
+        encode, is_apgcode,
+    };
     pub use crate::pattern::turn::Turn;
     pub use crate::simulation::Monitor;
     pub use crate::view::{

@@ -4,7 +4,7 @@ use super::unwritable;
 use crate::error::{Error, Result};
 use atomic_write_file::AtomicWriteFile;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Before any work has been done, a path that cannot be written is bad input.
 pub fn check_early(path: &Path) -> Result<()> {
@@ -18,9 +18,23 @@ pub fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) 
     file.commit().map(|()| written).map_err(unwritable)
 }
 
+/// The one name of the file that a write to `path` reaches, even if that file does not exist yet.
+pub fn target_of(path: &Path) -> PathBuf {
+    let yet_to_be_made = || {
+        let whole = std::path::absolute(path).ok()?;
+        let folder = whole.parent()?.canonicalize().ok()?;
+        Some(match path.read_link() {
+            // A loop of links gives an error here, so the recursion ends.
+            Ok(link) if !path.try_exists().ok()? => target_of(&folder.join(link)),
+            _ => folder.join(whole.file_name()?),
+        })
+    };
+    path.canonicalize().ok().or_else(yet_to_be_made).unwrap_or_else(|| path.into())
+}
+
 pub fn begin(path: &Path) -> Result<AtomicWriteFile> {
     // A rename would replace a link instead of its target, and would ignore a file's permissions.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let target = target_of(path);
     match target.metadata() {
         Ok(found) if !found.is_file() => Err(Error::output("it is not a regular file")),
         Ok(found) if found.permissions().readonly() => Err(Error::output("it is read-only")),

@@ -97,16 +97,18 @@ impl Size {
 impl FromStr for Size {
     type Err = Error;
 
-    /// Reads `WxH`, or one number for a square.
+    /// Reads `WxH`, or one number for a square. A side may be written like `1e3` or `2^10`.
     fn from_str(text: &str) -> Result<Self> {
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         let side = |digits: &str| {
-            digits.trim().replace('_', "").parse().map_err(|_| {
-                Error::bad_input(format_args!(
-                    "{} is not a size; write WIDTHxHEIGHT, such as 1920x1080, or one number",
-                    quote(text)
-                ))
-            })
+            crate::count::parse_count(digits).and_then(|side| side.try_into().ok()).ok_or_else(
+                || {
+                    Error::bad_input(format_args!(
+                        "{} is not a size; write WIDTHxHEIGHT, such as 1920x1080, or one number",
+                        quote(text)
+                    ))
+                },
+            )
         };
         Self::new(side(width)?, side(height)?)
     }

@@ -12,6 +12,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_damaged_or_foreign_checkpoint_is_refused_and_kept,
         a_vast_tree_is_not_listed_into_a_checkpoint,
         a_released_checkpoint_resumes,
+        a_second_run_is_refused_the_files_of_the_first,
     )
 }
 
@@ -35,6 +36,19 @@ fn a_killed_run_ends_on_the_same_digest() {
     assert!(notes.contains(&format!("resuming from generation {reached}")), "{notes}");
     let whole = folder.report(&format!("{board} -g {last} --seed {}", resumed["seed"]));
     assert_eq!(resumed["digest"], whole["digest"]);
+}
+
+fn a_second_run_is_refused_the_files_of_the_first() {
+    let (folder, run) = (Folder::new(), "run --size 200 --rule B2/S --seed 1");
+    folder.kill_when(&format!("{run} -g 1e15 --stats s.csv {SAVING_OFTEN}"), || {
+        let is_running = folder.path().join("c.cwb").exists();
+        for file in ["--stats ./s.csv", "--checkpoint c.cwb"].into_iter().filter(|_| is_running) {
+            folder.refuses(&format!("{run} -g 5 {file}"), "another run is writing it");
+        }
+        is_running
+    });
+    folder.report(&format!("{run} -g 5 --stats s.csv"));
+    assert!(!folder.path().join(".s.csv.lock").exists());
 }
 
 fn rows_after_the_checkpoint_are_not_repeated() {

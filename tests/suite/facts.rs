@@ -42,7 +42,8 @@ fn knows_the_facts(engine: EngineKind) {
 
     // The only cell of a torus is each of its own eight neighbours.
     for (rule, population) in [("B/S8", 1), ("B/S01234567", 0)] {
-        let options = board(engine, 1, 1, Edges::Wrap).rule(rule.parse().ok());
+        let options =
+            board(engine, 1, 1, Edges::Wrap).rule(rule.parse::<cellwright::Rule>().unwrap());
         assert_eq!(population_after(&mut start("o!", &options), 1), population);
     }
 }
@@ -122,7 +123,8 @@ fn a_pattern_can_be_built_in_any_rule_and_read_back() {
 fn long_work_can_be_cancelled() {
     let looks = std::sync::atomic::AtomicU32::new(0);
     let is_cancelled = move || looks.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 3;
-    let options = board(EngineKind::Cpu, 200, 200, Edges::Wrap).rule("Seeds".parse().ok());
+    let options = board(EngineKind::Cpu, 200, 200, Edges::Wrap)
+        .rule("Seeds".parse::<cellwright::Rule>().unwrap());
     let mut chaos =
         Simulation::from_soup(&Soup::default(), &options.cancel_when(is_cancelled)).unwrap();
     assert_eq!(chaos.run_until_stable(1 << 100).unwrap_err().kind(), ErrorKind::Cancelled);

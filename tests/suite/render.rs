@@ -126,7 +126,8 @@ fn every_engine_and_format_gives_the_same_image() {
 
 fn each_state_has_a_colour_of_its_own() {
     for rule in ["LifeHistory", "WireWorld", "345/2/9"] {
-        let options = board(EngineKind::Gpu, 13, 9, Edges::Dead).rule(rule.parse().ok());
+        let options = board(EngineKind::Gpu, 13, 9, Edges::Dead)
+            .rule(rule.parse::<cellwright::Rule>().unwrap());
         let mut simulation = Simulation::empty(&options).unwrap();
         let cell_in = |state: u16| Point::new(i64::from(state) - 5, 0);
         let states = 0..simulation.rule().states();
@@ -178,7 +179,8 @@ fn a_saved_picture_has_the_colours_of_the_window() {
         ("345/2/9", Theme::Dark, 512),
         ("345/2/9", Theme::Light, 128),
     ] {
-        let options = board(EngineKind::Gpu, 600, 600, Edges::Wrap).rule(rule.parse().ok());
+        let options = board(EngineKind::Gpu, 600, 600, Edges::Wrap)
+            .rule(rule.parse::<cellwright::Rule>().unwrap());
         let mut simulation = Simulation::from_soup(&Soup::default().seeded(1), &options).unwrap();
         simulation.advance(10).unwrap();
         let (region, block) =

@@ -75,7 +75,10 @@ impl Subject {
         };
         [self.engine, EngineKind::Sparse].map(|engine| {
             let options = board(engine, scene.size[0], scene.size[1], scene.edges);
-            Simulation::empty(&options.rule(rule.parse().ok()).tuning(tuning)).unwrap()
+            Simulation::empty(
+                &options.rule(rule.parse::<cellwright::Rule>().unwrap()).tuning(tuning),
+            )
+            .unwrap()
         })
     }
 }
@@ -167,8 +170,8 @@ fn gpu_does_no_work_on_a_quiet_board() {
 
 /// A block grows until it fills the board, which is one busy workgroup until then.
 fn gpu_stops_watching_a_busy_board_and_starts_again() {
-    let options =
-        board(EngineKind::Gpu, 900, 8, Edges::Dead).rule("B12345678/S012345678".parse().ok());
+    let options = board(EngineKind::Gpu, 900, 8, Edges::Dead)
+        .rule("B12345678/S012345678".parse::<cellwright::Rule>().unwrap());
     let mut simulation = start("2o$2o!", &options);
     simulation.advance(400).unwrap();
     assert_eq!(simulation.population().unwrap(), 802 * 8);

@@ -14,6 +14,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_board_beyond_the_gpu_is_refused_and_the_gpu_still_works,
     );
     tests.extend(crate::tests!(NOTHING => a_kill_during_a_save_leaves_a_whole_file));
+    #[cfg(unix)]
+    tests.extend(crate::tests!(NOTHING => saving_through_a_link_writes_its_target));
     if cfg!(target_os = "linux") {
         tests.extend(crate::tests!([Need::OpenGl] => opengl_gives_the_same_cells));
         tests.extend(
@@ -30,7 +32,8 @@ fn modest_gpu() -> Arc<Gpu> {
 
 fn assert_right(gpu: &Arc<Gpu>, rule: &str, width: u64, height: u64) {
     let [mut got, mut wanted] = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| {
-        let options = board(engine, width, height, Edges::Wrap).rule(rule.parse().ok());
+        let options = board(engine, width, height, Edges::Wrap)
+            .rule(rule.parse::<cellwright::Rule>().unwrap());
         let soup = Soup::default().seeded(1);
         let mut simulation = Simulation::from_soup(&soup, &options.gpu(Arc::clone(gpu))).unwrap();
         scatter(&mut simulation, Rect::new(-9, -9, 20, 20), 0.5, 1);
@@ -112,7 +115,7 @@ fn a_full_disk_is_an_error_and_costs_no_old_file() {
         if name.starts_with("old") {
             folder.write(name, R_PENTOMINO);
         }
-        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {arguments} {name}");
+        let script = format!("ulimit -f 1; exec \"$0\" {arguments} {name}");
         let mut shell = Command::new("sh");
         shell.args(["-c", &script]).arg(cellwright().get_program()).current_dir(folder.path());
         let (status, _, stderr) = finish(&mut shell);
@@ -121,6 +124,27 @@ fn a_full_disk_is_an_error_and_costs_no_old_file() {
         let files = folder.path().read_dir().unwrap().map(|file| file.unwrap().file_name());
         assert_eq!(files.filter(|file| file != name).count(), 2, "{name}");
     }
+}
+
+#[cfg(unix)]
+fn saving_through_a_link_writes_its_target() {
+    let folder = Folder::new();
+    let at = |name: &str| folder.path().join(name);
+    std::fs::create_dir(at("deep")).unwrap();
+    for (link, target) in
+        [("a.rle", "deep/b.rle"), ("deep/b.rle", "c.rle"), ("loop.rle", "loop.rle")]
+    {
+        std::os::unix::fs::symlink(target, at(link)).unwrap();
+    }
+    // The target is missing the first time, and there the second.
+    for pattern in ["glider.rle", "r.rle"] {
+        let saved = folder.report(&format!("run {pattern} -g 0 -o a.rle"));
+        assert_eq!(folder.report("run deep/c.rle -g 0")["digest"], saved["digest"]);
+        assert!(at("a.rle").is_symlink() && at("deep/b.rle").is_symlink());
+        let [made, usual] = ["deep/c.rle", "r.rle"].map(|name| at(name).metadata().unwrap());
+        assert_eq!(made.permissions(), usual.permissions());
+    }
+    folder.refuses("run r.rle -g 0 -o loop.rle", "loop.rle");
 }
 
 fn a_board_beyond_the_limit_of_ulimit_is_refused() {

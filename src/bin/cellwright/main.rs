@@ -17,6 +17,9 @@ fn main() -> ExitCode {
         // SAFETY: there is no other thread yet.
         unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
+    // With a handler, a write past `ulimit -f` fails as on a full disk, and does not end the process.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
     start_logging();
     // An error is shown before the other ranks are dismissed.
     match cli::Crew::join() {

@@ -4,20 +4,8 @@ use cellwright::Soup;
 use std::num::NonZero;
 use std::time::Duration;
 
-/// Reads `1000`, `1_000`, `1e6`, `2.5e3` or `2^40`, exactly.
 pub fn count(text: &str) -> Result<u128, String> {
-    let parse = |text: &str| {
-        if let Some((base, exponent)) = text.split_once('^') {
-            return base.parse::<u128>().ok()?.checked_pow(exponent.parse().ok()?);
-        }
-        let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else {
-            return text.parse().ok();
-        };
-        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
-        format!("{whole}{fraction}").parse::<u128>().ok()?.checked_mul(10_u128.checked_pow(zeros)?)
-    };
-    parse(&text.replace('_', ""))
+    cellwright::internal::parse_count(text)
         .ok_or_else(|| "write a whole number below 2^128, such as 1000, 1_000, 1e6 or 2^40".into())
 }
 
@@ -53,6 +41,7 @@ pub fn densities(text: &str) -> Result<Vec<f64>, String> {
 
 /// Reads `0.37` or `37%`.
 pub fn soup_of_density(text: &str) -> Result<Soup, String> {
+    let text = text.trim();
     // Moving the decimal point in the text makes 37% the very same number as 0.37.
     let decimal =
         text.strip_suffix('%').map_or(text.into(), |percent| format!("{}e-2", percent.trim()));
@@ -109,8 +98,15 @@ mod tests {
     }
 
     #[test]
+    fn the_sides_of_a_board_are_counts() {
+        let size = |text: &str| text.parse::<cellwright::Size>().ok();
+        assert_eq!(size(" 2^6 x 1e2"), Some(cellwright::Size::new(64, 100).unwrap()));
+        assert_eq!(["2^64", "1.5e0", "1e2x"].map(size), [None; 3]);
+    }
+
+    #[test]
     fn a_range_has_the_densities_that_a_person_would_type() {
-        assert_eq!(densities("0.1:40%:0.1"), Ok(vec![0.1, 0.2, 0.3, 0.4]));
+        assert_eq!(densities(" 0.1:40% :0.1"), Ok(vec![0.1, 0.2, 0.3, 0.4]));
         for text in ["0.1:0.5", "0.5:0.1:0.1", "0:1:0", "0:2:1", "0:1:1e-9"] {
             assert!(densities(text).is_err(), "{text}");
         }

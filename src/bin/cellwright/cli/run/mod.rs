@@ -8,6 +8,7 @@ mod stats;
 use super::board::{Board, DEFAULT_CAP, Source};
 use super::crew::Crew;
 use super::interrupt::Interrupt;
+use super::paths::FileLock;
 use super::picture::{self, Picture};
 use crate::console;
 use crate::numbers;
@@ -81,6 +82,8 @@ impl Run {
             crew.must_be_alone_for("--until-stable")?;
         }
         self.check_paths()?;
+        let lasting = self.stats.iter().chain(&self.checkpoint);
+        let _locks = lasting.map(|path| FileLock::take(path)).collect::<Result<Vec<_>, _>>()?;
         let (mut runner, last) = self.start(crew)?;
         let from = runner.simulation.generation();
         let outcome = runner.run(last);
