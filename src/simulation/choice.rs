@@ -78,7 +78,7 @@ struct Starter {
     is_infinite: bool,
     /// The outcome of the one attempt to open it.
     gpu: Option<Result<Arc<Gpu>>>,
-    /// Why `auto` no longer tries the GPU.
+    /// Once this is set, `auto` stays on the CPU.
     gpu_failure: Arc<OnceLock<Error>>,
 }
 

@@ -100,17 +100,14 @@ impl FromStr for Size {
     /// Reads `WxH`, or one number for a square. A side may be written like `1e3` or `2^10`.
     fn from_str(text: &str) -> Result<Self> {
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        let side = |digits: &str| {
-            crate::count::parse_count(digits).and_then(|side| side.try_into().ok()).ok_or_else(
-                || {
-                    Error::bad_input(format_args!(
-                        "{} is not a size; write WIDTHxHEIGHT, such as 1920x1080, or one number",
-                        quote(text)
-                    ))
-                },
-            )
-        };
-        Self::new(side(width)?, side(height)?)
+        let side = |text| u64::try_from(crate::count::parse_count(text)?).ok();
+        let (width, height) = side(width).zip(side(height)).ok_or_else(|| {
+            Error::bad_input(format_args!(
+                "{} is not a size; write WIDTHxHEIGHT, such as 1920x1080, or one number",
+                quote(text)
+            ))
+        })?;
+        Self::new(width, height)
     }
 }
 

@@ -69,12 +69,20 @@ impl Theme {
 impl Palette {
     pub fn wgsl(&self) -> String {
         let Self { outside, edge, dead, grid, trail, faint, busy, alive } = self;
-        let colours = [outside, edge, dead, grid, trail, faint, busy, alive];
-        let names = ["OUTSIDE", "EDGE", "DEAD", "GRID", "TRAIL", "FAINT", "BUSY", "ALIVE"];
+        let colours = [
+            ("OUTSIDE", outside),
+            ("EDGE", edge),
+            ("DEAD", dead),
+            ("GRID", grid),
+            ("TRAIL", trail),
+            ("FAINT", faint),
+            ("BUSY", busy),
+            ("ALIVE", alive),
+        ];
         let constant = |(name, [r, g, b]): (&str, &Colour)| {
             format!("const {name}_COLOUR = vec3f({r:?}, {g:?}, {b:?});\n")
         };
-        names.into_iter().zip(colours).map(constant).collect()
+        colours.map(constant).concat()
     }
 
     /// `block` is an entry of a [`Picture`].

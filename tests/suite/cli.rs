@@ -191,9 +191,8 @@ fn the_gpu_is_listed_and_can_be_named() {
 fn without_an_adapter_or_display_the_cpu_still_runs() {
     let folder = Folder::new();
     let bare = |arguments| {
-        // Linux has no Metal, so this leaves wgpu with no back end.
         let mut command = folder.command(arguments);
-        // Only a browser has this back end.
+        // Only a browser has WebGPU, so this leaves wgpu with no back end.
         finish(
             command
                 .env("WGPU_BACKEND", "webgpu")

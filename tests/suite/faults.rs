@@ -2,9 +2,9 @@
 
 use crate::folder::{Folder, finish};
 use crate::needs::ADAPTER;
-use crate::support::{assert_same_board, eventually, own_gpu, scatter};
+use crate::support::{assert_same_board, eventually, own_gpu, running, scatter};
 use cellwright::internal::{Design, Fault, Gpu, Tuning};
-use cellwright::{EngineKind, ErrorKind, Options, Point, Rect, Result, Rule, Simulation, Soup};
+use cellwright::{EngineKind, ErrorKind, Options, Point, Rect, Result, Simulation, Soup};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -23,10 +23,6 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 
 const FAULTS: [fn(u32) -> Fault; 3] = [Fault::Drop, Fault::Error, Fault::Loss];
 
-fn options(rule: &str) -> Options {
-    Options::new().rule(rule.parse::<Rule>().unwrap())
-}
-
 fn soup() -> Soup {
     Soup::with_density(0.45).unwrap().seeded(3).within("90x70".parse().unwrap())
 }
@@ -35,7 +31,7 @@ fn soup() -> Soup {
 fn auto_on(gpu: &Arc<Gpu>, rule: &str) -> (Options, Arc<Mutex<Vec<String>>>) {
     let reasons = Arc::<Mutex<Vec<String>>>::default();
     let heard = Arc::clone(&reasons);
-    let options = options(rule).adapter("").gpu(Arc::clone(gpu));
+    let options = running(EngineKind::Auto, rule).adapter("").gpu(Arc::clone(gpu));
     (options.on_gpu_failure(move |error| heard.lock().unwrap().push(error.to_string())), reasons)
 }
 
@@ -53,7 +49,7 @@ fn use_board(simulation: &mut Simulation) -> Result<Vec<u128>> {
 }
 
 fn judge(rule: &str) -> Simulation {
-    Simulation::empty(&options(rule).engine(EngineKind::Cpu)).unwrap()
+    Simulation::empty(&running(EngineKind::Cpu, rule)).unwrap()
 }
 
 /// Calls `check` with a fault at the first submission, then at a later one and so on, until the fault no
@@ -130,7 +126,7 @@ fn auto_goes_on_from_a_copy_that_it_made_during_a_long_run() {
 fn a_forced_gpu_never_shows_cells_of_another_generation() {
     for rule in ["B3/S23:T200,150", "R5,C0,M1,S34..58,B34..45,NM:T100,90"] {
         at_each_submission(1, |gpu, fault| {
-            let forced = options(rule).engine(EngineKind::Gpu).gpu(Arc::clone(gpu));
+            let forced = running(EngineKind::Gpu, rule).gpu(Arc::clone(gpu));
             let mut tested = Simulation::from_soup(&soup(), &forced).unwrap();
             tested.advance(15).unwrap();
             gpu.inject(Some(fault.clone()));
@@ -186,14 +182,14 @@ fn the_self_check_catches_a_miscompiled_shader() {
             let mut simulation = Simulation::from_soup(&soup(), options)?;
             simulation.advance(24).map(|()| simulation)
         };
-        let forced = options(rule).engine(EngineKind::Gpu).gpu(Arc::clone(&gpu));
+        let forced = running(EngineKind::Gpu, rule).gpu(Arc::clone(&gpu));
         let error = run(&forced).expect_err(new).to_string();
         assert!(error.contains("self-check") || error.contains("cannot compile"), "{error}");
         drop(forced);
         assert!(Arc::strong_count(&gpu) == 1 || gpu.compiles_slowly(), "a thread keeps the device");
 
         let (auto, reasons) = auto_on(&gpu, rule);
-        let mut judge = run(&options(rule).engine(EngineKind::Cpu)).unwrap();
+        let mut judge = run(&running(EngineKind::Cpu, rule)).unwrap();
         assert_same_board(&mut run(&auto).unwrap(), &mut judge);
         assert_eq!(*reasons.lock().unwrap(), [error]);
     }
@@ -241,7 +237,7 @@ fn a_board_answers_and_advances_while_its_kernel_compiles() {
         return assert_eq!(gpu.adapter().backend, "gl");
     }
     let tuning = Tuning { depth: Some(8), kernel: Some(Design::guess(&gpu)), ..Tuning::default() };
-    let forced = options(rule).engine(EngineKind::Gpu).gpu(Arc::clone(&gpu)).tuning(tuning);
+    let forced = running(EngineKind::Gpu, rule).gpu(Arc::clone(&gpu)).tuning(tuning);
     gpu.inject(Some(Fault::Stall("const DEPTH = ".into())));
     let mut both = [Simulation::empty(&forced).unwrap(), judge(rule)];
     both.iter_mut().for_each(|it| scatter(it, Rect::new(-40, -40, 80, 80), 0.4, 1));

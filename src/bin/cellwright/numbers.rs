@@ -106,7 +106,9 @@ mod tests {
 
     #[test]
     fn a_range_has_the_densities_that_a_person_would_type() {
-        assert_eq!(densities(" 0.1:40% :0.1"), Ok(vec![0.1, 0.2, 0.3, 0.4]));
+        for text in ["0.1:40%:0.1", " 0.1:40% :0.1"] {
+            assert_eq!(densities(text), Ok(vec![0.1, 0.2, 0.3, 0.4]));
+        }
         for text in ["0.1:0.5", "0.5:0.1:0.1", "0:1:0", "0:2:1", "0:1:1e-9"] {
             assert!(densities(text).is_err(), "{text}");
         }

@@ -32,7 +32,7 @@ pub struct Board {
     receipt_kernel: Kernel,
     /// The number of the latest submission.
     serial: Cell<u32>,
-    /// Why the cells can no longer be trusted.
+    /// The error that made the cells untrustworthy, if there was one.
     failure: OnceCell<Error>,
 }
 

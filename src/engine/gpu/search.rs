@@ -103,12 +103,8 @@ impl Choices {
                     designs(|own, Design { rows_per_turn, .. }| Design { rows_per_turn, ..own });
                 // A longer turn takes more registers, and may win only with fewer stages.
                 if self.fixed.depth.is_none() && best.depth > 2 {
-                    let others = plans.iter().filter(|&&plan| plan != best);
-                    plans.extend(
-                        others
-                            .map(|&plan| Plan { depth: best.depth - 2, ..plan })
-                            .collect::<Vec<_>>(),
-                    );
+                    let others = plans.clone().into_iter().filter(|&plan| plan != best);
+                    plans.extend(others.map(|plan| Plan { depth: best.depth - 2, ..plan }));
                 }
                 at_several_heights(plans)
             }
