@@ -26,11 +26,15 @@ mod simulation;
 mod space;
 mod view;
 
-pub use analysis::{Census, Object, ObjectKind, Shard, Stability, Sweep, Trial, common_name};
+pub use analysis::{
+    Behaviour, Census, GrowthKind, LinearGrowth, Object, ObjectKind, Shard, Stability, Sweep,
+    Trial, common_name,
+};
 pub use device::{Adapter, AdapterKind, adapters};
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Warning, check_output};
 pub use pattern::Pattern;
+pub use pattern::convert::Conversion;
 pub use pattern::soup::Soup;
 pub use pattern::summary::{Digest, Summary};
 pub use rule::Rule;

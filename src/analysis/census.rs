@@ -1,15 +1,22 @@
 //! Counting the objects that a board leaves.
 
 use super::batch::run_batch;
-use super::objects::{Found, LONGEST_PERIOD, Zoo, survey};
+use super::objects::{Depth, Found, LONGEST_PERIOD, Orbit, Zoo, survey};
 use super::stability::{Ending, Lookout};
 use crate::error::{Error, Result};
 use crate::pattern::soup::Soup;
 use crate::rule::Rule;
 use crate::simulation::{Options, Simulation};
-use crate::space::Size;
+use crate::space::{Edges, Point, Size};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::time::Duration;
+
+/// How much a pattern on an infinite grid may have grown, in live cells. A census of so many takes
+/// about a minute at most, and 2 GB.
+const MOST_GROWTH: u128 = 1 << 27;
+/// Each square of 64x64 that has a live cell counts as so many more, for the memory that it takes.
+const CELLS_PER_SQUARE: u128 = 160;
 
 /// The objects on one or more boards.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -29,7 +36,8 @@ pub struct Census {
 
 impl Simulation {
     /// Advances until the board has settled, or by `cap` generations, and counts its objects.
-    /// Neighbours that do not act on each other are counted singly.
+    /// Neighbours that do not act on each other are counted singly. In a rule such as LifeHistory,
+    /// only the live states count.
     ///
     /// ```
     /// use cellwright::{Options, Pattern, Simulation};
@@ -39,48 +47,102 @@ impl Simulation {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn census(&mut self, cap: u128) -> Result<Census> {
-        take(self, &mut Zoo::new(self.rule().transition()), cap)
+        let mut second = self.without_annotations(cap)?;
+        let counted = second.as_mut().unwrap_or(self);
+        let census =
+            take(counted, &mut Zoo::new(counted.rule().transition(), counted.monitor()), cap)?;
+        second.map_or(Ok(()), |second| self.advance_to(second.generation()))?;
+        Ok(census)
     }
+}
+
+/// What a census has to go by.
+enum Outcome {
+    Unsettled,
+    /// The whole board comes back to its place after this period.
+    Repeats(u128),
+    /// The whole board comes back elsewhere after this period.
+    Travels(u128),
+    Objects(Vec<(Rc<Orbit>, Point)>),
+}
+
+fn settle(simulation: &mut Simulation, zoo: &mut Zoo, cap: u128) -> Result<Outcome> {
+    let mut lookout = Lookout::new(simulation, cap)?;
+    while !lookout.is_over() {
+        simulation.monitor().check(0.0)?;
+        match lookout.go_on(simulation, zoo, Duration::from_millis(50))? {
+            Some(Ending::Cycle(cycle)) => {
+                if let Some(period) = cycle.confirmed_period(simulation)? {
+                    return Ok(Outcome::Repeats(period));
+                }
+            }
+            Some(Ending::Travel(period)) => return Ok(Outcome::Travels(period)),
+            Some(Ending::Dispersal(dispersal)) => return Ok(Outcome::Objects(dispersal.objects)),
+            None => {}
+        }
+    }
+    Ok(Outcome::Unsettled)
+}
+
+/// A few cells can grow into more than the memory holds, while a large start was the user's choice.
+fn refuse_if_overgrown(simulation: &mut Simulation, first_population: u128) -> Result<()> {
+    let allowed = MOST_GROWTH + CELLS_PER_SQUARE * first_population;
+    let (population, generation) = (simulation.population()?, simulation.generation());
+    let mut size = population;
+    let mut add = |squares: usize| {
+        size += CELLS_PER_SQUARE * squares as u128;
+        if size <= allowed {
+            return Ok(());
+        }
+        Err(Error::too_large(format_args!(
+            "by generation {generation} it has grown to {population} cells, which is too much \
+             for a census; lower -g, or try `cellwright identify`"
+        )))
+    };
+    add(0)?;
+    simulation.stream(&mut |band| add(band.len()))
 }
 
 fn take(simulation: &mut Simulation, zoo: &mut Zoo, cap: u128) -> Result<Census> {
     if !simulation.rule().keeps_the_void() {
         return Err(Error::bad_input("in a wide rule with B0, no object can be alone"));
     }
-    let mut lookout = Lookout::new(simulation, cap)?;
-    let ending = loop {
-        simulation.monitor().check(0.0)?;
-        match lookout.go_on(simulation, zoo, Duration::from_millis(50))? {
-            Some(Ending::Cycle(cycle)) if !cycle.is_real(simulation)? => {}
-            Some(ending) => break Some(ending),
-            None => {}
-        }
-        if lookout.is_over() {
-            break None;
-        }
-    };
+    let grid = simulation.grid();
+    let first_population = grid.size().is_none().then(|| simulation.population()).transpose()?;
+    let outcome = settle(simulation, zoo, cap)?;
+    let is_unsettled = matches!(outcome, Outcome::Unsettled);
+    if is_unsettled && let Some(first_population) = first_population {
+        refuse_if_overgrown(simulation, first_population)?;
+    }
 
-    let mut census = Census { boards: 1, unsettled: ending.is_none().into(), ..Census::default() };
+    // What seems to be a spaceship where none can travel is a part of something too large to follow.
+    let holds_spaceships = !matches!(outcome, Outcome::Repeats(_)) || grid.edges() != Edges::Dead;
+    let mut census = Census { boards: 1, unsettled: is_unsettled.into(), ..Census::default() };
     // By address, since naming an orbit for each of millions of objects would be slow.
     let mut orbits = rustc_hash::FxHashMap::default();
     let mut count = |found| {
-        match found {
-            Found::Periodic(orbit, _) => {
-                orbits.entry(std::rc::Rc::as_ptr(&orbit)).or_insert((orbit, 0)).1 += 1;
+        let cells = match found {
+            Found::Periodic(orbit, _) if holds_spaceships || !orbit.moves() => {
+                orbits.entry(Rc::as_ptr(&orbit)).or_insert((orbit, 0)).1 += 1;
+                return Ok(());
             }
-            Found::Unclassified(cells) => {
-                census.unclassified += 1;
-                census.unclassified_cells += cells;
-            }
-        }
+            Found::Periodic(orbit, _) => orbit.phases[0].0.cells().len() as u64,
+            Found::Unclassified(cells) => cells,
+        };
+        census.unclassified += 1;
+        census.unclassified_cells += cells;
         Ok(())
     };
-    match ending {
-        Some(Ending::Dispersal(dispersal)) => {
-            let mut objects = dispersal.objects.into_iter();
-            objects.try_for_each(|(orbit, corner)| count(Found::Periodic(orbit, corner)))?;
+    match outcome {
+        Outcome::Objects(objects) => {
+            objects.into_iter().try_for_each(|(orbit, at)| count(Found::Periodic(orbit, at)))?
         }
-        _ => _ = survey(simulation, zoo, LONGEST_PERIOD, &mut count)?,
+        Outcome::Repeats(period) | Outcome::Travels(period) => {
+            _ = survey(simulation, zoo, Depth::Thorough(period), &mut count)?
+        }
+        Outcome::Unsettled => {
+            _ = survey(simulation, zoo, Depth::Quick(LONGEST_PERIOD), &mut count)?
+        }
     }
     for (orbit, copies) in orbits.into_values() {
         for part in zoo.parts(&orbit)? {
@@ -114,11 +176,13 @@ impl Census {
         cap: u128,
         sink: impl FnMut(Self) -> Result<()>,
     ) -> Result<()> {
-        let rule = options.resolve(&Rule::life())?;
+        // A soup has only state 1, so it needs none of a rule's annotations.
+        let rule = options.resolve(&Rule::life())?.plain();
+        let options = &options.clone().rule(rule.clone());
         soup.check(rule.grid())?;
         let cells = rule.grid().size().or(soup.patch()).map_or(0, Size::area);
         let new_worker = |options: Options| {
-            let (mut board, mut zoo) = (None, Zoo::new(rule.transition()));
+            let (mut board, mut zoo) = (None, Zoo::new(rule.transition(), &options.monitor));
             move |seed| {
                 let board = Simulation::reused(&mut board, &soup.clone().seeded(seed), &options)?;
                 take(board, &mut zoo, cap)

@@ -1,17 +1,34 @@
 //! Saying what a whole pattern is.
+//!
+//! A glider is a glider on a torus too, and in LifeHistory. So the live cells are first run *alone*,
+//! on the plane. Only if that does not tell what they really do are they run among their
+//! surroundings, which are the edges of their grid and any obstacles.
 
+use super::growth::{self, LinearGrowth, Populations};
 use super::objects::{Cell, Namer, Object, Shape};
+use super::recurrence::{MOST_CELLS, first_return};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::simulation::{Monitor, Options, Simulation};
-use crate::space::{Grid, Rect};
+use crate::space::Grid;
 
-const MOST_CELLS: u128 = 1 << 20;
 const LONGEST_SIDE: u64 = 1 << 20;
 
+/// What a whole pattern does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Behaviour {
+    /// It comes back, as a still life, an oscillator or a spaceship does.
+    Periodic(Object),
+    /// It grows steadily, as a gun, a puffer or a rake does.
+    Growing(LinearGrowth),
+    /// It did neither in the generations that were tried.
+    Unknown,
+}
+
 impl Pattern {
-    /// Runs the pattern on the plane, and says what it is if it comes back within `longest_period`
-    /// generations. Fails for more than 2^20 cells, or a side longer than that.
+    /// Says what the pattern is, if it comes back within `longest_period` generations. This is the
+    /// periodic case of [`behaviour`](Self::behaviour).
     ///
     /// ```
     /// let glider = cellwright::Pattern::named("glider")?.identify(100)?.unwrap();
@@ -19,46 +36,111 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn identify(&self, longest_period: u64) -> Result<Option<Object>> {
-        self.identify_while(longest_period, &Monitor::default())
+        let Behaviour::Periodic(object) = self.behaviour(longest_period)? else { return Ok(None) };
+        Ok(Some(object))
+    }
+
+    /// Runs the pattern on its grid for up to `generations`, and says whether it comes back or grows
+    /// steadily. In a rule such as LifeHistory, only the live states count. Fails for more than 2^20
+    /// cells, or a side longer than that.
+    ///
+    /// ```
+    /// use cellwright::{Behaviour, Pattern};
+    ///
+    /// let Behaviour::Growing(gun) = Pattern::named("gosper-gun")?.behaviour(500)? else { panic!() };
+    /// assert_eq!(gun.to_string(), "gun of period 30");
+    /// # Ok::<(), cellwright::Error>(())
+    /// ```
+    pub fn behaviour(&self, generations: u64) -> Result<Behaviour> {
+        self.behaviour_while(generations, &Monitor::default())
     }
 
     #[doc(hidden)]
-    pub fn identify_while(&self, longest_period: u64, monitor: &Monitor) -> Result<Option<Object>> {
-        let Some(bounds) = self.bounds() else { return Ok(None) };
-        let first = shape_of(self)?;
-        let on_the_plane = self.clone().assuming_rule(self.rule().clone().with_grid(Grid::PLANE));
-        let options = Options::new().planned_generations(1);
-        let mut simulation = Simulation::from_pattern(&on_the_plane, &options)?;
-        let step = |simulation: &mut Simulation, share: f64| {
-            monitor.check(share as f32).and_then(|()| simulation.advance(1))
-        };
-        let transition = self.rule().transition();
-        for period in 1..=longest_period {
-            step(&mut simulation, period as f64 / longest_period as f64)?;
-            let Some(now) = simulation.bounds()? else { break };
-            let is_back = (period % 2 == 0 || !transition.alternates())
-                && (Rect { x: bounds.x, y: bounds.y, ..now }) == bounds
-                && simulation.population()? == self.population()
-                && shape_of(&simulation.to_pattern()?)? == first;
-            if is_back {
-                let mut namer = Namer::new(transition);
-                for phase in 0..period {
-                    namer.add_phase(&shape_of(&simulation.to_pattern()?)?);
-                    step(&mut simulation, phase as f64 / period as f64)?;
-                }
-                return Ok(Some(namer.finish([now.x - bounds.x, now.y - bounds.y])));
-            }
+    pub fn behaviour_while(&self, generations: u64, monitor: &Monitor) -> Result<Behaviour> {
+        let options = Options::new().monitor(monitor.clone());
+        let start = |pattern: &Pattern| Simulation::of_small_pattern(pattern, &options);
+        let surrounded = self.without_annotations()?;
+        let alone = self.live_cells()?.assuming_rule(self.rule().plain().with_grid(Grid::PLANE));
+        check_size(&surrounded)?;
+        if alone.population() == 0 {
+            return Ok(Behaviour::Unknown);
         }
-        Ok(None)
+        if alone.rule() == surrounded.rule() {
+            return observe(start(&alone)?, generations);
+        }
+        let when_alone = match has_room(&alone, self.rule().grid()) {
+            true => observe(start(&alone)?, generations)?,
+            false => Behaviour::Unknown,
+        };
+        if let Behaviour::Periodic(object) = &when_alone
+            && fare_alike(start(&alone)?, start(&surrounded)?, object.period())?
+        {
+            return Ok(when_alone);
+        }
+        Ok(match (observe(start(&surrounded)?, generations)?, when_alone) {
+            (periodic @ Behaviour::Periodic(_), _) => periodic,
+            (_, growing @ Behaviour::Growing(_)) => growing,
+            (other, _) => other,
+        })
     }
 }
 
-fn shape_of(pattern: &Pattern) -> Result<Shape> {
+fn check_size(pattern: &Pattern) -> Result<()> {
     let side = pattern.bounds().map_or(0, |bounds| bounds.width.max(bounds.height));
     if pattern.population() > MOST_CELLS || side > LONGEST_SIDE {
         return Err(Error::too_large(
             "the pattern is too large to identify: the limit is 2^20 cells, and as many a side",
         ));
     }
-    Ok(Shape::of(pattern.cells_with_states().map(Cell::new)).0)
+    Ok(())
+}
+
+/// Whether the pattern may be an object of the plane that was put on the grid, and not an agar that
+/// fills it.
+fn has_room(pattern: &Pattern, grid: Grid) -> bool {
+    let (bounds, transition) = (pattern.bounds(), pattern.rule().transition());
+    let [width, height] = bounds.map_or([0; 2], |bounds| [bounds.width, bounds.height]);
+    let mut sides = grid.sides().into_iter().zip([width, height]);
+    let margin = if grid.edges() == crate::Edges::Dead { 0 } else { 2 * transition.range() };
+    transition.keeps_the_void()
+        && sides.all(|(side, used)| side.is_none_or(|side| used + u64::from(margin) <= side))
+}
+
+fn observe(mut simulation: Simulation, generations: u64) -> Result<Behaviour> {
+    let mut populations = Populations::default();
+    let Some(found) = first_return(&mut simulation, generations, |now| populations.push(now))?
+    else {
+        let growth = growth::recognise(&mut simulation, populations)?;
+        return Ok(growth.map_or(Behaviour::Unknown, Behaviour::Growing));
+    };
+    let mut namer = match simulation.grid() {
+        Grid::PLANE => Namer::new(simulation.rule().transition()),
+        // Turned, the cells would not fit the grid in the same way.
+        _ => Namer::without_turning(simulation.rule().transition()),
+    };
+    for phase in 0..found.period {
+        simulation.monitor().check(phase as f32 / found.period as f32)?;
+        let cells = simulation.to_pattern()?;
+        check_size(&cells)?;
+        namer.add_phase(&Shape::of(cells.cells_with_states().map(Cell::new)).0, cells.generation());
+        simulation.advance(1)?;
+    }
+    Ok(Behaviour::Periodic(namer.finish(found.displacement)))
+}
+
+/// Whether the surroundings change none of the live cells for so many generations.
+fn fare_alike(mut alone: Simulation, mut surrounded: Simulation, generations: u64) -> Result<bool> {
+    let (field, obstacle) = (surrounded.grid().field(), surrounded.rule().transition().obstacle);
+    for _ in 0..generations {
+        alone.advance_to(alone.generation() + 1)?;
+        surrounded.advance_to(alone.generation())?;
+        let (wanted, found) = (alone.to_pattern()?, surrounded.to_pattern()?);
+        let live = found.cells_with_states().filter(|&(_, state)| Some(state) != obstacle);
+        let is_there = |(cell, state)| field.fold(cell).is_some_and(|at| found.state(at) == state);
+        if live.count() as u128 != wanted.population() || !wanted.cells_with_states().all(is_there)
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

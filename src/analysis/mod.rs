@@ -2,13 +2,17 @@
 
 mod batch;
 mod census;
+mod growth;
 mod identify;
 mod objects;
+mod recurrence;
 mod stability;
 mod sweep;
 
 pub use batch::Shard;
 pub use census::Census;
+pub use growth::{GrowthKind, LinearGrowth};
+pub use identify::Behaviour;
 pub use objects::{Object, ObjectKind, common_name};
 pub use stability::{Stability, Verdict, Watch};
 pub use sweep::{Ledger, Sweep, Trial};
@@ -19,4 +23,13 @@ fn gcd(a: u128, b: u128) -> u128 {
 
 fn lcm(a: u128, b: u128) -> u128 {
     (a / gcd(a, b)).saturating_mul(b)
+}
+
+/// In rising order.
+fn divisors(number: u128) -> Vec<u128> {
+    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
+    let mut divisors: Vec<_> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
+    divisors.sort_unstable();
+    divisors.dedup();
+    divisors
 }

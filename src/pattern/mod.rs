@@ -1,6 +1,7 @@
 //! Cells in memory, and seeded soups.
 
 pub mod bitmap;
+pub mod convert;
 pub mod hash;
 pub mod soup;
 pub mod summary;
@@ -183,13 +184,18 @@ impl Pattern {
         self.description.comments.iter().map(String::as_str)
     }
 
-    /// The same cells in another rule, and on its grid. Fails if the rule lacks a cell's state.
+    /// The same cells in another rule, and on its grid. Fails if the rule lacks a cell's state, where
+    /// [`converted_to`](Self::converted_to) would change the cells.
     pub fn with_rule(self, rule: Rule) -> Result<Self> {
-        rule.check_state(match &self.cells {
+        rule.check_state(self.highest_state())?;
+        Ok(self.assuming_rule(rule))
+    }
+
+    fn highest_state(&self) -> u8 {
+        match &self.cells {
             Cells::Tiles(tiles) => tiles.iter().map(Tile::highest_state).max().unwrap_or(0),
             Cells::Tree(tree) => tree.highest_state(),
-        })?;
-        Ok(self.assuming_rule(rule))
+        }
     }
 
     /// The caller sees to it that the rule has the cells' states.

@@ -17,10 +17,11 @@ pub const fn bit_at(dx: i64, dy: i64) -> Block {
 pub const OFFSETS: [(i64, i64); 9] =
     [(-1, -1), (0, -1), (1, -1), (-1, 0), (0, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
-/// Moves each cell of a block to where `to` sends it.
+/// Moves each cell of a block to where `to` sends it. A cell that is sent out of the block is lost.
 pub fn moved(block: Block, to: impl Fn(i64, i64) -> (i64, i64)) -> Block {
     let live = OFFSETS.into_iter().filter(|&(dx, dy)| block & bit_at(dx, dy) != 0);
-    live.map(|(dx, dy)| to(dx, dy)).map(|(dx, dy)| bit_at(dx, dy)).sum()
+    let inside = live.map(|(dx, dy)| to(dx, dy)).filter(|offset| OFFSETS.contains(offset));
+    inside.map(|(dx, dy)| bit_at(dx, dy)).sum()
 }
 
 pub fn neighbours(block: Block) -> u32 {
@@ -48,8 +49,8 @@ impl Table {
     }
 
     /// The answers for blocks whose cells have gone where `to` sends them.
-    pub fn rearranged(self, to: fn(i64, i64) -> (i64, i64)) -> Self {
-        Self::new(|block| self.get(moved(block, to)))
+    pub fn rearranged(self, to: impl Fn(i64, i64) -> (i64, i64)) -> Self {
+        Self::new(|block| self.get(moved(block, &to)))
     }
 
     /// Whether only the centre and the number of neighbours matter.

@@ -91,6 +91,17 @@ impl Rule {
         &self.transition
     }
 
+    /// The same grid with another rule.
+    pub(crate) fn with_transition(&self, transition: &Arc<Transition>) -> Self {
+        Self { transition: Arc::clone(transition), grid: self.grid }
+    }
+
+    /// The rule that this one only annotates, or else this one.
+    pub(crate) fn plain(&self) -> Self {
+        let annotated = self.transition.annotates.as_ref();
+        self.with_transition(annotated.map_or(&self.transition, |annotated| &annotated.plain))
+    }
+
     pub(crate) fn check_state(&self, state: u8) -> Result<()> {
         if u16::from(state) < self.states() {
             return Ok(());

@@ -8,6 +8,7 @@ use super::circuit::Cache;
 use super::reach::Reach;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 pub type Colour = [u8; 3];
 
@@ -32,12 +33,25 @@ impl Sense {
     }
 }
 
+/// What a rule such as LifeHistory is without the states that only record or label cells. The cells
+/// that its first sense marks are the live ones.
+pub struct Annotated {
+    /// The rule that the live cells follow.
+    pub plain: Arc<Transition>,
+    /// The same with obstacles, which are the one kind of label that acts on live cells.
+    pub with_obstacles: Arc<Transition>,
+}
+
 pub struct Transition {
     /// The canonical spelling.
     pub name: String,
     pub senses: Vec<Sense>,
     /// For each state from 1 up, or none to shade the cells by their density.
     pub colours: Vec<Colour>,
+    /// Set if this rule only annotates another.
+    pub annotates: Option<Annotated>,
+    /// A state that never changes, and kills the live cells that touch it.
+    pub obstacle: Option<u8>,
     /// For each state, the next one for each set of answers.
     next: Vec<[u8; 4]>,
     pub(super) circuits: Cache,
@@ -54,7 +68,8 @@ impl Transition {
         let row =
             |state| [0, 1, 2, 3].map(|bits| next(state as u8, [bits & 1 == 1, bits & 2 == 2]));
         let next = (0..states).map(row).collect();
-        Self { name, senses, colours: Vec::new(), next, circuits: Default::default() }
+        let (colours, annotates, obstacle, circuits) = Default::default();
+        Self { name, senses, colours, annotates, obstacle, next, circuits }
     }
 
     pub fn coloured(self, colours: impl Into<Vec<Colour>>) -> Self {
@@ -129,12 +144,18 @@ impl Transition {
         self.reach().is_none_or(|reach| !reach.passes(false, 0))
     }
 
-    /// Whether the rule is its own image under this rearrangement of a block.
-    pub fn is_symmetric(&self, to: fn(i64, i64) -> (i64, i64)) -> bool {
+    /// Whether the rule is its own image under this rotation or reflection.
+    pub fn is_symmetric(&self, to: impl Fn(i64, i64) -> (i64, i64)) -> bool {
         self.senses.iter().all(|sense| match sense.test {
-            Test::Block(tables) => tables.map(|table| table.rearranged(to)) == tables,
-            Test::Count(_) => true,
+            Test::Block(tables) => tables.map(|table| table.rearranged(&to)) == tables,
+            // Every wide neighbourhood has the symmetries of the square, and no others.
+            Test::Count(_) => OFFSETS.iter().all(|&(x, y)| OFFSETS.contains(&to(x, y))),
         })
+    }
+
+    /// The states that neighbours count as alive, such as the odd ones of LifeHistory.
+    pub fn live_states(&self) -> impl Iterator<Item = u8> {
+        (1..self.states()).map(|state| state as u8).filter(|&state| (self.senses[0].marks)(state))
     }
 
     /// Life has circuits that a far longer search found.

@@ -14,8 +14,10 @@ impl Simulation {
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
         let (mut file, mut bounds) = (Input::open(path)?, None);
+        let own_rule = &file.description().rule;
+        let may_convert = options.resolve(own_rule)?.states() < own_rule.states();
         // Centring takes a first reading for the bounds, and a pipe cannot be read twice.
-        if file.is_tree() || options.centres_patterns() && !path.is_file() {
+        if may_convert || file.is_tree() || options.centres_patterns() && !path.is_file() {
             return Self::from_pattern(&file.into_pattern()?, options);
         }
         if options.centres_patterns() {

@@ -17,6 +17,7 @@ use crate::device::Adapter;
 use crate::engine::picture::{Picture, Viewport};
 use crate::engine::{Engine, Tuning};
 use crate::error::{Error, Result};
+use crate::pattern::convert::Conversion;
 use crate::pattern::soup::Soup;
 use crate::pattern::summary::Summary;
 use crate::pattern::{Description, Pattern};
@@ -34,7 +35,10 @@ pub struct Simulation {
     description: Description,
     centres_patterns: bool,
     dropped_cells: u128,
+    conversion: Option<Conversion>,
     monitor: Monitor,
+    /// The limits on threads and memory, for copies of this board.
+    copy_options: Options,
 }
 
 impl Simulation {
@@ -52,7 +56,8 @@ impl Simulation {
         Ok(simulation)
     }
 
-    /// A pattern, with its own rule, grid and generation as far as the options leave them.
+    /// A pattern, with its own rule, grid and generation as far as the options leave them. If they
+    /// name a rule of fewer states, the cells are [converted](Pattern::converted_to).
     pub fn from_pattern(pattern: &Pattern, options: &Options) -> Result<Self> {
         let mut simulation = Self::start(pattern.rule(), options)?;
         simulation.load(pattern, simulation.centres_patterns)?;
@@ -69,11 +74,17 @@ impl Simulation {
             description,
             centres_patterns: options.centres_patterns(),
             dropped_cells: 0,
+            conversion: None,
             monitor: options.monitor.clone(),
+            copy_options: options.for_copies(),
         })
     }
 
     fn load(&mut self, pattern: &Pattern, centres: bool) -> Result<()> {
+        if pattern.rule().states() > self.rule().states() {
+            let (converted, conversion) = pattern.clone().converted_to(self.rule().clone())?;
+            return self.load(&converted, centres).map(|()| self.conversion = conversion);
+        }
         let bounds = pattern.bounds();
         let monitor = self.monitor.clone();
         self.load_with(bounds.filter(|_| centres), |placement, engine| {
@@ -102,7 +113,7 @@ impl Simulation {
 
     fn describe(&mut self, description: Description, dropped_cells: u128) {
         self.description = Description { rule: self.rule().clone(), ..description };
-        self.dropped_cells = dropped_cells;
+        (self.dropped_cells, self.conversion) = (dropped_cells, None);
     }
 
     /// Starts again at generation 0 with no live cells. The rule, grid and engine stay.
@@ -204,6 +215,11 @@ impl Simulation {
     /// How many live cells of the starting pattern did not fit on the board, and were left out.
     pub fn dropped_cells(&self) -> u128 {
         self.dropped_cells
+    }
+
+    /// How the starting pattern's cells changed, if the rule lacks some of their states.
+    pub fn conversion(&self) -> Option<Conversion> {
+        self.conversion
     }
 
     /// The number of live cells, which are those not in state 0. This is cheaper than a whole [`summary`](Self::summary).

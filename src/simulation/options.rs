@@ -143,6 +143,12 @@ impl Options {
         Self { spares_the_gpu: true, ..self }
     }
 
+    /// What still holds for a second board on this machine, with another pattern and rule.
+    pub(super) fn for_copies(&self) -> Self {
+        let Self { threads, memory, spares_the_gpu, .. } = *self;
+        Self { threads, memory, spares_the_gpu, monitor: self.monitor.clone(), ..Self::default() }
+    }
+
     fn grid_in_rule(&self) -> Option<Grid> {
         self.rule.as_ref().and_then(Rule::suffix)
     }

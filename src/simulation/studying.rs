@@ -1,11 +1,11 @@
 //! What `analysis` needs beyond the public API.
 
-use super::{Monitor, Options, Simulation};
+use super::{EngineKind, Monitor, Options, Simulation};
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::soup::Soup;
 use crate::pattern::tile::BandSink;
-use crate::space::Rect;
+use crate::space::{Rect, Size};
 use std::time::Duration;
 
 impl Simulation {
@@ -33,10 +33,37 @@ impl Simulation {
         Ok(())
     }
 
-    /// Goes back to a copy of this board.
+    /// Goes back to a copy of this board. It cannot be cancelled, since that would lose the cells.
     pub(crate) fn rewind_to(&mut self, copy: &Pattern) -> Result<()> {
-        let dropped_cells = self.dropped_cells;
-        self.resume(copy).map(|()| self.dropped_cells = dropped_cells)
+        let kept = (self.dropped_cells, self.conversion, std::mem::take(&mut self.monitor));
+        let outcome = self.resume(copy);
+        (self.dropped_cells, self.conversion, self.monitor) = kept;
+        outcome
+    }
+
+    /// A second board with these cells, for looking at each coming generation while this one stays.
+    pub(crate) fn for_single_steps(&self, cells: &Pattern) -> Result<Self> {
+        Self::of_small_pattern(cells, &self.copy_options)
+    }
+
+    /// A board for a pattern that is advanced one generation at a time, on a grid of any size.
+    #[doc(hidden)]
+    pub fn of_small_pattern(pattern: &Pattern, options: &Options) -> Result<Self> {
+        /// The `cpu` engine refuses a board that it could not hold if it were full.
+        const LARGEST_DENSE_BOARD: u128 = 1 << 30;
+        let area = options.resolve(pattern.rule())?.grid().size().map_or(0, Size::area);
+        let engine = if area > LARGEST_DENSE_BOARD { EngineKind::Sparse } else { EngineKind::Auto };
+        Self::from_pattern(pattern, &options.clone().engine(engine).planned_generations(1))
+    }
+
+    /// If the rule only annotates another, a second board on which just the live cells and the
+    /// obstacles run, for up to `generations`.
+    pub(crate) fn without_annotations(&mut self, generations: u128) -> Result<Option<Self>> {
+        if self.rule().transition().annotates.is_none() {
+            return Ok(None);
+        }
+        let options = self.copy_options.clone().planned_generations(generations);
+        Self::from_pattern(&self.to_pattern()?.without_annotations()?, &options).map(Some)
     }
 
     /// A hash of the cells, for comparing with others of this simulation. A vast pattern has none.

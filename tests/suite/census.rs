@@ -110,5 +110,8 @@ fn soups_add_up_however_they_are_shared() {
 }
 
 fn a_vast_pattern_is_refused() {
-    Folder::new().refuses("census gosper-gun -g 1e12", "up to 2^32");
+    // Too many cells, too many of them scattered, and a spacefiller at the default cap.
+    for arguments in ["gosper-gun -g 1e12", "gosper-gun -g 5e8", "max"] {
+        Folder::new().refuses(&format!("census {arguments}"), "too much for a census");
+    }
 }

@@ -259,7 +259,8 @@ fn a_state_beyond_the_rule_is_refused() {
     let mut wires = Simulation::empty(&running(EngineKind::Cpu, "WireWorld")).unwrap();
     assert_eq!(wires.set_cells([Point::new(0, 0)], 4).unwrap_err().kind(), ErrorKind::BadInput);
     wires.set_cells([Point::new(0, 0)], 3).unwrap();
-    let refusal =
-        Simulation::from_pattern(&wires.to_pattern().unwrap(), &running(EngineKind::Cpu, "/2/3"));
-    assert!(refusal.unwrap_err().to_string().contains("state 3"));
+    let (wire, fewer_states) = (wires.to_pattern().unwrap(), running(EngineKind::Cpu, "/2/3"));
+    let mut converted = Simulation::from_pattern(&wire, &fewer_states).unwrap();
+    assert_eq!((converted.population().unwrap(), converted.conversion().unwrap().cleared), (0, 1));
+    assert!(converted.stamp(&wire).unwrap_err().to_string().contains("state 3"));
 }

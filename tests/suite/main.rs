@@ -16,6 +16,7 @@ mod faults;
 mod files;
 mod folder;
 mod golly;
+mod hard_objects;
 mod hashlife;
 mod infinite;
 mod manual;
@@ -56,6 +57,7 @@ fn main() -> std::process::ExitCode {
         faults::tests(),
         files::tests(),
         golly::tests(),
+        hard_objects::tests(),
         hashlife::tests(),
         infinite::tests(),
         manual::tests(),

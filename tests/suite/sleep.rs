@@ -173,8 +173,11 @@ fn gpu_stops_watching_a_busy_board_and_starts_again() {
     let options = board(EngineKind::Gpu, 900, 8, Edges::Dead)
         .rule("B12345678/S012345678".parse::<cellwright::Rule>().unwrap());
     let mut simulation = start("2o$2o!", &options);
+    assert!(!simulation.tuning().never_sleep, "it does not begin by watching");
     simulation.advance(400).unwrap();
+    assert!(simulation.tuning().never_sleep, "it still watches a board that is busy all over");
     assert_eq!(simulation.population().unwrap(), 802 * 8);
     advance_for_ages(&mut simulation, 1 << 50);
     assert_eq!(simulation.population().unwrap(), 900 * 8);
+    assert!(!simulation.tuning().never_sleep, "it has not started to watch again");
 }

@@ -96,7 +96,8 @@ fn objects_are_identified_in_any_phase_and_rule() {
         assert_eq!(fields(&report, names), wanted, "{pattern}");
     }
     assert_eq!(folder.report("identify fading.rle")["speed"], "c orthogonal");
-    folder.refuses("identify fading.rle --rule Life", "state 2");
+    let (converted, warning) = folder.succeed("identify fading.rle --rule Life");
+    assert!(converted["kind"] == "none" && warning.contains("2 to dead"), "{warning}");
 }
 
 fn one_file_cannot_serve_two_purposes() {

@@ -1,6 +1,7 @@
 //! An object's canonical apgcode: the shortest over its phases and orientations, and then the first in
 //! ASCII order. `format/apgcode.rs` reads such codes.
 
+use super::symmetry::{Orientation, Symmetries};
 use super::{Cell, Object, Shape};
 use crate::rule::Transition;
 use std::collections::BTreeMap;
@@ -8,46 +9,42 @@ use std::collections::BTreeMap;
 const STRIP_ROWS: i64 = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
-type Orientation = fn(i64, i64) -> (i64, i64);
-
-const ORIENTATIONS: [Orientation; 8] = [
-    |x, y| (x, y),
-    |x, y| (-x, y),
-    |x, y| (x, -y),
-    |x, y| (-x, -y),
-    |x, y| (y, x),
-    |x, y| (-y, x),
-    |x, y| (y, -x),
-    |x, y| (-y, -x),
-];
-
 /// Is shown each phase of an object, and then names it.
 #[derive(Clone)]
 pub struct Namer {
-    /// Those under which the rule stays the same.
     orientations: Vec<Orientation>,
+    alternates: bool,
     best: Option<String>,
     phases: u64,
     population: usize,
 }
 
 impl Namer {
+    /// Tries each orientation under which the rule stays the same.
     pub fn new(transition: &Transition) -> Self {
-        let keeps_the_rule = |&to: &Orientation| transition.is_symmetric(to);
-        let orientations = ORIENTATIONS.into_iter().filter(keeps_the_rule).collect();
-        Self { orientations, best: None, phases: 0, population: 0 }
+        let orientations = Symmetries::of(transition).orientations;
+        Self { orientations, ..Self::without_turning(transition) }
     }
 
-    pub fn add_phase(&mut self, phase: &Shape) {
-        let codes = self.orientations.iter().map(|orient| {
+    pub fn without_turning(transition: &Transition) -> Self {
+        let (orientations, alternates) = (vec![Orientation::UNCHANGED], transition.alternates());
+        Self { orientations, alternates, best: None, phases: 0, population: 0 }
+    }
+
+    pub fn add_phase(&mut self, phase: &Shape, generation: u128) {
+        (self.phases, self.population) = (self.phases + 1, phase.cells().len());
+        // A code is read as generation 0, where the cells of an odd one would follow the wrong rule.
+        if self.alternates && generation % 2 == 1 {
+            return;
+        }
+        let codes = self.orientations.iter().map(|orientation| {
             let turned = phase.cells().iter().map(|cell| {
-                let (x, y) = orient(cell.x, cell.y);
+                let (x, y) = orientation.apply(cell.x, cell.y);
                 Cell { x, y, ..*cell }
             });
             spell(&Shape::of(turned).0)
         });
         self.best = codes.chain(self.best.take()).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-        (self.phases, self.population) = (self.phases + 1, phase.cells().len());
     }
 
     pub fn finish(self, displacement: [i64; 2]) -> Object {

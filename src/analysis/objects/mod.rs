@@ -6,12 +6,13 @@ mod shape;
 mod sheet;
 mod split;
 mod survey;
+mod symmetry;
 mod zoo;
 
 pub use code::Namer;
 pub use names::common_name;
 pub use shape::{Cell, Shape};
-pub use survey::{Found, LONGEST_PERIOD, survey};
+pub use survey::{Depth, Found, LONGEST_PERIOD, survey};
 pub use zoo::{Orbit, Zoo};
 
 use super::gcd;
@@ -64,22 +65,27 @@ impl Object {
 
     /// A spaceship's speed, such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
-        let [x, y] = self.displacement.map(|side| u128::from(side.unsigned_abs()));
-        let divisor = gcd(gcd(x, y), self.period.into());
-        let [long, short, period] = [x.max(y), x.min(y), self.period.into()].map(|n| n / divisor);
-        let times = if long == 1 { String::new() } else { long.to_string() };
-        let over = if period == 1 { String::new() } else { format!("/{period}") };
-        match (long, short) {
-            (0, _) => None,
-            (_, 0) => Some(format!("{times}c{over} orthogonal")),
-            _ if long == short => Some(format!("{times}c{over} diagonal")),
-            _ => Some(format!("({long},{short})c{over} oblique")),
-        }
+        speed(self.period, self.displacement)
     }
 
     /// Its usual name, if it is a common object.
     pub fn name(&self) -> Option<&'static str> {
         common_name(&self.apgcode)
+    }
+}
+
+/// In lowest terms, unless there is no movement.
+pub fn speed(period: u64, displacement: [i64; 2]) -> Option<String> {
+    let [x, y] = displacement.map(|side| u128::from(side.unsigned_abs()));
+    let divisor = gcd(gcd(x, y), period.into());
+    let [long, short, period] = [x.max(y), x.min(y), period.into()].map(|n| n / divisor);
+    let times = if long == 1 { String::new() } else { long.to_string() };
+    let over = if period == 1 { String::new() } else { format!("/{period}") };
+    match (long, short) {
+        (0, _) => None,
+        (_, 0) => Some(format!("{times}c{over} orthogonal")),
+        _ if long == short => Some(format!("{times}c{over} diagonal")),
+        _ => Some(format!("({long},{short})c{over} oblique")),
     }
 }
 

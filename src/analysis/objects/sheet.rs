@@ -8,15 +8,15 @@ use super::Cell;
 use crate::error::{Error, Result};
 use crate::memory::Growth;
 use crate::pattern::tile::{BLANK, Plane, SIDE, Tile, align, bits_between, set_bits};
-use crate::simulation::Simulation;
+use crate::simulation::{Monitor, Simulation};
 use crate::space::{Field, Point, Rect};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-/// A larger cluster is only counted.
-const MOST_CELLS: u64 = 1 << 12;
 /// HashLife holds patterns that would take days to visit.
 const MOST_CELLS_ON_AN_INFINITE_GRID: u128 = 1 << 32;
+/// How often the gathering of one cluster asks whether it has been cancelled.
+const MARKS_BETWEEN_CHECKS: u64 = 1 << 14;
 
 struct Leaf {
     cells: Tile,
@@ -32,11 +32,15 @@ pub struct Sheet {
     /// The greatest distance at which two cells share a neighbour.
     gap: u64,
     queue: VecDeque<Point>,
+    monitor: Monitor,
+    growth: Growth,
 }
 
 #[derive(Default)]
 pub struct Cluster {
     cells: Vec<Cell>,
+    /// A larger cluster is only counted.
+    pub most_cells: u64,
     pub population: u64,
     pub touches_a_dead_edge: bool,
 }
@@ -44,12 +48,12 @@ pub struct Cluster {
 impl Cluster {
     /// Unless there are too many.
     pub fn cells(&self) -> Option<impl Iterator<Item = Cell>> {
-        (self.population <= MOST_CELLS).then(|| self.cells.iter().copied())
+        (self.population <= self.most_cells).then(|| self.cells.iter().copied())
     }
 
     fn add(&mut self, cell: Point, state: u8) {
         self.population += u64::from(state != 0);
-        if state != 0 && self.population <= MOST_CELLS {
+        if state != 0 && self.population <= self.most_cells {
             self.cells.push(Cell::new((cell, state)));
         }
     }
@@ -65,18 +69,46 @@ impl Sheet {
                 "it has grown to {population} cells, and a census takes up to 2^32; lower -g"
             )));
         }
-        let (mut leaves, mut growth) = (FxHashMap::default(), Growth::default());
+        let mut sheet = Self {
+            leaves: FxHashMap::default(),
+            field: simulation.grid().field(),
+            gap: 2 * u64::from(simulation.rule().transition().range()),
+            queue: VecDeque::new(),
+            monitor: simulation.monitor().clone(),
+            growth: Growth::default(),
+        };
+        sheet.replace_cells(simulation).map(|()| sheet)
+    }
+
+    /// Takes the board's cells as they are now. The marks stay.
+    pub fn replace_cells(&mut self, simulation: &mut Simulation) -> Result<()> {
+        self.leaves
+            .values_mut()
+            .for_each(|leaf| leaf.cells = Tile::empty(leaf.cells.x, leaf.cells.y));
+        self.mark_and(simulation, |leaf, tile| leaf.cells = tile.clone())
+    }
+
+    /// Marks the cells that live on the board now.
+    pub fn mark_live_cells(&mut self, simulation: &mut Simulation) -> Result<()> {
+        self.mark_and(simulation, |_, _| ())
+    }
+
+    fn mark_and(
+        &mut self,
+        simulation: &mut Simulation,
+        visit: impl Fn(&mut Leaf, &Tile),
+    ) -> Result<()> {
         let leaf_bytes = size_of::<Leaf>() * simulation.rule().transition().planes();
         simulation.stream(&mut |band| {
-            growth.allow(((leaves.len() + band.len()) * leaf_bytes) as u128, "the census")?;
+            self.growth
+                .allow(((self.leaves.len() + band.len()) * leaf_bytes) as u128, "the census")?;
             for tile in band {
-                let leaf = Leaf { cells: tile.clone(), marks: tile.occupied(), free: BLANK };
-                leaves.insert((tile.y, tile.x), Box::new(leaf));
+                let leaf = self.leaf_at(tile.x, tile.y);
+                leaf.marks.iter_mut().zip(tile.occupied()).for_each(|(marks, live)| *marks |= live);
+                visit(leaf, tile);
             }
             Ok(())
-        })?;
-        let gap = 2 * u64::from(simulation.rule().transition().range());
-        Ok(Self { leaves, field: simulation.grid().field(), gap, queue: VecDeque::new() })
+        })
     }
 
     /// Begins a pass, in which each mark can be gathered once.
@@ -84,12 +116,17 @@ impl Sheet {
         self.leaves.values_mut().for_each(|leaf| leaf.free = leaf.marks);
     }
 
-    /// Begins a pass over only the live cells that the last one gathered.
-    pub fn free_gathered_cells(&mut self) {
-        for leaf in self.leaves.values_mut() {
-            let live = leaf.cells.occupied();
-            leaf.free = std::array::from_fn(|row| live[row] & !leaf.free[row]);
-        }
+    /// Forgets all cells but those that this pass has gathered, and all marks but those cells' own.
+    pub fn keep_gathered_cells(&mut self) {
+        self.leaves.retain(|_, leaf| {
+            (0..SIDE as usize).for_each(|row| leaf.cells.set(row, leaf.free[row], 0));
+            leaf.marks = leaf.cells.occupied();
+            leaf.marks != BLANK
+        });
+    }
+
+    pub fn square_count(&self) -> usize {
+        self.leaves.len()
     }
 
     /// The corners of the squares that have marks, in reading order.
@@ -108,19 +145,26 @@ impl Sheet {
     /// Says whether the mark is new.
     pub fn mark(&mut self, cell: Point) -> bool {
         let Some(Point { x, y }) = self.field.fold(cell) else { return false };
-        let leaf = self.leaves.entry((align(y), align(x))).or_insert_with(|| {
-            Box::new(Leaf { cells: Tile::empty(align(x), align(y)), marks: BLANK, free: BLANK })
-        });
+        let leaf = self.leaf_at(align(x), align(y));
         let (row, bit) = (&mut leaf.marks[(y - align(y)) as usize], 1 << (x - align(x)));
         std::mem::replace(row, *row | bit) & bit == 0
     }
 
+    fn leaf_at(&mut self, x: i64, y: i64) -> &mut Leaf {
+        let empty = || Box::new(Leaf { cells: Tile::empty(x, y), marks: BLANK, free: BLANK });
+        self.leaves.entry((y, x)).or_insert_with(empty)
+    }
+
     /// Gathers the cluster around a mark. It has no cells if this pass has gathered it already.
-    pub fn gather(&mut self, seed: Point, cluster: &mut Cluster) {
+    pub fn gather(&mut self, seed: Point, cluster: &mut Cluster) -> Result<()> {
         cluster.cells.clear();
         (cluster.population, cluster.touches_a_dead_edge) = (0, false);
         self.take(Rect::of_cell(seed), Point::default(), cluster);
-        while let Some(cell) = self.queue.pop_front() {
+        for visited in 1_u64.. {
+            let Some(cell) = self.queue.pop_front() else { break };
+            if visited % MARKS_BETWEEN_CHECKS == 0 {
+                self.monitor.check(0.0)?;
+            }
             let near = Rect::of_cell(cell).grown(self.gap);
             if self.field.rect.encloses(near) {
                 self.take(near, Point::default(), cluster);
@@ -135,6 +179,7 @@ impl Sheet {
                 }
             }
         }
+        Ok(())
     }
 
     /// Adds the free marks in a region of the board to the cluster, moved by `offset`.

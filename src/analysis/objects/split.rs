@@ -4,9 +4,11 @@
 //! a cell are joined wherever that cell would fare otherwise if each of them were alone.
 
 use super::{Cell, Orbit, Shape};
+use crate::error::Result;
 use crate::rule::Transition;
+use crate::simulation::Monitor;
 use crate::space::{Point, Rect};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// Looks at cells, above which an orbit is left whole.
 const MOST_WORK: usize = 1 << 30;
@@ -15,23 +17,35 @@ const MOST_WORK: usize = 1 << 30;
 type Labelled = FxHashMap<Point, (u8, usize)>;
 
 /// The first phase of each part.
-pub fn split(orbit: &Orbit, transition: &Transition, starts_odd: bool) -> Vec<Shape> {
+pub fn split(
+    orbit: &Orbit,
+    transition: &Transition,
+    is_hexagonal: bool,
+    monitor: &Monitor,
+) -> Result<Vec<Shape>> {
     let whole = &orbit.phases[0].0;
     let work = whole.cells().len() * orbit.phases.len();
     if work.saturating_mul(transition.neighbourhood_cells().pow(2)) > MOST_WORK {
-        return vec![whole.clone()];
+        return Ok(vec![whole.clone()]);
     }
     let cells = whole.cells().iter().enumerate();
     let first: Labelled = cells.map(|(index, cell)| (cell.point(), (cell.state, index))).collect();
     let mut parts = Parts { leaders: (0..first.len()).collect(), count: first.len() };
     for (&cell, &(_, own)) in &first {
-        around(cell, 1).filter_map(|at| first.get(&at)).for_each(|other| parts.join(own, other.1));
+        let touches = |at: &Point| !is_hexagonal || at.x - cell.x != cell.y - at.y;
+        let touching = around(cell, 1).filter(touches).filter_map(|at| first.get(&at));
+        touching.for_each(|other| parts.join(own, other.1));
     }
-    while parts.count > 1 {
-        let count_before = parts.count;
-        let last = (0..orbit.phases.len()).fold(first.clone(), |cells, age| {
-            parts.follow(&cells, transition, (usize::from(starts_odd) + age) as u128)
-        });
+    'passes: while parts.count > 1 {
+        let (count_before, mut last) = (parts.count, first.clone());
+        for age in 0..orbit.phases.len() {
+            if parts.count == 1 {
+                break 'passes;
+            }
+            monitor.check(0.0)?;
+            let (next, corner) = orbit.at_age(age as i128 + 1);
+            last = parts.follow(&last, next.at(corner), transition, orbit.generation_at(age));
+        }
         // Such as a spaceship and its spark, which it leaves behind and makes again.
         let [dx, dy] = orbit.displacement;
         for (cell, &(_, own)) in &first {
@@ -46,7 +60,7 @@ pub fn split(orbit: &Orbit, transition: &Transition, starts_odd: bool) -> Vec<Sh
     for (index, &cell) in whole.cells().iter().enumerate() {
         members.entry(parts.leader(index)).or_default().push(cell);
     }
-    members.into_values().map(|cells| Shape::of(cells).0).collect()
+    Ok(members.into_values().map(|cells| Shape::of(cells).0).collect())
 }
 
 fn around(cell: Point, range: u32) -> impl Iterator<Item = Point> {
@@ -75,12 +89,27 @@ impl Parts {
         }
     }
 
-    /// The next generation. Parts that act on each other on the way there are joined afterwards.
-    fn follow(&mut self, cells: &Labelled, transition: &Transition, generation: u128) -> Labelled {
+    /// Labels the cells of the next generation, and then joins the parts that acted on each other.
+    fn follow(
+        &mut self,
+        cells: &Labelled,
+        next: impl Iterator<Item = Cell>,
+        transition: &Transition,
+        generation: u128,
+    ) -> Labelled {
         let range = transition.range();
-        let reached: FxHashSet<_> = cells.keys().flat_map(|&cell| around(cell, range)).collect();
-        let (mut next, mut meetings) = (Labelled::default(), Vec::new());
-        for cell in reached {
+        // For each cell within range of a live one, the part there, or `None` if there are several.
+        let mut sole_part: FxHashMap<Point, Option<usize>> = FxHashMap::default();
+        for (&cell, &(_, member)) in cells {
+            let part = Some(self.leader(member));
+            for at in around(cell, range) {
+                let sole = sole_part.entry(at).or_insert(part);
+                *sole = part.filter(|_| *sole == part);
+            }
+        }
+        let label = |cell: Cell| Some((cell.point(), (cell.state, sole_part[&cell.point()]?)));
+        let (mut next, mut meetings) = (next.filter_map(label).collect::<Labelled>(), Vec::new());
+        for (&cell, _) in sole_part.iter().filter(|(_, sole)| sole.is_none()) {
             let near = around(cell, range).filter_map(|at| cells.get(&at));
             let mut near: Vec<_> = near.map(|&(_, member)| self.leader(member)).collect();
             near.sort_unstable();

@@ -1,23 +1,45 @@
 //! Finding the objects on a board.
 //!
-//! Each cluster of cells is run alone, and the cells that it brings to life are marked. That may join
-//! it to a neighbour, as it does the two ends of a pentadecathlon, and then the larger cluster is run.
-//! The runs get longer from round to round, until no cluster changes.
+//! An object's *envelope* is every cell that lives in one of its phases. Cells whose envelopes touch
+//! form a cluster, and a cluster that comes back when it is run alone is one or more objects.
+//!
+//! A quick survey guesses the envelopes. Each cluster is run alone, and the cells that it brings to
+//! life are marked. That may join it to a neighbour, as it does the two ends of a pentadecathlon, and
+//! then the larger cluster is run. The runs get longer from round to round, until no cluster changes.
+//!
+//! That fails where a part does something quite different alone, as the engine of a Cordership and
+//! the glider of a loop do. So a thorough survey first runs the real board and marks what it does.
 
 use super::sheet::{Cluster, Sheet};
-use super::zoo::Fate;
+use super::zoo::{Fate, Limits};
 use super::{Orbit, Shape, Zoo};
 use crate::error::Result;
+use crate::pattern::tile::SIDE;
 use crate::simulation::{Monitor, Simulation};
 use crate::space::Point;
 use std::rc::Rc;
 
+/// That of a quick survey.
 pub const LONGEST_PERIOD: usize = 1024;
 /// The generations that a cluster is run for in the first rounds. Only in those does one that has
 /// not come back leave marks, or chaos would spread over the board.
 const ROUNDS: [usize; 5] = [4, 16, 64, 256, LONGEST_PERIOD];
 /// The longest period of an object that is picked out of a cluster which does not come back.
 const LONGEST_PERIOD_IN_CHAOS: usize = 16;
+/// A larger cluster is not run alone, in a quick survey and in a thorough one.
+const MOST_CELLS: [u64; 2] = [1 << 12, 1 << 20];
+/// The squares of 64x64 cells that a thorough survey may read from the board in one period.
+const MOST_SQUARES_WATCHED: u128 = 1 << 20;
+/// The neighbours that a thorough survey may visit for one cluster, which is a few seconds' work.
+const MOST_NEIGHBOURS_VISITED: usize = 9 << 23;
+
+/// How hard a survey tries, and the longest period that it looks for.
+#[derive(Clone, Copy)]
+pub enum Depth {
+    Quick(usize),
+    /// This advances the board by two periods, unless that would be too much work. It is then quick.
+    Thorough(u128),
+}
 
 pub enum Found {
     /// One or more objects, whose first phase has this corner.
@@ -26,44 +48,45 @@ pub enum Found {
     Unclassified(u64),
 }
 
-/// Reports every live cell as a part of something found, and says whether all clusters came back
-/// without being taken apart.
+type Report<'a> = dyn FnMut(Found) -> Result<()> + 'a;
+
+/// Reports every live cell as a part of something found. If all clusters came back without being taken
+/// apart, it returns the generation at which they stood.
 pub fn survey(
     simulation: &mut Simulation,
     zoo: &mut Zoo,
-    longest_period: usize,
-    report: &mut dyn FnMut(Found) -> Result<()>,
-) -> Result<bool> {
+    depth: Depth,
+    report: &mut Report,
+) -> Result<Option<u128>> {
     let mut surveyor = Surveyor {
         sheet: Sheet::copy_of(simulation)?,
         cluster: Cluster::default(),
-        is_odd: simulation.generation() % 2 == 1,
+        generation: simulation.generation(),
         monitor: simulation.monitor().clone(),
+        neighbourhood_cells: simulation.rule().neighbourhood_cells(),
         zoo,
     };
-    surveyor.mark_envelopes(longest_period)?;
-
-    let mut restless = Vec::new();
-    surveyor.sheet.free_all();
-    surveyor.for_each_cluster(|surveyor, seed| match surveyor.fate(longest_period)? {
-        Some((Fate::Periodic(orbit), corner)) => report(Found::Periodic(orbit, corner)),
-        _ => {
-            restless.push(seed);
-            Ok(())
+    let longest_period = match depth {
+        Depth::Quick(longest_period) => longest_period,
+        Depth::Thorough(period) => {
+            if surveyor.watch(simulation, period)? && surveyor.report_periodic(depth, report)? {
+                return Ok(Some(surveyor.generation));
+            }
+            // Beyond the generations that were watched, a leftover might run into a reported object.
+            period.min(LONGEST_PERIOD as u128) as usize
         }
-    })?;
-    if restless.is_empty() {
-        return Ok(true);
+    };
+    surveyor.mark_envelopes(longest_period)?;
+    if surveyor.report_periodic(Depth::Quick(longest_period), report)? {
+        return Ok(Some(surveyor.generation));
     }
-
     surveyor.sheet.free_all();
-    restless.into_iter().for_each(|seed| surveyor.sheet.gather(seed, &mut surveyor.cluster));
-    surveyor.sheet.free_gathered_cells();
-    surveyor.for_each_cluster(|surveyor, _| match surveyor.fate(LONGEST_PERIOD_IN_CHAOS)? {
+    let in_chaos = Depth::Quick(LONGEST_PERIOD_IN_CHAOS);
+    surveyor.for_each_cluster(in_chaos, |surveyor, _| match surveyor.fate(in_chaos)? {
         Some((Fate::Periodic(orbit), corner)) => report(Found::Periodic(orbit, corner)),
         _ => report(Found::Unclassified(surveyor.cluster.population)),
     })?;
-    Ok(false)
+    Ok(None)
 }
 
 struct Surveyor<'a> {
@@ -71,15 +94,61 @@ struct Surveyor<'a> {
     /// The one that was gathered last.
     cluster: Cluster,
     zoo: &'a mut Zoo,
-    is_odd: bool,
+    /// That of the cells on the sheet.
+    generation: u128,
     monitor: Monitor,
+    neighbourhood_cells: usize,
 }
 
 impl Surveyor<'_> {
+    /// Marks what the board does in a period, takes its cells, and marks another period. The first one
+    /// joins a spaceship to the sparks that it has left behind. Says whether all this was affordable.
+    fn watch(&mut self, simulation: &mut Simulation, period: u128) -> Result<bool> {
+        // Reading a finite board takes time for its empty parts too.
+        let on_board =
+            simulation.grid().size().map_or(0, |size| size.area() / (SIDE * SIDE) as u128);
+        let squares = on_board.max(self.sheet.square_count() as u128).max(1);
+        if squares.saturating_mul(period) > MOST_SQUARES_WATCHED {
+            return Ok(false);
+        }
+        for age in 1..=2 * period {
+            simulation.advance_to(simulation.generation().saturating_add(1))?;
+            if age == period {
+                self.generation = simulation.generation();
+                self.sheet.replace_cells(simulation)?;
+            } else {
+                self.sheet.mark_live_cells(simulation)?;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Reports the clusters that come back, and says whether all did. The sheet keeps only the others.
+    fn report_periodic(&mut self, depth: Depth, report: &mut Report) -> Result<bool> {
+        let mut restless = Vec::new();
+        self.sheet.free_all();
+        self.for_each_cluster(depth, |surveyor, seed| match surveyor.fate(depth)? {
+            Some((Fate::Periodic(orbit), corner)) => report(Found::Periodic(orbit, corner)),
+            _ => {
+                restless.push(seed);
+                Ok(())
+            }
+        })?;
+        if restless.is_empty() {
+            return Ok(true);
+        }
+        self.sheet.free_all();
+        restless.into_iter().try_for_each(|seed| self.sheet.gather(seed, &mut self.cluster))?;
+        self.sheet.keep_gathered_cells();
+        Ok(false)
+    }
+
     fn for_each_cluster(
         &mut self,
+        depth: Depth,
         mut visit: impl FnMut(&mut Self, Point) -> Result<()>,
     ) -> Result<()> {
+        self.cluster.most_cells = MOST_CELLS[usize::from(matches!(depth, Depth::Thorough(_)))];
         let squares = self.sheet.squares();
         for (index, &square) in squares.iter().enumerate() {
             self.monitor.check(index as f32 / squares.len() as f32)?;
@@ -95,14 +164,27 @@ impl Surveyor<'_> {
         seed: Point,
         visit: &mut impl FnMut(&mut Self, Point) -> Result<()>,
     ) -> Result<()> {
-        self.sheet.gather(seed, &mut self.cluster);
+        self.sheet.gather(seed, &mut self.cluster)?;
         if self.cluster.population == 0 { Ok(()) } else { visit(self, seed) }
     }
 
     /// That of the cluster, with its corner, unless it is too large to try.
-    fn fate(&mut self, longest_period: usize) -> Result<Option<(Fate, Point)>> {
+    fn fate(&mut self, depth: Depth) -> Result<Option<(Fate, Point)>> {
         let Some((shape, corner)) = self.cluster.cells().map(Shape::of) else { return Ok(None) };
-        Ok(Some((self.zoo.fate(&shape, self.is_odd, longest_period)?, corner)))
+        let limits = match depth {
+            Depth::Quick(generations) => Limits {
+                generations,
+                // What swells so much is nearly always chaos.
+                cells_in_a_phase: 8 * shape.cells().len() + 128,
+                cells_in_all_phases: usize::MAX,
+            },
+            Depth::Thorough(generations) => Limits {
+                generations: generations as usize,
+                cells_in_a_phase: usize::MAX,
+                cells_in_all_phases: MOST_NEIGHBOURS_VISITED / self.neighbourhood_cells,
+            },
+        };
+        Ok(Some((self.zoo.fate(&shape, self.generation % 2 == 1, limits)?, corner)))
     }
 
     fn mark_envelopes(&mut self, longest_period: usize) -> Result<()> {
@@ -118,7 +200,7 @@ impl Surveyor<'_> {
             };
             self.sheet.free_all();
             match round {
-                0 => self.for_each_cluster(visit)?,
+                0 => self.for_each_cluster(Depth::Quick(generations), visit)?,
                 _ => seeds.iter().try_for_each(|&seed| self.gather_and(seed, &mut visit))?,
             }
             if changed.is_empty() {
@@ -131,7 +213,7 @@ impl Surveyor<'_> {
 
     /// Says whether the cluster needs another round.
     fn mark_envelope(&mut self, generations: usize, marks_trails: bool) -> Result<bool> {
-        let Some((fate, corner)) = self.fate(generations)? else { return Ok(false) };
+        let Some((fate, corner)) = self.fate(Depth::Quick(generations))? else { return Ok(false) };
         let (cells, is_restless) = match &fate {
             Fate::Periodic(orbit) if orbit.phases.len() == 1 && !orbit.moves() => return Ok(false),
             Fate::Periodic(orbit) => (&orbit.envelope[..], false),

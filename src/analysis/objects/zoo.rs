@@ -2,13 +2,16 @@
 
 use super::shape::bounds_of;
 use super::split::split;
+use super::symmetry::Symmetries;
 use super::{Cell, Namer, Object, Shape};
 use crate::engine::sparse::Sparse;
 use crate::error::Result;
 use crate::rule::Transition;
+use crate::simulation::Monitor;
 use crate::space::{Point, Rect};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cell::OnceCell;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -26,6 +29,8 @@ pub struct Orbit {
     pub envelope: Vec<Point>,
     pub bounds: Rect,
     starts_odd: bool,
+    /// The least that it takes to find this orbit.
+    needs: Limits,
     parts: OnceCell<Vec<Object>>,
 }
 
@@ -36,9 +41,35 @@ pub enum Fate {
     Unknown(Rc<[Point]>),
 }
 
+/// When to give up on a shape that has not come back.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Limits {
+    pub generations: usize,
+    pub cells_in_a_phase: usize,
+    pub cells_in_all_phases: usize,
+}
+
+impl Limits {
+    fn cover(self, needs: Self) -> bool {
+        needs.generations <= self.generations
+            && needs.cells_in_a_phase <= self.cells_in_a_phase
+            && needs.cells_in_all_phases <= self.cells_in_all_phases
+    }
+
+    fn with_phase(self, phase: &Shape) -> Self {
+        Self {
+            generations: self.generations + 1,
+            cells_in_a_phase: self.cells_in_a_phase.max(phase.cells().len()),
+            cells_in_all_phases: self.cells_in_all_phases + phase.cells().len(),
+        }
+    }
+}
+
 pub struct Zoo {
     transition: Arc<Transition>,
     namer: Namer,
+    is_hexagonal: bool,
+    monitor: Monitor,
     /// For shapes at an even and at an odd generation, where the rule tells them apart.
     known: [Known; 2],
     cells_remembered: usize,
@@ -47,36 +78,41 @@ pub struct Zoo {
 #[derive(Default)]
 struct Known {
     orbits: FxHashMap<Shape, Rc<Orbit>>,
-    /// By the generations that were tried, so that no answer depends on what was asked before.
-    trails: FxHashMap<(Shape, usize), Rc<[Point]>>,
+    /// By the limits of the attempt, so that no answer depends on what was asked before.
+    trails: FxHashMap<(Shape, Limits), Rc<[Point]>>,
 }
 
 impl Zoo {
-    pub fn new(transition: &Arc<Transition>) -> Self {
-        let (transition, namer) = (Arc::clone(transition), Namer::new(transition));
-        Self { transition, namer, known: Default::default(), cells_remembered: 0 }
+    pub fn new(transition: &Arc<Transition>, monitor: &Monitor) -> Self {
+        Self {
+            transition: Arc::clone(transition),
+            namer: Namer::new(transition),
+            is_hexagonal: Symmetries::of(transition).is_hexagonal,
+            monitor: monitor.clone(),
+            known: Default::default(),
+            cells_remembered: 0,
+        }
     }
 
-    pub fn fate(&mut self, shape: &Shape, is_odd: bool, longest_period: usize) -> Result<Fate> {
+    pub fn fate(&mut self, shape: &Shape, is_odd: bool, limits: Limits) -> Result<Fate> {
         let is_odd = is_odd && self.transition.alternates();
         let known = &self.known[usize::from(is_odd)];
-        let orbit = known.orbits.get(shape).filter(|orbit| orbit.phases.len() <= longest_period);
-        if let Some(orbit) = orbit {
+        if let Some(orbit) = known.orbits.get(shape).filter(|orbit| limits.cover(orbit.needs)) {
             return Ok(Fate::Periodic(Rc::clone(orbit)));
         }
-        let key = (shape.clone(), longest_period);
+        let key = (shape.clone(), limits);
         if let Some(trail) = known.trails.get(&key) {
             return Ok(Fate::Unknown(Rc::clone(trail)));
         }
         if self.cells_remembered > MOST_CELLS_REMEMBERED {
             (self.known, self.cells_remembered) = Default::default();
         }
-        let fate = self.observe(shape, is_odd, longest_period)?;
+        let fate = self.observe(shape, is_odd, limits)?;
         let known = &mut self.known[usize::from(is_odd)];
         self.cells_remembered += match &fate {
             Fate::Periodic(orbit) => {
                 known.orbits.insert(key.0, Rc::clone(orbit));
-                shape.cells().len() * (orbit.phases.len() + 1) + orbit.envelope.len()
+                shape.cells().len() + orbit.needs.cells_in_all_phases + orbit.envelope.len()
             }
             Fate::Unknown(trail) => {
                 known.trails.insert(key, Rc::clone(trail));
@@ -86,15 +122,21 @@ impl Zoo {
         Ok(fate)
     }
 
-    fn observe(&self, shape: &Shape, starts_odd: bool, longest_period: usize) -> Result<Fate> {
-        let most_cells = 8 * shape.cells().len() + 128;
+    fn observe(&self, shape: &Shape, starts_odd: bool, limits: Limits) -> Result<Fate> {
         let cells = shape.cells().iter().map(|cell| (cell.point(), cell.state));
         let mut alone = Sparse::on_the_plane(Arc::clone(&self.transition), cells)?;
         let mut phases = vec![(shape.clone(), Point::default())];
-        let mut seen = FxHashSet::default();
-        for age in 1..=longest_period {
+        let mut needs = Limits { generations: 0, cells_in_a_phase: 0, cells_in_all_phases: 0 };
+        // From the hash of a phase to its age, to stop at a cycle that leaves out the first phase.
+        let mut ages = FxHashMap::default();
+        for age in 1..=limits.generations {
+            self.monitor.check(0.0)?;
             alone.step((usize::from(starts_odd) + age - 1) as u128)?;
             let (phase, corner) = Shape::of(alone.cells().map(Cell::new));
+            needs = needs.with_phase(&phase);
+            if !limits.cover(needs) {
+                break;
+            }
             let is_in_step = age % 2 == 0 || !self.transition.alternates();
             if is_in_step && phase == *shape {
                 let envelope = envelope_of(&phases);
@@ -104,10 +146,14 @@ impl Zoo {
                     envelope,
                     phases,
                     starts_odd,
+                    needs,
                     parts: OnceCell::new(),
                 })));
             }
-            if phase.cells().len() > most_cells || is_in_step && !seen.insert(phase.clone()) {
+            if is_in_step
+                && let Some(earlier) = ages.insert(FxBuildHasher.hash_one(&phase), age)
+                && phases[earlier].0 == phase
+            {
                 break;
             }
             phases.push((phase, corner));
@@ -116,25 +162,34 @@ impl Zoo {
         Ok(Fate::Unknown(envelope_of(&phases).into()))
     }
 
-    /// The objects that make up an orbit, and do not act on each other.
+    /// The objects that make up an orbit, and do not act on each other. An obstacle is not one.
     pub fn parts<'a>(&mut self, orbit: &'a Orbit) -> Result<&'a [Object]> {
         if let Some(parts) = orbit.parts.get() {
             return Ok(parts);
         }
-        let mut parts = Vec::new();
-        for part in split(orbit, &self.transition, orbit.starts_odd) {
-            match self.fate(&part, orbit.starts_odd, orbit.phases.len())? {
-                Fate::Periodic(part) => parts.push(self.name(&part)),
-                Fate::Unknown(_) => return Ok(orbit.parts.get_or_init(|| vec![self.name(orbit)])),
+        let (mut parts, obstacle) = (Vec::new(), self.transition.obstacle);
+        let mut shapes = split(orbit, &self.transition, self.is_hexagonal, &self.monitor)?;
+        shapes.retain(|part| part.cells().iter().any(|cell| Some(cell.state) != obstacle));
+        for part in shapes {
+            if part == orbit.phases[0].0 {
+                parts.push(self.name(orbit)?);
+            } else if let Fate::Periodic(part) = self.fate(&part, orbit.starts_odd, orbit.needs)? {
+                parts.push(self.name(&part)?);
+            } else {
+                parts = vec![self.name(orbit)?];
+                break;
             }
         }
         Ok(orbit.parts.get_or_init(|| parts))
     }
 
-    fn name(&self, orbit: &Orbit) -> Object {
+    fn name(&self, orbit: &Orbit) -> Result<Object> {
         let mut namer = self.namer.clone();
-        orbit.phases.iter().for_each(|(phase, _)| namer.add_phase(phase));
-        namer.finish(orbit.displacement)
+        for (age, (phase, _)) in orbit.phases.iter().enumerate() {
+            self.monitor.check(0.0)?;
+            namer.add_phase(phase, orbit.generation_at(age));
+        }
+        Ok(namer.finish(orbit.displacement))
     }
 }
 
@@ -146,6 +201,11 @@ fn envelope_of(phases: &[(Shape, Point)]) -> Vec<Point> {
 impl Orbit {
     pub fn moves(&self) -> bool {
         self.displacement != [0, 0]
+    }
+
+    /// A generation of the right parity for the phase of this age.
+    pub(super) fn generation_at(&self, age: usize) -> u128 {
+        (usize::from(self.starts_odd) + age) as u128
     }
 
     /// The phase and its corner, so many generations after the first one, or before it.

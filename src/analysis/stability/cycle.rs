@@ -1,5 +1,7 @@
 //! Noticing that a whole board repeats.
 
+use crate::analysis::divisors;
+use crate::analysis::recurrence::displacement_since;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::simulation::Simulation;
@@ -44,6 +46,10 @@ impl Repeats {
 }
 
 impl Cycle {
+    pub fn of_period(since: u128, period: u128) -> Self {
+        Self { since, multiple_of_period: period }
+    }
+
     /// Advances from where the cycle was noticed until the hash comes back, unless it does not.
     pub fn period(&self, simulation: &mut Simulation) -> Result<Option<u128>> {
         let (start, wanted) = (simulation.generation(), hash(simulation)?);
@@ -56,19 +62,11 @@ impl Cycle {
         Ok(None)
     }
 
-    /// Advances by up to two periods.
-    pub fn is_real(&self, simulation: &mut Simulation) -> Result<bool> {
-        let Some(period) = self.period(simulation)? else { return Ok(false) };
-        Ok(confirm(simulation, period)?.is_some())
+    /// The period, if the cells bear it out. This advances by up to two periods.
+    pub fn confirmed_period(&self, simulation: &mut Simulation) -> Result<Option<u128>> {
+        let Some(period) = self.period(simulation)? else { return Ok(None) };
+        Ok(confirm(simulation, period)?.map(|_| period))
     }
-}
-
-fn divisors(number: u128) -> Vec<u128> {
-    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
-    let mut divisors: Vec<_> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
-    divisors.sort_unstable();
-    divisors.dedup();
-    divisors
 }
 
 /// The first of some rising generations whose hash comes back after `period`.
@@ -92,6 +90,24 @@ pub fn first_repeating(
             return Ok(earlier);
         }
         hashes.insert(stop, now);
+    }
+    Ok(None)
+}
+
+/// The first of some rising generations whose cells come back after `period`, in any place.
+pub fn first_travelling(
+    simulation: &mut Simulation,
+    tries: &[u128],
+    period: u128,
+) -> Result<Option<u128>> {
+    for &generation in tries {
+        simulation.advance_to(generation)?;
+        let before = simulation.to_pattern()?;
+        simulation.advance_to(generation.saturating_add(period))?;
+        if displacement_since(&before, simulation)?.is_some() {
+            return Ok(Some(generation));
+        }
+        simulation.rewind_to(&before)?;
     }
     Ok(None)
 }

@@ -1,9 +1,11 @@
 //! Noticing that the plane holds only objects which will never meet.
 
 use super::encounters::any_may_meet;
+use super::lookout::{LONGEST_WATCHED_PERIOD, Look};
 use crate::analysis::lcm;
-use crate::analysis::objects::{Found, LONGEST_PERIOD, Orbit, Zoo, survey};
-use crate::error::{ErrorKind, Result};
+use crate::analysis::objects::{Depth, Found, LONGEST_PERIOD, Orbit, Zoo, survey};
+use crate::analysis::recurrence::MOST_CELLS;
+use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::simulation::Simulation;
 use crate::space::Point;
@@ -14,12 +16,22 @@ const LOOKS_REMEMBERED: usize = 64;
 /// Until this age only short periods are tried, which is far quicker where it fails.
 const YOUTH: u128 = 8192;
 const LONGEST_PERIOD_IN_YOUTH: usize = 64;
+/// A thorough survey looks for periods of up to this share of the age, so that it costs little beside
+/// the run.
+const AGE_PER_GENERATION_WATCHED: u128 = 8;
 
-/// Waits for the population to repeat, since a survey costs far more than a count.
-#[derive(Default)]
+/// Decides when to survey the plane. A survey costs far more than a count, so it waits for the
+/// population to repeat.
 pub struct Lull {
     populations: VecDeque<u128>,
     next_survey: u128,
+    next_thorough_survey: u128,
+}
+
+impl Default for Lull {
+    fn default() -> Self {
+        Self { populations: VecDeque::new(), next_survey: 0, next_thorough_survey: YOUTH }
+    }
 }
 
 impl Lull {
@@ -27,25 +39,35 @@ impl Lull {
         &mut self,
         simulation: &mut Simulation,
         zoo: &mut Zoo,
-        age: u128,
-        is_last: bool,
+        Look { age, population, is_last, is_growing }: Look,
     ) -> Result<Option<Dispersal>> {
-        let population = simulation.population()?;
         let repeats = self.populations.iter().filter(|&&earlier| earlier == population).count();
         self.populations.push_front(population);
         self.populations.truncate(LOOKS_REMEMBERED);
         // The last looks are so close that any period which they could show has shown itself.
-        let is_due = if is_last { repeats >= 1 } else { repeats >= 2 && age >= self.next_survey };
-        if !is_due {
+        let is_last_chance = is_last && repeats >= 1;
+        if is_last_chance || repeats >= 2 && age >= self.next_survey {
+            self.next_survey = age.saturating_add(age / 4);
+            let is_young = age < YOUTH && !is_last;
+            let longest_period = if is_young { LONGEST_PERIOD_IN_YOUTH } else { LONGEST_PERIOD };
+            if let Some(found) = Dispersal::of(simulation, zoo, Depth::Quick(longest_period))? {
+                return Ok(Some(found));
+            }
+        }
+        // The population of a long period may take very many looks to repeat.
+        let is_due = is_last_chance || age >= self.next_thorough_survey;
+        if !is_due || is_growing || population > MOST_CELLS {
             return Ok(None);
         }
-        self.next_survey = age.saturating_add(age / 4);
-        let is_young = age < YOUTH && !is_last;
-        let longest_period = if is_young { LONGEST_PERIOD_IN_YOUTH } else { LONGEST_PERIOD };
-        match Dispersal::of(simulation, zoo, longest_period) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
-            found => found,
-        }
+        self.next_thorough_survey = age.saturating_mul(2);
+        let longest_period = (age / AGE_PER_GENERATION_WATCHED)
+            .clamp(age.min(LONGEST_PERIOD as u128), LONGEST_WATCHED_PERIOD);
+        let cells = simulation.to_pattern()?;
+        Dispersal::of(
+            &mut simulation.for_single_steps(&cells)?,
+            zoo,
+            Depth::Thorough(longest_period),
+        )
     }
 }
 
@@ -53,34 +75,35 @@ impl Lull {
 pub struct Dispersal {
     pub generation: u128,
     pub objects: Vec<(Rc<Orbit>, Point)>,
+    pub spaceships: u64,
 }
 
 impl Dispersal {
-    fn of(
-        simulation: &mut Simulation,
-        zoo: &mut Zoo,
-        longest_period: usize,
-    ) -> Result<Option<Self>> {
+    fn of(simulation: &mut Simulation, zoo: &mut Zoo, depth: Depth) -> Result<Option<Self>> {
         let mut objects = Vec::new();
-        let all_come_back = survey(simulation, zoo, longest_period, &mut |found| {
+        let generation = survey(simulation, zoo, depth, &mut |found| {
             if let Found::Periodic(orbit, corner) = found {
                 objects.push((orbit, corner));
             }
             Ok(())
         })?;
         let gap = 2 * u64::from(simulation.rule().transition().range());
-        let generation = simulation.generation();
-        Ok((all_come_back && !any_may_meet(&objects, gap)).then_some(Self { generation, objects }))
+        let Some(generation) = generation.filter(|_| !any_may_meet(&objects, gap)) else {
+            return Ok(None);
+        };
+        let moving = objects.iter().filter(|(orbit, _)| orbit.moves());
+        let spaceships = moving.map(|(orbit, _)| match depth {
+            Depth::Quick(_) => Ok(1),
+            // Spaceships in one lane have become one cluster, however far apart they are.
+            Depth::Thorough(_) => zoo.parts(orbit).map(|parts| parts.len() as u64),
+        });
+        Ok(Some(Self { spaceships: spaceships.sum::<Result<_>>()?, generation, objects }))
     }
 
     /// That of what stays.
     pub fn period(&self) -> u128 {
         let staying = self.objects.iter().filter(|(orbit, _)| !orbit.moves());
         staying.fold(1, |period, (orbit, _)| lcm(period, orbit.phases.len() as u128))
-    }
-
-    pub fn spaceships(&self) -> u64 {
-        self.objects.iter().filter(|(orbit, _)| orbit.moves()).count() as u64
     }
 
     /// The first of some rising generations at which the board is these objects, traced backwards.

@@ -1,30 +1,26 @@
 //! Running a board until it has settled.
 //!
-//! The board is looked at now and then. A look may show that it has settled *by now*: it repeats
-//! (`cycle.rs`), or its spaceships are leaving for good (`dispersal.rs`). Then the run is replayed from
-//! a copy to find *since when* (`replay.rs`). The looks come at fixed generations, so what is noticed
-//! never depends on the machine.
+//! The board is looked at now and then (`lookout.rs`). A look may show that it has settled *by now*: it
+//! repeats (`cycle.rs`), or its spaceships are leaving for good (`dispersal.rs`). Then the run is
+//! replayed from a copy to find *since when* (`replay.rs`). The looks come at fixed generations, so what
+//! is noticed never depends on the machine.
 
 mod cycle;
 mod dispersal;
 mod encounters;
+mod lookout;
 mod replay;
 
 #[cfg(test)]
 mod tests;
 
+pub use lookout::{Ending, Lookout};
+
 use super::objects::Zoo;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::simulation::Simulation;
-use cycle::{Cycle, Repeats};
-use dispersal::{Dispersal, Lull};
 use replay::Copies;
 use std::time::{Duration, Instant};
-
-/// A multiple of the depth of a pass, and of the common periods.
-const SHORTEST_GAP: u128 = 120;
-/// So that a cycle which begins shortly before the cap is noticed too.
-const LOOKS_BEFORE_THE_CAP: [u128; 6] = [SHORTEST_GAP, 24, 8, 2, 1, 0];
 
 /// When and how a board has settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -42,6 +38,7 @@ impl Simulation {
     /// Advances until the board repeats, or on the plane until it does apart from escaping spaceships,
     /// and leaves it at the first generation of the cycle. If that is not noticed within `cap`
     /// generations, it stays there and the answer is `None`. It keeps up to four copies of the board.
+    /// In a rule such as LifeHistory, only the live states count.
     ///
     /// ```
     /// use cellwright::{Options, Pattern, Simulation};
@@ -62,6 +59,7 @@ impl Simulation {
     }
 }
 
+#[derive(Clone, Copy)]
 #[doc(hidden)]
 pub enum Verdict {
     Running,
@@ -69,80 +67,25 @@ pub enum Verdict {
     Capped,
 }
 
-/// The way in which a board has settled.
-pub enum Ending {
-    Cycle(Cycle),
-    Dispersal(Dispersal),
-}
-
-/// Notices that a board has settled.
-pub struct Lookout {
-    start: u128,
-    cap: u128,
-    next_look: u128,
-    repeats: Repeats,
-    lull: Option<Lull>,
-}
-
-impl Lookout {
-    pub fn new(simulation: &Simulation, cap: u128) -> Result<Self> {
-        let start = simulation.generation();
-        start.checked_add(cap).ok_or_else(Error::beyond_the_generations)?;
-        let lull = (simulation.grid().sides() == [None; 2]).then(Lull::default);
-        Ok(Self { start, cap, next_look: 0, repeats: Repeats::default(), lull })
-    }
-
-    fn age(&self, simulation: &Simulation) -> u128 {
-        simulation.generation() - self.start
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.next_look > self.cap
-    }
-
-    /// Advances towards the next look, and takes it if it gets there within the budget.
-    pub fn go_on(
-        &mut self,
-        simulation: &mut Simulation,
-        zoo: &mut Zoo,
-        budget: Duration,
-    ) -> Result<Option<Ending>> {
-        simulation.advance_for(self.next_look.saturating_sub(self.age(simulation)), budget)?;
-        let age = self.age(simulation);
-        if age < self.next_look {
-            return Ok(None);
-        }
-        self.next_look = look_after(age, self.cap);
-        if let Some(cycle) = self.repeats.look(simulation)? {
-            return Ok(Some(Ending::Cycle(cycle)));
-        }
-        let Some(lull) = &mut self.lull else { return Ok(None) };
-        Ok(lull.look(simulation, zoo, age, age >= self.cap)?.map(Ending::Dispersal))
-    }
-}
-
-/// The gap grows with the age, stays at 3,840 for a long time so that long periods come round, and
-/// then grows again.
-fn look_after(age: u128, cap: u128) -> u128 {
-    let doublings = |gaps: u128| (age / (gaps * SHORTEST_GAP)).max(1).ilog2();
-    let gap = SHORTEST_GAP << doublings(8).min(5).max(doublings(1024));
-    let last_looks = LOOKS_BEFORE_THE_CAP.into_iter().filter_map(|before| cap.checked_sub(before));
-    last_looks.filter(|&look| look > age).fold((age - age % gap).saturating_add(gap), u128::min)
-}
-
 /// A [`Simulation::run_until_stable`] that its caller drives.
 #[doc(hidden)]
 pub struct Watch {
-    lookout: Lookout,
-    copies: Copies,
-    zoo: Zoo,
+    search: Search,
+    /// Annotations never settle behind a spaceship, so the search runs on a second board without them.
+    /// The first board follows once there is a verdict.
+    without_annotations: Option<(Simulation, Verdict)>,
 }
 
 impl Watch {
     pub fn new(simulation: &mut Simulation, cap: u128) -> Result<Self> {
-        let (lookout, zoo) =
-            (Lookout::new(simulation, cap)?, Zoo::new(simulation.rule().transition()));
-        Ok(Self { lookout, copies: Copies::new(simulation)?, zoo })
+        let mut second = simulation.without_annotations(cap)?;
+        let searched = second.as_mut().unwrap_or(simulation);
+        let search = Search {
+            lookout: Lookout::new(searched, cap)?,
+            zoo: Zoo::new(searched.rule().transition(), searched.monitor()),
+            copies: Copies::new(searched)?,
+        };
+        Ok(Self { search, without_annotations: second.map(|second| (second, Verdict::Running)) })
     }
 
     /// The last call overruns the budget by the replay.
@@ -151,12 +94,36 @@ impl Watch {
         simulation: &mut Simulation,
         budget: Duration,
     ) -> Result<Verdict> {
+        let Some((second, verdict)) = &mut self.without_annotations else {
+            return self.search.advance_for(simulation, budget);
+        };
+        if let Verdict::Running = verdict {
+            *verdict = self.search.advance_for(second, budget)?;
+            return Ok(Verdict::Running);
+        }
+        simulation.advance_for(second.generation() - simulation.generation(), budget)?;
+        Ok(if simulation.generation() < second.generation() { Verdict::Running } else { *verdict })
+    }
+}
+
+struct Search {
+    lookout: Lookout,
+    copies: Copies,
+    zoo: Zoo,
+}
+
+impl Search {
+    fn advance_for(&mut self, simulation: &mut Simulation, budget: Duration) -> Result<Verdict> {
         let started = Instant::now();
         while !self.lookout.is_over() {
             let left = budget.saturating_sub(started.elapsed());
             if let Some(ending) = self.lookout.go_on(simulation, &mut self.zoo, left)? {
                 let noticed = simulation.generation();
-                if let Some(stability) = self.pinpoint(simulation, &ending)? {
+                // A look ahead may have seen the board settle after the cap.
+                let found = self.pinpoint(simulation, &ending)?;
+                if let Some(stability) =
+                    found.filter(|found| found.generation <= self.lookout.end())
+                {
                     return Ok(Verdict::Stable(stability));
                 }
                 self.copies.travel(simulation, noticed)?;
@@ -187,7 +154,14 @@ impl Watch {
                     self.copies.earliest(simulation, dispersal.generation, |board, tries| {
                         dispersal.first_foretold(board, tries)
                     })?;
-                (generation, dispersal.period(), dispersal.spaceships())
+                (generation, dispersal.period(), dispersal.spaceships)
+            }
+            &Ending::Travel(period) => {
+                let generation =
+                    self.copies.earliest(simulation, simulation.generation(), |board, tries| {
+                        cycle::first_travelling(board, tries, period)
+                    })?;
+                (generation, 1, 1)
             }
         };
         Ok(Some(Stability { generation, period, spaceships }))

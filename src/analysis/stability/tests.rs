@@ -46,7 +46,10 @@ proptest! {
         seed: u64,
     ) {
         let start = || soup(&format!("{rule}:{grid}"), EngineKind::Cpu, seed);
-        let Some((first, period)) = by_brute_force(start(), 3000) else { return Ok(()) };
+        // A board that takes longer is no case, and proptest fails if too many are such.
+        let cycle = by_brute_force(start(), 3000);
+        prop_assume!(cycle.is_some());
+        let (first, period) = cycle.unwrap();
         let (mut board, mut plain) = (start(), start());
         let found = board.run_until_stable(10_000_000).unwrap().unwrap();
         prop_assert_eq!((found.generation, found.period), (first, period));
@@ -67,16 +70,26 @@ proptest! {
     }
 }
 
+/// With one bit of hash, every third look at the latest is a coincidence. With ten, the true cycle is
+/// usually found in spite of them.
 #[test]
 fn equal_hashes_of_different_cells_are_not_believed() {
+    let mut cycles_found = 0;
     for seed in 0..8 {
         let start = || soup("B3/S23:P60,60", EngineKind::Cpu, seed);
         let wanted = by_brute_force(start(), 20_000).unwrap();
-        HASH_MASK.set(3);
-        let found = start().run_until_stable(20_000).unwrap();
-        HASH_MASK.set(u64::MAX);
-        assert!(found.is_none_or(|found| (found.generation, found.period) == wanted), "{found:?}");
+        assert!(wanted.0 > 240, "seed {seed} settles before its third look");
+        for bits in [1, 10] {
+            HASH_MASK.set((1 << bits) - 1);
+            let found = start().run_until_stable(20_000).unwrap();
+            HASH_MASK.set(u64::MAX);
+            if let Some(found) = found {
+                assert_eq!((found.generation, found.period), wanted, "seed {seed}, {bits} bits");
+                cycles_found += 1;
+            }
+        }
     }
+    assert!(cycles_found >= 6, "only {cycles_found} cycles were found");
 }
 
 #[test]

@@ -16,7 +16,8 @@ const HEADER: &str = "rule,soup,density,seed,limit,until_stable,generation,popul
 #[doc(hidden)]
 pub struct Ledger<'a> {
     plan: &'a Plan<'a>,
-    trials: BTreeMap<u64, Trial>,
+    /// Boxed, since a tree that is filled in order leaves half of each node empty.
+    trials: BTreeMap<u64, Box<Trial>>,
     /// It is locked against other sweeps.
     file: Option<(File, &'a Path)>,
 }
@@ -78,7 +79,7 @@ impl<'a> Ledger<'a> {
             };
             let number =
                 self.plan.number_of(&trial).ok_or_else(|| refuse("is from another sweep"))?;
-            self.trials.extend((!is_torn).then_some((number, trial)));
+            self.trials.extend((!is_torn).then(|| (number, trial.into())));
         }
         Ok(())
     }
@@ -95,7 +96,7 @@ impl<'a> Ledger<'a> {
                 .and_then(|()| file.write_all(&row).map_err(unwritable))
                 .map_err(|error| error.at(path.display()))?;
         }
-        self.trials.extend(self.plan.number_of(&trial).map(|number| (number, trial)));
+        self.trials.extend(self.plan.number_of(&trial).map(|number| (number, trial.into())));
         Ok(())
     }
 
@@ -106,11 +107,11 @@ impl<'a> Ledger<'a> {
             let _lock = (!cfg!(windows)).then_some(file);
             let written = atomic::replace(path, |file| {
                 file.write_all(HEADER.as_bytes()).map_err(unwritable)?;
-                write_rows(file, self.trials.values())
+                write_rows(file, self.trials.values().map(Box::as_ref))
             });
             written.map_err(|error| error.at(path.display()))?;
         }
-        Ok(self.trials.into_values().collect())
+        Ok(self.trials.into_values().map(|trial| *trial).collect())
     }
 }
 

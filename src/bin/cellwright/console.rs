@@ -44,12 +44,15 @@ pub fn soup_flags(soup: &Soup, rule: &Rule) -> String {
     flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-pub fn dropped_cells_warning(simulation: &Simulation) -> Option<String> {
+/// What a person should know of how a pattern changed on its way to the board.
+pub fn loading_warnings(simulation: &Simulation) -> Vec<String> {
     let dropped = simulation.dropped_cells();
     let (board, cure) = match simulation.grid().size() {
         Some(size) => (format!("the {size} board"), "raise --size"),
         None => (format!("the grid of {}", simulation.rule()), "widen it with --rule"),
     };
-    (dropped > 0)
-        .then(|| format!("warning: {board} leaves out {dropped} of the live cells; {cure}"))
+    let left_out = (dropped > 0)
+        .then(|| format!("warning: {board} leaves out {dropped} of the live cells; {cure}"));
+    let converted = simulation.conversion().map(|conversion| format!("warning: {conversion}"));
+    converted.into_iter().chain(left_out).collect()
 }

@@ -9,6 +9,7 @@
 //! cells. It is filled only during a pass, and is dead in storage.
 
 use super::life::Bits;
+use bytemuck::{Pod, Zeroable};
 use std::ops::{BitAnd, BitXorAssign, Shl, Shr};
 
 pub const STRANDS: usize = 8;
@@ -20,16 +21,11 @@ pub const COLUMNS: usize = 64 * STRANDS - 2 * HALO;
 /// One row of a window: a word from each strand, or eight words of consecutive cells.
 pub type Row = [u64; STRANDS];
 
-#[repr(align(64))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub struct Slab(pub [[u64; ROWS]; STRANDS]);
 
-pub static EMPTY: Slab = Slab::new();
-
-impl Slab {
-    pub const fn new() -> Self {
-        Self([[0; ROWS]; STRANDS])
-    }
-}
+pub static EMPTY: Slab = Slab([[0; ROWS]; STRANDS]);
 
 /// For each strand, the bits of the first `count` owned columns.
 pub fn first_columns(count: usize) -> Row {

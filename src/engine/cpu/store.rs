@@ -7,8 +7,11 @@ use crate::memory::{self, Growth};
 use crate::space::{Field, Rect};
 
 /// A slab for each plane, or none while all of its cells are dead.
+///
+/// The slabs are aligned within a plain allocation. glibc does not reuse a freed aligned block for the
+/// next one of its size, so a sweep of small boards would lose a slab's memory with each.
 #[derive(Default)]
-pub struct Slot(Box<[Slab]>);
+pub struct Slot(Box<[u64]>);
 
 impl Slot {
     pub fn is_vacant(&self) -> bool {
@@ -16,15 +19,21 @@ impl Slot {
     }
 
     #[inline(always)]
+    fn slabs(&self) -> &[Slab] {
+        bytemuck::pod_align_to(&self.0).1
+    }
+
+    #[inline(always)]
     pub fn plane(&self, plane: usize) -> &Slab {
-        self.0.get(plane).unwrap_or(&EMPTY)
+        self.slabs().get(plane).unwrap_or(&EMPTY)
     }
 
     pub fn planes_mut(&mut self, planes: usize) -> &mut [Slab] {
         if self.is_vacant() {
-            self.0 = (0..planes).map(|_| Slab::new()).collect();
+            let bytes = planes * size_of::<Slab>() + align_of::<Slab>();
+            self.0 = vec![0; bytes / size_of::<u64>()].into();
         }
-        &mut self.0
+        bytemuck::pod_align_to_mut(&mut self.0).1
     }
 
     #[inline(always)]
@@ -57,7 +66,7 @@ impl Slot {
     /// Hands over each strand of the cells that are not in state 0.
     #[inline(always)]
     fn for_each_strand(&self, mut visit: impl FnMut(usize, &[u64; ROWS])) {
-        let Some((first, others)) = self.0.split_first() else { return };
+        let Some((first, others)) = self.slabs().split_first() else { return };
         for strand in 0..STRANDS {
             let mut live = first.0[strand];
             for other in others {
@@ -118,7 +127,7 @@ impl Store {
             (&self.current[self.geometry.index(x / COLUMNS, y / ROWS)], x % COLUMNS + HALO);
         let bit =
             |slab: &Slab| (slab.0[column % STRANDS][y % ROWS] >> (column / STRANDS)) as u8 & 1;
-        slot.0.iter().rfold(0, |state, slab| state << 1 | bit(slab))
+        slot.slabs().iter().rfold(0, |state, slab| state << 1 | bit(slab))
     }
 }
 

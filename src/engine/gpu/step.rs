@@ -317,6 +317,7 @@ impl Stepper for BlockStepper {
             kernel: Some(design),
             depth: Some(depth),
             strip_rows: Some(strip_rows),
+            never_sleep: matches!(self.sleep.mode(), Mode::Plain { .. }),
             ..Tuning::default()
         }
     }

@@ -66,6 +66,20 @@ impl Store {
         })
     }
 
+    /// Imports what `change` makes of each tile, whose states must then fit this store's planes.
+    pub fn import_changed(
+        &mut self,
+        source: &Self,
+        root: Root,
+        change: impl Fn(&Tile) -> Tile,
+    ) -> Result<Root> {
+        self.derive(root.id, root.level, |store, id, level| match level {
+            _ if id == EMPTY => Recipe::Ready(EMPTY),
+            TILE_LEVEL => Recipe::Ready(store.add_tile(&change(&source.tile(id, 0, 0)))),
+            _ => Recipe::Branch(source.children(id)),
+        })
+    }
+
     /// Copies the live cells of `cells` onto `board`, or kills them there.
     pub fn painted(&mut self, board: Root, cells: Root, alive: bool) -> Result<Root> {
         let level = board.level.max(cells.level);

@@ -170,36 +170,51 @@ mod tests {
         outputs.into_iter().rfold(0, |bits, output| bits << 1 | u8::from(output))
     }
 
+    fn check_circuits(spelling: &str, effort: Effort, is_odd: bool, side: usize) {
+        let rule: Rule = spelling.parse().unwrap();
+        let transition = rule.transition();
+        let lowering = Lowering { transition, effort };
+        let partner = [Partner::Below, Partner::Above, Partner::Right, Partner::Left][side];
+        let bits = |value: usize| (0..10).map(move |bit| value >> bit & 1 == 1);
+        let (states, update) = (0..usize::from(rule.states()), lowering.update());
+        for (index, sense) in transition.senses.iter().enumerate() {
+            let marks = lowering.marks(index);
+            for state in states.clone() {
+                assert_eq!(evaluate(&marks, bits(state)) == 1, (sense.marks)(state as u8));
+            }
+            if let Test::Block(tables) = sense.test {
+                let answer = lowering.answer(index, is_odd, partner).unwrap();
+                for block in 0..BLOCKS {
+                    let inputs = BLOCK_INPUTS.iter().map(|input| input.value(block, partner));
+                    assert_eq!(
+                        evaluate(&answer, inputs) == 1,
+                        tables[usize::from(is_odd)].get(block)
+                    );
+                }
+            }
+        }
+        for state in states {
+            for answers in 0..1 << transition.senses.len() {
+                let inputs = bits(answers << transition.planes() | state);
+                assert_eq!(evaluate(&update, inputs), transition.next(state as u8, answers));
+            }
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::seeded_cases(30))]
 
         #[test]
         fn circuits_compute_their_rules(spelling in any_spelling(), is_odd: bool, side in 0..4_usize) {
-            let rule: Rule = spelling.parse().unwrap();
-            let transition = rule.transition();
-            let lowering = Lowering { transition, effort: Effort::Quick };
-            let partner = [Partner::Below, Partner::Above, Partner::Right, Partner::Left][side];
-            let bits = |value: usize| (0..10).map(move |bit| value >> bit & 1 == 1);
-            let (states, update) = (0..usize::from(rule.states()), lowering.update());
-            for (index, sense) in transition.senses.iter().enumerate() {
-                let marks = lowering.marks(index);
-                for state in states.clone() {
-                    prop_assert_eq!(evaluate(&marks, bits(state)) == 1, (sense.marks)(state as u8));
-                }
-                if let Test::Block(tables) = sense.test {
-                    let answer = lowering.answer(index, is_odd, partner).unwrap();
-                    for block in 0..BLOCKS {
-                        let inputs = BLOCK_INPUTS.iter().map(|input| input.value(block, partner));
-                        prop_assert_eq!(evaluate(&answer, inputs) == 1, tables[usize::from(is_odd)].get(block));
-                    }
-                }
-            }
-            for state in states {
-                for answers in 0..1 << transition.senses.len() {
-                    let inputs = bits(answers << transition.planes() | state);
-                    prop_assert_eq!(evaluate(&update, inputs), transition.next(state as u8, answers));
-                }
-            }
+            check_circuits(&spelling, Effort::Quick, is_odd, side);
+        }
+    }
+
+    #[test]
+    fn the_thorough_circuits_of_large_boards_compute_their_rules() {
+        assert_eq!(Effort::for_area(8192 * 8192), Effort::Thorough);
+        for (side, rule) in ["HighLife", "tlife", "B013/S2", "345/2/6"].into_iter().enumerate() {
+            check_circuits(rule, Effort::Thorough, true, side);
         }
     }
 

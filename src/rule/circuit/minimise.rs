@@ -31,7 +31,19 @@ pub struct Problem {
 impl Problem {
     /// A short circuit, the same on every call.
     pub fn solve(&self) -> Circuit {
-        if self.cases.len() <= 64 { self.solve_in::<1>() } else { self.solve_in::<8>() }
+        let circuit =
+            if self.cases.len() <= 64 { self.solve_in::<1>() } else { self.solve_in::<8>() };
+        // The search is random, so no test has seen the circuit of every rule. A wrong one must not run.
+        assert!(self.is_solved_by(&circuit), "the circuit that was found is not that of the rule");
+        circuit
+    }
+
+    fn is_solved_by(&self, circuit: &Circuit) -> bool {
+        self.cases.iter().all(|&(inputs, wanted)| {
+            let bits: Vec<_> = (0..self.inputs).map(|bit| inputs >> bit & 1 == 1).collect();
+            let outputs = circuit.run(&bits, apply);
+            outputs.into_iter().rfold(0, |all, output| all << 1 | u32::from(output)) == wanted
+        })
     }
 
     fn solve_in<const W: usize>(&self) -> Circuit {
@@ -127,4 +139,15 @@ impl<const W: usize> Walk<W> {
             goal.find_gate(&usable, &signals, tidy, &mut self.random)?;
         Some(next.pruned())
     }
+}
+
+#[test]
+fn a_circuit_that_is_wrong_in_one_case_is_noticed() {
+    let cases = (0..8_u32).map(|inputs| (inputs, inputs.count_ones() / 2)).collect();
+    let majority =
+        Problem { inputs: 3, outputs: 1, cases, hints: Vec::new(), effort: Effort::Quick };
+    let mut circuit = majority.solve();
+    assert!(circuit.gates.len() == 1 && majority.is_solved_by(&circuit));
+    circuit.gates[0].table ^= 1;
+    assert!(!majority.is_solved_by(&circuit));
 }

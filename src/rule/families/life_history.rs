@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::rule::block::{Table, neighbours};
-use crate::rule::transition::Colour;
+use crate::rule::transition::{Annotated, Colour};
 use crate::rule::{Sense, Transition};
 
 const NAME: &str = "LifeHistory";
@@ -21,12 +21,25 @@ const COLOURS: [Colour; 6] =
 
 pub fn parse(text: &str) -> Option<Result<Transition>> {
     text.eq_ignore_ascii_case(NAME).then(|| {
-        let senses = vec![
-            Sense::of_block(|state| state % 2 == 1, Table::life()),
-            Sense::of_block(|state| state == BOUNDARY, Table::new(|block| neighbours(block) > 0)),
-        ];
-        Ok(Transition::new(NAME.into(), 7, senses, next).coloured(COLOURS))
+        let forgetting = |state, answers| match next(state, answers) {
+            kept @ (ON | BOUNDARY) => kept,
+            _ => 0,
+        };
+        let with_obstacles = transition("Life with LifeHistory's boundaries", forgetting).into();
+        let mut history = transition(NAME, next);
+        history.annotates = Some(Annotated { plain: super::life(), with_obstacles });
+        Ok(history)
     })
+}
+
+fn transition(name: &str, next: impl Fn(u8, [bool; 2]) -> u8) -> Transition {
+    let senses = vec![
+        Sense::of_block(|state| state % 2 == 1, Table::life()),
+        Sense::of_block(|state| state == BOUNDARY, Table::new(|block| neighbours(block) > 0)),
+    ];
+    let mut transition = Transition::new(name.into(), 7, senses, next).coloured(COLOURS);
+    transition.obstacle = Some(BOUNDARY);
+    transition
 }
 
 fn next(state: u8, [lives, touches_boundary]: [bool; 2]) -> u8 {

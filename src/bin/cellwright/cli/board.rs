@@ -151,12 +151,12 @@ impl Source<'_> {
     }
 
     /// What a person should know of the board that has just been started.
-    pub fn notes(&self, simulation: &Simulation) -> Option<String> {
+    pub fn notes(&self, simulation: &Simulation) -> Vec<String> {
         match self {
             Self::Soup(soup) => {
-                Some(format!("soup: {}", console::soup_flags(soup, simulation.rule())))
+                vec![format!("soup: {}", console::soup_flags(soup, simulation.rule()))]
             }
-            _ => console::dropped_cells_warning(simulation),
+            _ => console::loading_warnings(simulation),
         }
     }
 }

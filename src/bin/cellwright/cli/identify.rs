@@ -3,7 +3,7 @@
 use super::pattern;
 use crate::console;
 use crate::numbers;
-use cellwright::{Object, Rule};
+use cellwright::{Behaviour, LinearGrowth, Object, Options, Rule, Simulation};
 use std::fmt;
 use std::path::PathBuf;
 
@@ -36,18 +36,48 @@ struct Report<'a> {
     displacement: Option<[i64; 2]>,
     speed: Option<String>,
     name: Option<&'a str>,
+    growth: Option<Growth>,
     #[serde(skip)]
     longest_period: u64,
     #[serde(skip)]
     is_empty: bool,
 }
 
+#[derive(serde::Serialize)]
+struct Growth {
+    kind: String,
+    period: u64,
+    displacement: [i64; 2],
+    speed: Option<String>,
+    #[serde(skip)]
+    in_words: String,
+}
+
+impl From<&LinearGrowth> for Growth {
+    fn from(growth: &LinearGrowth) -> Self {
+        Self {
+            kind: growth.kind().to_string(),
+            period: growth.period(),
+            displacement: growth.displacement(),
+            speed: growth.speed(),
+            in_words: growth.to_string(),
+        }
+    }
+}
+
 impl Identify {
     pub fn execute(self) -> anyhow::Result<()> {
         let (pattern, _) = pattern::locate(&self.pattern)?.read()?;
-        let pattern = self.rule.into_iter().try_fold(pattern, cellwright::Pattern::with_rule)?;
-        let object = pattern.identify(self.generations)?;
-        let object = object.as_ref();
+        // On a board, the cells are placed and converted just as `run` would have them.
+        let mut board = Simulation::of_small_pattern(&pattern, &Options::new().rule(self.rule))?;
+        console::loading_warnings(&board).into_iter().for_each(console::note);
+        let pattern = board.to_pattern()?;
+        let behaviour = pattern.behaviour(self.generations)?;
+        let (object, growth) = match &behaviour {
+            Behaviour::Periodic(object) => (Some(object), None),
+            Behaviour::Growing(growth) => (None, Some(growth.into())),
+            _ => (None, None),
+        };
         let report = Report {
             kind: object.map_or("none".into(), |object| object.kind().to_string()),
             apgcode: object.map(Object::apgcode),
@@ -55,6 +85,7 @@ impl Identify {
             displacement: object.map(Object::displacement),
             speed: object.and_then(Object::speed),
             name: object.and_then(Object::name),
+            growth,
             longest_period: self.generations,
             is_empty: pattern.population() == 0,
         };
@@ -64,6 +95,9 @@ impl Identify {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(growth) = &self.growth {
+            return write!(f, "kind          {}", growth.in_words);
+        }
         write!(f, "kind          {}", self.kind)?;
         if self.period.is_none() {
             if self.is_empty {

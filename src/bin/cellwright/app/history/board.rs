@@ -33,8 +33,9 @@ pub fn found(
         Origin::Soup(soup) => (Simulation::from_soup(&soup, options)?, Origin::Soup(soup)),
         Origin::Pattern(pattern) => {
             let mut simulation = Simulation::from_pattern(&pattern, options)?;
-            let stayed =
-                simulation.dropped_cells() == 0 && simulation.bounds()? == pattern.bounds();
+            let stayed = simulation.dropped_cells() == 0
+                && simulation.conversion().is_none()
+                && simulation.bounds()? == pattern.bounds();
             let placed = if stayed { pattern } else { Arc::new(simulation.to_pattern()?) };
             (simulation, Origin::Pattern(placed))
         }

@@ -26,8 +26,9 @@ impl Session {
                 self.soup = soup.clone();
             }
         }
-        if let Some(warning) = console::dropped_cells_warning(&self.board.simulation) {
-            self.say(warning);
+        let warnings = console::loading_warnings(&self.board.simulation);
+        if !warnings.is_empty() {
+            self.say(warnings.join("; "));
         }
     }
 
@@ -91,14 +92,13 @@ impl Session {
                 self.replace_board(Origin::Soup(soup.clone()), Some(rule), false)
             }
             _ => {
-                let cells = self
-                    .jobs
-                    .run("copying", Stop::OnRequest, || self.board.simulation.to_pattern())?;
-                self.replace_board(
-                    Origin::Pattern(cells.assuming_rule(rule).into()),
-                    None,
-                    inherits_drawing,
-                )
+                let copy = || self.board.simulation.to_pattern()?.converted_to(rule);
+                let (cells, conversion) = self.jobs.run("copying", Stop::OnRequest, copy)?;
+                self.replace_board(Origin::Pattern(cells.into()), None, inherits_drawing)?;
+                if let Some(conversion) = conversion {
+                    self.say(format_args!("warning: {conversion}"));
+                }
+                Ok(())
             }
         }
     }

@@ -6,7 +6,9 @@ use crate::app::progress::Stop;
 use crate::app::status::Held;
 use crate::app::stroke::{Brush, Segment};
 use cellwright::internal::{Monitor, Turn};
-use cellwright::{EngineKind, Grid, Pattern, Point, Rect, Result, Rule, Simulation, Size, Soup};
+use cellwright::{
+    Behaviour, EngineKind, Grid, Pattern, Point, Rect, Result, Rule, Simulation, Size, Soup,
+};
 use std::sync::Arc;
 
 /// About 40 MB of RLE.
@@ -77,13 +79,19 @@ impl Session {
     }
 
     pub(super) fn identify(&mut self) -> Result<()> {
-        let (cells, jobs) = (self.selection_or_everything()?, self.jobs.clone());
+        let (mut cells, jobs) = (self.selection_or_everything()?, self.jobs.clone());
+        // A part of the board is an object of its own, which the board's edges do not concern.
+        if self.selection.is_some() && self.selection != cells.rule().grid().bounds() {
+            let on_the_plane = cells.rule().clone().with_grid(Grid::PLANE);
+            cells = cells.assuming_rule(on_the_plane);
+        }
         let monitor = Monitor::new(move |share| jobs.report(share));
-        let identify = || cells.identify_while(LONGEST_PERIOD, &monitor);
+        let identify = || cells.behaviour_while(LONGEST_PERIOD, &monitor);
         match self.jobs.run("identifying", Stop::OnRequest, identify)? {
-            Some(object) => self.say(object),
-            None if cells.population() == 0 => self.say("there are no live cells to identify"),
-            None => self.say(format_args!(
+            Behaviour::Periodic(object) => self.say(object),
+            Behaviour::Growing(growth) => self.say(growth),
+            _ if cells.population() == 0 => self.say("there are no live cells to identify"),
+            _ => self.say(format_args!(
                 "it does not come back within {LONGEST_PERIOD} generations; select one object"
             )),
         }
@@ -180,11 +188,11 @@ impl Session {
     }
 
     /// As in Golly, an empty board takes on the pattern's rule.
-    pub(super) fn hold(&mut self, pattern: Arc<Pattern>) -> Result<()> {
-        let Some(bounds) = pattern.bounds() else {
+    pub(super) fn hold(&mut self, mut pattern: Arc<Pattern>) -> Result<()> {
+        if pattern.population() == 0 {
             self.say("the pattern has no live cells");
             return Ok(());
-        };
+        }
         let rule = pattern.rule().clone().with_grid(self.board.now.world.rule.grid());
         let is_foreign = rule != self.board.now.world.rule;
         if is_foreign && self.board.simulation.population()? == 0 {
@@ -192,11 +200,15 @@ impl Session {
             let rule = self.board.now.world.rule.to_string();
             self.say(format_args!("the rule is now {rule}; click to put it down"));
         } else if is_foreign {
-            self.say(format_args!("warning: the pattern was made for {}", pattern.rule()));
+            let (own, cells) = (self.board.now.world.rule.clone(), Pattern::clone(&pattern));
+            let (converted, conversion) = cells.converted_to(own)?;
+            let changes = conversion.map(|it| format!("; {it}")).unwrap_or_default();
+            self.say(format_args!("warning: the pattern was made for {}{changes}", pattern.rule()));
+            pattern = converted.into();
         } else {
             self.say("click to put it down; X, Y, < and > turn it; Esc drops it");
         }
-        self.held = Some(Held { pattern, bounds });
+        self.held = pattern.bounds().map(|bounds| Held { pattern, bounds });
         Ok(())
     }
 

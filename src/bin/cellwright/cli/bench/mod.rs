@@ -2,7 +2,7 @@
 
 mod measure;
 
-use super::names;
+use super::names::{self, Trimmed};
 use crate::console;
 use crate::numbers;
 use anyhow::ensure;
@@ -10,6 +10,7 @@ use cellwright::internal::{
     Design, Gpu, MAX_DEPTH, Tune, Tuning, choose_adapter, new_instance, simd_levels, thread_limit,
 };
 use cellwright::{AdapterKind, Edges, EngineKind, ErrorKind, Options, Rule, Size};
+use clap::builder::StringValueParser;
 use measure::{Judgements, Measurement, Trial};
 use std::num::NonZero;
 use std::sync::Arc;
@@ -24,25 +25,25 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Bench {
     /// The engines to time, separated by commas [default: all that can run here]
-    #[arg(long, value_delimiter = ',', value_parser = names::engine(), ignore_case = true)]
+    #[arg(long, value_delimiter = ',', value_parser = Trimmed(names::engine()), ignore_case = true)]
     engine: Vec<EngineKind>,
     /// The boards, separated by commas [default: one that suits each engine]
     #[arg(long, value_name = "WxH", value_delimiter = ',')]
     size: Vec<Size>,
     /// The edges, separated by commas [default: the rule's suffix, or else wrap]
-    #[arg(long, value_delimiter = ',', value_parser = names::edges(), ignore_case = true)]
+    #[arg(long, value_delimiter = ',', value_parser = Trimmed(names::edges()), ignore_case = true)]
     edges: Vec<Edges>,
     /// A rule. Repeat the flag for several
     #[arg(long, default_value = "B3/S23")]
     rule: Vec<Rule>,
     /// Sweep the generations in one pass of the gpu and cpu engines, each from 1 to 8
-    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
+    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = Trimmed(clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH))))]
     depth: Vec<u32>,
     /// Sweep the height of the gpu engine's strips, each from 8 to 4096
-    #[arg(long, value_name = "R", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(8..=4096))]
+    #[arg(long, value_name = "R", value_delimiter = ',', value_parser = Trimmed(clap::value_parser!(u32).range(8..=4096)))]
     strip_rows: Vec<u32>,
     /// Sweep the gpu engine's kernels, by their names or as `all`
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Trimmed(StringValueParser::new()))]
     kernel: Vec<String>,
     /// Tune whichever of the three above is not given [default: only on a real GPU, if none is given]
     #[arg(long)]

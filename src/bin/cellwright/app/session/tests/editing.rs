@@ -88,10 +88,33 @@ fn a_paste_brings_its_rule_only_to_an_empty_board() {
     assert_eq!((before.rule().to_string(), before.population()), ("/2/3:P40,30".into(), 1));
 
     run(&mut session, Command::Paste("x = 2, y = 1, rule = WireWorld\nAC!".into()));
-    assert!(session.status().message.unwrap().contains("made for WireWorld"));
+    let message = session.status().message.unwrap();
+    assert!(message.contains("made for WireWorld") && message.contains("1 to dead"), "{message}");
     run(&mut session, Command::Place(Point::new(5, 5)));
-    assert!(session.status().message.unwrap().contains("state 3"));
+    let after = cells(&mut session);
+    assert_eq!((after.rule(), after.population()), (before.rule(), 2));
+}
+
+#[test]
+fn a_rule_of_fewer_states_converts_the_cells_until_that_is_undone() {
+    let mut session = session(Origin::Empty, EngineKind::Cpu);
+    run(&mut session, Command::Paste("x = 5, y = 1, rule = LifeHistory\nABCDE!".into()));
+    run(&mut session, Command::Place(Point::new(0, 0)));
+    let before = cells(&mut session);
+    run(&mut session, Command::SetRule(cellwright::Rule::life()));
+    let message = session.status().message.unwrap();
+    assert!(message.contains("4 of the cells changed: 2 to state 1, and 2 to dead"), "{message}");
+    assert_eq!(cells(&mut session).population(), 3);
+    run(&mut session, Command::Undo);
     assert_eq!(cells(&mut session), before);
+}
+
+#[test]
+fn a_gun_is_identified_by_its_growth() {
+    let gun = cellwright::Pattern::named("gosper-gun").unwrap();
+    let mut session = session(Origin::Pattern(gun.into()), EngineKind::Cpu);
+    run(&mut session, Command::Identify);
+    assert_eq!(session.status().message.unwrap(), "gun of period 30");
 }
 
 #[test]

@@ -1,0 +1,69 @@
+//! The rotations and reflections under which a rule stays the same.
+//!
+//! A hexagonal rule lives on the square grid by ignoring the north-east and south-west neighbours.
+//! A sixth of a turn is then a shear of the square grid.
+
+use crate::rule::Transition;
+
+/// A rotation or reflection, as the places to which it sends (1, 0) and (0, 1).
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Orientation([(i64, i64); 2]);
+
+const QUARTER_TURN: Orientation = Orientation([(0, 1), (-1, 0)]);
+const SIXTH_TURN: Orientation = Orientation([(1, 1), (-1, 0)]);
+/// The one reflection that squares and hexagons are both known to have.
+const TRANSPOSED: Orientation = Orientation([(0, 1), (1, 0)]);
+
+impl Orientation {
+    pub const UNCHANGED: Self = Self([(1, 0), (0, 1)]);
+
+    pub fn apply(self, x: i64, y: i64) -> (i64, i64) {
+        let Self([right, down]) = self;
+        (x * right.0 + y * down.0, x * right.1 + y * down.1)
+    }
+
+    fn then(self, other: Self) -> Self {
+        Self(self.0.map(|(x, y)| other.apply(x, y)))
+    }
+}
+
+/// Those multiples of a turn, with and without a reflection, that keep the rule.
+fn keeping(transition: &Transition, turn: Orientation) -> Vec<Orientation> {
+    let turn_on =
+        |last: &Orientation| Some(last.then(turn)).filter(|&it| it != Orientation::UNCHANGED);
+    let turns = std::iter::successors(Some(Orientation::UNCHANGED), turn_on);
+    let all = turns.flat_map(|turned| [turned, turned.then(TRANSPOSED)]);
+    all.filter(|to| transition.is_symmetric(|x, y| to.apply(x, y))).collect()
+}
+
+#[derive(Clone)]
+pub struct Symmetries {
+    pub orientations: Vec<Orientation>,
+    pub is_hexagonal: bool,
+}
+
+impl Symmetries {
+    pub fn of(transition: &Transition) -> Self {
+        let square = keeping(transition, QUARTER_TURN);
+        // A rule that ignores all neighbours has both kinds, and counts as square.
+        let hexagonal = if square.len() < 8 { keeping(transition, SIXTH_TURN) } else { Vec::new() };
+        let is_hexagonal = hexagonal.len() > square.len();
+        Self { orientations: if is_hexagonal { hexagonal } else { square }, is_hexagonal }
+    }
+}
+
+#[test]
+fn each_neighbourhood_has_its_own_symmetries() {
+    for (rule, wanted) in [
+        ("B3/S23", (8, false)),
+        ("B2/S34H", (12, true)),
+        ("34/2/5H", (12, true)),
+        ("B02/S3H", (12, true)),
+        ("B2/S013V", (8, false)),
+        ("B/S012345678", (8, false)),
+        ("R5,C0,M1,S34..58,B34..45,NM", (8, false)),
+    ] {
+        let found = Symmetries::of(rule.parse::<crate::Rule>().unwrap().transition());
+        assert_eq!((found.orientations.len(), found.is_hexagonal), wanted, "{rule}");
+    }
+}

@@ -1,0 +1,56 @@
+//! Finding when a whole pattern first comes back, by looking at every generation.
+
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::simulation::Simulation;
+use crate::space::Rect;
+
+/// The most live cells that a pattern may have, if each of its generations is to be looked at.
+pub const MOST_CELLS: u128 = 1 << 20;
+
+/// A pattern is the same after `period` generations, but for having moved by `displacement`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recurrence {
+    pub period: u64,
+    pub displacement: [i64; 2],
+}
+
+/// Advances until the cells come back, die out, or have had `longest_period` generations.
+/// `note_population` is told the population of each.
+pub fn first_return(
+    simulation: &mut Simulation,
+    longest_period: u64,
+    mut note_population: impl FnMut(u128),
+) -> Result<Option<Recurrence>> {
+    let first = simulation.to_pattern()?;
+    let (first_population, alternates) =
+        (first.population(), first.rule().transition().alternates());
+    for period in 1..=longest_period {
+        simulation.monitor().check(period as f32 / longest_period as f32)?;
+        simulation.advance(1)?;
+        let population = simulation.population()?;
+        note_population(population);
+        if population == 0 {
+            break;
+        }
+        if population == first_population
+            && (period % 2 == 0 || !alternates)
+            && let Some(displacement) = displacement_since(&first, simulation)?
+        {
+            return Ok(Some(Recurrence { period, displacement }));
+        }
+    }
+    Ok(None)
+}
+
+/// How far the board's cells have moved, if they are otherwise those of `earlier`. Only a move along
+/// an infinite side of the grid counts, since only that can go on for ever.
+pub fn displacement_since(earlier: &Pattern, now: &mut Simulation) -> Result<Option<[i64; 2]>> {
+    let Some((before, after)) = earlier.bounds().zip(now.bounds()?) else { return Ok(None) };
+    let displacement @ [dx, dy] = [after.x - before.x, after.y - before.y];
+    let mut sides = now.grid().sides().into_iter().zip(displacement);
+    let is_same = sides.all(|(side, distance)| side.is_none() || distance == 0)
+        && (Rect { x: before.x, y: before.y, ..after }) == before
+        && now.to_pattern()?.has_the_cells_of(&earlier.moved(dx, dy)?);
+    Ok(is_same.then_some(displacement))
+}
