@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::memory::Growth;
 use crate::pattern::Description;
 use crate::pattern::tile::{BandSink, Tile, align};
-use crate::space::Point;
+use crate::space::{COORDINATE_LIMIT, Point, Rect};
 use rustc_hash::FxHashMap;
 
 pub struct Canvas {
@@ -43,6 +43,19 @@ impl Canvas {
         let tile = self.tile_at(x, y)?;
         tile.set((y - tile.y) as usize, 1 << (x - tile.x), 1);
         Ok(())
+    }
+
+    /// Whether all cells lie in a rectangle of this size whose top-left cell is (0, 0).
+    pub fn fits(&self, width: u64, height: u64) -> bool {
+        let frame = Rect::new(0, 0, width, height);
+        width.max(height) <= COORDINATE_LIMIT as u64
+            && self.tiles.iter().filter_map(Tile::bounds).all(|bounds| frame.encloses(bounds))
+    }
+
+    /// The tiles are then no longer aligned, so all that is left to do is to drain them.
+    pub fn moved(mut self, right: i64, down: i64) -> Self {
+        self.tiles.iter_mut().for_each(|tile| (tile.x, tile.y) = (tile.x + right, tile.y + down));
+        self
     }
 
     /// Streams the tiles as bands, and starts afresh.

@@ -12,7 +12,7 @@ pub const MAGIC: &[u8] = b"\x1f\x8b";
 const FREE_BYTES: u64 = 64 << 20;
 const MOST_EXPANSION: u64 = 50;
 
-fn is_past_the_limit(expanded: u64, packed: u64) -> bool {
+pub fn is_past_the_limit(expanded: u64, packed: u64) -> bool {
     expanded > FREE_BYTES + MOST_EXPANSION * packed
 }
 

@@ -1,11 +1,13 @@
 //! Opening a file of any format.
 
-use super::text::Text;
-use super::{Decoder, Format, unreadable};
-use super::{apgcode, cwb, gzip, life, macrocell, mcell, plaintext, rle};
+use super::text::{FileRule, Notes, Text};
+use super::{Decoder, Format, read_whole, unreadable};
+use super::{apgcode, cwb, gzip, json, life, macrocell, mcell, plaintext, png, rle, table, zip};
 use crate::error::{Error, Result};
 use crate::pattern::tile::BandSink;
 use crate::pattern::{Description, Pattern};
+use crate::rule::Rule;
+use crate::space::Rect;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -13,9 +15,10 @@ use std::str::FromStr;
 
 const START_BYTES: u64 = 4;
 
-/// How some files that need unpacking begin. Gzip is among them once it has been unpacked itself.
+/// How some files that need unpacking begin. Zip and gzip are among them once they are inside
+/// another archive.
 const ARCHIVES: [(&[u8], &str); 5] = [
-    (b"PK\x03\x04", "a zip archive"),
+    (zip::MAGICS[0], "a zip archive within an archive"),
     (b"7z\xbc\xaf", "a 7z archive"),
     (b"\xfd7zX", "an xz file"),
     (b"\x28\xb5\x2f\xfd", "a zstd file"),
@@ -26,12 +29,47 @@ const ARCHIVES: [(&[u8], &str); 5] = [
 #[doc(hidden)]
 pub struct Input<'a> {
     path: Option<&'a Path>,
+    /// Its name within a zip archive.
+    member: Option<String>,
     format: Format,
     decoder: Box<dyn Decoder + 'a>,
 }
 
 impl<'a> Input<'a> {
     pub fn new(input: impl Read + 'a) -> Result<Self> {
+        Self::for_rule(input, None)
+    }
+
+    pub fn open(path: &'a Path) -> Result<Self> {
+        Self::open_for_rule(path, None)
+    }
+
+    /// Reads cells that are to run in `replacement`, if there is one. The file's own rule may then
+    /// be one that is not supported, and the replacement stands in for it.
+    pub fn for_rule(input: impl Read + 'a, replacement: Option<&Rule>) -> Result<Self> {
+        let (start, input) = peek(input)?;
+        if !zip::MAGICS.contains(&&start[..]) {
+            return Self::of_one_file(input, FileRule::new(replacement, Vec::new()));
+        }
+        // Any rule will do, since a pattern in an unknown rule is a pattern all the same.
+        let is_pattern = |content: &[u8]| {
+            let input = Input::of_one_file(content, FileRule::new(Some(&Rule::life()), Vec::new()));
+            input.and_then(|input| input.stream(&mut |_| Ok(()))).is_ok()
+        };
+        let zip::Member { name, content, tables } =
+            zip::only_pattern(&read_whole(input, "the zip archive")?, is_pattern)?;
+        let input = Self::of_one_file(io::Cursor::new(content), FileRule::new(replacement, tables));
+        Ok(Self { member: Some(name.clone()), ..input.map_err(|error| error.at(name))? })
+    }
+
+    /// Like [`for_rule`](Self::for_rule).
+    pub fn open_for_rule(path: &'a Path, replacement: Option<&Rule>) -> Result<Self> {
+        let file = File::open(path).map_err(unreadable);
+        let input = file.and_then(|file| Self::for_rule(file, replacement));
+        Ok(Self { path: Some(path), ..input.map_err(|error| error.at(path.display()))? })
+    }
+
+    fn of_one_file(input: impl Read + 'a, rule: FileRule) -> Result<Self> {
         let (mut start, mut input) = peek(input)?;
         if start.starts_with(gzip::MAGIC) {
             (start, input) = peek(gzip::Reader::new(input))?;
@@ -41,16 +79,13 @@ impl<'a> Input<'a> {
         }
         let (format, decoder): (_, Box<dyn Decoder>) = if start == cwb::MAGIC[..4] {
             (Format::Snapshot, Box::new(cwb::Reader::new(input)?))
+        } else if start == png::MAGIC {
+            (Format::Png, Box::new(png::read(&read_whole(input, "the picture")?)?))
         } else {
-            let (format, text) = Text::detect(input)?;
+            let (format, text) = Text::detect(input, Notes::new(rule))?;
             (format, decode(format, text)?)
         };
-        Ok(Self { path: None, format, decoder })
-    }
-
-    pub fn open(path: &'a Path) -> Result<Self> {
-        let input = File::open(path).map_err(unreadable).and_then(Self::new);
-        Ok(Self { path: Some(path), ..input.map_err(|error| error.at(path.display()))? })
+        Ok(Self { path: None, member: None, format, decoder })
     }
 
     pub fn format(&self) -> String {
@@ -73,13 +108,20 @@ impl<'a> Input<'a> {
             let fits = pattern.tree().is_some_and(|tree| tree.tile_count() as usize <= tiles);
             return fits.then(|| pattern.clone()).ok_or_else(too_large);
         }
-        Pattern::collect(|sink| {
+        let frame = self.frame();
+        let pattern = Pattern::collect(|sink| {
             self.stream(&mut |band| {
                 let left = tiles.checked_sub(band.len());
                 tiles = left.ok_or_else(too_large)?;
                 sink(band)
             })
-        })
+        })?;
+        Ok(pattern.framed(frame))
+    }
+
+    /// The rectangle to centre on a board, if the file spells out a dead margin too.
+    pub(crate) fn frame(&self) -> Option<Rect> {
+        self.decoder.frame()
     }
 
     pub(crate) fn is_tree(&self) -> bool {
@@ -91,10 +133,9 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn stream(self, sink: &mut BandSink) -> Result<Description> {
-        self.decoder.stream(sink).map_err(|error| match self.path {
-            Some(path) => error.at(path.display()),
-            None => error,
-        })
+        let places =
+            self.member.into_iter().chain(self.path.map(|path| path.display().to_string()));
+        self.decoder.stream(sink).map_err(|error| places.fold(error, Error::at))
     }
 }
 
@@ -107,19 +148,22 @@ fn peek<'a>(mut input: impl Read + 'a) -> Result<(Vec<u8>, Box<dyn Read + 'a>)> 
 
 fn decode<'a>(format: Format, text: Text<'a>) -> Result<Box<dyn Decoder + 'a>> {
     Ok(match format {
-        Format::Plaintext => Box::new(plaintext::Reader(text)),
+        Format::Plaintext => Box::new(plaintext::Reader::new(text)?),
         Format::Life105 | Format::Life106 => Box::new(life::read(text)?),
         Format::Macrocell => Box::new(macrocell::read(text)?),
         Format::MCell => Box::new(mcell::read(text)?),
         Format::Apgcode => Box::new(apgcode::read(text)?),
         Format::Rle => Box::new(rle::Reader::new(text)?),
-        Format::Snapshot => unreachable!("a snapshot is known before it is taken for text"),
+        Format::Table => Box::new(table::read(text)?),
+        Format::Json => Box::new(json::read(text)?),
+        Format::Snapshot | Format::Png => unreachable!("these are known before any text is read"),
     })
 }
 
 impl Pattern {
-    /// Reads a pattern file: RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, an apgcode or a
-    /// snapshot, gzipped or not. The format is known by the content, whatever the file's name.
+    /// Reads a pattern file: RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, an apgcode, a
+    /// snapshot, a table, JSON or a PNG of two colours. It may be gzipped, or the one pattern in a
+    /// zip archive. The format is known by the content, whatever the file's name.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Input::open(path.as_ref())?.into_pattern()
     }

@@ -3,12 +3,14 @@
 //! One reader takes both, as Golly's does.
 
 use super::canvas::{Canvas, Gathered};
-use super::text::{Line, Notes, Style, Text, after, number, split_tag, write_notes};
+use super::text::{
+    Line, Notes, Style, Text, after, number, split_tag, tag_value, with_harmless_comments,
+    write_notes,
+};
 use super::{BandSource, unwritable};
 use crate::error::{Error, Result, quote};
 use crate::pattern::Description;
 use crate::pattern::tile::{SIDE, set_bits};
-use crate::rule::Rule;
 use crate::space::{Point, Rect};
 use std::io::Write;
 
@@ -50,15 +52,13 @@ impl Reader {
     }
 
     fn read_tagged(&mut self, line: &str, notes: &mut Notes) -> Result<()> {
-        // The space after a tag is often missing, but a word such as `#Period` is a comment.
-        let value = |tag| after(line, tag).filter(|rest| !starts_with_word(rest)).map(str::trim);
-        if let Some(corner) = value("#P") {
+        if let Some(corner) = tag_value(line, "#P") {
             self.block = if corner.is_empty() { Point::default() } else { point(corner)? };
             self.rows = 0;
-        } else if let Some(rule) = value("#R").or_else(|| after(line, "#RULE ")) {
-            notes.description.rule = rule.parse()?;
+        } else if let Some(rule) = tag_value(line, "#R").or_else(|| after(line, "#RULE ")) {
+            notes.state_rule(rule)?;
         } else if split_tag(line) == ("#N".into(), "") {
-            notes.description.rule = Rule::life();
+            notes.state_rule("Life")?;
         } else {
             notes.add_line(line)?;
         }
@@ -86,8 +86,10 @@ impl Reader {
     }
 }
 
-fn starts_with_word(text: &str) -> bool {
-    text.bytes().take(2).filter(u8::is_ascii_alphabetic).count() == 2
+/// Whether the line places a block or sets the rule, which marks a text as Life 1.05.
+pub fn is_setting(line: &str) -> bool {
+    tag_value(line, "#P").is_some_and(|corner| corner.is_empty() || point(corner).is_ok())
+        || tag_value(line, "#R").is_some()
 }
 
 fn point(text: &str) -> Result<Point> {
@@ -111,6 +113,7 @@ pub fn write(
     cells: &mut BandSource,
 ) -> Result<()> {
     writeln!(file, "#Life 1.06").map_err(unwritable)?;
+    let description = &with_harmless_comments(description);
     write_notes(file, description, ["#D Name: ", "#D Author: ", "#D "]).map_err(unwritable)?;
     cells(&mut |band| {
         for (row, tile) in (0..SIDE).flat_map(|row| band.iter().map(move |tile| (row, tile))) {

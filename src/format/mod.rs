@@ -1,35 +1,44 @@
 //! Pattern files. A file is recognised by its content when read, and by its extension when written.
 
 mod apgcode;
+mod array;
 pub mod atomic;
 mod canvas;
 mod cwb;
 mod gzip;
 mod input;
+mod json;
 mod life;
 mod macrocell;
 mod mcell;
 mod output;
 mod plaintext;
+mod png;
 mod rle;
 mod runs;
+mod table;
 mod text;
 mod warning;
+mod zip;
 
 pub use apgcode::{is_apgcode, read_apgcode};
 pub use cwb::write_checkpoint;
 pub use input::Input;
 pub use output::{check_output, encode, save};
+pub use png::Legend;
 pub use warning::Warning;
 
 #[cfg(test)]
 mod tests;
 
 use crate::error::{Error, Result};
+use crate::memory::Growth;
 use crate::pattern::tile::{BandSink, BandSource};
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
-use std::{fmt, io};
+use crate::space::Rect;
+use std::fmt;
+use std::io::{self, Read};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -41,6 +50,26 @@ pub enum Format {
     MCell,
     Apgcode,
     Snapshot,
+    Table,
+    Json,
+    Png,
+}
+
+impl Format {
+    /// Tables of several kinds are read, and only one is written.
+    fn written_name(self) -> String {
+        if self == Self::Table { "CSV".into() } else { self.to_string() }
+    }
+
+    /// Whether it is written as rows of 0 and 1, and nothing else.
+    fn is_array(self) -> bool {
+        matches!(self, Self::Table | Self::Json)
+    }
+
+    /// Whether it is written with the rule, and so with any of its states.
+    fn holds_a_rule(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell | Self::Snapshot)
+    }
 }
 
 impl fmt::Display for Format {
@@ -54,6 +83,9 @@ impl fmt::Display for Format {
             Self::MCell => "MCell",
             Self::Apgcode => "apgcode",
             Self::Snapshot => "snapshot",
+            Self::Table => "table",
+            Self::Json => "JSON",
+            Self::Png => "PNG",
         })
     }
 }
@@ -71,6 +103,11 @@ trait Decoder {
         None
     }
 
+    /// The rectangle that the file spells out, if its dead margin counts too.
+    fn frame(&self) -> Option<Rect> {
+        None
+    }
+
     /// The whole file, if its cells are a tree.
     fn as_tree(&self) -> Option<&Pattern> {
         None
@@ -82,9 +119,19 @@ fn check_state(state: u32, rule: &Rule) -> Result<u8> {
         return Ok(state as u8);
     }
     Err(Error::bad_input(format_args!(
-        "there is no state {state} in the file's rule, {rule}, which has {} states",
+        "there is no state {state} in the rule {rule}, which has {} states",
         rule.states()
     )))
+}
+
+/// Reads to the end, as far as the memory allows.
+fn read_whole(mut input: impl Read, purpose: &str) -> Result<Vec<u8>> {
+    const PIECE: u64 = 1 << 20;
+    let (mut bytes, mut growth) = (Vec::new(), Growth::default());
+    while input.by_ref().take(PIECE).read_to_end(&mut bytes).map_err(unreadable)? > 0 {
+        growth.allow(bytes.len() as u128, purpose)?;
+    }
+    Ok(bytes)
 }
 
 pub fn unreadable(error: io::Error) -> Error {

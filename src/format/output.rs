@@ -1,7 +1,8 @@
 //! Saving in the format that a file's name asks for.
 
 use super::warning::{Warning, losses};
-use super::{BandSource, Format, atomic, cwb, gzip, life, macrocell, plaintext, rle, unwritable};
+use super::{BandSource, Format, array, atomic, gzip, unwritable};
+use super::{cwb, json, life, macrocell, plaintext, rle, table};
 use crate::error::{Error, Result};
 use crate::pattern::tree::Tree;
 use crate::pattern::{Description, Pattern};
@@ -12,12 +13,14 @@ use std::path::Path;
 
 type Writer = fn(&mut dyn Write, &Description, Option<Rect>, &mut BandSource) -> Result<()>;
 
-const WRITERS: [(&str, Format, Writer); 5] = [
+const WRITERS: [(&str, Format, Writer); 7] = [
     (".rle", Format::Rle, rle::write),
     (".cells", Format::Plaintext, plaintext::write),
     (".lif", Format::Life106, life::write),
     (".mc", Format::Macrocell, macrocell::write),
     (".cwb", Format::Snapshot, cwb::write),
+    (".csv", Format::Table, table::write),
+    (".json", Format::Json, json::write),
 ];
 
 struct Output {
@@ -38,15 +41,19 @@ impl Output {
         }
         let Some(&(_, format, writer)) = found else {
             return Err(Error::bad_input(
-                "the extension picks the format, and must be .rle, .cells, .lif, .mc or .cwb, \
-                 with or without .gz after it",
+                "the extension picks the format, and must be .rle, .cells, .lif, .mc, .cwb, \
+                 .csv or .json, with or without .gz after it",
             ));
         };
-        if rule.states() > 2 && matches!(format, Format::Plaintext | Format::Life106) {
+        if rule.states() > 2 && !format.holds_a_rule() {
             return Err(Error::bad_input(format_args!(
-                "{format} cannot hold the {} states of {rule}; use .rle or .mc",
+                "{} cannot hold the {} states of {rule}; use .rle or .mc",
+                format.written_name(),
                 rule.states()
             )));
+        }
+        if let Some(board) = rule.grid().bounds().filter(|_| format.is_array()) {
+            array::check_size(board).map_err(Error::bad_input)?;
         }
         Ok(Self { format, writer, is_gzipped: unpacked.is_some() })
     }
@@ -118,8 +125,9 @@ impl Pattern {
         encode(self, ".rle").map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    /// Saves the pattern in the format that the extension names: `.rle`, `.cells`, `.lif`, `.mc` or
-    /// `.cwb`, gzipped if `.gz` follows. If that fails, an existing file stays as it was.
+    /// Saves the pattern in the format that the extension names: `.rle`, `.cells`, `.lif`, `.mc`,
+    /// `.cwb`, `.csv` or `.json`, gzipped if `.gz` follows. If that fails, an existing file stays as
+    /// it was.
     ///
     /// A format that cannot hold the rule's states is refused. Whatever else it cannot hold comes
     /// back as warnings.

@@ -1,8 +1,9 @@
 //! Plaintext, `.cells`: a picture of `.` and `O`, with comments that start with `!`.
 
 use super::runs::Runs;
-use super::text::{LONGEST_LINE, Style, Text, write_notes};
-use super::{BandSource, Decoder, unwritable};
+use super::text::{DEAD_MARKS, LIVE_MARKS, LONGEST_LINE, Style, Text};
+use super::text::{is_row_of_hashes, with_harmless_comments, write_notes};
+use super::{BandSource, Decoder, life, unwritable};
 use crate::error::{Error, Result, quote};
 use crate::pattern::Description;
 use crate::pattern::tile::{BandSink, SIDE, set_bits};
@@ -12,7 +13,13 @@ use std::io::Write;
 /// Two distant cells must not fill the disk with dots.
 const MOST_CELLS_WRITTEN: u128 = 1 << 32;
 
-pub struct Reader<'a>(pub Text<'a>);
+pub struct Reader<'a>(Text<'a>);
+
+impl<'a> Reader<'a> {
+    pub fn new(mut text: Text<'a>) -> Result<Self> {
+        text.notes.settle_rule().map(|()| Self(text))
+    }
+}
 
 impl Decoder for Reader<'_> {
     fn description(&self) -> &Description {
@@ -20,11 +27,18 @@ impl Decoder for Reader<'_> {
     }
 
     fn stream(mut self: Box<Self>, sink: &mut BandSink) -> Result<Description> {
-        let mut runs = Runs::new(Point::default(), &self.description().rule);
+        let rule = &self.description().rule;
+        let [columns, rows] = rule.grid().sides().map(|side| side.unwrap_or(0));
+        let board = Rect::centred(columns, rows);
+        let mut runs = Runs::new(Point::new(board.x, board.y), rule);
         let mut style = Style::default();
         self.0.for_each(|line, notes| {
-            let is_row = |text: &str| text.bytes().all(|mark| b"#.".contains(&mark));
-            if line.text.starts_with('!') || line.text.starts_with('#') && !is_row(&line.text) {
+            if life::is_setting(&line.text) {
+                return Err(Error::bad_input(
+                    "this line needs `#Life 1.05` at the top of the file",
+                ));
+            }
+            if line.text.starts_with(['#', '!']) && !is_row_of_hashes(&line.text) {
                 return notes.add_line(&line.text);
             }
             read_row(&line.text, &mut runs)?;
@@ -40,8 +54,10 @@ impl Decoder for Reader<'_> {
 fn read_row(row: &str, runs: &mut Runs) -> Result<()> {
     runs.allow_for(row);
     row.chars().try_for_each(|mark| match mark {
-        '.' => runs.add_dead(),
-        'O' | 'o' | '*' | 'X' | 'x' | '#' => runs.add_live(1),
+        _ if DEAD_MARKS.contains(&mark) => runs.add_dead(),
+        _ if LIVE_MARKS.contains(&mark) => runs.add_live(1),
+        // `Style` sees to it that these are only gaps between the marks.
+        ' ' | '\t' => Ok(()),
         _ => Err(Error::bad_input(format_args!(
             "{} does not belong in a plaintext picture, which has . for a dead cell and O or * \
              for a live one, and whose comments start with !",
@@ -56,6 +72,7 @@ pub fn write(
     bounds: Option<Rect>,
     cells: &mut BandSource,
 ) -> Result<()> {
+    let description = &with_harmless_comments(description);
     write_notes(file, description, ["!Name: ", "!Author: ", "!"]).map_err(unwritable)?;
     let Some(bounds) = bounds else { return file.write_all(b".\n").map_err(unwritable) };
     if bounds.area() > MOST_CELLS_WRITTEN || bounds.width > LONGEST_LINE as u64 {

@@ -1,6 +1,6 @@
 //! What a saved file leaves out.
 
-use super::Format;
+use super::{Format, array};
 use crate::pattern::Description;
 use crate::rule::Rule;
 use crate::space::{Grid, Rect};
@@ -30,27 +30,36 @@ impl fmt::Display for Warning {
 }
 
 pub fn losses(format: Format, description: &Description, bounds: Option<Rect>) -> Vec<Warning> {
-    if !matches!(format, Format::Plaintext | Format::Life106) {
+    if format.holds_a_rule() {
         return Vec::new();
     }
-    let Description { rule, generation, .. } = description;
+    let Description { rule, generation, name, author, comments } = description;
     let bare = rule.clone().with_grid(Grid::PLANE).to_string();
     let picture = bounds.filter(|_| format == Format::Plaintext);
+    let frame = format.is_array().then(|| array::frame_to_write(rule, bounds));
+    // The position of a whole board follows from its size.
+    let placed = picture.or(frame.filter(|&frame| Some(frame) != rule.grid().bounds()));
+    let has_notes = name.is_some() || author.is_some() || !comments.is_empty();
     let lost = [
         (bare != Rule::life().to_string()).then(|| format!("the rule {bare}")),
         rule.to_string().split_once(':').map(|(_, suffix)| format!("the grid :{suffix}")),
-        (picture.filter(|bounds| (bounds.x, bounds.y) != (0, 0)))
+        (placed.filter(|bounds| (bounds.x, bounds.y) != (0, 0)))
             .map(|bounds| format!("the position ({}, {})", bounds.x, bounds.y)),
         (*generation != 0).then(|| format!("the generation {generation}")),
+        (has_notes && format.is_array()).then(|| "the name and comments".into()),
     ];
     let mut lost: Vec<_> = lost.into_iter().flatten().collect();
     let mut warnings = Vec::new();
     if let Some(last) = lost.pop() {
         let list = if lost.is_empty() { last } else { format!("{} or {last}", lost.join(", ")) };
+        let format = format.written_name();
         warnings.push(format!("{format} cannot hold {list}; .rle and .mc keep everything"));
     }
     if picture.is_some_and(|bounds| bounds.width >= GOLLY_LINE_LIMIT) {
         warnings.push(format!("Golly misreads rows of {GOLLY_LINE_LIMIT} cells or more; use .rle"));
+    }
+    if frame.is_some_and(|frame| frame.width < array::NARROWEST) {
+        warnings.push("dead columns were added, so that the grid is not taken for points".into());
     }
     warnings.into_iter().map(Warning).collect()
 }

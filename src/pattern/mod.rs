@@ -45,6 +45,8 @@ pub struct Description {
 pub struct Pattern {
     pub(crate) description: Description,
     cells: Cells,
+    /// The rectangle that its file spelled out, if the dead margin counts when it is centred.
+    pub(crate) frame: Option<Rect>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +108,10 @@ impl Pattern {
 
     pub(crate) fn described(self, description: Description) -> Self {
         Self { description, ..self }
+    }
+
+    pub(crate) fn framed(self, frame: Option<Rect>) -> Self {
+        Self { frame, ..self }
     }
 
     /// The state of a cell: 0 is dead, and in a rule of two states 1 is alive.
@@ -237,7 +243,7 @@ impl Pattern {
     ) -> Result<Self> {
         let mut tiles = Tiles::default();
         let description = stream(&mut |band| tiles.insert_band(band))?;
-        Ok(Self { description, cells: Cells::Tiles(tiles) })
+        Ok(Self { description, cells: Cells::Tiles(tiles), frame: None })
     }
 
     /// Streams the cells as bands of aligned tiles.

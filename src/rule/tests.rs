@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 /// Spellings of every family, not all of them canonical.
 pub fn any_spelling() -> impl Strategy<Value = String> {
-    const HENSEL: &str = "(1-?[ce])?(2-?[cekain]{1,4})?(3-?[cekainyqjr]{0,6})?(4-?[cekainyqjrtwz]{1,9})?\
+    const HENSEL: &str = "(1-?[ce])?(2-?[cekain]{1,4})?(3(-?[cekainyqjr]{1,6})?)?(4-?[cekainyqjrtwz]{1,9})?\
         (5-?[cekainyqjr]{1,6})?(6[cekain]{0,3})?(7[ce]{0,2})?8?";
     const STATES: &str = "([2-9]|[1-9][0-9]|1[0-9][0-9]|256)";
     let shapes = [
@@ -50,13 +50,14 @@ fn spellings_have_one_canonical_form() {
         ("b2nic/s", "B2cin/S"),
         ("B2ceikn/S12 B2-a_S12", "B2-a/S12"),
         ("B4-qjrtwz/S", "B4aceikny/S"),
-        ("B2aceikn3/S B2-3/S", "B23/S"),
+        ("B2aceikn3/S", "B23/S"),
         ("B2-aceikn3/S", "B3/S"),
         ("B3cekai/S3cekain", "B3aceik/S3-jqry"),
         ("mapAAD//w== MAPAAD//x", "MAPAAD//w"),
         ("B2/S/C3 g3b2s B2/S/3 /2/G3 Brian'sBrain", "/2/3"),
         ("g4b2s345 S345/B2/C4 345_2_4", "345/2/4"),
-        ("5,34,45,34,58 r5,c2,m1,s34..58,b34..45,nm", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("5,34,45,34,58 r5b34t45s34t58 r5,c2,m1,s34..58,b34..45,nm", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("g4r5b34t45s33t58", "R5,C4,M1,S33..58,B34..45,NM"),
         ("R5,C0,S33-40,41-57,35,B34-45,NM", "R5,C2,S33-57,B34-45"),
         ("R2,C3,S,B7,3,NN", "R2,C3,S,B3,7,NN"),
         ("lifehistory:c40,20", "LifeHistory:C40,20"),
@@ -90,6 +91,9 @@ fn a_refusal_names_the_rule_and_the_cause() {
         ("B2/S7H", "0 to 6"),
         ("B1a/S", "no arrangement of 1"),
         ("B2a/S3V", "Moore"),
+        ("B3/S1-5", "no range of counts"),
+        ("1-5/3/4", "no range of counts"),
+        ("r5b45t34s34t58", "backwards"),
         ("B2-a2a/S", "twice"),
         ("", "not supported"),
         ("23", "not supported"),

@@ -13,19 +13,21 @@ impl Simulation {
     /// in between.
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
-        let (mut file, mut bounds) = (Input::open(path)?, None);
+        let open = || Input::open_for_rule(path, options.given_rule());
+        let mut file = open()?;
+        let mut bounds = file.frame().filter(|_| options.centres_patterns());
         let own_rule = &file.description().rule;
         let may_convert = options.resolve(own_rule)?.states() < own_rule.states();
         // Centring takes a first reading for the bounds, and a pipe cannot be read twice.
         if may_convert || file.is_tree() || options.centres_patterns() && !path.is_file() {
             return Self::from_pattern(&file.into_pattern()?, options);
         }
-        if options.centres_patterns() {
+        if options.centres_patterns() && bounds.is_none() {
             file.stream(&mut |band| {
                 bounds = band.iter().filter_map(Tile::bounds).chain(bounds).reduce(Rect::union);
                 Ok(())
             })?;
-            file = Input::open(path)?;
+            file = open()?;
         }
         let mut simulation = Self::start(&file.description().rule, options)?;
         simulation.load_with(bounds, |placement, engine| {

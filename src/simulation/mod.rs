@@ -87,7 +87,7 @@ impl Simulation {
         }
         let bounds = pattern.bounds();
         let monitor = self.monitor.clone();
-        self.load_with(bounds.filter(|_| centres), |placement, engine| {
+        self.load_with(pattern.frame.or(bounds).filter(|_| centres), |placement, engine| {
             match pattern.tree() {
                 Some(tree) => placement.paint_tree(engine, tree),
                 None => pattern.stream(

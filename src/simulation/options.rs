@@ -149,6 +149,10 @@ impl Options {
         Self { threads, memory, spares_the_gpu, monitor: self.monitor.clone(), ..Self::default() }
     }
 
+    pub(crate) fn given_rule(&self) -> Option<&Rule> {
+        self.rule.as_ref()
+    }
+
     fn grid_in_rule(&self) -> Option<Grid> {
         self.rule.as_ref().and_then(Rule::suffix)
     }

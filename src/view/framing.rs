@@ -3,6 +3,7 @@
 use super::{Image, Theme};
 use crate::engine::picture::Viewport;
 use crate::error::{Error, Result};
+use crate::format::Legend;
 use crate::simulation::Simulation;
 use crate::space::{Point, Rect};
 use std::num::NonZero;
@@ -118,7 +119,7 @@ impl Framing {
                     Some(_) => palette.shade(entry, cells_per_block, &state_colours),
                     None => palette.outside,
                 };
-                let colour = colour.map(|part| (part * 255.0 + 0.5) as u8);
+                let colour = to_bytes(colour);
                 (0..zoom).for_each(|_| pixels.extend(colour));
             }
             let line = start..pixels.len();
@@ -126,11 +127,25 @@ impl Framing {
         }
         Ok(Image { size: [columns * zoom, rows * zoom], pixels })
     }
+
+    /// What lets the picture be opened as a pattern again, with no guess at its scale or colours.
+    fn legend(self, simulation: &mut Simulation) -> Result<Legend> {
+        let (Viewport { block, columns, rows, .. }, zoom) = self.lay_out(simulation)?;
+        let shows_each_cell = block == 1 && simulation.rule().states() == 2;
+        let [dead, alive] =
+            [0, 1].map(|cells| to_bytes(self.theme.palette().shade(cells, 1.0, &[])));
+        let (size, scale) = ([columns * zoom, rows * zoom], shows_each_cell.then_some(zoom));
+        Ok(Legend { size, scale, dead, alive })
+    }
+}
+
+fn to_bytes(colour: [f32; 3]) -> [u8; 3] {
+    colour.map(|part| (part * 255.0 + 0.5) as u8)
 }
 
 impl Simulation {
     /// Saves a PNG of the board, of at most 8192 pixels a side.
     pub fn save_picture(&mut self, path: impl AsRef<Path>, framing: Framing) -> Result<()> {
-        framing.draw(self)?.save(path.as_ref())
+        framing.draw(self)?.save_with(path.as_ref(), Some(&framing.legend(self)?))
     }
 }

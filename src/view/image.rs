@@ -1,7 +1,7 @@
 //! Pixels in memory, and PNG files.
 
 use crate::error::{Error, Result};
-use crate::format::{atomic, unwritable};
+use crate::format::{Legend, atomic, unwritable};
 use std::path::Path;
 
 #[doc(hidden)]
@@ -13,12 +13,19 @@ pub struct Image {
 
 impl Image {
     pub fn png(&self) -> Result<Vec<u8>> {
+        self.png_with(None)
+    }
+
+    fn png_with(&self, legend: Option<&Legend>) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgb);
         // Filters help photographs, and only blur the long runs of a few colours.
         encoder.set_filter(png::Filter::NoFilter);
         encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        if let Some((keyword, text)) = legend.map(Legend::to_chunk) {
+            encoder.add_text_chunk(keyword, text).map_err(Error::output)?;
+        }
         let written =
             encoder.write_header().and_then(|mut writer| writer.write_image_data(&self.pixels));
         written.map(|()| bytes).map_err(Error::output)
@@ -40,7 +47,11 @@ impl Image {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        atomic::replace(path, |file| file.write_all(&self.png()?).map_err(unwritable))
+        self.save_with(path, None)
+    }
+
+    pub(super) fn save_with(&self, path: &Path, legend: Option<&Legend>) -> Result<()> {
+        atomic::replace(path, |file| file.write_all(&self.png_with(legend)?).map_err(unwritable))
             .map_err(|error| error.at(path.display()))
     }
 

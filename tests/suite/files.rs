@@ -17,6 +17,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_chain_of_conversions_keeps_the_pattern,
         a_run_resumes_from_any_format_that_gave_no_warning,
         losses_are_warned_of,
+        the_rule_flag_overrides_an_unknown_rule_in_every_command,
+        a_board_resumes_from_a_grid_or_a_picture_given_its_size,
         grids_that_only_a_suffix_can_spell_are_reported,
         states_that_cannot_be_saved_are_refused_before_the_run,
     );
@@ -122,6 +124,38 @@ fn losses_are_warned_of() {
     assert!(stderr.contains("warning: plaintext cannot hold the position (1, 1)"), "{stderr}");
     let stderr = convert(&folder, "replicator", "a.lif");
     assert!(stderr.contains("warning: Life 1.06 cannot hold the rule B36/S23"), "{stderr}");
+}
+
+fn the_rule_flag_overrides_an_unknown_rule_in_every_command() {
+    let folder = Folder::new();
+    folder.write("a.rle", "x = 3, y = 1, rule = SomeoneElses:T20,20\n3o!");
+    folder.write("b.rle", "x = 3, y = 1, rule = SomeoneElses\n3o!");
+    folder.refuses("run a.rle -g 1", "SomeoneElses");
+    for (arguments, field, wanted) in [
+        ("run a.rle -g 1", "rule", json!("B36/S23:T20,20")),
+        ("run a.rle --size 9 --until-stable", "stable_at", json!(0)),
+        ("identify b.rle", "apgcode", json!("xp2_7")),
+        ("census b.rle", "objects", json!({ "xp2_7": 1 })),
+    ] {
+        assert_eq!(folder.report(&format!("{arguments} --rule HighLife"))[field], wanted);
+    }
+    let piped = File::open(folder.path().join("a.rle")).unwrap();
+    let (_, stdout, stderr) =
+        finish(folder.command("run - -g 1 --rule HighLife --json").stdin(piped));
+    assert!(stdout.contains("B36/S23:T20,20"), "{stderr}");
+}
+
+fn a_board_resumes_from_a_grid_or_a_picture_given_its_size() {
+    let folder = Folder::new();
+    let board = "--size 70x41 --edges wrap";
+    let whole = folder.report(&format!("run glider {board} -g 90"));
+    for (name, format) in [("a.csv", "table"), ("a.json.gz", "JSON"), ("a.png", "PNG")] {
+        folder.report(&format!("run glider {board} -g 60 -o {name}"));
+        assert_eq!(folder.report(&format!("info {name}"))["format"], format);
+        let resumed = folder.report(&format!("run {name} {board} -g 30"));
+        assert_eq!(resumed["digest"], whole["digest"], "{name}");
+    }
+    folder.refuses("run glider --size 40000 -g 1e30 -o big.csv", "too large for a grid");
 }
 
 fn grids_that_only_a_suffix_can_spell_are_reported() {

@@ -59,7 +59,7 @@ pub const BLOCK_RULES: [&str; 15] = [
 
 /// Random tables and numbers of states.
 pub fn drawn_block_rules() -> impl Strategy<Value = String> {
-    const LETTERS: &str = "2-?[cekain]{1,3}3-?[cekainyqjr]{0,4}(4[cekainyqjrtwz]{1,6})?(5[cekainyqjr]{1,4})?(6[cekain]{1,3})?(7[ce])?";
+    const LETTERS: &str = "2-?[cekain]{1,3}3(-?[cekainyqjr]{1,4})?(4[cekainyqjrtwz]{1,6})?(5[cekainyqjr]{1,4})?(6[cekain]{1,3})?(7[ce])?";
     let shapes = format!(
         "B0?{LETTERS}/S{LETTERS}|MAP([A-Za-z0-9+/]{{86}}|[A-Za-z0-9+/]{{22}})|[2-5]{{0,3}}/[23][3-8]?/([3-9]|1?[1-9][0-9])"
     );

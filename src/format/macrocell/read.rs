@@ -38,7 +38,7 @@ fn read_tagged(line: &str, notes: &mut Notes, nodes: &Nodes) -> Result<()> {
         if !nodes.as_slice().is_empty() {
             return Err(Error::bad_input("the rule must stand before the nodes"));
         }
-        notes.description.rule = rule.parse()?;
+        notes.state_rule(rule)?;
     } else if let Some(generation) = generation {
         notes.description.generation = number(&generation.replace(',', ""), "generation")?;
     } else if tag == "#FRAMES" {

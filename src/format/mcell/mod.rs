@@ -31,7 +31,7 @@ pub fn read(mut text: Text) -> Result<MCell> {
         let (line, notes) = (&text.line, &mut text.notes);
         let (tag, value) = split_tag(&line.text);
         if tag == "#L" && cells.is_none() {
-            notes.description.rule = settings.rule()?;
+            settings.settle_rule(notes)?;
             cells = Some(Runs::new(Point::default(), &notes.description.rule));
         }
         let states = notes.description.rule.states();

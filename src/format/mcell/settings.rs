@@ -1,7 +1,7 @@
 //! MCell's game, rule and board, in Golly's terms.
 
 use crate::error::{Error, Result, quote};
-use crate::format::text::number;
+use crate::format::text::{Notes, number};
 use crate::rule::Rule;
 
 const LONGEST_RULE: usize = 1 << 16;
@@ -49,15 +49,23 @@ impl Settings {
         Ok(())
     }
 
-    /// The rule with its grid. An error names the rule's line.
-    pub fn rule(&self) -> Result<Rule> {
-        let spelling = self.golly_rule.clone().map_or_else(|| self.spell_rule(), Ok);
-        let rule = spelling.and_then(|spelling| spelling.parse::<Rule>());
-        let rule = rule.map_err(|error| error.at(format_args!("line {}", self.rule_line)))?;
-        let Some((width, height)) = self.board else { return Ok(rule) };
+    /// Gives the notes the rule with its grid. An error names the rule's line.
+    pub fn settle_rule(&self, notes: &mut Notes) -> Result<()> {
+        let stated = match self.golly_rule.clone().map_or_else(|| self.spell_rule(), Ok) {
+            Ok(_) if self.golly_rule.is_none() && self.rule.is_empty() && self.game.is_empty() => {
+                Ok(())
+            }
+            Ok(spelling) => notes.state_rule(&spelling),
+            Err(refusal) => notes.state_unsupported_rule(refusal),
+        };
+        stated.map_err(|error| error.at(format_args!("line {}", self.rule_line)))?;
+        notes.settle_rule()?;
+        let Some((width, height)) = self.board else { return Ok(()) };
         let edges = if self.wraps { 'T' } else { 'P' };
         let on_board = format!("B3/S23:{edges}{width},{height}").parse::<Rule>();
-        Ok(rule.with_grid(on_board.map_err(|error| error.at("#BOARD"))?.grid()))
+        let grid = on_board.map_err(|error| error.at("#BOARD"))?.grid();
+        notes.description.rule = notes.description.rule.clone().with_grid(grid);
+        Ok(())
     }
 
     fn spell_rule(&self) -> Result<String> {
@@ -88,7 +96,7 @@ impl Settings {
         self.golly_rule.is_none() && rest.is_some_and(|rest| rest.starts_with(','))
     }
 
-    /// A state of the file as one of the [rule](Self::rule).
+    /// A state of the file as one of the [rule](Self::settle_rule).
     pub fn translate(&self, state: u16) -> u16 {
         match state {
             3 | 5 if self.has_marked_history() => 8 - state,

@@ -1,7 +1,8 @@
 //! The lines of an RLE file that are not cells.
 
+use super::size_line::SizeLine;
 use crate::error::{Error, Result, quote};
-use crate::format::text::{Notes, after, number, split_tag};
+use crate::format::text::{Notes, after, number, tag_value};
 use crate::space::{Grid, Point, Rect};
 
 #[derive(Default)]
@@ -42,8 +43,7 @@ impl Header {
                 .try_for_each(|field| self.read_extension(field, notes));
         }
         if let Some(rule) = rule_in(line) {
-            notes.description.rule = rule.parse()?;
-            return Ok(());
+            return notes.state_rule(rule);
         }
         Self::read_late_hash_line(line, notes)
     }
@@ -54,7 +54,7 @@ impl Header {
             return Err(Error::bad_input("this line must stand before the cells"));
         }
         // Offsets of older programs, which Golly ignores.
-        let is_offset = matches!(split_tag(line).0.as_str(), "#P" | "#R");
+        let is_offset = ["#P", "#R"].iter().any(|tag| tag_value(line, tag).is_some_and(is_numbers));
         if is_offset { Ok(()) } else { notes.add_line(line) }
     }
 
@@ -73,35 +73,26 @@ impl Header {
     }
 
     /// Takes `x = 3, y = 3, rule = B3/S23`, and returns any cells that follow on the same line.
+    /// The fields that other programs add are kept as comments.
     pub fn read_size_line<'a>(&mut self, line: &'a str, notes: &mut Notes) -> Result<&'a str> {
-        let malformed = || Error::bad_input("the header should read `x = 3, y = 3, rule = B3/S23`");
-        let side = |text: &'a str, key| {
-            let value = value_of(text, key).ok_or_else(malformed)?;
-            let digits = value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len());
-            let rest = value[digits..].trim_start_matches(|c: char| c == ',' || c.is_whitespace());
-            Ok((value[..digits].parse().map_err(|_| malformed())?, rest))
-        };
-        let (width, rest) = side(line, "x")?;
-        let (height, rest) = side(rest, "y")?;
-        self.stated_size = Some((width, height));
-
-        let Some(rest) = value_of(rest, "rule") else { return Ok(rest) };
-        let cells = rest.find(['$', '!']).and_then(|mark| rest[..mark].rfind(char::is_whitespace));
-        let (rule, cells) = rest.split_at(cells.unwrap_or(rest.len()));
-        notes.description.rule = rule.trim_end().trim_end_matches(',').parse()?;
+        let SizeLine { size, fields, cells } = SizeLine::parse(line)?;
+        self.stated_size = Some(size);
+        for (key, value) in fields {
+            if after(key, "rule").is_some() || key.eq_ignore_ascii_case("r") {
+                notes.state_rule(value)?;
+            } else {
+                notes.add_line(&format!("#C {key} = {value}"))?;
+            }
+        }
         Ok(cells)
     }
 }
 
 /// `#r` sets the rule and `#R` an offset, but people do not keep to the letter case.
 fn rule_in(line: &str) -> Option<&str> {
-    let (tag, value) = split_tag(line);
-    let is_offset = value.split_whitespace().all(|word| word.parse::<i64>().is_ok());
-    (tag == "#R" && !is_offset).then_some(value)
+    tag_value(line, "#R").filter(|value| !is_numbers(value))
 }
 
-/// What follows `key =` at the start of `text`.
-fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    let (found, value) = text.split_once('=')?;
-    found.trim().eq_ignore_ascii_case(key).then(|| value.trim_start())
+fn is_numbers(text: &str) -> bool {
+    text.split_whitespace().all(|word| word.parse::<i64>().is_ok())
 }

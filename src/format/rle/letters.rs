@@ -58,7 +58,7 @@ impl Letters {
                 b'B' if self.is_upper_case => runs.add_dead()?,
                 b'O' if self.is_upper_case => runs.add_live(1)?,
                 b'B'..=b'X' => runs.add_live(self.state(0, byte)?)?,
-                b'x' | b'y' if self.marks_a_live_cell(rest.first()) => {
+                b'x'..=b'z' if self.marks_a_live_cell(rest.first()) => {
                     runs.add_live(1)?;
                 }
                 b'p'..=b'y' => {
@@ -74,7 +74,7 @@ impl Letters {
         self.prefix.map_or(Ok(()), |prefix| Err(unexpected(prefix.into())))
     }
 
-    /// Syntheses mark some of their live cells with a lone `x` or `y`.
+    /// Syntheses mark some of their live cells with a lone `x`, `y` or `z`.
     fn marks_a_live_cell(&self, next: Option<&u8>) -> bool {
         self.rule.states() <= LETTERS.into() && !next.is_some_and(u8::is_ascii_uppercase)
     }

@@ -6,6 +6,7 @@
 mod header;
 mod letters;
 mod read;
+mod size_line;
 mod write;
 
 pub use read::Reader;

@@ -5,7 +5,7 @@ use super::letters::Letters;
 use crate::error::{Error, Result};
 use crate::format::Decoder;
 use crate::format::runs::Runs;
-use crate::format::text::{Text, is_size_line};
+use crate::format::text::{Text, is_rule_line, is_size_line};
 use crate::pattern::Description;
 use crate::pattern::tile::BandSink;
 
@@ -20,7 +20,7 @@ impl<'a> Reader<'a> {
         let mut reader = Self { text, header: Header::default() };
         while reader.text.advance()? {
             if reader.reaches_cells().map_err(|error| reader.text.line.blame(error))? {
-                return Ok(reader);
+                return reader.text.notes.settle_rule().map(|()| reader);
             }
         }
         Err(Error::bad_input("it holds no pattern: the text ends before any cells"))
@@ -31,6 +31,9 @@ impl<'a> Reader<'a> {
         let Text { line, notes, .. } = &mut self.text;
         if line.text.starts_with('#') {
             return self.header.read_hash_line(&line.text, notes).map(|()| false);
+        }
+        if gives_a_rule(&line.text) {
+            return notes.add_line(&line.text).map(|()| false);
         }
         if is_size_line(&line.text) && !self.header.has_size_line() {
             line.text = self.header.read_size_line(&line.text, notes)?.to_owned();
@@ -74,6 +77,11 @@ impl<'a> Reader<'a> {
             _ => Ok(()),
         }
     }
+}
+
+/// With many states `B3S23` is sound runs, so it takes a mark that RLE lacks to make a line a rule.
+fn gives_a_rule(text: &str) -> bool {
+    is_rule_line(text) && text.contains(['/', '=', ':', ','])
 }
 
 impl Decoder for Reader<'_> {

@@ -1,13 +1,13 @@
 //! Files as people save and paste them.
 
-use super::{GLIDERS, gzipped, read, shape, written};
+use super::{GLIDER, GLIDERS, gzipped, read, shape, written};
 use crate::Pattern;
 
 #[track_caller]
 fn assert_is_glider(bytes: &[u8]) {
     let shown = bytes.escape_ascii();
     let pattern = Pattern::read(bytes).unwrap_or_else(|error| panic!("{shown}: {error}"));
-    assert_eq!(shape(&pattern), [(1, 0, 1), (2, 1, 1), (0, 2, 1), (1, 2, 1), (2, 2, 1)], "{shown}");
+    assert_eq!(shape(&pattern), GLIDER, "{shown}");
     assert_eq!(pattern.rule().to_string(), "B3/S23", "{shown}");
 }
 
@@ -70,6 +70,20 @@ fn the_dialects_of_each_format_are_read() {
         "#N Glider\n.o\n..o\nooo",
         "########\n# Glider\n.X.\n..X\nXXX",
         ".#.\n..#\n###",
+        "_#_\n__#\n###",
+        ". # .\n. . #\n# # #",
+        ".  O\n.  .  O\nO  O  O",
+        "Glider\n------\n.O\n..*\nOOO",
+        "#-------\n3 3\n.O\n..O\nOOO",
+        "x = 3, y = 3\nbz$2by$3x!",
+        "x = -1, y = -1, rule = B3/S23\nbo$2bo$3o!",
+        "x=3, y=3, h=-1, v=-1\nbo$2bo$3o!",
+        "x = 3, y = 3, color = dark red, rule = Conway's Life, fps = 20 bo $2bo$3o! a = b",
+        "#C [[ THEME 6 ]] x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        "#C Joined in part x = 3, y = 3, rule = B3/S23 bo$\n2bo$3o!",
+        "Here it is: x = 3, y = 3, rule = B3/S23 b o$2bo$3o! Enjoy.",
+        "#C From x = 3, y = 1, rule = B2/S 3o!\nx = 3, y = 3\nbo$2bo$3o!",
+        "#C From x = 3, y = 1, rule = B2/S 3o!\nbo$2bo$3o!",
         "#P 5 5\n.*\n\n..*\n#P 5 7\n***",
         "#Life 1.05\n#R 23/3\n#Period 4\n#P\n.*\n..*\n***",
         "#Life 1.06\n+1,0\n2, 1\n0\t2\n1 2\n2 2\n2 2",
@@ -83,7 +97,28 @@ fn the_dialects_of_each_format_are_read() {
 
 #[test]
 fn a_row_of_hashes_above_a_picture_of_hashes_is_cells() {
-    assert_eq!(read("###\n#..\n.#.").population(), 5);
+    for (text, population) in [
+        ("###\n#..\n.#.", 5),
+        ("###\n#--\n-#-", 5),
+        ("# # #\n# . .\n. # .", 5),
+        ("###\n...\n###", 6),
+        ("Block\n##\n##", 4),
+        ("##-\n#-#", 4),
+    ] {
+        assert_eq!(read(text).population(), population, "{text}");
+    }
+}
+
+#[test]
+fn a_joined_line_keeps_its_credits_its_position_and_its_rule() {
+    let pattern = read(
+        "#CXRLE Pos=4,5 Gen=6 #N Row #O Me #C No. #1 \
+         x = 3, y = 1, rule = R2, C2, S3-5, B4 : T20, 20, fps = 9 3o!",
+    );
+    assert_eq!((pattern.name(), pattern.author()), (Some("Row"), Some("Me")));
+    assert!(pattern.comments().eq(["No. #1", "fps = 9"]));
+    assert_eq!(pattern.rule().to_string(), "R2,C2,S3-5,B4:T20,20");
+    assert_eq!((pattern.bounds(), pattern.generation()), (Some(crate::Rect::new(4, 5, 3, 1)), 6));
 }
 
 #[test]

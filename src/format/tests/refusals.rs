@@ -1,15 +1,6 @@
 //! A refusal names the cause and the line.
 
-use super::{GLIDERS, encode, gzipped, read};
-use crate::{ErrorKind, Pattern};
-
-#[track_caller]
-fn assert_refused(bytes: impl AsRef<[u8]>, cause: &str) {
-    let shown = bytes.as_ref().escape_ascii();
-    let error = Pattern::read(bytes.as_ref()).expect_err(&shown.to_string());
-    assert!(error.to_string().contains(cause), "{shown} gave: {error}");
-    assert_eq!(error.kind(), ErrorKind::BadInput, "{shown}");
-}
+use super::{GLIDERS, assert_refused, encode, gzipped, read};
 
 #[test]
 fn other_kinds_of_file_are_named() {
@@ -19,8 +10,25 @@ fn other_kinds_of_file_are_named() {
     assert_refused("x\0 \0=\0 \x003\0", "UTF-16");
     assert_refused("PK\x03\x04", "zip archive");
     assert_refused("\nDear diary,\nnothing happened", "line 2: found no pattern");
+    assert_refused("#C A comment, and no more.\n#\n", "no pattern");
     assert_refused("0 1\n1 1\n", "#Life 1.06");
     assert_refused(gzipped(gzipped("3o!")), "gzipped twice");
+}
+
+#[test]
+fn a_script_is_not_taken_for_the_pattern_that_it_quotes() {
+    for script in [
+        "-- Makes a block.\nlocal g = golly()\nlocal a = g.parse([[\n2o$2o!]])",
+        "local block = [[\n2o$2o!]]\nlocal g = golly()",
+        "# Makes a block.\nimport golly as g\nrle = '\\\n2o$2o!'",
+        "from glife import *\npattern(\"\"\"\n**\n**\n\"\"\")",
+        "block = \"\"\"\nx = 2, y = 2\n2o$2o!\n\"\"\"",
+        "use strict;\nmy $rle = <<END;\n2o$2o!\nEND",
+        "#!/usr/bin/env perl\n2o$2o!",
+    ] {
+        assert_refused(script, "this looks like a script");
+    }
+    assert_eq!(read("#C Made with golly() in a script.\n3o!").population(), 3);
 }
 
 #[test]
@@ -40,8 +48,16 @@ fn what_could_be_read_in_two_ways_is_refused() {
         (".O.\n  O\nOOO", "line 2: the spaces may be dead cells"),
         (" O\n  O\nOOO", "line 2: the spaces may be dead cells"),
         ("#Life 1.05\n *\n  *\n***", "line 3: the spaces may be dead cells"),
-        (". O .\n. . O", "line 1: ` ` does not belong"),
-        ("-O-\n--O\nOOO", "line 1: `-` does not belong"),
+        (". O .\n..O", "line 2: the spaces may be dead cells"),
+        (".O O.\nO...O", "line 1: the spaces may be dead cells"),
+        ("O O\nO O", "line 1: the spaces may be dead cells or gaps"),
+        (".#..\n## #", "line 2: the spaces may be dead cells"),
+        ("-O-\n..O", "line 2: `.` and `-` may not both be dead"),
+        ("XOX\nXXO\nOOO", "line 1: either `O` or `X` may be the dead cells"),
+        ("ooo\noo*", "line 2: either `o` or `*`"),
+        ("oOo\nooO", "line 1: either `O` or `o`"),
+        ("#Life 1.05\no*o", "line 2: either `o` or `*`"),
+        (&format!("{}#P 5 5\n*", "*\n".repeat(200)), "line 201: this line needs `#Life 1.05`"),
         (".O\nOO\n###", "line 3: `#` may be a live cell or a comment"),
         ("!dblife\n2.3O\n.O", "line 2"),
         ("y = 1, x = 3, rule = B36/S23\n3o!", "line 1: an RLE header should read"),
@@ -90,7 +106,7 @@ fn a_fault_in_any_format_names_its_line() {
 #[test]
 fn a_format_of_two_states_refuses_a_rule_of_more() {
     let pattern = read("x = 1, y = 1, rule = 345/2/4\nA!");
-    for name in ["a.cells", "a.lif.gz"] {
+    for name in ["a.cells", "a.lif.gz", "a.csv", "a.json"] {
         let message = encode(&pattern, name).unwrap_err().to_string();
         assert!(message.contains("cannot hold the 4 states of 345/2/4"), "{message}");
     }

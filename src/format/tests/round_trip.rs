@@ -55,6 +55,13 @@ proptest! {
     }
 
     #[test]
+    fn csv_and_json_keep_the_shape(pattern in patterns(2)) {
+        for name in ["a.csv", "a.json"] {
+            prop_assert_eq!(states(&saved(&pattern, name)), shape(&pattern), "{}", name);
+        }
+    }
+
+    #[test]
     fn an_apgcode_spells_its_columns(
         strips in prop::collection::vec(prop::collection::vec((0..40_u32, 1..32_u32), 1..9), 1..5),
     ) {
@@ -104,11 +111,20 @@ fn a_warning_names_what_the_format_leaves_out() {
         (rich, "a.cells", "rule B36/S23, the grid :T9,9, the position (1, 2) or the generation 3;"),
         (rich, "a.lif", "hold the rule B36/S23, the grid :T9,9 or the generation 3;"),
         ("bo!", "a.cells.gz", "plaintext cannot hold the position (1, 0);"),
+        (rich, "a.csv", "CSV cannot hold the rule B36/S23, the grid :T9,9 or the generation 3;"),
+        (
+            "#N Row\nb3o!",
+            "a.json",
+            "JSON cannot hold the position (1, 0) or the name and comments;",
+        ),
+        ("2o!", "a.csv", "dead columns were added"),
         ("20000o!", "a.cells", "Golly misreads rows"),
     ] {
         assert!(warnings(text, name).contains(loss), "{}", warnings(text, name));
     }
-    for (text, name) in [(rich, "a.rle"), (rich, "a.mc"), ("bo!", "a.lif"), ("o!", "a.cells")] {
+    for (text, name) in
+        [(rich, "a.rle"), (rich, "a.mc"), ("bo!", "a.lif"), ("o!", "a.cells"), ("3o!", "a.csv")]
+    {
         assert_eq!(warnings(text, name), "");
     }
 }

@@ -1,12 +1,13 @@
 //! The marks that forums and Markdown put around code.
 
-use super::shape::may_hold_cells;
+use super::shape::Shape;
 
 /// Splits a line at a fence that may open a block, into what stands before and after it.
 pub fn split_at_opening(text: &str) -> Option<(&str, &str)> {
     if text.starts_with('`') || text.starts_with("~~~") {
         let code = text.trim_start_matches(['`', '~']);
-        let names_language = code.chars().all(char::is_alphanumeric) && !may_hold_cells(code);
+        let names_language =
+            code.chars().all(char::is_alphanumeric) && Shape::of(code) == Shape::Title;
         return Some(("", if names_language { "" } else { code.trim_start() }));
     }
     if is_comment(text) {

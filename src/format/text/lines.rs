@@ -16,6 +16,8 @@ pub struct Line {
     /// Without the white space around it.
     pub text: String,
     pub indent: usize,
+    /// How many tabs stood before and after the text. In a table they are empty cells.
+    pub outer_tabs: [usize; 2],
     /// Whether the line is too long, and goes on in the next piece.
     pub is_cut: bool,
     /// Whether a code fence stood before the text.
@@ -23,6 +25,11 @@ pub struct Line {
 }
 
 impl Line {
+    /// The text up to a closing fence.
+    pub fn code(&self) -> &str {
+        super::fence::split_at_closing(&self.text).map_or(&self.text, |(code, _)| code)
+    }
+
     /// Adds the line's number to an error.
     pub fn blame(&self, error: Error) -> Error {
         error.at(format_args!("line {}", self.number))
@@ -57,10 +64,13 @@ impl<'a> Lines<'a> {
         self.number += u64::from(starts_line);
         let mut text = decode(bytes);
         // DOS ends a file with Ctrl-Z, and mail quotes a line with `>`.
-        text.truncate(text.trim_end_matches([' ', '\t', '\x0c', '\x1a']).len());
-        let indent = text.len() - text.trim_start_matches([' ', '\t', '\x0c', '>']).len();
+        let end = text.trim_end_matches([' ', '\t', '\x0c', '\x1a']).len();
+        let indent = end - text[..end].trim_start_matches([' ', '\t', '\x0c', '>']).len();
+        let outer_tabs = [&text[..indent], &text[end..]].map(|space| space.matches('\t').count());
+        text.truncate(end);
         text.drain(..indent);
-        *line = Line { number: self.number, text, indent, is_cut: self.is_cut, ..Line::default() };
+        let (number, is_cut) = (self.number, self.is_cut);
+        *line = Line { number, text, indent, outer_tabs, is_cut, follows_fence: false };
         if !line.text.is_empty() {
             self.last_with_text = self.number;
         } else if self.number - self.last_with_text > MOST_BLANKS_IN_A_ROW {

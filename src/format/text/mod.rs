@@ -1,17 +1,24 @@
-//! What all text formats share: encodings, line ends, titles, code fences and comments.
+//! What all text formats share: encodings, line ends, titles, code fences, comments and rules.
 //!
 //! A format's reader sees only the pattern's own lines, as if the file were clean.
 
 mod detect;
 mod fence;
+mod file_rule;
+mod foreign;
+mod guess;
+mod joined;
 mod lines;
 mod notes;
+mod rule_line;
 mod shape;
 mod style;
 
+pub use file_rule::FileRule;
 pub use lines::{LONGEST_LINE, Line};
-pub use notes::{Notes, plain_text, write_notes};
-pub use shape::is_size_line;
+pub use notes::{Notes, plain_text, with_harmless_comments, write_notes};
+pub use rule_line::is_one as is_rule_line;
+pub use shape::{DEAD_MARKS, LIVE_MARKS, is_rle_mark, is_row_of_hashes, is_size_line};
 pub use style::Style;
 
 use crate::error::{Error, Result, quote};
@@ -48,18 +55,28 @@ impl Text<'_> {
     }
 
     /// Hands over each remaining line of the pattern, and adds the line's number to any error.
+    /// A rule on a line of its own goes to the notes, and the rule is settled at the first cells.
     pub fn for_each(
         &mut self,
         mut read: impl FnMut(&Line, &mut Notes) -> Result<()>,
     ) -> Result<()> {
         while self.advance()? {
-            read(&self.line, &mut self.notes).map_err(|error| self.line.blame(error))?;
+            let Self { line, notes, .. } = self;
+            if is_rule_line(&line.text) {
+                notes.add_line(&line.text).map_err(|error| line.blame(error))?;
+                continue;
+            }
+            if !line.text.is_empty() && !line.text.starts_with(['#', '!']) {
+                notes.settle_rule()?;
+            }
+            read(line, notes).map_err(|error| line.blame(error))?;
         }
         Ok(())
     }
 
     /// Keeps whatever follows the pattern as comments.
     pub fn finish(mut self) -> Result<crate::pattern::Description> {
+        self.notes.settle_rule()?;
         self.allows_long_lines = false;
         self.line.text = self.after_fence.take().unwrap_or_default();
         loop {
@@ -80,6 +97,7 @@ impl Text<'_> {
             None if self.lines.read(&mut self.line)? => {}
             None => return Ok(false),
         }
+        self.notes.line_number = self.line.number;
         if self.line.is_cut && !self.allows_long_lines {
             return Err(self.line.blame(Error::too_large("it exceeds the limit of 16 MiB a line")));
         }
@@ -97,6 +115,14 @@ pub fn after<'a>(text: &'a str, start: &str) -> Option<&'a str> {
 pub fn split_tag(text: &str) -> (String, &str) {
     let (tag, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
     (tag.to_ascii_uppercase(), rest)
+}
+
+/// What follows a tag such as `#P`. The space before a number or a rule is often missing, but a word
+/// such as `#Period` or `#R-pentomino` is a comment.
+pub fn tag_value<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    let rest = after(text, tag)?;
+    let is_value = rest.bytes().take(2).any(|byte| byte.is_ascii_digit() || byte == b'/');
+    (is_value || rest.is_empty() || rest.starts_with([' ', '\t'])).then(|| rest.trim())
 }
 
 pub fn number<T: FromStr>(text: &str, what: &str) -> Result<T> {

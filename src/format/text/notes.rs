@@ -1,7 +1,8 @@
 //! Names, authors and comments, which stay plain text whatever a file puts in them.
 
+use super::file_rule::{FileRule, Place};
 use super::lines::sets_direction;
-use super::{after, split_tag};
+use super::{after, rule_line, split_tag};
 use crate::error::{Error, Result};
 use crate::pattern::Description;
 use std::io::{self, Write};
@@ -9,13 +10,43 @@ use std::io::{self, Write};
 pub const MOST_COMMENT_BYTES: usize = 16 << 20;
 
 /// A description as it is being read.
-#[derive(Default)]
 pub struct Notes {
     pub description: Description,
+    /// The line that is being read.
+    pub(super) line_number: u64,
+    rule: FileRule,
     bytes: usize,
+    is_settled: bool,
 }
 
 impl Notes {
+    pub fn new(rule: FileRule) -> Self {
+        let description = Description::default();
+        Self { description, line_number: 0, rule, bytes: 0, is_settled: false }
+    }
+
+    /// Takes the rule from the place that the format has for it.
+    pub fn state_rule(&mut self, spelling: &str) -> Result<()> {
+        self.rule.state(spelling).map(|()| self.description.rule = self.rule.rule())
+    }
+
+    /// Fails with `refusal`, unless the file's rule is to be replaced anyway.
+    pub fn state_unsupported_rule(&mut self, refusal: Error) -> Result<()> {
+        self.rule.state_unsupported(refusal).map(|()| self.description.rule = self.rule.rule())
+    }
+
+    /// Call it when the cells begin. An error names its own line.
+    pub fn settle_rule(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.is_settled, true) {
+            return Ok(());
+        }
+        let (used, mut indices) = (self.rule.settle()?, 0..);
+        let is_used = |index| used.binary_search(&index).is_ok();
+        self.description.comments.retain(|_| !indices.next().is_some_and(is_used));
+        self.description.rule = self.rule.rule();
+        Ok(())
+    }
+
     /// Keeps a line that holds no cells, whether it starts with a `#` tag, with `!` or with neither.
     pub fn add_line(&mut self, line: &str) -> Result<()> {
         if line.is_empty() {
@@ -31,6 +62,10 @@ impl Notes {
         let (tag, text) = split_tag(line);
         let (text, credits) = match tag.as_str() {
             "" => return Ok(()),
+            "@RULE" => {
+                self.rule.check_table(text.split_whitespace().next().unwrap_or_default())?;
+                (line, [None, None])
+            }
             "#N" => (text, [Some(text), None]),
             "#O" => (text, [None, Some(text)]),
             "#C" => (text, [None, None]),
@@ -41,11 +76,18 @@ impl Notes {
             },
         };
         let mut slots = [name, author].into_iter().zip(credits);
-        match slots.find(|(slot, credit)| slot.is_none() && credit.is_some()) {
-            Some((slot, credit)) => *slot = credit.map(|credit| credit.trim().to_owned()),
-            None => comments.push(text.to_owned()),
+        if let Some((slot, credit)) =
+            slots.find(|(slot, credit)| slot.is_none() && credit.is_some())
+        {
+            *slot = credit.map(|credit| credit.trim().to_owned());
+            return Ok(());
         }
-        Ok(())
+        let is_marked_as_comment = line.starts_with(['#', '!']);
+        let place =
+            Place { line_number: self.line_number, comment: comments.len(), is_marked_as_comment };
+        comments.push(text.to_owned());
+        let read = if is_marked_as_comment { rule_line::in_comment } else { rule_line::in_title };
+        read(text).map_or(Ok(()), |found| self.rule.add_line(found, place))
     }
 }
 
@@ -60,6 +102,17 @@ pub fn plain_text(text: &str) -> String {
         .filter(|&c| !sets_direction(c))
         .map(|c| if is_harmful(c) { ' ' } else { c })
         .collect()
+}
+
+/// For a format that states no rule. A comment that would be read back as the rule gets a label.
+pub fn with_harmless_comments(description: &Description) -> Description {
+    let mut description = description.clone();
+    for comment in &mut description.comments {
+        if rule_line::in_comment(comment).is_some() {
+            comment.insert_str(0, "Comment: ");
+        }
+    }
+    description
 }
 
 /// Writes the name, the author and the comments, each after its own prefix.

@@ -1,10 +1,54 @@
 //! What a single line looks like.
 
-use super::after;
-use crate::format::{Format, apgcode};
+use super::{after, rule_line, style};
+use crate::format::{Format, apgcode, json, table};
 
-/// The format that the line announces, if it is a first line or an RLE header.
-pub fn signature(text: &str) -> Option<Format> {
+/// The marks of a picture.
+pub const DEAD_MARKS: [char; 3] = ['.', '-', '_'];
+pub const LIVE_MARKS: [char; 6] = ['O', 'o', '*', 'X', 'x', '#'];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// A blank line, a comment or a rule.
+    Note,
+    /// Words, or anything else that cannot start a pattern.
+    Title,
+    /// A format's first line, or an RLE header.
+    Signature(Format),
+    /// The start of a JSON list or object.
+    Json,
+    /// A row of a table.
+    Numbers,
+    /// RLE, an apgcode or a row of a picture.
+    Cells,
+}
+
+impl Shape {
+    /// A damaged row must count as a row, or it would be dropped as a title.
+    pub fn of(text: &str) -> Self {
+        if let Some(format) = signature(text) {
+            Self::Signature(format)
+        } else if is_clear_row_of_hashes(text) {
+            Self::Cells
+        } else if text.is_empty() || text.starts_with(['#', '!']) || rule_line::is_one(text) {
+            Self::Note
+        } else if json::is_start(text) {
+            Self::Json
+        } else if table::is_row(text) {
+            Self::Numbers
+        } else if may_hold_cells(text) {
+            Self::Cells
+        } else {
+            Self::Title
+        }
+    }
+
+    pub fn may_start_a_pattern(self) -> bool {
+        !matches!(self, Self::Note | Self::Title)
+    }
+}
+
+fn signature(text: &str) -> Option<Format> {
     let life = after(text, "#Life").map(str::trim_start);
     let found = [
         (after(text, "[M2]").is_some(), Format::Macrocell),
@@ -20,42 +64,42 @@ pub fn is_size_line(text: &str) -> bool {
     after(text, "x").is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
-/// Names a kind of text that people open by mistake.
-pub fn foreign_kind(text: &str) -> Option<&'static str> {
-    let starts = |starts: &[&str]| starts.iter().any(|start| after(text, start).is_some());
-    if text.contains('\0') {
-        Some("a binary file, or UTF-16 with no byte-order mark; save the pattern as UTF-8 text")
-    } else if starts(&["<!doctype", "<html", "<head", "<body", "<?xml"]) {
-        Some("an HTML page; download the pattern file itself, or copy the pattern's text")
-    } else if starts(&["{\\rtf", "%PDF"]) {
-        Some("a formatted document; save the pattern as plain text")
-    } else if starts(&["@RULE "]) {
-        Some("a Golly rule table, and those are not supported")
-    } else {
-        None
-    }
+pub fn is_comment(text: &str) -> bool {
+    text.starts_with(['#', '!']) && text != "!"
+}
+
+/// Whether RLE has this character among its counts, states and row ends.
+pub fn is_rle_mark(c: char) -> bool {
+    is_rle_letter(c) || c.is_ascii_digit() || matches!(c, '$' | ' ')
+}
+
+fn is_rle_letter(c: char) -> bool {
+    matches!(c, 'b' | 'o' | '.' | 'A'..='X' | 'p'..='z')
 }
 
 /// Whether the line holds RLE's letters, and the end of a row or of the pattern.
 pub fn is_rle(text: &str) -> bool {
     let (cells, is_last) = text.split_once('!').map_or((text, false), |(cells, _)| (cells, true));
-    let is_letter = |c| matches!(c, 'b' | 'o' | '.' | 'A'..='X' | 'p'..='y');
-    let is_mark = |c: char| is_letter(c) || c.is_ascii_digit() || matches!(c, '$' | ' ');
     // Without a `$`, a shout such as `WOW!` must not pass for states 23, 15 and 23.
     let is_one_row = || is_last && cells.contains(['b', 'o', '.']) && !has_words(cells);
-    cells.chars().all(is_mark) && cells.contains(is_letter) && (cells.contains('$') || is_one_row())
+    cells.chars().all(is_rle_mark)
+        && cells.contains(is_rle_letter)
+        && (cells.contains('$') || is_one_row())
 }
 
 /// A row drawn with `#` for live cells, which could otherwise pass for a comment.
 pub fn is_row_of_hashes(text: &str) -> bool {
-    text.contains('#') && text.chars().all(|c| matches!(c, '#' | '.'))
+    let is_mark = |c: char| matches!(c, '#' | ' ' | '\t') || DEAD_MARKS.contains(&c);
+    text.chars().all(is_mark) && text.contains('#')
 }
 
-/// Whether the line may hold cells. A damaged row must count, or it would be dropped as a title.
-pub fn may_hold_cells(text: &str) -> bool {
-    if text.starts_with(['#', '!']) {
-        return is_row_of_hashes(text) && text.contains('.');
-    }
+/// `####`, `#-----` and `# ...` may as well be comments, so only the rows near them can tell.
+fn is_clear_row_of_hashes(text: &str) -> bool {
+    is_row_of_hashes(text)
+        && (!text.starts_with('#') || text.contains('.') && style::gap(text).is_some())
+}
+
+fn may_hold_cells(text: &str) -> bool {
     text.starts_with('.')
         || is_rle(text)
         || apgcode::is_apgcode(text)
@@ -74,7 +118,8 @@ fn has_words(text: &str) -> bool {
 }
 
 /// Whether a title seems to be an RLE header that could not be recognised.
-pub fn sets_a_rule(text: &str) -> bool {
-    let text = text.to_ascii_lowercase();
-    text.split("rule").skip(1).any(|rest| rest.trim_start().starts_with('='))
+pub fn is_damaged_header(text: &str) -> bool {
+    let sets_a_rule =
+        |text: String| text.split("rule").skip(1).any(|rest| rest.trim_start().starts_with('='));
+    !is_comment(text) && !rule_line::is_one(text) && sets_a_rule(text.to_ascii_lowercase())
 }

@@ -1,32 +1,67 @@
 //! Watching a picture for rows that could be read in two ways.
 
 use super::Line;
+use super::shape::{DEAD_MARKS, LIVE_MARKS};
 use crate::error::{Error, Result};
 
 #[derive(Default)]
 pub struct Style {
     indent: Option<usize>,
     first_uneven_row: Option<u64>,
-    /// The deepest indentation of a row with dots, and of one without, with that row's number.
+    /// The deepest indentation of a row with dead marks, and of one without, with that row's number.
     dotted_indent: Option<usize>,
     dotless_indent: Option<(usize, u64)>,
-    has_hashes: bool,
-    has_other_marks: bool,
+    dead_mark: Option<char>,
+    /// Each with the number of the row where it first stands.
+    live_marks: Vec<(char, u64)>,
+    /// The white space between marks, with the number of the first row that has two marks.
+    gap: Option<(String, u64)>,
 }
 
 impl Style {
     pub fn check(&mut self, row: &Line) -> Result<()> {
-        if !row.text.is_empty() && *self.indent.get_or_insert(row.indent) != row.indent {
+        if row.text.is_empty() {
+            return Ok(());
+        }
+        if *self.indent.get_or_insert(row.indent) != row.indent {
             self.first_uneven_row.get_or_insert(row.number);
         }
-        if row.text.contains('.') {
+        if row.text.contains(DEAD_MARKS) {
             self.dotted_indent = self.dotted_indent.max(Some(row.indent));
-        } else if !row.text.is_empty() {
+        } else {
             self.dotless_indent = self.dotless_indent.max(Some((row.indent, row.number)));
         }
-        self.has_hashes |= row.text.contains('#');
-        self.has_other_marks = self.has_other_marks || row.text.contains(|c| c != '.' && c != '#');
-        if self.has_hashes && self.has_other_marks {
+        self.check_gap(row)?;
+        self.check_marks(row)
+    }
+
+    fn check_gap(&mut self, row: &Line) -> Result<()> {
+        let is_as_before =
+            |gap: &str| self.gap.get_or_insert_with(|| (gap.into(), row.number)).0 == gap;
+        if row.text.len() == 1 || gap(&row.text).is_some_and(is_as_before) {
+            return Ok(());
+        }
+        Err(Error::bad_input(
+            "the spaces may be dead cells; write . for a dead cell, and space all cells alike",
+        ))
+    }
+
+    fn check_marks(&mut self, row: &Line) -> Result<()> {
+        for mark in DEAD_MARKS.into_iter().filter(|&mark| row.text.contains(mark)) {
+            let first = *self.dead_mark.get_or_insert(mark);
+            if mark != first {
+                return Err(Error::bad_input(format_args!(
+                    "`{mark}` and `{first}` may not both be dead cells; write . for a dead cell \
+                     and O for a live one"
+                )));
+            }
+        }
+        for mark in LIVE_MARKS {
+            if !self.uses(mark) && row.text.contains(mark) {
+                self.live_marks.push((mark, row.number));
+            }
+        }
+        if self.uses('#') && self.live_marks.len() > 1 {
             return Err(Error::bad_input(
                 "`#` may be a live cell or a comment in this picture; start comments with !",
             ));
@@ -34,18 +69,42 @@ impl Style {
         Ok(())
     }
 
+    fn uses(&self, mark: char) -> bool {
+        self.live_marks.iter().any(|&(used, _)| used == mark)
+    }
+
     pub fn finish(self) -> Result<()> {
-        let doubtful_row = match (self.dotted_indent, self.dotless_indent) {
+        let refuse = |number: u64, doubt: &str| {
+            Err(Error::bad_input(format_args!("line {number}: {doubt}; write . for a dead cell")))
+        };
+        let indented_row = match (self.dotted_indent, self.dotless_indent) {
             (None, _) => self.first_uneven_row,
             (Some(dotted), dotless) => {
                 dotless.filter(|&(indent, _)| indent > dotted).map(|(_, row)| row)
             }
         };
-        match doubtful_row {
-            Some(number) => Err(Error::bad_input(format_args!(
-                "line {number}: the spaces may be dead cells or indentation; write . for a dead cell"
-            ))),
-            None => Ok(()),
+        if let Some(number) = indented_row {
+            return refuse(number, "the spaces may be dead cells or indentation");
+        }
+        match (self.dead_mark, &self.live_marks[..], self.gap) {
+            (None, &[(one, _), (other, number), ..], _) => {
+                refuse(number, &format!("either `{one}` or `{other}` may be the dead cells"))
+            }
+            (None, _, Some((gap, number))) if !gap.is_empty() => {
+                refuse(number, "the spaces may be dead cells or gaps between cells")
+            }
+            _ => Ok(()),
         }
     }
+}
+
+/// The white space between a row's marks, if it is the same between all of them. It may be empty.
+pub fn gap(row: &str) -> Option<&str> {
+    let rest = row.get(1..)?;
+    let gap = &rest[..rest.len() - rest.trim_start().len()];
+    let is_even = match gap {
+        "" => memchr::memchr2(b' ', b'\t', row.as_bytes()).is_none(),
+        _ => row.split(gap).all(|mark| mark.len() == 1 && !mark.trim().is_empty()),
+    };
+    is_even.then_some(gap)
 }

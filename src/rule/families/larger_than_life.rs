@@ -1,5 +1,6 @@
-//! Rules that count a wide neighbourhood: Larger than Life (`R5,C0,M1,S34..58,B34..45,NM` or
-//! `5,34,45,34,58`), and HROT (`R5,C2,S33-57,B34-45`), which takes lists and leaves the centre out.
+//! Rules that count a wide neighbourhood: Larger than Life (`R5,C0,M1,S34..58,B34..45,NM`,
+//! `5,34,45,34,58` or `r5b34t45s34t58`), and HROT (`R5,C2,S33-57,B34-45`), which takes lists and
+//! leaves the centre out.
 
 use super::generations::with_ageing;
 use crate::error::{Error, Result, quote};
@@ -22,6 +23,7 @@ struct Fields {
 
 pub fn parse(text: &str) -> Option<Result<Transition>> {
     let text = text.to_ascii_uppercase();
+    let text = from_catagolue(&text).unwrap_or(text);
     let items: Vec<_> = text.split(',').collect();
     let numbers: Option<Vec<u32>> = items.iter().map(|item| item.parse().ok()).collect();
     if let Some(&[range, b0, b1, s0, s1]) = numbers.as_deref() {
@@ -29,6 +31,21 @@ pub fn parse(text: &str) -> Option<Result<Transition>> {
     }
     let range = items[0].strip_prefix('R').filter(|_| items.len() > 1)?.parse().ok()?;
     Some(Fields::parse(range, &items[1..]).and_then(Fields::transition))
+}
+
+/// Respells `R5B34T45S34T58`, which has `G4` in front for four states, and counts the centre.
+fn from_catagolue(text: &str) -> Option<String> {
+    let letters: String = text.chars().filter(|c| !c.is_ascii_digit()).collect();
+    let mut numbers: Vec<_> = text.split(|c: char| !c.is_ascii_digit()).collect();
+    if letters == "RBTST" {
+        numbers.insert(1, "0");
+    }
+    match (letters.as_str(), &numbers[..]) {
+        ("RBTST" | "GRBTST", ["", states, range, b0, b1, s0, s1]) => {
+            Some(format!("R{range},C{states},M1,S{s0}..{s1},B{b0}..{b1},NM"))
+        }
+        _ => None,
+    }
 }
 
 fn malformed() -> Error {

@@ -86,6 +86,13 @@ impl Conditions {
         let belongs =
             |c: char| c.is_ascii_digit() || c == '-' || letters(4).any(|letter| letter == c);
         (starts_well && text.chars().all(belongs)).then(|| {
+            let is_span = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+            if text.split('-').skip(1).any(is_span) {
+                return Err(Error::bad_input(
+                    "`-` excludes letters here, and makes no range of counts; list each count, \
+                     as in S12345",
+                ));
+            }
             let mut conditions = Self { neighbourhood, sets: [0; 9] };
             let tails = text.split(|c: char| c.is_ascii_digit()).skip(1);
             for (digit, tail) in text.bytes().filter(u8::is_ascii_digit).zip(tails) {

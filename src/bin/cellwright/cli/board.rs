@@ -4,6 +4,7 @@ use super::names;
 use super::pattern::{self, Located};
 use crate::console;
 use crate::numbers;
+use cellwright::internal::Input;
 use cellwright::{Edges, EngineKind, Grid, Options, Pattern, Result, Rule, Simulation, Size, Soup};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -78,10 +79,15 @@ impl Board {
         Ok(match self.pattern.as_deref() {
             Some(argument) => match pattern::locate(argument)? {
                 Located::File(path) => Source::File(path),
-                elsewhere => Source::Pattern(elsewhere.read()?.0),
+                elsewhere => Source::Pattern(elsewhere.read_for_rule(self.rule.as_ref())?.0),
             },
             None => Source::Soup(self.soup(default_seed)),
         })
+    }
+
+    /// Reads the file whole, for a caller that cannot stream it.
+    pub fn read_file(&self, path: &Path) -> Result<Pattern> {
+        Input::open_for_rule(path, self.rule.as_ref())?.into_pattern()
     }
 
     pub fn soup(&self, default_seed: Option<u64>) -> Soup {
@@ -141,7 +147,10 @@ impl Source<'_> {
     pub fn restart(&self, simulation: &mut Simulation) -> Result<()> {
         match self {
             Self::Soup(soup) => simulation.restart_with_soup(soup),
-            Self::File(path) => simulation.restart_with_pattern(&Pattern::open(path)?),
+            Self::File(path) => {
+                let file = Input::open_for_rule(path, Some(simulation.rule()))?;
+                simulation.restart_with_pattern(&file.into_pattern()?)
+            }
             Self::Pattern(pattern) => simulation.restart_with_pattern(pattern),
         }
     }

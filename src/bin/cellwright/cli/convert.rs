@@ -17,7 +17,7 @@ Examples:
 pub struct Convert {
     #[arg(value_name = "IN", help = pattern::HELP)]
     input: PathBuf,
-    /// The extension picks the format: .rle, .cells, .lif, .mc or .cwb, with .gz to compress, or .png
+    /// The extension picks the format: .rle, .cells, .lif, .mc, .cwb, .csv or .json, with .gz to compress, or .png
     #[arg(value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]

@@ -67,7 +67,7 @@ impl From<&LinearGrowth> for Growth {
 
 impl Identify {
     pub fn execute(self) -> anyhow::Result<()> {
-        let (pattern, _) = pattern::locate(&self.pattern)?.read()?;
+        let (pattern, _) = pattern::locate(&self.pattern)?.read_for_rule(self.rule.as_ref())?;
         // On a board, the cells are placed and converted just as `run` would have them.
         let mut board = Simulation::of_small_pattern(&pattern, &Options::new().rule(self.rule))?;
         console::loading_warnings(&board).into_iter().for_each(console::note);

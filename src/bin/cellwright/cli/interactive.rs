@@ -24,11 +24,11 @@ impl Interactive {
     pub fn execute(self) -> anyhow::Result<()> {
         use super::board::Source;
         use crate::app::{Beginning, Origin, Speed};
-        use cellwright::{AdapterKind, Options, Pattern, Size};
+        use cellwright::{AdapterKind, Options, Size};
 
         let origin = match self.board.source(None)? {
             Source::Soup(soup) => Origin::Soup(soup),
-            Source::File(path) => Origin::Pattern(Pattern::open(path)?.into()),
+            Source::File(path) => Origin::Pattern(self.board.read_file(path)?.into()),
             Source::Pattern(pattern) => Origin::Pattern(pattern.into()),
         };
         self.show(&|gpu| {

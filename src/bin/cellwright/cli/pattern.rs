@@ -1,8 +1,8 @@
 //! The PATTERN argument: `-`, an existing file, a built-in name or an apgcode, in that order.
 
 use anyhow::Context;
-use cellwright::Pattern;
 use cellwright::internal::{Input, is_apgcode};
+use cellwright::{Pattern, Rule};
 use std::path::Path;
 
 pub const HELP: &str = "A pattern file, a name from `cellwright patterns`, an apgcode such as \
@@ -39,15 +39,20 @@ pub fn locate(argument: &Path) -> anyhow::Result<Located<'_>> {
 impl Located<'_> {
     /// The pattern, and the name of its format.
     pub fn read(self) -> anyhow::Result<(Pattern, String)> {
+        self.read_for_rule(None)
+    }
+
+    /// The same for a command with `--rule`, which overrides even a rule that is not supported.
+    pub fn read_for_rule(self, rule: Option<&Rule>) -> anyhow::Result<(Pattern, String)> {
         let read = |input: Input| {
             let format = input.format();
             input.into_pattern().map(|pattern| (pattern, format))
         };
         match self {
             Self::StandardInput => {
-                Input::new(std::io::stdin()).and_then(read).context("standard input")
+                Input::for_rule(std::io::stdin(), rule).and_then(read).context("standard input")
             }
-            Self::File(path) => Ok(Input::open(path).and_then(read)?),
+            Self::File(path) => Ok(Input::open_for_rule(path, rule).and_then(read)?),
             Self::Named(pattern, format) => Ok((*pattern, format.into())),
         }
     }

@@ -9,9 +9,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
 
-const OPENED_EXTENSIONS: [&str; 9] =
-    ["rle", "cells", "lif", "life", "mc", "mcl", "cwb", "gz", "txt"];
-const SAVED_EXTENSIONS: [&str; 6] = ["rle", "cells", "lif", "mc", "cwb", "gz"];
+const OPENED_EXTENSIONS: [&str; 14] = [
+    "rle", "cells", "lif", "life", "mc", "mcl", "cwb", "gz", "zip", "txt", "csv", "tsv", "json",
+    "png",
+];
+const SAVED_EXTENSIONS: [&str; 8] = ["rle", "cells", "lif", "mc", "cwb", "csv", "json", "gz"];
 
 static DIALOG_FAILED: AtomicBool = AtomicBool::new(false);
 

@@ -13,7 +13,7 @@ use super::picture::{self, Picture};
 use crate::console;
 use crate::numbers;
 use cellwright::internal::{Image, check_named};
-use cellwright::{Error, ErrorKind, Framing, Grid, Pattern, Recorder, Rule, Simulation};
+use cellwright::{Error, ErrorKind, Framing, Grid, Recorder, Rule, Simulation};
 use checkpoint::{Checkpoint, Identity, Note};
 use report::Report;
 use runner::Runner;
@@ -40,7 +40,7 @@ pub struct Run {
     /// Stop where the board begins to repeat, on the plane apart from escaping spaceships
     #[arg(long)]
     until_stable: bool,
-    /// Save the result, also after Ctrl-C. The extension picks the format: .rle, .cells, .lif or .mc, or .cwb for huge boards, with .gz to compress, or .png
+    /// Save the result, also after Ctrl-C. The extension picks the format: .rle, .cells, .lif, .mc, .csv or .json, or .cwb for huge boards, with .gz to compress, or .png
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the result as one JSON object
@@ -156,7 +156,7 @@ impl Run {
             Source::File(path)
                 if !path.is_file() && (self.until_stable || self.record.is_some()) =>
             {
-                Source::Pattern(Pattern::open(path)?)
+                Source::Pattern(self.board.read_file(path)?)
             }
             source => source,
         };

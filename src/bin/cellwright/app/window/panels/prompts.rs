@@ -30,7 +30,7 @@ impl PathPrompt {
             if self.has_warned {
                 ui.colored_label(ui.visuals().warn_fg_color, "That file exists. Replace it?");
             } else if self.is_for_saving {
-                ui.label(".rle, .cells, .lif, .mc or .cwb, with or without .gz");
+                ui.label(".rle, .cells, .lif, .mc, .cwb, .csv or .json, with or without .gz");
             }
             let verb = if self.has_warned {
                 "Replace"

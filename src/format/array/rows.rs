@@ -1,0 +1,124 @@
+//! Gathering rows of values, which may turn out to be an array or a list of points.
+
+use super::{Role, Value};
+use crate::error::{Error, Result};
+use crate::format::canvas::Canvas;
+use crate::space::Point;
+
+/// What a file's rows are known to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Array,
+    Points,
+    /// Rows of two values are read in both ways, until one of them fits only one way.
+    Either,
+}
+
+pub struct Rows {
+    layout: Layout,
+    as_array: Canvas,
+    as_points: Canvas,
+    width: Option<usize>,
+    height: u64,
+}
+
+impl Rows {
+    pub fn new(layout: Layout) -> Self {
+        let [as_array, as_points] = [(); 2].map(|()| Canvas::new(1));
+        Self { layout, as_array, as_points, width: None, height: 0 }
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    pub fn height(&self) -> u64 {
+        self.height
+    }
+
+    pub fn add(&mut self, row: &[Value]) -> Result<()> {
+        let width = *self.width.get_or_insert(row.len());
+        if row.len() != width {
+            return Err(Error::bad_input(format_args!(
+                "this row has {} values and the first has {width}; all must have the same number",
+                row.len()
+            )));
+        }
+        if self.layout == Layout::Either {
+            self.layout = match row {
+                [Value::Number(0 | 1), Value::Number(0 | 1)] => Layout::Either,
+                [Value::Empty, Value::Empty] => Layout::Either,
+                [Value::Number(_), Value::Number(_)] => Layout::Points,
+                _ => Layout::Array,
+            };
+        }
+        if self.layout != Layout::Array {
+            self.draw_point(row, &[Role::X, Role::Y])?;
+        }
+        if self.layout != Layout::Points {
+            self.draw_row(row)?;
+        }
+        self.height += 1;
+        Ok(())
+    }
+
+    /// Adds a row whose cells are the digits of a text, such as `0110`.
+    pub fn add_digits(&mut self, digits: &str) -> Result<()> {
+        self.commit_to(Layout::Array)?;
+        let cells = digits.split_inclusive(|_| true).map(Value::parse);
+        self.add(&cells.collect::<Result<Vec<_>>>()?)
+    }
+
+    /// Adds a point whose values have these roles.
+    pub fn add_point(&mut self, values: &[Value], roles: &[Role]) -> Result<()> {
+        self.commit_to(Layout::Points)?;
+        self.height += 1;
+        self.draw_point(values, roles)
+    }
+
+    fn commit_to(&mut self, layout: Layout) -> Result<()> {
+        if ![layout, Layout::Either].contains(&self.layout) {
+            return Err(Error::bad_input("rows of cells and points cannot be mixed"));
+        }
+        self.layout = layout;
+        Ok(())
+    }
+
+    fn draw_row(&mut self, row: &[Value]) -> Result<()> {
+        for (x, value) in (0..).zip(row) {
+            if value.is_alive()? {
+                self.as_array.set_alive(Point::new(x, self.height as i64))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_point(&mut self, values: &[Value], roles: &[Role]) -> Result<()> {
+        // A spreadsheet writes an empty row as its separators.
+        if !values.is_empty() && values.iter().all(|&value| value == Value::Empty) {
+            return Ok(());
+        }
+        let find = |role| roles.iter().position(|&own| own == role).and_then(|at| values.get(at));
+        let (x, y, state) = (find(Role::X), find(Role::Y), find(Role::State));
+        let is_all = values.len() == 2 + usize::from(state.is_some());
+        let (Some(&Value::Number(x)), Some(&Value::Number(y)), true) = (x, y, is_all) else {
+            return Err(Error::bad_input("a point needs one whole number for x and one for y"));
+        };
+        match state.map_or(Ok(true), |state| state.is_alive())? {
+            true => self.as_points.set_alive(Point::new(x, y)),
+            false => Ok(()),
+        }
+    }
+
+    /// The cells, and the width and height if they are an array. `advice` tells the user how to mark
+    /// rows that could be read in both ways.
+    pub fn finish(self, advice: &str) -> Result<(Canvas, Option<(u64, u64)>)> {
+        match (self.layout, self.width) {
+            (Layout::Points, _) | (_, None | Some(0)) => Ok((self.as_points, None)),
+            (Layout::Array, Some(width)) => Ok((self.as_array, Some((width as u64, self.height)))),
+            (Layout::Either, _) => Err(Error::bad_input(format_args!(
+                "two columns of 0 and 1 are ambiguous: they may be points or a grid; {advice}"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! One field of a table or of JSON, and the name of its column.
+
+use crate::error::{Error, Result, quote, simplify};
+
+/// Past this, a float no longer holds every whole number.
+const LARGEST_EXACT_FLOAT: f64 = (1_u64 << 53) as f64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    Empty,
+    /// True or false, which can be a cell but never a coordinate.
+    Flag(bool),
+    Number(i64),
+}
+
+impl Value {
+    /// Reads `1`, `1.0`, `1.000e+00`, `1,0`, `TRUE` or nothing.
+    pub fn parse(field: &str) -> Result<Self> {
+        let refuse = || Error::bad_input(format_args!("{} is not a whole number", quote(field)));
+        match field.as_bytes() {
+            [] => Ok(Self::Empty),
+            [digit @ b'0'..=b'9'] => Ok(Self::Number((digit - b'0').into())),
+            // `001` is more likely three cells than one.
+            [b'0', b'0'..=b'9', ..] => Err(Error::bad_input(format_args!(
+                "{} may be one number or several cells; separate all cells, or none",
+                quote(field)
+            ))),
+            _ if field.eq_ignore_ascii_case("true") => Ok(Self::Flag(true)),
+            _ if field.eq_ignore_ascii_case("false") => Ok(Self::Flag(false)),
+            // The comma in `1,000` may set off thousands or decimals.
+            [.., b',', _, _, _] => Err(refuse()),
+            _ => field.parse().map(Self::Number).or_else(|_| {
+                field.replace(',', ".").parse().ok().and_then(Self::of_float).ok_or_else(refuse)
+            }),
+        }
+    }
+
+    pub fn of_float(number: f64) -> Option<Self> {
+        let is_whole = number.fract() == 0.0 && number.abs() < LARGEST_EXACT_FLOAT;
+        is_whole.then_some(Self::Number(number as i64))
+    }
+
+    pub fn is_alive(self) -> Result<bool> {
+        match self {
+            Self::Empty => Ok(false),
+            Self::Flag(is_alive) => Ok(is_alive),
+            Self::Number(number @ (0 | 1)) => Ok(number == 1),
+            Self::Number(number) => Err(Error::bad_input(format_args!(
+                "{number} is not a cell: a grid holds only 0 and 1, and a list of points has two \
+                 whole numbers in each row"
+            ))),
+        }
+    }
+}
+
+/// What a named column or field says of a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    X,
+    Y,
+    State,
+}
+
+impl Role {
+    pub fn named(name: &str) -> Option<Self> {
+        match simplify(name).as_str() {
+            "x" | "col" | "column" => Some(Self::X),
+            "y" | "row" => Some(Self::Y),
+            "state" | "alive" | "live" | "value" => Some(Self::State),
+            _ => None,
+        }
+    }
+}

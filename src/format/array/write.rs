@@ -1,0 +1,75 @@
+//! Writing cells as rows of 0 and 1.
+
+use crate::error::{Error, Result};
+use crate::format::{BandSource, unwritable};
+use crate::pattern::tile::{SIDE, set_bits};
+use crate::rule::Rule;
+use crate::space::Rect;
+use std::io::Write;
+
+/// Two columns would be refused as ambiguous when read, so dead ones are added up to this number.
+pub const NARROWEST: u64 = 3;
+/// Two distant cells must not fill the disk with zeros.
+const MOST_CELLS: u128 = 1 << 30;
+/// A row must stay within the longest line that is read.
+const WIDEST: u64 = 1 << 22;
+
+/// What stands around the rows. Commas stand between the cells.
+pub struct Syntax {
+    pub start: &'static str,
+    pub between_rows: &'static str,
+    pub end: &'static str,
+}
+
+/// The whole of a finite board, and otherwise the bounds of the live cells.
+pub fn frame_to_write(rule: &Rule, bounds: Option<Rect>) -> Rect {
+    let frame = rule.grid().bounds().into_iter().chain(bounds).reduce(Rect::union);
+    frame.unwrap_or(Rect::new(0, 0, NARROWEST, 1))
+}
+
+pub fn check_size(frame: Rect) -> Result<()> {
+    if frame.area() <= MOST_CELLS && frame.width <= WIDEST {
+        return Ok(());
+    }
+    Err(Error::too_large(format_args!(
+        "{}x{} is too large for a grid of 0 and 1: the limit is 2^30 cells, and 2^22 in a row; \
+         use .rle, .mc or .cwb",
+        frame.width, frame.height
+    )))
+}
+
+pub fn write(
+    file: &mut dyn Write,
+    syntax: &Syntax,
+    frame: Rect,
+    cells: &mut BandSource,
+) -> Result<()> {
+    check_size(frame)?;
+    let dead_row = "0,".repeat(frame.width.max(NARROWEST) as usize);
+    let dead_row = dead_row.trim_end_matches(',').as_bytes();
+    let mut next_y = frame.y;
+    // Dead rows fill the gap above each row that is written.
+    let mut write_row = |y: i64, row: &[u8]| {
+        for at in std::mem::replace(&mut next_y, y + 1)..=y {
+            let before = if at == frame.y { syntax.start } else { syntax.between_rows };
+            file.write_all(before.as_bytes()).map_err(unwritable)?;
+            file.write_all(if at == y { row } else { dead_row }).map_err(unwritable)?;
+        }
+        Ok(())
+    };
+    cells(&mut |band| {
+        let is_live = |&row: &usize| band.iter().any(|tile| tile.plane(0)[row] != 0);
+        for row in (0..SIDE as usize).filter(is_live) {
+            let mut text = dead_row.to_vec();
+            for tile in band {
+                for column in set_bits(tile.plane(0)[row]) {
+                    text[2 * (tile.x + i64::from(column) - frame.x) as usize] = b'1';
+                }
+            }
+            write_row(band[0].y + row as i64, &text)?;
+        }
+        Ok(())
+    })?;
+    write_row(frame.bottom() - 1, dead_row)?;
+    file.write_all(syntax.end.as_bytes()).map_err(unwritable)
+}

@@ -1,0 +1,137 @@
+//! The list that holds the cells. Each item goes to the canvas as it is parsed.
+
+use super::Refusal;
+use crate::error::{Error, Result, quote};
+use crate::format::array::{Layout, Role, Rows, Value};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use std::fmt;
+
+/// A row is held whole while it is checked.
+const LONGEST_ROW: usize = 1 << 24;
+
+pub struct List<'a> {
+    pub layout: Layout,
+    pub refusal: &'a Refusal,
+}
+
+impl<'de> DeserializeSeed<'de> for List<'_> {
+    type Value = Rows;
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Rows, D::Error> {
+        json.deserialize_seq(self)
+    }
+}
+
+impl<'de> Visitor<'de> for List<'_> {
+    type Value = Rows;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of rows or points")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Rows, A::Error> {
+        let mut rows = Rows::new(self.layout);
+        while items.next_element_seed(Item { rows: &mut rows, refusal: self.refusal })?.is_some() {}
+        Ok(rows)
+    }
+}
+
+/// A row or a point.
+struct Item<'a> {
+    rows: &'a mut Rows,
+    refusal: &'a Refusal,
+}
+
+impl<'de> DeserializeSeed<'de> for Item<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
+        json.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Item<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(r#"a row such as [0, 1, 0], or a point such as {"x": 1, "y": 0}"#)
+    }
+
+    fn visit_str<E: de::Error>(self, digits: &str) -> Result<(), E> {
+        let added = check_length(digits.len()).and_then(|()| self.rows.add_digits(digits));
+        added.map_err(|error| self.refusal.keep(error))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
+        let mut row = Vec::new();
+        while let Some(value) = values.next_element()? {
+            row.push(value);
+            check_length(row.len()).map_err(|error| self.refusal.keep::<A::Error>(error))?;
+        }
+        self.rows.add(&row).map_err(|error| self.refusal.keep(error))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        let (mut roles, mut values) = (Vec::new(), Vec::new());
+        while let Some(name) = fields.next_key::<String>()? {
+            let Some(role) = Role::named(&name).filter(|role| !roles.contains(role)) else {
+                return Err(self.refusal.keep(Error::bad_input(format_args!(
+                    "the field {} does not belong here: a point has x and y, and may have state",
+                    quote(&name)
+                ))));
+            };
+            roles.push(role);
+            values.push(fields.next_value()?);
+        }
+        self.rows.add_point(&values, &roles).map_err(|error| self.refusal.keep(error))
+    }
+}
+
+fn check_length(cells: usize) -> Result<()> {
+    match cells {
+        ..=LONGEST_ROW => Ok(()),
+        _ => Err(Error::too_large("a row exceeds the limit of 2^24 cells")),
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_any(ValueVisitor)
+    }
+}
+
+struct ValueVisitor;
+
+impl Visitor<'_> for ValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a whole number, true or false")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Empty)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(Value::Flag(flag))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(Value::Number(number))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Value, E> {
+        let refuse = |_| E::custom(format_args!("{number} is beyond the coordinate limit of 2^60"));
+        number.try_into().map(Value::Number).map_err(refuse)
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Value, E> {
+        Value::of_float(number)
+            .ok_or_else(|| E::invalid_value(de::Unexpected::Float(number), &self))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
+        Value::parse(text).map_err(E::custom)
+    }
+}

@@ -1,0 +1,66 @@
+//! The header line, `x = 3, y = 3, rule = B3/S23`. Other programs add fields of their own to it, and
+//! cells may follow on the same line.
+
+use crate::error::{Error, Result};
+use crate::format::text::is_rle_mark;
+
+const SEPARATORS: [char; 4] = [',', ';', ' ', '\t'];
+
+pub struct SizeLine<'a> {
+    /// A negative side, which some programs write for an unknown one, is 0.
+    pub size: (u64, u64),
+    /// The keys and values after the size.
+    pub fields: Vec<(&'a str, &'a str)>,
+    pub cells: &'a str,
+}
+
+impl<'a> SizeLine<'a> {
+    pub fn parse(line: &'a str) -> Result<Self> {
+        let malformed = || Error::bad_input("the header should read `x = 3, y = 3, rule = B3/S23`");
+        let (width, rest) = side(line, "x").ok_or_else(malformed)?;
+        let (height, mut rest) = side(rest, "y").ok_or_else(malformed)?;
+        let mut fields = Vec::new();
+        while let Some((key, text)) = split_key(rest) {
+            let (value, further) = text.split_at(length_of_value(text));
+            fields.push((key, value.trim_end_matches(SEPARATORS)));
+            rest = further;
+        }
+        Ok(Self { size: (width, height), fields, cells: rest })
+    }
+}
+
+fn side<'a>(text: &'a str, wanted: &str) -> Option<(u64, &'a str)> {
+    let (_, value) = split_key(text).filter(|(key, _)| key.eq_ignore_ascii_case(wanted))?;
+    let digits = value.strip_prefix('-').unwrap_or(value);
+    let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+    let side: u64 = digits[..digits.len() - rest.len()].parse().ok()?;
+    Some((if value.starts_with('-') { 0 } else { side }, rest.trim_start_matches(SEPARATORS)))
+}
+
+/// The key at the start of the text, and what follows its `=`.
+fn split_key(text: &str) -> Option<(&str, &str)> {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
+    let key = &text[..text.len() - rest.len()];
+    let value = rest.trim_start().strip_prefix('=')?;
+    (!key.is_empty()).then(|| (key, value.trim_start()))
+}
+
+/// A rule may have commas and spaces in it, so a value ends only at the next key or at the cells.
+fn length_of_value(text: &str) -> usize {
+    let ends_the_value = |&at: &usize| {
+        let rest = &text[at..];
+        let follows_a_space = text[..at].ends_with([' ', '\t']);
+        !rest.starts_with(SEPARATORS)
+            && (split_key(rest).is_some() || follows_a_space && starts_with_cells(rest))
+    };
+    text.match_indices(SEPARATORS).map(|(at, _)| at + 1).find(ends_the_value).unwrap_or(text.len())
+}
+
+/// Whether the first word is runs of cells, and not a part of a rule such as `S23` or `Brain`.
+fn starts_with_cells(text: &str) -> bool {
+    let word = text.split([' ', '\t']).next().unwrap_or_default();
+    let is_runs = word.starts_with(|c: char| c.is_ascii_digit() || matches!(c, 'b' | 'o' | '.'))
+        && word.chars().all(is_rle_mark)
+        && !word.ends_with(|c: char| c.is_ascii_digit());
+    is_runs || word.contains(['$', '!'])
+}

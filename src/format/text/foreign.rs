@@ -1,0 +1,50 @@
+//! Kinds of text that people open by mistake.
+
+use super::after;
+
+/// Calls and imports that Golly's scripts in Lua, Python and Perl are made of.
+const SCRIPT_CALLS: [&str; 12] = [
+    "golly()",
+    "import golly",
+    "from golly ",
+    "import glife",
+    "from glife",
+    "require \"gplus",
+    "use strict;",
+    ".putcells(",
+    ".setrule(",
+    "g.parse(",
+    "g_putcells(",
+    "g_parse(",
+];
+
+/// Names the kind of text that the line gives away, and says what to do about it.
+pub fn kind(text: &str) -> Option<&'static str> {
+    let starts = |starts: &[&str]| starts.iter().any(|start| after(text, start).is_some());
+    if text.contains('\0') {
+        Some("a binary file, or UTF-16 with no byte-order mark; save the pattern as UTF-8 text")
+    } else if starts(&["<!doctype", "<html", "<head", "<body", "<?xml"]) {
+        Some("an HTML page; download the pattern file itself, or copy the pattern's text")
+    } else if starts(&["{\\rtf", "%PDF"]) {
+        Some("a formatted document; save the pattern as plain text")
+    } else if starts(&["@RULE "]) {
+        Some("a Golly rule table, and those are not supported")
+    } else if is_code(text) {
+        Some("a script; run it in Golly, and save the pattern that it makes")
+    } else {
+        None
+    }
+}
+
+/// A script may quote a whole pattern, but what it makes of that pattern cannot be known here.
+fn is_code(text: &str) -> bool {
+    if text.starts_with(['#', '!']) {
+        return text.starts_with("#!/") || text.starts_with("#! /");
+    }
+    let opens_a_long_string = |(_, value): (&str, &str)| {
+        ["\"\"\"", "'''"].iter().any(|quotes| value.contains(quotes))
+            || text.starts_with("local ") && value.contains("[[")
+    };
+    text.split_once('=').is_some_and(opens_a_long_string)
+        || SCRIPT_CALLS.iter().any(|call| text.contains(call))
+}

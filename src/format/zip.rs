@@ -1,0 +1,156 @@
+//! Zip archives that hold one pattern, perhaps beside a readme, a preview or a script.
+
+use super::text::plain_text;
+use super::{gzip, read_whole};
+use crate::error::{Error, Result, quote};
+use std::io::{Cursor, Read};
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+/// An archive with no members starts with the second.
+pub const MAGICS: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
+
+const PATTERN_EXTENSIONS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "cwb"];
+const OTHER_EXTENSIONS: [&str; 14] = [
+    "html", "htm", "md", "pdf", "rule", "table", "tree", "colors", "icons", "lua", "py", "pl",
+    "gif", "jpg",
+];
+const OTHER_NAMES: [&str; 5] = ["readme", "license", "licence", "copying", "changelog"];
+const MOST_NAMES_SHOWN: usize = 3;
+
+/// The member that holds the pattern.
+pub struct Member {
+    pub name: String,
+    pub content: Vec<u8>,
+    /// The names of the rule tables beside it.
+    pub tables: Vec<String>,
+}
+
+/// What a member's name says of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Pattern,
+    /// Only its content can tell, as with `.txt`.
+    Unknown,
+    /// A picture is a preview if there is any other pattern.
+    Picture,
+    Other,
+}
+
+impl Kind {
+    fn of(path: &str) -> Self {
+        let name = file_name(path).to_ascii_lowercase();
+        let unpacked = name.strip_suffix(".gz").unwrap_or(&name);
+        let (stem, extension) = unpacked.rsplit_once('.').unwrap_or((unpacked, ""));
+        if name.is_empty() || name.starts_with('.') || path.contains("__MACOSX") {
+            Self::Other
+        } else if PATTERN_EXTENSIONS.contains(&extension) {
+            Self::Pattern
+        } else if OTHER_EXTENSIONS.contains(&extension) || OTHER_NAMES.contains(&stem) {
+            Self::Other
+        } else if extension == "png" {
+            Self::Picture
+        } else {
+            Self::Unknown
+        }
+    }
+}
+
+/// A folder's is empty.
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Finds the one pattern. `is_pattern` judges the content of a member whose name does not tell.
+pub fn only_pattern(file: &[u8], is_pattern: impl Fn(&[u8]) -> bool) -> Result<Member> {
+    let zip = ZipArchive::new(Cursor::new(file)).map_err(explain)?;
+    let names = zip.file_names_raw().map(|name| String::from_utf8_lossy(name).into_owned());
+    let names: Vec<_> = names.collect();
+    if names.iter().any(|name| ["[Content_Types].xml", "mimetype"].contains(&name.as_str())) {
+        return Err(Error::bad_input(
+            "this looks like a spreadsheet or a document; save it as CSV or plain text",
+        ));
+    }
+    let mut archive = Archive { zip, packed: file.len() as u64, expanded: 0 };
+    let of_kind = |kind| (0..names.len()).filter(|&at| Kind::of(&names[at]) == kind).collect();
+    let [mut found, unknown, pictures]: [Vec<_>; 3] =
+        [Kind::Pattern, Kind::Unknown, Kind::Picture].map(of_kind);
+    for &index in &unknown {
+        if found.len() <= MOST_NAMES_SHOWN && is_pattern(&archive.extract(index)?) {
+            found.push(index);
+        }
+    }
+    if found.is_empty() {
+        // A lone file that is no pattern is opened all the same, so that its own fault is named.
+        found = if pictures.is_empty() && unknown.len() == 1 { unknown } else { pictures };
+    }
+    let [index] = found[..] else { return Err(not_one_pattern(&names, &found)) };
+    let tables = names.iter().filter_map(|name| file_name(name).strip_suffix(".rule"));
+    let tables = tables.filter(|name| !name.starts_with('.')).map(str::to_owned).collect();
+    Ok(Member { name: quote(&names[index]), content: archive.extract(index)?, tables })
+}
+
+fn not_one_pattern(names: &[String], found: &[usize]) -> Error {
+    let list = |names: Vec<&String>| {
+        let shown = names.iter().take(MOST_NAMES_SHOWN).map(|name| quote(name));
+        let more = (names.len() > MOST_NAMES_SHOWN).then(|| "and more".into());
+        shown.chain(more).collect::<Vec<_>>().join(", ")
+    };
+    Error::bad_input(match found {
+        [] if names.is_empty() => "the zip archive is empty".into(),
+        [] => format!("the zip archive holds no pattern, only {}", list(names.iter().collect())),
+        _ => format!(
+            "the zip archive holds several patterns: {}; unpack it, and open one",
+            list(found.iter().map(|&index| &names[index]).collect())
+        ),
+    })
+}
+
+struct Archive<'a> {
+    zip: ZipArchive<Cursor<&'a [u8]>>,
+    packed: u64,
+    /// The sizes of all that has been extracted, which share one limit.
+    expanded: u64,
+}
+
+impl Archive<'_> {
+    fn extract(&mut self, index: usize) -> Result<Vec<u8>> {
+        let too_far = || {
+            Error::too_large(
+                "the zip archive expands past the limit of 64 MiB plus 50 times its size; \
+                 if it is sound, unpack it first",
+            )
+        };
+        let member = self.zip.by_index(index).map_err(explain)?;
+        let size = member.size();
+        self.expanded = self.expanded.saturating_add(size);
+        if gzip::is_past_the_limit(self.expanded, self.packed) {
+            return Err(too_far());
+        }
+        // The checksum is tested only by a read at the end, and the stated size may be false.
+        let content = read_whole(member.take(size + 1), "the zip archive's member");
+        let content = content.map_err(|error| error.at("the zip archive"))?;
+        if content.len() as u64 != size {
+            return Err(Error::bad_input(
+                "the zip archive is damaged: a member has the wrong size",
+            ));
+        }
+        // Sound gzip hardly shrinks any further, and the two limits must not multiply.
+        if content.starts_with(gzip::MAGIC) && size > 4 * self.packed {
+            return Err(too_far());
+        }
+        Ok(content)
+    }
+}
+
+fn explain(error: ZipError) -> Error {
+    Error::bad_input(match error {
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
+            "the zip archive needs a password; unpack it first".into()
+        }
+        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
+            "the zip archive is packed in a way that is not supported; unpack it first".into()
+        }
+        _ => format!("the zip archive is damaged or truncated: {}", plain_text(&error.to_string())),
+    })
+}
