@@ -60,6 +60,7 @@ pub mod internal {
         atomic::{check_early, target_of},
         encode, is_apgcode,
     };
+    pub use crate::memory::save_address_space;
     pub use crate::pattern::turn::Turn;
     pub use crate::simulation::Monitor;
     pub use crate::view::{

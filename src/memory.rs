@@ -47,7 +47,7 @@ pub fn available() -> u64 {
     host / SHARERS.load(Ordering::Relaxed)
 }
 
-/// What is left under the limits that Slurm, systemd, a container or `ulimit -v` has set.
+/// What is left under the limits that Slurm, systemd, a container or `ulimit` has set.
 #[cfg(target_os = "linux")]
 fn left_to_this_process(system: &mut sysinfo::System) -> Option<u64> {
     use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
@@ -59,15 +59,39 @@ fn left_to_this_process(system: &mut sysinfo::System) -> Option<u64> {
     let group = process.cgroup_limits().or_else(|| system.cgroup_limits());
     let in_group = group.map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
 
+    let limits =
+        [(libc::RLIMIT_AS, process.virtual_memory()), (libc::RLIMIT_DATA, process.memory())];
+    let left = limits.into_iter().filter_map(|(resource, used)| {
+        let limit = soft_limit(resource as _)?;
+        // Past these limits a small allocation aborts the process. So room is kept for the requests
+        // that are not checked, for the threads' stacks, and for what an estimate leaves out.
+        Some(limit.saturating_sub(used + TRIVIAL_BYTES as u64 + limit / 8))
+    });
+    Some(left.fold(in_group, u64::min))
+}
+
+/// What `ulimit` has set for a resource, if anything.
+#[cfg(target_os = "linux")]
+fn soft_limit(resource: u32) -> Option<u64> {
     let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
     #[expect(unsafe_code)]
     // SAFETY: the call only writes to `limit`, and leaves it alone if it fails.
     unsafe {
-        libc::getrlimit(libc::RLIMIT_AS, &mut limit)
+        libc::getrlimit(resource as _, &mut limit)
     };
     #[allow(clippy::unnecessary_cast, reason = "a limit has 32 bits on some systems")]
-    let address_space = (limit.rlim_cur as u64).saturating_sub(process.virtual_memory());
-    Some(in_group.min(address_space))
+    (limit.rlim_cur != libc::RLIM_INFINITY).then_some(limit.rlim_cur as u64)
+}
+
+/// Under `ulimit -v`, makes all threads allocate from one arena. glibc otherwise reserves 64 MiB of
+/// address space for each, which no estimate foresees. Call it before any thread starts.
+pub fn save_address_space() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code)]
+    if soft_limit(libc::RLIMIT_AS).is_some() {
+        // SAFETY: this only sets a parameter of the allocator.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
 }
 
 /// Watches a collection of unknown final size, and checks the memory each time that it has doubled.

@@ -15,7 +15,6 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         the_objects_account_for_every_cell,
         the_r_pentomino_leaves_what_it_is_known_to,
         soups_add_up_however_they_are_shared,
-        a_vast_pattern_is_refused,
     )
 }
 
@@ -107,11 +106,4 @@ fn soups_add_up_however_they_are_shared() {
     assert!(singly.boards == 7 && singly.objects.len() > 2, "{singly:?}");
     assert_eq!(sum(vec!["--seed 3 --soups 7".into()]), singly);
     assert_eq!(sum((1..=3).map(|i| format!("--seed 3 --soups 7 --shard {i}/3")).collect()), singly);
-}
-
-fn a_vast_pattern_is_refused() {
-    // Too many cells, too many of them scattered, and a spacefiller at the default cap.
-    for arguments in ["gosper-gun -g 1e12", "gosper-gun -g 5e8", "max"] {
-        Folder::new().refuses(&format!("census {arguments}"), "too much for a census");
-    }
 }

@@ -5,8 +5,6 @@ use crate::needs::{ADAPTER, NOTHING, Need};
 use crate::support::R_PENTOMINO;
 use serde_json::{Value, json};
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(NOTHING =>
@@ -73,6 +71,11 @@ fn bench_reports_each_point_of_a_sweep() {
         );
     }
     folder.refuses("bench --depth 9", "1..=8");
+
+    let mut spaced = folder.command("bench --engine cpu -g 8 --samples 1 --json");
+    let (_, stdout, stderr) = finish(spaced.args(["--size", "1e2, 2^6", "--depth", "2 , 8"]));
+    let report: Value = serde_json::from_str(&stdout).expect(&stderr);
+    assert_eq!(report["results"].as_array().unwrap().len(), 4);
 }
 
 fn a_saved_run_resumes_with_its_name_and_comments() {
@@ -210,19 +213,9 @@ fn without_an_adapter_or_display_the_cpu_still_runs() {
 
 fn an_interrupt_still_saves() {
     let folder = Folder::new();
-    let mut command = folder.command("run --soup 40 --seed 1 -g 1e30 -o out.rle --json");
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    // The soup is announced once the run can be interrupted. Signals often come in bursts.
-    BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();
-    Command::new("sh")
-        .args(["-c", &format!("kill -INT {0}; kill -INT {0}; kill {0}", child.id())])
-        .status()
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130));
-
-    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(report["interrupted"], true);
+    // Signals often come in bursts.
+    let report =
+        folder.interrupt("run --soup 40 --seed 1 -g 1e30 -o out.rle", &["INT", "INT", "TERM"]);
     let again = folder.report(&format!("run --soup 40 --seed 1 -g {}", report["generation"]));
     assert_eq!(folder.report("run out.rle -g 0")["digest"], again["digest"]);
 }

@@ -17,6 +17,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_chain_of_conversions_keeps_the_pattern,
         a_run_resumes_from_any_format_that_gave_no_warning,
         losses_are_warned_of,
+        a_rule_of_fewer_states_converts_the_cells_with_a_warning,
         the_rule_flag_overrides_an_unknown_rule_in_every_command,
         a_board_resumes_from_a_grid_or_a_picture_given_its_size,
         grids_that_only_a_suffix_can_spell_are_reported,
@@ -124,6 +125,20 @@ fn losses_are_warned_of() {
     assert!(stderr.contains("warning: plaintext cannot hold the position (1, 1)"), "{stderr}");
     let stderr = convert(&folder, "replicator", "a.lif");
     assert!(stderr.contains("warning: Life 1.06 cannot hold the rule B36/S23"), "{stderr}");
+}
+
+fn a_rule_of_fewer_states_converts_the_cells_with_a_warning() {
+    let folder = Folder::new();
+    folder.write("a.rle", "x = 5, y = 1, rule = LifeHistory\nACEBD!");
+    for (command, field, wanted) in [
+        ("run a.rle -g 0", "population", json!(3)),
+        ("run a.rle -g 0 --size 20", "population", json!(3)),
+        ("identify a.rle", "apgcode", json!("xp2_7")),
+    ] {
+        let (report, stderr) = folder.succeed(&format!("{command} --rule Life"));
+        assert_eq!(report[field], wanted);
+        assert!(stderr.contains("4 of the cells changed: 2 to state 1, and 2 to dead"), "{stderr}");
+    }
 }
 
 fn the_rule_flag_overrides_an_unknown_rule_in_every_command() {

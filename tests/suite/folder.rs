@@ -4,6 +4,7 @@ use crate::support::{GLIDER, R_PENTOMINO, cellwright, eventually};
 use serde_json::Value;
 use std::fs;
 use std::io::Cursor;
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 /// A scratch folder that holds `glider.rle` and `r.rle`.
@@ -54,6 +55,28 @@ impl Folder {
         let mut command = cellwright();
         command.current_dir(self.path()).args(arguments.split_whitespace());
         command
+    }
+
+    /// The status, standard output and standard error of a command that runs under such a limit.
+    pub fn under_ulimit(&self, limit: &str, arguments: &str) -> (i32, String, String) {
+        let script = format!("ulimit {limit}; exec \"$0\" {arguments}");
+        let mut shell = Command::new("sh");
+        finish(shell.args(["-c", &script]).arg(cellwright().get_program()).current_dir(self.path()))
+    }
+
+    /// Sends signals once the command has announced its soup, which it does when it is ready for
+    /// them, and returns its JSON.
+    pub fn interrupt(&self, arguments: &str, signals: &[&str]) -> Value {
+        let mut command = self.command(&format!("{arguments} --json"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();
+        let script = signals.iter().map(|signal| format!("kill -{signal} {};", child.id()));
+        Command::new("sh").args(["-c", &script.collect::<String>()]).status().unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(130));
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(report["interrupted"], true);
+        report
     }
 
     /// The JSON that a successful command prints, and its standard error.

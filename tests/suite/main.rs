@@ -19,6 +19,8 @@ mod golly;
 mod hard_objects;
 mod hashlife;
 mod infinite;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod needs;
 mod pictures;
@@ -77,6 +79,8 @@ fn main() -> std::process::ExitCode {
     tests.push(terminal::tests());
     #[cfg(all(feature = "mpi", target_os = "linux"))]
     tests.push(cluster::tests());
+    #[cfg(target_os = "linux")]
+    tests.push(limits::tests());
     let tests = tests.drain(..).flatten().collect();
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), tests).exit_code()
 }

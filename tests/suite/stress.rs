@@ -2,10 +2,9 @@
 
 use crate::folder::{Folder, finish};
 use crate::needs::{ADAPTER, NOTHING, Need};
-use crate::support::{R_PENTOMINO, assert_same_board, board, cellwright, counts, scatter};
+use crate::support::{R_PENTOMINO, assert_same_board, board, counts, scatter};
 use cellwright::internal::{Camera, Gpu, Renderer, choose_adapter, new_instance};
 use cellwright::{Edges, EngineKind, ErrorKind, Options, Pattern, Rect, Simulation, Soup};
-use std::process::Command;
 use std::sync::Arc;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -19,7 +18,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     if cfg!(target_os = "linux") {
         tests.extend(crate::tests!([Need::OpenGl] => opengl_gives_the_same_cells));
         tests.extend(
-            crate::tests!([Need::Program("sh")] => a_full_disk_is_an_error_and_costs_no_old_file, a_board_beyond_the_limit_of_ulimit_is_refused),
+            crate::tests!([Need::Program("sh")] => a_full_disk_is_an_error_and_costs_no_old_file),
         );
     }
     tests
@@ -115,10 +114,7 @@ fn a_full_disk_is_an_error_and_costs_no_old_file() {
         if name.starts_with("old") {
             folder.write(name, R_PENTOMINO);
         }
-        let script = format!("ulimit -f 1; exec \"$0\" {arguments} {name}");
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &script]).arg(cellwright().get_program()).current_dir(folder.path());
-        let (status, _, stderr) = finish(&mut shell);
+        let (status, _, stderr) = folder.under_ulimit("-f 1", &format!("{arguments} {name}"));
         assert!(status == 1 && stderr.contains(&format!("{name}: cannot write")), "{stderr}");
         assert!(name.starts_with("new") || folder.read(name) == R_PENTOMINO, "{name}");
         let files = folder.path().read_dir().unwrap().map(|file| file.unwrap().file_name());
@@ -145,16 +141,4 @@ fn saving_through_a_link_writes_its_target() {
         assert_eq!(made.permissions(), usual.permissions());
     }
     folder.refuses("run r.rle -g 0 -o loop.rle", "loop.rle");
-}
-
-fn a_board_beyond_the_limit_of_ulimit_is_refused() {
-    let run = |size: u32| {
-        let script = format!(
-            "ulimit -v 1000000; exec \"$0\" run --size {size} -g 1 --engine cpu --threads 2"
-        );
-        finish(Command::new("sh").args(["-c", &script]).arg(cellwright().get_program()))
-    };
-    let (status, _, stderr) = run(80_000);
-    assert!(status == 2 && stderr.contains("MiB is free"), "{stderr}");
-    assert_eq!(run(20_000).0, 0);
 }

@@ -46,6 +46,10 @@ impl Lull {
         self.populations.truncate(LOOKS_REMEMBERED);
         // The last looks are so close that any period which they could show has shown itself.
         let is_last_chance = is_last && repeats >= 1;
+        // A gun's population repeats at close looks too, and its stream of gliders may be vast.
+        if is_growing && population > MOST_CELLS {
+            return Ok(None);
+        }
         if is_last_chance || repeats >= 2 && age >= self.next_survey {
             self.next_survey = age.saturating_add(age / 4);
             let is_young = age < YOUTH && !is_last;

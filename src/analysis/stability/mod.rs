@@ -114,6 +114,15 @@ struct Search {
 
 impl Search {
     fn advance_for(&mut self, simulation: &mut Simulation, budget: Duration) -> Result<Verdict> {
+        let verdict = self.look_for(simulation, budget);
+        // Confirming a cycle may run past the cap, and a search that is cancelled must not end there.
+        if verdict.is_err() && simulation.generation() > self.lookout.end() {
+            self.copies.rewind(simulation, self.lookout.end())?;
+        }
+        verdict
+    }
+
+    fn look_for(&mut self, simulation: &mut Simulation, budget: Duration) -> Result<Verdict> {
         let started = Instant::now();
         while !self.lookout.is_over() {
             let left = budget.saturating_sub(started.elapsed());

@@ -48,9 +48,14 @@ impl Copies {
         }
     }
 
-    pub fn travel(&self, simulation: &mut Simulation, generation: u128) -> Result<()> {
+    /// Goes back to the latest copy that is not after `generation`.
+    pub fn rewind(&self, simulation: &mut Simulation, generation: u128) -> Result<()> {
         let copy = self.copies.iter().rfind(|copy| copy.generation() <= generation);
-        simulation.rewind_to(copy.unwrap_or(&self.copies[0]))?;
+        simulation.rewind_to(copy.unwrap_or(&self.copies[0]))
+    }
+
+    pub fn travel(&self, simulation: &mut Simulation, generation: u128) -> Result<()> {
+        self.rewind(simulation, generation)?;
         simulation.advance_to(generation)
     }
 

@@ -20,6 +20,7 @@ fn main() -> ExitCode {
     // With a handler, a write past `ulimit -f` fails as on a full disk, and does not end the process.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
+    cellwright::internal::save_address_space();
     start_logging();
     // An error is shown before the other ranks are dismissed.
     match cli::Crew::join() {

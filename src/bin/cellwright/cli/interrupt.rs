@@ -16,6 +16,7 @@ const STATUS: u8 = 130;
 const ECHO: Duration = Duration::from_millis(500);
 
 static HAS_COME: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static MAY_CANCEL: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone)]
 pub struct Interrupt(Arc<AtomicBool>);
@@ -60,6 +61,27 @@ impl Interrupt {
     pub fn cancelling(&self, options: Options) -> Options {
         let interrupt = self.clone();
         options.cancel_when(move || interrupt.has_come())
+    }
+
+    /// Options whose work is cancelled only within [`unless_it_comes`](Self::unless_it_comes), so
+    /// that the board can still be saved after an interrupt.
+    pub fn cancelling_where_allowed(options: Options) -> Options {
+        options
+            .cancel_when(|| MAY_CANCEL.load(Ordering::Relaxed) && HAS_COME.load(Ordering::Relaxed))
+    }
+
+    /// The result of some work, or `None` if an interrupt has cancelled it.
+    pub fn unless_it_comes<T>(
+        &self,
+        work: impl FnOnce() -> cellwright::Result<T>,
+    ) -> cellwright::Result<Option<T>> {
+        MAY_CANCEL.store(true, Ordering::Relaxed);
+        let outcome = work();
+        MAY_CANCEL.store(false, Ordering::Relaxed);
+        match outcome {
+            Err(error) if error.kind() == ErrorKind::Cancelled => Ok(None),
+            outcome => outcome.map(Some),
+        }
     }
 
     /// Lets work end that was cancelled so.

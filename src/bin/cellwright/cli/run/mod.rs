@@ -161,6 +161,7 @@ impl Run {
             source => source,
         };
         let options = self.board.headless_options()?.planned_generations(self.generations());
+        let options = Interrupt::cancelling_where_allowed(options);
         let mut simulation = source.start(&crew.splitting(options))?;
         self.check_against(&mut simulation)?;
         let first = simulation.generation();

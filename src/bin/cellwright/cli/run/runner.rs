@@ -108,8 +108,10 @@ impl Runner<'_> {
         let mut watch = Watch::new(&mut self.simulation, last - from)?;
         while !self.interrupt.has_come() {
             let started = Instant::now();
-            let verdict = watch.advance_for(&mut self.simulation, TIME_BETWEEN_LOOKS)?;
+            let advance = || watch.advance_for(&mut self.simulation, TIME_BETWEEN_LOOKS);
+            let verdict = self.interrupt.unless_it_comes(advance)?;
             self.stepping += started.elapsed();
+            let Some(verdict) = verdict else { break };
             match verdict {
                 Verdict::Running => self.after_a_while(&progress, from, last),
                 Verdict::Capped => return Ok(true),
