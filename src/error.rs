@@ -5,12 +5,66 @@ use std::fmt::Display;
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A failure, with a message that names its cause and what to do about it.
+/// A failure. It prints as a message that says what happened, and [`caused_by`](Self::caused_by) says
+/// the same to a program.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
-    kind: ErrorKind,
+    cause: Cause,
     message: String,
+}
+
+/// What went wrong, as finely as a caller needs it to recover, or to name a cure in its own terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A rule, file, path or option is at fault in a way that has no cause of its own below.
+    BadInput,
+    /// The grid is infinite, and the rule, the edges or the work needs a finite board.
+    InfiniteGrid,
+    /// A soup on an infinite grid has no size of its own.
+    SoupWithoutSize,
+    /// A soup's size exceeds the board's.
+    SoupLargerThanBoard,
+    /// The engine that was forced cannot run this rule.
+    UnsuitableEngine,
+    /// HashLife was forced on a grid other than the unbounded plane.
+    FiniteGridForHashLife,
+    /// A pattern was to be saved as a GIF, which shows a run.
+    AnimationOfAPattern,
+    /// The file defines its own rule, and opens only if another one is given.
+    RuleTableInFile,
+    /// No graphics adapter has the name that was given.
+    UnknownAdapter,
+    /// The host lacks the memory or the threads.
+    HostMemory,
+    /// The board exceeds the GPU's memory or its largest texture.
+    GpuCapacity,
+    /// A quadtree has reached its [cap](crate::Options::hashlife_memory).
+    QuadtreeMemory,
+    /// Cells would lie beyond the largest coordinate.
+    CoordinateLimit,
+    /// A picture would have too many pixels.
+    PictureTooLarge,
+    /// A pattern has grown too far for a census by its last generation.
+    GrownTooLarge,
+    /// Another limit that the manual states was passed.
+    StatedLimit,
+    /// The machine has no usable graphics adapter.
+    NoAdapter,
+    /// The GPU or its driver failed.
+    GpuFailure,
+    /// A file could not be written.
+    WriteFailure,
+    /// The work was cancelled.
+    Cancelled,
+}
+
+impl Cause {
+    /// Whether another engine, or less data in memory, might do where this attempt failed.
+    pub(crate) fn is_lack_of_memory(self) -> bool {
+        matches!(self, Self::HostMemory | Self::GpuCapacity | Self::QuadtreeMemory)
+    }
 }
 
 /// The class of an [`Error`].
@@ -32,47 +86,65 @@ pub enum ErrorKind {
 impl Error {
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        use Cause::*;
+        match self.cause {
+            BadInput
+            | InfiniteGrid
+            | SoupWithoutSize
+            | SoupLargerThanBoard
+            | UnsuitableEngine
+            | FiniteGridForHashLife
+            | AnimationOfAPattern
+            | RuleTableInFile
+            | UnknownAdapter => ErrorKind::BadInput,
+            HostMemory | GpuCapacity | QuadtreeMemory | CoordinateLimit | PictureTooLarge
+            | GrownTooLarge | StatedLimit => ErrorKind::TooLarge,
+            NoAdapter | GpuFailure => ErrorKind::Device,
+            WriteFailure => ErrorKind::Output,
+            Cancelled => ErrorKind::Cancelled,
+        }
     }
 
-    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        let message = message.to_string();
-        Self { kind, message }
+    /// What went wrong, in more detail than the [`kind`](Self::kind).
+    pub fn caused_by(&self) -> Cause {
+        self.cause
     }
 
-    #[doc(hidden)]
-    pub fn bad_input(message: impl Display) -> Self {
-        Self::new(ErrorKind::BadInput, message)
+    pub(crate) fn new(cause: Cause, message: impl Display) -> Self {
+        Self { cause, message: message.to_string() }
     }
 
-    pub(crate) fn too_large(message: impl Display) -> Self {
-        Self::new(ErrorKind::TooLarge, message)
+    pub(crate) fn bad_input(message: impl Display) -> Self {
+        Self::new(Cause::BadInput, message)
+    }
+
+    pub(crate) fn past_a_limit(message: impl Display) -> Self {
+        Self::new(Cause::StatedLimit, message)
     }
 
     pub(crate) fn beyond_the_coordinates() -> Self {
-        Self::too_large("the pattern would pass the coordinate limit of 2^60")
+        Self::new(Cause::CoordinateLimit, "the pattern would pass the coordinate limit of 2^60")
     }
 
-    #[doc(hidden)]
-    pub fn beyond_the_generations() -> Self {
-        Self::too_large("the generation would pass its limit of 2^128 - 1")
+    pub(crate) fn beyond_the_generations() -> Self {
+        Self::past_a_limit("the generation would pass its limit of 2^128 - 1")
     }
 
     pub(crate) fn device(message: impl Display) -> Self {
-        Self::new(ErrorKind::Device, message)
+        Self::new(Cause::GpuFailure, message)
     }
 
     pub(crate) fn output(message: impl Display) -> Self {
-        Self::new(ErrorKind::Output, message)
+        Self::new(Cause::WriteFailure, message)
     }
 
     pub(crate) fn cancelled() -> Self {
-        Self::new(ErrorKind::Cancelled, "cancelled")
+        Self::new(Cause::Cancelled, "cancelled")
     }
 
     /// Says where the error happened, such as in which file or on which line.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        Self::new(self.kind, format_args!("{place}: {}", self.message))
+        Self::new(self.cause, format_args!("{place}: {}", self.message))
     }
 }
 

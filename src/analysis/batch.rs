@@ -1,9 +1,7 @@
 //! Running many boards: small ones side by side, a core each, and large ones in turn.
 
-use crate::engine::cpu::thread_limit;
 use crate::error::{Error, Result, quote};
-use crate::simulation::{EngineKind, Monitor, Options};
-use std::num::NonZero;
+use crate::simulation::{EngineKind, Monitor, Setup};
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
@@ -51,37 +49,32 @@ impl FromStr for Shard {
     }
 }
 
-/// Hands each job to a worker, and each result to `sink` as it comes. `new_worker` is given the options
+/// Hands each job to a worker, and each result to `sink` as it comes. `new_worker` is given the setup
 /// for its boards. The first error stops all work.
 pub fn run_batch<Job, Outcome: Send, Worker: FnMut(Job) -> Result<Outcome>>(
-    options: &Options,
+    setup: &Setup,
     cells_per_board: u128,
     jobs: impl Iterator<Item = Job> + Send,
-    new_worker: impl Fn(Options) -> Worker + Sync,
+    new_worker: impl Fn(Setup) -> Worker + Sync,
     mut sink: impl FnMut(Outcome) -> Result<()>,
 ) -> Result<()> {
+    let options = &setup.options;
     let on_a_gpu = options.engine == EngineKind::Gpu || options.adapter.is_some();
     let most_jobs = jobs.size_hint().1.unwrap_or(usize::MAX);
     let workers = match on_a_gpu || cells_per_board > MOST_CELLS_FOR_ONE_CORE {
         true => 1,
-        false => thread_limit(options.threads).min(most_jobs).max(1),
+        false => setup.thread_limit().min(most_jobs).max(1),
     };
     let has_failed = Arc::new(AtomicBool::new(false));
     let (outer, stops) = (options.monitor.clone(), Arc::clone(&has_failed));
     let monitor = Monitor::new(move |share| !stops.load(Ordering::Relaxed) && outer.goes_on(share));
-    let mut options = options.clone().monitor(monitor.clone());
-    if workers > 1 {
-        let memory = options.memory.unwrap_or_else(|| crate::memory::available() / 2);
-        options = options
-            .threads(NonZero::new(1))
-            .hashlife_memory(memory / workers as u64)
-            .without_a_gpu();
-    }
+    let setup = setup.clone().with(|options| options.monitor(monitor.clone()));
+    let setup = if workers > 1 { setup.for_worker(workers) } else { setup };
 
     let (jobs, (sender, results)) = (Mutex::new(jobs), mpsc::sync_channel(4 * workers));
     let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = |sender: &mpsc::SyncSender<_>| {
-        let mut worker = new_worker(options.clone());
+        let mut worker = new_worker(setup.clone());
         while let Some(job) = next_job() {
             if sender.send(monitor.check(0.0).and_then(|()| worker(job))).is_err() {
                 break;

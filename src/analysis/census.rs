@@ -3,10 +3,10 @@
 use super::batch::run_batch;
 use super::objects::{Depth, Found, LONGEST_PERIOD, Orbit, Zoo, survey};
 use super::stability::{Ending, Lookout};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::pattern::soup::Soup;
 use crate::rule::Rule;
-use crate::simulation::{Options, Simulation};
+use crate::simulation::{Options, Setup, Simulation};
 use crate::space::{Edges, Point, Size};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -94,17 +94,20 @@ fn refuse_if_overgrown(simulation: &mut Simulation, first_population: u128) -> R
         if size <= allowed {
             return Ok(());
         }
-        Err(Error::too_large(format_args!(
-            "by generation {generation} it has grown to {population} cells, which is too much \
-             for a census; lower -g, or try `cellwright identify`"
-        )))
+        Err(Error::new(
+            Cause::GrownTooLarge,
+            format_args!(
+                "by generation {generation} it has grown to {population} cells, which is too much \
+             for a census"
+            ),
+        ))
     };
     add(0)?;
     simulation.stream(&mut |band| add(band.len()))
 }
 
 fn take(simulation: &mut Simulation, zoo: &mut Zoo, cap: u128) -> Result<Census> {
-    if !simulation.rule().keeps_the_void() {
+    if !simulation.rule().keeps_empty_space() {
         return Err(Error::bad_input("in a wide rule with B0, no object can be alone"));
     }
     let grid = simulation.grid();
@@ -161,34 +164,33 @@ impl Census {
         cap: u128,
     ) -> Result<Self> {
         let mut sum = Self::default();
-        Self::of_each_soup(soup, seeds, options, cap, |census| {
+        Self::of_each_soup(soup, seeds, &Setup::new(options.clone()), cap, |census| {
             sum.merge(&census);
             Ok(())
         })?;
         Ok(sum)
     }
 
-    #[doc(hidden)]
-    pub fn of_each_soup(
+    pub(crate) fn of_each_soup(
         soup: &Soup,
         seeds: impl Iterator<Item = u64> + Send,
-        options: &Options,
+        setup: &Setup,
         cap: u128,
         sink: impl FnMut(Self) -> Result<()>,
     ) -> Result<()> {
         // A soup has only state 1, so it needs none of a rule's annotations.
-        let rule = options.resolve(&Rule::life())?.plain();
-        let options = &options.clone().rule(rule.clone());
+        let rule = setup.options.resolve(&Rule::life())?.plain();
+        let setup = &setup.clone().rule(rule.clone());
         soup.check(rule.grid())?;
         let cells = rule.grid().size().or(soup.patch()).map_or(0, Size::area);
-        let new_worker = |options: Options| {
-            let (mut board, mut zoo) = (None, Zoo::new(rule.transition(), &options.monitor));
+        let new_worker = |setup: Setup| {
+            let (mut board, mut zoo) = (None, Zoo::new(rule.transition(), &setup.options.monitor));
             move |seed| {
-                let board = Simulation::reused(&mut board, &soup.clone().seeded(seed), &options)?;
+                let board = Simulation::reused(&mut board, &soup.clone().seeded(seed), &setup)?;
                 take(board, &mut zoo, cap)
             }
         };
-        run_batch(options, cells, seeds, new_worker, sink)
+        run_batch(setup, cells, seeds, new_worker, sink)
     }
 
     /// Adds the counts of another census.

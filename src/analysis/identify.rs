@@ -9,7 +9,7 @@ use super::objects::{Cell, Namer, Object, Shape};
 use super::recurrence::{MOST_CELLS, first_return};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-use crate::simulation::{Monitor, Options, Simulation};
+use crate::simulation::{Monitor, Options, Setup, Simulation};
 use crate::space::Grid;
 
 const LONGEST_SIDE: u64 = 1 << 20;
@@ -55,10 +55,9 @@ impl Pattern {
         self.behaviour_while(generations, &Monitor::default())
     }
 
-    #[doc(hidden)]
-    pub fn behaviour_while(&self, generations: u64, monitor: &Monitor) -> Result<Behaviour> {
-        let options = Options::new().monitor(monitor.clone());
-        let start = |pattern: &Pattern| Simulation::of_small_pattern(pattern, &options);
+    pub(crate) fn behaviour_while(&self, generations: u64, monitor: &Monitor) -> Result<Behaviour> {
+        let setup = Setup::new(Options::new().monitor(monitor.clone()));
+        let start = |pattern: &Pattern| Simulation::of_small_pattern(pattern, &setup);
         let surrounded = self.without_annotations()?;
         let alone = self.live_cells()?.assuming_rule(self.rule().plain().with_grid(Grid::PLANE));
         check_size(&surrounded)?;
@@ -88,7 +87,7 @@ impl Pattern {
 fn check_size(pattern: &Pattern) -> Result<()> {
     let side = pattern.bounds().map_or(0, |bounds| bounds.width.max(bounds.height));
     if pattern.population() > MOST_CELLS || side > LONGEST_SIDE {
-        return Err(Error::too_large(
+        return Err(Error::past_a_limit(
             "the pattern is too large to identify: the limit is 2^20 cells, and as many a side",
         ));
     }
@@ -102,7 +101,7 @@ fn has_room(pattern: &Pattern, grid: Grid) -> bool {
     let [width, height] = bounds.map_or([0; 2], |bounds| [bounds.width, bounds.height]);
     let mut sides = grid.sides().into_iter().zip([width, height]);
     let margin = if grid.edges() == crate::Edges::Dead { 0 } else { 2 * transition.range() };
-    transition.keeps_the_void()
+    transition.keeps_empty_space()
         && sides.all(|(side, used)| side.is_none_or(|side| used + u64::from(margin) <= side))
 }
 

@@ -2,11 +2,10 @@
 
 use super::Work;
 use crate::error::{Error, Result};
-use crate::simulation::Options;
+use crate::simulation::{Options, Setup};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-#[doc(hidden)]
 pub enum Cluster {}
 
 impl Cluster {
@@ -21,7 +20,7 @@ impl Cluster {
         match *self {}
     }
 
-    pub fn splitting(&self, _: Options) -> Options {
+    pub fn splitting(&self, _: Options) -> Setup {
         match *self {}
     }
 

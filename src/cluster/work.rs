@@ -1,11 +1,10 @@
 //! Work on many boards, which one process can do or several can share.
 
 use crate::error::Result;
-use crate::simulation::Options;
+use crate::simulation::{Options, Setup};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-#[doc(hidden)]
 pub trait Work: Sync {
     /// What only the leader knows of the work.
     type Brief: Serialize + DeserializeOwned + Sync;
@@ -25,16 +24,15 @@ pub trait Work: Sync {
 }
 
 /// A rank's part of some [`Work`].
-#[doc(hidden)]
 pub struct Share {
-    pub options: Options,
+    pub setup: Setup,
     pub(super) rank: usize,
     pub(super) ranks: usize,
 }
 
 impl Share {
     pub fn whole(options: Options) -> Self {
-        Self { options, rank: 0, ranks: 1 }
+        Self { setup: Setup::new(options), rank: 0, ranks: 1 }
     }
 
     pub fn of<Jobs: Iterator>(&self, jobs: Jobs) -> impl Iterator<Item = Jobs::Item> + use<Jobs> {

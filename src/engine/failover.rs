@@ -4,13 +4,13 @@
 //! empty board: every edit and step. Now and then a copy of the cells replaces it, which keeps it short.
 
 use super::picture::{Picture, Viewport};
-use super::{Engine, EngineKind, Tuning, far_future};
-use crate::device::Adapter;
-use crate::error::{Error, ErrorKind, Result};
-use crate::memory::{self, Growth};
+use super::{CellSource, Cells, Edit, Engine, Info, Queries, Stepping, far_future};
+use crate::error::{Cause, Error, Result};
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile};
+use crate::pattern::tree::{Root, Store};
+use crate::runtime::memory::{self, Growth};
 use crate::space::Rect;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -27,8 +27,8 @@ const FREE_BYTES_PER_JOURNAL_BYTE: u128 = 4;
 pub type StartCpu = Box<dyn FnOnce(&Error) -> Result<Box<dyn Engine>> + Send>;
 
 enum Entry {
-    Sow(PlacedSoup),
-    Paint { band: Vec<Tile>, alive: bool },
+    FillSoup(PlacedSoup),
+    Edit { edit: Edit, band: Vec<Tile> },
     Advance { from: u128, generations: u128 },
 }
 
@@ -74,7 +74,7 @@ impl Failover {
     }
 
     fn note(&mut self, entry: Entry) {
-        if let Entry::Paint { band, .. } = &entry {
+        if let Entry::Edit { band, .. } = &entry {
             self.tiles_in_journal += band.len() as u128;
             let bytes = self.tiles_in_journal * self.bytes_per_tile;
             // `Growth` itself asks for twice as much.
@@ -99,13 +99,13 @@ impl Failover {
         let started = Instant::now();
         self.time_since_copy = Duration::ZERO;
         let most_tiles = self.board.grown(SIDE as u64).area() / (SIDE * SIDE) as u128;
-        let bytes = most_tiles.min(self.engine.population()?) * self.bytes_per_tile;
+        let bytes = most_tiles.min(self.engine.queries().population()?) * self.bytes_per_tile;
         memory::require(bytes * FREE_BYTES_PER_JOURNAL_BYTE, "a copy of the board")?;
         let (mut entries, mut tiles) = (VecDeque::new(), 0);
         self.engine.read(self.board, &mut |band| {
             tiles += band.len() as u128;
             entries.extend(
-                (!band.is_empty()).then(|| Entry::Paint { band: band.to_vec(), alive: true }),
+                (!band.is_empty()).then(|| Entry::Edit { edit: Edit::Draw, band: band.to_vec() }),
             );
             Ok(())
         })?;
@@ -116,8 +116,8 @@ impl Failover {
 
     /// Moves to the CPU if the error is the GPU's and the cells can be made again. Otherwise returns it.
     fn fail_over(&mut self, error: Error) -> Result<()> {
-        if !self.is_on_the_gpu() || !matches!(error.kind(), ErrorKind::Device | ErrorKind::TooLarge)
-        {
+        let cause = error.caused_by();
+        if !self.is_on_the_gpu() || !(cause == Cause::GpuFailure || cause.is_lack_of_memory()) {
             return Err(error);
         }
         // The cells may still be readable, which spares the CPU the replay.
@@ -145,8 +145,8 @@ impl Failover {
         };
         while let Some(entry) = journal.front_mut() {
             match entry {
-                Entry::Sow(soup) => self.engine.sow(soup)?,
-                Entry::Paint { band, alive } => self.engine.paint(band, *alive)?,
+                Entry::FillSoup(soup) => self.engine.fill_soup(soup)?,
+                Entry::Edit { edit, band } => self.engine.edit(*edit, CellSource::Band(band))?,
                 Entry::Advance { from, generations } => {
                     let done = self.engine.advance(*from, *generations, deadline)?;
                     (*from, *generations) = (*from + done, *generations - done);
@@ -183,14 +183,16 @@ fn interval(time_to_copy: Duration) -> Duration {
 }
 
 impl Engine for Failover {
-    fn kind(&self) -> EngineKind {
-        self.engine.kind()
+    fn info(&self) -> Info<'_> {
+        self.engine.info()
     }
 
-    fn adapter(&self) -> Option<&Adapter> {
-        self.engine.adapter()
+    fn queries(&mut self) -> &mut dyn Queries {
+        self
     }
+}
 
+impl Stepping for Failover {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
         if self.is_on_the_gpu() {
             if self.time_since_copy >= self.time_between_copies {
@@ -219,22 +221,30 @@ impl Engine for Failover {
         !is_behind && self.engine.has_settled()
     }
 
+    fn prepare(&mut self, generations: u128) -> Result<()> {
+        self.attempt(|engine| engine.prepare(generations))
+    }
+}
+
+impl Cells for Failover {
     fn clear(&mut self) -> Result<()> {
         self.overwrite(|engine| engine.clear())
     }
 
-    fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
-        self.overwrite(|engine| engine.sow(soup))?;
-        self.note(Entry::Sow(*soup));
+    fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
+        self.overwrite(|engine| engine.fill_soup(soup))?;
+        self.note(Entry::FillSoup(*soup));
         Ok(())
     }
 
-    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        self.attempt(|engine| engine.paint(band, alive))?;
-        if self.is_on_the_gpu() {
-            self.note(Entry::Paint { band: band.to_vec(), alive });
-        }
-        Ok(())
+    fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
+        cells.for_each_band(|band| {
+            self.attempt(|engine| engine.edit(edit, CellSource::Band(band)))?;
+            if self.is_on_the_gpu() {
+                self.note(Entry::Edit { edit, band: band.to_vec() });
+            }
+            Ok(())
+        })
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
@@ -252,24 +262,31 @@ impl Engine for Failover {
         });
         refusal.map_or(outcome, Err)
     }
+}
 
+impl Queries for Failover {
     fn summary(&mut self) -> Result<Summary> {
-        self.attempt(|engine| engine.summary())
-    }
-
-    fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        self.attempt(|engine| engine.picture(viewport))
+        self.attempt(|engine| engine.queries().summary())
     }
 
     fn population(&mut self) -> Result<u128> {
-        self.attempt(|engine| engine.population())
+        self.attempt(|engine| engine.queries().population())
     }
 
-    fn prepare(&mut self, generations: u128) -> Result<()> {
-        self.attempt(|engine| engine.prepare(generations))
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        self.attempt(|engine| engine.queries().bounds())
     }
 
-    fn tuning(&self) -> Tuning {
-        self.engine.tuning()
+    /// The two engines' own hashes differ, and hashes from before a failure must stay comparable.
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(self.summary()?.digest.bits())
+    }
+
+    fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
+        self.attempt(|engine| engine.queries().picture(viewport))
+    }
+
+    fn quadtree(&self) -> Option<(&Store, Root)> {
+        None
     }
 }

@@ -3,12 +3,9 @@
 //! A change spreads by at most the rule's range in a generation, so the gap between the pattern and
 //! the edges says for how many generations they cannot matter.
 
-use super::picture::{Picture, Viewport};
-use super::{Engine, EngineKind, Tuning, keep_progress};
-use crate::device::Adapter;
+use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, keep_progress};
 use crate::error::{Error, Result};
 use crate::pattern::soup::PlacedSoup;
-use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, Tile};
 use crate::pattern::tiles::Tiles;
 use crate::space::{Field, Grid, Rect};
@@ -36,8 +33,6 @@ pub struct Growing {
     /// When the cells last moved.
     first_population: u128,
     safe_generations: u64,
-    /// Cells that were painted off the board, and all after them. A file then takes only one move.
-    waiting: Tiles,
 }
 
 #[derive(Clone, Copy)]
@@ -81,7 +76,7 @@ impl Growing {
     pub fn new(grid: Grid, range: u32, mut start: Start) -> Result<Self> {
         let layout = Layout { grid, range: range.into() };
         let field = layout.field_around(None);
-        let (engine, waiting) = (start(field, 0)?, Default::default());
+        let engine = start(field, 0)?;
         Ok(Self {
             layout,
             start,
@@ -89,7 +84,6 @@ impl Growing {
             board: field.rect,
             first_population: 0,
             safe_generations: 0,
-            waiting,
         })
     }
 
@@ -97,31 +91,31 @@ impl Growing {
         self.board
     }
 
-    /// Moves the engine's cells, which lie in `bounds`, to a new board around `room`.
-    /// If that fails, nothing has changed.
-    fn move_house(&mut self, bounds: Option<Rect>, room: Rect) -> Result<()> {
+    /// Moves the engine's cells, which lie in `bounds`, to a new board around `room`, and draws `more`
+    /// over them. If that fails, nothing has changed.
+    fn reallocate(&mut self, bounds: Option<Rect>, room: Rect, more: &Tiles) -> Result<()> {
         let field = self.layout.field_around(Some(room));
-        let population = self.engine.population()? + self.waiting.population();
+        let population = self.engine.queries().population()? + more.population();
         let mut engine = (self.start)(field, population)?;
         if let Some(bounds) = bounds {
-            self.engine.read(bounds, &mut |band| engine.paint(band, true))?;
+            engine.edit(Edit::Draw, CellSource::stream(|sink| self.engine.read(bounds, sink)))?;
         }
-        self.waiting.stream(&mut |band| engine.paint(band, true))?;
-        (self.engine, self.board, self.waiting) = (engine, field.rect, Default::default());
-        self.first_population = population;
+        engine.edit(Edit::Draw, CellSource::stream(|sink| more.stream(sink)))?;
+        (self.engine, self.board, self.first_population) = (engine, field.rect, population);
         Ok(())
     }
 
     /// Finds how far it is safe to go, and says whether any cell lives.
     fn look_around(&mut self) -> Result<bool> {
-        let Some(bounds) = self.engine.bounds()? else { return Ok(false) };
+        let Some(bounds) = self.engine.queries().bounds()? else { return Ok(false) };
         let has_grown = !self.board.encloses(self.layout.around(bounds, MARGINS_PER_GAP));
         let has_shrunk = self.layout.around(bounds, 1).area() < self.board.area() / MOST_SHRINKAGE;
         // The sparse engine suits few cells, so the choice is made again as they multiply.
-        let is_sparse = self.engine.kind() == EngineKind::Sparse;
-        let has_multiplied = is_sparse && self.engine.population()? > 2 * self.first_population;
+        let is_sparse = self.engine.info().kind == EngineKind::Sparse;
+        let has_multiplied =
+            is_sparse && self.engine.queries().population()? > 2 * self.first_population;
         if has_grown || has_shrunk || has_multiplied {
-            self.move_house(Some(bounds), bounds)?;
+            self.reallocate(Some(bounds), bounds, &Tiles::default())?;
         }
         self.safe_generations = self.layout.safe_generations(bounds, self.board);
         if is_sparse {
@@ -133,30 +127,42 @@ impl Growing {
         Ok(true)
     }
 
-    fn settled(&mut self) -> Result<&mut dyn Engine> {
-        self.flush()?;
-        Ok(self.engine.as_mut())
+    /// Cells for which no board can be made are refused, and the board goes on without them.
+    fn draw(&mut self, cells: CellSource) -> Result<()> {
+        self.safe_generations = 0;
+        // From the first band that misses the board, cells are gathered, so that the board moves once.
+        let mut gathered = Tiles::default();
+        cells.for_each_band(|band| {
+            let mut all_bounds = band.iter().filter_map(Tile::bounds);
+            if gathered.is_empty() && all_bounds.all(|bounds| self.board.encloses(bounds)) {
+                return self.engine.edit(Edit::Draw, CellSource::Band(band));
+            }
+            gathered.insert_band(band)
+        })?;
+        let Some(new) = gathered.bounds() else { return Ok(()) };
+        let old = self.engine.queries().bounds()?;
+        self.reallocate(old, old.map_or(new, |old| old.union(new)), &gathered)
     }
 }
 
 impl Engine for Growing {
-    fn kind(&self) -> EngineKind {
-        self.engine.kind()
+    fn info(&self) -> Info<'_> {
+        self.engine.info()
     }
 
-    fn adapter(&self) -> Option<&Adapter> {
-        self.engine.adapter()
+    fn queries(&mut self) -> &mut dyn Queries {
+        self.engine.queries()
     }
+}
 
+impl Stepping for Growing {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.flush()?;
         if self.safe_generations == 0 && !self.look_around()? {
             return Ok(generations);
         }
         let mut done = 0;
         loop {
-            let stays_put = self.engine.has_settled() && self.safe_generations >= WHOLE_PASSES;
-            let allowed = if stays_put {
+            let allowed = if self.has_settled() {
                 generations - done
             } else {
                 (generations - done).min(self.safe_generations.into())
@@ -175,73 +181,45 @@ impl Engine for Growing {
         }
     }
 
-    fn clear(&mut self) -> Result<()> {
-        let field = self.layout.field_around(None);
-        self.engine = (self.start)(field, 0)?;
-        (self.board, self.safe_generations, self.waiting) = (field.rect, 0, Default::default());
-        Ok(())
-    }
-
-    fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
-        let field = self.layout.field_around(Some(soup.rect));
-        let mut engine = (self.start)(field, soup.expected_population())?;
-        engine.sow(soup)?;
-        (self.engine, self.board) = (engine, field.rect);
-        (self.safe_generations, self.waiting) = (0, Default::default());
-        Ok(())
-    }
-
-    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        if !alive {
-            self.flush()?;
-            let mut band = band.to_vec();
-            band.iter_mut().for_each(|tile| tile.clip(self.board));
-            band.retain(|tile| !tile.is_empty());
-            return self.engine.paint(&band, false);
-        }
-        self.safe_generations = 0;
-        let fits = || band.iter().filter_map(Tile::bounds).all(|cells| self.board.encloses(cells));
-        if self.waiting.is_empty() && fits() {
-            return self.engine.paint(band, true);
-        }
-        self.waiting.insert_band(band)
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        let Some(waiting) = self.waiting.bounds() else { return Ok(()) };
-        let bounds = self.engine.bounds()?;
-        let moved = self.move_house(bounds, bounds.map_or(waiting, |bounds| bounds.union(waiting)));
-        // Cells for which there is no room are refused, and the board goes on without them.
-        self.waiting = Default::default();
-        moved
-    }
-
-    fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
-        self.flush()?;
-        region.intersection(self.board).map_or(Ok(()), |region| self.engine.read(region, sink))
-    }
-
-    fn summary(&mut self) -> Result<Summary> {
-        self.settled()?.summary()
-    }
-
-    fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        self.settled()?.picture(viewport)
-    }
-
-    fn population(&mut self) -> Result<u128> {
-        self.settled()?.population()
-    }
-
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.settled()?.bounds()
+    fn has_settled(&self) -> bool {
+        // The engine knows only its own board, whose edges must be too far away to matter.
+        self.engine.has_settled() && self.safe_generations >= WHOLE_PASSES
     }
 
     fn prepare(&mut self, generations: u128) -> Result<()> {
-        self.settled()?.prepare(generations)
+        self.engine.prepare(generations)
+    }
+}
+
+impl Cells for Growing {
+    fn clear(&mut self) -> Result<()> {
+        let field = self.layout.field_around(None);
+        self.engine = (self.start)(field, 0)?;
+        (self.board, self.safe_generations) = (field.rect, 0);
+        Ok(())
     }
 
-    fn tuning(&self) -> Tuning {
-        self.engine.tuning()
+    fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
+        let field = self.layout.field_around(Some(soup.rect));
+        let mut engine = (self.start)(field, soup.expected_population())?;
+        engine.fill_soup(soup)?;
+        (self.engine, self.board, self.safe_generations) = (engine, field.rect, 0);
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
+        match edit {
+            Edit::Draw => self.draw(cells),
+            Edit::Erase => cells.for_each_band(|band| {
+                let mut band = band.to_vec();
+                band.iter_mut().for_each(|tile| tile.clip(self.board));
+                band.retain(|tile| !tile.is_empty());
+                self.engine.edit(Edit::Erase, CellSource::Band(&band))
+            }),
+        }
+    }
+
+    fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
+        region.intersection(self.board).map_or(Ok(()), |region| self.engine.read(region, sink))
     }
 }

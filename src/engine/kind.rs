@@ -24,8 +24,7 @@ pub enum EngineKind {
 }
 
 impl EngineKind {
-    #[doc(hidden)]
-    pub const ALL: [Self; 6] =
+    pub(crate) const ALL: [Self; 6] =
         [Self::Auto, Self::Gpu, Self::Cpu, Self::HashLife, Self::Sparse, Self::Reference];
 }
 

@@ -1,8 +1,8 @@
 //! An engine's answer to "this part of the board, at this scale".
 
-use crate::device::Gpu;
 use crate::error::Result;
 use crate::pattern::tile::{SIDE, Tile, bits_between};
+use crate::runtime::device::Gpu;
 use crate::space::{Point, Rect};
 use std::sync::Arc;
 

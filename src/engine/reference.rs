@@ -2,12 +2,16 @@
 //! It shares no packing, circuit or edge code with them.
 
 use super::picture::{Picture, Tally, Viewport};
-use super::{Engine, EngineKind};
+use super::{
+    CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, fill_soup_by_bands,
+};
 use crate::error::Result;
-use crate::memory;
+use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile, band_from};
+use crate::pattern::tree::{Root, Store};
 use crate::rule::Transition;
+use crate::runtime::memory;
 use crate::space::{Axis, Field, Join, Point, Rect};
 use std::sync::Arc;
 use std::time::Instant;
@@ -86,10 +90,16 @@ impl Reference {
 }
 
 impl Engine for Reference {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Reference
+    fn info(&self) -> Info<'_> {
+        Info::of(EngineKind::Reference)
     }
 
+    fn queries(&mut self) -> &mut dyn Queries {
+        self
+    }
+}
+
+impl Stepping for Reference {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
         let at_once =
             NEIGHBOURS_BETWEEN_CLOCK_CHECKS.div_ceil(self.transition.neighbourhood_cells());
@@ -111,25 +121,43 @@ impl Engine for Reference {
         Ok(done)
     }
 
+    fn has_settled(&self) -> bool {
+        false
+    }
+
+    fn prepare(&mut self, _: u128) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Cells for Reference {
     fn clear(&mut self) -> Result<()> {
         self.cells.fill(0);
         self.next.clear();
         Ok(())
     }
 
-    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        for (cell, state) in band.iter().flat_map(Tile::cells) {
-            let index = self.index(cell);
-            self.cells[index] = if alive { state } else { 0 };
-        }
+    fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
+        fill_soup_by_bands(self, soup)
+    }
+
+    fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
         self.next.clear();
-        Ok(())
+        cells.for_each_band(|band| {
+            for (cell, state) in band.iter().flat_map(Tile::cells) {
+                let index = self.index(cell);
+                self.cells[index] = if edit == Edit::Draw { state } else { 0 };
+            }
+            Ok(())
+        })
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
         region.slices(SIDE).try_for_each(|slice| sink(&self.tiles(slice).collect::<Vec<_>>()))
     }
+}
 
+impl Queries for Reference {
     fn summary(&mut self) -> Result<Summary> {
         let mut summary = Summary::default();
         let tiles = self.board.slices(SIDE).flat_map(|slice| self.tiles(slice));
@@ -141,11 +169,23 @@ impl Engine for Reference {
         Ok(self.cells.iter().filter(|&&state| state != 0).count() as u128)
     }
 
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.summary()?.bounds)
+    }
+
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(self.summary()?.digest.bits())
+    }
+
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let mut tally = Tally::new(viewport);
         let slices =
             viewport.rect().intersection(self.board).into_iter().flat_map(|seen| seen.slices(SIDE));
         slices.flat_map(|slice| self.tiles(slice)).for_each(|tile| tally.add_tile(&tile));
         Ok(tally.finish())
+    }
+
+    fn quadtree(&self) -> Option<(&Store, Root)> {
+        None
     }
 }

@@ -2,15 +2,18 @@
 //! the population and not the area.
 
 use super::picture::{Picture, Tally, Viewport};
-use super::{Engine, EngineKind, sow_by_bands};
+use super::{
+    CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, fill_soup_by_bands,
+};
 use crate::error::{Error, Result};
-use crate::memory::{self, Growth};
 use crate::pattern::Pattern;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, Tile};
+use crate::pattern::tree::{Root, Store};
 use crate::rule::block::{Block, OFFSETS, bit_at};
-use crate::rule::{Test, Transition};
+use crate::rule::{Kind, Transition};
+use crate::runtime::memory::{self, Growth};
 use crate::space::{Field, Grid, Point, Rect};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -25,8 +28,8 @@ const NEIGHBOURS_BETWEEN_CLOCK_CHECKS: usize = 1 << 17;
 #[derive(Clone, Copy, Default)]
 struct Seen {
     state: u8,
-    /// For each sense, the block of marks or their number.
-    marks: [u32; 2],
+    /// For each of the rule's tests, the 3x3 block of the cells that it counts, or their number.
+    counted: [u32; 2],
 }
 
 pub struct Sparse {
@@ -41,7 +44,7 @@ pub struct Sparse {
 
 impl Sparse {
     pub fn new(transition: Arc<Transition>, field: Field) -> Result<Self> {
-        if !transition.keeps_the_void() {
+        if !transition.keeps_empty_space() {
             return Err(Error::bad_input("the sparse engine cannot run a wide rule with B0"));
         }
         let (cells, untold, seen, growth) = Default::default();
@@ -71,19 +74,23 @@ impl Sparse {
     }
 
     fn tell_neighbours(&mut self, cell: Point, state: u8) {
-        let senses = &self.transition.senses;
-        let marked =
-            [0, 1].map(|sense| senses.get(sense).is_some_and(|sense| (sense.marks)(state)));
-        let mut tell = |dx: i64, dy: i64, mark: u32| {
+        let mut tell = |test: usize, (dx, dy): (i64, i64), addend: u32| {
             if let Some(neighbour) = self.field.fold(Point::new(cell.x + dx, cell.y + dy)) {
-                let marks = &mut self.seen.entry(neighbour).or_default().marks;
-                (0..2).for_each(|sense| marks[sense] += mark * u32::from(marked[sense]));
+                self.seen.entry(neighbour).or_default().counted[test] += addend;
             }
         };
-        match self.transition.reach() {
-            _ if marked == [false; 2] => {}
-            Some(reach) => reach.offsets().for_each(|(dx, dy)| tell(dx, dy, 1)),
-            None => OFFSETS.into_iter().for_each(|(dx, dy)| tell(dx, dy, bit_at(-dx, -dy).into())),
+        match self.transition.kind() {
+            Kind::Block(tests) => {
+                for (index, _) in
+                    tests.iter().enumerate().filter(|(_, it)| it.counted.contains(state))
+                {
+                    OFFSETS.into_iter().for_each(|at| tell(index, at, bit_at(-at.0, -at.1).into()));
+                }
+            }
+            Kind::Range(test) if test.counted.contains(state) => {
+                test.offsets().for_each(|at| tell(0, at, 1));
+            }
+            Kind::Range(_) => {}
         }
         self.seen.entry(cell).or_default().state = state;
     }
@@ -97,14 +104,17 @@ impl Sparse {
                 neighbour.and_then(|cell| self.cells.get(&cell).copied()).unwrap_or(0)
             });
         }
-        let senses = self.transition.senses.iter().zip(seen.marks);
-        let answers = senses.rfold(0, |answers, (sense, marks)| {
-            let answer = match &sense.test {
-                Test::Block(tables) => tables[generation as usize % 2].get(marks as Block),
-                Test::Count(reach) => reach.passes((sense.marks)(seen.state), marks),
-            };
-            answers << 1 | usize::from(answer)
-        });
+        let answers = match self.transition.kind() {
+            Kind::Block(tests) => {
+                tests.iter().zip(seen.counted).rfold(0, |answers, (test, block)| {
+                    answers << 1
+                        | usize::from(test.tables[generation as usize % 2].get(block as Block))
+                })
+            }
+            Kind::Range(test) => {
+                test.passes(test.counted.contains(seen.state), seen.counted[0]).into()
+            }
+        };
         self.transition.next(seen.state, answers)
     }
 
@@ -122,10 +132,16 @@ impl Sparse {
 }
 
 impl Engine for Sparse {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Sparse
+    fn info(&self) -> Info<'_> {
+        Info::of(EngineKind::Sparse)
     }
 
+    fn queries(&mut self) -> &mut dyn Queries {
+        self
+    }
+}
+
+impl Stepping for Sparse {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
         let at_once =
             NEIGHBOURS_BETWEEN_CLOCK_CHECKS.div_ceil(self.transition.neighbourhood_cells());
@@ -157,34 +173,49 @@ impl Engine for Sparse {
         Ok(done)
     }
 
+    fn has_settled(&self) -> bool {
+        false
+    }
+
+    fn prepare(&mut self, _: u128) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Cells for Sparse {
     fn clear(&mut self) -> Result<()> {
         *self = Self::new(Arc::clone(&self.transition), self.field)?;
         Ok(())
     }
 
-    fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
+    fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
         memory::require(2 * soup.expected_population() * BYTES_PER_CELL, PURPOSE)?;
-        sow_by_bands(self, soup)
+        fill_soup_by_bands(self, soup)
     }
 
-    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
+    fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
         self.untold.clear();
-        let cells = band.iter().flat_map(Tile::cells);
-        if alive {
-            let population =
-                self.cells.len() as u64 + band.iter().map(Tile::population).sum::<u64>();
-            self.growth.allow(u128::from(population) * BYTES_PER_CELL, PURPOSE)?;
-            self.cells.extend(cells);
-        } else {
-            cells.for_each(|(cell, _)| _ = self.cells.remove(&cell));
-        }
-        Ok(())
+        cells.for_each_band(|band| {
+            let cells = band.iter().flat_map(Tile::cells);
+            match edit {
+                Edit::Draw => {
+                    let population =
+                        self.cells.len() as u64 + band.iter().map(Tile::population).sum::<u64>();
+                    self.growth.allow(u128::from(population) * BYTES_PER_CELL, PURPOSE)?;
+                    self.cells.extend(cells);
+                }
+                Edit::Erase => cells.for_each(|(cell, _)| _ = self.cells.remove(&cell)),
+            }
+            Ok(())
+        })
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
         self.pattern(region)?.stream(sink)
     }
+}
 
+impl Queries for Sparse {
     fn summary(&mut self) -> Result<Summary> {
         Ok(self.pattern(Rect::EVERYTHING)?.summary())
     }
@@ -193,9 +224,21 @@ impl Engine for Sparse {
         Ok(self.cells.len() as u128)
     }
 
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.summary()?.bounds)
+    }
+
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(self.summary()?.digest.bits())
+    }
+
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let mut tally = Tally::new(viewport);
         self.cells.iter().for_each(|(&cell, &state)| tally.add_cell(cell, state));
         Ok(tally.finish())
+    }
+
+    fn quadtree(&self) -> Option<(&Store, Root)> {
+        None
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Decoder;
 use crate::error::Result;
-use crate::memory::Growth;
 use crate::pattern::Description;
 use crate::pattern::tile::{BandSink, Tile, align};
+use crate::runtime::memory::Growth;
 use crate::space::{COORDINATE_LIMIT, Point, Rect};
 use rustc_hash::FxHashMap;
 

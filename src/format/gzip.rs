@@ -34,7 +34,7 @@ impl<R: Read> Read for Reader<R> {
         self.expanded += count as u64;
         let packed = u64::MAX - self.decoder.get_ref().limit();
         if is_past_the_limit(self.expanded, packed) {
-            return Err(io::Error::other(Error::too_large(
+            return Err(io::Error::other(Error::past_a_limit(
                 "the gzip data expands past the limit of 64 MiB plus 50 times its size; \
                  if it is sound, unpack it with gunzip first",
             )));

@@ -103,7 +103,7 @@ impl<'a> Input<'a> {
 
     /// Gives up once the cells have filled this many tiles.
     pub fn into_pattern_within(self, mut tiles: usize) -> Result<Pattern> {
-        let too_large = || Error::too_large("the pattern is too large");
+        let too_large = || Error::past_a_limit("the pattern is too large");
         if let Some(pattern) = self.decoder.as_tree() {
             let fits = pattern.tree().is_some_and(|tree| tree.tile_count() as usize <= tiles);
             return fits.then(|| pattern.clone()).ok_or_else(too_large);

@@ -32,10 +32,10 @@ pub use warning::Warning;
 mod tests;
 
 use crate::error::{Error, Result};
-use crate::memory::Growth;
 use crate::pattern::tile::{BandSink, BandSource};
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
+use crate::runtime::memory::Growth;
 use crate::space::Rect;
 use std::fmt;
 use std::io::{self, Read};

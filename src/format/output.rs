@@ -3,7 +3,7 @@
 use super::warning::{Warning, losses};
 use super::{BandSource, Format, array, atomic, gzip, unwritable};
 use super::{cwb, json, life, macrocell, plaintext, rle, table};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::pattern::tree::Tree;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
@@ -35,9 +35,7 @@ impl Output {
         let unpacked = name.strip_suffix(".gz");
         let found = WRITERS.iter().find(|(end, ..)| unpacked.unwrap_or(&name).ends_with(end));
         if name.ends_with(".gif") {
-            return Err(Error::bad_input(
-                "a GIF shows a run: save a pattern file, and give it to `cellwright run --record`",
-            ));
+            return Err(Error::new(Cause::AnimationOfAPattern, "a GIF shows a run"));
         }
         let Some(&(_, format, writer)) = found else {
             return Err(Error::bad_input(

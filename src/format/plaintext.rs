@@ -76,7 +76,7 @@ pub fn write(
     write_notes(file, description, ["!Name: ", "!Author: ", "!"]).map_err(unwritable)?;
     let Some(bounds) = bounds else { return file.write_all(b".\n").map_err(unwritable) };
     if bounds.area() > MOST_CELLS_WRITTEN || bounds.width > LONGEST_LINE as u64 {
-        return Err(Error::too_large(format_args!(
+        return Err(Error::past_a_limit(format_args!(
             "{}x{} is too large for plaintext: the limit is 2^32 cells, and 2^24 in a row; \
              use .rle or .mc",
             bounds.width, bounds.height

@@ -150,11 +150,11 @@ impl Runs {
 }
 
 fn too_far() -> Error {
-    Error::too_large("a run is too long: it passes the coordinate limit of 2^60")
+    Error::past_a_limit("a run is too long: it passes the coordinate limit of 2^60")
 }
 
 fn too_many_cells() -> Error {
-    Error::too_large(
+    Error::past_a_limit(
         "the runs are too large for so small a file: the limit is 128 MiB of cells, \
          and 8 KiB more for each byte read",
     )

@@ -116,7 +116,7 @@ struct Archive<'a> {
 impl Archive<'_> {
     fn extract(&mut self, index: usize) -> Result<Vec<u8>> {
         let too_far = || {
-            Error::too_large(
+            Error::past_a_limit(
                 "the zip archive expands past the limit of 64 MiB plus 50 times its size; \
                  if it is sound, unpack it first",
             )

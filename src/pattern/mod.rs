@@ -205,23 +205,20 @@ impl Pattern {
     }
 
     /// The caller sees to it that the rule has the cells' states.
-    #[doc(hidden)]
     #[must_use]
-    pub fn assuming_rule(mut self, rule: Rule) -> Self {
+    pub(crate) fn assuming_rule(mut self, rule: Rule) -> Self {
         self.description.rule = rule;
         self
     }
 
     /// At generation 0, with no name, author or comments.
-    #[doc(hidden)]
     #[must_use]
-    pub fn cells_only(self) -> Self {
+    pub(crate) fn cells_only(self) -> Self {
         Self { cells: self.cells, ..Self::default() }.assuming_rule(self.description.rule)
     }
 
     /// About how much memory it takes.
-    #[doc(hidden)]
-    pub fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         match &self.cells {
             Cells::Tiles(tiles) => {
                 tiles.iter().map(|tile| (tile.planes().len() * size_of::<Tile>()) as u64).sum()

@@ -6,7 +6,7 @@
 
 use super::Pattern;
 use super::hash::{GOLDEN, mix};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::space::{Grid, Point, Rect, Size};
 
 /// A random starting population.
@@ -33,9 +33,12 @@ impl Soup {
     /// A soup with a fresh seed, in which each cell lives with this probability, from 0 to 1.
     pub fn with_density(density: f64) -> Result<Self> {
         if !(0.0..=1.0).contains(&density) {
-            return Err(Error::bad_input(format_args!(
-                "a density runs from 0 to 1, or from 0% to 100%, and {density} is outside that"
-            )));
+            return Err(Error::new(
+                Cause::SoupLargerThanBoard,
+                format_args!(
+                    "a density runs from 0 to 1, or from 0% to 100%, and {density} is outside that"
+                ),
+            ));
         }
         Ok(Self::new(Amount::Density(density)))
     }
@@ -94,21 +97,20 @@ impl Soup {
     }
 
     /// Fails if the soup does not fit on this grid.
-    #[doc(hidden)]
-    pub fn check(&self, grid: Grid) -> Result<()> {
+    pub(crate) fn check(&self, grid: Grid) -> Result<()> {
         self.place(grid).map(drop)
     }
 
     pub(crate) fn place(&self, grid: Grid) -> Result<PlacedSoup> {
         let size = self.patch.or(grid.size()).ok_or_else(|| {
-            Error::bad_input("a soup cannot fill an infinite grid; give --size or --soup")
+            Error::new(Cause::SoupWithoutSize, "a soup cannot fill an infinite grid")
         })?;
         let rect = size.centred();
         if !grid.extent().encloses(rect) {
             let [width, height] =
                 grid.sides().map(|side| side.map_or("∞".into(), |side| side.to_string()));
             return Err(Error::bad_input(format_args!(
-                "a {size} soup does not fit on a {width}x{height} board; raise --size or lower --soup"
+                "a {size} soup does not fit on a {width}x{height} board"
             )));
         }
         let choice = match self.amount {

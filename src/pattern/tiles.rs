@@ -2,7 +2,7 @@
 
 use super::tile::{BandSink, SIDE, Tile, align};
 use crate::error::Result;
-use crate::memory::Growth;
+use crate::runtime::memory::Growth;
 use crate::space::{Point, Rect};
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

@@ -7,7 +7,6 @@ use crate::error::Result;
 use crate::space::{Point, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub enum Turn {
     /// Left trades places with right.
     FlipX,
@@ -62,8 +61,7 @@ fn transpose(plane: &mut Plane) {
 }
 
 impl Pattern {
-    #[doc(hidden)]
-    pub fn turned(&self, turn: Turn) -> Result<Self> {
+    pub(crate) fn turned(&self, turn: Turn) -> Result<Self> {
         self.changed(|store, root| store.turned(root, turn), |tile| turn.of_tile(&tile))
     }
 

@@ -29,7 +29,7 @@ pub fn neighbours(block: Block) -> u32 {
 }
 
 /// An answer for each block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Table([u64; 8]);
 
 impl Table {

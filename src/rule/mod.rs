@@ -5,15 +5,17 @@ pub mod circuit;
 mod families;
 mod names;
 mod notation;
-pub mod reach;
+pub mod range;
+mod states;
 mod transition;
 
 #[cfg(test)]
 mod tests;
 
-pub use transition::{Sense, Test, Transition};
+pub use states::StateSet;
+pub use transition::{BlockTest, Kind, Transition};
 
-use crate::error::{Error, Result, quote};
+use crate::error::{Cause, Error, Result, quote};
 use crate::space::{Grid, Join};
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -59,27 +61,23 @@ impl Rule {
     }
 
     /// The same rule on this grid, unless its suffix names another.
-    #[doc(hidden)]
     #[must_use]
-    pub fn or_grid(self, grid: Grid) -> Self {
+    pub(crate) fn or_grid(self, grid: Grid) -> Self {
         Self { grid: self.grid.or(Some(grid)), ..self }
     }
 
     /// Whether a board with no live cells stays so.
-    #[doc(hidden)]
-    pub fn keeps_the_void(&self) -> bool {
-        self.transition.keeps_the_void()
+    pub(crate) fn keeps_empty_space(&self) -> bool {
+        self.transition.keeps_empty_space()
     }
 
     /// The colour of each state from 1 up, unless the rule has only two.
-    #[doc(hidden)]
-    pub fn colours(&self) -> &[[u8; 3]] {
+    pub(crate) fn colours(&self) -> &[[u8; 3]] {
         &self.transition.colours
     }
 
     /// The centre is one of them.
-    #[doc(hidden)]
-    pub fn neighbourhood_cells(&self) -> usize {
+    pub(crate) fn neighbourhood_cells(&self) -> usize {
         self.transition.neighbourhood_cells()
     }
 
@@ -116,8 +114,9 @@ impl Rule {
     pub(crate) fn check_grid(&self) -> Result<()> {
         let (grid, range) = (self.grid(), u64::from(self.transition.range()));
         let refuse = |why: fmt::Arguments| Err(Error::bad_input(format_args!("{self}: {why}")));
-        if !self.keeps_the_void() && grid.size().is_none() {
-            return refuse(format_args!("B0 would fill an infinite grid; add --size"));
+        if !self.keeps_empty_space() && grid.size().is_none() {
+            let message = format_args!("{self}: B0 would fill an infinite grid");
+            return Err(Error::new(Cause::InfiniteGrid, message));
         }
         if range > 1 && matches!(grid.join(), Join::Cross | Join::Sphere) {
             return refuse(format_args!(
@@ -126,7 +125,11 @@ impl Rule {
         }
         // Golly enlarges such a grid without a word, and would then give other cells.
         let is_narrow = grid.sides().into_iter().flatten().any(|side| side < 2 * range);
-        if self.transition.reach().is_some() && is_narrow {
+        let is_refused = match self.transition.kind() {
+            Kind::Block(_) => false,
+            Kind::Range(_) => is_narrow,
+        };
+        if is_refused {
             return refuse(format_args!(
                 "each side must be at least {}, twice the range",
                 2 * range

@@ -1,4 +1,4 @@
-use super::Rule;
+use super::{BlockTest, Kind, Rule, Transition};
 use proptest::prelude::*;
 
 /// Spellings of every family, not all of them canonical.
@@ -21,6 +21,13 @@ pub fn any_spelling() -> impl Strategy<Value = String> {
     )
 }
 
+pub fn block_tests(transition: &Transition) -> &[BlockTest] {
+    match transition.kind() {
+        Kind::Block(tests) => tests,
+        Kind::Range(_) => &[],
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded_cases(500))]
 
@@ -33,9 +40,7 @@ proptest! {
         let again: Rule = rule.to_string().parse().unwrap();
         prop_assert_eq!((again.to_string(), again.grid()), (rule.to_string(), rule.grid()));
         prop_assert_eq!(again.states(), rule.states());
-        for (first, second) in rule.transition.senses.iter().zip(&again.transition.senses) {
-            prop_assert_eq!(&first.test, &second.test);
-        }
+        prop_assert_eq!(rule.transition.definition(), again.transition.definition());
     }
 }
 
@@ -81,7 +86,7 @@ fn a_map_table_is_not_mirrored() {
     // Only the block whose one live cell is the north-west one.
     let rule: Rule = format!("MAP{}C{}", "A".repeat(42), "A".repeat(43)).parse().unwrap();
     let wanted = super::block::Table::new(|block| block == super::block::bit_at(-1, -1));
-    assert_eq!(rule.transition.senses[0].test, super::Test::Block([wanted; 2]));
+    assert_eq!(block_tests(&rule.transition)[0].tables, [wanted; 2]);
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! Choosing an engine, and starting it.
 
 use super::speeds::Speeds;
-use super::{EngineKind, Options};
-use crate::device::{Adapter, AdapterKind, Gpu, best_adapters, new_instance};
+use super::{EngineKind, Setup};
 use crate::engine::Engine;
 use crate::engine::adaptive::Adaptive;
 use crate::engine::cpu::{CpuEngine, slab_count};
@@ -12,8 +11,9 @@ use crate::engine::growing::Growing;
 use crate::engine::hashlife::HashLife;
 use crate::engine::reference::Reference;
 use crate::engine::sparse::Sparse;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::rule::{Rule, Transition};
+use crate::runtime::device::Gpu;
 use crate::space::Field;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -29,75 +29,65 @@ const MOST_EMPTY_SLABS: u128 = 1 << 20;
 
 /// Takes the place of the choice that is made here.
 pub trait EngineMaker: std::fmt::Debug + Send + Sync {
-    fn make(&self, rule: &Rule, options: &Options) -> Result<Box<dyn Engine>>;
+    fn make(&self, rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>>;
 }
 
-pub fn start_engine(rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
-    if let Some(maker) = &options.engine_maker {
-        return maker.make(rule, options);
+pub fn start_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
+    if let Some(maker) = &setup.engine_maker {
+        return maker.make(rule, setup);
     }
-    let (transition, grid) = (Arc::clone(rule.transition()), rule.grid());
+    let (transition, grid, options) = (Arc::clone(rule.transition()), rule.grid(), &setup.options);
     let (range, is_infinite) = (transition.range(), grid.size().is_none());
-    let hashlife = || {
-        HashLife::check(rule.transition(), grid)
-            .map(|()| HashLife::new(rule.transition(), options.memory, options.tuning))
-    };
+    let hashlife = || HashLife::new(&setup.context, rule, options.memory, setup.tuning);
     if options.engine == EngineKind::HashLife {
         return Ok(Box::new(hashlife()?));
     }
+    let starter = Starter::new(transition, setup, is_infinite);
     if !is_infinite {
-        return Starter::new(transition, options, false).start(grid.field(), 0);
+        return starter.start(grid.field(), 0);
     }
-    let mut starter = Starter::new(transition, options, is_infinite);
     let start = Box::new(move |field, population| starter.start(field, population));
     let dense = Growing::new(grid, range, start)?;
     let is_free_to_choose = options.engine == EngineKind::Auto && options.adapter.is_none();
     Ok(match is_free_to_choose.then(hashlife) {
-        Some(Ok(tree)) => Box::new(Adaptive::new(tree, dense, options.tuning)),
+        Some(Ok(tree)) => Box::new(Adaptive::new(tree, dense, setup.tuning)),
         _ => Box::new(dense),
     })
 }
 
 /// Starts the engine for one rank's part of a board.
 #[cfg(feature = "mpi")]
-pub fn start_finite_engine(
-    rule: &Rule,
-    field: Field,
-    options: &Options,
-) -> Result<Box<dyn Engine>> {
+pub fn start_finite_engine(rule: &Rule, field: Field, setup: &Setup) -> Result<Box<dyn Engine>> {
     // A journal would have to keep every row that the ranks exchange.
-    let options = options.clone().without_a_journal();
-    Starter::new(Arc::clone(rule.transition()), &options, false).start(field, 0)
+    let setup = setup.clone().without_a_journal();
+    Starter::new(Arc::clone(rule.transition()), &setup, false).start(field, 0)
 }
 
-/// On an infinite grid, it starts one engine after another.
+/// Starts the engine of a finite board. An infinite grid has it start one after another.
 #[derive(Clone)]
 struct Starter {
     transition: Arc<Transition>,
-    options: Options,
+    setup: Setup,
     is_infinite: bool,
-    /// The outcome of the one attempt to open it.
-    gpu: Option<Result<Arc<Gpu>>>,
     /// Once this is set, `auto` stays on the CPU.
     gpu_failure: Arc<OnceLock<Error>>,
 }
 
 impl Starter {
-    fn new(transition: Arc<Transition>, options: &Options, is_infinite: bool) -> Self {
-        let options = options.clone();
-        Self { transition, options, is_infinite, gpu: None, gpu_failure: Arc::default() }
+    fn new(transition: Arc<Transition>, setup: &Setup, is_infinite: bool) -> Self {
+        Self { transition, setup: setup.clone(), is_infinite, gpu_failure: Arc::default() }
     }
 
-    fn start(&mut self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
-        if self.options.engine != EngineKind::Auto {
-            return self.start_kind(self.options.engine, field);
+    fn start(&self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
+        if self.setup.options.engine != EngineKind::Auto {
+            return self.start_kind(self.setup.options.engine, field);
         }
         let gpu = match self.try_the_gpu(field, population)? {
             Some(gpu) => gpu,
             None => match self.start_on_the_cpu(field, population) {
                 // However short the run, a GPU may hold a board that the host cannot.
                 Err(refusal)
-                    if refusal.kind() == ErrorKind::TooLarge
+                    if refusal.caused_by() == Cause::HostMemory
                         && !self.is_infinite
                         && self.may_use_the_gpu() =>
                 {
@@ -106,10 +96,10 @@ impl Starter {
                 outcome => return outcome,
             },
         };
-        if self.options.keeps_no_journal {
+        if !self.setup.keeps_a_journal {
             return Ok(gpu);
         }
-        let mut starter = self.clone();
+        let starter = self.clone();
         let start_cpu = Box::new(move |error: &Error| {
             let cpu = starter.start_on_the_cpu(field, population).map_err(|it| it.at(error))?;
             starter.give_up_the_gpu(error);
@@ -120,21 +110,20 @@ impl Starter {
 
     fn may_use_the_gpu(&self) -> bool {
         self.gpu_failure.get().is_none()
-            && (self.options.adapter.is_some() || !self.options.spares_the_gpu)
+            && (self.setup.options.adapter.is_some() || !self.setup.context.spares_the_gpu)
     }
 
     /// An engine on the GPU, if `auto` should use it and it works. An adapter that was named is used for
     /// any board, and it is an error if it is missing or too small.
-    fn try_the_gpu(&mut self, field: Field, population: u128) -> Result<Option<Box<dyn Engine>>> {
-        let transition = Arc::clone(&self.transition);
-        let speeds = Speeds { transition: &transition, threads: self.options.threads };
-        let is_named = self.options.adapter.is_some();
+    fn try_the_gpu(&self, field: Field, population: u128) -> Result<Option<Box<dyn Engine>>> {
+        let (context, transition) = (&self.setup.context, &self.transition);
+        let speeds = Speeds { context, transition, threads: self.setup.options.threads };
+        let is_named = self.setup.options.adapter.is_some();
         let may_repay = || speeds.may_repay_a_gpu(field, self.updates_ahead(field, population));
         if !self.may_use_the_gpu() || !(is_named || may_repay()) {
             return Ok(None);
         }
-        let (started, opens_it) =
-            (Instant::now(), self.gpu.is_none() && self.options.gpu.is_none());
+        let (started, opens_it) = (Instant::now(), !context.has_looked_for_a_gpu());
         let gpu = match self.open_gpu() {
             Ok(gpu) => gpu,
             Err(error) if is_named => return Err(error),
@@ -144,7 +133,7 @@ impl Starter {
             }
         };
         let time_to_open = started.elapsed();
-        let mut start = || {
+        let start = || {
             if !is_named && !speeds.gpu_is_faster(&gpu, field)? {
                 return Ok(None);
             }
@@ -164,24 +153,24 @@ impl Starter {
     }
 
     /// Compiles and checks the kernels now, while the CPU can still take over at no cost.
-    fn prepared_gpu_engine(&mut self, field: Field) -> Result<(Box<dyn Engine>, Duration)> {
+    fn prepared_gpu_engine(&self, field: Field) -> Result<(Box<dyn Engine>, Duration)> {
         let started = Instant::now();
         let mut engine = self.start_kind(EngineKind::Gpu, field)?;
         let longest = if self.is_infinite { LONGEST_STAY } else { u128::MAX };
-        engine.prepare(self.options.planned_generations.unwrap_or(0).min(longest))?;
+        engine.prepare(self.setup.options.planned_generations.unwrap_or(0).min(longest))?;
         Ok((engine, started.elapsed()))
     }
 
     fn give_up_the_gpu(&self, error: &Error) {
         if self.gpu_failure.set(error.clone()).is_ok() {
-            self.options.report_gpu_failure(error);
+            self.setup.options.report_gpu_failure(error);
         }
     }
 
     /// The cell updates that the CPU would have to do on this board.
     fn updates_ahead(&self, field: Field, population: u128) -> u128 {
         let area = field.rect.area();
-        let generations = self.options.planned_generations.unwrap_or(u128::MAX);
+        let generations = self.setup.options.planned_generations.unwrap_or(u128::MAX);
         match self.is_infinite {
             false => area.saturating_mul(generations),
             true if area > MOST_AREA_PER_LIVE_CELL_ON_A_GPU * population => 0,
@@ -189,14 +178,14 @@ impl Starter {
         }
     }
 
-    fn start_on_the_cpu(&mut self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
+    fn start_on_the_cpu(&self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
         let is_scattered =
             self.is_infinite && slab_count(field.rect) > MOST_EMPTY_SLABS.max(population);
         self.start_kind(if is_scattered { EngineKind::Sparse } else { EngineKind::Cpu }, field)
     }
 
-    fn start_kind(&mut self, kind: EngineKind, field: Field) -> Result<Box<dyn Engine>> {
-        let (transition, tuning) = (Arc::clone(&self.transition), self.options.tuning);
+    fn start_kind(&self, kind: EngineKind, field: Field) -> Result<Box<dyn Engine>> {
+        let (transition, tuning) = (Arc::clone(&self.transition), self.setup.tuning);
         Ok(match kind {
             EngineKind::Sparse => Box::new(Sparse::new(transition, field)?),
             EngineKind::Reference => Box::new(Reference::new(transition, field)?),
@@ -204,31 +193,22 @@ impl Starter {
                 Box::new(GpuEngine::new(self.open_gpu()?, transition, field, tuning)?)
             }
             _ => {
-                let (threads, may_fill) = (self.options.threads, !self.is_infinite);
-                Box::new(CpuEngine::new(transition, field, may_fill, threads, tuning)?)
+                let (threads, may_fill) = (self.setup.options.threads, !self.is_infinite);
+                Box::new(CpuEngine::new(
+                    &self.setup.context,
+                    transition,
+                    field,
+                    may_fill,
+                    threads,
+                    tuning,
+                )?)
             }
         })
     }
 
-    fn open_gpu(&mut self) -> Result<Arc<Gpu>> {
-        self.gpu.get_or_insert_with(|| open_gpu(&self.options)).clone()
+    /// A software adapter is slower than the `cpu` engine, so it is opened only if it was asked for.
+    fn open_gpu(&self) -> Result<Arc<Gpu>> {
+        let name = self.setup.options.adapter.as_deref();
+        self.setup.context.gpu(name, self.setup.forces_the_gpu() || name.is_some())
     }
-}
-
-/// A software adapter is slower than the `cpu` engine, so it is opened only if it was asked for.
-fn open_gpu(options: &Options) -> Result<Arc<Gpu>> {
-    let was_asked_for = options.engine == EngineKind::Gpu || options.adapter.is_some();
-    let accept = |adapter: &Adapter| {
-        if adapter.kind == AdapterKind::Software && !was_asked_for {
-            return Err(Error::device(format_args!("{} is a software adapter", adapter.name)));
-        }
-        Ok(())
-    };
-    if let Some(gpu) = &options.gpu {
-        return accept(gpu.adapter()).map(|()| Arc::clone(gpu));
-    }
-    let adapters = best_adapters(&new_instance(None), options.adapter.as_deref(), None)?;
-    let adapter = &adapters[options.gpu_number % adapters.len()];
-    accept(&Adapter::describe(adapter))?;
-    Gpu::open(adapter)
 }

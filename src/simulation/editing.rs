@@ -2,40 +2,42 @@
 
 use super::Simulation;
 use super::placement::Placement;
+use crate::engine::{CellSource, Edit};
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::pattern::tile::{SIDE, Tile};
 
 impl Simulation {
     /// Lays a pattern's live cells over the board's, and counts those that miss it.
     pub fn stamp(&mut self, cells: &Pattern) -> Result<u128> {
         let mut placement = Placement::new(self.rule(), None);
-        if let Some(tree) = cells.tree() {
-            placement.paint_tree(self.engine.as_mut(), tree)?;
-        } else {
+        // A state that the rule lacks is refused before any cell changes. A tree is checked whole.
+        if cells.tree().is_none() {
             cells.stream(&mut |band| {
                 band.iter().try_for_each(|tile| placement.check_states(tile))
             })?;
-            cells.stream(&mut |band| placement.paint(self.engine.as_mut(), band))?;
         }
-        self.engine.flush().map(|()| placement.dropped)
+        placement.draw(self.engine.as_mut(), CellSource::of(cells)).map(|()| placement.dropped)
     }
 
     /// Like [`restart_with_pattern`](Self::restart_with_pattern), but it never moves the cells.
-    #[doc(hidden)]
-    pub fn resume(&mut self, pattern: &Pattern) -> Result<()> {
+    pub(crate) fn resume(&mut self, pattern: &Pattern) -> Result<()> {
         self.clear()?;
         self.load(pattern, false)
     }
 
     /// Kills the cells that live in a pattern which came from this board.
-    #[doc(hidden)]
-    pub fn erase(&mut self, cells: &Pattern) -> Result<()> {
-        self.paint(cells, false)
+    pub(crate) fn erase(&mut self, cells: &Pattern) -> Result<()> {
+        self.engine.edit(Edit::Erase, CellSource::of(cells))
     }
 
     /// About the most memory that [`to_pattern`](Self::to_pattern) would take.
-    #[doc(hidden)]
-    pub fn bytes_to_copy(&mut self) -> Result<u128> {
-        self.engine.bytes_to_copy(self.rule().transition().planes())
+    pub(crate) fn bytes_to_copy(&mut self) -> Result<u128> {
+        if let Some((store, root)) = self.engine.queries().quadtree() {
+            return Ok(store.bytes_under(root.id).into());
+        }
+        let area = self.bounds()?.map_or(0, |bounds| bounds.grown(SIDE as u64).area());
+        let tiles = (area / (SIDE * SIDE) as u128).min(self.population()?);
+        Ok(tiles * (self.rule().transition().planes() * size_of::<Tile>()) as u128)
     }
 }

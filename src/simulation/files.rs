@@ -1,6 +1,8 @@
 //! Opening a file as a simulation, and saving one.
 
-use super::{Options, Simulation};
+use super::placement::Placement;
+use super::{Options, Setup, Simulation};
+use crate::engine::CellSource;
 use crate::error::Result;
 use crate::format::{self, Input, Warning};
 use crate::pattern::tile::{BandSource, Tile};
@@ -8,11 +10,10 @@ use crate::pattern::tree::Tree;
 use crate::space::Rect;
 use std::path::Path;
 
-impl Simulation {
-    /// Like [`from_pattern`](Self::from_pattern), but the file streams to the engine, with no copy
-    /// in between.
-    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let path = path.as_ref();
+impl Setup {
+    /// See [`Simulation::open`].
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Simulation> {
+        let (path, options) = (path.as_ref(), &self.options);
         let open = || Input::open_for_rule(path, options.given_rule());
         let mut file = open()?;
         let mut bounds = file.frame().filter(|_| options.centres_patterns());
@@ -20,7 +21,7 @@ impl Simulation {
         let may_convert = options.resolve(own_rule)?.states() < own_rule.states();
         // Centring takes a first reading for the bounds, and a pipe cannot be read twice.
         if may_convert || file.is_tree() || options.centres_patterns() && !path.is_file() {
-            return Self::from_pattern(&file.into_pattern()?, options);
+            return self.start_pattern(&file.into_pattern()?);
         }
         if options.centres_patterns() && bounds.is_none() {
             file.stream(&mut |band| {
@@ -29,11 +30,26 @@ impl Simulation {
             })?;
             file = open()?;
         }
-        let mut simulation = Self::start(&file.description().rule, options)?;
-        simulation.load_with(bounds, |placement, engine| {
-            file.stream(&mut |band| placement.paint(engine, band))
-        })?;
-        Ok(simulation)
+        let mut simulation = self.start(&file.description().rule)?;
+        simulation.load_file(file, bounds).map(|()| simulation)
+    }
+}
+
+impl Simulation {
+    /// Like [`from_pattern`](Self::from_pattern), but the file streams to the engine, with no copy
+    /// in between.
+    pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Setup::new(options.clone()).open(path)
+    }
+
+    /// Centres `bounds` on the board, if they are given. Otherwise the cells stay where they are.
+    fn load_file(&mut self, file: Input, bounds: Option<Rect>) -> Result<()> {
+        let (mut placement, mut description) =
+            (Placement::new(self.rule(), bounds), Default::default());
+        let cells = CellSource::stream(|sink| file.stream(sink).map(|whole| description = whole));
+        placement.draw(self.engine.as_mut(), cells)?;
+        self.describe(description, placement.dropped);
+        Ok(())
     }
 
     /// Saves the board in the format that the extension names, as
@@ -51,8 +67,8 @@ impl Simulation {
         &mut self,
         write: impl FnOnce(Option<Rect>, Option<&Tree>, &mut BandSource) -> Result<T>,
     ) -> Result<T> {
-        let Some(tree) = self.engine.tree(Rect::EVERYTHING)? else {
-            let bounds = self.engine.bounds()?;
+        let Some(tree) = self.tree(Rect::EVERYTHING)? else {
+            let bounds = self.bounds()?;
             return write(bounds, None, &mut |sink| self.stream_within(bounds, sink));
         };
         let bounds = tree.bounds();
@@ -62,8 +78,7 @@ impl Simulation {
     }
 
     /// Saves a snapshot, whatever the file's name, with a note that says which run it is from.
-    #[doc(hidden)]
-    pub fn save_checkpoint(&mut self, path: &Path, note: String) -> Result<()> {
+    pub(crate) fn save_checkpoint(&mut self, path: &Path, note: String) -> Result<()> {
         let description = self.description.clone();
         let saved = format::atomic::replace(path, |file| {
             self.write_with(|_, _, cells| {
@@ -74,11 +89,8 @@ impl Simulation {
     }
 
     /// Replaces the cells and the generation with those of a checkpoint of this board.
-    #[doc(hidden)]
-    pub fn load_checkpoint(&mut self, file: Input) -> Result<()> {
+    pub(crate) fn load_checkpoint(&mut self, file: Input) -> Result<()> {
         self.clear()?;
-        self.load_with(None, |placement, engine| {
-            file.stream(&mut |band| placement.paint(engine, band))
-        })
+        self.load_file(file, None)
     }
 }

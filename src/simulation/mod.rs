@@ -6,22 +6,25 @@ mod files;
 mod monitor;
 mod options;
 mod placement;
+mod setup;
 mod speeds;
 mod studying;
 
 pub use crate::engine::EngineKind;
 pub use monitor::Monitor;
 pub use options::Options;
+pub use setup::Setup;
 
-use crate::device::Adapter;
 use crate::engine::picture::{Picture, Viewport};
-use crate::engine::{Engine, Tuning};
+use crate::engine::{CellSource, Edit, Engine, Tuning};
 use crate::error::{Error, Result};
 use crate::pattern::convert::Conversion;
 use crate::pattern::soup::Soup;
 use crate::pattern::summary::Summary;
+use crate::pattern::tree::Tree;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
+use crate::runtime::device::Adapter;
 use crate::space::{Grid, Point, Rect};
 use choice::start_engine;
 use placement::Placement;
@@ -37,47 +40,61 @@ pub struct Simulation {
     dropped_cells: u128,
     conversion: Option<Conversion>,
     monitor: Monitor,
-    /// The limits on threads and memory, for copies of this board.
-    copy_options: Options,
+    setup_for_copies: Setup,
+}
+
+impl Setup {
+    /// See [`Simulation::empty`].
+    pub fn start_empty(&self) -> Result<Simulation> {
+        self.start(&Rule::life())
+    }
+
+    /// See [`Simulation::from_soup`].
+    pub fn start_soup(&self, soup: &Soup) -> Result<Simulation> {
+        // A soup that cannot be placed is refused before a large board is made for it.
+        soup.place(self.options.resolve(&Rule::life())?.grid())?;
+        let mut simulation = self.start_empty()?;
+        simulation.restart_with_soup(soup).map(|()| simulation)
+    }
+
+    /// See [`Simulation::from_pattern`].
+    pub fn start_pattern(&self, pattern: &Pattern) -> Result<Simulation> {
+        let mut simulation = self.start(pattern.rule())?;
+        simulation.load(pattern, simulation.centres_patterns).map(|()| simulation)
+    }
+
+    /// An empty board, in `own_rule` and on its grid unless the options say otherwise.
+    fn start(&self, own_rule: &Rule) -> Result<Simulation> {
+        let rule = self.options.resolve(own_rule)?;
+        let mut engine = start_engine(&rule, self)?;
+        engine.prepare(self.options.planned_generations.unwrap_or(0))?;
+        Ok(Simulation {
+            engine,
+            description: Description { rule, ..Description::default() },
+            centres_patterns: self.options.centres_patterns(),
+            dropped_cells: 0,
+            conversion: None,
+            monitor: self.options.monitor.clone(),
+            setup_for_copies: self.for_copies(),
+        })
+    }
 }
 
 impl Simulation {
     /// A board with no live cells.
     pub fn empty(options: &Options) -> Result<Self> {
-        Self::start(&Rule::life(), options)
+        Setup::new(options.clone()).start_empty()
     }
 
     /// A random soup. It fills the board, unless it is a [patch](Soup::within).
     pub fn from_soup(soup: &Soup, options: &Options) -> Result<Self> {
-        // A soup that cannot be placed is refused before a large board is made for it.
-        soup.place(options.resolve(&Rule::life())?.grid())?;
-        let mut simulation = Self::empty(options)?;
-        simulation.restart_with_soup(soup)?;
-        Ok(simulation)
+        Setup::new(options.clone()).start_soup(soup)
     }
 
     /// A pattern, with its own rule, grid and generation as far as the options leave them. If they
     /// name a rule of fewer states, the cells are [converted](Pattern::converted_to).
     pub fn from_pattern(pattern: &Pattern, options: &Options) -> Result<Self> {
-        let mut simulation = Self::start(pattern.rule(), options)?;
-        simulation.load(pattern, simulation.centres_patterns)?;
-        Ok(simulation)
-    }
-
-    fn start(own_rule: &Rule, options: &Options) -> Result<Self> {
-        let rule = options.resolve(own_rule)?;
-        let mut engine = start_engine(&rule, options)?;
-        engine.prepare(options.planned_generations.unwrap_or(0))?;
-        let description = Description { rule, ..Description::default() };
-        Ok(Self {
-            engine,
-            description,
-            centres_patterns: options.centres_patterns(),
-            dropped_cells: 0,
-            conversion: None,
-            monitor: options.monitor.clone(),
-            copy_options: options.for_copies(),
-        })
+        Setup::new(options.clone()).start_pattern(pattern)
     }
 
     fn load(&mut self, pattern: &Pattern, centres: bool) -> Result<()> {
@@ -86,28 +103,16 @@ impl Simulation {
             return self.load(&converted, centres).map(|()| self.conversion = conversion);
         }
         let bounds = pattern.bounds();
-        let monitor = self.monitor.clone();
-        self.load_with(pattern.frame.or(bounds).filter(|_| centres), |placement, engine| {
-            match pattern.tree() {
-                Some(tree) => placement.paint_tree(engine, tree),
-                None => pattern.stream(
-                    &mut monitor.watching(bounds, &mut |band| placement.paint(engine, band)),
-                ),
-            }
-            .map(|()| pattern.description.clone())
-        })
-    }
-
-    /// Centres `bounds`, if given. Otherwise cells stay where they are.
-    fn load_with(
-        &mut self,
-        bounds: Option<Rect>,
-        paint: impl FnOnce(&mut Placement, &mut dyn Engine) -> Result<Description>,
-    ) -> Result<()> {
-        let mut placement = Placement::new(self.rule(), bounds);
-        let description = paint(&mut placement, self.engine.as_mut())?;
-        self.engine.flush()?;
-        self.describe(description, placement.dropped);
+        let cells = match pattern.tree() {
+            Some(tree) => CellSource::Tree(tree),
+            None => CellSource::stream(|sink| {
+                pattern.stream(&mut self.monitor.watching(bounds, &mut |band| sink(band)))
+            }),
+        };
+        let mut placement =
+            Placement::new(self.rule(), pattern.frame.or(bounds).filter(|_| centres));
+        placement.draw(self.engine.as_mut(), cells)?;
+        self.describe(pattern.description.clone(), placement.dropped);
         Ok(())
     }
 
@@ -128,9 +133,9 @@ impl Simulation {
         let soup = soup.place(self.grid())?;
         if let Some(cells) = soup.as_scattered_cells()? {
             self.clear()?;
-            return self.paint(&cells, true);
+            return self.engine.edit(Edit::Draw, CellSource::of(&cells));
         }
-        self.engine.sow(&soup)?;
+        self.engine.fill_soup(&soup)?;
         self.describe(Description::default(), 0);
         Ok(())
     }
@@ -149,15 +154,8 @@ impl Simulation {
         }
         let board = self.grid().extent();
         let cells = cells.into_iter().filter(|&cell| board.contains(cell));
-        self.paint(&Pattern::from_states(cells.map(|cell| (cell, state.max(1))))?, state != 0)
-    }
-
-    fn paint(&mut self, cells: &Pattern, alive: bool) -> Result<()> {
-        match cells.tree() {
-            Some(tree) => self.engine.paint_tree(tree, alive)?,
-            None => cells.stream(&mut |band| self.engine.paint(band, alive))?,
-        }
-        self.engine.flush()
+        let cells = Pattern::from_states(cells.map(|cell| (cell, state.max(1))))?;
+        self.engine.edit(Edit::to_state(state), CellSource::of(&cells))
     }
 
     /// Advances by this many generations.
@@ -204,12 +202,12 @@ impl Simulation {
     /// The engine at work, which is never [`EngineKind::Auto`]. On an infinite grid, `Auto` may change
     /// it as the pattern changes.
     pub fn engine(&self) -> EngineKind {
-        self.engine.kind()
+        self.engine.info().kind
     }
 
     /// The adapter, if the engine is the GPU's.
     pub fn adapter(&self) -> Option<&Adapter> {
-        self.engine.adapter()
+        self.engine.info().adapter
     }
 
     /// How many live cells of the starting pattern did not fit on the board, and were left out.
@@ -224,17 +222,17 @@ impl Simulation {
 
     /// The number of live cells, which are those not in state 0. This is cheaper than a whole [`summary`](Self::summary).
     pub fn population(&mut self) -> Result<u128> {
-        self.engine.population()
+        self.engine.queries().population()
     }
 
     /// The smallest rectangle around the live cells, if there are any.
     pub fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.engine.bounds()
+        self.engine.queries().bounds()
     }
 
     /// The population, bounds and digest.
     pub fn summary(&mut self) -> Result<Summary> {
-        let summary = self.engine.summary()?;
+        let summary = self.engine.queries().summary()?;
         Ok(if self.grid().size().is_some() { summary } else { summary.without_a_vast_digest() })
     }
 
@@ -243,7 +241,7 @@ impl Simulation {
         /// A tree would be a copy of the whole board first.
         const MOST_CELLS_AS_TILES: u128 = 1 << 24;
         if region.area() > MOST_CELLS_AS_TILES
-            && let Some(tree) = self.engine.tree(region)?
+            && let Some(tree) = self.tree(region)?
         {
             return Ok(Pattern::from_tree(tree).described(self.description.clone()));
         }
@@ -258,6 +256,14 @@ impl Simulation {
         })
     }
 
+    /// A copy of the cells in `region`, if the engine holds them as a quadtree.
+    fn tree(&mut self, region: Rect) -> Result<Option<Tree>> {
+        let Some((store, root)) = self.engine.queries().quadtree() else { return Ok(None) };
+        let whole = Tree::copy_of(store, root)?;
+        let is_inside = whole.bounds().is_none_or(|bounds| region.encloses(bounds));
+        if is_inside { Ok(whole) } else { whole.clipped(region) }.map(Some)
+    }
+
     /// A copy of all cells, with the rule and generation.
     pub fn to_pattern(&mut self) -> Result<Pattern> {
         self.region(Rect::EVERYTHING)
@@ -265,12 +271,12 @@ impl Simulation {
 
     #[doc(hidden)]
     pub fn tuning(&self) -> Tuning {
-        self.engine.tuning()
+        self.engine.info().tuning
     }
 
     #[doc(hidden)]
     pub fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        self.engine.picture(viewport)
+        self.engine.queries().picture(viewport)
     }
 }
 

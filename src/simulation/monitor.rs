@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 /// Is told the share that is done of some long work, and returns whether to go on.
 #[derive(Clone, Default)]
-#[doc(hidden)]
 pub struct Monitor(Option<Arc<dyn Fn(f32) -> bool + Send + Sync>>);
 
 impl Monitor {

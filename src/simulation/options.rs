@@ -1,10 +1,8 @@
 //! The choices that shape a simulation, and how they combine with a file's own.
 
 use super::Monitor;
-use super::choice::EngineMaker;
-use crate::device::Gpu;
-use crate::engine::{EngineKind, Tuning};
-use crate::error::{Error, Result};
+use crate::engine::EngineKind;
+use crate::error::{Cause, Error, Result};
 use crate::rule::Rule;
 use crate::space::{Edges, Grid, Size};
 use std::num::NonZero;
@@ -23,14 +21,7 @@ pub struct Options {
     pub(crate) threads: Option<NonZero<usize>>,
     pub(crate) memory: Option<u64>,
     pub(crate) planned_generations: Option<u128>,
-    pub(crate) gpu: Option<Arc<Gpu>>,
-    pub(crate) spares_the_gpu: bool,
-    pub(crate) keeps_no_journal: bool,
     gpu_failure_listener: Option<Listener>,
-    /// Which of several equal GPUs, counted round and round.
-    pub(crate) gpu_number: usize,
-    pub(crate) engine_maker: Option<Arc<dyn EngineMaker>>,
-    pub(crate) tuning: Tuning,
     pub(crate) monitor: Monitor,
 }
 
@@ -111,42 +102,8 @@ impl Options {
         }
     }
 
-    /// Leaves a GPU that fails during the run to the caller, which has its own record of the cells.
-    #[doc(hidden)]
-    pub fn without_a_journal(self) -> Self {
-        Self { keeps_no_journal: true, ..self }
-    }
-
-    #[doc(hidden)]
-    pub fn forces_the_gpu(&self) -> bool {
-        self.engine == EngineKind::Gpu
-    }
-
-    /// Uses this device if the engine is the GPU's.
-    #[doc(hidden)]
-    pub fn gpu(self, gpu: Arc<Gpu>) -> Self {
-        Self { gpu: Some(gpu), ..self }
-    }
-
-    #[doc(hidden)]
-    pub fn tuning(self, tuning: Tuning) -> Self {
-        Self { tuning, ..self }
-    }
-
-    #[doc(hidden)]
-    pub fn monitor(self, monitor: Monitor) -> Self {
+    pub(crate) fn monitor(self, monitor: Monitor) -> Self {
         Self { monitor, ..self }
-    }
-
-    /// Keeps `auto` on the CPU.
-    pub(crate) fn without_a_gpu(self) -> Self {
-        Self { spares_the_gpu: true, ..self }
-    }
-
-    /// What still holds for a second board on this machine, with another pattern and rule.
-    pub(super) fn for_copies(&self) -> Self {
-        let Self { threads, memory, spares_the_gpu, .. } = *self;
-        Self { threads, memory, spares_the_gpu, monitor: self.monitor.clone(), ..Self::default() }
     }
 
     pub(crate) fn given_rule(&self) -> Option<&Rule> {
@@ -163,12 +120,11 @@ impl Options {
     }
 
     /// The rule and grid to run, given those of the starting cells.
-    #[doc(hidden)]
-    pub fn resolve(&self, own: &Rule) -> Result<Rule> {
+    pub(crate) fn resolve(&self, own: &Rule) -> Result<Rule> {
         let base = self.grid_in_rule().unwrap_or(own.grid());
         let sides = self.size.map_or(base.sides(), |size| [size.width(), size.height()].map(Some));
         if sides == [None; 2] && self.edges.is_some() {
-            return Err(Error::bad_input("the unbounded plane has no edges; add --size"));
+            return Err(Error::new(Cause::InfiniteGrid, "the unbounded plane has no edges"));
         }
         let grid = Grid::new(sides, self.edges.map_or(base.join(), Edges::join))?;
         let rule = self.rule.as_ref().unwrap_or(own).clone().with_grid(grid);

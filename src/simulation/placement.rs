@@ -1,6 +1,6 @@
 //! Putting cells on a board that may be smaller than they are.
 
-use crate::engine::Engine;
+use crate::engine::{CellSource, Edit, Engine};
 use crate::error::Result;
 use crate::pattern::tile::Tile;
 use crate::pattern::tree::Tree;
@@ -25,7 +25,16 @@ impl Placement {
         Self { rule: rule.clone(), board: rule.grid().extent(), offset, dropped: 0 }
     }
 
-    pub fn paint(&mut self, engine: &mut dyn Engine, band: &[Tile]) -> Result<()> {
+    pub fn draw(&mut self, engine: &mut dyn Engine, cells: CellSource) -> Result<()> {
+        if let CellSource::Tree(tree) = cells {
+            return self.draw_tree(engine, tree);
+        }
+        let placed =
+            CellSource::stream(|sink| cells.for_each_band(|band| sink(&self.place(band)?)));
+        engine.edit(Edit::Draw, placed)
+    }
+
+    fn place(&mut self, band: &[Tile]) -> Result<Vec<Tile>> {
         let mut placed = Vec::with_capacity(band.len());
         for tile in band {
             self.check_states(tile)?;
@@ -39,21 +48,21 @@ impl Placement {
                 placed.push(moved);
             }
         }
-        engine.paint(&placed, true)
+        Ok(placed)
     }
 
-    pub fn paint_tree(&mut self, engine: &mut dyn Engine, tree: &Tree) -> Result<()> {
+    fn draw_tree(&mut self, engine: &mut dyn Engine, tree: &Tree) -> Result<()> {
         self.rule.check_state(tree.highest_state())?;
         let Point { x, y } = self.offset;
         if (x, y) == (0, 0) && tree.bounds().is_none_or(|bounds| self.board.encloses(bounds)) {
-            return engine.paint_tree(tree, true);
+            return engine.edit(Edit::Draw, CellSource::Tree(tree));
         }
         let placed = tree.edited(|store, root| {
             let seen = Rect { x: self.board.x - x, y: self.board.y - y, ..self.board };
             store.clipped(root, seen).and_then(|root| store.moved(root, x, y))
         })?;
         self.dropped += tree.population() - placed.population();
-        engine.paint_tree(&placed, true)
+        engine.edit(Edit::Draw, CellSource::Tree(&placed))
     }
 
     pub fn check_states(&self, tile: &Tile) -> Result<()> {

@@ -1,13 +1,14 @@
 //! Whether a GPU would finish a run sooner than the CPU, by timings taken on this machine.
 
-use crate::cache::{self, Record};
-use crate::device::Gpu;
-use crate::engine::cpu::{CpuEngine, thread_limit};
+use crate::engine::cpu::CpuEngine;
 use crate::engine::gpu::GpuEngine;
 use crate::engine::{Engine, Tuning};
 use crate::error::Result;
 use crate::pattern::soup::{Choice, PlacedSoup};
 use crate::rule::Transition;
+use crate::runtime::Context;
+use crate::runtime::cache::{self, Record};
+use crate::runtime::device::Gpu;
 use crate::space::Field;
 use serde::{Deserialize, Serialize};
 use std::num::NonZero;
@@ -54,6 +55,7 @@ impl Record for Rates {
 
 /// The timings for one rule and number of threads.
 pub struct Speeds<'a> {
+    pub context: &'a Context,
     pub transition: &'a Arc<Transition>,
     pub threads: Option<NonZero<usize>>,
 }
@@ -61,7 +63,11 @@ pub struct Speeds<'a> {
 impl Speeds<'_> {
     /// The machines of a cluster share a home folder, and so the cache.
     fn key(&self) -> impl std::hash::Hash {
-        (sysinfo::System::host_name().ok(), &self.transition.name, thread_limit(self.threads))
+        (
+            sysinfo::System::host_name().ok(),
+            self.transition.definition(),
+            self.context.thread_limit(self.threads),
+        )
     }
 
     /// Whether a run of so many cell updates is long enough to open a GPU for.
@@ -100,8 +106,10 @@ impl Speeds<'_> {
         }
         let (rule, tuning) = (self.transition, Tuning { never_sleep: true, ..Tuning::default() });
         let gpu = rate(GpuEngine::new(Arc::clone(gpu), Arc::clone(rule), field, tuning)?, field)?;
-        let cpu =
-            rate(CpuEngine::new(Arc::clone(rule), field, true, self.threads, tuning)?, field)?;
+        let cpu = rate(
+            CpuEngine::new(self.context, Arc::clone(rule), field, true, self.threads, tuning)?,
+            field,
+        )?;
         log::info!(
             "on {side}x{side} cells, the CPU does {cpu:.1e} updates a second, and the GPU {gpu:.1e}"
         );
@@ -116,7 +124,7 @@ fn rate(mut engine: impl Engine, field: Field) -> Result<f64> {
     /// A multiple of every depth, so that no pass of another depth is compiled.
     const GENERATIONS: u128 = 24 << 20;
     let choice = Choice::Below(u32::MAX / 8 * 3);
-    engine.sow(&PlacedSoup { rect: field.rect, keys: [1, 2, 3, 4], choice })?;
+    engine.fill_soup(&PlacedSoup { rect: field.rect, keys: [1, 2, 3, 4], choice })?;
     engine.prepare(GENERATIONS)?;
     let (mut generation, mut best) = (0, 0.0_f64);
     for _ in 0..SAMPLES {

@@ -1,6 +1,6 @@
 //! What `analysis` needs beyond the public API.
 
-use super::{EngineKind, Monitor, Options, Simulation};
+use super::{EngineKind, Monitor, Setup, Simulation};
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::soup::Soup;
@@ -13,9 +13,9 @@ impl Simulation {
     pub(crate) fn reused<'a>(
         slot: &'a mut Option<Self>,
         soup: &Soup,
-        options: &Options,
+        setup: &Setup,
     ) -> Result<&'a mut Self> {
-        let board = slot.take().map_or_else(|| Self::empty(options), Ok)?;
+        let board = slot.take().map_or_else(|| setup.start_empty(), Ok)?;
         let board = slot.insert(board);
         board.restart_with_soup(soup).map(|()| board)
     }
@@ -43,17 +43,19 @@ impl Simulation {
 
     /// A second board with these cells, for looking at each coming generation while this one stays.
     pub(crate) fn for_single_steps(&self, cells: &Pattern) -> Result<Self> {
-        Self::of_small_pattern(cells, &self.copy_options)
+        Self::of_small_pattern(cells, &self.setup_for_copies)
     }
 
     /// A board for a pattern that is advanced one generation at a time, on a grid of any size.
-    #[doc(hidden)]
-    pub fn of_small_pattern(pattern: &Pattern, options: &Options) -> Result<Self> {
+    pub(crate) fn of_small_pattern(pattern: &Pattern, setup: &Setup) -> Result<Self> {
         /// The `cpu` engine refuses a board that it could not hold if it were full.
         const LARGEST_DENSE_BOARD: u128 = 1 << 30;
-        let area = options.resolve(pattern.rule())?.grid().size().map_or(0, Size::area);
+        let area = setup.options.resolve(pattern.rule())?.grid().size().map_or(0, Size::area);
         let engine = if area > LARGEST_DENSE_BOARD { EngineKind::Sparse } else { EngineKind::Auto };
-        Self::from_pattern(pattern, &options.clone().engine(engine).planned_generations(1))
+        setup
+            .clone()
+            .with(|options| options.engine(engine).planned_generations(1))
+            .start_pattern(pattern)
     }
 
     /// If the rule only annotates another, a second board on which just the live cells and the
@@ -62,21 +64,22 @@ impl Simulation {
         if self.rule().transition().annotates.is_none() {
             return Ok(None);
         }
-        let options = self.copy_options.clone().planned_generations(generations);
-        Self::from_pattern(&self.to_pattern()?.without_annotations()?, &options).map(Some)
+        let setup =
+            self.setup_for_copies.clone().with(|options| options.planned_generations(generations));
+        setup.start_pattern(&self.to_pattern()?.without_annotations()?).map(Some)
     }
 
     /// A hash of the cells, for comparing with others of this simulation. A vast pattern has none.
     pub(crate) fn fingerprint(&mut self) -> Result<Option<u64>> {
         match self.grid().size() {
-            Some(_) => self.engine.fingerprint().map(Some),
+            Some(_) => self.engine.queries().fingerprint().map(Some),
             None => Ok(self.summary()?.digest().map(|digest| digest.bits())),
         }
     }
 
     /// Streams all cells, as bands of aligned tiles.
     pub(crate) fn stream(&mut self, sink: &mut BandSink) -> Result<()> {
-        let bounds = self.engine.bounds()?;
+        let bounds = self.bounds()?;
         self.stream_within(bounds, sink)
     }
 

@@ -24,8 +24,8 @@ pub enum Edges {
 }
 
 impl Edges {
-    #[doc(hidden)]
-    pub const ALL: [Self; 5] = [Self::Dead, Self::Wrap, Self::Klein, Self::Cross, Self::Sphere];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Dead, Self::Wrap, Self::Klein, Self::Cross, Self::Sphere];
 
     pub(crate) fn join(self) -> Join {
         match self {
@@ -138,8 +138,7 @@ impl Grid {
     }
 
     /// The part of a region in which cells may live.
-    #[doc(hidden)]
-    pub fn clip(self, region: Rect) -> Option<Rect> {
+    pub(crate) fn clip(self, region: Rect) -> Option<Rect> {
         region.intersection(self.extent())
     }
 

@@ -7,7 +7,7 @@ mod suffix;
 pub use field::{Axis, Field, Join};
 pub use grid::{Edges, Grid};
 
-use crate::error::{Error, Result, quote};
+use crate::error::{Cause, Error, Result, quote};
 use std::fmt;
 use std::str::FromStr;
 
@@ -35,10 +35,13 @@ impl Point {
         if Rect::EVERYTHING.contains(self) {
             return Ok(self);
         }
-        Err(Error::too_large(format_args!(
-            "the cell ({}, {}) is beyond the coordinate limit of 2^60",
-            self.x, self.y
-        )))
+        Err(Error::new(
+            Cause::CoordinateLimit,
+            format_args!(
+                "the cell ({}, {}) is beyond the coordinate limit of 2^60",
+                self.x, self.y
+            ),
+        ))
     }
 }
 
@@ -65,7 +68,7 @@ impl Size {
             return Err(Error::bad_input("a width or height must be at least 1"));
         }
         if width.max(height) > Self::MAX_SIDE {
-            return Err(Error::too_large(format_args!(
+            return Err(Error::past_a_limit(format_args!(
                 "{width}x{height} is too large: the limit is {} cells a side",
                 Self::MAX_SIDE
             )));
@@ -191,8 +194,7 @@ impl Rect {
     }
 
     /// The smallest rectangle around both.
-    #[doc(hidden)]
-    pub fn union(self, other: Self) -> Self {
+    pub(crate) fn union(self, other: Self) -> Self {
         Self::spanning(
             self.x.min(other.x),
             self.y.min(other.y),

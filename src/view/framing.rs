@@ -2,7 +2,7 @@
 
 use super::{Image, Theme};
 use crate::engine::picture::Viewport;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::format::Legend;
 use crate::simulation::Simulation;
 use crate::space::{Point, Rect};
@@ -59,8 +59,7 @@ impl Framing {
     }
 
     /// Fixes the region, if it is open, so that it shows this board and these other bounds too.
-    #[doc(hidden)]
-    pub fn around(self, simulation: &mut Simulation, others: Option<Rect>) -> Result<Self> {
+    pub(crate) fn around(self, simulation: &mut Simulation, others: Option<Rect>) -> Result<Self> {
         if let Some(region) = self.region.or(simulation.grid().bounds()) {
             return Ok(self.region(region));
         }
@@ -83,11 +82,13 @@ impl Framing {
         });
         let block = cells.min(side);
         if side.div_ceil(block).saturating_mul(pixels) > LONGEST_SIDE {
-            return Err(Error::too_large(format_args!(
-                "at this scale, {}x{} cells are more than {LONGEST_SIDE} pixels across; \
-                 lower --scale or give a smaller --region",
-                region.width, region.height
-            )));
+            return Err(Error::new(
+                Cause::PictureTooLarge,
+                format_args!(
+                    "at this scale, {}x{} cells are more than {LONGEST_SIDE} pixels across",
+                    region.width, region.height
+                ),
+            ));
         }
         let [columns, rows] = [region.width, region.height].map(|side| side.div_ceil(block) as u32);
         Ok((
@@ -97,8 +98,7 @@ impl Framing {
     }
 
     /// Fails if a picture of the board as it is could not be made.
-    #[doc(hidden)]
-    pub fn check(self, simulation: &mut Simulation) -> Result<()> {
+    pub(crate) fn check(self, simulation: &mut Simulation) -> Result<()> {
         self.lay_out(simulation).map(drop)
     }
 

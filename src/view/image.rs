@@ -4,7 +4,6 @@ use crate::error::{Error, Result};
 use crate::format::{Legend, atomic, unwritable};
 use std::path::Path;
 
-#[doc(hidden)]
 pub struct Image {
     pub size: [u32; 2],
     /// Red, green and blue, row by row.
@@ -62,7 +61,6 @@ impl Image {
 }
 
 /// Checks that `what` could be written to a path, which must have this extension.
-#[doc(hidden)]
 pub fn check_named(path: &Path, what: &str, extension: &str) -> Result<()> {
     if !has_extension(path, extension) {
         let error = Error::bad_input(format_args!("{what}'s name must end in .{extension}"));
@@ -71,7 +69,6 @@ pub fn check_named(path: &Path, what: &str, extension: &str) -> Result<()> {
     atomic::check_early(path)
 }
 
-#[doc(hidden)]
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

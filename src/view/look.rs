@@ -12,7 +12,6 @@ pub enum Theme {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
 pub struct Look {
     pub theme: Theme,
     /// Lines between the cells, once those are large enough.

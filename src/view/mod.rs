@@ -17,7 +17,6 @@ pub use recorder::Recorder;
 pub use renderer::Renderer;
 
 /// The sources of all shaders that draw a picture, for the tests that compile them.
-#[doc(hidden)]
 pub fn drawing_shaders() -> Vec<String> {
     renderer::all_shaders().chain([trails::SHADER.into()]).collect()
 }

@@ -3,10 +3,10 @@
 use super::camera::{Camera, Scale};
 use super::trails::Trails;
 use super::{Image, Look, Theme};
-use crate::device::{Gpu, fill};
 use crate::engine::picture::{Counts, Picture, Viewport};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
+use crate::runtime::device::{Gpu, fill};
 use crate::space::Point;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;

@@ -1,7 +1,7 @@
 //! Where the picture has changed of late, kept on the device by `shaders/trails.wgsl`.
 
-use crate::device::{Gpu, fill};
 use crate::engine::picture::{Picture, Viewport};
+use crate::runtime::device::{Gpu, fill};
 use wgpu::BindingResource::TextureView;
 
 pub const SHADER: &str =

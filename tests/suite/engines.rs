@@ -2,9 +2,9 @@
 
 use crate::needs::{ADAPTER, NOTHING};
 use crate::strategies::{sizes, tunings};
-use crate::support::{assert_same_board, assert_same_cells, board, counts, for_all, gpu};
-use cellwright::internal::{Design, MAX_DEPTH, Tuning, Viewport, simd_levels};
-use cellwright::{Edges, EngineKind, Options, Point, Rect, Rule, Simulation, Size, Soup};
+use crate::support::{assert_same_board, assert_same_cells, board, counts, for_all, gpu, setup};
+use cellwright::internal::{Design, MAX_DEPTH, Setup, Tuning, Viewport, simd_levels};
+use cellwright::{Edges, EngineKind, Point, Rect, Rule, Simulation, Size, Soup};
 use proptest::prelude::*;
 use std::num::NonZero;
 use std::time::Duration;
@@ -50,17 +50,15 @@ impl Case {
         Self { width, height, edges, rule, soup, tuning: Tuning::default(), threads: 1 }
     }
 
-    fn options(&self, engine: EngineKind) -> Options {
-        board(engine, self.width, self.height, self.edges)
-            .rule(self.rule.clone())
-            .tuning(self.tuning)
-            .threads(NonZero::new(self.threads))
+    fn setup(&self, engine: EngineKind) -> Setup {
+        let options = board(engine, self.width, self.height, self.edges).rule(self.rule.clone());
+        setup(&options.threads(NonZero::new(self.threads))).tuning(self.tuning)
     }
 
     /// The engine under test, and its judge.
     fn pair(&self, engine: EngineKind) -> [Simulation; 2] {
         [engine, EngineKind::Reference]
-            .map(|engine| Simulation::from_soup(&self.soup, &self.options(engine)).unwrap())
+            .map(|engine| self.setup(engine).start_soup(&self.soup).unwrap())
     }
 
     fn check(&self, engine: EngineKind, steps: &[u128]) {
@@ -129,8 +127,7 @@ fn sparse_runs_any_rule() {
 
 fn cpu_runs_everywhere(count: u32, cases: impl Strategy<Value = Case>) {
     for_all(count, (cases, steps(), 1..6_usize), |(case, steps, threads)| {
-        let mut judge =
-            Simulation::from_soup(&case.soup, &case.options(EngineKind::Reference)).unwrap();
+        let mut judge = case.setup(EngineKind::Reference).start_soup(&case.soup).unwrap();
         judge.advance(steps.iter().sum()).unwrap();
         for (_, level) in simd_levels() {
             let case = Case {
@@ -138,8 +135,7 @@ fn cpu_runs_everywhere(count: u32, cases: impl Strategy<Value = Case>) {
                 threads,
                 ..case.clone()
             };
-            let mut tested =
-                Simulation::from_soup(&case.soup, &case.options(EngineKind::Cpu)).unwrap();
+            let mut tested = case.setup(EngineKind::Cpu).start_soup(&case.soup).unwrap();
             steps.iter().for_each(|&generations| tested.advance(generations).unwrap());
             assert_same_board(&mut tested, &mut judge);
         }

@@ -1,7 +1,7 @@
 //! Known answers, which would catch a fault that all engines share.
 
 use crate::needs::{ADAPTER, NOTHING};
-use crate::support::{GLIDER, R_PENTOMINO, assert_same_cells, board, start};
+use crate::support::{GLIDER, R_PENTOMINO, assert_same_cells, board, setup, start};
 use cellwright::internal::{Gpu, choose_adapter, new_instance};
 use cellwright::{
     Edges, EngineKind, ErrorKind, Options, Pattern, Point, Rect, Rule, Simulation, Soup,
@@ -56,8 +56,10 @@ fn gpu_knows_the_facts() {
 
 fn a_lost_device_is_an_error_every_time() {
     let gpu = Gpu::open(&choose_adapter(&new_instance(None), None, None).unwrap()).unwrap();
-    let mut simulation =
-        start(GLIDER, &board(EngineKind::Gpu, 64, 64, Edges::Wrap).gpu(gpu.clone()));
+    let mut simulation = setup(&board(EngineKind::Gpu, 64, 64, Edges::Wrap))
+        .gpu(gpu.clone())
+        .start_pattern(&GLIDER.parse().unwrap())
+        .unwrap();
     gpu.device.destroy();
     for _ in 0..2 {
         assert_eq!(simulation.advance(1).unwrap_err().kind(), ErrorKind::Device);
@@ -125,7 +127,6 @@ fn long_work_can_be_cancelled() {
     let is_cancelled = move || looks.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 3;
     let options = board(EngineKind::Cpu, 200, 200, Edges::Wrap)
         .rule("Seeds".parse::<cellwright::Rule>().unwrap());
-    let mut chaos =
-        Simulation::from_soup(&Soup::default(), &options.cancel_when(is_cancelled)).unwrap();
+    let mut chaos = setup(&options.cancel_when(is_cancelled)).start_soup(&Soup::default()).unwrap();
     assert_eq!(chaos.run_until_stable(1 << 100).unwrap_err().kind(), ErrorKind::Cancelled);
 }

@@ -4,7 +4,7 @@ use crate::needs::{ADAPTER, NOTHING};
 use crate::strategies::{
     BLOCK_RULES, GRIDS, drawn_block_rules, sizes, suffix, tunings, wide_rules,
 };
-use crate::support::{assert_same_board, counts, for_all, running, scatter};
+use crate::support::{assert_same_board, counts, for_all, running, scatter, setup};
 use cellwright::internal::{Picture, Tuning, Viewport, simd_levels};
 use cellwright::{EngineKind, ErrorKind, Point, Rect, Simulation, Soup};
 use proptest::prelude::*;
@@ -32,7 +32,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 /// The engine under test and its judge, on the same random cells.
 fn pair(engines: [EngineKind; 2], rule: &str, tuning: Tuning, seed: u64) -> [Simulation; 2] {
     engines.map(|engine| {
-        let mut simulation = Simulation::empty(&running(engine, rule).tuning(tuning)).unwrap();
+        let mut simulation = setup(&running(engine, rule)).tuning(tuning).start_empty().unwrap();
         let board = simulation.grid().bounds().unwrap();
         scatter(&mut simulation, board, 0.4, seed);
         simulation
@@ -144,7 +144,7 @@ fn runs_wide_rules(engine: EngineKind, cases: u32) {
     }
     let void =
         [engine, EngineKind::Reference].map(|engine| running(engine, "R2,C2,S0-20,B0:P1100,20"));
-    agree(void.map(|options| Simulation::empty(&options).unwrap()), &[1, 3]);
+    agree(void.map(|options| setup(&options).start_empty().unwrap()), &[1, 3]);
 }
 
 fn cpu_runs_wide_rules() {
@@ -163,7 +163,7 @@ fn the_longest_range_runs_on_both_fast_engines() {
         "R140,C3,M0,S19500..19800,B19600..19750,NN:K290*,280",
     ] {
         let [mut first, mut second] = [EngineKind::Gpu, EngineKind::Cpu]
-            .map(|engine| Simulation::from_soup(&soup, &running(engine, rule)).unwrap());
+            .map(|engine| setup(&running(engine, rule)).start_soup(&soup).unwrap());
         first.advance(1).unwrap();
         second.advance(1).unwrap();
         assert_same_board(&mut first, &mut second);
@@ -173,7 +173,7 @@ fn the_longest_range_runs_on_both_fast_engines() {
         );
     }
     for engine in [EngineKind::Gpu, EngineKind::Cpu] {
-        let mut light = Simulation::empty(&running(engine, "R500,C2,S,B1:P2100,1100")).unwrap();
+        let mut light = setup(&running(engine, "R500,C2,S,B1:P2100,1100")).start_empty().unwrap();
         light.set_cells([Point::new(3, -7)], 1).unwrap();
         light.advance(1).unwrap();
         let summary = light.summary().unwrap();
@@ -196,7 +196,7 @@ fn cpu_wakes_across_skew_edges_and_at_long_range() {
         |((rule, grids), grid, [x, y])| {
             let rule = rule.to_owned() + &suffix(GRIDS[grid.index(grids)], (1100, 790));
             let pair = [EngineKind::Cpu, EngineKind::Sparse].map(|engine| {
-                let mut simulation = Simulation::empty(&running(engine, &rule)).unwrap();
+                let mut simulation = setup(&running(engine, &rule)).start_empty().unwrap();
                 let board = simulation.grid().bounds().unwrap();
                 let corner = (
                     board.x + x.rem_euclid(board.width as i64),
@@ -256,11 +256,11 @@ fn gpu_edits_and_pictures_several_states() {
 }
 
 fn a_state_beyond_the_rule_is_refused() {
-    let mut wires = Simulation::empty(&running(EngineKind::Cpu, "WireWorld")).unwrap();
+    let mut wires = setup(&running(EngineKind::Cpu, "WireWorld")).start_empty().unwrap();
     assert_eq!(wires.set_cells([Point::new(0, 0)], 4).unwrap_err().kind(), ErrorKind::BadInput);
     wires.set_cells([Point::new(0, 0)], 3).unwrap();
     let (wire, fewer_states) = (wires.to_pattern().unwrap(), running(EngineKind::Cpu, "/2/3"));
-    let mut converted = Simulation::from_pattern(&wire, &fewer_states).unwrap();
+    let mut converted = setup(&fewer_states).start_pattern(&wire).unwrap();
     assert_eq!((converted.population().unwrap(), converted.conversion().unwrap().cleared), (0, 1));
     assert!(converted.stamp(&wire).unwrap_err().to_string().contains("state 3"));
 }

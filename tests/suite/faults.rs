@@ -2,9 +2,9 @@
 
 use crate::folder::{Folder, finish};
 use crate::needs::ADAPTER;
-use crate::support::{assert_same_board, eventually, own_gpu, running, scatter};
-use cellwright::internal::{Design, Fault, Gpu, Tuning};
-use cellwright::{EngineKind, ErrorKind, Options, Point, Rect, Result, Simulation, Soup};
+use crate::support::{assert_same_board, eventually, own_gpu, running, scatter, setup};
+use cellwright::internal::{Design, Fault, Gpu, Setup, Tuning};
+use cellwright::{EngineKind, ErrorKind, Point, Rect, Result, Simulation, Soup};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -28,11 +28,13 @@ fn soup() -> Soup {
 }
 
 /// `auto` on this device, and the reasons that it gives for leaving it.
-fn auto_on(gpu: &Arc<Gpu>, rule: &str) -> (Options, Arc<Mutex<Vec<String>>>) {
+fn auto_on(gpu: &Arc<Gpu>, rule: &str) -> (Setup, Arc<Mutex<Vec<String>>>) {
     let reasons = Arc::<Mutex<Vec<String>>>::default();
     let heard = Arc::clone(&reasons);
-    let options = running(EngineKind::Auto, rule).adapter("").gpu(Arc::clone(gpu));
-    (options.on_gpu_failure(move |error| heard.lock().unwrap().push(error.to_string())), reasons)
+    let options = running(EngineKind::Auto, rule).adapter("");
+    let options =
+        options.on_gpu_failure(move |error| heard.lock().unwrap().push(error.to_string()));
+    (setup(&options).gpu(Arc::clone(gpu)), reasons)
 }
 
 /// Does a little of everything that submits work.
@@ -49,7 +51,7 @@ fn use_board(simulation: &mut Simulation) -> Result<Vec<u128>> {
 }
 
 fn judge(rule: &str) -> Simulation {
-    Simulation::empty(&running(EngineKind::Cpu, rule)).unwrap()
+    setup(&running(EngineKind::Cpu, rule)).start_empty().unwrap()
 }
 
 /// Calls `check` with a fault at the first submission, then at a later one and so on, until the fault no
@@ -74,8 +76,8 @@ fn at_each_submission(stride: usize, check: impl Fn(&Arc<Gpu>, Fault)) {
 
 fn assert_auto_survives(rule: &str, stride: usize) {
     at_each_submission(stride, |gpu, fault| {
-        let (options, reasons) = auto_on(gpu, rule);
-        let (mut tested, mut judge) = (Simulation::empty(&options).unwrap(), judge(rule));
+        let (auto, reasons) = auto_on(gpu, rule);
+        let (mut tested, mut judge) = (auto.start_empty().unwrap(), judge(rule));
         assert_eq!(tested.engine(), EngineKind::Gpu);
         gpu.inject(Some(fault.clone()));
         assert_eq!(use_board(&mut tested).unwrap(), use_board(&mut judge).unwrap(), "{fault:?}");
@@ -103,10 +105,10 @@ fn auto_gives_the_right_cells_on_the_plane_too() {
 fn auto_goes_on_from_a_copy_that_it_made_during_a_long_run() {
     // Seeds never settles, so a wrong generation cannot pass for the right one.
     let (gpu, rule) = (own_gpu(), "B2/S:T128,96");
-    let (options, reasons) = auto_on(&gpu, rule);
+    let (auto, reasons) = auto_on(&gpu, rule);
     // With a plan, the kernels are compiled before the time to the first copy starts to count.
-    let options = options.planned_generations(1 << 40);
-    let mut tested = Simulation::from_soup(&soup(), &options).unwrap();
+    let auto = auto.with(|options| options.planned_generations(1 << 40));
+    let mut tested = auto.start_soup(&soup()).unwrap();
     let mut judge = judge(rule);
     judge.restart_with_soup(&soup()).unwrap();
     let started = std::time::Instant::now();
@@ -126,8 +128,8 @@ fn auto_goes_on_from_a_copy_that_it_made_during_a_long_run() {
 fn a_forced_gpu_never_shows_cells_of_another_generation() {
     for rule in ["B3/S23:T200,150", "R5,C0,M1,S34..58,B34..45,NM:T100,90"] {
         at_each_submission(1, |gpu, fault| {
-            let forced = running(EngineKind::Gpu, rule).gpu(Arc::clone(gpu));
-            let mut tested = Simulation::from_soup(&soup(), &forced).unwrap();
+            let forced = setup(&running(EngineKind::Gpu, rule)).gpu(Arc::clone(gpu));
+            let mut tested = forced.start_soup(&soup()).unwrap();
             tested.advance(15).unwrap();
             gpu.inject(Some(fault.clone()));
             let outcome = (0..4).try_for_each(|_| tested.advance(15));
@@ -178,18 +180,18 @@ fn the_self_check_catches_a_miscompiled_shader() {
     ] {
         let gpu = own_gpu();
         gpu.inject(Some(Fault::Miscompile(old.into(), new.into())));
-        let run = |options: &Options| {
-            let mut simulation = Simulation::from_soup(&soup(), options)?;
+        let run = |setup: &Setup| {
+            let mut simulation = setup.start_soup(&soup())?;
             simulation.advance(24).map(|()| simulation)
         };
-        let forced = running(EngineKind::Gpu, rule).gpu(Arc::clone(&gpu));
+        let forced = setup(&running(EngineKind::Gpu, rule)).gpu(Arc::clone(&gpu));
         let error = run(&forced).expect_err(new).to_string();
         assert!(error.contains("self-check") || error.contains("cannot compile"), "{error}");
         drop(forced);
         assert!(Arc::strong_count(&gpu) == 1 || gpu.compiles_slowly(), "a thread keeps the device");
 
         let (auto, reasons) = auto_on(&gpu, rule);
-        let mut judge = run(&running(EngineKind::Cpu, rule)).unwrap();
+        let mut judge = run(&setup(&running(EngineKind::Cpu, rule))).unwrap();
         assert_same_board(&mut run(&auto).unwrap(), &mut judge);
         assert_eq!(*reasons.lock().unwrap(), [error]);
     }
@@ -237,9 +239,9 @@ fn a_board_answers_and_advances_while_its_kernel_compiles() {
         return assert_eq!(gpu.adapter().backend, "gl");
     }
     let tuning = Tuning { depth: Some(8), kernel: Some(Design::guess(&gpu)), ..Tuning::default() };
-    let forced = running(EngineKind::Gpu, rule).gpu(Arc::clone(&gpu)).tuning(tuning);
+    let forced = setup(&running(EngineKind::Gpu, rule)).gpu(Arc::clone(&gpu)).tuning(tuning);
     gpu.inject(Some(Fault::Stall("const DEPTH = ".into())));
-    let mut both = [Simulation::empty(&forced).unwrap(), judge(rule)];
+    let mut both = [forced.start_empty().unwrap(), judge(rule)];
     both.iter_mut().for_each(|it| scatter(it, Rect::new(-40, -40, 80, 80), 0.4, 1));
     let [tested, judge] = &mut both;
     assert_eq!(tested.advance_for(100, Duration::from_millis(20)).unwrap(), 0);

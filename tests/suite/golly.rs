@@ -2,8 +2,8 @@
 
 use crate::needs::Need;
 use crate::strategies::{BLOCK_RULES, GRIDS, drawn_block_rules, suffix, wide_rules};
-use crate::support::{for_all, running, scatter};
-use cellwright::{EngineKind, Pattern, Rect, Simulation};
+use crate::support::{for_all, running, scatter, setup};
+use cellwright::{EngineKind, Pattern, Rect};
 use proptest::sample::select;
 use std::process::Command;
 
@@ -37,7 +37,7 @@ fn algorithm(rule: &str, states: u16) -> &'static str {
 fn golly_resumes(rule: &str) {
     let folder = tempfile::tempdir().unwrap();
     let [ours, theirs] = ["ours.rle", "theirs.rle"].map(|name| folder.path().join(name));
-    let mut simulation = Simulation::empty(&running(EngineKind::Reference, rule)).unwrap();
+    let mut simulation = setup(&running(EngineKind::Reference, rule)).start_empty().unwrap();
     simulation.advance(1).unwrap();
     scatter(&mut simulation, Rect::new(-20, -20, 40, 40), 0.45, 3);
     simulation.save(&ours).unwrap();

@@ -68,7 +68,7 @@ fn code(pattern: &Pattern) -> Option<String> {
 fn whatever_comes_back_has_settled_and_is_one_object() {
     for (name, wanted) in [(SHUTTLE, (0, 60, 0)), (ECOLOGIST, (0, 1, 1)), (CORDERSHIP, (0, 1, 1))] {
         for phase in [0, 7, 13] {
-            let object = after(&pattern(name), phase).cells_only();
+            let object = Pattern::from_cells(after(&pattern(name), phase).cells()).unwrap();
             assert_eq!(settle(&object, 1_000_000), Some(wanted), "{name} at {phase}");
             assert_eq!(census(&object).ranking(), [(name, 1)], "{name} at {phase}");
         }

@@ -2,8 +2,8 @@
 
 use crate::needs::NOTHING;
 use crate::strategies::{BLOCK_RULES, drawn_block_rules};
-use crate::support::{GLIDER, assert_same_board, counts, for_all, running, scatter, start};
-use cellwright::internal::{Picture, Tuning, Viewport, simd_levels};
+use crate::support::{GLIDER, assert_same_board, counts, for_all, running, scatter, setup, start};
+use cellwright::internal::{Picture, Setup, Tuning, Viewport, simd_levels};
 use cellwright::{EngineKind, ErrorKind, Options, Pattern, Point, Rect, Simulation, Size, Soup};
 use proptest::prelude::*;
 use std::time::Duration;
@@ -32,15 +32,15 @@ fn corners() -> impl Strategy<Value = (i64, i64)> {
     (coordinate(), coordinate())
 }
 
-fn scattered(options: &Options, (x, y): (i64, i64), side: u64, seed: u64) -> Simulation {
-    let mut simulation = Simulation::empty(options).unwrap();
+fn scattered(setup: &Setup, (x, y): (i64, i64), side: u64, seed: u64) -> Simulation {
+    let mut simulation = setup.start_empty().unwrap();
     scatter(&mut simulation, Rect::new(x, y, side, side), 0.35, seed);
     simulation
 }
 
 /// Each step is followed by an edit.
-fn compare(options: [Options; 2], corner: (i64, i64), side: u64, seed: u64, steps: &[u128]) {
-    let [mut tested, mut judge] = options.map(|options| scattered(&options, corner, side, seed));
+fn compare(setups: [Setup; 2], corner: (i64, i64), side: u64, seed: u64, steps: &[u128]) {
+    let [mut tested, mut judge] = setups.map(|setup| scattered(&setup, corner, side, seed));
     for &generations in steps {
         for simulation in [&mut tested, &mut judge] {
             simulation.advance(generations).unwrap();
@@ -55,8 +55,14 @@ fn it_equals_the_reference_in_any_rule_and_steps() {
     let case = (rules(), corners(), 1..70_u64, any::<u64>(), steps, 0..levels.len());
     for_all(40, case, |(rule, corner, side, seed, steps, level)| {
         let tuning = Tuning { simd: Some(levels[level].1), ..Tuning::default() };
-        let tested = running(EngineKind::HashLife, &rule).tuning(tuning);
-        compare([tested, running(EngineKind::Reference, &rule)], corner, side, seed, &steps);
+        let tested = setup(&running(EngineKind::HashLife, &rule)).tuning(tuning);
+        compare(
+            [tested, setup(&running(EngineKind::Reference, &rule))],
+            corner,
+            side,
+            seed,
+            &steps,
+        );
     });
 }
 
@@ -64,11 +70,11 @@ fn it_equals_the_reference_in_any_rule_and_steps() {
 fn it_equals_the_reference_while_it_collects_constantly() {
     let case = (rules(), -80..80_i64, any::<u64>(), 60..130_u128);
     for_all(20, case, |(rule, at, seed, generations)| {
-        let mut judge = scattered(&running(EngineKind::Reference, &rule), (at, -at), 40, seed);
+        let mut judge =
+            scattered(&setup(&running(EngineKind::Reference, &rule)), (at, -at), 40, seed);
         let (start, options) = (judge.to_pattern().unwrap(), running(EngineKind::HashLife, &rule));
         for cap in std::iter::successors(Some(2000), |cap| Some(cap + cap / 5)) {
-            let Ok(mut tested) =
-                Simulation::from_pattern(&start, &options.clone().hashlife_memory(cap))
+            let Ok(mut tested) = setup(&options.clone().hashlife_memory(cap)).start_pattern(&start)
             else {
                 continue;
             };
@@ -94,7 +100,7 @@ fn long_runs_equal_the_cpu_however_they_are_interrupted() {
     for_all(12, (rules, any::<u64>(), memory, asks), |(rule, seed, memory, asks)| {
         let generations = if rule == "B017/S1" { 301 } else { 3001 };
         let mut tested = scattered(
-            &running(EngineKind::HashLife, rule).hashlife_memory(memory),
+            &setup(&running(EngineKind::HashLife, rule).hashlife_memory(memory)),
             (5, -9),
             90,
             seed,
@@ -106,24 +112,24 @@ fn long_runs_equal_the_cpu_however_they_are_interrupted() {
             idle_calls += u32::from(done == 0);
         }
         assert!(idle_calls > 0, "no step was interrupted");
-        let mut judge = scattered(&running(EngineKind::Cpu, rule), (5, -9), 90, seed);
+        let mut judge = scattered(&setup(&running(EngineKind::Cpu, rule)), (5, -9), 90, seed);
         judge.advance(generations).unwrap();
         assert_same_board(&mut tested, &mut judge);
     });
 }
 
-fn switching(rule: &str, seed: u32) -> Options {
-    running(EngineKind::Auto, rule)
+fn switching(rule: &str, seed: u32) -> Setup {
+    setup(&running(EngineKind::Auto, rule))
         .tuning(Tuning { switches_at_random: Some(seed), ..Tuning::default() })
 }
 
 fn changing_engine_at_random_changes_no_cell() {
     let steps = prop::collection::vec(1..150_u128, 3);
     for_all(20, (rules(), corners(), any::<u32>(), steps), |(rule, corner, seed, steps)| {
-        let options = [switching(&rule, seed), running(EngineKind::Cpu, &rule)];
+        let options = [switching(&rule, seed), setup(&running(EngineKind::Cpu, &rule))];
         compare(options, corner, 50, seed.into(), &steps);
     });
-    let mut glider = start(GLIDER, &switching("Life", 1));
+    let mut glider = switching("Life", 1).start_pattern(&GLIDER.parse().unwrap()).unwrap();
     let engines = [(); 3].map(|()| glider.advance(1).map(|()| glider.engine()).unwrap());
     assert_eq!(engines, [EngineKind::Cpu, EngineKind::HashLife, EngineKind::Cpu]);
 }
@@ -163,7 +169,7 @@ fn a_glider_stops_at_the_coordinate_limit_and_a_blinker_at_the_last_generation()
 
 fn what_it_cannot_run_is_refused() {
     for (rule, cause) in [("Bosco", "3x3"), ("B3/S23:T50,50", "plane"), ("B3/S23:T0,50", "plane")] {
-        let refusal = Simulation::empty(&running(EngineKind::HashLife, rule)).unwrap_err();
+        let refusal = setup(&running(EngineKind::HashLife, rule)).start_empty().unwrap_err();
         assert!(refusal.kind() == ErrorKind::BadInput && refusal.to_string().contains(cause));
     }
 }
@@ -187,7 +193,7 @@ fn a_vast_tree_is_saved_reopened_and_cut_to_a_board() {
     let mut again = Simulation::open(&tree, &Options::new()).unwrap();
     assert_eq!(again.to_pattern().unwrap(), gun.to_pattern().unwrap());
     assert_eq!(
-        Simulation::open(&tree, &running(EngineKind::Cpu, "Life")).unwrap_err().kind(),
+        setup(&running(EngineKind::Cpu, "Life")).open(&tree).unwrap_err().kind(),
         ErrorKind::TooLarge
     );
 
@@ -204,7 +210,7 @@ fn a_vast_tree_is_saved_reopened_and_cut_to_a_board() {
 
 fn pictures_are_exact_close_up_and_keep_the_density_far_out() {
     let [mut tree, mut judge] = [EngineKind::HashLife, EngineKind::Cpu]
-        .map(|engine| scattered(&running(engine, "345/2/4"), (1 << 40, -77), 300, 3));
+        .map(|engine| scattered(&setup(&running(engine, "345/2/4")), (1 << 40, -77), 300, 3));
     for block in [1, 3, 64, 100] {
         let viewport =
             Viewport { corner: Point::new((1 << 40) - 11, -50), block, columns: 40, rows: 30 };
@@ -233,7 +239,7 @@ fn pictures_are_exact_close_up_and_keep_the_density_far_out() {
 fn auto_goes_dense_for_chaos_and_back_for_deep_time() {
     let soup = Soup::default().seeded(4).within(Size::new(200, 200).unwrap());
     let [mut auto, mut judge] = [EngineKind::Auto, EngineKind::HashLife]
-        .map(|engine| Simulation::from_soup(&soup, &running(engine, "Life")).unwrap());
+        .map(|engine| setup(&running(engine, "Life")).start_soup(&soup).unwrap());
     assert_eq!(auto.engine(), EngineKind::Cpu);
     [&mut auto, &mut judge].into_iter().for_each(|simulation| simulation.advance(1 << 50).unwrap());
     assert_eq!(auto.engine(), EngineKind::HashLife);

@@ -1,8 +1,8 @@
 //! The dense engines on the plane and on strips, against a finite board that is large enough.
 
 use crate::needs::{ADAPTER, NOTHING};
-use crate::support::{GLIDER, advance_for_ages, assert_same_board, running, scatter, start};
-use cellwright::{EngineKind, Options, Point, Rect, Simulation};
+use crate::support::{GLIDER, advance_for_ages, assert_same_board, running, scatter, setup, start};
+use cellwright::{EngineKind, Options, Point, Rect};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(NOTHING =>
@@ -31,7 +31,7 @@ fn outruns_a_front(engine: EngineKind) {
             [(engine, grid.to_owned()), (EngineKind::Cpu, format!(":{finite}"))].map(
                 |(engine, grid)| {
                     let mut simulation =
-                        Simulation::empty(&running(engine, &format!("{rule}{grid}"))).unwrap();
+                        setup(&running(engine, &format!("{rule}{grid}"))).start_empty().unwrap();
                     scatter(&mut simulation, Rect::new(-4, -4, 8, 8), 0.3, 5);
                     simulation.advance(generations).unwrap();
                     simulation

@@ -2,7 +2,7 @@
 
 use crate::folder::Folder;
 use crate::needs::ADAPTER;
-use crate::support::{GLIDER, board, gpu, start};
+use crate::support::{GLIDER, board, gpu, setup, start};
 use cellwright::internal::{Camera, Renderer};
 use cellwright::{Edges, EngineKind, Framing, Point, Rect, Simulation, Soup, Theme};
 use std::num::NonZero;
@@ -102,7 +102,7 @@ fn denser_soups_are_brighter() {
     let ranges = [0.05, 0.3, 0.9].map(|density| {
         let soup = Soup::with_density(density).unwrap().seeded(1);
         let options = board(EngineKind::Gpu, 6000, 4000, Edges::Dead);
-        let image = Image::of(&mut Simulation::from_soup(&soup, &options).unwrap());
+        let image = Image::of(&mut setup(&options).start_soup(&soup).unwrap());
         let row = (50..250).map(|x| image.brightness(x, 100));
         (row.clone().min().unwrap(), row.max().unwrap())
     });
@@ -112,7 +112,7 @@ fn denser_soups_are_brighter() {
 fn every_engine_and_format_gives_the_same_image() {
     let image = |engine, format| {
         let options = board(engine, 700, 333, Edges::Wrap);
-        let mut simulation = Simulation::from_soup(&Soup::default().seeded(2), &options).unwrap();
+        let mut simulation = setup(&options).start_soup(&Soup::default().seeded(2)).unwrap();
         simulation.advance(8).unwrap();
         Image::fitted(&mut simulation, format)
     };
@@ -128,7 +128,7 @@ fn each_state_has_a_colour_of_its_own() {
     for rule in ["LifeHistory", "WireWorld", "345/2/9"] {
         let options = board(EngineKind::Gpu, 13, 9, Edges::Dead)
             .rule(rule.parse::<cellwright::Rule>().unwrap());
-        let mut simulation = Simulation::empty(&options).unwrap();
+        let mut simulation = setup(&options).start_empty().unwrap();
         let cell_in = |state: u16| Point::new(i64::from(state) - 5, 0);
         let states = 0..simulation.rule().states();
         states
@@ -181,7 +181,7 @@ fn a_saved_picture_has_the_colours_of_the_window() {
     ] {
         let options = board(EngineKind::Gpu, 600, 600, Edges::Wrap)
             .rule(rule.parse::<cellwright::Rule>().unwrap());
-        let mut simulation = Simulation::from_soup(&Soup::default().seeded(1), &options).unwrap();
+        let mut simulation = setup(&options).start_soup(&Soup::default().seeded(1)).unwrap();
         simulation.advance(10).unwrap();
         let (region, block) =
             (Rect::new(-side / 2, -side / 2, side as u64, side as u64), side as u64 / 128);

@@ -2,7 +2,7 @@
 //! The judge is the sparse engine, which is quick on these nearly empty boards.
 
 use crate::needs::{ADAPTER, NOTHING};
-use crate::support::{advance_for_ages, assert_same_board, board, for_all, start};
+use crate::support::{advance_for_ages, assert_same_board, board, for_all, setup, start};
 use cellwright::internal::Tuning;
 use cellwright::{Edges, EngineKind, Pattern, Point, Simulation};
 use proptest::prelude::*;
@@ -75,10 +75,10 @@ impl Subject {
         };
         [self.engine, EngineKind::Sparse].map(|engine| {
             let options = board(engine, scene.size[0], scene.size[1], scene.edges);
-            Simulation::empty(
-                &options.rule(rule.parse::<cellwright::Rule>().unwrap()).tuning(tuning),
-            )
-            .unwrap()
+            setup(&options.rule(rule.parse::<cellwright::Rule>().unwrap()))
+                .tuning(tuning)
+                .start_empty()
+                .unwrap()
         })
     }
 }

@@ -2,9 +2,9 @@
 
 use crate::folder::{Folder, finish};
 use crate::needs::{ADAPTER, NOTHING, Need};
-use crate::support::{R_PENTOMINO, assert_same_board, board, counts, scatter};
+use crate::support::{R_PENTOMINO, assert_same_board, board, counts, scatter, setup};
 use cellwright::internal::{Camera, Gpu, Renderer, choose_adapter, new_instance};
-use cellwright::{Edges, EngineKind, ErrorKind, Options, Pattern, Rect, Simulation, Soup};
+use cellwright::{Edges, EngineKind, ErrorKind, Pattern, Rect, Soup};
 use std::sync::Arc;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -34,7 +34,7 @@ fn assert_right(gpu: &Arc<Gpu>, rule: &str, width: u64, height: u64) {
         let options = board(engine, width, height, Edges::Wrap)
             .rule(rule.parse::<cellwright::Rule>().unwrap());
         let soup = Soup::default().seeded(1);
-        let mut simulation = Simulation::from_soup(&soup, &options.gpu(Arc::clone(gpu))).unwrap();
+        let mut simulation = setup(&options).gpu(Arc::clone(gpu)).start_soup(&soup).unwrap();
         scatter(&mut simulation, Rect::new(-9, -9, 20, 20), 0.5, 1);
         simulation.advance(11).unwrap();
         simulation
@@ -66,9 +66,8 @@ fn the_default_limits_of_webgpu_are_enough() {
 fn a_board_beyond_the_gpu_is_refused_and_the_gpu_still_works() {
     let gpu = modest_gpu();
     for side in [1 << 20, 1 << 24] {
-        let options: Options =
-            board(EngineKind::Gpu, side, side, Edges::Dead).gpu(Arc::clone(&gpu));
-        assert_eq!(Simulation::empty(&options).unwrap_err().kind(), ErrorKind::TooLarge);
+        let setup = setup(&board(EngineKind::Gpu, side, side, Edges::Dead)).gpu(Arc::clone(&gpu));
+        assert_eq!(setup.start_empty().unwrap_err().kind(), ErrorKind::TooLarge);
     }
     assert_right(&gpu, "Life", 200, 100);
 }

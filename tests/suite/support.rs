@@ -1,6 +1,6 @@
 //! Helpers that several modules of tests share.
 
-use cellwright::internal::{Gpu, Viewport, choose_adapter, new_instance};
+use cellwright::internal::{Gpu, Setup, Viewport, choose_adapter, new_instance};
 use cellwright::{Edges, EngineKind, Options, Pattern, Point, Rect, Rule, Simulation, Size};
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -31,13 +31,17 @@ pub fn own_gpu() -> Arc<Gpu> {
 }
 
 pub fn board(engine: EngineKind, width: u64, height: u64, edges: Edges) -> Options {
-    let options =
-        Options::new().engine(engine).size(Size::new(width, height).unwrap()).edges(edges);
-    if engine == EngineKind::Gpu { options.gpu(gpu()) } else { options }
+    Options::new().engine(engine).size(Size::new(width, height).unwrap()).edges(edges)
+}
+
+/// Options on their way to a simulation. If they force the `gpu` engine, it gets the shared device.
+pub fn setup(options: &Options) -> Setup {
+    let setup = Setup::new(options.clone());
+    if setup.forces_the_gpu() { setup.gpu(gpu()) } else { setup }
 }
 
 pub fn start(pattern: &str, options: &Options) -> Simulation {
-    Simulation::from_pattern(&pattern.parse().unwrap(), options).unwrap()
+    setup(options).start_pattern(&pattern.parse().unwrap()).unwrap()
 }
 
 #[track_caller]
@@ -69,8 +73,7 @@ pub fn counts(simulation: &mut Simulation, viewport: Viewport) -> Vec<u32> {
 
 /// Options for whatever grid the rule's suffix names.
 pub fn running(engine: EngineKind, rule: &str) -> Options {
-    let options = Options::new().engine(engine).rule(rule.parse::<Rule>().unwrap());
-    if engine == EngineKind::Gpu { options.gpu(gpu()) } else { options }
+    Options::new().engine(engine).rule(rule.parse::<Rule>().unwrap())
 }
 
 /// Gives random live states to some of the cells of `region`, and state 1 to most of those.

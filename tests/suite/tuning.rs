@@ -2,9 +2,9 @@
 
 use crate::folder::{Folder, finish};
 use crate::needs::{ADAPTER, Need};
-use crate::support::{assert_same_board, board, eventually, own_gpu};
+use crate::support::{assert_same_board, board, eventually, own_gpu, setup};
 use cellwright::internal::{Design, Fault, Tune, Tuning};
-use cellwright::{Edges, EngineKind, Rule, Simulation, Soup};
+use cellwright::{Edges, EngineKind, Rule, Soup};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -29,7 +29,7 @@ fn trials_during_a_run_leave_the_cells_alone() {
     let tuning = Tuning { kernel: Some(Design::guess(&gpu)), depth: Some(4), ..Tuning::default() };
     let [mut tested, mut judge] = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| {
         let options = board(engine, 700, 100, Edges::Wrap).rule("B2/S".parse::<Rule>().unwrap());
-        Simulation::from_soup(&Soup::default().seeded(1), &options.tuning(tuning)).unwrap()
+        setup(&options).tuning(tuning).start_soup(&Soup::default().seeded(1)).unwrap()
     });
     let guess = tested.tuning().strip_rows;
     let started = std::time::Instant::now();
@@ -52,8 +52,8 @@ fn a_kernel_that_fails_its_self_check_is_never_chosen() {
     let tuning =
         Tuning { tune: Tune::AtOnce, depth: Some(2), strip_rows: Some(16), ..Tuning::default() };
     let [mut tested, mut judge] = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| {
-        let options = board(engine, 4096, 256, Edges::Wrap).tuning(tuning).gpu(gpu.clone());
-        let mut simulation = Simulation::from_soup(&Soup::default().seeded(1), &options).unwrap();
+        let setup = setup(&board(engine, 4096, 256, Edges::Wrap)).tuning(tuning).gpu(gpu.clone());
+        let mut simulation = setup.start_soup(&Soup::default().seeded(1)).unwrap();
         simulation.advance(30).unwrap();
         simulation
     });

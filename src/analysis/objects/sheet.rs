@@ -5,9 +5,9 @@
 //! that crosses a joined edge is unfolded, and so has positions beyond the board.
 
 use super::Cell;
-use crate::error::{Error, Result};
-use crate::memory::Growth;
+use crate::error::{Cause, Error, Result};
 use crate::pattern::tile::{BLANK, Plane, SIDE, Tile, align, bits_between, set_bits};
+use crate::runtime::memory::Growth;
 use crate::simulation::{Monitor, Simulation};
 use crate::space::{Field, Point, Rect};
 use rustc_hash::FxHashMap;
@@ -65,9 +65,10 @@ impl Sheet {
             && let population = simulation.population()?
             && population > MOST_CELLS_ON_AN_INFINITE_GRID
         {
-            return Err(Error::too_large(format_args!(
-                "it has grown to {population} cells, and a census takes up to 2^32; lower -g"
-            )));
+            return Err(Error::new(
+                Cause::GrownTooLarge,
+                format_args!("it has grown to {population} cells, and a census takes up to 2^32"),
+            ));
         }
         let mut sheet = Self {
             leaves: FxHashMap::default(),

@@ -60,7 +60,6 @@ impl Simulation {
 }
 
 #[derive(Clone, Copy)]
-#[doc(hidden)]
 pub enum Verdict {
     Running,
     Stable(Stability),
@@ -68,7 +67,6 @@ pub enum Verdict {
 }
 
 /// A [`Simulation::run_until_stable`] that its caller drives.
-#[doc(hidden)]
 pub struct Watch {
     search: Search,
     /// Annotations never settle behind a spaceship, so the search runs on a second board without them.

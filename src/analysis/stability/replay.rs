@@ -1,6 +1,6 @@
 //! Going back to the generation at which a board settled.
 
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::simulation::Simulation;
 use std::time::{Duration, Instant};
@@ -43,7 +43,7 @@ impl Copies {
             self.copies.remove(1);
         }
         match self.add(simulation) {
-            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(()),
+            Err(error) if error.caused_by().is_lack_of_memory() => Ok(()),
             added => added,
         }
     }

@@ -13,7 +13,6 @@ use std::path::Path;
 const HEADER: &str = "rule,soup,density,seed,limit,until_stable,generation,population,\
     final_density,stable_at,period,digest\n";
 
-#[doc(hidden)]
 pub struct Ledger<'a> {
     plan: &'a Plan<'a>,
     /// Boxed, since a tree that is filled in order leaves half of each node empty.

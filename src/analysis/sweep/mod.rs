@@ -8,7 +8,8 @@ use super::batch::{Shard, run_batch};
 use crate::error::{Error, Result};
 use crate::pattern::soup::Soup;
 use crate::rule::Rule;
-use crate::simulation::{Options, Simulation};
+use crate::runtime::Context;
+use crate::simulation::{Options, Setup, Simulation};
 use crate::space::Size;
 use std::ops::Range;
 use std::path::Path;
@@ -143,12 +144,11 @@ impl Sweep {
     fn run_with(&self, path: Option<&Path>) -> Result<Vec<Trial>> {
         let plan = self.plan()?;
         let mut ledger = Ledger::open(&plan, path)?;
-        plan.run(&ledger.missing(), |trial| ledger.add(trial))?;
+        plan.run(Context::default(), &ledger.missing(), |trial| ledger.add(trial))?;
         ledger.finish()
     }
 
-    #[doc(hidden)]
-    pub fn plan(&self) -> Result<Plan<'_>> {
+    pub(crate) fn plan(&self) -> Result<Plan<'_>> {
         if self.seeds.end > SEED_LIMIT {
             return Err(Error::bad_input(
                 "a sweep's seeds must be below 10^15, or a spreadsheet would round them",
@@ -173,7 +173,7 @@ impl Sweep {
             }
         }
         if (plan.boards.len() * plan.soups.len()) as u128 * u128::from(plan.seeds()) > MOST_TRIALS {
-            return Err(Error::too_large("a sweep may have at most 2^26 trials"));
+            return Err(Error::past_a_limit("a sweep may have at most 2^26 trials"));
         }
         Ok(plan)
     }
@@ -213,9 +213,14 @@ impl Plan<'_> {
     }
 
     /// Hands over the trials with these numbers as they end.
-    pub fn run(&self, numbers: &[u64], sink: impl FnMut(Trial) -> Result<()>) -> Result<()> {
+    pub fn run(
+        &self,
+        context: Context,
+        numbers: &[u64],
+        sink: impl FnMut(Trial) -> Result<()>,
+    ) -> Result<()> {
         let Sweep { options, generations, .. } = self.sweep;
-        let new_worker = |options: Options| {
+        let new_worker = |setup: Setup| {
             let mut kept: Option<Simulation> = None;
             move |&number: &u64| {
                 let (kind, seed) = ((number / self.seeds()) as usize, number % self.seeds());
@@ -223,15 +228,21 @@ impl Plan<'_> {
                 let soup = self.soups[kind % self.soups.len()].clone();
                 let soup = soup.seeded(self.sweep.seeds.start + seed);
                 kept.take_if(|kept| *kept.rule() != board.rule);
-                let options = options.clone().rule(board.rule.clone());
-                self.try_soup(Simulation::reused(&mut kept, &soup, &options)?, board, &soup)
+                let setup = setup.clone().rule(board.rule.clone());
+                self.try_soup(Simulation::reused(&mut kept, &soup, &setup)?, board, &soup)
             }
         };
         let cells = self.boards.iter().map(|board| board.area).max().unwrap_or(0);
         // An engine serves many trials, which together may repay a GPU.
         let planned = generations.saturating_mul((numbers.len() / self.boards.len()) as u128);
         let options = options.clone().planned_generations(planned.max(*generations));
-        run_batch(&options, cells, numbers.iter(), new_worker, sink)
+        run_batch(
+            &Setup { context, ..Setup::new(options) },
+            cells,
+            numbers.iter(),
+            new_worker,
+            sink,
+        )
     }
 
     fn try_soup(&self, simulation: &mut Simulation, board: &Board, soup: &Soup) -> Result<Trial> {

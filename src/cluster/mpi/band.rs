@@ -5,19 +5,20 @@
 
 use super::link::Link;
 use super::packing::pack;
+use super::rows::{read_rows, write_rows};
 use super::split::Split;
-use crate::engine::Engine;
 use crate::engine::gpu::layout::TEXEL_CELLS;
+use crate::engine::{Engine, advance_fully};
 use crate::error::Result;
 use crate::pattern::bitmap::Bitmap;
 use crate::rule::Rule;
-use crate::simulation::Options;
+use crate::simulation::Setup;
 use crate::simulation::choice::start_finite_engine;
 use crate::space::Rect;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// 4 MiB for each plane.
-const CELLS_PER_PARCEL: u64 = 1 << 25;
+const CELLS_PER_CHUNK: u64 = 1 << 25;
 
 pub struct Band {
     pub rect: Rect,
@@ -30,9 +31,9 @@ pub struct Band {
 }
 
 impl Band {
-    pub fn new(link: &Link, rule: &Rule, options: &Options) -> Result<Self> {
+    pub fn new(link: &Link, rule: &Rule, setup: &Setup) -> Result<Self> {
         let split = Split::new(rule, link.ranks)?;
-        let engine = start_finite_engine(rule, split.field(link.rank), options)?;
+        let engine = start_finite_engine(rule, split.field(link.rank), setup)?;
         let (rect, planes) = (split.band(link.rank), rule.transition().planes());
         let buffers = [(); 2].map(|()| Bitmap::new(Rect { height: 0, ..rect }, planes));
         Ok(Self { rect, engine, link: link.clone(), split, buffers, halos_are_empty: true })
@@ -54,11 +55,11 @@ impl Band {
             let field = self.split.field(self.link.rank).rect;
             for rows in [field.y..self.rect.y, self.rect.bottom()..field.bottom()] {
                 let halo = Rect::spanning(field.x, rows.start, field.right(), rows.end);
-                for rows in parcels(halo) {
+                for rows in chunks(halo) {
                     let blank = &mut self.buffers[0];
                     blank.reuse_for(in_texels(rows));
                     blank.words_mut().fill(0);
-                    self.engine.write_rows(rows, blank)?;
+                    write_rows(self.engine.as_mut(), rows, blank)?;
                 }
             }
             self.halos_are_empty = true;
@@ -90,12 +91,7 @@ impl Band {
         upwards.and(downwards)?;
         log::debug!("rank {}: exchanged {rows} rows in {:?}", self.link.rank, started.elapsed());
 
-        let (engine, mut done) = (self.with_halos(), 0);
-        while done < generations {
-            let deadline = Instant::now() + Duration::from_secs(3600);
-            done += engine.advance(from + done, generations - done, deadline)?;
-        }
-        Ok(())
+        advance_fully(self.with_halos(), from, generations)
     }
 
     /// Sends the rows of `edge`, and puts as many from another rank into the halo that begins at `y`.
@@ -107,17 +103,17 @@ impl Band {
         y: i64,
     ) -> Result<()> {
         let mut outcome = Ok(());
-        for (own, halo) in parcels(edge).zip(parcels(Rect { y, ..edge })) {
+        for (own, halo) in chunks(edge).zip(chunks(Rect { y, ..edge })) {
             let [sent, received] = &mut self.buffers;
             sent.reuse_for(in_texels(own));
             received.reuse_for(in_texels(halo));
             // A rank that has failed still takes part, or its neighbours would wait for ever.
             if to.is_some() {
-                outcome = outcome.and_then(|()| self.engine.read_rows(own, sent));
+                outcome = outcome.and_then(|()| read_rows(self.engine.as_mut(), own, sent));
             }
             self.link.swap(sent.words_mut(), to, received.words_mut(), from);
             if from.is_some() {
-                outcome = outcome.and_then(|()| self.engine.write_rows(halo, received));
+                outcome = outcome.and_then(|()| write_rows(self.engine.as_mut(), halo, received));
             }
         }
         outcome
@@ -128,8 +124,8 @@ fn in_texels(rows: Rect) -> Rect {
     Rect { width: rows.width.next_multiple_of(TEXEL_CELLS.into()), ..rows }
 }
 
-fn parcels(rect: Rect) -> impl Iterator<Item = Rect> {
-    let rows = (CELLS_PER_PARCEL / rect.width).max(1);
-    let parcel = move |y: i64| Rect { y, height: rows.min(rect.bottom().abs_diff(y)), ..rect };
-    (rect.y..rect.bottom()).step_by(rows as usize).map(parcel)
+fn chunks(rect: Rect) -> impl Iterator<Item = Rect> {
+    let rows = (CELLS_PER_CHUNK / rect.width).max(1);
+    let chunk = move |y: i64| Rect { y, height: rows.min(rect.bottom().abs_diff(y)), ..rect };
+    (rect.y..rect.bottom()).step_by(rows as usize).map(chunk)
 }

@@ -5,15 +5,17 @@ use super::link::{Link, encode};
 use super::order::{Order, Start};
 use super::packing::{pack, unpack};
 use super::split::Split;
-use crate::device::Adapter;
 use crate::engine::picture::{Picture, Tally, Viewport};
-use crate::engine::{Engine, EngineKind, MAX_DEPTH};
+use crate::engine::{
+    CellSource, Cells, Edit, Engine, EngineKind, Info, MAX_DEPTH, Queries, Stepping,
+};
 use crate::error::{Error, Result};
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::{Digest, Summary};
-use crate::pattern::tile::{BandSink, SIDE, Tile};
+use crate::pattern::tile::{BandSink, SIDE};
+use crate::pattern::tree::{Root, Store};
 use crate::rule::Rule;
-use crate::simulation::Options;
+use crate::simulation::Setup;
 use crate::simulation::choice::EngineMaker;
 use crate::space::Rect;
 use serde::de::DeserializeOwned;
@@ -29,7 +31,8 @@ const LONG_ROUND: Duration = Duration::from_millis(100);
 pub struct Splitter(pub Link);
 
 impl EngineMaker for Splitter {
-    fn make(&self, rule: &Rule, options: &Options) -> Result<Box<dyn Engine>> {
+    fn make(&self, rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
+        let options = &setup.options;
         let (link, engine) = (self.0.clone(), options.engine);
         if !matches!(engine, EngineKind::Auto | EngineKind::Cpu | EngineKind::Gpu) {
             return Err(Error::bad_input(format_args!(
@@ -41,7 +44,7 @@ impl EngineMaker for Splitter {
             Start { rule: rule.to_string(), planned_generations: options.planned_generations };
         let mut own = None;
         let start_own =
-            || Band::new(&link, rule, options).map(|band| own = Some(band)).map(|()| encode(&()));
+            || Band::new(&link, rule, setup).map(|band| own = Some(band)).map(|()| encode(&()));
         link.ask(0..link.ranks, &start, start_own).into_iter().collect::<Result<()>>()?;
         let own = own.expect("the leader is among the ranks");
         Ok(Box::new(SplitBoard { link, split, own, round: MAX_DEPTH.into(), failure: None }))
@@ -78,14 +81,16 @@ impl SplitBoard {
 }
 
 impl Engine for SplitBoard {
-    fn kind(&self) -> EngineKind {
-        self.own.engine().kind()
+    fn info(&self) -> Info<'_> {
+        self.own.engine().info()
     }
 
-    fn adapter(&self) -> Option<&Adapter> {
-        self.own.engine().adapter()
+    fn queries(&mut self) -> &mut dyn Queries {
+        self
     }
+}
 
+impl Stepping for SplitBoard {
     fn advance(&mut self, from: u128, generations: u128, _: Instant) -> Result<u128> {
         let (started, round) =
             (Instant::now(), self.round.min(self.split.generations_per_exchange()));
@@ -98,23 +103,31 @@ impl Engine for SplitBoard {
         Ok(generations)
     }
 
+    fn has_settled(&self) -> bool {
+        false
+    }
+
     fn prepare(&mut self, generations: u128) -> Result<()> {
         self.tell(Order::Prepare(generations))
     }
+}
 
+impl Cells for SplitBoard {
     fn clear(&mut self) -> Result<()> {
         self.tell(Order::Clear)
     }
 
-    fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
-        self.tell(Order::Sow(*soup))
+    fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
+        self.tell(Order::FillSoup(*soup))
     }
 
-    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        let (Some(first), mut tiles) = (band.first(), Vec::new()) else { return Ok(()) };
-        pack(band, &mut tiles);
-        self.ask_some::<()>(self.split.owners(first.rect()), Order::Paint { tiles, alive })
-            .map(drop)
+    fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
+        cells.for_each_band(|band| {
+            let (Some(first), mut tiles) = (band.first(), Vec::new()) else { return Ok(()) };
+            pack(band, &mut tiles);
+            let owners = self.split.owners(first.rect());
+            self.ask_some::<()>(owners, Order::Edit { edit, tiles }).map(drop)
+        })
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
@@ -132,15 +145,9 @@ impl Engine for SplitBoard {
         }
         Ok(())
     }
+}
 
-    fn population(&mut self) -> Result<u128> {
-        Ok(self.ask::<u128>(Order::Population)?.into_iter().sum())
-    }
-
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self.ask::<Option<Rect>>(Order::Bounds)?.into_iter().flatten().reduce(Rect::union))
-    }
-
+impl Queries for SplitBoard {
     fn summary(&mut self) -> Result<Summary> {
         let mut whole = Summary::default();
         for (population, bounds, digest) in self.ask(Order::Summary)? {
@@ -154,6 +161,18 @@ impl Engine for SplitBoard {
         Ok(whole)
     }
 
+    fn population(&mut self) -> Result<u128> {
+        Ok(self.ask::<u128>(Order::Population)?.into_iter().sum())
+    }
+
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.ask::<Option<Rect>>(Order::Bounds)?.into_iter().flatten().reduce(Rect::union))
+    }
+
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(self.summary()?.digest.bits())
+    }
+
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let (mut tally, owners) = (Tally::new(viewport), self.split.owners(viewport.rect()));
         for (first_row, blocks) in
@@ -162,5 +181,9 @@ impl Engine for SplitBoard {
             tally.add_blocks(first_row, &blocks);
         }
         Ok(tally.finish())
+    }
+
+    fn quadtree(&self) -> Option<(&Store, Root)> {
+        None
     }
 }

@@ -1,6 +1,6 @@
 //! Messages between ranks. MPI is called only from the main thread, and ends the job if it fails.
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Cause, Error, Result};
 use mpi::request::WaitGuard;
 use mpi::topology::{Process, SimpleCommunicator};
 use mpi::traits::{Communicator, Destination, Source};
@@ -25,21 +25,13 @@ pub struct Link {
     pub interrupt: Arc<AtomicBool>,
 }
 
-/// An error on its way to the leader: the place of its kind in `KINDS`, and its message.
+/// An error on its way to the leader: its cause and its message.
 #[derive(serde::Serialize, serde::Deserialize)]
-pub struct Failure(usize, String);
-
-const KINDS: [ErrorKind; 5] = [
-    ErrorKind::Device,
-    ErrorKind::BadInput,
-    ErrorKind::TooLarge,
-    ErrorKind::Output,
-    ErrorKind::Cancelled,
-];
+pub struct Failure(Cause, String);
 
 impl Failure {
     pub fn into_error(self) -> Error {
-        Error::new(KINDS[self.0], self.1)
+        Error::new(self.0, self.1)
     }
 }
 
@@ -79,9 +71,8 @@ impl Link {
 
     /// Says on which rank an error has happened, unless that is the leader.
     pub fn failure(&self, error: Error) -> Failure {
-        let kind = KINDS.iter().position(|&kind| kind == error.kind()).unwrap_or(0);
         let place = (self.rank != LEADER).then(|| format!("rank {}: ", self.rank));
-        Failure(kind, format!("{}{error}", place.unwrap_or_default()))
+        Failure(error.caused_by(), format!("{}{error}", place.unwrap_or_default()))
     }
 
     /// Gives an order that the leader also obeys if it is among `ranks`, and takes every answer.

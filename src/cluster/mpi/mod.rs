@@ -9,12 +9,14 @@ mod board;
 mod link;
 mod order;
 mod packing;
+mod rows;
 mod sharing;
 mod split;
 
-use crate::engine::cpu::thread_limit;
 use crate::error::{Error, Result};
-use crate::simulation::Options;
+use crate::runtime::Context;
+use crate::runtime::threads::thread_limit;
+use crate::simulation::{Options, Setup};
 use board::Splitter;
 use link::{LEADER, Link};
 use mpi::Threading;
@@ -25,7 +27,6 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-#[doc(hidden)]
 pub struct Cluster {
     link: Link,
     universe: Universe,
@@ -56,7 +57,7 @@ impl Cluster {
 
         let node = mpi::environment::processor_name().unwrap_or_default();
         let on_the_node = ranks_with_the_same(&universe, &node);
-        crate::memory::SHARERS.store(on_the_node.len() as u64, Ordering::Relaxed);
+        crate::runtime::memory::SHARERS.store(on_the_node.len() as u64, Ordering::Relaxed);
         let on_these_cores = ranks_with_the_same(&universe, (&node, allowed_cores())).len();
         Ok(Self {
             place_on_the_node: on_the_node.partition_point(|&rank| rank < link.rank),
@@ -70,23 +71,21 @@ impl Cluster {
         self.link.rank == LEADER
     }
 
-    /// Gives this rank its own GPU, and its part of the cores that it shares.
-    fn seated(&self, mut options: Options) -> Options {
-        options.gpu_number = self.place_on_the_node;
-        options.threads = options.threads.or(self.threads);
-        options
+    /// Gives this rank its own GPU, and its part of the cores that it shares with other ranks.
+    fn for_this_rank(&self, options: Options) -> Setup {
+        let context = Context::default().for_process(self.place_on_the_node, self.threads);
+        Setup { context, ..Setup::new(options) }
     }
 
-    /// On the leader: options for a board of which each rank holds a band.
-    pub fn splitting(&self, options: Options) -> Options {
-        let mut options = self.seated(options);
-        options.engine_maker = Some(Arc::new(Splitter(self.link.clone())));
-        options
+    /// The leader calls this to get a board of which each rank holds a band.
+    pub fn splitting(&self, options: Options) -> Setup {
+        let engine_maker = Some(Arc::new(Splitter(self.link.clone())) as _);
+        Setup { engine_maker, ..self.for_this_rank(options) }
     }
 
-    /// On the others: serves that board until the leader has ended.
+    /// The other ranks call this to serve that board, until the leader has ended.
     pub fn hold_a_band(&self, options: Options) {
-        order::serve(&self.link, &self.seated(options));
+        order::serve(&self.link, &self.for_this_rank(options));
     }
 }
 

@@ -4,10 +4,11 @@ use super::band::Band;
 use super::link::{Link, encode};
 use super::packing::unpack;
 use crate::engine::picture::Viewport;
+use crate::engine::{CellSource, Edit};
 use crate::error::Result;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
-use crate::simulation::Options;
+use crate::simulation::Setup;
 use crate::space::{Point, Rect};
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -20,8 +21,8 @@ pub struct Start {
 pub enum Order {
     Prepare(u128),
     Clear,
-    Sow(PlacedSoup),
-    Paint { tiles: Vec<u8>, alive: bool },
+    FillSoup(PlacedSoup),
+    Edit { edit: Edit, tiles: Vec<u8> },
     Advance { from: u128, generations: u128 },
     Read(Rect),
     Population,
@@ -31,10 +32,10 @@ pub enum Order {
 }
 
 /// Makes a band and obeys orders about it, until the leader has ended.
-pub fn serve(link: &Link, options: &Options) {
+pub fn serve(link: &Link, setup: &Setup) {
     let Some(Start { rule, planned_generations }) = link.next_order() else { return };
-    let options = options.clone().planned_generations(planned_generations);
-    let mut band = rule.parse().and_then(|rule| Band::new(link, &rule, &options));
+    let setup = setup.clone().with(|options| options.planned_generations(planned_generations));
+    let mut band = rule.parse().and_then(|rule| Band::new(link, &rule, &setup));
     link.reply(band.as_ref().map(|_| encode(&())).map_err(Clone::clone));
     while let Some(order) = link.next_order::<Order>() {
         link.reply(band.as_mut().map_err(|error| error.clone()).and_then(|band| order.obey(band)));
@@ -47,21 +48,22 @@ impl Order {
         Ok(match *self {
             Self::Prepare(generations) => encode(&band.with_halos().prepare(generations)?),
             Self::Clear => encode(&band.with_halos().clear()?),
-            Self::Sow(soup) => encode(&band.with_halos().sow(&soup)?),
-            Self::Paint { ref tiles, alive } => {
+            Self::FillSoup(soup) => encode(&band.with_halos().fill_soup(&soup)?),
+            Self::Edit { edit, ref tiles } => {
                 let mut tiles: Vec<_> = unpack(tiles).collect();
                 tiles.iter_mut().for_each(|tile| tile.clip(own));
                 tiles.retain(|tile| !tile.is_empty());
-                encode(&band.with_halos().paint(&tiles, alive)?)
+                encode(&band.with_halos().edit(edit, CellSource::Band(&tiles))?)
             }
             Self::Advance { from, generations } => encode(&band.advance(from, generations)?),
             Self::Read(region) => {
                 encode(&region.intersection(own).map_or(Ok(Vec::new()), |part| band.read(part))?)
             }
-            Self::Population => encode(&band.without_halos()?.population()?),
-            Self::Bounds => encode(&band.without_halos()?.bounds()?),
+            Self::Population => encode(&band.without_halos()?.queries().population()?),
+            Self::Bounds => encode(&band.without_halos()?.queries().bounds()?),
             Self::Summary => {
-                let Summary { population, bounds, digest, .. } = band.without_halos()?.summary()?;
+                let Summary { population, bounds, digest, .. } =
+                    band.without_halos()?.queries().summary()?;
                 encode(&(population, bounds, digest.0))
             }
             Self::Picture(whole) => {
@@ -71,7 +73,10 @@ impl Order {
                 let corner =
                     Point::new(whole.corner.x, whole.corner.y + (first * whole.block) as i64);
                 let part = Viewport { corner, rows: (end - first) as u32, ..whole };
-                encode(&(first as u32, band.without_halos()?.picture(part)?.into_blocks()?))
+                encode(&(
+                    first as u32,
+                    band.without_halos()?.queries().picture(part)?.into_blocks()?,
+                ))
             }
         })
     }

@@ -67,10 +67,11 @@ impl Cluster {
         let stops = Arc::clone(&stop);
         let is_cancelled = move || stops.load(Ordering::Relaxed);
         let (rank, ranks) = (self.link.rank, self.link.ranks);
-        let options = work.options().map(|options| self.seated(options).cancel_when(is_cancelled));
+        let setup =
+            work.options().map(|options| self.for_this_rank(options.cancel_when(is_cancelled)));
         std::thread::scope(|scope| {
             let mut worker = Some(scope.spawn(|| {
-                work.run(brief, Share { options: options?, rank, ranks }, |more| {
+                work.run(brief, Share { setup: setup?, rank, ranks }, |more| {
                     W::merge(&mut results(), more);
                     Ok(())
                 })

@@ -1,7 +1,7 @@
 //! How a board is cut into bands of rows, one for each rank.
 
 use crate::engine::MAX_DEPTH;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::rule::Rule;
 use crate::space::{Field, Join, Rect};
 use std::ops::Range;
@@ -28,7 +28,10 @@ impl Split {
             Err(Error::bad_input(format_args!("{what} cannot be split over {ranks} ranks; {cure}")))
         };
         let grid = rule.grid();
-        let Some(size) = grid.size() else { return refuse("an infinite grid", "add --size") };
+        let Some(size) = grid.size() else {
+            let message = format_args!("an infinite grid cannot be split over {ranks} ranks");
+            return Err(Error::new(Cause::InfiniteGrid, message));
+        };
         if grid.join().is_skew() {
             let edges = if let Join::Torus { .. } = grid.join() {
                 "shifted".into()

@@ -1,22 +1,19 @@
 //! The plane under `auto`: a dense engine while the pattern is chaotic, and HashLife while it is
-//! regular or scattered. `referee.rs` says when to change, and this moves the cells.
+//! regular or scattered. `policy.rs` says when to change, and this moves the cells.
 
-mod referee;
+mod policy;
 
 use super::growing::Growing;
 use super::hashlife::HashLife;
-use super::picture::{Picture, Viewport};
-use super::{Engine, EngineKind, Tuning, keep_progress};
-use crate::device::Adapter;
-use crate::error::{Error, ErrorKind, Result};
+use super::{CellSource, Cells, Edit, Engine, Info, Queries, Stepping, Tuning, keep_progress};
+use crate::error::{Cause, Error, Result};
 use crate::pattern::hash::{GOLDEN, mix};
 use crate::pattern::soup::PlacedSoup;
-use crate::pattern::summary::Summary;
-use crate::pattern::tile::{BandSink, Tile};
+use crate::pattern::tile::BandSink;
 use crate::pattern::tiles::Tiles;
 use crate::pattern::tree::Tree;
 use crate::space::Rect;
-use referee::{Extent, Referee};
+use policy::{Extent, SwitchPolicy};
 use std::time::{Duration, Instant};
 
 /// So many cells, in tiles that are at least an eighth full, are most often a soup.
@@ -29,18 +26,15 @@ pub struct Adaptive {
     trial_generation: u128,
     dense: Growing,
     is_dense: bool,
-    /// Cells that have been painted. Which engine suits them is known once all are here.
-    waiting: Tiles,
-    referee: Referee,
-    /// Takes the referee's place in tests.
+    policy: SwitchPolicy,
+    /// Takes the switch policy's place in tests.
     dice: Option<u32>,
 }
 
 impl Adaptive {
     pub fn new(tree: HashLife, dense: Growing, tuning: Tuning) -> Self {
-        let (waiting, referee, dice) =
-            (Tiles::default(), Referee::new(), tuning.switches_at_random);
-        Self { tree, trial_generation: 0, dense, is_dense: false, waiting, referee, dice }
+        let (policy, dice) = (SwitchPolicy::new(), tuning.switches_at_random);
+        Self { tree, trial_generation: 0, dense, is_dense: false, policy, dice }
     }
 
     fn running(&self) -> &dyn Engine {
@@ -51,20 +45,15 @@ impl Adaptive {
         if self.is_dense { &mut self.dense } else { &mut self.tree }
     }
 
-    fn settled(&mut self) -> Result<&mut dyn Engine> {
-        self.flush()?;
-        Ok(self.running_mut())
-    }
-
     fn extent(&mut self) -> Result<Option<Extent>> {
         if !self.is_dense {
             return Ok(self
                 .tree
-                .measure()?
+                .measure()
                 .map(|(measure, bounds)| Extent { bounds, tiles: measure.tiles }));
         }
-        let population = self.dense.population()?;
-        Ok(self.dense.bounds()?.map(|bounds| Extent::guess(bounds, population)))
+        let population = self.dense.queries().population()?;
+        Ok(self.dense.queries().bounds()?.map(|bounds| Extent::guess(bounds, population)))
     }
 
     /// Gives the other engine the same cells.
@@ -74,15 +63,16 @@ impl Adaptive {
             false => [&mut self.tree, &mut self.dense],
         };
         to.clear()?;
-        let copied = from.read(Rect::EVERYTHING, &mut |band| to.paint(band, true));
-        copied.and_then(|()| to.flush()).or_else(|error| to.clear().and(Err(error)))
+        let copied =
+            to.edit(Edit::Draw, CellSource::stream(|sink| from.read(Rect::EVERYTHING, sink)));
+        copied.or_else(|error| to.clear().and(Err(error)))
     }
 
     /// If it fails, the same engine goes on.
     fn switch(&mut self) -> Result<()> {
         self.copy_across()?;
         self.is_dense = !self.is_dense;
-        log::info!("going on with the {} engine", self.kind());
+        log::info!("going on with the {} engine", self.info().kind);
         if self.is_dense { Ok(()) } else { self.dense.clear() }
     }
 
@@ -90,8 +80,14 @@ impl Adaptive {
     fn escape(&mut self, error: Error) -> Result<()> {
         const MOST_TILES: u64 = 1 << 24;
         let is_compact = |extent: Extent| extent.tiles <= MOST_TILES && !extent.is_scattered();
-        let may_help = error.kind() == ErrorKind::TooLarge
-            && (self.is_dense || self.extent()?.is_none_or(is_compact));
+        let may_help = match error.caused_by() {
+            // A dense board needs a margin around its cells, and HashLife does not.
+            Cause::CoordinateLimit => self.is_dense,
+            cause if cause.is_lack_of_memory() => {
+                self.is_dense || self.extent()?.is_none_or(is_compact)
+            }
+            _ => false,
+        };
         if !may_help || self.switch().is_err() {
             return Err(error);
         }
@@ -100,7 +96,7 @@ impl Adaptive {
     }
 
     fn cells_have_changed(&mut self) {
-        self.referee.start_afresh();
+        self.policy.start_afresh();
         if self.is_dense {
             self.tree.release();
         }
@@ -108,7 +104,7 @@ impl Adaptive {
 
     /// `wanted` is the most generations that the caller asks for at once, and so the longest step.
     fn review(&mut self, seconds: f64, done: u128, now: u128, wanted: u128) -> Result<()> {
-        let pace = self.referee.add(seconds, done);
+        let pace = self.policy.add(seconds, done);
         if self.is_dense {
             self.try_the_tree(seconds, now, wanted, pace.is_some())?;
         }
@@ -117,22 +113,22 @@ impl Adaptive {
         };
         log::debug!(
             "generation {now} on {}: {pace:.1e} s each, and {tree_pace:.1e} s on the tree",
-            self.kind()
+            self.info().kind
         );
         let may_switch = match self.is_dense {
-            true => self.referee.favours_tree(tree_pace, pace),
-            false => !self.referee.is_out_of_reach(tree_pace),
+            true => self.policy.favours_tree(tree_pace, pace),
+            false => !self.policy.is_out_of_reach(tree_pace),
         };
         let Some(extent) = may_switch.then(|| self.extent()).transpose()?.flatten() else {
             return Ok(());
         };
         if self.is_dense {
-            self.referee.left_dense(pace, extent);
+            self.policy.left_dense(pace, extent);
             let stride = self.tree.stride;
             return self.switch().map(|()| self.tree.stride = stride.div_ceil(2));
         }
-        if self.referee.favours_dense(tree_pace, extent, wanted) {
-            self.referee.went_dense();
+        if self.policy.favours_dense(tree_pace, extent, wanted) {
+            self.policy.went_dense();
             self.trial_generation = now;
             return self.switch();
         }
@@ -150,17 +146,17 @@ impl Adaptive {
         let started = Instant::now();
         let tried = (|| {
             if may_copy
-                && self.referee.copy_is_stale()
-                && self.extent()?.is_some_and(|extent| self.referee.can_afford_a_copy(extent))
+                && self.policy.copy_is_stale()
+                && self.extent()?.is_some_and(|extent| self.policy.can_afford_a_copy(extent))
             {
-                self.referee.copied();
+                self.policy.copied();
                 self.trial_generation = now;
                 let stride = self.tree.stride;
                 self.tree.release();
                 self.copy_across()?;
                 self.tree.stride = self.tree.stride.max(stride / 2);
             }
-            let time = self.referee.time_for_a_trial().min(seconds / 2.0);
+            let time = self.policy.time_for_a_trial().min(seconds / 2.0);
             if time > 0.0 {
                 let deadline = Instant::now() + Duration::from_secs_f64(time);
                 let done = self.tree.advance(self.trial_generation, wanted, deadline)?;
@@ -168,7 +164,7 @@ impl Adaptive {
             }
             Ok(())
         })();
-        self.referee.add_trial(started.elapsed().as_secs_f64());
+        self.policy.add_trial(started.elapsed().as_secs_f64());
         tried
     }
 
@@ -193,35 +189,68 @@ impl Adaptive {
             );
         }
         let started = Instant::now();
-        let end = deadline.min(started + Duration::from_secs_f64(self.referee.slice()));
+        let end = deadline.min(started + Duration::from_secs_f64(self.policy.slice()));
         let done = self.running_mut().advance(from, generations, end)?;
         // The board is whole whatever goes wrong here, and a failed device fails again in the next slice.
         if let Err(error) = self.review(started.elapsed().as_secs_f64(), done, from + done, wanted)
         {
-            log::info!("keeping the {} engine: {error}", self.kind());
+            log::info!("keeping the {} engine: {error}", self.info().kind);
             self.cells_have_changed();
         }
         Ok(done)
     }
 
-    fn paint_waiting(&mut self, waiting: &Tiles) -> Result<()> {
-        let engine = self.running_mut();
-        waiting.stream(&mut |band| engine.paint(band, true))?;
-        engine.flush()
+    fn edit_with_a_tree(&mut self, edit: Edit, tree: &Tree) -> Result<()> {
+        if self.is_dense {
+            self.switch()?;
+        }
+        self.cells_have_changed();
+        self.tree.edit(edit, CellSource::Tree(tree)).or_else(|error| {
+            if !tree.can_expand() {
+                return Err(error);
+            }
+            self.escape(error).and_then(|()| self.dense.edit(edit, CellSource::Tree(tree)))
+        })
+    }
+
+    fn draw(&mut self, cells: &Tiles) -> Result<()> {
+        let Some(bounds) = cells.bounds() else { return Ok(()) };
+        let new = Extent { bounds, tiles: cells.len() as u64 };
+        let is_far = self.is_dense && !self.dense.board().encloses(bounds);
+        let fewest = FEWEST_CELLS_TO_START_DENSE
+            .max(FEWEST_CELLS_PER_TILE_TO_START_DENSE * u128::from(new.tiles));
+        let is_a_soup = cells.population() >= fewest && !new.is_scattered();
+        if !self.is_dense && is_a_soup && self.tree.is_empty() {
+            self.is_dense = true;
+        } else if is_far {
+            let with_new = |old: Extent| Extent {
+                bounds: old.bounds.union(bounds),
+                tiles: old.tiles + new.tiles,
+            };
+            if self.extent()?.map_or(new, with_new).is_scattered() {
+                self.switch()?;
+            }
+        }
+        self.cells_have_changed();
+        let draw = |this: &mut Self| {
+            this.running_mut().edit(Edit::Draw, CellSource::stream(|sink| cells.stream(sink)))
+        };
+        draw(self).or_else(|error| self.escape(error).and_then(|()| draw(self)))
     }
 }
 
 impl Engine for Adaptive {
-    fn kind(&self) -> EngineKind {
-        self.running().kind()
+    fn info(&self) -> Info<'_> {
+        self.running().info()
     }
 
-    fn adapter(&self) -> Option<&Adapter> {
-        self.running().adapter()
+    fn queries(&mut self) -> &mut dyn Queries {
+        self.running_mut().queries()
     }
+}
 
+impl Stepping for Adaptive {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.flush()?;
         let (mut done, mut has_escaped) = (0, false);
         loop {
             match self.advance_a_slice(from + done, generations - done, generations, deadline) {
@@ -241,96 +270,45 @@ impl Engine for Adaptive {
         }
     }
 
+    fn has_settled(&self) -> bool {
+        self.running().has_settled()
+    }
+
+    fn prepare(&mut self, generations: u128) -> Result<()> {
+        self.running_mut().prepare(generations)
+    }
+}
+
+impl Cells for Adaptive {
     fn clear(&mut self) -> Result<()> {
-        self.waiting = Tiles::default();
-        self.referee.start_afresh();
+        self.policy.start_afresh();
         if std::mem::take(&mut self.is_dense) {
             self.dense.clear()?;
         }
         self.tree.clear()
     }
 
-    fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
-        self.dense.sow(soup)?;
-        (self.is_dense, self.waiting) = (true, Tiles::default());
+    fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
+        self.dense.fill_soup(soup)?;
+        self.is_dense = true;
         self.cells_have_changed();
         Ok(())
     }
 
-    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        if alive {
-            return self.waiting.insert_band(band);
-        }
-        self.settled()?.paint(band, false)
-    }
-
-    fn paint_tree(&mut self, tree: &Tree, alive: bool) -> Result<()> {
-        self.flush()?;
-        if self.is_dense {
-            self.switch()?;
-        }
-        self.cells_have_changed();
-        self.tree.paint_tree(tree, alive).or_else(|error| {
-            if !tree.can_expand() {
-                return Err(error);
-            }
-            self.escape(error).and_then(|()| self.dense.paint_tree(tree, alive))
-        })
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        let waiting = std::mem::take(&mut self.waiting);
-        let Some(bounds) = waiting.bounds() else { return self.running_mut().flush() };
-        let new = Extent { bounds, tiles: waiting.len() as u64 };
-        let is_far = self.is_dense && !self.dense.board().encloses(bounds);
-        let fewest = FEWEST_CELLS_TO_START_DENSE
-            .max(FEWEST_CELLS_PER_TILE_TO_START_DENSE * u128::from(new.tiles));
-        let is_a_soup = waiting.population() >= fewest && !new.is_scattered();
-        if !self.is_dense && is_a_soup && self.tree.is_empty() {
-            self.is_dense = true;
-        } else if is_far {
-            let with_new = |old: Extent| Extent {
-                bounds: old.bounds.union(bounds),
-                tiles: old.tiles + new.tiles,
-            };
-            if self.extent()?.map_or(new, with_new).is_scattered() {
-                self.switch()?;
+    fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
+        match (edit, cells) {
+            (_, CellSource::Tree(tree)) => self.edit_with_a_tree(edit, tree),
+            (Edit::Erase, bands) => self.running_mut().edit(edit, bands),
+            (Edit::Draw, bands) => {
+                // Which engine suits the new cells is known only once all of them are here.
+                let mut gathered = Tiles::default();
+                bands.for_each_band(|band| gathered.insert_band(band))?;
+                self.draw(&gathered)
             }
         }
-        self.cells_have_changed();
-        self.paint_waiting(&waiting)
-            .or_else(|error| self.escape(error).and_then(|()| self.paint_waiting(&waiting)))
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
-        self.settled()?.read(region, sink)
-    }
-
-    fn tree(&mut self, region: Rect) -> Result<Option<Tree>> {
-        self.settled()?.tree(region)
-    }
-
-    fn bytes_to_copy(&mut self, planes: usize) -> Result<u128> {
-        self.settled()?.bytes_to_copy(planes)
-    }
-
-    fn summary(&mut self) -> Result<Summary> {
-        self.settled()?.summary()
-    }
-
-    fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        self.settled()?.picture(viewport)
-    }
-
-    fn population(&mut self) -> Result<u128> {
-        self.settled()?.population()
-    }
-
-    fn bounds(&mut self) -> Result<Option<Rect>> {
-        self.settled()?.bounds()
-    }
-
-    fn tuning(&self) -> Tuning {
-        self.running().tuning()
+        self.running_mut().read(region, sink)
     }
 }

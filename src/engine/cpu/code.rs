@@ -7,6 +7,7 @@ use super::assembler::{Assembler, Value};
 use super::program::Program;
 use super::slab::STRANDS;
 use super::window::Scratch;
+use crate::rule::Kind;
 use crate::rule::circuit::{
     BLOCK_INPUTS, BlockInput, FIRST_AND_SECOND, FIRST_XOR_SECOND, Lowering, MAJORITY, Partner, XOR,
 };
@@ -66,7 +67,7 @@ impl Code {
     fn assemble_marking(&self, lowering: Lowering, side: usize) -> (Program, Vec<usize>) {
         let mut assembler = Assembler::default();
         let window_of = |sense: usize| {
-            let circuit = lowering.marks(sense);
+            let circuit = lowering.counted(sense);
             if circuit.gates.is_empty() {
                 return side * self.planes + circuit.outputs[0];
             }
@@ -78,16 +79,19 @@ impl Code {
             }
             window
         };
-        let windows = (0..lowering.transition.senses.len()).map(window_of).collect();
+        let windows = (0..lowering.transition.test_count()).map(window_of).collect();
         (assembler.finish(self.level, self.first_free_place()), windows)
     }
 
     fn assemble_step(&self, lowering: Lowering, side: usize, is_odd: bool) -> Program {
         let (mut assembler, update) = (Assembler::default(), lowering.update());
-        let own_row = usize::from(lowering.transition.reach().is_none());
+        let (own_row, tests) = match lowering.transition.kind() {
+            Kind::Block(tests) => (1, tests.iter().map(Some).collect()),
+            Kind::Range(_) => (0, vec![None]),
+        };
         let circuits = [Partner::Right, Partner::Left].map(|partner| {
-            let senses = 0..self.marks[side].len();
-            senses.map(|sense| lowering.answer(sense, is_odd, partner)).collect::<Vec<_>>()
+            let answer = |test| lowering.answer(test, is_odd, partner);
+            tests.iter().map(|test| test.map(answer)).collect::<Vec<_>>()
         });
         for strand in 0..STRANDS {
             let mut inputs = self.load_state(&mut assembler, side, strand, own_row);

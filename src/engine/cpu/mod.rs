@@ -26,12 +26,15 @@ pub use simd::simd_levels;
 pub use square::SquareStepper;
 
 use super::picture::{Picture, Tally, Viewport};
-use super::{Engine, EngineKind, Tuning};
-use crate::error::{Error, Result};
+use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, Tuning};
+use crate::error::Result;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile};
+use crate::pattern::tree::{self, Root};
 use crate::rule::Transition;
+use crate::runtime::Context;
+use crate::runtime::threads::Pool;
 use crate::space::{Field, Rect};
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
@@ -42,45 +45,15 @@ use std::time::Instant;
 use step::Stepper;
 use store::{Slot, Store};
 
-/// The most threads that the engine uses: as many as were asked for, or else one for each core.
-pub fn thread_limit(asked: Option<NonZero<usize>>) -> usize {
-    asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
-}
-
 pub struct CpuEngine {
     stepper: Stepper,
     pool: Pool,
 }
 
-/// `None` where the engine's one thread is the caller's.
-struct Pool(Option<rayon::ThreadPool>);
-
-impl Pool {
-    fn new(threads: usize) -> Result<Self> {
-        let is_in_a_pool_of_one =
-            rayon::current_thread_index().is_some() && rayon::current_num_threads() == 1;
-        if threads == 1 && is_in_a_pool_of_one {
-            return Ok(Self(None));
-        }
-        match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-            Ok(pool) => Ok(Self(Some(pool))),
-            Err(error) => {
-                Err(Error::too_large(format_args!("cannot start {threads} threads: {error}")))
-            }
-        }
-    }
-
-    fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        match &self.0 {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
-    }
-}
-
 impl CpuEngine {
     /// A board that `may_fill` is refused now if the memory could not hold it full.
     pub fn new(
+        context: &Context,
         transition: Arc<Transition>,
         field: Field,
         may_fill: bool,
@@ -88,54 +61,15 @@ impl CpuEngine {
         tuning: Tuning,
     ) -> Result<Self> {
         let store = Store::new(field, transition.planes(), may_fill)?;
-        let pool = Pool::new(thread_limit(threads).min(store.geometry.slabs()))?;
+        // A thread needs a slab to work on. Rounding up keeps the pools few as a pattern grows.
+        let useful_threads = store.geometry.slabs().next_power_of_two();
+        let pool = context.pool(context.thread_limit(threads).min(useful_threads))?;
         let level = tuning.simd.unwrap_or_else(Level::new);
-        Ok(Self { stepper: Stepper::new(store, transition, level, tuning), pool })
+        Ok(Self { stepper: Stepper::new(context, store, transition, level, tuning), pool })
     }
 
     fn band(&self, slice: Rect) -> Vec<Tile> {
         transfer::band(&self.stepper.store, self.stepper.level, slice)
-    }
-}
-
-impl Engine for CpuEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Cpu
-    }
-
-    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.pool.install(|| self.stepper.advance(from, generations, deadline))
-    }
-
-    fn has_settled(&self) -> bool {
-        self.stepper.has_settled()
-    }
-
-    fn tuning(&self) -> Tuning {
-        Tuning { depth: Some(self.stepper.full_depth), ..Tuning::default() }
-    }
-
-    fn clear(&mut self) -> Result<()> {
-        self.stepper.clear();
-        Ok(())
-    }
-
-    fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
-        let geometry = &self.stepper.store.geometry;
-        let sown = soup.rect.intersection(geometry.field.rect);
-        let slabs: Vec<_> = sown.into_iter().flat_map(|sown| geometry.slabs_of(sown)).collect();
-        self.stepper.store.claim(slabs)?;
-        self.stepper.clear();
-        let Stepper { store: Store { geometry, planes, current, .. }, level, .. } =
-            &mut self.stepper;
-        self.pool.install(|| {
-            let slots = current.par_iter_mut().enumerate();
-            slots.for_each(|(index, slot)| {
-                transfer::sow(slot, *planes, soup, geometry.rect(index), *level)
-            });
-        });
-        self.stepper.wake_all_cells();
-        Ok(())
     }
 
     fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
@@ -162,11 +96,67 @@ impl Engine for CpuEngine {
         }
         Ok(())
     }
+}
+
+impl Engine for CpuEngine {
+    fn info(&self) -> Info<'_> {
+        let tuning = Tuning { depth: Some(self.stepper.full_depth), ..Tuning::default() };
+        Info { tuning, ..Info::of(EngineKind::Cpu) }
+    }
+
+    fn queries(&mut self) -> &mut dyn Queries {
+        self
+    }
+}
+
+impl Stepping for CpuEngine {
+    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
+        self.pool.install(|| self.stepper.advance(from, generations, deadline))
+    }
+
+    fn has_settled(&self) -> bool {
+        self.stepper.has_settled()
+    }
+
+    fn prepare(&mut self, _: u128) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Cells for CpuEngine {
+    fn clear(&mut self) -> Result<()> {
+        self.stepper.clear();
+        Ok(())
+    }
+
+    fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
+        let geometry = &self.stepper.store.geometry;
+        let sown = soup.rect.intersection(geometry.field.rect);
+        let slabs: Vec<_> = sown.into_iter().flat_map(|sown| geometry.slabs_of(sown)).collect();
+        self.stepper.store.claim(slabs)?;
+        self.stepper.clear();
+        let Stepper { store: Store { geometry, planes, current, .. }, level, .. } =
+            &mut self.stepper;
+        self.pool.install(|| {
+            let slots = current.par_iter_mut().enumerate();
+            slots.for_each(|(index, slot)| {
+                transfer::fill_soup(slot, *planes, soup, geometry.rect(index), *level)
+            });
+        });
+        self.stepper.wake_all_cells();
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
+        cells.for_each_band(|band| self.paint(band, edit == Edit::Draw))
+    }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
         region.slices(SIDE).try_for_each(|slice| sink(&self.band(slice)))
     }
+}
 
+impl Queries for CpuEngine {
     fn summary(&mut self) -> Result<Summary> {
         let slices: Vec<_> = self.stepper.store.geometry.field.rect.slices(SIDE).collect();
         let summarise = |mut summary: Summary, slice| {
@@ -189,11 +179,6 @@ impl Engine for CpuEngine {
         Ok(self.pool.install(|| store.current.par_iter().map(count).sum()))
     }
 
-    fn fingerprint(&mut self) -> Result<u64> {
-        let Stepper { store, level, fingerprint, .. } = &mut self.stepper;
-        Ok(self.pool.install(|| fingerprint.of(store, *level)))
-    }
-
     fn bounds(&mut self) -> Result<Option<Rect>> {
         let Store { geometry, current, .. } = &self.stepper.store;
         let mut bounds: Option<Rect> = None;
@@ -209,6 +194,11 @@ impl Engine for CpuEngine {
         Ok(bounds)
     }
 
+    fn fingerprint(&mut self) -> Result<u64> {
+        let Stepper { store, level, fingerprint, .. } = &mut self.stepper;
+        Ok(self.pool.install(|| fingerprint.of(store, *level)))
+    }
+
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let tally_part = |part: Viewport| {
             let mut tally = Tally::new(part);
@@ -222,5 +212,9 @@ impl Engine for CpuEngine {
         let parts: Vec<_> = viewport.parts(4 * SIDE as u64).collect();
         let tallies: Vec<_> = self.pool.install(|| parts.into_par_iter().map(tally_part).collect());
         Ok(Tally::stack(viewport, tallies))
+    }
+
+    fn quadtree(&self) -> Option<(&tree::Store, Root)> {
+        None
     }
 }

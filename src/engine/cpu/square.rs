@@ -6,25 +6,35 @@ use super::code::{block_inputs, line_of};
 use super::life::{self, Sum, add3};
 use super::program::Program;
 use super::window::{CAPACITY, Scratch};
-use crate::rule::Transition;
 use crate::rule::circuit::{Effort, Lowering, Partner};
+use crate::rule::{BlockTest, Transition};
+use crate::runtime::Context;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
+use std::sync::Arc;
 
 /// A side of the scratch space is a window, and a plane is one of its strands.
 pub struct SquareStepper {
     level: Level,
     /// For an even and an odd generation, and each side. Life needs none.
-    programs: Option<[[Program; 2]; 2]>,
+    programs: Option<Arc<[[Program; 2]; 2]>>,
     scratch: Box<Scratch>,
     side: usize,
 }
 
 impl SquareStepper {
-    pub fn new(transition: &Transition, level: Level) -> Self {
+    /// `tests` are those of the rule.
+    pub fn new(
+        context: &Context,
+        transition: &Transition,
+        tests: &[BlockTest],
+        level: Level,
+    ) -> Self {
         let lowering = Lowering { transition, effort: Effort::Quick };
-        let sides = |is_odd| [0, 1].map(|side| assemble(lowering, level, side, is_odd));
-        let programs = (!transition.is_life()).then(|| [false, true].map(sides));
+        let sides = |is_odd| [0, 1].map(|side| assemble(lowering, tests, level, side, is_odd));
+        let key = (transition.definition().clone(), std::mem::discriminant(&level));
+        let compiled = || context.compiled(key, || [false, true].map(sides));
+        let programs = (!transition.is_life()).then(compiled);
         Self { level, programs, scratch: bytemuck::zeroed_box(), side: 0 }
     }
 
@@ -49,20 +59,26 @@ impl SquareStepper {
     }
 }
 
-fn assemble(lowering: Lowering, level: Level, side: usize, is_odd: bool) -> Program {
+fn assemble(
+    lowering: Lowering,
+    tests: &[BlockTest],
+    level: Level,
+    side: usize,
+    is_odd: bool,
+) -> Program {
     let (mut assembler, planes) = (Assembler::default(), lowering.transition.planes());
     let states: [Vec<Value>; 3] = [0, 1, 2].map(|row| {
         (0..planes).map(|plane| assembler.load(Scratch::place(side, plane, row))).collect()
     });
     let mut inputs = states[1].clone();
-    for sense in 0..lowering.transition.senses.len() {
+    for (index, test) in tests.iter().enumerate() {
         let marks =
-            states.each_ref().map(|state| assembler.circuit(&lowering.marks(sense), state)[0]);
+            states.each_ref().map(|state| assembler.circuit(&lowering.counted(index), state)[0]);
         let own = line_of(&mut assembler, marks);
         let [right, left] = [false, true].map(|up| own.map(|value| assembler.shift(value, up)));
         let block = block_inputs(&mut assembler, [own, right, left], 0);
-        let answer = lowering.answer(sense, is_odd, Partner::Right);
-        inputs.extend(answer.map(|circuit| assembler.circuit(&circuit, &block)[0]));
+        let answer = lowering.answer(test, is_odd, Partner::Right);
+        inputs.push(assembler.circuit(&answer, &block)[0]);
     }
     for (plane, bit) in assembler.circuit(&lowering.update(), &inputs).into_iter().enumerate() {
         assembler.store(bit, Scratch::place(1 - side, plane, 0));

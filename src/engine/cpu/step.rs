@@ -8,8 +8,9 @@ use super::visit::{Pass, Visit};
 use super::wide::Wide;
 use crate::engine::{Tuning, deepest_pass, keep_progress, pass_depth};
 use crate::error::Result;
-use crate::rule::Transition;
 use crate::rule::circuit::{Effort, Lowering};
+use crate::rule::{Kind, Transition};
+use crate::runtime::Context;
 use fearless_simd::Level;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -22,8 +23,8 @@ const FEWEST_BLOCKS_TO_SHARE: usize = 96;
 
 enum Kernel {
     Life,
-    Block(Code),
-    Wide(Code, Wide),
+    Block(Arc<Code>),
+    Wide(Arc<Code>, Wide),
 }
 
 impl Kernel {
@@ -55,22 +56,27 @@ pub struct Stepper {
 }
 
 impl Stepper {
-    pub fn new(store: Store, transition: Arc<Transition>, level: Level, tuning: Tuning) -> Self {
+    pub fn new(
+        context: &Context,
+        store: Store,
+        transition: Arc<Transition>,
+        level: Level,
+        tuning: Tuning,
+    ) -> Self {
         let field = store.geometry.field;
         let full_depth = deepest_pass(&transition, field).min(tuning.depth.unwrap_or(u32::MAX));
+        let effort = Effort::for_area(field.rect.area());
         let code = || {
-            Code::new(
-                Lowering { transition: &transition, effort: Effort::for_area(field.rect.area()) },
-                level,
-            )
+            let key = (transition.definition().clone(), effort, std::mem::discriminant(&level));
+            context.compiled(key, || Code::new(Lowering { transition: &transition, effort }, level))
         };
-        let kernel = match transition.reach() {
-            Some(reach) => Kernel::Wide(code(), Wide::new(reach, transition.senses[0].marks)),
-            None if transition.is_life() => Kernel::Life,
-            None => Kernel::Block(code()),
+        let (kernel, wide_range) = match transition.kind() {
+            Kind::Block(_) if transition.is_life() => (Kernel::Life, None),
+            Kind::Block(_) => (Kernel::Block(code()), None),
+            Kind::Range(test) => (Kernel::Wide(code(), Wide::new(test)), Some(test.range)),
         };
         let mut stepper = Self {
-            awake: Awake::none(&store.geometry, transition.reach().map(|reach| reach.range)),
+            awake: Awake::none(&store.geometry, wide_range),
             store,
             level,
             full_depth,
@@ -92,7 +98,7 @@ impl Stepper {
         self.store.clear();
         self.fingerprint = Fingerprint::default();
         self.awake.take().for_each(drop);
-        if !self.transition.keeps_the_void() {
+        if !self.transition.keeps_empty_space() {
             self.awake.wake_region(&self.store.geometry, self.store.geometry.field.rect);
         }
     }

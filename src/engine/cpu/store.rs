@@ -3,7 +3,7 @@
 use super::geometry::{Geometry, slab_count};
 use super::slab::{COLUMNS, EMPTY, HALO, ROWS, STRANDS, Slab};
 use crate::error::Result;
-use crate::memory::{self, Growth};
+use crate::runtime::memory::{self, Growth};
 use crate::space::{Field, Rect};
 
 /// A slab for each plane, or none while all of its cells are dead.

@@ -3,7 +3,7 @@
 
 use super::slab::{COLUMNS, HALO, Row, STRANDS};
 use crate::pattern::bitmap::Bitmap;
-use crate::rule::reach::{Counts, Course};
+use crate::rule::range::{Counts, KernelRect};
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x32, u32x16};
 use std::num::Wrapping;
@@ -88,7 +88,7 @@ impl<T: Count> Sums<T> {
 
     /// The marks around each of a slab's cells in a window's row. The first is at (`x`, `y`) in the bitmap.
     #[inline(always)]
-    pub fn count(&self, courses: &[Course], x: usize, y: usize, counts: &mut RowOf<T>) {
+    pub fn count(&self, courses: &[KernelRect], x: usize, y: usize, counts: &mut RowOf<T>) {
         let counts = &mut counts[HALO..][..COLUMNS];
         counts.fill(T::default());
         for course in courses {

@@ -86,7 +86,7 @@ pub fn paint(slabs: &mut [Slab], rect: Rect, rows: Range<usize>, tiles: &[Tile],
 }
 
 /// Puts into a vacant slot the part of a soup that lies in the slab at `rect`.
-pub fn sow(slot: &mut Slot, planes: usize, soup: &PlacedSoup, rect: Rect, level: Level) {
+pub fn fill_soup(slot: &mut Slot, planes: usize, soup: &PlacedSoup, rect: Rect, level: Level) {
     if let Some(part) = rect.intersection(soup.rect) {
         dispatch!(level, _ => fill(&mut slot.planes_mut(planes)[0], soup, rect, part));
     }

@@ -8,7 +8,7 @@ use super::slab::{COLUMNS, EMPTY, HALO, ROWS, STRANDS, Slab};
 use super::sleep::{BLOCK_ROWS, Blocks, Changes};
 use super::store::{Slot, Store};
 use super::window::{SCRATCH, Scratch, Window};
-use crate::memory::prefetch;
+use crate::runtime::memory::prefetch;
 use crate::space::{Join, Rect};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};

@@ -13,7 +13,7 @@ use super::visit::{Pass, Visit};
 use super::window::{SCRATCH, Scratch};
 use crate::pattern::bitmap::Bitmap;
 use crate::pattern::tile::bits_between;
-use crate::rule::reach::{Course, Reach};
+use crate::rule::range::{KernelRect, RangeTest};
 use crate::space::Rect;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -27,14 +27,13 @@ thread_local! {
 }
 
 pub struct Wide {
-    reach: Reach,
-    marks: fn(u8) -> bool,
-    courses: Vec<Course>,
+    reach: RangeTest,
+    courses: Vec<KernelRect>,
 }
 
 impl Wide {
-    pub fn new(reach: &Reach, marks: fn(u8) -> bool) -> Self {
-        Self { reach: reach.clone(), marks, courses: reach.courses() }
+    pub fn new(reach: &RangeTest) -> Self {
+        Self { reach: reach.clone(), courses: reach.rects() }
     }
 
     /// How many times a row's counts are gone over.
@@ -92,7 +91,7 @@ impl Wide {
             let within_reach = wanted.intersection(field.rect.grown(self.reach.range.into()));
             for cell in within_reach.into_iter().flat_map(|rect| rect.cells_outside(field.rect)) {
                 let state = pass.store.state(cell.x - field.rect.x, cell.y - field.rect.y);
-                marks.add_word(0, cell.x, cell.y, (self.marks)(state).into());
+                marks.add_word(0, cell.x, cell.y, self.reach.counted.contains(state).into());
             }
         }
     }

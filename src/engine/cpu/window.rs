@@ -3,7 +3,7 @@
 use super::life::{self, Sum, add3};
 use super::program::{Arena, CHUNK};
 use super::slab::{HALO, ROWS, STRANDS, from_strands, to_strands};
-use crate::memory::prefetch;
+use crate::runtime::memory::prefetch;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use std::cell::RefCell;

@@ -8,10 +8,10 @@
 use super::layout::{Layout, texture_bytes};
 use super::pace::Pace;
 use super::shaders::{self, DISPATCH_WIDTH, PIECE_ROWS, PIECE_THREADS};
-use crate::device::{AdapterKind, Gpu, Readback};
 use crate::engine::Tuning;
-use crate::error::{Error, Result};
-use crate::memory;
+use crate::error::{Cause, Error, Result};
+use crate::runtime::device::{AdapterKind, Gpu, Readback};
+use crate::runtime::memory;
 use crate::space::Field;
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
@@ -49,11 +49,14 @@ impl Board {
         let (views, refusal) =
             gpu.catching(|| [(); 2].map(|()| cell_texture(&gpu, layout.extent())));
         if refusal.is_some() && !gpu.is_lost() {
-            return Err(Error::too_large(format_args!(
-                "{field} is too large: it needs {} of memory on {}, which refused it",
-                memory::describe(bytes),
-                gpu.adapter().name
-            )));
+            return Err(Error::new(
+                Cause::GpuCapacity,
+                format_args!(
+                    "{field} is too large: it needs {} of memory on {}, which refused it",
+                    memory::describe(bytes),
+                    gpu.adapter().name
+                ),
+            ));
         }
         let (layout_buffer, batch_buffer) = (gpu.uniform(&layout), gpu.uniform(&[0_u32; 4]));
         let (receipts, serial) = gpu.new_receipts();

@@ -1,7 +1,7 @@
 //! The forms that `shaders/step.wgsl` can take. All give the same cells, and the tuner times them.
 
-use crate::device::{AdapterKind, Gpu};
 use crate::error::{Error, Result, quote};
+use crate::runtime::device::{AdapterKind, Gpu};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

@@ -2,7 +2,7 @@
 
 use crate::rule::block::Table;
 use crate::rule::circuit::{BLOCK_INPUTS, BlockInput, Circuit, Line, Lowering, Partner, spelling};
-use crate::rule::{Sense, Test};
+use crate::rule::{BlockTest, Kind};
 
 pub struct RuleCode {
     /// `marks_of` and `updated`, and for a rule of range 1 `next_upper` and `next_lower`.
@@ -16,7 +16,7 @@ pub struct RuleCode {
 impl RuleCode {
     pub fn new(lowering: Lowering) -> Self {
         let transition = lowering.transition;
-        let (planes, senses) = (transition.planes(), transition.senses.len());
+        let (planes, senses) = (transition.planes(), transition.test_count());
         let elements = |name: &str, count| {
             (0..count).map(|index| format!("{name}[{index}]")).collect::<Vec<_>>()
         };
@@ -24,7 +24,7 @@ impl RuleCode {
 
         let mut body = Body::default();
         let marks: Vec<_> =
-            (0..senses).flat_map(|sense| body.spell(&lowering.marks(sense), &state)).collect();
+            (0..senses).flat_map(|sense| body.spell(&lowering.counted(sense), &state)).collect();
         let mut source = format!("const SENSES = {senses}u;\n")
             + &body.finish(
                 "marks_of(cells: Cells) -> array<vec4u, SENSES>",
@@ -37,28 +37,29 @@ impl RuleCode {
             format!("Cells(array({}))", next.join(", ")),
         );
 
-        if transition.reach().is_none() {
-            for (name, partner) in [("upper", Partner::Below), ("lower", Partner::Above)] {
-                let answers: Vec<_> =
-                    (0..senses).map(|sense| body.answer(lowering, sense, partner)).collect();
-                source += &body.finish(
-                    &format!("next_{name}(around: array<Around, SENSES>, cells: Cells, is_odd: bool) -> Cells"),
-                    format!("updated(cells, array({}))", answers.join(", ")),
-                );
+        let registers_for_tests = match transition.kind() {
+            Kind::Block(tests) => {
+                for (name, partner) in [("upper", Partner::Below), ("lower", Partner::Above)] {
+                    let answer = |(index, test)| body.answer(lowering, index, test, partner);
+                    let answers: Vec<_> = tests.iter().enumerate().map(answer).collect();
+                    source += &body.finish(
+                        &format!("next_{name}(around: array<Around, SENSES>, cells: Cells, is_odd: bool) -> Cells"),
+                        format!("updated(cells, array({}))", answers.join(", ")),
+                    );
+                }
+                tests.iter().map(registers_for).sum()
             }
-        }
-        let registers_per_stage =
-            transition.senses.iter().map(registers_for).sum::<u32>() + 4 * planes as u32;
+            // A pass of such a rule does one generation, and keeps no lines in registers.
+            Kind::Range(_) => 0,
+        };
+        let registers_per_stage = registers_for_tests + 4 * planes as u32;
         Self { source, planes: planes as u32, senses: senses as u32, registers_per_stage }
     }
 }
 
 /// A stage keeps two lines' sums, and their marks too unless only sums matter.
-fn registers_for(sense: &Sense) -> u32 {
-    match sense.test {
-        Test::Block(tables) if tables.iter().all(Table::is_totalistic) => 16,
-        _ => 24,
-    }
+fn registers_for(test: &BlockTest) -> u32 {
+    if test.tables.iter().all(Table::is_totalistic) { 16 } else { 24 }
 }
 
 /// The statements of a function.
@@ -84,20 +85,22 @@ impl Body {
         })
     }
 
-    fn answer(&mut self, lowering: Lowering, sense: usize, partner: Partner) -> String {
-        let around = format!("around[{sense}]");
-        if lowering.transition.senses[sense].test == Test::Block([Table::life(); 2]) {
+    fn answer(
+        &mut self,
+        lowering: Lowering,
+        index: usize,
+        test: &BlockTest,
+        partner: Partner,
+    ) -> String {
+        let around = format!("around[{index}]");
+        if test.tables == [Table::life(); 2] {
             return format!("life({around}.pair, {around}.far.sum, {around}.own.marks)");
         }
         let inputs = BLOCK_INPUTS.map(|input| block_input(&around, input));
-        let mut at = |is_odd| {
-            lowering
-                .answer(sense, is_odd, partner)
-                .map(|circuit| self.spell(&circuit, &inputs).concat())
-        };
-        match (at(false), lowering.transition.alternates().then(|| at(true)).flatten()) {
-            (Some(even), Some(odd)) => format!("select({even}, {odd}, is_odd)"),
-            (even, _) => even.unwrap_or_default(),
+        let mut at = |is_odd| self.spell(&lowering.answer(test, is_odd, partner), &inputs).concat();
+        match (at(false), lowering.transition.alternates().then(|| at(true))) {
+            (even, Some(odd)) => format!("select({even}, {odd}, is_odd)"),
+            (even, None) => even,
         }
     }
 

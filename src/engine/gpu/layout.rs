@@ -8,7 +8,7 @@
 //! whose height is a power of two. The layers of each plane follow those of the one before.
 
 use super::shaders::join_code;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::space::{Field, Rect};
 use std::ops::Range;
 
@@ -50,14 +50,20 @@ impl Layout {
     pub fn new(field: Field, planes: u32, texture_side: u32, most_layers: u32) -> Result<Self> {
         let board = field.rect;
         let too_large = || {
-            Error::too_large(format_args!(
-                "{field} is too large for this adapter, whose limit is {most_layers} texture \
+            Error::new(
+                Cause::GpuCapacity,
+                format_args!(
+                    "{field} is too large for this adapter, whose limit is {most_layers} texture \
                  layers of {}x{texture_side} cells",
-                u64::from(texture_side) * u64::from(TEXEL_CELLS)
-            ))
+                    u64::from(texture_side) * u64::from(TEXEL_CELLS)
+                ),
+            )
         };
         if board.width.max(board.height) > MAX_SIDE {
-            return Err(Error::too_large("the gpu engine's limit is 2^30 cells a side"));
+            return Err(Error::new(
+                Cause::GpuCapacity,
+                "the gpu engine's limit is 2^30 cells a side",
+            ));
         }
         let (width, height) = (board.width as u32, board.height as u32);
         let width_in_texels = width.div_ceil(TEXEL_CELLS);

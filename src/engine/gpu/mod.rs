@@ -21,16 +21,16 @@ mod tuner;
 mod wide;
 
 use super::picture::{Picture, Viewport};
-use super::{Engine, EngineKind, Tuning};
-use crate::device::{Adapter, Gpu};
+use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, Tuning};
 use crate::error::{Error, Result};
-#[cfg(feature = "mpi")]
 use crate::pattern::bitmap::Bitmap;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
-use crate::pattern::tile::{BandSink, Tile};
-use crate::rule::Transition;
+use crate::pattern::tile::BandSink;
+use crate::pattern::tree::{Root, Store};
 use crate::rule::circuit::{Effort, Lowering};
+use crate::rule::{Kind, Transition};
+use crate::runtime::device::Gpu;
 use crate::space::{Field, Rect};
 use board::Board;
 use gates::RuleCode;
@@ -91,34 +91,56 @@ impl GpuEngine {
         let rule = RuleCode::new(Lowering { transition: &transition, effort });
         let subject = Subject { gpu, transition, rule, field };
         self_check::check_soup_and_summary(&subject)?;
-        let stepper: Box<dyn Stepper> = match subject.transition.reach() {
-            Some(reach) => {
+        let stepper: Box<dyn Stepper> = match subject.transition.kind() {
+            Kind::Range(reach) => {
                 self_check::check_wide(&subject, reach)?;
                 Box::new(wide::WideStepper::new(&board, reach, &subject.rule)?)
             }
-            None => Box::new(step::BlockStepper::new(&board, subject, tuning)?),
+            Kind::Block(_) => Box::new(step::BlockStepper::new(&board, subject, tuning)?),
         };
         board.gpu.check()?;
         Ok(Self { board, stepper, photographer: None, counting_pace, postponed: None })
     }
 
     /// An edit that fails may be half done, so it leaves a board that cannot be read.
-    fn edit(&mut self, edit: impl FnOnce(&Board) -> Result<()>) -> Result<()> {
+    fn change(&mut self, edit: impl FnOnce(&Board) -> Result<()>) -> Result<()> {
         self.stepper.board_was_edited();
         let (outcome, refusal) = self.board.gpu.catching(|| edit(&self.board));
         refusal.map_or(outcome, Err).map_err(|error| self.board.condemn(error))
     }
+
+    /// Copies `rows`, which are as wide as the board, into a bitmap of whole texels. The cells stay in
+    /// a texel's order, since converting them would take the host longer than all else.
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
+    pub fn read_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
+        transfer::download_texels(&self.board, rows, texels)
+    }
+
+    /// The reverse of [`read_rows`](Self::read_rows).
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
+    pub fn write_rows(&mut self, rows: Rect, texels: &Bitmap) -> Result<()> {
+        self.change(|board| {
+            transfer::upload_texels(board, rows, texels);
+            Ok(())
+        })
+    }
 }
 
 impl Engine for GpuEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Gpu
+    fn info(&self) -> Info<'_> {
+        Info {
+            kind: EngineKind::Gpu,
+            adapter: Some(self.board.gpu.adapter()),
+            tuning: self.stepper.tuning(),
+        }
     }
 
-    fn adapter(&self) -> Option<&Adapter> {
-        Some(self.board.gpu.adapter())
+    fn queries(&mut self) -> &mut dyn Queries {
+        self
     }
+}
 
+impl Stepping for GpuEngine {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
         self.board.check()?;
         self.postponed.take().map_or(Ok(()), Err)?;
@@ -144,40 +166,29 @@ impl Engine for GpuEngine {
     fn prepare(&mut self, generations: u128) -> Result<()> {
         self.stepper.prepare(&self.board, generations)
     }
+}
 
-    fn tuning(&self) -> Tuning {
-        self.stepper.tuning()
-    }
-
+impl Cells for GpuEngine {
     fn clear(&mut self) -> Result<()> {
-        self.edit(|board| soup::fill(board, None))
+        self.change(|board| soup::fill(board, None))
     }
 
-    fn sow(&mut self, soup: &PlacedSoup) -> Result<()> {
-        self.edit(|board| soup::fill(board, Some(soup)))
+    fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
+        self.change(|board| soup::fill(board, Some(soup)))
     }
 
-    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        self.edit(|board| transfer::paint(board, band, alive))
-    }
-
-    #[cfg(feature = "mpi")]
-    fn read_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
-        transfer::download_texels(&self.board, rows, texels)
-    }
-
-    #[cfg(feature = "mpi")]
-    fn write_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
-        self.edit(|board| {
-            transfer::upload_texels(board, rows, texels);
-            Ok(())
+    fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
+        cells.for_each_band(|band| {
+            self.change(|board| transfer::paint(board, band, edit == Edit::Draw))
         })
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
         transfer::read(&self.board, region, sink)
     }
+}
 
+impl Queries for GpuEngine {
     fn summary(&mut self) -> Result<Summary> {
         summary::summary(&self.board)
     }
@@ -186,8 +197,20 @@ impl Engine for GpuEngine {
         summary::population(&self.board, &mut self.counting_pace)
     }
 
+    fn bounds(&mut self) -> Result<Option<Rect>> {
+        Ok(self.summary()?.bounds)
+    }
+
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(self.summary()?.digest.bits())
+    }
+
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let photographer = self.photographer.get_or_insert_with(|| Photographer::new(&self.board));
         photographer.take(&self.board, viewport)
+    }
+
+    fn quadtree(&self) -> Option<(&Store, Root)> {
+        None
     }
 }

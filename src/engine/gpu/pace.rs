@@ -2,8 +2,8 @@
 //!
 //! A long submission would freeze the window, and Windows resets a GPU that is busy for 2 s.
 
-use crate::device::AdapterKind;
 use crate::error::Result;
+use crate::runtime::device::AdapterKind;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 

@@ -4,9 +4,9 @@ use super::board::Board;
 use super::layout::TEXEL_CELLS;
 use super::pace::Pace;
 use super::shaders;
-use crate::device::fill;
 use crate::engine::picture::{Counts, Picture, Viewport};
 use crate::error::Result;
+use crate::runtime::device::fill;
 use crate::space::Rect;
 
 /// `Blocks` in the shader.

@@ -4,8 +4,8 @@ use super::design::{Design, registers_for_stages};
 use super::gates::RuleCode;
 use super::layout::Layout;
 use super::shaders::Variant;
-use crate::device::{AdapterKind, Gpu};
 use crate::engine::{MAX_DEPTH, Tuning};
+use crate::runtime::device::{AdapterKind, Gpu};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 

@@ -13,16 +13,17 @@ use super::shaders::{self, Ends, Variant};
 use super::sleep::Sleep;
 use super::wide::WideStepper;
 use super::{Stepper, soup, summary, transfer};
-use crate::cache::{self, Record, stable_hash};
-use crate::device::Gpu;
 use crate::engine::cpu::CpuEngine;
-use crate::engine::{Engine, Tuning, advance_fully, far_future};
+use crate::engine::{CellSource, Cells, Edit, Queries, Tuning, advance_fully, far_future};
 use crate::error::{Error, Result};
 use crate::pattern::soup::{Choice, PlacedSoup};
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{SIDE, band_from};
 use crate::rule::Transition;
-use crate::rule::reach::Reach;
+use crate::rule::range::RangeTest;
+use crate::runtime::Context;
+use crate::runtime::cache::{self, Record, stable_hash};
+use crate::runtime::device::Gpu;
 use crate::space::{Field, Rect};
 use std::collections::BTreeSet;
 use std::num::NonZero;
@@ -95,7 +96,14 @@ impl Pair {
         let tuning = Tuning { never_sleep: true, ..Tuning::default() };
         Ok(Self {
             board: Board::new(Arc::clone(gpu), field, transition.planes(), tuning)?,
-            cpu: CpuEngine::new(Arc::clone(transition), field, true, NonZero::new(1), tuning)?,
+            cpu: CpuEngine::new(
+                &Context::default(),
+                Arc::clone(transition),
+                field,
+                true,
+                NonZero::new(1),
+                tuning,
+            )?,
         })
     }
 
@@ -110,7 +118,7 @@ impl Pair {
             let word = |plane: usize, x, y| soup.word(x, y) * u64::from(state.max(1) >> plane & 1);
             rect.slices(SIDE).try_for_each(|slice| {
                 let band: Vec<_> = band_from(slice, transition.planes(), word).collect();
-                self.cpu.paint(&band, state != 0)
+                self.cpu.edit(Edit::to_state(state), CellSource::Band(&band))
             })
         };
         let stripes = whole.columns(whole.width.div_ceil(STRIPES.into()) as i64);
@@ -155,7 +163,7 @@ pub fn check_soup_and_summary(subject: &Subject) -> Result<()> {
         for choice in [Choice::Below(0x6543_2100), Choice::Before([77, 21])] {
             let soup = test_soup(Rect::new(x + 5, y + 3, 290, 60), choice, 0);
             soup::fill(&pair.board, Some(&soup))?;
-            pair.cpu.sow(&soup)?;
+            pair.cpu.fill_soup(&soup)?;
             if !pair.agrees()? {
                 return Ok(false);
             }
@@ -203,10 +211,10 @@ pub fn checked_step(
 }
 
 /// Checks the shaders of a rule with a wide neighbourhood.
-pub fn check_wide(subject: &Subject, reach: &Reach) -> Result<()> {
+pub fn check_wide(subject: &Subject, reach: &RangeTest) -> Result<()> {
     let sources = shaders::marks(&subject.rule) + &shaders::count(&subject.rule);
     // The range and the thresholds are not in the sources.
-    subject.check("counting", &(sources + &subject.transition.name), || {
+    subject.check("counting", &format!("{sources}{reach:?}"), || {
         let least = 2 * u64::from(reach.range) + 2;
         let mut pair = Pair::new(subject, [least.max(602), least.max(80)])?;
         pair.populate(&subject.transition)?;

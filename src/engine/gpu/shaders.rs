@@ -4,6 +4,7 @@ use super::design::{Design, Exchange, Gates};
 use super::gates::RuleCode;
 use crate::engine::MAX_DEPTH;
 use crate::engine::picture::Picture;
+use crate::rule::Kind;
 use crate::rule::circuit::{Effort, Lowering};
 use crate::space::{Axis, Field, Join};
 
@@ -166,21 +167,23 @@ pub fn receipt() -> String {
 
 /// The shaders that run a rule, for the tests that compile them. The steps have every design, and each of
 /// their other constants takes every value.
-#[doc(hidden)]
 pub fn engine_shaders(rule: &crate::Rule) -> Vec<String> {
     let transition = rule.transition();
     let rule = RuleCode::new(Lowering { transition, effort: Effort::Quick });
     let mut sources = [seam, rim, soup, picture].map(|shader| shader(rule.planes)).to_vec();
     sources.extend([summary(rule.planes, false), summary(rule.planes, true), receipt()]);
-    if transition.reach().is_some() {
-        sources.extend([marks(&rule), count(&rule)]);
-        return sources;
+    match transition.kind() {
+        Kind::Block(_) => sources.extend(sample_of_steps(&rule)),
+        Kind::Range(_) => sources.extend([marks(&rule), count(&rule)]),
     }
+    sources
+}
+
+fn sample_of_steps(rule: &RuleCode) -> impl Iterator<Item = String> {
     let designs = (0_u32..).zip(Design::with_subgroups_of(Some(32)));
-    sources.extend(designs.map(|(index, design)| {
+    designs.map(|(index, design)| {
         let ends = [Ends::Dead, Ends::Joined, Ends::Seamed, Ends::Skew][index as usize / 2 % 4];
         let (watched, starts_odd) = (index % 3 != 0, index % 5 == 0);
-        step(&rule, ends, Variant { design, depth: 1 + index * 3 % MAX_DEPTH, watched, starts_odd })
-    }));
-    sources
+        step(rule, ends, Variant { design, depth: 1 + index * 3 % MAX_DEPTH, watched, starts_odd })
+    })
 }

@@ -10,9 +10,9 @@ use super::self_check::Subject;
 use super::shaders::{Ends, Variant};
 use super::sleep::{Mode, Sleep};
 use super::tuner::Tuner;
-use crate::device::Readback;
 use crate::engine::{Tune, Tuning, deepest_pass, far_future, pass_depth};
 use crate::error::{Error, Result};
+use crate::runtime::device::Readback;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 

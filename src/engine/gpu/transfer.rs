@@ -2,10 +2,10 @@
 
 use super::board::Board;
 use super::layout::{Patch, TEXEL_BYTES, TEXEL_CELLS, deinterleave, interleave};
-use crate::device::padded_rows;
 use crate::error::Result;
 use crate::pattern::bitmap::Bitmap;
 use crate::pattern::tile::{BandSink, SIDE, Tile};
+use crate::runtime::device::padded_rows;
 use crate::space::Rect;
 
 /// About 8 MiB for each plane.

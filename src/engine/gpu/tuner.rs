@@ -8,9 +8,9 @@ use super::pace::Pace;
 use super::plan::Plan;
 use super::search::{Choices, ROUNDS_BEFORE_HEIGHTS, Search};
 use super::self_check::Subject;
-use crate::cache::{self, Record, stable_hash};
 use crate::engine::{Tune, Tuning, deepest_pass};
 use crate::error::Result;
+use crate::runtime::cache::{self, Record, stable_hash};
 use std::time::{Duration, Instant};
 
 /// A shorter run is not tuned.

@@ -6,9 +6,9 @@ use super::gates::RuleCode;
 use super::layout::TEXEL_CELLS;
 use super::pace::Pace;
 use super::shaders::{self, MARKED_TEXELS};
-use crate::device::AdapterKind;
 use crate::error::Result;
-use crate::rule::reach::Reach;
+use crate::rule::range::RangeTest;
+use crate::runtime::device::AdapterKind;
 use std::time::Instant;
 use wgpu::BindingResource::TextureView;
 
@@ -63,9 +63,9 @@ pub struct WideStepper {
 }
 
 impl WideStepper {
-    pub fn new(board: &Board, reach: &Reach, rule: &RuleCode) -> Result<Self> {
+    pub fn new(board: &Board, reach: &RangeTest, rule: &RuleCode) -> Result<Self> {
         let gpu = &board.gpu;
-        let courses = reach.courses().into_iter();
+        let courses = reach.rects().into_iter();
         let courses: Vec<_> =
             courses.map(|course| [course.top, course.bottom, course.half_width as i32]).collect();
         let parcels = Parcels::new(board, reach.range, courses.len() as u32);

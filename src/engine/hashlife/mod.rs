@@ -10,13 +10,15 @@ mod step;
 
 use super::cpu::SquareStepper;
 use super::picture::{Picture, Viewport};
-use super::{Engine, EngineKind, Tuning, keep_progress};
-use crate::error::{Error, Result};
-use crate::memory;
+use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, Tuning};
+use super::{fill_soup_by_bands, keep_progress};
+use crate::error::{Cause, Error, Result};
+use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
-use crate::pattern::tile::{BandSink, Tile};
-use crate::pattern::tree::{Builder, EMPTY, Measure, Measures, Root, Store, Tree};
-use crate::rule::Transition;
+use crate::pattern::tile::BandSink;
+use crate::pattern::tree::{Builder, EMPTY, Measure, Measures, Root, Store};
+use crate::rule::{Kind, Rule};
+use crate::runtime::Context;
 use crate::space::{Grid, Rect};
 use base::Base;
 use fearless_simd::{Level, dispatch};
@@ -38,8 +40,6 @@ pub struct HashLife {
     level: Level,
     alternates: bool,
     tags: Tags,
-    /// Bands that have been painted and are not in the tree yet, and whether they are alive.
-    painting: Option<(Builder, bool)>,
     under_way: Option<Attempt>,
     /// The longest next step. It starts short, so that there is soon something to show.
     pub(super) stride: u128,
@@ -54,31 +54,37 @@ struct Attempt {
 }
 
 impl HashLife {
-    pub fn check(transition: &Transition, grid: Grid) -> Result<()> {
-        let fault = match () {
-            () if transition.reach().is_some() => "runs only rules of the 3x3 block",
-            () if grid != Grid::PLANE => "runs only the unbounded plane, where --soup makes a soup",
-            () => return Ok(()),
+    /// Fails unless it can run this rule on this grid. `most_bytes` caps its nodes.
+    pub fn new(
+        context: &Context,
+        rule: &Rule,
+        most_bytes: Option<u64>,
+        tuning: Tuning,
+    ) -> Result<Self> {
+        let transition = rule.transition();
+        let refuse = |cause, scope| {
+            Err(Error::new(cause, format_args!("the hashlife engine runs only {scope}")))
         };
-        Err(Error::bad_input(format_args!("the hashlife engine {fault}; use --engine auto")))
-    }
-
-    /// Without a cap, the store may take half of the memory that is free.
-    pub fn new(transition: &Transition, most_bytes: Option<u64>, tuning: Tuning) -> Self {
+        let tests = match transition.kind() {
+            Kind::Block(tests) => tests,
+            Kind::Range(_) => return refuse(Cause::UnsuitableEngine, "rules of the 3x3 block"),
+        };
+        if rule.grid() != Grid::PLANE {
+            return refuse(Cause::FiniteGridForHashLife, "the unbounded plane");
+        }
         let (planes, level) = (transition.planes(), tuning.simd.unwrap_or_else(Level::new));
-        Self {
-            store: Store::within(most_bytes.unwrap_or_else(|| memory::available() / 2), planes),
+        Ok(Self {
+            store: Store::within(context.quadtree_budget(most_bytes), planes),
             root: Root::EMPTY,
             measures: Measures::default(),
-            base: Base::new(SquareStepper::new(transition, level), planes),
+            base: Base::new(SquareStepper::new(context, transition, tests, level), planes),
             level,
             alternates: transition.alternates(),
             tags: Tags::default(),
-            painting: None,
             under_way: None,
             stride: FIRST_STRIDE,
             last_step: None,
-        }
+        })
     }
 
     /// That of the last step, unless the one under way is already known to be slower.
@@ -90,21 +96,20 @@ impl HashLife {
     }
 
     /// The root's measure and bounds, unless it is empty.
-    pub fn measure(&mut self) -> Result<Option<(Measure, Rect)>> {
-        self.flush()?;
+    pub fn measure(&mut self) -> Option<(Measure, Rect)> {
         let measure = self.measures.of(&self.store, self.root.id, self.root.level);
-        Ok(measure.map(|measure| (measure, measure.bounds_in(self.root.square()))))
+        measure.map(|measure| (measure, measure.bounds_in(self.root.square())))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.root.id == EMPTY && self.painting.is_none()
+        self.root.id == EMPTY
     }
 
     /// Empties the plane, and forgets the nodes if they take much memory.
     pub fn release(&mut self) {
         const MOST_IDLE_BYTES: u64 = 64 << 20;
         self.set_root(Root::EMPTY);
-        (self.painting, self.measures) = Default::default();
+        self.measures = Measures::default();
         if self.store.bytes() > MOST_IDLE_BYTES {
             self.store.clear();
         }
@@ -125,12 +130,6 @@ impl HashLife {
     fn make_room_to_edit(&mut self) -> Result<()> {
         self.under_way = None;
         if self.store.is_half_full() { self.collect() } else { Ok(()) }
-    }
-
-    fn paint_root(&mut self, cells: Root, alive: bool) -> Result<()> {
-        let root = self.store.painted(self.root, cells, alive)?;
-        self.set_root(root);
-        Ok(())
     }
 
     fn begin_step(&mut self, from: u128, most_generations: u128) -> Attempt {
@@ -197,12 +196,17 @@ impl HashLife {
 }
 
 impl Engine for HashLife {
-    fn kind(&self) -> EngineKind {
-        EngineKind::HashLife
+    fn info(&self) -> Info<'_> {
+        Info::of(EngineKind::HashLife)
     }
 
+    fn queries(&mut self) -> &mut dyn Queries {
+        self
+    }
+}
+
+impl Stepping for HashLife {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.flush()?;
         let mut done = 0;
         while done < generations {
             if self.root.id == EMPTY {
@@ -219,50 +223,47 @@ impl Engine for HashLife {
         Ok(done)
     }
 
+    fn has_settled(&self) -> bool {
+        false
+    }
+
+    fn prepare(&mut self, _: u128) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Cells for HashLife {
     /// What is known of the future stays, so a replay is quick.
     fn clear(&mut self) -> Result<()> {
-        self.painting = None;
         self.set_root(Root::EMPTY);
         Ok(())
     }
 
-    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
-        if self.painting.as_ref().is_none_or(|&(_, was_alive)| was_alive != alive) {
-            self.flush().and_then(|()| self.make_room_to_edit())?;
-        }
-        let (mut builder, _) = self.painting.take().unwrap_or_default();
-        builder.add(&mut self.store, band)?;
-        self.painting = Some((builder, alive));
+    fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
+        fill_soup_by_bands(self, soup)
+    }
+
+    fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
+        self.make_room_to_edit()?;
+        let cells = match cells {
+            CellSource::Tree(tree) => self.store.import(tree.store(), tree.root())?,
+            bands => {
+                let mut builder = Builder::default();
+                bands.for_each_band(|band| builder.add(&mut self.store, band))?;
+                builder.finish(&mut self.store)?
+            }
+        };
+        let root = self.store.painted(self.root, cells, edit == Edit::Draw)?;
+        self.set_root(root);
         Ok(())
     }
 
-    fn paint_tree(&mut self, tree: &Tree, alive: bool) -> Result<()> {
-        self.flush().and_then(|()| self.make_room_to_edit())?;
-        let cells = self.store.import(tree.store(), tree.root())?;
-        self.paint_root(cells, alive)
-    }
-
-    fn flush(&mut self) -> Result<()> {
-        let Some((builder, alive)) = self.painting.take() else { return Ok(()) };
-        let cells = builder.finish(&mut self.store)?;
-        self.paint_root(cells, alive)
-    }
-
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
-        self.flush()?;
         self.store.read(self.root, region, sink)
     }
+}
 
-    fn tree(&mut self, region: Rect) -> Result<Option<Tree>> {
-        let is_whole = self.bounds()?.is_none_or(|bounds| region.encloses(bounds));
-        let whole = Tree::copy_of(&self.store, self.root)?;
-        if is_whole { Ok(whole) } else { whole.clipped(region) }.map(Some)
-    }
-
-    fn bytes_to_copy(&mut self, _planes: usize) -> Result<u128> {
-        self.flush().map(|()| self.store.bytes_under(self.root.id).into())
-    }
-
+impl Queries for HashLife {
     fn summary(&mut self) -> Result<Summary> {
         let (population, bounds) = (self.population()?, self.bounds()?);
         let mut summary =
@@ -276,16 +277,23 @@ impl Engine for HashLife {
         Ok(summary)
     }
 
-    fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        self.flush()?;
-        Ok(picture::take(&self.store, &mut self.measures, self.root, viewport, self.level))
-    }
-
     fn population(&mut self) -> Result<u128> {
-        Ok(self.measure()?.map_or(0, |(measure, _)| measure.population))
+        Ok(self.measure().map_or(0, |(measure, _)| measure.population))
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self.measure()?.map(|(_, bounds)| bounds))
+        Ok(self.measure().map(|(_, bounds)| bounds))
+    }
+
+    fn fingerprint(&mut self) -> Result<u64> {
+        Ok(self.summary()?.digest.bits())
+    }
+
+    fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
+        Ok(picture::take(&self.store, &mut self.measures, self.root, viewport, self.level))
+    }
+
+    fn quadtree(&self) -> Option<(&Store, Root)> {
+        Some((&self.store, self.root))
     }
 }

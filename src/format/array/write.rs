@@ -31,7 +31,7 @@ pub fn check_size(frame: Rect) -> Result<()> {
     if frame.area() <= MOST_CELLS && frame.width <= WIDEST {
         return Ok(());
     }
-    Err(Error::too_large(format_args!(
+    Err(Error::past_a_limit(format_args!(
         "{}x{} is too large for a grid of 0 and 1: the limit is 2^30 cells, and 2^22 in a row; \
          use .rle, .mc or .cwb",
         frame.width, frame.height

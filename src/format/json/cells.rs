@@ -90,7 +90,7 @@ impl<'de> Visitor<'de> for Item<'_> {
 fn check_length(cells: usize) -> Result<()> {
     match cells {
         ..=LONGEST_ROW => Ok(()),
-        _ => Err(Error::too_large("a row exceeds the limit of 2^24 cells")),
+        _ => Err(Error::past_a_limit("a row exceeds the limit of 2^24 cells")),
     }
 }
 

@@ -1,9 +1,9 @@
 //! The table of nodes, as the file has it, and its conversion to a tree.
 
 use crate::error::{Error, Result};
-use crate::memory::Growth;
 use crate::pattern::tile::Tile;
 use crate::pattern::tree::{EMPTY, MIDDLE_ROW, Root, Store, TILE_LEVEL, Tree};
+use crate::runtime::memory::Growth;
 
 const MOST_NODES: usize = 1 << 30;
 
@@ -125,7 +125,7 @@ impl Nodes {
 /// The number of the last of so many nodes.
 pub fn number_for(count: usize) -> Result<Number> {
     if count > MOST_NODES {
-        return Err(Error::too_large("the tree exceeds the limit of 2^30 nodes; use .cwb"));
+        return Err(Error::past_a_limit("the tree exceeds the limit of 2^30 nodes; use .cwb"));
     }
     Ok(count as Number)
 }

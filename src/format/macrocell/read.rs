@@ -74,7 +74,7 @@ fn read_numbers(line: &str, rule: &Rule) -> Result<Node> {
         return Err(malformed(line, "a branch is a level and four node numbers"));
     };
     if level > HIGHEST_LEVEL.into() {
-        return Err(Error::too_large(format_args!(
+        return Err(Error::past_a_limit(format_args!(
             "a node of level {level} exceeds the depth limit of {HIGHEST_LEVEL}"
         )));
     }

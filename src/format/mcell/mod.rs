@@ -8,9 +8,9 @@ use super::Decoder;
 use super::runs::Runs;
 use super::text::{Text, split_tag};
 use crate::error::{Error, Result, quote};
-use crate::memory::Growth;
 use crate::pattern::Description;
 use crate::pattern::tile::{BandSink, Tile};
+use crate::runtime::memory::Growth;
 use crate::space::{Point, Rect};
 use settings::Settings;
 

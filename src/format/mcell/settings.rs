@@ -39,7 +39,7 @@ impl Settings {
             "#GOLLY" => (self.golly_rule, self.rule_line) = (Some(value.into()), line),
             "#GAME" => self.game = value.into(),
             _ if self.rule.len() > LONGEST_RULE => {
-                return Err(Error::too_large("the rule exceeds the limit of 64 KiB"));
+                return Err(Error::past_a_limit("the rule exceeds the limit of 64 KiB"));
             }
             _ => self.rule.push_str(value),
         }

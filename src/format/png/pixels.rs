@@ -3,7 +3,7 @@
 use super::Legend;
 use crate::error::{Error, Result};
 use crate::format::text::plain_text;
-use crate::memory;
+use crate::runtime::memory;
 use std::fmt;
 use std::io::Cursor;
 
@@ -65,7 +65,7 @@ impl Pixels {
         decoder.set_ignore_iccp_chunk(true);
         let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
         if u64::from(width) * u64::from(height) > MOST_PIXELS {
-            return Err(Error::too_large(format_args!(
+            return Err(Error::past_a_limit(format_args!(
                 "a picture of {width}x{height} exceeds the limit of 2^26 pixels"
             )));
         }
@@ -113,7 +113,7 @@ impl Pixels {
 fn damaged(error: png::DecodingError) -> Error {
     match error {
         png::DecodingError::LimitsExceeded => {
-            Error::too_large("a row or a chunk of the PNG exceeds the limit of 64 MiB")
+            Error::past_a_limit("a row or a chunk of the PNG exceeds the limit of 64 MiB")
         }
         png::DecodingError::IoError(_) => Error::bad_input("the PNG is truncated"),
         _ => {

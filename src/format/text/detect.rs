@@ -92,7 +92,7 @@ fn look_ahead(lines: &mut Lines) -> Result<(Vec<Line>, Option<Format>)> {
         let is_full = bytes > MOST_COMMENT_BYTES;
         if is_full && lines_since_cells == 0 {
             let limit = "no pattern has begun within the limit of 16 MiB of comments";
-            return Err(line.blame(Error::too_large(limit)));
+            return Err(line.blame(Error::past_a_limit(limit)));
         }
         seen.push(std::mem::take(&mut line));
         if let Shape::Signature(format) = shape {

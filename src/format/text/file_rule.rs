@@ -6,7 +6,7 @@
 //! except a faulty grid.
 
 use super::rule_line::RuleLine;
-use crate::error::{Error, Result, quote, simplify};
+use crate::error::{Cause, Error, Result, quote, simplify};
 use crate::rule::Rule;
 use crate::space::Grid;
 
@@ -151,10 +151,12 @@ impl FileRule {
         if !defines_the_rule || self.replacement.is_some() {
             return Ok(());
         }
-        Err(Error::bad_input(format_args!(
-            "the file brings its own rule table, {}, and those are not supported; \
-             give --rule to run its cells in another rule",
-            quote(name)
-        )))
+        Err(Error::new(
+            Cause::RuleTableInFile,
+            format_args!(
+                "the file brings its own rule table, {}, and those are not supported",
+                quote(name)
+            ),
+        ))
     }
 }

@@ -74,7 +74,7 @@ impl<'a> Lines<'a> {
         if !line.text.is_empty() {
             self.last_with_text = self.number;
         } else if self.number - self.last_with_text > MOST_BLANKS_IN_A_ROW {
-            return Err(line.blame(Error::too_large("the limit is 2^20 blank lines in a row")));
+            return Err(line.blame(Error::past_a_limit("the limit is 2^20 blank lines in a row")));
         }
         Ok(true)
     }

@@ -99,7 +99,9 @@ impl Text<'_> {
         }
         self.notes.line_number = self.line.number;
         if self.line.is_cut && !self.allows_long_lines {
-            return Err(self.line.blame(Error::too_large("it exceeds the limit of 16 MiB a line")));
+            return Err(self
+                .line
+                .blame(Error::past_a_limit("it exceeds the limit of 16 MiB a line")));
         }
         Ok(true)
     }

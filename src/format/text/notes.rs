@@ -54,7 +54,7 @@ impl Notes {
         }
         self.bytes += line.len() + size_of::<String>();
         if self.bytes > MOST_COMMENT_BYTES {
-            return Err(Error::too_large("the comments exceed the limit of 16 MiB"));
+            return Err(Error::past_a_limit("the comments exceed the limit of 16 MiB"));
         }
         let line = plain_text(line);
         let line = line.trim();

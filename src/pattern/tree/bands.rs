@@ -3,9 +3,9 @@
 use super::root::{MIDDLE_ROW, Root, Square};
 use super::store::{EMPTY, Id, Quad, Store, TILE_LEVEL};
 use crate::error::Result;
-use crate::memory;
 use crate::pattern::tile::{BandSink, SIDE, Tile};
 use crate::pattern::tiles::Tiles;
+use crate::runtime::memory;
 use crate::space::Rect;
 use std::collections::BTreeMap;
 

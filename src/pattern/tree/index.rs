@@ -4,7 +4,7 @@
 //! none. Unlike a general table it can be asked to fetch a slot ahead, and can fill any cap.
 
 use super::store::{EMPTY, Id};
-use crate::memory::{self, prefetch};
+use crate::runtime::memory::{self, prefetch};
 
 const FEWEST_SLOTS: usize = 64;
 

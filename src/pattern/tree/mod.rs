@@ -103,7 +103,7 @@ impl Tree {
     /// Streams bands of aligned tiles. A tree that is too large is refused before any of it is expanded.
     pub fn stream(&self, sink: &mut BandSink) -> Result<()> {
         if !self.can_expand() {
-            return Err(Error::too_large(format_args!(
+            return Err(Error::past_a_limit(format_args!(
                 "its {} cells are too many to list: the limit is 2^32 cells in 2^24 tiles of 64x64; \
                  use .mc, and the hashlife engine",
                 self.population()

@@ -5,9 +5,9 @@
 //! size. All live in one array of 32-byte units: a branch takes one, and a leaf one and then its cells.
 
 use super::index::{Index, hash_of};
-use crate::error::{Error, Result};
-use crate::memory::{self, Growth};
+use crate::error::{Cause, Error, Result};
 use crate::pattern::tile::Tile;
+use crate::runtime::memory::{self, Growth};
 use bytemuck::{Pod, Zeroable};
 
 pub type Id = u32;
@@ -108,10 +108,13 @@ impl Store {
 
     #[cold]
     pub(super) fn overflow(&self) -> Error {
-        Error::too_large(format_args!(
-            "the pattern needs more than the {} that its quadtree may take; raise --memory",
-            memory::describe(Self::bytes_of(self.most_units).into())
-        ))
+        Error::new(
+            Cause::QuadtreeMemory,
+            format_args!(
+                "the pattern needs more than the {} that its quadtree may take",
+                memory::describe(Self::bytes_of(self.most_units).into())
+            ),
+        )
     }
 
     #[inline(always)]
@@ -194,7 +197,7 @@ impl Store {
     #[inline(always)]
     fn push(&mut self, unit: Node) -> Id {
         if self.units.len() == self.units.capacity() {
-            self.move_house();
+            self.reallocate();
         }
         self.units.push(unit);
         (self.units.len() - 1) as Id
@@ -202,7 +205,7 @@ impl Store {
 
     /// The last move comes so early that the old and the new array together stay within the cap.
     #[cold]
-    fn move_house(&mut self) {
+    fn reallocate(&mut self) {
         /// More than is ever added between two calls of `check_room`.
         const SLACK: usize = 1 << 12;
         let (used, most) = (self.units.len(), self.most_units);

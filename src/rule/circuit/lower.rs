@@ -1,4 +1,4 @@
-//! A rule as a few circuits: for each sense its marks and its answer, and then the next state.
+//! A rule as a few circuits: for each test the cells that it counts and its answer, and then the next state.
 //!
 //! Engines walk over *lines* of three cells, and add up each line once. They compute two
 //! neighbouring cells together, which share the sum of their own two lines. An answer's circuit may
@@ -6,8 +6,8 @@
 
 use super::minimise::Problem;
 use super::{Circuit, Effort, FIRST_AND_SECOND, FIRST_XOR_SECOND, Gate, MAJORITY, XOR};
-use crate::rule::block::{BLOCKS, Block, Table, bit_at};
-use crate::rule::{Test, Transition};
+use crate::rule::block::{BLOCKS, Block, bit_at};
+use crate::rule::{BlockTest, Transition};
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
@@ -95,21 +95,17 @@ pub struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
-    /// From a state's bits to whether the sense marks it.
-    pub fn marks(self, sense: usize) -> Circuit {
-        let marks = self.transition.senses[sense].marks;
-        let cases =
-            (0..self.transition.states()).map(|state| (state.into(), marks(state as u8).into()));
+    /// The circuit from a state's bits to whether the test with this index counts that state.
+    pub fn counted(self, test: usize) -> Circuit {
+        let counted = self.transition.counted(test);
+        let case = |state: u16| (state.into(), counted.contains(state as u8).into());
+        let cases = (0..self.transition.states()).map(case);
         self.solve(self.transition.planes(), 1, cases.collect(), Vec::new())
     }
 
-    /// From [`BLOCK_INPUTS`] to the sense's answer, unless the sense counts further.
-    pub fn answer(self, sense: usize, is_odd: bool, partner: Partner) -> Option<Circuit> {
-        let Test::Block(tables) = &self.transition.senses[sense].test else { return None };
-        Some(self.answer_of(&tables[usize::from(is_odd)], partner))
-    }
-
-    fn answer_of(self, table: &Table, partner: Partner) -> Circuit {
+    /// The circuit from [`BLOCK_INPUTS`] to the test's answer.
+    pub fn answer(self, test: &BlockTest, is_odd: bool, partner: Partner) -> Circuit {
+        let table = &test.tables[usize::from(is_odd)];
         let inputs = if table.is_totalistic() { 6 } else { BLOCK_INPUTS.len() };
         let case = |block| {
             let values = BLOCK_INPUTS[..inputs].iter().map(|input| input.value(block, partner));
@@ -129,14 +125,14 @@ impl Lowering<'_> {
         self.solve(inputs, 1, cases, bits_of_the_total)
     }
 
-    /// From a state's bits and then each sense's answer, to the next state's bits.
+    /// From a state's bits and then each test's answer, to the next state's bits.
     pub fn update(self) -> Circuit {
-        let (planes, senses) = (self.transition.planes(), self.transition.senses.len());
+        let (planes, tests) = (self.transition.planes(), self.transition.test_count());
         let cases = (0..u32::from(self.transition.states())).flat_map(|state| {
             let next = move |answers: u32| self.transition.next(state as u8, answers as usize);
-            (0..1 << senses).map(move |answers| (answers << planes | state, next(answers).into()))
+            (0..1 << tests).map(move |answers| (answers << planes | state, next(answers).into()))
         });
-        let inputs = planes + senses;
+        let inputs = planes + tests;
         let carries_of_a_counter = (1..planes).map(|plane| {
             let carry = if plane == 1 { 0 } else { inputs + plane - 2 };
             Gate::new(FIRST_AND_SECOND, [carry, plane, plane])
@@ -162,7 +158,7 @@ mod tests {
     use super::*;
     use crate::Rule;
     use crate::rule::circuit::apply;
-    use crate::rule::tests::any_spelling;
+    use crate::rule::tests::{any_spelling, block_tests};
     use proptest::prelude::*;
 
     fn evaluate(circuit: &Circuit, inputs: impl Iterator<Item = bool>) -> u8 {
@@ -177,24 +173,22 @@ mod tests {
         let partner = [Partner::Below, Partner::Above, Partner::Right, Partner::Left][side];
         let bits = |value: usize| (0..10).map(move |bit| value >> bit & 1 == 1);
         let (states, update) = (0..usize::from(rule.states()), lowering.update());
-        for (index, sense) in transition.senses.iter().enumerate() {
-            let marks = lowering.marks(index);
+        for test in 0..transition.test_count() {
+            let (circuit, counted) = (lowering.counted(test), transition.counted(test));
             for state in states.clone() {
-                assert_eq!(evaluate(&marks, bits(state)) == 1, (sense.marks)(state as u8));
+                assert_eq!(evaluate(&circuit, bits(state)) == 1, counted.contains(state as u8));
             }
-            if let Test::Block(tables) = sense.test {
-                let answer = lowering.answer(index, is_odd, partner).unwrap();
-                for block in 0..BLOCKS {
-                    let inputs = BLOCK_INPUTS.iter().map(|input| input.value(block, partner));
-                    assert_eq!(
-                        evaluate(&answer, inputs) == 1,
-                        tables[usize::from(is_odd)].get(block)
-                    );
-                }
+        }
+        for test in block_tests(transition) {
+            let answer = lowering.answer(test, is_odd, partner);
+            for block in 0..BLOCKS {
+                let inputs = BLOCK_INPUTS.iter().map(|input| input.value(block, partner));
+                let wanted = test.tables[usize::from(is_odd)].get(block);
+                assert_eq!(evaluate(&answer, inputs) == 1, wanted);
             }
         }
         for state in states {
-            for answers in 0..1 << transition.senses.len() {
+            for answers in 0..1 << transition.test_count() {
                 let inputs = bits(answers << transition.planes() | state);
                 assert_eq!(evaluate(&update, inputs), transition.next(state as u8, answers));
             }
@@ -224,7 +218,8 @@ mod tests {
         {
             let rule: Rule = name.parse().unwrap();
             let lowering = Lowering { transition: rule.transition(), effort: Effort::Quick };
-            let gates = lowering.answer(0, false, Partner::Below).unwrap().gates.len();
+            let test = &block_tests(rule.transition())[0];
+            let gates = lowering.answer(test, false, Partner::Below).gates.len();
             assert!(gates <= most_gates, "{name} has {gates} gates");
         }
     }

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::rule::block::Table;
 use crate::rule::notation::{BirthAndSurvival, Map, Neighbourhood};
 use crate::rule::transition::Colour;
-use crate::rule::{Sense, Test, Transition};
+use crate::rule::{BlockTest, Kind, Transition};
 
 /// Young cells are bright and warm, and old ones fade towards the background.
 const AGES: [Colour; 4] = [[255, 196, 64], [240, 88, 64], [152, 48, 152], [56, 48, 136]];
@@ -50,18 +50,17 @@ fn on_block(name: String, states: u16, table: Table) -> Result<Transition> {
     if table.get(0) {
         return Err(Error::bad_input("Generations rules cannot have B0"));
     }
-    Ok(with_ageing(name, states, Test::Block([table; 2])))
+    Ok(with_ageing(name, states, Kind::Block(vec![BlockTest::new([1], table)])))
 }
 
-/// `test` says whether a dead cell is born, or a live one survives.
-pub fn with_ageing(name: String, states: u16, test: Test) -> Transition {
-    let sense = Sense { marks: |state| state == 1, test };
+/// The one test in `kind` counts state 1, and says whether a dead cell is born, or a live one survives.
+pub fn with_ageing(name: String, states: u16, kind: Kind) -> Transition {
     let next = |state: u8, [lives, _]: [bool; 2]| match state {
         0 | 1 if lives => 1,
         0 => 0,
         _ => ((u16::from(state) + 1) % states) as u8,
     };
-    let transition = Transition::new(name, states, vec![sense], next);
+    let transition = Transition::new(name, states, kind, next);
     if states == 2 {
         return transition;
     }

@@ -4,8 +4,8 @@
 
 use super::generations::with_ageing;
 use crate::error::{Error, Result, quote};
-use crate::rule::reach::{Counts, Reach, Shape};
-use crate::rule::{Test, Transition};
+use crate::rule::range::{Counts, RangeTest, Shape};
+use crate::rule::{Kind, StateSet, Transition};
 
 const LONGEST_RANGE: u32 = 500;
 const SHAPES: [(&str, Shape); 3] =
@@ -103,8 +103,13 @@ impl Fields {
         let survival = self.survival.iter();
         let survival = survival
             .map(|counts| counts.start() + uncounted_centre..=counts.end() + uncounted_centre);
-        let reach = Reach { range, shape, passing: [self.birth.clone(), survival.collect()] };
-        Ok(with_ageing(self.name(), self.states.max(2) as u16, Test::Count(reach)))
+        let test = RangeTest {
+            counted: StateSet::of([1]),
+            range,
+            shape,
+            passing: [self.birth.clone(), survival.collect()],
+        };
+        Ok(with_ageing(self.name(), self.states.max(2) as u16, Kind::Range(test)))
     }
 
     fn name(&self) -> String {

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::rule::block::{Table, neighbours};
 use crate::rule::transition::{Annotated, Colour};
-use crate::rule::{Sense, Transition};
+use crate::rule::{BlockTest, Kind, Transition};
 
 const NAME: &str = "LifeHistory";
 
@@ -33,11 +33,12 @@ pub fn parse(text: &str) -> Option<Result<Transition>> {
 }
 
 fn transition(name: &str, next: impl Fn(u8, [bool; 2]) -> u8) -> Transition {
-    let senses = vec![
-        Sense::of_block(|state| state % 2 == 1, Table::life()),
-        Sense::of_block(|state| state == BOUNDARY, Table::new(|block| neighbours(block) > 0)),
+    let tests = vec![
+        BlockTest::new([ON, MARKED_ON, START_ON], Table::life()),
+        BlockTest::new([BOUNDARY], Table::new(|block| neighbours(block) > 0)),
     ];
-    let mut transition = Transition::new(name.into(), 7, senses, next).coloured(COLOURS);
+    let mut transition =
+        Transition::new(name.into(), 7, Kind::Block(tests), next).coloured(COLOURS);
     transition.obstacle = Some(BOUNDARY);
     transition
 }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::rule::block::{FULL, Table};
 use crate::rule::notation::{BirthAndSurvival, Map, Neighbourhood};
-use crate::rule::{Sense, Test, Transition};
+use crate::rule::{BlockTest, Kind, StateSet, Transition};
 use std::sync::{Arc, LazyLock};
 
 pub fn life() -> Arc<Transition> {
@@ -30,8 +30,8 @@ pub fn parse(text: &str) -> Option<Result<Transition>> {
 }
 
 fn transition(name: String, table: Table) -> Transition {
-    let sense = Sense { marks: |state| state == 1, test: Test::Block(against_background(table)) };
-    Transition::new(name, 2, vec![sense], |_, [lives, _]| lives.into())
+    let test = BlockTest { counted: StateSet::of([1]), tables: against_background(table) };
+    Transition::new(name, 2, Kind::Block(vec![test]), |_, [lives, _]| lives.into())
 }
 
 /// Under B0 the empty background comes alive, for good or in every odd generation. As in Golly, what

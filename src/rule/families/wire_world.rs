@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::rule::block::{Table, neighbours};
 use crate::rule::transition::Colour;
-use crate::rule::{Sense, Transition};
+use crate::rule::{BlockTest, Kind, Transition};
 
 const NAME: &str = "WireWorld";
 
@@ -16,13 +16,13 @@ const COLOURS: [Colour; 3] = [[64, 160, 255], [240, 244, 255], [208, 112, 24]];
 pub fn parse(text: &str) -> Option<Result<Transition>> {
     text.eq_ignore_ascii_case(NAME).then(|| {
         let one_or_two = Table::new(|block| matches!(neighbours(block), 1 | 2));
-        let senses = vec![Sense::of_block(|state| state == HEAD, one_or_two)];
+        let kind = Kind::Block(vec![BlockTest::new([HEAD], one_or_two)]);
         let next = |state, [is_excited, _]: [bool; 2]| match state {
             HEAD => TAIL,
             WIRE if is_excited => HEAD,
             TAIL | WIRE => WIRE,
             _ => state,
         };
-        Ok(Transition::new(NAME.into(), 4, senses, next).coloured(COLOURS))
+        Ok(Transition::new(NAME.into(), 4, kind, next).coloured(COLOURS))
     })
 }

@@ -1,0 +1,94 @@
+//! Copies of the board from which a replay can start, within a budget of memory.
+
+use super::moment::Moment;
+use crate::Pattern;
+use std::time::Duration;
+
+pub const BUDGET_BYTES: u64 = 2 << 30;
+const MOST_CHECKPOINTS: usize = 256;
+/// About the longest replay on a small board.
+const LEAST_WORK_BETWEEN: Duration = Duration::from_millis(100);
+/// Copying takes at most one part in this many of the time.
+const COPYING_SHARE: u32 = 30;
+
+/// Roughly what copying takes.
+const SECONDS_PER_BYTE: f64 = 4e-9;
+
+struct Checkpoint {
+    moment: Moment,
+    cells: Pattern,
+    bytes: u64,
+    /// All the stepping that had been done when it was taken.
+    work: Duration,
+}
+
+pub struct Checkpoints {
+    budget_bytes: u64,
+    kept: Vec<Checkpoint>,
+    work: Duration,
+    next_due: Duration,
+    last_attempt: Duration,
+}
+
+impl Checkpoints {
+    pub fn new(budget_bytes: u64) -> Self {
+        Self {
+            budget_bytes,
+            kept: Vec::new(),
+            work: Duration::ZERO,
+            next_due: LEAST_WORK_BETWEEN,
+            last_attempt: Duration::ZERO,
+        }
+    }
+
+    /// Counts time spent stepping, and says whether a copy is due.
+    pub fn add_work(&mut self, took: Duration) -> bool {
+        self.work += took;
+        self.work >= self.next_due
+    }
+
+    /// Puts off the next look in proportion to what this one took.
+    pub fn put_off(&mut self, took: Duration) {
+        self.next_due = self.work + LEAST_WORK_BETWEEN.max(COPYING_SHARE * took);
+    }
+
+    /// Whether enough has been stepped since the last attempt to repay a copy of this size. One may
+    /// take a third of the budget, so that an old one can stay beside a new one.
+    pub fn attempts(&mut self, bytes: u128) -> bool {
+        let copying = bytes as f64 * SECONDS_PER_BYTE * f64::from(COPYING_SHARE);
+        let is_worth_it = bytes <= (self.budget_bytes / 3).into()
+            && (self.work - self.last_attempt).as_secs_f64() >= copying;
+        self.last_attempt = if is_worth_it { self.work } else { self.last_attempt };
+        is_worth_it
+    }
+
+    pub fn keep(&mut self, moment: Moment, cells: Pattern) {
+        self.kept.push(Checkpoint { moment, bytes: cells.bytes(), cells, work: self.work });
+        while self.kept.len() > MOST_CHECKPOINTS || self.bytes() > self.budget_bytes {
+            // The one whose loss opens the smallest gap for its age, so the recent past stays dense.
+            let harm = |index: usize| {
+                let before =
+                    index.checked_sub(1).map_or(Duration::ZERO, |before| self.kept[before].work);
+                (self.kept[index + 1].work - before).div_duration_f64(self.work - before)
+            };
+            let least = (0..self.kept.len() - 1).min_by(|&a, &b| harm(a).total_cmp(&harm(b)));
+            self.kept.remove(least.unwrap_or(0));
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.kept.iter().map(|checkpoint| checkpoint.bytes).sum()
+    }
+
+    /// The latest one on the way to `target`.
+    pub fn before(&self, target: &Moment) -> Option<(&Moment, &Pattern)> {
+        let usable = self.kept.iter().filter(|checkpoint| checkpoint.moment.leads_to(target));
+        let latest = usable
+            .max_by_key(|checkpoint| (checkpoint.moment.generation, checkpoint.moment.edits()));
+        latest.map(|checkpoint| (&checkpoint.moment, &checkpoint.cells))
+    }
+
+    pub fn retain(&mut self, is_wanted: impl Fn(&Moment) -> bool) {
+        self.kept.retain(|checkpoint| is_wanted(&checkpoint.moment));
+    }
+}

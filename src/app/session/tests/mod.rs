@@ -1,0 +1,204 @@
+mod editing;
+mod time;
+
+use super::*;
+use crate::app::stroke::Brush;
+use crate::{Pattern, Point, Size};
+use std::time::Duration;
+
+fn pattern(text: &str) -> Origin {
+    Origin::Pattern(text.parse::<Pattern>().unwrap().into())
+}
+
+fn session_with(origin: Origin, setup: Setup, jobs: Jobs) -> Session {
+    let options = setup.options.clone().size(Size::new(40, 30).unwrap());
+    let speed = Speed::every(Duration::ZERO);
+    Session::new(Beginning { origin, options, setup, speed, paused: true, echoes: false }, jobs)
+        .unwrap()
+}
+
+fn session(origin: Origin, engine: EngineKind) -> Session {
+    session_with(origin, Setup::new(Options::new().engine(engine)), Jobs::new(|| ()))
+}
+
+/// Applies the command, and does the work that it leaves.
+fn run(session: &mut Session, command: Command) {
+    session.apply(command);
+    while session.next_work().is_some() {
+        session.work(Duration::MAX);
+    }
+    session.status();
+}
+
+fn soup_session() -> Session {
+    session(Origin::Soup(Soup::with_cells(400).seeded(1)), EngineKind::Reference)
+}
+
+fn cells(session: &mut Session) -> Pattern {
+    session.board.simulation.to_pattern().unwrap()
+}
+
+fn stroke(session: &mut Session, from: (i64, i64), to: (i64, i64)) {
+    session.apply(Command::BeginStroke(Point::new(from.0, from.1), Brush::default()));
+    session.apply(Command::ExtendStroke(Point::new(to.0, to.1)));
+    session.apply(Command::EndStroke);
+}
+
+fn step(session: &mut Session) {
+    run(session, Command::Step);
+}
+
+#[test]
+fn reset_keeps_what_was_drawn_before_the_first_step() {
+    let mut session = soup_session();
+    stroke(&mut session, (-9, 2), (15, 7));
+    let start = cells(&mut session);
+    step(&mut session);
+    stroke(&mut session, (0, -10), (0, 10));
+    assert_eq!(session.status().generation, 1);
+    session.apply(Command::Reset);
+    assert_eq!(cells(&mut session), start);
+}
+
+#[test]
+fn a_new_soup_has_the_same_count_and_becomes_the_start() {
+    let mut session = soup_session();
+    let first = cells(&mut session);
+    session.apply(Command::NewSoup);
+    let second = cells(&mut session);
+    assert!(second != first && second.population() == 400);
+    step(&mut session);
+    session.apply(Command::Reset);
+    assert_eq!(cells(&mut session), second);
+}
+
+#[test]
+fn a_stroke_erases_if_it_begins_on_a_live_cell_and_may_leave_the_board() {
+    let mut session = session(Origin::Empty, EngineKind::Reference);
+    stroke(&mut session, (0, 0), (500, 0));
+    assert_eq!(session.status().population, 20);
+    stroke(&mut session, (4, 0), (-500, 0));
+    assert_eq!(session.status().population, 15);
+    stroke(&mut session, (-90, 3), (1 << 59, 3));
+    assert_eq!(session.status().message.unwrap(), "zoom in to draw");
+}
+
+#[test]
+fn the_run_pauses_and_says_so_when_everything_has_died() {
+    let mut session = session(pattern("o$bo$2bo!"), EngineKind::Sparse);
+    session.apply(Command::TogglePause);
+    assert!(!session.status().paused);
+    while session.status().population > 0 {
+        session.work(Duration::MAX);
+    }
+    assert!(session.status().to_string().contains("population 0 | paused | everything has died"));
+    assert_eq!(session.next_work(), None);
+}
+
+#[test]
+fn numbered_saves_never_overwrite_and_open_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = soup_session();
+    let first = cells(&mut session);
+    session.apply(Command::SaveNumbered(folder.path().into()));
+    step(&mut session);
+    session.apply(Command::SaveNumbered(folder.path().into()));
+    assert!(session.status().message.unwrap().ends_with("cellwright-002.rle"));
+    session.apply(Command::Open(folder.path().join("cellwright-001.rle")));
+    assert_eq!(cells(&mut session), first);
+}
+
+#[test]
+fn a_bad_file_leaves_the_board_alone() {
+    let mut session = soup_session();
+    let before = cells(&mut session);
+    session.apply(Command::Open("absent.rle".into()));
+    assert!(session.status().message.unwrap().starts_with("error: absent.rle"));
+    assert_eq!(cells(&mut session), before);
+}
+
+#[test]
+fn a_pattern_of_the_plane_opens_on_the_plane_with_any_engine() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("blinker.rle");
+    std::fs::write(&path, "3o!").unwrap();
+    for engine in [EngineKind::Reference, EngineKind::Sparse] {
+        let mut session = session(Origin::Empty, engine);
+        session.apply(Command::Open(path.clone()));
+        let status = session.status();
+        assert_eq!((status.population, status.rule.to_string()), (3, "B3/S23".into()));
+        session.apply(Command::NewSoup);
+        assert!(session.status().population > 100);
+    }
+}
+
+#[test]
+fn unsaved_drawing_is_discarded_only_with_leave() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut session = session(Origin::Empty, EngineKind::Cpu);
+    stroke(&mut session, (0, 0), (2, 0));
+    run(&mut session, Command::SetRule("HighLife".parse().unwrap()));
+    for command in
+        [Command::Clear, Command::NewSoup, Command::Open("absent.rle".into()), Command::Quit]
+    {
+        session.apply(command);
+        assert!(session.status().question.is_some());
+        session.apply(Command::Dismiss);
+        let status = session.status();
+        assert_eq!((status.population, status.question, status.has_quit), (3, None, false));
+    }
+    session.apply(Command::Clear);
+    session.apply(Command::Discard);
+    assert_eq!(session.status().population, 0);
+
+    run(&mut session, Command::Undo);
+    session.apply(Command::Quit);
+    session.apply(Command::Save(folder.path().join("no/such.rle")));
+    assert!(!session.status().has_quit);
+    session.apply(Command::Save(folder.path().join("row.cells")));
+    let status = session.status();
+    assert!(status.has_quit && status.message.unwrap().contains("warning"));
+}
+
+#[test]
+fn a_new_board_or_rule_that_is_refused_leaves_the_board_alone() {
+    use crate::app::command::Plan;
+    let mut session = soup_session();
+    step(&mut session);
+    let before = cells(&mut session);
+    let plan = |size: &str, count| Plan {
+        size: size.parse().ok(),
+        edges: crate::Edges::Wrap,
+        soup: Some(Soup::with_cells(count)),
+    };
+    for command in [
+        Command::NewBoard(plan("3", 10)),
+        Command::SetRule("R30,C2,S,B1".parse().unwrap()),
+        Command::Paste("<html>".into()),
+    ] {
+        session.apply(command);
+        assert!(session.status().message.unwrap().starts_with("error"));
+        assert_eq!((cells(&mut session), session.held.is_none()), (before.clone(), true));
+    }
+    session.apply(Command::SetRule("Seeds".parse().unwrap()));
+    assert_eq!(cells(&mut session), before.assuming_rule("B2/S:P40,30".parse().unwrap()));
+    session.apply(Command::NewBoard(plan("9x8", 10)));
+    let status = session.status();
+    assert_eq!((status.rule.to_string(), status.population), ("B2/S:T9,8".into(), 10));
+}
+
+#[test]
+fn a_cancelled_save_or_open_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, jobs) = (folder.path().join("kept.rle"), Jobs::new(|| ()));
+    std::fs::write(&path, "3o!").unwrap();
+    let mut session =
+        session_with(Origin::Soup(Soup::with_cells(400)), Setup::new(Options::new()), jobs.clone());
+    jobs.cancel_each_job();
+    for command in [Command::Save(path.clone()), Command::Open(path.clone())] {
+        session.apply(command);
+        let status = session.status();
+        assert_eq!((status.population, status.message.unwrap()), (400, "cancelled".into()));
+    }
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "3o!");
+}

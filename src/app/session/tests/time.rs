@@ -1,0 +1,260 @@
+//! Undo, redo and the timeline, against boards that were written down on the way.
+
+use super::*;
+use crate::pattern::turn::Turn;
+use crate::runtime::device::{Gpu, choose_adapter, new_instance};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+/// Each call changes the board, or else is one of the few that happen not to.
+fn act_at_random(session: &mut Session, random: &mut impl RngExt) {
+    let mut cell = || (random.random_range(-14..14), random.random_range(-14..14));
+    let (from, to, generation) = (cell(), cell(), session.board.now.generation);
+    session.apply(Command::Select(Some(Rect::new(from.0.min(0), from.1.min(0), 9, 5))));
+    match random.random_range(0..12) {
+        0..3 => stroke(session, from, to),
+        3..6 => run(session, Command::GoTo(generation + random.random_range(1..30))),
+        6 => run(session, Command::FillAtRandom(0.5)),
+        7 => run(session, Command::Turn(Turn::Clockwise)),
+        8 => run(session, Command::StepBack),
+        9 => run(session, Command::Reset),
+        10 => run(
+            session,
+            Command::SetRule(
+                ["HighLife", "Life", "B0/S4567"][random.random_range(..3_usize)].parse().unwrap(),
+            ),
+        ),
+        _ => [Command::NewSoup, Command::Discard]
+            .into_iter()
+            .for_each(|command| run(session, command)),
+    }
+}
+
+#[test]
+fn undo_and_redo_pass_through_every_board_on_the_way() {
+    for (seed, engine) in (0..12).zip([EngineKind::Cpu, EngineKind::Sparse].into_iter().cycle()) {
+        let mut session = session(Origin::Soup(Soup::default().seeded(seed)), engine);
+        let (mut random, mut boards) =
+            (Xoshiro256PlusPlus::seed_from_u64(seed), vec![cells(&mut session)]);
+        for turn in 0..25 {
+            let before = session.board.now.clone();
+            act_at_random(&mut session, &mut random);
+            boards.extend((session.board.now != before).then(|| cells(&mut session)));
+            if turn % 4 == 0 {
+                let (now, copy) = (session.board.now.clone(), cells(&mut session));
+                session.board.checkpoints.keep(now, copy);
+            }
+        }
+        session.close_run();
+        let boards = &boards[boards.len() - 1 - session.undos.past.len()..];
+        assert!(boards.len() > 10);
+        for (command, wanted) in [
+            (Command::Undo, boards.iter().rev().collect::<Vec<_>>()),
+            (Command::Redo, boards.iter().collect()),
+        ] {
+            for board in &wanted[1..] {
+                run(&mut session, command.clone());
+                assert_eq!(&&cells(&mut session), board, "seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_timeline_replays_edits_in_both_directions() {
+    let (mut session, mut boards) = (soup_session(), Vec::new());
+    for generation in 0..30 {
+        if generation % 7 == 3 {
+            stroke(&mut session, (-9, generation - 15), (9, 2));
+        }
+        boards.push(cells(&mut session));
+        step(&mut session);
+    }
+    for generation in [29, 0, 17, 3, 2, 24, 23, 10] {
+        run(&mut session, Command::GoTo(generation));
+        assert_eq!(cells(&mut session), boards[generation as usize]);
+        assert_eq!(session.status().timeline, 0..=30);
+    }
+    stroke(&mut session, (0, 0), (1, 1));
+    let status = session.status();
+    assert_eq!(
+        (status.timeline, status.populations.last()),
+        (0..=10, Some(&(10, status.population)))
+    );
+}
+
+#[test]
+fn an_undone_edit_is_off_the_timeline_and_a_drag_is_one_step() {
+    let mut session = session(Origin::Empty, EngineKind::Cpu);
+    stroke(&mut session, (0, 0), (2, 0));
+    for command in [Command::Undo, Command::StepBack, Command::GoTo(30)] {
+        run(&mut session, command);
+        assert_eq!(session.status().population, 0);
+    }
+    for (command, generation) in [
+        (Command::GoTo(20), 20),
+        (Command::Scrub(9), 9),
+        (Command::Scrub(99), 30),
+        (Command::Scrub(4), 4),
+        (Command::Undo, 30),
+    ] {
+        run(&mut session, command);
+        assert_eq!(session.status().generation, generation);
+    }
+}
+
+#[test]
+fn drawing_further_along_the_timeline_is_what_a_prompt_saves() {
+    let (mut session, folder) =
+        (session(Origin::Empty, EngineKind::Cpu), tempfile::tempdir().unwrap());
+    stroke(&mut session, (100, 0), (200, 0));
+    assert!(!session.status().can_undo);
+    session.apply(Command::GoTo(5));
+    stroke(&mut session, (0, 0), (2, 0));
+    run(&mut session, Command::Fit);
+    stroke(&mut session, (0, 9), (3, 9));
+    for command in [Command::Reset, Command::Quit, Command::Save(folder.path().join("late.rle"))] {
+        assert!(!session.status().has_quit);
+        run(&mut session, command);
+    }
+    let saved = Pattern::open(folder.path().join("late.rle")).unwrap();
+    assert_eq!((saved.generation(), saved.population(), session.status().has_quit), (5, 7, true));
+}
+
+#[test]
+fn checkpoints_keep_to_their_budget_and_shorten_the_replay() {
+    let mut session = soup_session();
+    let (start, copy) = (session.board.now.clone(), cells(&mut session));
+    let mut checkpoints = Checkpoints::new(12 * copy.bytes());
+    for generation in 1..=1000 {
+        checkpoints.add_work(Duration::from_millis(1));
+        checkpoints.keep(start.at(generation), copy.clone());
+        assert!(checkpoints.bytes() <= 12 * copy.bytes());
+    }
+    for back in [0, 3, 10, 100, 300] {
+        let from =
+            checkpoints.before(&start.at(1000 - back)).map_or(0, |(moment, _)| moment.generation);
+        assert!(1000 - from <= 4 * back, "{back} generations back is a replay from {from}");
+    }
+    assert!(
+        !checkpoints.attempts((5 * copy.bytes()).into())
+            && checkpoints.attempts(copy.bytes().into())
+    );
+}
+
+#[test]
+fn a_cancelled_replay_stops_at_a_true_moment() {
+    let mut session = soup_session();
+    let start = cells(&mut session);
+    run(&mut session, Command::GoTo(40));
+    session.board.checkpoints = Checkpoints::new(0);
+    session.jobs.cancel_each_job();
+    run(&mut session, Command::GoTo(20));
+    assert_eq!((cells(&mut session), session.status().timeline), (start, 0..=40));
+}
+
+#[test]
+fn frames_show_only_multiples_of_the_stride_and_a_far_run_can_be_given_up() {
+    let mut session = session(pattern("bo$2bo$3o!"), EngineKind::Reference);
+    session.apply(Command::SetStride(30));
+    session.apply(Command::TogglePause);
+    let shown: Vec<_> = (0..200)
+        .filter_map(|_| session.work(Duration::ZERO).then_some(session.board.now.generation))
+        .collect();
+    assert_eq!(shown, [30, 60, 90, 120, 150, 180]);
+
+    session.apply(Command::GoTo(1 << 70));
+    assert!(session.work(Duration::ZERO) && session.errand().is_some());
+    session.apply(Command::Dismiss);
+    assert_eq!((session.next_work(), session.status().generation), (None, 201));
+}
+
+#[test]
+fn the_board_outlives_the_device_and_runs_on_unless_the_gpu_was_forced() {
+    for (options, is_forced) in
+        [(Options::new().adapter(""), false), (Options::new().engine(EngineKind::Gpu), true)]
+    {
+        let Ok(gpu) =
+            choose_adapter(&new_instance(None), None, None).and_then(|adapter| Gpu::open(&adapter))
+        else {
+            return assert!(
+                std::env::var_os("CELLWRIGHT_NO_SKIP").is_none(),
+                "there is no adapter"
+            );
+        };
+        let engines = [options, Options::new().engine(EngineKind::Reference)]
+            .map(|options| Setup::new(options).gpu(gpu.clone()));
+        let [mut tested, mut judge] = engines.map(|options| {
+            let mut session =
+                session_with(Origin::Soup(Soup::default().seeded(2)), options, Jobs::new(|| ()));
+            step(&mut session);
+            stroke(&mut session, (-9, 0), (9, 3));
+            step(&mut session);
+            session
+        });
+        assert_eq!(tested.status().engine, EngineKind::Gpu);
+        tested.apply(Command::TogglePause);
+        gpu.device.destroy();
+        let status = tested.status();
+        assert_eq!((status.engine, status.paused), (EngineKind::Cpu, is_forced));
+        let message = status.message.unwrap();
+        assert!(message.contains("GPU") && message.starts_with("error") == is_forced, "{message}");
+        assert_eq!(cells(&mut tested), cells(&mut judge));
+    }
+}
+
+#[test]
+fn a_gun_is_edited_and_rewound_in_deep_time() {
+    let origin = Origin::Pattern(Pattern::named("gosper-gun").unwrap().into());
+    let (options, speed) = (Options::new(), Speed::every(Duration::ZERO));
+    let beginning = Beginning {
+        origin,
+        setup: Setup::new(options.clone()),
+        options,
+        speed,
+        paused: true,
+        echoes: false,
+    };
+    let mut session = Session::new(beginning, Jobs::new(|| ())).unwrap();
+    let periods = 1 << 40;
+    run(&mut session, Command::GoTo(30 * periods));
+    let late = cells(&mut session);
+    assert_eq!(
+        (late.population(), session.status().engine),
+        (36 + 5 * periods, EngineKind::HashLife)
+    );
+
+    stroke(&mut session, (1 << 58, 7), ((1 << 58) + 2, 7));
+    step(&mut session);
+    assert_eq!(cells(&mut session).state(Point::new((1 << 58) + 1, 6)), 1);
+    run(&mut session, Command::StepBack);
+    run(&mut session, Command::SelectAll);
+    run(&mut session, Command::Turn(crate::pattern::turn::Turn::Clockwise));
+    let turned = cells(&mut session);
+    assert_eq!(turned.population(), late.population() + 3);
+    assert!(
+        turned.bounds().is_some_and(|bounds| bounds.height > 1 << 58 && bounds.width < 1 << 44)
+    );
+    (0..4).for_each(|_| run(&mut session, Command::Undo));
+    assert_eq!(cells(&mut session), late);
+    run(&mut session, Command::GoTo(30 * periods / 2));
+    assert_eq!(session.status().population, 36 + 5 * periods / 2);
+}
+
+#[test]
+fn the_keys_make_the_stride_a_power_of_two() {
+    let mut session = soup_session();
+    let mut after = |command| {
+        session.apply(command);
+        session.status().stride
+    };
+    let commands = [
+        Command::ShorterStride,
+        Command::SetStride(60),
+        Command::LongerStride,
+        Command::LongerStride,
+        Command::SetStride(60),
+        Command::ShorterStride,
+    ];
+    assert_eq!(commands.map(&mut after), [1, 60, 64, 128, 60, 32]);
+}

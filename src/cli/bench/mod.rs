@@ -1,0 +1,315 @@
+//! `cellwright bench`.
+
+mod measure;
+
+use super::names::{self, Trimmed};
+use crate::engine::cpu::simd_levels;
+use crate::engine::gpu::design::Design;
+use crate::engine::{MAX_DEPTH, Tune, Tuning};
+use crate::front::console;
+use crate::front::numbers;
+use crate::runtime::device::{Gpu, choose_adapter, new_instance};
+use crate::runtime::threads::thread_limit;
+use crate::simulation::Setup;
+use crate::{AdapterKind, Edges, EngineKind, ErrorKind, Options, Rule, Size};
+use anyhow::ensure;
+use clap::builder::StringValueParser;
+use measure::{Judgements, Measurement, Trial};
+use std::num::NonZero;
+use std::sync::Arc;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellwright bench
+  cellwright bench --engine gpu --size 65536 --depth 4,6,8 --strip-rows 128,256,384 --json
+  cellwright bench --engine gpu --kernel all";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Bench {
+    /// The engines to time, separated by commas [default: all that can run here]
+    #[arg(long, value_delimiter = ',', value_parser = Trimmed(names::engine()), ignore_case = true)]
+    engine: Vec<EngineKind>,
+    /// The boards, separated by commas [default: one that suits each engine]
+    #[arg(long, value_name = "WxH", value_delimiter = ',')]
+    size: Vec<Size>,
+    /// The edges, separated by commas [default: the rule's suffix, or else wrap]
+    #[arg(long, value_delimiter = ',', value_parser = Trimmed(names::edges()), ignore_case = true)]
+    edges: Vec<Edges>,
+    /// A rule. Repeat the flag for several
+    #[arg(long, default_value = "B3/S23")]
+    rule: Vec<Rule>,
+    /// Sweep the generations in one pass of the gpu and cpu engines, each from 1 to 8
+    #[arg(long, value_name = "K", value_delimiter = ',', value_parser = Trimmed(clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH))))]
+    depth: Vec<u32>,
+    /// Sweep the height of the gpu engine's strips, each from 8 to 4096
+    #[arg(long, value_name = "R", value_delimiter = ',', value_parser = Trimmed(clap::value_parser!(u32).range(8..=4096)))]
+    strip_rows: Vec<u32>,
+    /// Sweep the gpu engine's kernels, by their names or as `all`
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = Trimmed(StringValueParser::new()))]
+    kernel: Vec<String>,
+    /// Tune whichever of the three above is not given [default: only on a real GPU, if none is given]
+    #[arg(long)]
+    tune: bool,
+    /// Let quiet regions sleep, as `run` does. The rates are then effective rates
+    #[arg(long)]
+    sleeping: bool,
+    /// Also time each gpu and cpu row while it is drawn at 1920x1080, off screen, as the window does
+    #[arg(long)]
+    drawn: bool,
+    /// Generations in each sample [default: about a quarter of a second's]
+    #[arg(short, long, value_name = "N", value_parser = numbers::positive)]
+    generations: Option<NonZero<u128>>,
+    /// Timed samples of each row
+    #[arg(long, value_name = "N", default_value = "5")]
+    samples: NonZero<u16>,
+    /// Time this adapter: its number in `devices`, its PCI bus id, or a part of its name
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+    /// Limit the cpu engine to N threads
+    #[arg(long, value_name = "N", value_parser = numbers::threads)]
+    threads: Option<NonZero<usize>>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// With regions sleeping, as in the window.
+#[derive(serde::Serialize)]
+struct Drawn {
+    frames_per_second: f64,
+    /// Of the rate with nothing drawn.
+    share_of_rate: f64,
+    /// The median, from sending a key's command to its answer.
+    seconds_to_answer: f64,
+}
+
+#[derive(serde::Serialize)]
+struct Row {
+    engine: String,
+    hardware: String,
+    rule: String,
+    /// Whether the rate counts cells that were skipped.
+    effective: bool,
+    drawn: Option<Drawn>,
+    #[serde(flatten)]
+    measurement: Measurement,
+}
+
+impl Bench {
+    pub fn execute(self) -> anyhow::Result<()> {
+        let gpu = self.open_gpu()?;
+        let all = [EngineKind::Gpu, EngineKind::Cpu, EngineKind::Sparse, EngineKind::Reference];
+        let runnable: Vec<_> =
+            all.into_iter().filter(|&kind| kind != EngineKind::Gpu || gpu.is_some()).collect();
+        let engines = if self.engine.is_empty() { &runnable } else { &self.engine };
+        let tunings = self.tunings(gpu.as_deref())?;
+        if !self.json {
+            console::print(format_args!(
+                "{:<9}  {:<28} {:<23} {:>5} {:>5}  {:>14} {:>6}  {:<9}  hardware",
+                "engine",
+                "rule and board",
+                "kernel",
+                "depth",
+                "strip",
+                "cell updates/s",
+                "spread",
+                "equals"
+            ))?;
+        }
+        let (mut rows, mut judgements, mut failures) = (Vec::new(), Judgements::default(), 0);
+        let subjects =
+            engines.iter().flat_map(|&engine| self.rule.iter().map(move |rule| (engine, rule)));
+        for trial in
+            subjects.flat_map(|(engine, rule)| self.trials(engine, rule, gpu.as_ref(), &tunings))
+        {
+            let (measurement, simulation) =
+                match (trial.measure(&mut judgements), trial.tuning.kernel) {
+                    // A driver may get one kernel wrong, and the others are still worth timing.
+                    (Err(error), Some(kernel)) if error.kind() == ErrorKind::Device => {
+                        console::note(format_args!("warning: {kernel}: {error}"));
+                        failures += 1;
+                        continue;
+                    }
+                    (outcome, _) => outcome?,
+                };
+            let engine = simulation.engine();
+            let is_fast = matches!(engine, EngineKind::Gpu | EngineKind::Cpu);
+            let mut row = Row {
+                engine: engine.to_string(),
+                hardware: simulation.adapter().map_or_else(
+                    || self.processor(engine),
+                    |adapter| format!("{} ({})", adapter.name, adapter.kind),
+                ),
+                rule: simulation.rule().to_string(),
+                effective: engine == EngineKind::Sparse || (is_fast && self.sleeping),
+                measurement,
+                drawn: None,
+            };
+            ensure!(
+                row.measurement.digests_agree,
+                "the {engine} and {} engines disagree on {}; please report this",
+                row.measurement.checked_against,
+                row.rule
+            );
+            drop(simulation);
+            if self.drawn && is_fast {
+                row.drawn = Some(drawn(&trial, gpu.clone())?);
+            }
+            if !self.json {
+                console::print(&row)?;
+            }
+            rows.push(row);
+        }
+        if self.json {
+            console::print(serde_json::json!({ "results": rows }))?;
+        }
+        ensure!(failures == 0, "{failures} of the rows could not be timed");
+        Ok(())
+    }
+
+    /// A missing adapter is an error only if the GPU was asked for.
+    fn open_gpu(&self) -> crate::Result<Option<Arc<Gpu>>> {
+        let required = self.drawn
+            || self.adapter.is_some()
+            || !self.kernel.is_empty()
+            || self.engine.contains(&EngineKind::Gpu);
+        if !required && !self.engine.is_empty() {
+            return Ok(None);
+        }
+        let adapter = choose_adapter(&new_instance(None), self.adapter.as_deref(), None);
+        let opened = adapter.and_then(|adapter| Gpu::open(&adapter));
+        if required { opened.map(Some) } else { Ok(opened.ok()) }
+    }
+
+    /// Every combination of the settings that the flags sweep.
+    fn tunings(&self, gpu: Option<&Gpu>) -> crate::Result<Vec<Tuning>> {
+        let kernels = match gpu {
+            Some(gpu) if self.kernel == ["all"] => Design::all(gpu),
+            Some(gpu) => {
+                self.kernel.iter().map(|name| Design::named(gpu, name)).collect::<Result<_, _>>()?
+            }
+            None => Vec::new(),
+        };
+        let is_real = gpu.is_some_and(|gpu| gpu.adapter().kind != AdapterKind::Software);
+        let sweeps_nothing =
+            kernels.is_empty() && self.depth.is_empty() && self.strip_rows.is_empty();
+        let tune =
+            if self.tune || (is_real && sweeps_nothing) { Tune::AtOnce } else { Tune::Never };
+        let shared = Tuning { tune, never_sleep: !self.sleeping, ..Tuning::default() };
+        let mut tunings = Vec::new();
+        for kernel in sweep(&kernels) {
+            for depth in sweep(&self.depth) {
+                let strips = sweep(&self.strip_rows).into_iter();
+                tunings.extend(strips.map(|strip_rows| Tuning {
+                    kernel,
+                    depth,
+                    strip_rows,
+                    ..shared
+                }));
+            }
+        }
+        Ok(tunings)
+    }
+
+    fn trials(
+        &self,
+        engine: EngineKind,
+        rule: &Rule,
+        gpu: Option<&Arc<Gpu>>,
+        tunings: &[Tuning],
+    ) -> Vec<Trial> {
+        let side = match (engine, gpu.map(|gpu| gpu.adapter().kind)) {
+            (EngineKind::Gpu, Some(AdapterKind::Discrete)) => 65536,
+            (EngineKind::Gpu, Some(AdapterKind::Software)) => 4096,
+            (EngineKind::Gpu, _) => 16384,
+            (EngineKind::Sparse | EngineKind::Reference, _) => 512,
+            _ => 4096,
+        };
+        let default_size = rule.grid().size().or(Size::new(side, side).ok());
+        let default_edges = rule.grid().size().is_none().then_some(Edges::Wrap);
+        // An engine is timed once for all values of a setting that it does not have.
+        let first = tunings[0];
+        let differs_for_the_engine = |tuning: &&Tuning| {
+            let is_first_for_the_cpu =
+                (tuning.kernel, tuning.strip_rows) == (first.kernel, first.strip_rows);
+            match engine {
+                EngineKind::Gpu => true,
+                EngineKind::Cpu => is_first_for_the_cpu,
+                _ => is_first_for_the_cpu && tuning.depth == first.depth,
+            }
+        };
+
+        let setup = Setup::new(Options::new().rule(rule.clone()).threads(self.threads));
+        let setup = gpu.cloned().into_iter().fold(setup, Setup::gpu);
+        let mut trials = Vec::new();
+        for size in sweep(&self.size) {
+            for edges in sweep(&self.edges) {
+                let setup = setup.clone().with(|options| {
+                    options.size(size.or(default_size)).edges(edges.or(default_edges))
+                });
+                trials.extend(tunings.iter().filter(differs_for_the_engine).map(|&tuning| Trial {
+                    engine,
+                    setup: setup.clone(),
+                    tuning,
+                    generations: self.generations.map(NonZero::get),
+                    samples: self.samples.get().into(),
+                }));
+            }
+        }
+        trials
+    }
+
+    fn processor(&self, engine: EngineKind) -> String {
+        let names = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
+        let system = sysinfo::System::new_with_specifics(names).ok();
+        let brand = system
+            .as_ref()
+            .and_then(|system| system.cpus().first())
+            .map_or("CPU", |cpu| cpu.brand().trim());
+        if engine != EngineKind::Cpu {
+            return format!("{brand} (one thread)");
+        }
+        let threads = thread_limit(self.threads);
+        format!("{brand} ({}, threads: {threads})", simd_levels()[0].0)
+    }
+}
+
+#[cfg(any(feature = "window", feature = "terminal"))]
+fn drawn(trial: &Trial, gpu: Option<Arc<Gpu>>) -> anyhow::Result<Drawn> {
+    let gpu = gpu.ok_or_else(|| anyhow::anyhow!("--drawn needs a graphics adapter"))?;
+    let timed = crate::app::off_screen::time(&trial.setup.clone().engine(trial.engine), gpu)?;
+    let [frames_per_second, share_of_rate, seconds_to_answer] = timed;
+    Ok(Drawn { frames_per_second, share_of_rate, seconds_to_answer })
+}
+
+#[cfg(not(any(feature = "window", feature = "terminal")))]
+fn drawn(_: &Trial, _: Option<Arc<Gpu>>) -> anyhow::Result<Drawn> {
+    anyhow::bail!("--drawn needs a build with the `window` feature")
+}
+
+/// The values to try, where `None` leaves the choice to the engine.
+fn sweep<T: Copy>(values: &[T]) -> Vec<Option<T>> {
+    if !values.is_empty() { values.iter().copied().map(Some).collect() } else { vec![None] }
+}
+
+impl std::fmt::Display for Row {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { engine, hardware, rule, effective, measurement, drawn } = self;
+        let [depth, strip] = [measurement.depth, measurement.strip_rows]
+            .map(|value| value.map_or("-".into(), |value| value.to_string()));
+        let kernel = measurement.kernel.as_deref().unwrap_or("-");
+        let rate = numbers::with_prefix(measurement.median);
+        let spread = 100.0 * (measurement.fastest - measurement.slowest) / measurement.median;
+        let judge = &measurement.checked_against;
+        write!(
+            f,
+            "{engine:<9}  {rule:<28} {kernel:<23} {depth:>5} {strip:>5}  {rate:>14} {spread:>5.0}%  {judge:<9}  {hardware}"
+        )?;
+        f.write_str(if *effective { "; an effective rate" } else { "" })?;
+        drawn.iter().try_for_each(|Drawn { frames_per_second, share_of_rate, seconds_to_answer }| {
+            let (percent, milliseconds) = (100.0 * share_of_rate, 1000.0 * seconds_to_answer);
+            write!(f, "\n{:<9}  drawn: {frames_per_second:.0} frames/s at {percent:.0}% of the rate, and a key answered in {milliseconds:.0} ms", "")
+        })
+    }
+}

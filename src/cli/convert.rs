@@ -1,0 +1,39 @@
+//! `cellwright convert`.
+
+use super::pattern;
+use super::picture::{self, Picture};
+use crate::front::console;
+use crate::{Options, Rule, Simulation};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellwright convert breeder.lif breeder.rle
+  cellwright convert gosper-gun gun.mc.gz
+  cellwright convert pulsar pulsar.png --scale 8 --theme light";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Convert {
+    #[arg(value_name = "IN", help = pattern::HELP)]
+    input: PathBuf,
+    /// The extension picks the format: .rle, .cells, .lif, .mc, .cwb, .csv or .json, with .gz to compress, or .png
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    picture: Picture,
+}
+
+impl Convert {
+    pub fn execute(self) -> anyhow::Result<()> {
+        picture::check_output(&self.output, &Rule::life())?;
+        let (pattern, _) = pattern::locate(&self.input)?.read()?;
+        if picture::is_picture(&self.output) {
+            let options = Options::new().planned_generations(0);
+            let mut board = Simulation::from_pattern(&pattern, &options)?;
+            return Ok(self.picture.save(&mut board, &self.output)?);
+        }
+        console::warn(&pattern.save(&self.output)?);
+        Ok(())
+    }
+}

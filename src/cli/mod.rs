@@ -1,0 +1,141 @@
+//! The `cellwright` command: its flags, and one file for each subcommand.
+
+mod bench;
+mod board;
+mod census;
+mod chart;
+mod completions;
+mod convert;
+mod devices;
+mod identify;
+mod info;
+mod interactive;
+mod interrupt;
+mod names;
+mod paths;
+mod pattern;
+mod patterns;
+mod picture;
+mod process;
+mod progress;
+mod ranks;
+mod run;
+mod sweep;
+
+pub use process::main;
+
+use crate::Options;
+use crate::cluster::Cluster;
+use crate::error::suggestion;
+use clap::{CommandFactory, FromArgMatches};
+use interrupt::Interrupt;
+use ranks::Ranks;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellwright                                   watch a large soup
+  cellwright gosper-gun                        watch a built-in pattern
+  cellwright gun.rle --interval 100            watch a file, ten generations a second
+  cellwright --size 80x50 --cells 0 --paused   draw your own
+  cellwright run gun.rle -g 1000 -o later.rle  run without a window
+
+In the window or the terminal, Space pauses and ? lists the keys.";
+
+/// A fast and exact Game of Life simulator. Without a command, it opens a window.
+#[derive(clap::Parser)]
+#[command(version, max_term_width = 120, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    interactive: interactive::Interactive,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Advance a pattern or a soup without a window
+    Run(Box<run::Run>),
+    /// Say whether a pattern is a still life, an oscillator or a spaceship, and which
+    Identify(identify::Identify),
+    /// Run a pattern or soups until they settle, and count the objects that are left
+    Census(Box<census::Census>),
+    /// Run a soup for each rule, density and seed, into a CSV file
+    Sweep(Box<sweep::Sweep>),
+    /// Save a pattern in another format, or as a picture
+    Convert(convert::Convert),
+    /// Describe a pattern: its format, rule, size and comments
+    Info(info::Info),
+    /// List the built-in patterns
+    Patterns(patterns::Patterns),
+    /// Measure each engine on this machine, in cell updates a second
+    Bench(Box<bench::Bench>),
+    /// List the graphics adapters, the preferred one first
+    Devices(devices::Devices),
+    /// Print a script that completes commands and flags in a shell
+    Completions(completions::Completions),
+}
+
+fn execute(ranks: &Ranks) -> anyhow::Result<ExitCode> {
+    match (parse(), ranks.follower()) {
+        (Ok(cli), None) => cli.execute(ranks),
+        (Err(usage), None) => {
+            usage.print().ok();
+            Ok(ExitCode::from(usage.exit_code() as u8))
+        }
+        (cli, Some(cluster)) => Ok(follow(cli.ok().and_then(|cli| cli.command), cluster)),
+    }
+}
+
+/// A first word that is no command is a pattern, so clap alone would suggest no command for it.
+fn parse() -> Result<Cli, clap::Error> {
+    let (mut cli, word) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
+    let commands = cli.get_subcommands().map(|command| command.get_name());
+    let meant =
+        word.to_str().and_then(|word| suggestion(word, commands).filter(|&meant| meant != word));
+    match meant.filter(|_| {
+        !word.as_encoded_bytes().starts_with(b"-") && pattern::locate(word.as_ref()).is_err()
+    }) {
+        Some(meant) => {
+            let message = format!(
+                "there is no command or pattern {word:?}; did you mean `cellwright {meant}`?"
+            );
+            Err(cli.error(clap::error::ErrorKind::InvalidSubcommand, message))
+        }
+        None => Cli::from_arg_matches(&cli.try_get_matches()?),
+    }
+}
+
+/// Only the leader prints, and gives the exit status.
+fn follow(command: Option<Command>, cluster: &Cluster) -> ExitCode {
+    Interrupt::only_note().ok();
+    match command {
+        Some(Command::Run(run)) => cluster.hold_a_band(run.board.machine.options()),
+        Some(Command::Census(census)) => cluster.help(&*census),
+        Some(Command::Sweep(sweep)) => cluster.help(&*sweep),
+        _ => cluster.hold_a_band(Options::new()),
+    }
+    ExitCode::SUCCESS
+}
+
+impl Cli {
+    fn execute(self, ranks: &Ranks) -> anyhow::Result<ExitCode> {
+        if !matches!(self.command, Some(Command::Run(_) | Command::Census(_) | Command::Sweep(_))) {
+            ranks.must_be_alone_for("a command other than run, sweep or census")?;
+        }
+        match self.command {
+            Some(Command::Run(run)) => return run.execute(ranks),
+            Some(Command::Census(census)) => return census.execute(ranks),
+            Some(Command::Sweep(sweep)) => return sweep.execute(ranks),
+            Some(Command::Identify(identify)) => identify.execute()?,
+            Some(Command::Convert(convert)) => convert.execute()?,
+            Some(Command::Info(info)) => info.execute()?,
+            Some(Command::Patterns(patterns)) => patterns.execute()?,
+            Some(Command::Bench(bench)) => bench.execute()?,
+            Some(Command::Devices(devices)) => devices.execute()?,
+            Some(Command::Completions(completions)) => completions.execute(Self::command())?,
+            None => self.interactive.execute()?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

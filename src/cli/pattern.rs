@@ -1,0 +1,59 @@
+//! The PATTERN argument: `-`, an existing file, a built-in name or an apgcode, in that order.
+
+use crate::format::{Input, is_apgcode};
+use crate::{Pattern, Rule};
+use anyhow::Context;
+use std::path::Path;
+
+pub const HELP: &str = "A pattern file, a name from `cellwright patterns`, an apgcode such as \
+    xq4_153, or - for standard input";
+
+pub enum Located<'a> {
+    StandardInput,
+    File(&'a Path),
+    Named(Box<Pattern>, &'static str),
+}
+
+pub fn locate(argument: &Path) -> anyhow::Result<Located<'_>> {
+    if argument == "-" {
+        return Ok(Located::StandardInput);
+    }
+    let is_like_a_path = argument.extension().is_some() || argument.components().count() != 1;
+    let exists = argument.symlink_metadata().is_ok();
+    let Some(name) =
+        argument.to_str().filter(|_| !is_like_a_path && (!exists || argument.is_dir()))
+    else {
+        return Ok(Located::File(argument));
+    };
+    match Pattern::named(name) {
+        Ok(pattern) if is_apgcode(name) => Ok(Located::Named(pattern.into(), "apgcode")),
+        Ok(pattern) => Ok(Located::Named(pattern.into(), "built-in")),
+        Err(_) if exists => Ok(Located::File(argument)),
+        Err(error) if is_apgcode(name) => Err(error.into()),
+        Err(error) => {
+            Err(error).context("no such file, and not among the names in `cellwright patterns`")
+        }
+    }
+}
+
+impl Located<'_> {
+    /// The pattern, and the name of its format.
+    pub fn read(self) -> anyhow::Result<(Pattern, String)> {
+        self.read_for_rule(None)
+    }
+
+    /// The same for a command with `--rule`, which overrides even a rule that is not supported.
+    pub fn read_for_rule(self, rule: Option<&Rule>) -> anyhow::Result<(Pattern, String)> {
+        let read = |input: Input| {
+            let format = input.format();
+            input.into_pattern().map(|pattern| (pattern, format))
+        };
+        match self {
+            Self::StandardInput => {
+                Input::for_rule(std::io::stdin(), rule).and_then(read).context("standard input")
+            }
+            Self::File(path) => Ok(Input::open_for_rule(path, rule).and_then(read)?),
+            Self::Named(pattern, format) => Ok((*pattern, format.into())),
+        }
+    }
+}

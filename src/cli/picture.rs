@@ -1,0 +1,62 @@
+//! The flags that frame a picture, and `-o`, which takes a picture's name or a pattern's.
+
+use crate::front::console;
+use crate::view::{Image, has_extension};
+use crate::{Framing, Rect, Rule, Simulation, Size, Theme};
+use std::num::NonZero;
+use std::path::Path;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pictures")]
+pub struct Picture {
+    /// The cells to show, from their top-left one [default: the board, or else the live cells]
+    #[arg(long, value_name = "X,Y,WxH", value_parser = region, allow_hyphen_values = true)]
+    pub region: Option<Rect>,
+    /// Pixels for each cell, such as 4 or 1/16 [default: up to 1024 pixels a side]
+    #[arg(long, value_name = "N", value_parser = scaled)]
+    scale: Option<Framing>,
+    /// The colours; light is black cells on white [default: dark]
+    #[arg(long, value_parser = super::names::theme(), ignore_case = true)]
+    theme: Option<Theme>,
+}
+
+impl Picture {
+    pub fn framing(&self) -> Framing {
+        self.scale.unwrap_or_default().region(self.region).theme(self.theme.unwrap_or_default())
+    }
+
+    pub fn save(&self, simulation: &mut Simulation, path: &Path) -> crate::Result<()> {
+        match is_picture(path) {
+            true => simulation.save_picture(path, self.framing()),
+            false => simulation.save(path).map(|warnings| console::warn(&warnings)),
+        }
+    }
+}
+
+pub fn is_picture(path: &Path) -> bool {
+    has_extension(path, "png")
+}
+
+pub fn check_output(path: &Path, rule: &Rule) -> crate::Result<()> {
+    if is_picture(path) { Image::check_output(path) } else { crate::check_output(path, rule) }
+}
+
+fn region(text: &str) -> Result<Rect, String> {
+    let parse = || {
+        let [x, y, size] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let size: Size = size.parse().ok()?;
+        Some(Rect::new(x.parse().ok()?, y.parse().ok()?, size.width(), size.height()))
+    };
+    parse().ok_or_else(|| "write the top-left cell and the size, such as -100,-50,200x100".into())
+}
+
+fn scaled(text: &str) -> Result<Framing, String> {
+    let number = |text| NonZero::new(crate::front::numbers::count(text).ok()?.try_into().ok()?);
+    match text.strip_prefix("1/") {
+        Some(cells) => number(cells).map(|cells| Framing::new().cells_per_pixel(cells)),
+        None => number(text).map(|pixels| Framing::new().pixels_per_cell(pixels)),
+    }
+    .ok_or_else(|| "write a whole number such as 4, or one over a whole number such as 1/16".into())
+}

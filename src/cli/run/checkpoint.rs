@@ -1,0 +1,130 @@
+//! `--checkpoint`: a snapshot with a note that says which run it is from, and how far that has come.
+
+use super::stats::Written;
+use crate::format::Input;
+use crate::format::atomic::check_early;
+use crate::front::console;
+use crate::{Error, Result, Simulation, Stability};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// Checkpoints of every released version must resume, so a new field needs a default.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub struct Note {
+    pub run: Identity,
+    /// For a command that names none.
+    pub seed: Option<u64>,
+    pub stability: Option<Stability>,
+    /// Once the statistics have begun, any search for stability is over.
+    pub stats: Option<Written>,
+}
+
+/// What two commands must share to be the same run. The engine and the machine may differ.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub struct Identity {
+    rule: String,
+    origin: String,
+    until_stable: bool,
+    /// The flags that choose the rows.
+    stats: Option<(u128, Option<u128>)>,
+}
+
+impl Identity {
+    pub fn new(
+        origin: &mut Simulation,
+        until_stable: bool,
+        stats: Option<(u128, Option<u128>)>,
+    ) -> Result<Self> {
+        let (summary, generation) = (origin.summary()?, origin.generation());
+        let digest = summary.digest().map_or_else(String::new, |digest| digest.to_string());
+        let population = summary.population();
+        let rule = origin.rule().to_string();
+        Ok(Self {
+            rule,
+            origin: format!("{generation} {population} {digest}"),
+            until_stable,
+            stats,
+        })
+    }
+
+    fn difference(&self, other: &Self) -> Option<&'static str> {
+        let parts = [
+            (self.rule != other.rule, "its rule or grid differs"),
+            (self.origin != other.origin, "it began with other cells"),
+            (self.until_stable != other.until_stable, "it differs in --until-stable"),
+            (self.stats != other.stats, "it differs in --stats, or in the -g or --every for them"),
+        ];
+        parts.into_iter().find_map(|(differs, how)| differs.then_some(how))
+    }
+}
+
+pub struct Checkpoint<'a> {
+    path: &'a Path,
+    /// Until it is resumed.
+    found: Option<(Input<'a>, Note)>,
+    interval: Duration,
+    saved: Instant,
+}
+
+impl<'a> Checkpoint<'a> {
+    pub fn open(path: &'a Path, interval: Duration) -> Result<Self> {
+        check_early(path)?;
+        let mut checkpoint = Self { path, found: None, interval, saved: Instant::now() };
+        if path.exists() {
+            let input = Input::open(path).map_err(refusal)?;
+            let note = input.checkpoint().and_then(|note| serde_json::from_str(note).ok());
+            let note = note
+                .ok_or_else(|| refusal(format_args!("{}: it is no checkpoint", path.display())))?;
+            checkpoint.found = Some((input, note));
+        }
+        Ok(checkpoint)
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        self.found.as_ref().and_then(|(_, note)| note.seed)
+    }
+
+    /// Takes the board and the note from the file, if there is one. The run ends at generation `last`.
+    pub fn resume(
+        &mut self,
+        simulation: &mut Simulation,
+        note: &mut Note,
+        last: u128,
+    ) -> Result<()> {
+        let (path, Some((input, found))) = (self.path.display(), self.found.take()) else {
+            return Ok(());
+        };
+        if let Some(how) = found.run.difference(&note.run) {
+            return Err(refusal(format_args!("{path}: it is from another run, since {how}")));
+        }
+        simulation.load_checkpoint(input).map_err(|error| match error.kind() {
+            crate::ErrorKind::BadInput => refusal(error),
+            _ => error,
+        })?;
+        let generation = simulation.generation();
+        if generation > last {
+            return Err(Error::bad_input(format_args!(
+                "{path}: it is at generation {generation} already, beyond the end of this run; raise -g"
+            )));
+        }
+        console::note(format_args!("resuming from generation {generation} of {path}"));
+        (*note, self.saved) = (found, Instant::now());
+        Ok(())
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.saved.elapsed() >= self.interval
+    }
+
+    pub fn save(&mut self, simulation: &mut Simulation, note: &Note) -> anyhow::Result<()> {
+        let saved = simulation.save_checkpoint(self.path, serde_json::to_string(note)?);
+        self.saved = Instant::now();
+        Ok(saved?)
+    }
+}
+
+fn refusal(cause: impl std::fmt::Display) -> Error {
+    Error::bad_input(format_args!(
+        "{cause}. Name another --checkpoint, or delete it to start again"
+    ))
+}

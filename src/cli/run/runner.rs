@@ -1,0 +1,203 @@
+//! Advancing the board of a `run`, with its statistics, frames and checkpoints.
+//!
+//! `--until-stable` notices a cycle only some time after it has begun, and a recording on the plane must
+//! know how far the pattern spreads. So such a run is done once to find its end, and again to watch it.
+
+use super::Run;
+use super::checkpoint::{Checkpoint, Note};
+use super::stats::Stats;
+use crate::analysis::{Verdict, Watch};
+use crate::cli::board::Source;
+use crate::cli::interrupt::Interrupt;
+use crate::cli::progress::Progress;
+use crate::front::console;
+use crate::{Framing, Recorder, Rect, Simulation};
+use std::num::NonZero;
+use std::time::{Duration, Instant};
+
+const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+const USUAL_ROWS: u128 = 1000;
+const USUAL_FRAMES: u128 = 250;
+
+pub struct Runner<'a> {
+    pub flags: &'a Run,
+    pub source: Source<'a>,
+    pub simulation: Simulation,
+    /// The source's generation.
+    pub first: u128,
+    pub note: Note,
+    pub checkpoint: Option<Checkpoint<'a>>,
+    pub interrupt: Interrupt,
+    pub stats: Option<Stats<'a>>,
+    pub recorder: Option<Recorder>,
+    pub stepping: Duration,
+}
+
+/// The first generation, each that is a multiple of `every` after it, and the last.
+#[derive(Clone, Copy)]
+struct Schedule {
+    first: u128,
+    every: u128,
+    last: u128,
+}
+
+impl Schedule {
+    fn has(self, generation: u128) -> bool {
+        generation == self.last || (generation - self.first).is_multiple_of(self.every)
+    }
+
+    fn after(self, generation: u128) -> u128 {
+        let since = (generation - self.first) % self.every;
+        (generation - since).saturating_add(self.every).min(self.last)
+    }
+}
+
+impl Runner<'_> {
+    /// Says whether it got to the end, which is `last` unless the board settles before.
+    pub fn run(&mut self, last: u128) -> anyhow::Result<bool> {
+        let flags = self.flags;
+        let mut framing = flags.picture.framing();
+        let must_search =
+            flags.until_stable && self.note.stability.is_none() && self.note.stats.is_none();
+        if must_search && !self.search(last)? {
+            return Ok(false);
+        }
+        let last = self.note.stability.map_or(last, |stability| stability.generation);
+        if flags.records_an_open_region(self.simulation.grid()) {
+            let Some(wide_enough) = self.frame_the_whole_run(last, framing)? else {
+                return Ok(false);
+            };
+            framing = wide_enough;
+        }
+        let schedules = self.begin_watching(last, framing)?;
+        self.advance(last, schedules)
+    }
+
+    fn restart(&mut self) -> crate::Result<()> {
+        self.source.restart(&mut self.simulation)
+    }
+
+    /// `None` after an interrupt.
+    fn frame_the_whole_run(
+        &mut self,
+        last: u128,
+        framing: Framing,
+    ) -> anyhow::Result<Option<Framing>> {
+        if self.simulation.generation() > self.first {
+            self.restart()?;
+        }
+        let (frames, mut spread) = (self.schedule(None, USUAL_FRAMES, last), None);
+        while self.simulation.generation() < last {
+            if !self.advance(frames.after(self.simulation.generation()), [None; 2])? {
+                return Ok(None);
+            }
+            spread = self.simulation.bounds()?.into_iter().chain(spread).reduce(Rect::union);
+        }
+        self.restart()?;
+        Ok(Some(framing.around(&mut self.simulation, spread)?))
+    }
+
+    fn schedule(&self, asked: Option<NonZero<u128>>, usual_count: u128, last: u128) -> Schedule {
+        // The engines are at their fastest in steps of a power of two.
+        let usual = (last - self.first).div_ceil(usual_count).next_power_of_two();
+        Schedule { first: self.first, every: asked.map_or(usual, NonZero::get), last }
+    }
+
+    fn search(&mut self, last: u128) -> anyhow::Result<bool> {
+        let (from, progress) = (self.simulation.generation(), Progress::new());
+        let mut watch = Watch::new(&mut self.simulation, last - from)?;
+        while !self.interrupt.has_come() {
+            let started = Instant::now();
+            let advance = || watch.advance_for(&mut self.simulation, TIME_BETWEEN_LOOKS);
+            let verdict = self.interrupt.unless_it_comes(advance)?;
+            self.stepping += started.elapsed();
+            let Some(verdict) = verdict else { break };
+            match verdict {
+                Verdict::Running => self.after_a_while(&progress, from, last),
+                Verdict::Capped => return Ok(true),
+                // The cycle may have begun before the checkpoint.
+                Verdict::Stable(found) if found.generation == from && from > self.first => {
+                    drop(watch);
+                    self.restart()?;
+                    return self.search(last);
+                }
+                Verdict::Stable(found) => {
+                    self.note.stability = Some(found);
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// When rows and frames are due.
+    fn begin_watching(
+        &mut self,
+        last: u128,
+        framing: Framing,
+    ) -> anyhow::Result<[Option<Schedule>; 2]> {
+        let (flags, first) = (self.flags, self.first);
+        let schedule = |asked, usual_count| self.schedule(asked, usual_count, last);
+        let rows =
+            flags.stats.as_ref().or(flags.plot.as_ref()).map(|_| schedule(flags.every, USUAL_ROWS));
+        let frames = flags.record.as_ref().map(|_| schedule(flags.frame_every, USUAL_FRAMES));
+        if rows.is_some() {
+            self.stats =
+                Some(Stats::open(flags.stats.as_deref(), flags.plot.as_deref(), self.note.stats)?);
+        }
+        self.recorder = flags.recorder(framing)?;
+        if rows.or(frames).is_some() && self.note.stats.is_none() {
+            if self.simulation.generation() > first {
+                self.restart()?;
+            }
+            self.observe([rows, frames])?;
+        }
+        Ok([rows, frames])
+    }
+
+    fn advance(&mut self, last: u128, schedules: [Option<Schedule>; 2]) -> anyhow::Result<bool> {
+        let (from, progress) = (self.simulation.generation(), Progress::new());
+        while self.simulation.generation() < last && !self.interrupt.has_come() {
+            let (now, started) = (self.simulation.generation(), Instant::now());
+            let stop = schedules.iter().flatten().map(|each| each.after(now)).fold(last, u128::min);
+            let done = self.simulation.advance_for(stop - now, TIME_BETWEEN_LOOKS)?;
+            self.stepping += started.elapsed();
+            if done > 0 {
+                self.observe(schedules)?;
+            }
+            self.after_a_while(&progress, from, last);
+        }
+        Ok(self.simulation.generation() == last)
+    }
+
+    fn observe(&mut self, schedules: [Option<Schedule>; 2]) -> anyhow::Result<()> {
+        let now = self.simulation.generation();
+        let [row, frame] = schedules.map(|each| each.is_some_and(|each| each.has(now)));
+        if let Some(stats) = self.stats.as_mut().filter(|_| row) {
+            stats.add(&mut self.simulation)?;
+        }
+        if let Some(recorder) = self.recorder.as_mut().filter(|_| frame) {
+            recorder.add(&mut self.simulation)?;
+        }
+        Ok(())
+    }
+
+    /// A checkpoint that fails is no reason to give up what it was to protect.
+    fn after_a_while(&mut self, progress: &Progress, from: u128, last: u128) {
+        let now = self.simulation.generation();
+        progress.show(now - from, last - from, format_args!("generation {now}"));
+        if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due)
+            && let Err(error) = self.save_checkpoint()
+        {
+            console::note(format_args!("warning: {error:#}; the last checkpoint stays"));
+        }
+    }
+
+    pub fn save_checkpoint(&mut self) -> anyhow::Result<()> {
+        let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
+        if let Some(stats) = &mut self.stats {
+            self.note.stats = stats.sync()?;
+        }
+        checkpoint.save(&mut self.simulation, &self.note)
+    }
+}

@@ -1,0 +1,209 @@
+//! Judging from measured times whether a dense engine or HashLife should run.
+//!
+//! While HashLife runs, its pace is held against a forecast for the dense engine. While that runs,
+//! HashLife gets a small share of the time to try a copy of the pattern, since only trying shows
+//! whether a pattern repeats itself. All times are in seconds.
+
+use crate::engine::cpu::slab_count;
+use crate::space::Rect;
+
+const SHORTEST_SLICE: f64 = 0.002;
+/// A slice is at most this part of the time since the last change, and a trial gets as much.
+const SHARE: f64 = 0.125;
+/// Beyond this, trials grow only with the root of the time.
+const LONGEST_FULL_SHARE: f64 = 8.0;
+const LONGEST_PATIENCE: f64 = 1.0;
+/// An engine must be this many times as fast to take over.
+const LEAD: f64 = 1.5;
+/// Cells are moved only after this many times as long has been spent stepping, or set aside for a trial.
+const STEPPING_PER_MOVE: f64 = 3.0;
+
+const SECONDS_TO_MOVE_A_TILE: f64 = 2e-6;
+/// Roughly, a generation of Life on the `cpu` engine: in any case, for each slab of the board, and for
+/// each tile with live cells.
+const DENSE_SECONDS: [f64; 3] = [2e-6, 1e-8, 4e-8];
+
+/// What the cost of a pattern depends on.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub bounds: Rect,
+    pub tiles: u64,
+}
+
+impl Extent {
+    /// For a pattern whose tiles have not been counted.
+    pub fn guess(bounds: Rect, population: u128) -> Self {
+        let tiles = (bounds.grown(32).area() / 4096).min(population.div_ceil(16));
+        Self { bounds, tiles: tiles as u64 }
+    }
+
+    /// Whether a board around the pattern would cost more than its cells do.
+    pub fn is_scattered(self) -> bool {
+        slab_count(self.bounds) > 64 + 16 * u128::from(self.tiles)
+    }
+
+    fn seconds_to_move(self) -> f64 {
+        self.tiles as f64 * SECONDS_TO_MOVE_A_TILE
+    }
+
+    fn dense_pace(self) -> f64 {
+        let [fixed, per_slab, per_tile] = DENSE_SECONDS;
+        fixed + slab_count(self.bounds) as f64 * per_slab + self.tiles as f64 * per_tile
+    }
+}
+
+pub struct SwitchPolicy {
+    /// Stepping since the engine or the cells were last changed, and when to look at it next.
+    spent: f64,
+    next_look: f64,
+    /// The time and the generations since the last look.
+    lap: (f64, u128),
+    last_pace: f64,
+    spent_on_trials: f64,
+    /// What `spent` was when the trial's copy was made.
+    copied_at: Option<f64>,
+    /// How many times the dense engine's forecast it was last seen to take.
+    correction: f64,
+}
+
+impl SwitchPolicy {
+    pub fn new() -> Self {
+        let (spent, lap, last_pace, spent_on_trials, copied_at) = Default::default();
+        Self {
+            spent,
+            next_look: SHORTEST_SLICE,
+            lap,
+            last_pace,
+            spent_on_trials,
+            copied_at,
+            correction: 1.0,
+        }
+    }
+
+    pub fn start_afresh(&mut self) {
+        *self = Self { correction: self.correction, ..Self::new() };
+    }
+
+    pub fn slice(&self) -> f64 {
+        (self.next_look - self.spent).max(SHORTEST_SLICE / 4.0)
+    }
+
+    /// Counts some stepping. If a look is due, it gives the seconds that a generation now takes.
+    pub fn add(&mut self, seconds: f64, generations: u128) -> Option<f64> {
+        self.spent += seconds;
+        self.lap = (self.lap.0 + seconds, self.lap.1 + generations);
+        if self.spent < self.next_look {
+            return None;
+        }
+        self.next_look = self.spent + SHORTEST_SLICE.max(allowance(self.spent));
+        let pace = self.lap.0 / self.lap.1.max(1) as f64;
+        if self.lap.1 == 0 {
+            return Some(self.last_pace);
+        }
+        self.lap = Default::default();
+        // One lap may have been slowed by a move to a larger board, or by the machine.
+        Some(pace.min(std::mem::replace(&mut self.last_pace, pace)))
+    }
+
+    /// Spares measuring a pattern on which no dense engine could keep up.
+    pub fn is_out_of_reach(&self, tree_pace: f64) -> bool {
+        tree_pace <= LEAD * DENSE_SECONDS[0]
+    }
+
+    /// HashLife is slowest at its start, so before a long run it gets its share of the time in advance.
+    pub fn favours_dense(&self, tree_pace: f64, extent: Extent, generations_left: u128) -> bool {
+        let dense_pace = self.correction * extent.dense_pace();
+        let patience = LONGEST_PATIENCE.min(SHARE * dense_pace * generations_left as f64);
+        tree_pace > LEAD * dense_pace
+            && self.spent > patience.max(STEPPING_PER_MOVE * extent.seconds_to_move())
+    }
+
+    pub fn favours_tree(&self, tree_pace: f64, dense_pace: f64) -> bool {
+        dense_pace > LEAD * tree_pace
+    }
+
+    /// HashLife has just given way, and its tree serves as the trial's copy.
+    pub fn went_dense(&mut self) {
+        self.start_afresh();
+        self.copied_at = Some(0.0);
+    }
+
+    /// HashLife starts with short steps, so it is not judged before it has had as long as its trials.
+    pub fn left_dense(&mut self, dense_pace: f64, extent: Extent) {
+        let grace = self.spent_on_trials;
+        self.correction = (dense_pace / extent.dense_pace()).max(1.0);
+        self.start_afresh();
+        self.next_look += grace;
+    }
+
+    /// The pattern may have changed its ways since the last copy.
+    pub fn copy_is_stale(&self) -> bool {
+        self.copied_at.is_none_or(|then| self.spent > 2.0 * then + 8.0 * SHORTEST_SLICE)
+    }
+
+    pub fn can_afford_a_copy(&self, extent: Extent) -> bool {
+        self.owed_to_trials() > STEPPING_PER_MOVE * extent.seconds_to_move()
+    }
+
+    pub fn copied(&mut self) {
+        self.copied_at = Some(self.spent);
+    }
+
+    /// A stale copy gets no more time, which is saved up for the next.
+    pub fn time_for_a_trial(&self) -> f64 {
+        if self.copy_is_stale() { 0.0 } else { self.owed_to_trials().max(0.0) }
+    }
+
+    pub fn add_trial(&mut self, seconds: f64) {
+        self.spent_on_trials += seconds;
+    }
+
+    fn owed_to_trials(&self) -> f64 {
+        allowance(self.spent) - self.spent_on_trials
+    }
+}
+
+fn allowance(spent: f64) -> f64 {
+    SHARE * spent.min((spent * LONGEST_FULL_SHARE).sqrt())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SOUP: Extent = Extent { bounds: Rect::centred(2048, 2048), tiles: 1024 };
+
+    #[test]
+    fn a_slow_tree_gives_way_unless_the_board_is_vast_or_proved_slower() {
+        let mut referee = SwitchPolicy::new();
+        assert!(!referee.favours_dense(1e-3, SOUP, 100));
+        referee.add(0.1, 100);
+        assert!(referee.favours_dense(1e-3, SOUP, 100) && !referee.favours_dense(1e-5, SOUP, 100));
+        assert!(!referee.favours_dense(
+            1e-3,
+            Extent { bounds: Rect::centred(1 << 20, 1 << 20), ..SOUP },
+            100
+        ));
+        assert!(!referee.favours_dense(1e-3, SOUP, 1 << 30));
+        referee.left_dense(2e-3, SOUP);
+        referee.add(0.1, 100);
+        assert!(!referee.favours_dense(1e-3, SOUP, 100) && referee.favours_dense(1e-2, SOUP, 100));
+    }
+
+    #[test]
+    fn trials_take_an_eighth_of_the_time_and_later_less() {
+        let mut referee = SwitchPolicy::new();
+        let mut share_after = |seconds: f64| {
+            while referee.spent < seconds {
+                referee.add(referee.slice(), 1);
+                if referee.copy_is_stale() && referee.can_afford_a_copy(SOUP) {
+                    referee.copied();
+                }
+                referee.add_trial(referee.time_for_a_trial());
+            }
+            referee.spent_on_trials / referee.spent
+        };
+        assert!((0.1..=0.1251).contains(&share_after(1.0)));
+        assert!((0.004..0.006).contains(&share_after(3600.0)));
+    }
+}

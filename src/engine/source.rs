@@ -1,0 +1,51 @@
+//! The arguments of an edit: what it does, and to which cells.
+
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::pattern::tile::{BandSink, Tile};
+use crate::pattern::tree::Tree;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Edit {
+    /// Each of the given cells takes the state that it is given with.
+    Draw,
+    /// Each of the given cells dies.
+    Erase,
+}
+
+impl Edit {
+    /// The edit that puts cells into this state.
+    pub fn to_state(state: u8) -> Self {
+        if state == 0 { Self::Erase } else { Self::Draw }
+    }
+}
+
+/// Live cells on their way to an engine. It gets all of them in one call, so it can gather them
+/// before it changes its board.
+pub enum CellSource<'a> {
+    Band(&'a [Tile]),
+    /// A function that feeds bands to a sink, from top to bottom.
+    Stream(Stream<'a>),
+    /// HashLife takes a tree whole, however many cells it has.
+    Tree(&'a Tree),
+}
+
+type Stream<'a> = Box<dyn FnOnce(&mut BandSink) -> Result<()> + 'a>;
+
+impl<'a> CellSource<'a> {
+    pub fn stream(feed: impl FnOnce(&mut BandSink) -> Result<()> + 'a) -> Self {
+        Self::Stream(Box::new(feed))
+    }
+
+    pub fn of(pattern: &'a Pattern) -> Self {
+        pattern.tree().map_or_else(|| Self::stream(|sink| pattern.stream(sink)), Self::Tree)
+    }
+
+    pub fn for_each_band(self, mut sink: impl FnMut(&[Tile]) -> Result<()>) -> Result<()> {
+        match self {
+            Self::Band(band) => sink(band),
+            Self::Stream(feed) => feed(&mut sink),
+            Self::Tree(tree) => tree.stream(&mut sink),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Standard output and standard error. Neither may panic when a pipe closes.
+
+use crate::{Grid, Rule, Simulation, Soup, Warning};
+use anyhow::Context;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// Prints a result.
+pub fn print(text: impl Display) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Prints a result for a program, or for a person.
+pub fn report(report: &(impl Display + serde::Serialize), as_json: bool) -> anyhow::Result<()> {
+    if as_json { print(serde_json::to_string(report)?) } else { print(report) }
+}
+
+/// Prints progress, a warning or an error.
+pub fn note(text: impl Display) {
+    writeln!(io::stderr(), "{text}").ok();
+}
+
+pub fn warn(warnings: &[Warning]) {
+    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+}
+
+/// The flags that make this soup again.
+pub fn soup_flags(soup: &Soup, rule: &Rule) -> String {
+    let grid = rule.grid();
+    // Only the rule's suffix can spell a shift, the other twist or an infinite side.
+    let size = grid.size().filter(|&size| Grid::finite(size, grid.edges()).ok() == Some(grid));
+    let suffix = if size.is_some() { Grid::PLANE } else { grid };
+    let flags = [
+        size.map(|size| format!("--size {size} --edges {}", grid.edges())),
+        Some(format!("--rule {}", rule.clone().with_grid(suffix))),
+        soup.patch().map(|patch| format!("--soup {patch}")),
+        soup.density().map(|density| format!("--density {density}")),
+        soup.cells().map(|cells| format!("--cells {cells}")),
+        Some(format!("--seed {}", soup.seed())),
+    ];
+    flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// What a person should know of how a pattern changed on its way to the board.
+pub fn loading_warnings(simulation: &Simulation) -> Vec<String> {
+    let dropped = simulation.dropped_cells();
+    let (board, cure) = match simulation.grid().size() {
+        Some(size) => (format!("the {size} board"), "raise --size"),
+        None => (format!("the grid of {}", simulation.rule()), "widen it with --rule"),
+    };
+    let left_out = (dropped > 0)
+        .then(|| format!("warning: {board} leaves out {dropped} of the live cells; {cure}"));
+    let converted = simulation.conversion().map(|conversion| format!("warning: {conversion}"));
+    converted.into_iter().chain(left_out).collect()
+}

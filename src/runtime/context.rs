@@ -1,0 +1,158 @@
+//! What the boards of one piece of work share.
+
+use super::device::{Adapter, AdapterKind, Gpu, best_adapters, new_instance};
+use super::memory;
+use super::threads::{Pool, thread_limit};
+use crate::error::{Error, Result};
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::num::NonZero;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// A sweep may go through thousands of rules, and never comes back to one.
+const MOST_COMPILED_RULES: usize = 64;
+
+/// The GPU device, the thread pools, the memory budget and the compiled rules.
+///
+/// Each is set up when it is first needed. Clones share them all, so the boards that replace each
+/// other under a growing pattern, the soups of a census and the boards of a window pay for them once.
+#[derive(Clone, Default)]
+pub struct Context {
+    shared: Arc<Shared>,
+    /// A device that a front has opened to draw with. It is used in place of any other.
+    given_gpu: Option<Arc<Gpu>>,
+    /// Which of several equal GPUs to open. It wraps around if there are fewer.
+    gpu_number: usize,
+    /// The threads for a board whose options name no number, if that is not one for each core.
+    threads: Option<NonZero<usize>>,
+    /// The bytes for a quadtree whose options name no cap, if that is not half of the free memory.
+    quadtree_bytes: Option<u64>,
+    /// Keeps `auto` on the CPU, unless an adapter is named.
+    pub(crate) spares_the_gpu: bool,
+}
+
+#[derive(Default)]
+struct Shared {
+    /// The outcome of opening a device, for each way in which one was asked for.
+    gpus: Mutex<HashMap<GpuRequest, Result<Arc<Gpu>>>>,
+    /// A pool for each number of threads.
+    pools: Mutex<HashMap<usize, Pool>>,
+    /// One [`Table`] for each type of key and of compiled value.
+    compiled: Mutex<HashMap<TypeId, Box<dyn Any + Send>>>,
+}
+
+/// The name of an adapter, if there is one, and whether a software adapter will do.
+type GpuRequest = (Option<String>, bool);
+
+type Table<Key, Value> = HashMap<Key, Arc<OnceLock<Arc<Value>>>>;
+
+impl Context {
+    pub fn with_gpu(self, gpu: Arc<Gpu>) -> Self {
+        Self { given_gpu: Some(gpu), ..self }
+    }
+
+    /// The context of one among several processes on a machine, with a GPU and cores of its own.
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
+    pub fn for_process(self, number: usize, threads: Option<NonZero<usize>>) -> Self {
+        Self { gpu_number: number, threads, ..self }
+    }
+
+    /// The context of one among several boards that run side by side, on one core each. They share
+    /// the memory that a single quadtree would get, which is `asked_bytes` if that is given.
+    pub fn for_worker(self, workers: usize, asked_bytes: Option<u64>) -> Self {
+        let quadtree_bytes = Some(self.quadtree_budget(asked_bytes) / workers as u64);
+        Self { threads: NonZero::new(1), quadtree_bytes, spares_the_gpu: true, ..self }
+    }
+
+    /// The most bytes that a quadtree may take.
+    pub fn quadtree_budget(&self, asked: Option<u64>) -> u64 {
+        asked.or(self.quadtree_bytes).unwrap_or_else(|| memory::available() / 2)
+    }
+
+    /// The most threads that a board may use.
+    pub fn thread_limit(&self, asked: Option<NonZero<usize>>) -> usize {
+        thread_limit(asked.or(self.threads))
+    }
+
+    pub fn pool(&self, threads: usize) -> Result<Pool> {
+        if let Some(own) = Pool::of_the_caller().filter(|_| threads == 1) {
+            return Ok(own);
+        }
+        let mut pools = lock(&self.shared.pools);
+        let pool = pools.get(&threads).cloned().map_or_else(|| Pool::new(threads), Ok)?;
+        pools.insert(threads, pool.clone());
+        Ok(pool)
+    }
+
+    /// What `compile` makes. It is called once for each key, even if several threads ask at once.
+    pub fn compiled<Key, Value>(&self, key: Key, compile: impl FnOnce() -> Value) -> Arc<Value>
+    where
+        Key: Eq + Hash + Send + 'static,
+        Value: Send + Sync + 'static,
+    {
+        let slot = {
+            let mut tables = lock(&self.shared.compiled);
+            let table = tables.entry(TypeId::of::<Table<Key, Value>>());
+            let table = table.or_insert_with(|| Box::new(Table::<Key, Value>::new()));
+            let table: &mut Table<Key, Value> =
+                table.downcast_mut().expect("each table is kept under its own type");
+            if table.len() >= MOST_COMPILED_RULES && !table.contains_key(&key) {
+                table.clear();
+            }
+            Arc::clone(table.entry(key).or_default())
+        };
+        Arc::clone(slot.get_or_init(|| compile().into()))
+    }
+
+    /// Whether a device was given, or an attempt has been made to open one.
+    pub fn has_looked_for_a_gpu(&self) -> bool {
+        self.given_gpu.is_some() || !lock(&self.shared.gpus).is_empty()
+    }
+
+    /// The device of the best adapter that has this name. One that has been lost is opened anew.
+    pub fn gpu(&self, name: Option<&str>, accepts_software: bool) -> Result<Arc<Gpu>> {
+        let accept = |adapter: &Adapter| {
+            if adapter.kind == AdapterKind::Software && !accepts_software {
+                return Err(Error::device(format_args!("{} is a software adapter", adapter.name)));
+            }
+            Ok(())
+        };
+        if let Some(gpu) = &self.given_gpu {
+            return accept(gpu.adapter()).map(|()| Arc::clone(gpu));
+        }
+        let open = || {
+            let adapters = best_adapters(&new_instance(None), name, None)?;
+            let adapter = &adapters[self.gpu_number % adapters.len()];
+            accept(&Adapter::describe(adapter))?;
+            Gpu::open(adapter)
+        };
+        let mut gpus = lock(&self.shared.gpus);
+        gpus.retain(|_, opened| !opened.as_ref().is_ok_and(|gpu| gpu.is_lost()));
+        gpus.entry((name.map(str::to_owned), accepts_software)).or_insert_with(open).clone()
+    }
+}
+
+impl std::fmt::Debug for Context {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Context").finish_non_exhaustive()
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[test]
+fn clones_share_their_threads_and_compile_once_for_each_key() {
+    let (one, stranger) = (Context::default(), Context::default());
+    let other = one.clone().for_worker(2, Some(1000));
+    let thread =
+        |context: &Context| context.pool(1).unwrap().install(|| std::thread::current().id());
+    assert!(thread(&one) == thread(&other) && thread(&one) != thread(&stranger));
+
+    assert_eq!(*one.compiled("a", || 1), 1);
+    assert_eq!([other.compiled("a", || 2), other.compiled("b", || 3)].map(|value| *value), [1, 3]);
+    assert_eq!(*stranger.compiled("a", || 4), 4);
+    assert_eq!((other.quadtree_budget(None), other.thread_limit(None)), (500, 1));
+}

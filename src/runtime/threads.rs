@@ -1,0 +1,42 @@
+//! The threads on which the CPU engine works.
+
+use crate::error::{Cause, Error, Result};
+use std::num::NonZero;
+use std::sync::Arc;
+
+/// The most threads to use: as many as were asked for, or else one for each core.
+pub fn thread_limit(asked: Option<NonZero<usize>>) -> usize {
+    asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+}
+
+/// A fixed number of threads. Its clones share them.
+#[derive(Clone)]
+pub struct Pool {
+    /// This is `None` if the one thread is the caller's own.
+    threads: Option<Arc<rayon::ThreadPool>>,
+}
+
+impl Pool {
+    pub(super) fn new(count: usize) -> Result<Self> {
+        let started = rayon::ThreadPoolBuilder::new().num_threads(count).build();
+        let threads = started.map_err(|error| {
+            Error::new(Cause::HostMemory, format_args!("cannot start {count} threads: {error}"))
+        })?;
+        Ok(Self { threads: Some(threads.into()) })
+    }
+
+    /// The calling thread, if it is already the one thread of a pool, as each worker of a batch is.
+    /// Handing its work to another thread would only cost time.
+    pub(super) fn of_the_caller() -> Option<Self> {
+        let is_alone = rayon::current_thread_index().is_some() && rayon::current_num_threads() == 1;
+        is_alone.then_some(Self { threads: None })
+    }
+
+    /// Does some work, whose parallel iterators then use these threads.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.threads {
+            Some(threads) => threads.install(work),
+            None => work(),
+        }
+    }
+}

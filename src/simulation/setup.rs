@@ -1,0 +1,82 @@
+//! All that it takes to start a simulation.
+
+use super::choice::EngineMaker;
+use super::{EngineKind, Options};
+use crate::engine::Tuning;
+use crate::rule::Rule;
+use crate::runtime::Context;
+use crate::runtime::device::Gpu;
+use std::sync::Arc;
+
+/// The user's [`Options`], together with what a front or a test decides about running them.
+///
+/// The simulations that start from one setup and from its clones share its context. Each public
+/// constructor of [`Simulation`](super::Simulation) makes a setup of its own.
+#[derive(Clone, Debug)]
+#[must_use]
+#[doc(hidden)]
+pub struct Setup {
+    pub(crate) options: Options,
+    pub(crate) context: Context,
+    pub(crate) tuning: Tuning,
+    /// Takes the place of the usual choice of an engine, for a board that is split over ranks.
+    pub(crate) engine_maker: Option<Arc<dyn EngineMaker>>,
+    /// Whether `auto` records a GPU's board, so that the CPU can go on if the GPU fails.
+    pub(crate) keeps_a_journal: bool,
+}
+
+impl Setup {
+    pub fn new(options: Options) -> Self {
+        let (context, tuning, engine_maker) = Default::default();
+        Self { options, context, tuning, engine_maker, keeps_a_journal: true }
+    }
+
+    /// Changes the options.
+    pub fn with(self, change: impl FnOnce(Options) -> Options) -> Self {
+        Self { options: change(self.options), ..self }
+    }
+
+    pub fn rule(self, rule: Rule) -> Self {
+        self.with(|options| options.rule(rule))
+    }
+
+    pub fn engine(self, engine: EngineKind) -> Self {
+        self.with(|options| options.engine(engine))
+    }
+
+    /// Uses this device if the engine is the GPU's.
+    pub fn gpu(self, gpu: Arc<Gpu>) -> Self {
+        Self { context: self.context.with_gpu(gpu), ..self }
+    }
+
+    pub fn tuning(self, tuning: Tuning) -> Self {
+        Self { tuning, ..self }
+    }
+
+    /// Leaves a GPU that fails during the run to the caller, which has its own record of the cells.
+    pub(crate) fn without_a_journal(self) -> Self {
+        Self { keeps_a_journal: false, ..self }
+    }
+
+    pub fn forces_the_gpu(&self) -> bool {
+        self.options.engine == EngineKind::Gpu
+    }
+
+    pub(crate) fn thread_limit(&self) -> usize {
+        self.context.thread_limit(self.options.threads)
+    }
+
+    /// The setup for one among several boards that run side by side, on one core each.
+    pub(crate) fn for_worker(self, workers: usize) -> Self {
+        let context = self.context.for_worker(workers, self.options.memory);
+        Self { context, options: self.options.threads(None).hashlife_memory(None), ..self }
+    }
+
+    /// The setup for a second board beside this one, with a pattern and a rule of its own.
+    pub(super) fn for_copies(&self) -> Self {
+        let Options { threads, memory, ref monitor, .. } = self.options;
+        let options =
+            Options::new().threads(threads).hashlife_memory(memory).monitor(monitor.clone());
+        Self { context: self.context.clone(), ..Self::new(options) }
+    }
+}

@@ -1,0 +1,115 @@
+//! Drawing the board as half blocks, two pixels to a character, with two lines of text below.
+
+use crate::app::Status;
+use crate::app::keys::bindings;
+use crate::app::lookout::Lookout;
+use crate::app::naming::PathPrompt;
+use crate::app::progress::Progress;
+use crate::engine::picture::{Picture, Viewport};
+use crate::{Point, Rule};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Color, Stylize};
+use ratatui::widgets::{Block, Clear, Paragraph};
+
+const HINT: &str = "Space pauses, Tab steps, arrows pan, [ ] zoom, ? lists the keys, Q quits";
+/// In the 256 colours that nearly every terminal has: from a lone cell in a block to a full one.
+const SHADES: [u8; 8] = [25, 26, 32, 38, 44, 80, 123, 231];
+const OUTSIDE: u8 = 236;
+const DEAD: u8 = 16;
+
+#[derive(Default)]
+pub struct Screen {
+    pub status: Option<Status>,
+    pub picture: Option<(Viewport, Vec<u32>)>,
+    pub prompt: Option<PathPrompt>,
+    pub shows_keys: bool,
+}
+
+impl Screen {
+    pub fn draw(&self, frame: &mut Frame, progress: Option<Progress>, lookout: &mut Lookout) {
+        let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
+        let [board, facts, note] = Layout::vertical(rows).areas(frame.area());
+        lookout.resize([board.width, 2 * board.height].map(u32::from), [0, 0]);
+        let Some(status) = &self.status else {
+            return frame.render_widget(Paragraph::new("Making the board..."), facts);
+        };
+        for at in board.positions() {
+            let pixels = [0, 1].map(|half| [at.x, 2 * at.y + half].map(f64::from));
+            let [upper, lower] =
+                pixels.map(|pixel| self.pixel(lookout.camera.cell_at(pixel), &status.rule));
+            // The character shows the live cells by itself, for terminals with no colours.
+            let (symbol, ink, paper) = match (upper, lower) {
+                (Ok(upper), Ok(lower)) if upper == lower => ('█', upper, lower),
+                (Ok(upper), Ok(lower) | Err(lower)) => ('▀', upper, lower),
+                (Err(upper), Ok(lower)) => ('▄', lower, upper),
+                (Err(upper), Err(lower)) => (' ', lower, upper.min(lower)),
+            };
+            frame.buffer_mut()[at]
+                .set_char(symbol)
+                .set_fg(Color::Indexed(ink))
+                .set_bg(Color::Indexed(paper));
+        }
+        let plain = Status { message: None, question: None, ..status.clone() };
+        frame.render_widget(Paragraph::new(plain.to_string()).reversed(), facts);
+        frame.render_widget(Paragraph::new(self.note(status, progress)), note);
+        if self.shows_keys {
+            draw_keys(frame, board);
+        }
+    }
+
+    /// The colour of the block that holds a cell: `Ok` if any of it lives.
+    fn pixel(&self, cell: Point, rule: &Rule) -> Result<u8, u8> {
+        let block = self.picture.as_ref().filter(|(viewport, _)| viewport.rect().contains(cell));
+        let block = block.map(|&(Viewport { corner, block: side, columns, .. }, ref blocks)| {
+            let index = cell.y.abs_diff(corner.y) / side * u64::from(columns)
+                + cell.x.abs_diff(corner.x) / side;
+            (blocks[index as usize], side as f32)
+        });
+        let Some((block, side)) = block.filter(|&(block, _)| block != 0) else {
+            let is_on_board = rule.grid().clip(crate::Rect::new(cell.x, cell.y, 1, 1)).is_some();
+            return Err(if is_on_board { DEAD } else { OUTSIDE });
+        };
+        Ok(match rule.colours().get((block >> Picture::STATE_SHIFT) as usize) {
+            Some(colour) => 16 + colour.iter().fold(0, |cube, channel| 6 * cube + channel / 43),
+            None => {
+                let level = ((block & Picture::MOST_CELLS) as f32).sqrt()
+                    / side.min((Picture::MOST_CELLS as f32).sqrt());
+                SHADES[((level * SHADES.len() as f32) as usize).min(SHADES.len() - 1)]
+            }
+        })
+    }
+
+    fn note(&self, status: &Status, progress: Option<Progress>) -> String {
+        match (&self.prompt, progress, status.question) {
+            (Some(PathPrompt { has_warned: true, text, .. }), ..) => {
+                format!("{text} exists. Enter replaces it, Esc cancels")
+            }
+            (Some(PathPrompt { is_for_saving: true, text, .. }), ..) => format!("Save as: {text}_"),
+            (Some(PathPrompt { text, .. }), ..) => format!("Open: {text}_"),
+            (_, Some(Progress { what, share }), _) => {
+                format!("{what}, {:.0}%. Esc cancels", 100.0 * share)
+            }
+            (.., Some(question)) => format!("{question} S saves, D discards, Esc cancels"),
+            _ => status.message.clone().unwrap_or(HINT.into()),
+        }
+    }
+}
+
+fn draw_keys(frame: &mut Frame, area: Rect) {
+    let keys = bindings().into_iter().filter(|binding| binding.is_everywhere);
+    let entries: Vec<_> =
+        keys.map(|binding| format!(" {:<13}{:<19}", binding.label, binding.effect)).collect();
+    let rows = entries.len().div_ceil(2);
+    let lines: Vec<String> =
+        (0..rows).map(|row| entries.iter().skip(row).step_by(rows).cloned().collect()).collect();
+    let area = area.centered(
+        Constraint::Length(lines[0].len() as u16 + 2),
+        Constraint::Length(rows as u16 + 2),
+    );
+    frame.render_widget(Clear, area);
+    frame.render_widget(
+        Paragraph::new(lines.join("\n")).block(Block::bordered().title(" Keys ")),
+        area,
+    );
+}
