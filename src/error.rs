@@ -1,4 +1,7 @@
 //! The library's one error type.
+//!
+//! An error's message says what happened, and its [`Cause`] says the same as data. The cure, such
+//! as a flag to add, is left to the front, since the window and the library have no flags.
 
 use std::fmt::Display;
 

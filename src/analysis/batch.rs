@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-/// A larger board fills the cores, or a GPU, by itself.
+/// Boards up to this size run side by side. A larger one fills the cores, or a GPU, by itself.
 const MOST_CELLS_FOR_ONE_CORE: u128 = 1 << 22;
 
 /// One of `n` even shares of a list of boards, written `i/n`. Shares may be numbered from 0 or from 1,
@@ -83,7 +83,7 @@ pub fn run_batch<Job, Outcome: Send, Worker: FnMut(Job) -> Result<Outcome>>(
     };
     std::thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, workers) {
-            // An engine of one thread that is made in a pool of one stays there, with no hand-over.
+            // Each worker runs in a pool of one thread, so that its engines use that same thread.
             scope.spawn(move || match rayon::ThreadPoolBuilder::new().num_threads(1).build() {
                 Ok(pool) => pool.install(|| work(&sender)),
                 Err(_) => work(&sender),

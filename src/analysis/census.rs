@@ -1,8 +1,8 @@
 //! Counting the objects that a board leaves.
 
 use super::batch::run_batch;
-use super::objects::{Depth, Found, LONGEST_PERIOD, Orbit, Zoo, survey};
-use super::stability::{Ending, Lookout};
+use super::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, Orbit, survey};
+use super::stability::{SettleDetector, Settled};
 use crate::error::{Cause, Error, Result};
 use crate::pattern::soup::Soup;
 use crate::rule::Rule;
@@ -49,14 +49,17 @@ impl Simulation {
     pub fn census(&mut self, cap: u128) -> Result<Census> {
         let mut second = self.without_annotations(cap)?;
         let counted = second.as_mut().unwrap_or(self);
-        let census =
-            take(counted, &mut Zoo::new(counted.rule().transition(), counted.monitor()), cap)?;
+        let census = take(
+            counted,
+            &mut ObjectCache::new(counted.rule().transition(), counted.monitor()),
+            cap,
+        )?;
         second.map_or(Ok(()), |second| self.advance_to(second.generation()))?;
         Ok(census)
     }
 }
 
-/// What a census has to go by.
+/// What is known of a board when its census begins.
 enum Outcome {
     Unsettled,
     /// The whole board comes back to its place after this period.
@@ -66,25 +69,26 @@ enum Outcome {
     Objects(Vec<(Rc<Orbit>, Point)>),
 }
 
-fn settle(simulation: &mut Simulation, zoo: &mut Zoo, cap: u128) -> Result<Outcome> {
-    let mut lookout = Lookout::new(simulation, cap)?;
-    while !lookout.is_over() {
+fn settle(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Result<Outcome> {
+    let mut detector = SettleDetector::new(simulation, cap)?;
+    while !detector.is_over() {
         simulation.monitor().check(0.0)?;
-        match lookout.go_on(simulation, zoo, Duration::from_millis(50))? {
-            Some(Ending::Cycle(cycle)) => {
+        match detector.advance_for(simulation, cache, Duration::from_millis(50))? {
+            Some(Settled::Cycle(cycle)) => {
                 if let Some(period) = cycle.confirmed_period(simulation)? {
                     return Ok(Outcome::Repeats(period));
                 }
             }
-            Some(Ending::Travel(period)) => return Ok(Outcome::Travels(period)),
-            Some(Ending::Dispersal(dispersal)) => return Ok(Outcome::Objects(dispersal.objects)),
+            Some(Settled::Travel(period)) => return Ok(Outcome::Travels(period)),
+            Some(Settled::Dispersal(dispersal)) => return Ok(Outcome::Objects(dispersal.objects)),
             None => {}
         }
     }
     Ok(Outcome::Unsettled)
 }
 
-/// A few cells can grow into more than the memory holds, while a large start was the user's choice.
+/// Refuses a census of a pattern that has grown too far. A few cells can grow into more than the
+/// memory holds, while a large start was the user's choice.
 fn refuse_if_overgrown(simulation: &mut Simulation, first_population: u128) -> Result<()> {
     let allowed = MOST_GROWTH + CELLS_PER_SQUARE * first_population;
     let (population, generation) = (simulation.population()?, simulation.generation());
@@ -106,22 +110,24 @@ fn refuse_if_overgrown(simulation: &mut Simulation, first_population: u128) -> R
     simulation.stream(&mut |band| add(band.len()))
 }
 
-fn take(simulation: &mut Simulation, zoo: &mut Zoo, cap: u128) -> Result<Census> {
+fn take(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Result<Census> {
     if !simulation.rule().keeps_empty_space() {
         return Err(Error::bad_input("in a wide rule with B0, no object can be alone"));
     }
     let grid = simulation.grid();
     let first_population = grid.size().is_none().then(|| simulation.population()).transpose()?;
-    let outcome = settle(simulation, zoo, cap)?;
+    let outcome = settle(simulation, cache, cap)?;
     let is_unsettled = matches!(outcome, Outcome::Unsettled);
     if is_unsettled && let Some(first_population) = first_population {
         refuse_if_overgrown(simulation, first_population)?;
     }
 
-    // What seems to be a spaceship where none can travel is a part of something too large to follow.
+    // No spaceship survives on a settled board with dead edges. What looks like one there is a part
+    // of an oscillator that was too large to follow.
     let holds_spaceships = !matches!(outcome, Outcome::Repeats(_)) || grid.edges() != Edges::Dead;
     let mut census = Census { boards: 1, unsettled: is_unsettled.into(), ..Census::default() };
-    // By address, since naming an orbit for each of millions of objects would be slow.
+    // Orbits are counted by their address, since naming one for each of millions of objects would
+    // be slow.
     let mut orbits = rustc_hash::FxHashMap::default();
     let mut count = |found| {
         let cells = match found {
@@ -141,14 +147,14 @@ fn take(simulation: &mut Simulation, zoo: &mut Zoo, cap: u128) -> Result<Census>
             objects.into_iter().try_for_each(|(orbit, at)| count(Found::Periodic(orbit, at)))?
         }
         Outcome::Repeats(period) | Outcome::Travels(period) => {
-            _ = survey(simulation, zoo, Depth::Thorough(period), &mut count)?
+            _ = survey(simulation, cache, Depth::Thorough(period), &mut count)?
         }
         Outcome::Unsettled => {
-            _ = survey(simulation, zoo, Depth::Quick(LONGEST_PERIOD), &mut count)?
+            _ = survey(simulation, cache, Depth::Quick(LONGEST_PERIOD), &mut count)?
         }
     }
     for (orbit, copies) in orbits.into_values() {
-        for part in zoo.parts(&orbit)? {
+        for part in cache.parts(&orbit)? {
             *census.objects.entry(part.apgcode().into()).or_default() += copies;
         }
     }
@@ -184,10 +190,11 @@ impl Census {
         soup.check(rule.grid())?;
         let cells = rule.grid().size().or(soup.patch()).map_or(0, Size::area);
         let new_worker = |setup: Setup| {
-            let (mut board, mut zoo) = (None, Zoo::new(rule.transition(), &setup.options.monitor));
+            let (mut board, mut cache) =
+                (None, ObjectCache::new(rule.transition(), &setup.options.monitor));
             move |seed| {
                 let board = Simulation::reused(&mut board, &soup.clone().seeded(seed), &setup)?;
-                take(board, &mut zoo, cap)
+                take(board, &mut cache, cap)
             }
         };
         run_batch(setup, cells, seeds, new_worker, sink)

@@ -82,7 +82,7 @@ impl fmt::Display for GrowthKind {
 }
 
 impl fmt::Display for LinearGrowth {
-    /// Such as `rake of period 20, c/2 orthogonal`.
+    /// Prints a line such as `rake of period 20, c/2 orthogonal`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} of period {}", self.kind, self.period())?;
         self.speed().into_iter().try_for_each(|speed| write!(f, ", {speed}"))
@@ -147,7 +147,7 @@ fn lasting_cells(simulation: &mut Simulation) -> Result<usize> {
     Ok(lasting.len())
 }
 
-/// `span` is a multiple of the engine's period.
+/// Finds the period and the displacement of the engine. `span` must be a multiple of that period.
 fn find_engine(simulation: &mut Simulation, span: u64) -> Result<Option<Recurrence>> {
     let earlier = Descriptions::of(simulation)?.places();
     let start = simulation.generation().saturating_add(span.into());
@@ -193,7 +193,7 @@ type Description = [u64; 2 * RADIUS as usize + 1];
 #[derive(Clone, Copy)]
 struct Places {
     count: usize,
-    /// The first and the last, by `x` and then `y`.
+    /// The first and the last of the cells, ordered by `x` and then by `y`.
     ends: [[i64; 2]; 2],
 }
 

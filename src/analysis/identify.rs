@@ -8,9 +8,10 @@ use super::growth::{self, LinearGrowth, Populations};
 use super::objects::{Cell, Namer, Object, Shape};
 use super::recurrence::{MOST_CELLS, first_return};
 use crate::error::{Error, Result};
-use crate::pattern::Pattern;
+use crate::pattern::{Description, Pattern};
 use crate::simulation::{Monitor, Options, Setup, Simulation};
-use crate::space::Grid;
+use crate::space::{Field, Grid, Join, Point};
+use std::collections::BTreeSet;
 
 const LONGEST_SIDE: u64 = 1 << 20;
 
@@ -59,8 +60,14 @@ impl Pattern {
         let setup = Setup::new(Options::new().monitor(monitor.clone()));
         let start = |pattern: &Pattern| Simulation::of_small_pattern(pattern, &setup);
         let surrounded = self.without_annotations()?;
-        let alone = self.live_cells()?.assuming_rule(self.rule().plain().with_grid(Grid::PLANE));
+        let obstacle = self.rule().transition().obstacle;
+        let surrounded = away_from_the_seams(surrounded)?;
         check_size(&surrounded)?;
+        let alone = surrounded.cells_with_states().filter(|&(_, state)| Some(state) != obstacle);
+        let alone = Pattern::from_states(alone)?.described(Description {
+            rule: self.rule().plain().with_grid(Grid::PLANE),
+            ..surrounded.description.clone()
+        });
         if alone.population() == 0 {
             return Ok(Behaviour::Unknown);
         }
@@ -94,6 +101,30 @@ fn check_size(pattern: &Pattern) -> Result<()> {
     Ok(())
 }
 
+/// On a plain torus, the same cells moved so that the widest empty stretch along each side lies on the
+/// seam. An object that crossed a seam is then in one piece.
+fn away_from_the_seams(pattern: Pattern) -> Result<Pattern> {
+    let (grid, description) = (pattern.rule().grid(), pattern.description.clone());
+    if grid.join() != Join::TORUS || pattern.population() > MOST_CELLS {
+        return Ok(pattern);
+    }
+    let shift = |side: Option<u64>, start: i64, coordinate: fn(Point) -> i64| {
+        let used: BTreeSet<_> = pattern.cells().map(coordinate).collect();
+        let before_the_seam = used.last()? - side? as i64;
+        let gaps = [&before_the_seam].into_iter().chain(&used).zip(&used);
+        // The first of the widest gaps wins, so cells that cross no seam keep their order.
+        let (_, &first) = gaps.min_by_key(|&(before, after)| before - after)?;
+        Some(start - first)
+    };
+    let (Field { rect, .. }, [width, height]) = (grid.field(), grid.sides());
+    let dx = shift(width, rect.x, |cell| cell.x).unwrap_or(0);
+    let dy = shift(height, rect.y, |cell| cell.y).unwrap_or(0);
+    let moved = |(cell, state): (Point, u8)| {
+        Some((grid.field().fold(Point::new(cell.x + dx, cell.y + dy))?, state))
+    };
+    Ok(Pattern::from_states(pattern.cells_with_states().filter_map(moved))?.described(description))
+}
+
 /// Whether the pattern may be an object of the plane that was put on the grid, and not an agar that
 /// fills it.
 fn has_room(pattern: &Pattern, grid: Grid) -> bool {
@@ -114,7 +145,8 @@ fn observe(mut simulation: Simulation, generations: u64) -> Result<Behaviour> {
     };
     let mut namer = match simulation.grid() {
         Grid::PLANE => Namer::new(simulation.rule().transition()),
-        // Turned, the cells would not fit the grid in the same way.
+        // The code keeps this orientation, since the cells would not fit the grid in the same way
+        // once they were turned.
         _ => Namer::without_turning(simulation.rule().transition()),
     };
     for phase in 0..found.period {

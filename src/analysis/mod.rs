@@ -1,4 +1,10 @@
 //! Questions about patterns and soups: when they settle, what they are, and what they leave.
+//!
+//! A board has *settled* once it repeats, or on the plane once it does so apart from escaping
+//! spaceships (`stability`). An *object* is a still life, an oscillator or a spaceship, and its
+//! *apgcode* is the community's name for its cells (`objects`). `identify` says what a whole
+//! pattern is, and a *census* counts the objects on a board. A *sweep* runs a soup for each of many
+//! rules, densities and seeds, and `batch` spreads such boards over the cores.
 
 mod batch;
 mod census;
@@ -25,7 +31,7 @@ fn lcm(a: u128, b: u128) -> u128 {
     (a / gcd(a, b)).saturating_mul(b)
 }
 
-/// In rising order.
+/// The divisors of a number, in rising order.
 fn divisors(number: u128) -> Vec<u128> {
     let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
     let mut divisors: Vec<_> = small.flat_map(|divisor| [divisor, number / divisor]).collect();

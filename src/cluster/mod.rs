@@ -1,4 +1,8 @@
-//! Several processes as one, through MPI.
+//! Several processes working as one, through MPI.
+//!
+//! Each process is a *rank*. The ranks either hold one large board between them, or share out the
+//! many boards of some [`Work`]. Without the `mpi` feature, `absent.rs` stands in and refuses to
+//! join.
 
 #[cfg(not(feature = "mpi"))]
 mod absent;

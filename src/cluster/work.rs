@@ -20,6 +20,8 @@ pub trait Work: Sync {
         sink: impl FnMut(Self::Results) -> Result<()>,
     ) -> Result<()>;
 
+    /// Only ranks merge results, before they send them to the leader.
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
     fn merge(all: &mut Self::Results, more: Self::Results);
 }
 

@@ -15,15 +15,15 @@ use crate::space::Rect;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-/// The GPU runs this many times as long as a copy takes before the next is made.
+/// Between two copies, the GPU runs this many times as long as a copy takes.
 const RUN_TIME_PER_COPY: u32 = 100;
 const SHORTEST_TIME_BETWEEN_COPIES: Duration = Duration::from_secs(1);
-/// A cautious guess, for the first copy.
+/// A cautious guess at the speed of a copy, until one has been timed.
 const COPIED_BYTES_PER_SECOND: f64 = 2e8;
 /// The journal takes at most this part of the free memory, since the CPU's board must fit beside it.
 const FREE_BYTES_PER_JOURNAL_BYTE: u128 = 4;
 
-/// Starts an empty board on the CPU, and is told why.
+/// A function that starts an empty board on the CPU, and is told how the GPU failed.
 pub type StartCpu = Box<dyn FnOnce(&Error) -> Result<Box<dyn Engine>> + Send>;
 
 enum Entry {
@@ -36,10 +36,10 @@ pub struct Failover {
     engine: Box<dyn Engine>,
     board: Rect,
     bytes_per_tile: u128,
-    /// `None` once it has been used.
+    /// This is `None` once the CPU has taken over.
     start_cpu: Option<StartCpu>,
-    /// On the GPU, all that has happened to the board, or `None` if that outgrew the memory. On the CPU,
-    /// what has yet to be done again.
+    /// While the GPU runs, this is all that has happened to the board, or `None` if that outgrew
+    /// the memory. Once the CPU has taken over, it is what has yet to be replayed.
     journal: Option<VecDeque<Entry>>,
     tiles_in_journal: u128,
     growth: Growth,

@@ -1,7 +1,8 @@
-//! An infinite grid, as a finite board that is replaced before the pattern can touch its edges.
+//! An infinite grid, run on a finite board that is replaced before the pattern can touch its edges.
 //!
-//! A change spreads by at most the rule's range in a generation, so the gap between the pattern and
-//! the edges says for how many generations they cannot matter.
+//! Each new board leaves a *margin* around the pattern. A change spreads by at most the rule's
+//! range in a generation, so the gap that is left between the pattern and the edges says for how
+//! many generations the edges cannot matter.
 
 use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, keep_progress};
 use crate::error::{Error, Result};
@@ -17,9 +18,9 @@ const SIDES_PER_MARGIN: u64 = 8;
 /// A board is replaced once all but this part of a margin is used up.
 const MARGINS_PER_GAP: u64 = 4;
 
-/// So is one that has this many times the area that the pattern needs.
+/// A board is also replaced if it has this many times the area that the pattern needs.
 const MOST_SHRINKAGE: u128 = 16;
-/// A multiple of every depth that an engine chooses.
+/// Safe generations are counted in multiples of this, which every depth of a pass divides.
 const WHOLE_PASSES: u64 = 24;
 
 /// Starts an engine on a field, for about this many live cells.
@@ -30,7 +31,7 @@ pub struct Growing {
     start: Start,
     engine: Box<dyn Engine>,
     board: Rect,
-    /// When the cells last moved.
+    /// The population when the cells last moved to a new board.
     first_population: u128,
     safe_generations: u64,
 }
@@ -42,7 +43,8 @@ struct Layout {
 }
 
 impl Layout {
-    /// `cells` with a part of the margin along each infinite axis, and all of each finite one.
+    /// The rectangle of `cells`, grown by a fraction of the margin along each infinite axis, and to
+    /// the whole grid along each finite one.
     fn around(self, cells: Rect, parts_per_margin: u64) -> Rect {
         let extent = self.grid.extent();
         let [x, y] = [(0, cells.width), (1, cells.height)].map(|(axis, side)| {

@@ -1,4 +1,7 @@
-//! An engine's answer to "this part of the board, at this scale".
+//! A part of the board at some scale, as an engine hands it to the renderer.
+//!
+//! A *viewport* divides a rectangle into square *blocks* of cells, with one block for each pixel or
+//! less. A *picture* holds the number of live cells in each block.
 
 use crate::error::Result;
 use crate::pattern::tile::{SIDE, Tile, bits_between};
@@ -54,7 +57,7 @@ pub struct Picture {
 }
 
 pub enum Counts {
-    /// Row by row.
+    /// The blocks, row by row.
     Host(Vec<u32>),
     /// A texture of [`Picture::FORMAT`].
     Device(Arc<Gpu>, wgpu::Texture),
@@ -65,7 +68,7 @@ impl Picture {
     pub const STATE_SHIFT: u32 = 24;
     pub const MOST_CELLS: u32 = (1 << Self::STATE_SHIFT) - 1;
 
-    /// Row by row.
+    /// The blocks, row by row.
     pub fn into_blocks(self) -> Result<Vec<u32>> {
         match self.counts {
             Counts::Host(blocks) => Ok(blocks),

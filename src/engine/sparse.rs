@@ -1,5 +1,5 @@
-//! Keeps only the live cells. In a step each tells its neighbours about itself, so the cost follows
-//! the population and not the area.
+//! An engine that keeps only the live cells. In a step, each live cell adds itself to what its
+//! neighbours see, so the cost follows the population and not the area.
 
 use super::picture::{Picture, Tally, Viewport};
 use super::{
@@ -19,7 +19,8 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// A cell and, during a step, its neighbours, in tables that are partly empty.
+/// The memory for a cell, and during a step for each of its neighbours, in hash tables that are
+/// partly empty.
 const BYTES_PER_CELL: u128 = 300;
 const BYTES_PER_NEIGHBOUR: u128 = 64;
 const PURPOSE: &str = "this population on the sparse engine";
@@ -36,8 +37,9 @@ pub struct Sparse {
     transition: Arc<Transition>,
     field: Field,
     cells: FxHashMap<Point, u8>,
-    /// During a step: the live cells that have not told yet, and what the others have.
-    untold: Vec<(Point, u8)>,
+    /// During a step, `pending` has the live cells that have not notified their neighbours yet, and
+    /// `seen` has what the others have added up.
+    pending: Vec<(Point, u8)>,
     seen: FxHashMap<Point, Seen>,
     growth: Growth,
 }
@@ -47,8 +49,8 @@ impl Sparse {
         if !transition.keeps_empty_space() {
             return Err(Error::bad_input("the sparse engine cannot run a wide rule with B0"));
         }
-        let (cells, untold, seen, growth) = Default::default();
-        Ok(Self { transition, field, cells, untold, seen, growth })
+        let (cells, pending, seen, growth) = Default::default();
+        Ok(Self { transition, field, cells, pending, seen, growth })
     }
 
     pub fn on_the_plane(
@@ -70,11 +72,11 @@ impl Sparse {
     fn begin_step(&mut self) {
         self.seen.clear();
         self.seen.shrink_to(16 * self.cells.len());
-        self.untold.extend(self.cells.iter().map(|(&cell, &state)| (cell, state)));
+        self.pending.extend(self.cells.iter().map(|(&cell, &state)| (cell, state)));
     }
 
-    fn tell_neighbours(&mut self, cell: Point, state: u8) {
-        let mut tell = |test: usize, (dx, dy): (i64, i64), addend: u32| {
+    fn notify_neighbours(&mut self, cell: Point, state: u8) {
+        let mut notify = |test: usize, (dx, dy): (i64, i64), addend: u32| {
             if let Some(neighbour) = self.field.fold(Point::new(cell.x + dx, cell.y + dy)) {
                 self.seen.entry(neighbour).or_default().counted[test] += addend;
             }
@@ -84,11 +86,13 @@ impl Sparse {
                 for (index, _) in
                     tests.iter().enumerate().filter(|(_, it)| it.counted.contains(state))
                 {
-                    OFFSETS.into_iter().for_each(|at| tell(index, at, bit_at(-at.0, -at.1).into()));
+                    OFFSETS
+                        .into_iter()
+                        .for_each(|at| notify(index, at, bit_at(-at.0, -at.1).into()));
                 }
             }
             Kind::Range(test) if test.counted.contains(state) => {
-                test.offsets().for_each(|at| tell(0, at, 1));
+                test.offsets().for_each(|at| notify(0, at, 1));
             }
             Kind::Range(_) => {}
         }
@@ -150,19 +154,19 @@ impl Stepping for Sparse {
             if self.cells.is_empty() {
                 return Ok(generations);
             }
-            if self.untold.is_empty() {
+            if self.pending.is_empty() {
                 self.begin_step();
             }
             for _ in 0..at_once {
-                let Some((cell, state)) = self.untold.pop() else { break };
-                self.tell_neighbours(cell, state);
+                let Some((cell, state)) = self.pending.pop() else { break };
+                self.notify_neighbours(cell, state);
             }
             let allowed = self.growth.allow(self.seen.len() as u128 * BYTES_PER_NEIGHBOUR, PURPOSE);
             if let Err(error) = allowed {
-                self.untold.clear();
+                self.pending.clear();
                 return super::keep_progress(done, error);
             }
-            if self.untold.is_empty() {
+            if self.pending.is_empty() {
                 self.finish_step(from + done);
                 done += 1;
             }
@@ -194,7 +198,7 @@ impl Cells for Sparse {
     }
 
     fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
-        self.untold.clear();
+        self.pending.clear();
         cells.for_each_band(|band| {
             let cells = band.iter().flat_map(Tile::cells);
             match edit {

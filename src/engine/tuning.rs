@@ -29,10 +29,10 @@ pub struct Tuning {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[doc(hidden)]
 pub enum Tune {
-    /// During a run that is long enough.
+    /// Tuning happens during a run that is long enough to repay it.
     #[default]
     WhenRepaid,
-    /// Before the first generation.
+    /// Tuning happens before the first generation.
     AtOnce,
     /// The guess for the adapter stays, and no earlier verdict is used.
     Never,

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// Requests below this are not worth a question to the operating system.
 const TRIVIAL_BYTES: u128 = 64 << 20;
 
-/// The processes on this machine that are about to ask for as much as this one.
+/// The number of processes on this machine that are about to ask for as much memory as this one.
 pub static SHARERS: AtomicU64 = AtomicU64::new(1);
 
 /// Fails unless `bytes` more can be allocated for `purpose`.

@@ -18,16 +18,20 @@ use crate::space::Field;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-/// On an infinite grid, the CPU takes no memory for the empty parts of a board, and a GPU does.
+/// On an infinite grid, the GPU gets no board that is emptier than this. The CPU takes no memory
+/// for the empty parts of a board, and a GPU does.
 const MOST_AREA_PER_LIVE_CELL_ON_A_GPU: u128 = 256;
-/// Nor does it spend time on them. Life's ash has about this much room around each cell.
+/// The CPU spends no time on empty space, so its work is estimated from this area for each live
+/// cell. Life's ash has about this much room around each.
 const BUSY_AREA_PER_LIVE_CELL: u128 = 32;
-/// After about so many generations, a pattern on an infinite grid has outgrown its board or its chaos.
+/// The most generations that a board on an infinite grid is expected to last. By then the pattern
+/// has outgrown it, or has settled.
 const LONGEST_STAY: u128 = 1 << 14;
-/// The `cpu` engine keeps a few dozen bytes even for an empty slab.
+/// Beyond this many slabs, a nearly empty board goes to the sparse engine. The `cpu` engine keeps a
+/// few dozen bytes even for an empty slab.
 const MOST_EMPTY_SLABS: u128 = 1 << 20;
 
-/// Takes the place of the choice that is made here.
+/// Something that starts engines in place of [`start_engine`]'s own choice.
 pub trait EngineMaker: std::fmt::Debug + Send + Sync {
     fn make(&self, rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>>;
 }

@@ -1,4 +1,8 @@
 //! The public handle on a running board.
+//!
+//! A [`Simulation`] owns an engine, and knows the rule and the generation, which the engine does
+//! not keep. [`Options`] are the user's choices, and a `Setup` adds what a front decides about the
+//! machine. `choice.rs` turns those into an engine.
 
 pub mod choice;
 mod editing;
@@ -238,7 +242,8 @@ impl Simulation {
 
     /// A copy of the cells in `region`, with the rule and generation.
     pub fn region(&mut self, region: Rect) -> Result<Pattern> {
-        /// A tree would be a copy of the whole board first.
+        /// A region up to this size is read as tiles, since a tree would first copy the whole
+        /// board.
         const MOST_CELLS_AS_TILES: u128 = 1 << 24;
         if region.area() > MOST_CELLS_AS_TILES
             && let Some(tree) = self.tree(region)?

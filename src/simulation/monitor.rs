@@ -5,7 +5,7 @@ use crate::pattern::tile::{BandSink, Tile};
 use crate::space::Rect;
 use std::sync::Arc;
 
-/// Is told the share that is done of some long work, and returns whether to go on.
+/// A function that is told the share that is done of some long work, and returns whether to go on.
 #[derive(Clone, Default)]
 pub struct Monitor(Option<Arc<dyn Fn(f32) -> bool + Send + Sync>>);
 

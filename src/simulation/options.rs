@@ -82,15 +82,17 @@ impl Options {
         Self { planned_generations: generations.into(), ..self }
     }
 
-    /// Is asked now and then during long work: loading, saving, a census, a sweep or a search for
-    /// stability. Once it says yes, that work fails as [`Cancelled`](crate::ErrorKind::Cancelled).
-    /// To stop plain stepping, use [`advance_for`](crate::Simulation::advance_for).
+    /// Sets a function that is asked now and then during long work: loading, saving, a census, a
+    /// sweep or a search for stability. Once it says yes, that work fails as
+    /// [`Cancelled`](crate::ErrorKind::Cancelled). To stop plain stepping, use
+    /// [`advance_for`](crate::Simulation::advance_for).
     pub fn cancel_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         self.monitor(Monitor::new(move |_| !is_cancelled()))
     }
 
-    /// Is told why, if [`EngineKind::Auto`] gives up a GPU that has failed and goes on with the CPU. No
-    /// cell is lost in that. Without a listener, the reason is logged as a warning.
+    /// Sets a function that is told why, if [`EngineKind::Auto`] gives up a GPU that has failed and
+    /// goes on with the CPU. No cell is lost in that. Without a listener, the reason is logged as a
+    /// warning.
     pub fn on_gpu_failure(self, listener: impl Fn(&Error) + Send + Sync + 'static) -> Self {
         Self { gpu_failure_listener: Some(Listener(Arc::new(listener))), ..self }
     }

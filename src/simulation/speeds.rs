@@ -15,9 +15,11 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// One core steps a smaller board in about the time that a GPU takes to start a pass.
+/// A smaller board stays on the CPU, where one core steps it in about the time that a GPU takes to
+/// start a pass.
 const FEWEST_CELLS: u128 = 1 << 17;
-/// Fewer of Life's cell updates take one core under 0.1 s, so nothing is looked up for them.
+/// A shorter run stays on the CPU without a look at the timings, since one core does it in under
+/// 0.1 s.
 const FEWEST_UPDATES: f64 = 1e10;
 /// These two stand in for the timings until a GPU has first been opened.
 const ASSUMED_UPDATES_PER_SECOND: f64 = 2e11;
@@ -61,7 +63,8 @@ pub struct Speeds<'a> {
 }
 
 impl Speeds<'_> {
-    /// The machines of a cluster share a home folder, and so the cache.
+    /// The key includes the host's name, since the machines of a cluster share a home folder, and
+    /// so the cache.
     fn key(&self) -> impl std::hash::Hash {
         (
             sysinfo::System::host_name().ok(),

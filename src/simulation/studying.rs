@@ -1,4 +1,4 @@
-//! What `analysis` needs beyond the public API.
+//! The methods of a simulation that `analysis` needs beyond the public API.
 
 use super::{EngineKind, Monitor, Setup, Simulation};
 use crate::error::Result;

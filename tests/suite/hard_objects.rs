@@ -165,6 +165,12 @@ fn a_pattern_is_identified_on_its_own_grid() {
             "{arguments}"
         );
     }
+    for (cells, wanted) in
+        [("o8bo9$o8bo!", "xs4_33"), ("2o7bo!", "xp2_7"), ("2o7bo8$o$bo!", "xq4_153")]
+    {
+        let across_the_seams = pattern(&format!("x = 10, y = 10, rule = B3/S23:T10,10\n{cells}"));
+        assert_eq!(code(&across_the_seams).as_deref(), Some(wanted));
+    }
 }
 
 fn a_hexagonal_code_is_the_same_in_all_twelve_orientations() {

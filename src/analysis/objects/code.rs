@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 const STRIP_ROWS: i64 = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
-/// Is shown each phase of an object, and then names it.
+/// Finds the apgcode of an object, once it has been shown each phase.
 #[derive(Clone)]
 pub struct Namer {
     orientations: Vec<Orientation>,
@@ -42,7 +42,7 @@ impl Namer {
                 let (x, y) = orientation.apply(cell.x, cell.y);
                 Cell { x, y, ..*cell }
             });
-            spell(&Shape::of(turned).0)
+            encode(&Shape::of(turned).0)
         });
         self.best = codes.chain(self.best.take()).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     }
@@ -58,8 +58,9 @@ impl Namer {
     }
 }
 
-/// Each further bit of the states follows after a `_`.
-fn spell(shape: &Shape) -> String {
+/// The part of an apgcode that holds the cells. With more than two states, the code of each further
+/// bit plane follows after a `_`.
+fn encode(shape: &Shape) -> String {
     let all_states = shape.cells().iter().fold(1, |all, cell| all | cell.state);
     let planes = (0..=all_states.ilog2()).map(|plane| {
         let mut columns = BTreeMap::new();
@@ -67,13 +68,13 @@ fn spell(shape: &Shape) -> String {
             *columns.entry((cell.y / STRIP_ROWS, cell.x)).or_default() |=
                 1 << (cell.y % STRIP_ROWS);
         }
-        spell_columns(columns)
+        encode_columns(columns)
     });
     planes.collect::<Vec<_>>().join("_")
 }
 
-/// The columns that are not blank, by strip and `x`.
-fn spell_columns(columns: BTreeMap<(i64, i64), usize>) -> String {
+/// Encodes the columns that are not blank, which are keyed by their strip and their `x`.
+fn encode_columns(columns: BTreeMap<(i64, i64), usize>) -> String {
     let (mut code, mut strip, mut next_x) = (String::new(), 0, 0);
     for ((own_strip, x), column) in columns {
         while strip < own_strip {
@@ -102,7 +103,7 @@ proptest::proptest! {
         points in proptest::collection::hash_set((0..130_i64, 0..23_i64), 1..40),
     ) {
         let (shape, _) = Shape::of(points.into_iter().map(|(x, y)| Cell { x, y, state: 1 }));
-        let read = crate::format::read_apgcode(&format!("xp2_{}", spell(&shape))).unwrap();
+        let read = crate::format::read_apgcode(&format!("xp2_{}", encode(&shape))).unwrap();
         assert_eq!(Shape::of(read.cells_with_states().map(Cell::new)).0, shape);
     }
 }

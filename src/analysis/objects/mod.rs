@@ -1,19 +1,24 @@
 //! Still lifes, oscillators and spaceships: finding them on a board, and naming them.
+//!
+//! A *survey* cuts a board into *clusters* of cells that lie near each other. The cells of a
+//! cluster, wherever they are, make a *shape*. The object cache runs each shape alone to learn its
+//! *fate*. If the shape comes back, its phases make an *orbit*, which `split` takes apart into
+//! objects that do not act on each other. `code` then gives each its apgcode.
 
+mod cache;
+mod cluster_grid;
 mod code;
 mod names;
 mod shape;
-mod sheet;
 mod split;
 mod survey;
 mod symmetry;
-mod zoo;
 
+pub use cache::{ObjectCache, Orbit};
 pub use code::Namer;
 pub use names::common_name;
 pub use shape::{Cell, Shape};
 pub use survey::{Depth, Found, LONGEST_PERIOD, survey};
-pub use zoo::{Orbit, Zoo};
 
 use super::gcd;
 use std::fmt;
@@ -74,7 +79,7 @@ impl Object {
     }
 }
 
-/// In lowest terms, unless there is no movement.
+/// The speed in lowest terms, or `None` if there is no movement.
 pub fn speed(period: u64, displacement: [i64; 2]) -> Option<String> {
     let [x, y] = displacement.map(|side| u128::from(side.unsigned_abs()));
     let divisor = gcd(gcd(x, y), period.into());
@@ -100,7 +105,8 @@ impl fmt::Display for ObjectKind {
 }
 
 impl fmt::Display for Object {
-    /// Such as `glider: spaceship of period 4, c/4 diagonal, xq4_153`. A long code is left out.
+    /// Prints a line such as `glider: spaceship of period 4, c/4 diagonal, xq4_153`. A long code is
+    /// left out.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LONGEST_CODE: usize = 60;
         self.name().into_iter().try_for_each(|name| write!(f, "{name}: "))?;

@@ -10,13 +10,13 @@ use crate::simulation::Monitor;
 use crate::space::{Point, Rect};
 use rustc_hash::FxHashMap;
 
-/// Looks at cells, above which an orbit is left whole.
+/// An orbit is left whole if splitting it would look at more cells than this.
 const MOST_WORK: usize = 1 << 30;
 
 /// For each live cell, its state and a member of its part.
 type Labelled = FxHashMap<Point, (u8, usize)>;
 
-/// The first phase of each part.
+/// Splits an orbit, and returns the first phase of each part.
 pub fn split(
     orbit: &Orbit,
     transition: &Transition,
@@ -30,7 +30,7 @@ pub fn split(
     }
     let cells = whole.cells().iter().enumerate();
     let first: Labelled = cells.map(|(index, cell)| (cell.point(), (cell.state, index))).collect();
-    let mut parts = Parts { leaders: (0..first.len()).collect(), count: first.len() };
+    let mut parts = Parts { parents: (0..first.len()).collect(), count: first.len() };
     for (&cell, &(_, own)) in &first {
         let touches = |at: &Point| !is_hexagonal || at.x - cell.x != cell.y - at.y;
         let touching = around(cell, 1).filter(touches).filter_map(|at| first.get(&at));
@@ -46,7 +46,8 @@ pub fn split(
             let (next, corner) = orbit.at_age(age as i128 + 1);
             last = parts.follow(&last, next.at(corner), transition, orbit.generation_at(age));
         }
-        // Such as a spaceship and its spark, which it leaves behind and makes again.
+        // A cell belongs with the one in its place a period later. That joins a spaceship to the
+        // spark which it leaves behind and makes again.
         let [dx, dy] = orbit.displacement;
         for (cell, &(_, own)) in &first {
             let successor = last.get(&Point::new(cell.x + dx, cell.y + dy));
@@ -58,7 +59,7 @@ pub fn split(
     }
     let mut members: FxHashMap<usize, Vec<Cell>> = FxHashMap::default();
     for (index, &cell) in whole.cells().iter().enumerate() {
-        members.entry(parts.leader(index)).or_default().push(cell);
+        members.entry(parts.root(index)).or_default().push(cell);
     }
     Ok(members.into_values().map(|cells| Shape::of(cells).0).collect())
 }
@@ -67,25 +68,26 @@ fn around(cell: Point, range: u32) -> impl Iterator<Item = Point> {
     Rect::of_cell(cell).grown(range.into()).cells()
 }
 
+/// A union-find structure over the cells of the first phase.
 struct Parts {
-    leaders: Vec<usize>,
+    parents: Vec<usize>,
     count: usize,
 }
 
 impl Parts {
-    fn leader(&self, mut member: usize) -> usize {
-        while self.leaders[member] != member {
-            member = self.leaders[member];
+    fn root(&self, mut member: usize) -> usize {
+        while self.parents[member] != member {
+            member = self.parents[member];
         }
         member
     }
 
     fn join(&mut self, one: usize, other: usize) {
-        let leaders = [one, other].map(|member| self.leader(member));
-        let leader = leaders[0].min(leaders[1]);
-        self.count -= usize::from(leaders[0] != leaders[1]);
-        for member in [one, other, leaders[0], leaders[1]] {
-            self.leaders[member] = leader;
+        let parents = [one, other].map(|member| self.root(member));
+        let root = parents[0].min(parents[1]);
+        self.count -= usize::from(parents[0] != parents[1]);
+        for member in [one, other, parents[0], parents[1]] {
+            self.parents[member] = root;
         }
     }
 
@@ -101,7 +103,7 @@ impl Parts {
         // For each cell within range of a live one, the part there, or `None` if there are several.
         let mut sole_part: FxHashMap<Point, Option<usize>> = FxHashMap::default();
         for (&cell, &(_, member)) in cells {
-            let part = Some(self.leader(member));
+            let part = Some(self.root(member));
             for at in around(cell, range) {
                 let sole = sole_part.entry(at).or_insert(part);
                 *sole = part.filter(|_| *sole == part);
@@ -111,13 +113,13 @@ impl Parts {
         let (mut next, mut meetings) = (next.filter_map(label).collect::<Labelled>(), Vec::new());
         for (&cell, _) in sole_part.iter().filter(|(_, sole)| sole.is_none()) {
             let near = around(cell, range).filter_map(|at| cells.get(&at));
-            let mut near: Vec<_> = near.map(|&(_, member)| self.leader(member)).collect();
+            let mut near: Vec<_> = near.map(|&(_, member)| self.root(member)).collect();
             near.sort_unstable();
             near.dedup();
             let state_with = |only: Option<usize>| {
                 transition.next_state(generation, |dx, dy| {
                     let found = cells.get(&Point::new(cell.x + dx, cell.y + dy));
-                    let counts = |member| only.is_none_or(|part| self.leader(member) == part);
+                    let counts = |member| only.is_none_or(|part| self.root(member) == part);
                     found.filter(|found| counts(found.1)).map_or(0, |found| found.0)
                 })
             };

@@ -10,23 +10,23 @@
 //! That fails where a part does something quite different alone, as the engine of a Cordership and
 //! the glider of a loop do. So a thorough survey first runs the real board and marks what it does.
 
-use super::sheet::{Cluster, Sheet};
-use super::zoo::{Fate, Limits};
-use super::{Orbit, Shape, Zoo};
+use super::cache::{Fate, Limits};
+use super::cluster_grid::{Cluster, ClusterGrid};
+use super::{ObjectCache, Orbit, Shape};
 use crate::error::Result;
 use crate::pattern::tile::SIDE;
 use crate::simulation::{Monitor, Simulation};
 use crate::space::Point;
 use std::rc::Rc;
 
-/// That of a quick survey.
+/// The longest period that a quick survey finds.
 pub const LONGEST_PERIOD: usize = 1024;
-/// The generations that a cluster is run for in the first rounds. Only in those does one that has
-/// not come back leave marks, or chaos would spread over the board.
+/// The generations that a cluster is run for in each of the first rounds. Only in these rounds does
+/// a cluster that has not come back leave marks, or chaos would spread over the board.
 const ROUNDS: [usize; 5] = [4, 16, 64, 256, LONGEST_PERIOD];
 /// The longest period of an object that is picked out of a cluster which does not come back.
 const LONGEST_PERIOD_IN_CHAOS: usize = 16;
-/// A larger cluster is not run alone, in a quick survey and in a thorough one.
+/// The largest cluster that is run alone, in a quick survey and in a thorough one.
 const MOST_CELLS: [u64; 2] = [1 << 12, 1 << 20];
 /// The squares of 64x64 cells that a thorough survey may read from the board in one period.
 const MOST_SQUARES_WATCHED: u128 = 1 << 20;
@@ -44,7 +44,7 @@ pub enum Depth {
 pub enum Found {
     /// One or more objects, whose first phase has this corner.
     Periodic(Rc<Orbit>, Point),
-    /// So many cells, which do not come back when they are alone.
+    /// A cluster of this many cells, which does not come back when it is alone.
     Unclassified(u64),
 }
 
@@ -54,17 +54,17 @@ type Report<'a> = dyn FnMut(Found) -> Result<()> + 'a;
 /// apart, it returns the generation at which they stood.
 pub fn survey(
     simulation: &mut Simulation,
-    zoo: &mut Zoo,
+    cache: &mut ObjectCache,
     depth: Depth,
     report: &mut Report,
 ) -> Result<Option<u128>> {
     let mut surveyor = Surveyor {
-        sheet: Sheet::copy_of(simulation)?,
+        grid: ClusterGrid::copy_of(simulation)?,
         cluster: Cluster::default(),
         generation: simulation.generation(),
         monitor: simulation.monitor().clone(),
         neighbourhood_cells: simulation.rule().neighbourhood_cells(),
-        zoo,
+        cache,
     };
     let longest_period = match depth {
         Depth::Quick(longest_period) => longest_period,
@@ -80,7 +80,7 @@ pub fn survey(
     if surveyor.report_periodic(Depth::Quick(longest_period), report)? {
         return Ok(Some(surveyor.generation));
     }
-    surveyor.sheet.free_all();
+    surveyor.grid.free_all();
     let in_chaos = Depth::Quick(LONGEST_PERIOD_IN_CHAOS);
     surveyor.for_each_cluster(in_chaos, |surveyor, _| match surveyor.fate(in_chaos)? {
         Some((Fate::Periodic(orbit), corner)) => report(Found::Periodic(orbit, corner)),
@@ -90,11 +90,11 @@ pub fn survey(
 }
 
 struct Surveyor<'a> {
-    sheet: Sheet,
-    /// The one that was gathered last.
+    grid: ClusterGrid,
+    /// The cluster that was gathered last.
     cluster: Cluster,
-    zoo: &'a mut Zoo,
-    /// That of the cells on the sheet.
+    cache: &'a mut ObjectCache,
+    /// The generation of the cells in `grid`.
     generation: u128,
     monitor: Monitor,
     neighbourhood_cells: usize,
@@ -107,7 +107,7 @@ impl Surveyor<'_> {
         // Reading a finite board takes time for its empty parts too.
         let on_board =
             simulation.grid().size().map_or(0, |size| size.area() / (SIDE * SIDE) as u128);
-        let squares = on_board.max(self.sheet.square_count() as u128).max(1);
+        let squares = on_board.max(self.grid.square_count() as u128).max(1);
         if squares.saturating_mul(period) > MOST_SQUARES_WATCHED {
             return Ok(false);
         }
@@ -115,31 +115,31 @@ impl Surveyor<'_> {
             simulation.advance_to(simulation.generation().saturating_add(1))?;
             if age == period {
                 self.generation = simulation.generation();
-                self.sheet.replace_cells(simulation)?;
+                self.grid.replace_cells(simulation)?;
             } else {
-                self.sheet.mark_live_cells(simulation)?;
+                self.grid.mark_live_cells(simulation)?;
             }
         }
         Ok(true)
     }
 
-    /// Reports the clusters that come back, and says whether all did. The sheet keeps only the others.
+    /// Reports the clusters that come back, and says whether all did. The grid keeps only the others.
     fn report_periodic(&mut self, depth: Depth, report: &mut Report) -> Result<bool> {
-        let mut restless = Vec::new();
-        self.sheet.free_all();
+        let mut unresolved = Vec::new();
+        self.grid.free_all();
         self.for_each_cluster(depth, |surveyor, seed| match surveyor.fate(depth)? {
             Some((Fate::Periodic(orbit), corner)) => report(Found::Periodic(orbit, corner)),
             _ => {
-                restless.push(seed);
+                unresolved.push(seed);
                 Ok(())
             }
         })?;
-        if restless.is_empty() {
+        if unresolved.is_empty() {
             return Ok(true);
         }
-        self.sheet.free_all();
-        restless.into_iter().try_for_each(|seed| self.sheet.gather(seed, &mut self.cluster))?;
-        self.sheet.keep_gathered_cells();
+        self.grid.free_all();
+        unresolved.into_iter().try_for_each(|seed| self.grid.gather(seed, &mut self.cluster))?;
+        self.grid.keep_gathered_cells();
         Ok(false)
     }
 
@@ -149,10 +149,10 @@ impl Surveyor<'_> {
         mut visit: impl FnMut(&mut Self, Point) -> Result<()>,
     ) -> Result<()> {
         self.cluster.most_cells = MOST_CELLS[usize::from(matches!(depth, Depth::Thorough(_)))];
-        let squares = self.sheet.squares();
+        let squares = self.grid.corners();
         for (index, &square) in squares.iter().enumerate() {
             self.monitor.check(index as f32 / squares.len() as f32)?;
-            while let Some(seed) = self.sheet.first_free(square) {
+            while let Some(seed) = self.grid.first_free(square) {
                 self.gather_and(seed, &mut visit)?;
             }
         }
@@ -164,17 +164,17 @@ impl Surveyor<'_> {
         seed: Point,
         visit: &mut impl FnMut(&mut Self, Point) -> Result<()>,
     ) -> Result<()> {
-        self.sheet.gather(seed, &mut self.cluster)?;
+        self.grid.gather(seed, &mut self.cluster)?;
         if self.cluster.population == 0 { Ok(()) } else { visit(self, seed) }
     }
 
-    /// That of the cluster, with its corner, unless it is too large to try.
+    /// The fate of the cluster and its corner, or `None` if it is too large to run.
     fn fate(&mut self, depth: Depth) -> Result<Option<(Fate, Point)>> {
         let Some((shape, corner)) = self.cluster.cells().map(Shape::of) else { return Ok(None) };
         let limits = match depth {
             Depth::Quick(generations) => Limits {
                 generations,
-                // What swells so much is nearly always chaos.
+                // A cluster that swells so much is nearly always chaos.
                 cells_in_a_phase: 8 * shape.cells().len() + 128,
                 cells_in_all_phases: usize::MAX,
             },
@@ -184,7 +184,7 @@ impl Surveyor<'_> {
                 cells_in_all_phases: MOST_NEIGHBOURS_VISITED / self.neighbourhood_cells,
             },
         };
-        Ok(Some((self.zoo.fate(&shape, self.generation % 2 == 1, limits)?, corner)))
+        Ok(Some((self.cache.fate(&shape, self.generation % 2 == 1, limits)?, corner)))
     }
 
     fn mark_envelopes(&mut self, longest_period: usize) -> Result<()> {
@@ -198,7 +198,7 @@ impl Surveyor<'_> {
                 }
                 Ok(())
             };
-            self.sheet.free_all();
+            self.grid.free_all();
             match round {
                 0 => self.for_each_cluster(Depth::Quick(generations), visit)?,
                 _ => seeds.iter().try_for_each(|&seed| self.gather_and(seed, &mut visit))?,
@@ -211,19 +211,20 @@ impl Surveyor<'_> {
         Ok(())
     }
 
-    /// Says whether the cluster needs another round.
+    /// Marks the cells that the cluster brings to life, and says whether it needs another round.
     fn mark_envelope(&mut self, generations: usize, marks_trails: bool) -> Result<bool> {
         let Some((fate, corner)) = self.fate(Depth::Quick(generations))? else { return Ok(false) };
-        let (cells, is_restless) = match &fate {
+        let (cells, is_unresolved) = match &fate {
             Fate::Periodic(orbit) if orbit.phases.len() == 1 && !orbit.moves() => return Ok(false),
             Fate::Periodic(orbit) => (&orbit.envelope[..], false),
-            // What an edge holds still would do quite another thing alone.
+            // A cluster that leans on a dead edge would do something else alone, so its trail means
+            // nothing.
             Fate::Unknown(trail) if marks_trails && !self.cluster.touches_a_dead_edge => {
                 (&trail[..], true)
             }
             Fate::Unknown(_) => return Ok(false),
         };
-        let mark = |cell: &Point| self.sheet.mark(Point::new(corner.x + cell.x, corner.y + cell.y));
-        Ok(cells.iter().map(mark).fold(is_restless, |any, is_new| any | is_new))
+        let mark = |cell: &Point| self.grid.mark(Point::new(corner.x + cell.x, corner.y + cell.y));
+        Ok(cells.iter().map(mark).fold(is_unresolved, |any, is_new| any | is_new))
     }
 }

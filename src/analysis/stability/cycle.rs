@@ -8,8 +8,8 @@ use crate::simulation::Simulation;
 use crate::space::Rect;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Equal for equal boards, and almost never for others. It holds the generation's parity if the rule
-/// depends on that.
+/// A hash that is equal for equal boards, and almost never for others. It includes the generation's
+/// parity if the rule depends on that.
 type Hash = (u64, bool);
 
 fn hash(simulation: &mut Simulation) -> Result<Option<Hash>> {
@@ -23,7 +23,8 @@ fn hash(simulation: &mut Simulation) -> Result<Option<Hash>> {
 #[derive(Default)]
 pub struct Repeats {
     generations: FxHashMap<Hash, u128>,
-    /// Populations and bounds, which cost an infinite grid far less than a hash does.
+    /// The populations and bounds that have been seen. An infinite grid is hashed only if these
+    /// repeat, since a hash costs it far more.
     outlines: FxHashSet<(u128, Option<Rect>)>,
 }
 
@@ -50,7 +51,8 @@ impl Cycle {
         Self { since, multiple_of_period: period }
     }
 
-    /// Advances from where the cycle was noticed until the hash comes back, unless it does not.
+    /// Finds the period, by advancing until the hash comes back. It returns `None` if the hash does
+    /// not.
     pub fn period(&self, simulation: &mut Simulation) -> Result<Option<u128>> {
         let (start, wanted) = (simulation.generation(), hash(simulation)?);
         for period in divisors(self.multiple_of_period) {
@@ -62,7 +64,7 @@ impl Cycle {
         Ok(None)
     }
 
-    /// The period, if the cells bear it out. This advances by up to two periods.
+    /// The period, if a comparison of the cells confirms it. This advances by up to two periods.
     pub fn confirmed_period(&self, simulation: &mut Simulation) -> Result<Option<u128>> {
         let Some(period) = self.period(simulation)? else { return Ok(None) };
         Ok(confirm(simulation, period)?.map(|_| period))

@@ -1,9 +1,9 @@
 //! Noticing that the plane holds only objects which will never meet.
 
+use super::detector::{LONGEST_WATCHED_PERIOD, Look};
 use super::encounters::any_may_meet;
-use super::lookout::{LONGEST_WATCHED_PERIOD, Look};
 use crate::analysis::lcm;
-use crate::analysis::objects::{Depth, Found, LONGEST_PERIOD, Orbit, Zoo, survey};
+use crate::analysis::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, Orbit, survey};
 use crate::analysis::recurrence::MOST_CELLS;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -13,32 +13,36 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 const LOOKS_REMEMBERED: usize = 64;
-/// Until this age only short periods are tried, which is far quicker where it fails.
-const YOUTH: u128 = 8192;
-const LONGEST_PERIOD_IN_YOUTH: usize = 64;
+/// Until this age a survey tries only short periods, so that one which finds nothing ends sooner.
+const EARLY_GENERATIONS: u128 = 8192;
+const LONGEST_EARLY_PERIOD: usize = 64;
 /// A thorough survey looks for periods of up to this share of the age, so that it costs little beside
 /// the run.
 const AGE_PER_GENERATION_WATCHED: u128 = 8;
 
 /// Decides when to survey the plane. A survey costs far more than a count, so it waits for the
 /// population to repeat.
-pub struct Lull {
+pub struct PopulationGate {
     populations: VecDeque<u128>,
     next_survey: u128,
     next_thorough_survey: u128,
 }
 
-impl Default for Lull {
+impl Default for PopulationGate {
     fn default() -> Self {
-        Self { populations: VecDeque::new(), next_survey: 0, next_thorough_survey: YOUTH }
+        Self {
+            populations: VecDeque::new(),
+            next_survey: 0,
+            next_thorough_survey: EARLY_GENERATIONS,
+        }
     }
 }
 
-impl Lull {
+impl PopulationGate {
     pub fn look(
         &mut self,
         simulation: &mut Simulation,
-        zoo: &mut Zoo,
+        cache: &mut ObjectCache,
         Look { age, population, is_last, is_growing }: Look,
     ) -> Result<Option<Dispersal>> {
         let repeats = self.populations.iter().filter(|&&earlier| earlier == population).count();
@@ -52,9 +56,9 @@ impl Lull {
         }
         if is_last_chance || repeats >= 2 && age >= self.next_survey {
             self.next_survey = age.saturating_add(age / 4);
-            let is_young = age < YOUTH && !is_last;
-            let longest_period = if is_young { LONGEST_PERIOD_IN_YOUTH } else { LONGEST_PERIOD };
-            if let Some(found) = Dispersal::of(simulation, zoo, Depth::Quick(longest_period))? {
+            let is_early = age < EARLY_GENERATIONS && !is_last;
+            let longest_period = if is_early { LONGEST_EARLY_PERIOD } else { LONGEST_PERIOD };
+            if let Some(found) = Dispersal::of(simulation, cache, Depth::Quick(longest_period))? {
                 return Ok(Some(found));
             }
         }
@@ -69,13 +73,14 @@ impl Lull {
         let cells = simulation.to_pattern()?;
         Dispersal::of(
             &mut simulation.for_single_steps(&cells)?,
-            zoo,
+            cache,
             Depth::Thorough(longest_period),
         )
     }
 }
 
-/// All that is on the plane at a generation, each with its corner.
+/// A plane that holds only objects which will never meet. Each comes with its corner at
+/// `generation`.
 pub struct Dispersal {
     pub generation: u128,
     pub objects: Vec<(Rc<Orbit>, Point)>,
@@ -83,9 +88,13 @@ pub struct Dispersal {
 }
 
 impl Dispersal {
-    fn of(simulation: &mut Simulation, zoo: &mut Zoo, depth: Depth) -> Result<Option<Self>> {
+    fn of(
+        simulation: &mut Simulation,
+        cache: &mut ObjectCache,
+        depth: Depth,
+    ) -> Result<Option<Self>> {
         let mut objects = Vec::new();
-        let generation = survey(simulation, zoo, depth, &mut |found| {
+        let generation = survey(simulation, cache, depth, &mut |found| {
             if let Found::Periodic(orbit, corner) = found {
                 objects.push((orbit, corner));
             }
@@ -99,19 +108,20 @@ impl Dispersal {
         let spaceships = moving.map(|(orbit, _)| match depth {
             Depth::Quick(_) => Ok(1),
             // Spaceships in one lane have become one cluster, however far apart they are.
-            Depth::Thorough(_) => zoo.parts(orbit).map(|parts| parts.len() as u64),
+            Depth::Thorough(_) => cache.parts(orbit).map(|parts| parts.len() as u64),
         });
         Ok(Some(Self { spaceships: spaceships.sum::<Result<_>>()?, generation, objects }))
     }
 
-    /// That of what stays.
+    /// The common period of the objects that do not move.
     pub fn period(&self) -> u128 {
         let staying = self.objects.iter().filter(|(orbit, _)| !orbit.moves());
         staying.fold(1, |period, (orbit, _)| lcm(period, orbit.phases.len() as u128))
     }
 
-    /// The first of some rising generations at which the board is these objects, traced backwards.
-    pub fn first_foretold(
+    /// Advances through `tries`, and returns the first generation at which the board already is
+    /// these objects, as they would be if they were run backwards.
+    pub fn first_matching(
         &self,
         simulation: &mut Simulation,
         tries: &[u128],
@@ -126,8 +136,8 @@ impl Dispersal {
             }
             let cells = phases
                 .flat_map(|((phase, at), corner)| phase.at(at).map(move |cell| cell.moved(corner)));
-            let foretold = Pattern::from_states(cells.map(|cell| (cell.point(), cell.state)))?;
-            if simulation.to_pattern()?.has_the_cells_of(&foretold) {
+            let expected = Pattern::from_states(cells.map(|cell| (cell.point(), cell.state)))?;
+            if simulation.to_pattern()?.has_the_cells_of(&expected) {
                 return Ok(Some(generation));
             }
         }

@@ -12,14 +12,15 @@ use std::rc::Rc;
 struct Fleet {
     period: i128,
     displacement: [i128; 2],
-    /// What each object covers in its first period.
+    /// The rectangle that each object covers in its first period.
     boxes: Vec<Rect>,
 }
 
 /// The first and the last cell along each axis.
 type Spans = [[i128; 2]; 2];
 
-/// Errs only towards yes. Objects within `gap` cells may act on each other.
+/// Whether any two objects may ever come within `gap` cells of each other. The answer may be a
+/// needless yes, and is never a wrong no.
 pub fn any_may_meet(objects: &[(Rc<Orbit>, Point)], gap: u64) -> bool {
     let mut fleets: FxHashMap<_, Vec<Rect>> = FxHashMap::default();
     for (orbit, corner) in objects {
@@ -45,7 +46,7 @@ impl Fleet {
         self.displacement.map(|side| side * (generations / self.period))
     }
 
-    /// What each object covers in some whole periods.
+    /// The rectangle that each object covers in `generations`, which is a whole number of periods.
     fn spans(&self, generations: i128) -> impl Iterator<Item = Spans> {
         let [dx, dy] = self.movement(generations - self.period);
         let span = |first: i64, end: i64, by: i128| {

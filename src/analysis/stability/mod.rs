@@ -1,22 +1,22 @@
 //! Running a board until it has settled.
 //!
-//! The board is looked at now and then (`lookout.rs`). A look may show that it has settled *by now*: it
+//! The board is looked at now and then (`detector.rs`). A look may show that it has settled *by now*: it
 //! repeats (`cycle.rs`), or its spaceships are leaving for good (`dispersal.rs`). Then the run is
 //! replayed from a copy to find *since when* (`replay.rs`). The looks come at fixed generations, so what
 //! is noticed never depends on the machine.
 
 mod cycle;
+mod detector;
 mod dispersal;
 mod encounters;
-mod lookout;
 mod replay;
 
 #[cfg(test)]
 mod tests;
 
-pub use lookout::{Ending, Lookout};
+pub use detector::{SettleDetector, Settled};
 
-use super::objects::Zoo;
+use super::objects::ObjectCache;
 use crate::error::Result;
 use crate::simulation::Simulation;
 use replay::Copies;
@@ -79,14 +79,15 @@ impl Watch {
         let mut second = simulation.without_annotations(cap)?;
         let searched = second.as_mut().unwrap_or(simulation);
         let search = Search {
-            lookout: Lookout::new(searched, cap)?,
-            zoo: Zoo::new(searched.rule().transition(), searched.monitor()),
+            detector: SettleDetector::new(searched, cap)?,
+            cache: ObjectCache::new(searched.rule().transition(), searched.monitor()),
             copies: Copies::new(searched)?,
         };
         Ok(Self { search, without_annotations: second.map(|second| (second, Verdict::Running)) })
     }
 
-    /// The last call overruns the budget by the replay.
+    /// Searches for about `budget`. The call that finds the board settled takes longer, since it
+    /// replays the run.
     pub fn advance_for(
         &mut self,
         simulation: &mut Simulation,
@@ -105,31 +106,31 @@ impl Watch {
 }
 
 struct Search {
-    lookout: Lookout,
+    detector: SettleDetector,
     copies: Copies,
-    zoo: Zoo,
+    cache: ObjectCache,
 }
 
 impl Search {
     fn advance_for(&mut self, simulation: &mut Simulation, budget: Duration) -> Result<Verdict> {
         let verdict = self.look_for(simulation, budget);
         // Confirming a cycle may run past the cap, and a search that is cancelled must not end there.
-        if verdict.is_err() && simulation.generation() > self.lookout.end() {
-            self.copies.rewind(simulation, self.lookout.end())?;
+        if verdict.is_err() && simulation.generation() > self.detector.end() {
+            self.copies.rewind(simulation, self.detector.end())?;
         }
         verdict
     }
 
     fn look_for(&mut self, simulation: &mut Simulation, budget: Duration) -> Result<Verdict> {
         let started = Instant::now();
-        while !self.lookout.is_over() {
+        while !self.detector.is_over() {
             let left = budget.saturating_sub(started.elapsed());
-            if let Some(ending) = self.lookout.go_on(simulation, &mut self.zoo, left)? {
+            if let Some(settled) = self.detector.advance_for(simulation, &mut self.cache, left)? {
                 let noticed = simulation.generation();
                 // A look ahead may have seen the board settle after the cap.
-                let found = self.pinpoint(simulation, &ending)?;
+                let found = self.pinpoint(simulation, &settled)?;
                 if let Some(stability) =
-                    found.filter(|found| found.generation <= self.lookout.end())
+                    found.filter(|found| found.generation <= self.detector.end())
                 {
                     return Ok(Verdict::Stable(stability));
                 }
@@ -143,10 +144,15 @@ impl Search {
         Ok(Verdict::Capped)
     }
 
-    /// `None` if the cells show that equal hashes were a coincidence.
-    fn pinpoint(&self, simulation: &mut Simulation, ending: &Ending) -> Result<Option<Stability>> {
-        let (generation, period, spaceships) = match ending {
-            Ending::Cycle(cycle) => {
+    /// Goes back to the generation at which the board settled. It returns `None` if the cells show
+    /// that equal hashes were a coincidence.
+    fn pinpoint(
+        &self,
+        simulation: &mut Simulation,
+        settled: &Settled,
+    ) -> Result<Option<Stability>> {
+        let (generation, period, spaceships) = match settled {
+            Settled::Cycle(cycle) => {
                 let Some(period) = cycle.period(simulation)? else { return Ok(None) };
                 let generation =
                     self.copies.earliest(simulation, cycle.since, |board, tries| {
@@ -156,14 +162,14 @@ impl Search {
                 simulation.rewind_to(&cells)?;
                 (generation, period, 0)
             }
-            Ending::Dispersal(dispersal) => {
+            Settled::Dispersal(dispersal) => {
                 let generation =
                     self.copies.earliest(simulation, dispersal.generation, |board, tries| {
-                        dispersal.first_foretold(board, tries)
+                        dispersal.first_matching(board, tries)
                     })?;
                 (generation, dispersal.period(), dispersal.spaceships)
             }
-            &Ending::Travel(period) => {
+            &Settled::Travel(period) => {
                 let generation =
                     self.copies.earliest(simulation, simulation.generation(), |board, tries| {
                         cycle::first_travelling(board, tries, period)

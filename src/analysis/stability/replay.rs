@@ -5,7 +5,7 @@ use crate::pattern::Pattern;
 use crate::simulation::Simulation;
 use std::time::{Duration, Instant};
 
-/// The first copy, and the latest ones.
+/// The first copy is kept, and the latest ones up to this number in all.
 const MOST_COPIES: usize = 3;
 /// Running takes at least this many times as long as copying.
 const RUNNING_PER_COPYING: u32 = 24;
@@ -59,8 +59,9 @@ impl Copies {
         simulation.advance_to(generation)
     }
 
-    /// Travels to the first generation that has a property which, once there, stays. `high` has it.
-    /// `first_among` advances through some generations, and gives the first that has it too.
+    /// Leaves the board at the first generation that has some property, which stays once it is
+    /// there. Generation `high` has it. `first_among` advances through some generations, and
+    /// returns the first of them that has it too.
     pub fn earliest(
         &self,
         simulation: &mut Simulation,

@@ -15,9 +15,9 @@ const HEADER: &str = "rule,soup,density,seed,limit,until_stable,generation,popul
 
 pub struct Ledger<'a> {
     plan: &'a Plan<'a>,
-    /// Boxed, since a tree that is filled in order leaves half of each node empty.
+    /// The trials are boxed, since a tree that is filled in order leaves half of each node empty.
     trials: BTreeMap<u64, Box<Trial>>,
-    /// It is locked against other sweeps.
+    /// The file is locked against other sweeps.
     file: Option<(File, &'a Path)>,
 }
 

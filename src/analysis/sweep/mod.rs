@@ -45,7 +45,7 @@ pub struct Sweep {
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Trial {
-    /// With its grid, in a spelling that no spreadsheet takes for a date.
+    /// The rule with its grid, in a spelling that no spreadsheet takes for a date.
     pub rule: String,
     /// The soup's size, such as `256x256`.
     pub soup: String,
@@ -57,9 +57,9 @@ pub struct Trial {
     pub limit: u128,
     /// Whether the run was to stop once it had settled.
     pub until_stable: bool,
-    /// At the end of the run.
+    /// The generation at the end of the run.
     pub generation: u128,
-    /// At the end of the run.
+    /// The population at the end of the run.
     pub population: u128,
     /// The population over the area of the board, or on an infinite grid of the soup.
     pub final_density: f64,
@@ -199,7 +199,7 @@ impl Plan<'_> {
         self.sweep.shard.of((self.boards.len() * self.soups.len()) as u64 * self.seeds())
     }
 
-    /// Unless the trial is no part of this sweep, in any shard.
+    /// The number of a trial, or `None` if it belongs to no shard of this sweep.
     fn number_of(&self, trial: &Trial) -> Option<u64> {
         let Sweep { seeds, generations, until_stable, .. } = self.sweep;
         let is_its =

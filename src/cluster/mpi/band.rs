@@ -17,7 +17,7 @@ use crate::simulation::choice::start_finite_engine;
 use crate::space::Rect;
 use std::time::Instant;
 
-/// 4 MiB for each plane.
+/// Rows are exchanged in chunks of this many cells, which is 4 MiB for each plane.
 const CELLS_PER_CHUNK: u64 = 1 << 25;
 
 pub struct Band {
@@ -25,7 +25,7 @@ pub struct Band {
     engine: Box<dyn Engine>,
     link: Link,
     split: Split,
-    /// For rows on their way out and in.
+    /// The rows that are being sent, and those that are being received.
     buffers: [Bitmap; 2],
     halos_are_empty: bool,
 }
@@ -77,7 +77,7 @@ impl Band {
         read.map(|()| bytes)
     }
 
-    /// All ranks must call it together.
+    /// Exchanges the halos and advances. All ranks must call this together.
     pub fn advance(&mut self, from: u128, generations: u128) -> Result<()> {
         let (started, rows) = (Instant::now(), generations as u64 * self.split.range);
         let [top, bottom] = [self.rect.y, self.rect.bottom() - rows as i64].map(|y| Rect {

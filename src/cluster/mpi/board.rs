@@ -22,9 +22,10 @@ use serde::de::DeserializeOwned;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-/// About 2 MiB for each plane.
+/// The leader asks for this many cells at a time, which is about 2 MiB for each plane.
 const CELLS_READ_AT_ONCE: u64 = 1 << 24;
-/// A round cannot be interrupted, so one that took this long is not made longer.
+/// A *round* is the generations between two exchanges. It cannot be interrupted, so one that took
+/// this long is not made longer.
 const LONG_ROUND: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
@@ -57,7 +58,8 @@ struct SplitBoard {
     own: Band,
     /// The generations between two exchanges, as far as the halos allow.
     round: u64,
-    /// After a round that failed, the bands are at different generations.
+    /// The error of a round that failed. The bands are then at different generations, and must not
+    /// be used.
     failure: Option<Error>,
 }
 

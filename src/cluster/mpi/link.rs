@@ -50,7 +50,7 @@ impl Link {
         });
     }
 
-    /// `None` dismisses the ranks from what they are doing.
+    /// Sends an order to some ranks. `None` dismisses them from what they are doing.
     pub fn order(&self, ranks: Range<usize>, order: Option<&impl Serialize>) {
         let bytes = encode(&order);
         for rank in ranks.filter(|&rank| rank != LEADER) {
@@ -62,7 +62,7 @@ impl Link {
         decode(&receive(LEADER))
     }
 
-    /// `answer` holds what [`encode`] has made.
+    /// Answers the leader, with bytes that [`encode`] has made.
     pub fn reply(&self, answer: Result<Vec<u8>>) {
         let interrupted = self.interrupt.load(Ordering::Relaxed);
         let answer = answer.map_err(|error| self.failure(error));

@@ -35,7 +35,8 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// `interrupt` is raised by a signal. On the leader, this module also raises it for the others.
+    /// Joins the other ranks. A signal raises `interrupt`. On the leader it is also raised when any
+    /// other rank has had a signal.
     pub fn join(ranks: usize, interrupt: Arc<AtomicBool>) -> Result<Self> {
         let (universe, _) = mpi::initialize_with_threading(Threading::Funneled)
             .ok_or_else(|| Error::bad_input("MPI has been started already"))?;
@@ -108,7 +109,7 @@ fn ranks_with_the_same(universe: &Universe, value: impl Hash) -> Vec<usize> {
     (0..all.len()).filter(|&rank| all[rank] == own).collect()
 }
 
-/// Where the system says to which cores the launcher has bound this rank.
+/// The cores to which the launcher has bound this rank, if the system says.
 fn allowed_cores() -> Option<String> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     status.lines().find(|line| line.starts_with("Cpus_allowed:")).map(str::to_owned)

@@ -1,5 +1,5 @@
-//! Many boards, shared out. Each rank works on other threads, while its main thread hands the leader
-//! what has been found.
+//! Sharing many boards out among the ranks. Each rank works on other threads, while its main thread
+//! hands the leader what has been found.
 
 use super::Cluster;
 use super::link::{Failure, encode};
@@ -9,13 +9,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-const TIME_BETWEEN_HARVESTS: Duration = Duration::from_millis(50);
+const TIME_BETWEEN_NEWS: Duration = Duration::from_millis(50);
 
 /// New results, and how the rank's work has ended, if it has.
-type Harvest<W> = (<W as Work>::Results, Option<Result<(), Failure>>);
+type News<W> = (<W as Work>::Results, Option<Result<(), Failure>>);
 
 impl Cluster {
-    /// On the leader. The first error stops all ranks.
+    /// The leader calls this to do the work together with the other ranks. The first error stops
+    /// all ranks.
     pub fn share<W: Work>(
         &self,
         work: &W,
@@ -24,13 +25,13 @@ impl Cluster {
     ) -> Result<()> {
         let (link, mut errors) = (&self.link, Vec::new());
         link.order(0..link.ranks, Some(brief));
-        self.while_working(work, brief, |harvest| {
+        self.while_working(work, brief, |collect_news| {
             let mut all_have_ended = false;
             while !all_have_ended {
-                std::thread::sleep(TIME_BETWEEN_HARVESTS);
+                std::thread::sleep(TIME_BETWEEN_NEWS);
                 let must_stop = !errors.is_empty() || link.interrupt.load(Ordering::Relaxed);
                 let answers =
-                    link.ask::<Harvest<W>>(0..link.ranks, &must_stop, || Ok(harvest(must_stop)));
+                    link.ask::<News<W>>(0..link.ranks, &must_stop, || Ok(collect_news(must_stop)));
                 all_have_ended = true;
                 for (results, end) in answers.into_iter().flatten() {
                     all_have_ended &= end.is_some();
@@ -45,22 +46,23 @@ impl Cluster {
             .map_or(Ok(()), Err)
     }
 
-    /// On the others, until the leader has ended.
+    /// The other ranks call this to do their share, until the leader has ended.
     pub fn help<W: Work>(&self, work: &W) {
         let Some(brief) = self.link.next_order() else { return };
-        self.while_working(work, &brief, |harvest| {
+        self.while_working(work, &brief, |collect_news| {
             while let Some(must_stop) = self.link.next_order() {
-                self.link.reply(Ok(harvest(must_stop)));
+                self.link.reply(Ok(collect_news(must_stop)));
             }
         });
     }
 
-    /// `attend` gets a function that stops the work if it is told to, and encodes a [`Harvest`].
+    /// Runs this rank's share on another thread, while `serve` talks to the other ranks. It is
+    /// given a function that stops the work if it is told to, and encodes the [`News`].
     fn while_working<W: Work>(
         &self,
         work: &W,
         brief: &W::Brief,
-        attend: impl FnOnce(&mut dyn FnMut(bool) -> Vec<u8>),
+        serve: impl FnOnce(&mut dyn FnMut(bool) -> Vec<u8>),
     ) {
         let (results, stop) = (Mutex::new(W::Results::default()), Arc::new(AtomicBool::new(false)));
         let results = || results.lock().unwrap_or_else(PoisonError::into_inner);
@@ -77,7 +79,7 @@ impl Cluster {
                 })
             }));
             let mut end = None;
-            attend(&mut |must_stop| {
+            serve(&mut |must_stop| {
                 stop.fetch_or(must_stop, Ordering::Relaxed);
                 if let Some(worker) = worker.take_if(|worker| worker.is_finished()) {
                     let outcome =

@@ -6,9 +6,10 @@ use crate::rule::Rule;
 use crate::space::{Field, Join, Rect};
 use std::ops::Range;
 
-/// The two halos then add a sixty-fourth to a band's work.
+/// A band has this many rows for each row of a halo, so that the two halos add a sixty-fourth to
+/// its work.
 const ROWS_PER_HALO_ROW: u64 = 128;
-/// The `cpu` engine moves rows as tiles, so fewer would take as long.
+/// The `cpu` engine moves rows as whole tiles, so a thinner halo would take as long to exchange.
 const FEWEST_HALO_ROWS: u64 = 64;
 const MOST_HALO_ROWS: u64 = 512;
 
@@ -18,7 +19,7 @@ pub struct Split {
     ranks: usize,
     /// How many rows of each neighbour a rank holds.
     pub halo: u64,
-    /// How many of them a generation spoils.
+    /// How many rows of a halo each generation makes invalid.
     pub range: u64,
 }
 

@@ -1,5 +1,8 @@
-//! The plane under `auto`: a dense engine while the pattern is chaotic, and HashLife while it is
-//! regular or scattered. `policy.rs` says when to change, and this moves the cells.
+//! The plane under `auto`, which changes between a dense engine and HashLife.
+//!
+//! A dense engine is the faster while the pattern is chaotic, and HashLife while it is regular or
+//! scattered. While the dense engine runs, HashLife is now and then given a copy of the cells for a
+//! timed *trial*. `policy.rs` says when to change, and this file moves the cells.
 
 mod policy;
 
@@ -16,7 +19,8 @@ use crate::space::Rect;
 use policy::{Extent, SwitchPolicy};
 use std::time::{Duration, Instant};
 
-/// So many cells, in tiles that are at least an eighth full, are most often a soup.
+/// A pattern starts on the dense engine if it has this many cells, in tiles that are at least an
+/// eighth full, since it is then most often a soup.
 const FEWEST_CELLS_TO_START_DENSE: u128 = 1 << 15;
 const FEWEST_CELLS_PER_TILE_TO_START_DENSE: u128 = 512;
 
@@ -27,14 +31,14 @@ pub struct Adaptive {
     dense: Growing,
     is_dense: bool,
     policy: SwitchPolicy,
-    /// Takes the switch policy's place in tests.
-    dice: Option<u32>,
+    /// Tests set this to change engine at random, in place of the policy.
+    random_state: Option<u32>,
 }
 
 impl Adaptive {
     pub fn new(tree: HashLife, dense: Growing, tuning: Tuning) -> Self {
-        let (policy, dice) = (SwitchPolicy::new(), tuning.switches_at_random);
-        Self { tree, trial_generation: 0, dense, is_dense: false, policy, dice }
+        let (policy, random_state) = (SwitchPolicy::new(), tuning.switches_at_random);
+        Self { tree, trial_generation: 0, dense, is_dense: false, policy, random_state }
     }
 
     fn running(&self) -> &dyn Engine {
@@ -68,7 +72,7 @@ impl Adaptive {
         copied.or_else(|error| to.clear().and(Err(error)))
     }
 
-    /// If it fails, the same engine goes on.
+    /// Moves the cells to the other engine. If that fails, the same engine goes on.
     fn switch(&mut self) -> Result<()> {
         self.copy_across()?;
         self.is_dense = !self.is_dense;
@@ -77,7 +81,7 @@ impl Adaptive {
     }
 
     /// Switches if the other engine may have the room that this one lacks, and else returns the error.
-    fn escape(&mut self, error: Error) -> Result<()> {
+    fn switch_for_room(&mut self, error: Error) -> Result<()> {
         const MOST_TILES: u64 = 1 << 24;
         let is_compact = |extent: Extent| extent.tiles <= MOST_TILES && !extent.is_scattered();
         let may_help = match error.caused_by() {
@@ -102,6 +106,7 @@ impl Adaptive {
         }
     }
 
+    /// Tells the policy how long a slice of stepping took, and changes engine if it says so.
     /// `wanted` is the most generations that the caller asks for at once, and so the longest step.
     fn review(&mut self, seconds: f64, done: u128, now: u128, wanted: u128) -> Result<()> {
         let pace = self.policy.add(seconds, done);
@@ -135,7 +140,8 @@ impl Adaptive {
         Ok(())
     }
 
-    /// Takes at most half as long as the dense engine just did, unless it makes a copy.
+    /// Goes on with HashLife's trial. That takes at most half as long as the dense engine just did,
+    /// unless it begins with a new copy.
     fn try_the_tree(
         &mut self,
         seconds: f64,
@@ -168,9 +174,9 @@ impl Adaptive {
         tried
     }
 
-    fn roll(&mut self) -> Option<u32> {
-        self.dice = self.dice.map(|state| state.wrapping_add(GOLDEN));
-        self.dice.map(mix)
+    fn next_random(&mut self) -> Option<u32> {
+        self.random_state = self.random_state.map(|state| state.wrapping_add(GOLDEN));
+        self.random_state.map(mix)
     }
 
     fn advance_a_slice(
@@ -180,11 +186,11 @@ impl Adaptive {
         wanted: u128,
         deadline: Instant,
     ) -> Result<u128> {
-        if let Some(roll) = self.roll() {
+        if let Some(next_random) = self.next_random() {
             self.switch()?;
             return self.running_mut().advance(
                 from,
-                generations.min(u128::from(roll % 100) + 1),
+                generations.min(u128::from(next_random % 100) + 1),
                 deadline,
             );
         }
@@ -209,7 +215,7 @@ impl Adaptive {
             if !tree.can_expand() {
                 return Err(error);
             }
-            self.escape(error).and_then(|()| self.dense.edit(edit, CellSource::Tree(tree)))
+            self.switch_for_room(error).and_then(|()| self.dense.edit(edit, CellSource::Tree(tree)))
         })
     }
 
@@ -235,7 +241,7 @@ impl Adaptive {
         let draw = |this: &mut Self| {
             this.running_mut().edit(Edit::Draw, CellSource::stream(|sink| cells.stream(sink)))
         };
-        draw(self).or_else(|error| self.escape(error).and_then(|()| draw(self)))
+        draw(self).or_else(|error| self.switch_for_room(error).and_then(|()| draw(self)))
     }
 }
 
@@ -251,14 +257,14 @@ impl Engine for Adaptive {
 
 impl Stepping for Adaptive {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        let (mut done, mut has_escaped) = (0, false);
+        let (mut done, mut has_switched) = (0, false);
         loop {
             match self.advance_a_slice(from + done, generations - done, generations, deadline) {
                 Ok(did) => done += did,
-                Err(error) if has_escaped => return keep_progress(done, error),
+                Err(error) if has_switched => return keep_progress(done, error),
                 Err(error) => {
-                    has_escaped = true;
-                    match self.escape(error) {
+                    has_switched = true;
+                    match self.switch_for_room(error) {
                         Ok(()) => continue,
                         Err(error) => return keep_progress(done, error),
                     }

@@ -1,8 +1,10 @@
 //! Judging from measured times whether a dense engine or HashLife should run.
 //!
-//! While HashLife runs, its pace is held against a forecast for the dense engine. While that runs,
-//! HashLife gets a small share of the time to try a copy of the pattern, since only trying shows
-//! whether a pattern repeats itself. All times are in seconds.
+//! An engine's *pace* is the seconds that it takes for a generation. While HashLife runs, its pace
+//! is held against a forecast for the dense engine. While the dense engine runs, HashLife gets a
+//! small share of the time for a *trial* on a copy of the pattern, since only trying shows whether
+//! a pattern repeats itself. Stepping is cut into *slices*, and the policy takes a *look* after
+//! some of them. All times are in seconds.
 
 use crate::engine::cpu::slab_count;
 use crate::space::Rect;
@@ -10,7 +12,8 @@ use crate::space::Rect;
 const SHORTEST_SLICE: f64 = 0.002;
 /// A slice is at most this part of the time since the last change, and a trial gets as much.
 const SHARE: f64 = 0.125;
-/// Beyond this, trials grow only with the root of the time.
+/// After this much stepping, the time for trials grows only with the square root of the stepping
+/// time.
 const LONGEST_FULL_SHARE: f64 = 8.0;
 const LONGEST_PATIENCE: f64 = 1.0;
 /// An engine must be this many times as fast to take over.
@@ -19,8 +22,8 @@ const LEAD: f64 = 1.5;
 const STEPPING_PER_MOVE: f64 = 3.0;
 
 const SECONDS_TO_MOVE_A_TILE: f64 = 2e-6;
-/// Roughly, a generation of Life on the `cpu` engine: in any case, for each slab of the board, and for
-/// each tile with live cells.
+/// The rough cost of a generation of Life on the `cpu` engine has three terms: a fixed one, one for
+/// each slab of the board, and one for each tile with live cells.
 const DENSE_SECONDS: [f64; 3] = [2e-6, 1e-8, 4e-8];
 
 /// What the cost of a pattern depends on.
@@ -31,7 +34,7 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// For a pattern whose tiles have not been counted.
+    /// Estimates the extent of a pattern whose tiles have not been counted.
     pub fn guess(bounds: Rect, population: u128) -> Self {
         let tiles = (bounds.grown(32).area() / 4096).min(population.div_ceil(16));
         Self { bounds, tiles: tiles as u64 }
@@ -53,26 +56,27 @@ impl Extent {
 }
 
 pub struct SwitchPolicy {
-    /// Stepping since the engine or the cells were last changed, and when to look at it next.
+    /// The stepping time since the engine or the cells last changed, and its value at the next
+    /// look.
     spent: f64,
     next_look: f64,
     /// The time and the generations since the last look.
-    lap: (f64, u128),
+    since_last_look: (f64, u128),
     last_pace: f64,
     spent_on_trials: f64,
     /// What `spent` was when the trial's copy was made.
     copied_at: Option<f64>,
-    /// How many times the dense engine's forecast it was last seen to take.
+    /// The dense engine's last measured pace, divided by its forecast.
     correction: f64,
 }
 
 impl SwitchPolicy {
     pub fn new() -> Self {
-        let (spent, lap, last_pace, spent_on_trials, copied_at) = Default::default();
+        let (spent, since_last_look, last_pace, spent_on_trials, copied_at) = Default::default();
         Self {
             spent,
             next_look: SHORTEST_SLICE,
-            lap,
+            since_last_look,
             last_pace,
             spent_on_trials,
             copied_at,
@@ -91,21 +95,23 @@ impl SwitchPolicy {
     /// Counts some stepping. If a look is due, it gives the seconds that a generation now takes.
     pub fn add(&mut self, seconds: f64, generations: u128) -> Option<f64> {
         self.spent += seconds;
-        self.lap = (self.lap.0 + seconds, self.lap.1 + generations);
+        self.since_last_look =
+            (self.since_last_look.0 + seconds, self.since_last_look.1 + generations);
         if self.spent < self.next_look {
             return None;
         }
         self.next_look = self.spent + SHORTEST_SLICE.max(allowance(self.spent));
-        let pace = self.lap.0 / self.lap.1.max(1) as f64;
-        if self.lap.1 == 0 {
+        let pace = self.since_last_look.0 / self.since_last_look.1.max(1) as f64;
+        if self.since_last_look.1 == 0 {
             return Some(self.last_pace);
         }
-        self.lap = Default::default();
-        // One lap may have been slowed by a move to a larger board, or by the machine.
+        self.since_last_look = Default::default();
+        // One interval may have been slowed by a move to a larger board, or by the machine.
         Some(pace.min(std::mem::replace(&mut self.last_pace, pace)))
     }
 
-    /// Spares measuring a pattern on which no dense engine could keep up.
+    /// Whether HashLife is so fast that no dense engine could keep up, which spares measuring the
+    /// pattern.
     pub fn is_out_of_reach(&self, tree_pace: f64) -> bool {
         tree_pace <= LEAD * DENSE_SECONDS[0]
     }
@@ -175,33 +181,33 @@ mod tests {
 
     #[test]
     fn a_slow_tree_gives_way_unless_the_board_is_vast_or_proved_slower() {
-        let mut referee = SwitchPolicy::new();
-        assert!(!referee.favours_dense(1e-3, SOUP, 100));
-        referee.add(0.1, 100);
-        assert!(referee.favours_dense(1e-3, SOUP, 100) && !referee.favours_dense(1e-5, SOUP, 100));
-        assert!(!referee.favours_dense(
+        let mut policy = SwitchPolicy::new();
+        assert!(!policy.favours_dense(1e-3, SOUP, 100));
+        policy.add(0.1, 100);
+        assert!(policy.favours_dense(1e-3, SOUP, 100) && !policy.favours_dense(1e-5, SOUP, 100));
+        assert!(!policy.favours_dense(
             1e-3,
             Extent { bounds: Rect::centred(1 << 20, 1 << 20), ..SOUP },
             100
         ));
-        assert!(!referee.favours_dense(1e-3, SOUP, 1 << 30));
-        referee.left_dense(2e-3, SOUP);
-        referee.add(0.1, 100);
-        assert!(!referee.favours_dense(1e-3, SOUP, 100) && referee.favours_dense(1e-2, SOUP, 100));
+        assert!(!policy.favours_dense(1e-3, SOUP, 1 << 30));
+        policy.left_dense(2e-3, SOUP);
+        policy.add(0.1, 100);
+        assert!(!policy.favours_dense(1e-3, SOUP, 100) && policy.favours_dense(1e-2, SOUP, 100));
     }
 
     #[test]
     fn trials_take_an_eighth_of_the_time_and_later_less() {
-        let mut referee = SwitchPolicy::new();
+        let mut policy = SwitchPolicy::new();
         let mut share_after = |seconds: f64| {
-            while referee.spent < seconds {
-                referee.add(referee.slice(), 1);
-                if referee.copy_is_stale() && referee.can_afford_a_copy(SOUP) {
-                    referee.copied();
+            while policy.spent < seconds {
+                policy.add(policy.slice(), 1);
+                if policy.copy_is_stale() && policy.can_afford_a_copy(SOUP) {
+                    policy.copied();
                 }
-                referee.add_trial(referee.time_for_a_trial());
+                policy.add_trial(policy.time_for_a_trial());
             }
-            referee.spent_on_trials / referee.spent
+            policy.spent_on_trials / policy.spent
         };
         assert!((0.1..=0.1251).contains(&share_after(1.0)));
         assert!((0.004..0.006).contains(&share_after(3600.0)));

@@ -1,7 +1,12 @@
-//! Gosper's HashLife: the plane is a quadtree in which equal squares are one node, and each node
-//! remembers what its middle becomes. Whatever repeats, in space or in time, is computed once.
+//! Gosper's HashLife. Whatever repeats, in space or in time, is computed once.
 //!
-//! `step.rs` has the recursion, `plan.rs` fits it to any number of generations, and `base.rs` ends it.
+//! The plane is a quadtree. A *node* of *level* `n` is a square of side 2^n, and equal squares are
+//! one node. A node's *future* is its middle square, of half the side, some generations later.
+//! Nothing outside the node can reach that middle within 2^(n - 2) generations, so the future is
+//! remembered in the node and holds wherever the node appears.
+//!
+//! A *step* finds the future of the root. `step.rs` has the recursion, `plan.rs` fits it to any
+//! number of generations, and `base.rs` ends it at tiles of 64x64 cells.
 
 mod base;
 mod picture;
@@ -26,10 +31,11 @@ use plan::{Plan, Tags};
 use std::time::{Duration, Instant};
 use step::{Outcome, Step};
 
-/// Measures take memory beside the store, and most are of nodes that the pattern has left behind.
+/// The measures (populations and bounds) of nodes are forgotten past this number. They take memory
+/// beside the store, and most are of nodes that the pattern has left behind.
 const MOST_MEASURES: usize = 1 << 20;
 
-/// A shorter step costs nearly as much.
+/// The length of the first step. A shorter one would cost nearly as much.
 const FIRST_STRIDE: u128 = base::LONGEST_STEP as u128;
 
 pub struct HashLife {
@@ -41,7 +47,8 @@ pub struct HashLife {
     alternates: bool,
     tags: Tags,
     under_way: Option<Attempt>,
-    /// The longest next step. It starts short, so that there is soon something to show.
+    /// The most generations of the next step. It starts short, so that there is soon something to
+    /// show.
     pub(super) stride: u128,
     /// The time and the generations of the last step.
     last_step: Option<(Duration, u128)>,
@@ -87,7 +94,8 @@ impl HashLife {
         })
     }
 
-    /// That of the last step, unless the one under way is already known to be slower.
+    /// The pace of the last step, or that of the step under way if it is already known to be
+    /// slower.
     pub fn seconds_per_generation(&self) -> Option<f64> {
         let pace = |(took, generations): (Duration, u128)| took.as_secs_f64() / generations as f64;
         let so_far =
@@ -126,7 +134,8 @@ impl HashLife {
         self.store.collect(&mut in_use.chain([&mut self.root.id]).collect::<Vec<_>>())
     }
 
-    /// No collection can run while an edit holds nodes.
+    /// Collects garbage now if the store is filling up, since no collection can run while an edit
+    /// holds nodes.
     fn make_room_to_edit(&mut self) -> Result<()> {
         self.under_way = None;
         if self.store.is_half_full() { self.collect() } else { Ok(()) }
@@ -156,7 +165,7 @@ impl HashLife {
             self.under_way.take().filter(|old| old.step.plan.generations <= most_generations);
         let attempt = resumed.unwrap_or_else(|| self.begin_step(from, most_generations));
         let attempt = self.under_way.insert(attempt);
-        let outcome = attempt.step.go_on(&mut self.store, &mut self.base, deadline);
+        let outcome = attempt.step.resume(&mut self.store, &mut self.base, deadline);
         attempt.took += started.elapsed();
         let generations = attempt.step.plan.generations;
         let result = match outcome {
@@ -167,7 +176,8 @@ impl HashLife {
             }
             Outcome::Done(root) => self.finish_step(root).map(|()| generations),
         };
-        // A shorter step holds fewer nodes, and stays nearer.
+        // A step that ran out of memory or coordinates is tried again at half the length, which
+        // needs less of both.
         result.or_else(|error| {
             (self.under_way, self.stride) = (None, generations.div_ceil(2));
             if generations > 1 { Ok(0) } else { Err(error) }
@@ -233,7 +243,7 @@ impl Stepping for HashLife {
 }
 
 impl Cells for HashLife {
-    /// What is known of the future stays, so a replay is quick.
+    /// The nodes and their futures are kept, so a replay is quick.
     fn clear(&mut self) -> Result<()> {
         self.set_root(Root::EMPTY);
         Ok(())

@@ -5,7 +5,8 @@ use crate::pattern::tree::{Measure, Measures, Root, Square, Store, TILE_LEVEL};
 use crate::space::Rect;
 use fearless_simd::{Level, dispatch};
 
-/// With smaller blocks, or with few tiles, every cell is counted where it is.
+/// Nodes are estimated only for blocks of at least this side. With smaller blocks, or with few
+/// tiles, every cell is counted where it is.
 const SMALLEST_ESTIMATED_BLOCK: u64 = 32;
 const MOST_TILES_TO_COUNT: u64 = 1 << 12;
 

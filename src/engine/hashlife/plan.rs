@@ -1,14 +1,15 @@
-//! How a step of any length divides among the levels.
+//! How a step of any length divides among the levels of the tree.
 //!
-//! A node of level `n` can see 2^(n - 2) generations ahead, in two halves. In a step of `g`
-//! generations it is asked only for that *whole* span, or for the *rest*, `g` modulo it. So a node needs
-//! room for just two futures.
+//! A node of level `n` can see 2^(n - 2) generations ahead, and does so in two halves. In a step of
+//! `g` generations, it is asked either for that *whole* span, or for the *rest*, which is `g`
+//! modulo the whole span. So a node needs room for just two futures. The rest differs from one step
+//! to the next, so it is stored with a *tag* that stands for its length.
 
 use super::base::LONGEST_STEP;
 use crate::pattern::tree::TILE_LEVEL;
 use rustc_hash::FxHashMap;
 
-/// Indexes a node's futures.
+/// Which of a node's two futures is meant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Span {
     Whole,
@@ -17,7 +18,7 @@ pub enum Span {
 
 #[derive(Clone, Copy, Default)]
 pub struct Rest {
-    /// Equal for equal generations, and never 0.
+    /// The tag is equal for rests of equal length, and is never 0.
     pub tag: u32,
     pub has_whole_half: bool,
     pub has_smaller_rest: bool,
@@ -28,7 +29,8 @@ pub struct Rest {
 pub struct Tags(FxHashMap<(u128, bool), u32>, u32);
 
 impl Tags {
-    /// Says whether the numbers start again, so that every node's tag must be erased.
+    /// Keeps the table small, and says whether the numbers start again, so that every node's tag
+    /// must be erased.
     pub fn make_room(&mut self) -> bool {
         const MOST_REMEMBERED: usize = 1 << 12;
         let starts_again = self.1 > u32::MAX / 2;
@@ -49,9 +51,10 @@ impl Tags {
 #[derive(Default)]
 pub struct Plan {
     pub generations: u128,
-    /// Only a step of one generation does.
+    /// Whether the step starts from an odd generation of a rule that alternates. Such a step is
+    /// only one generation long, so that all others start from an even one.
     pub starts_odd: bool,
-    /// By level.
+    /// The rest at each level of the tree.
     rests: Vec<Rest>,
 }
 
@@ -74,7 +77,8 @@ impl Plan {
         self.rests[usize::from(level)].tag
     }
 
-    /// What a node of this level asks of those below, first and then.
+    /// The spans that a node of this level asks of the level below, in its first half and in its
+    /// second.
     #[inline(always)]
     pub fn halves(&self, level: u8, span: Span) -> (Span, Option<Span>) {
         let rest = self.rests[usize::from(level)];

@@ -18,7 +18,8 @@ struct Frame {
     span: Span,
     /// What is asked of the parts now, and what is still to come.
     halves: (Span, Option<Span>),
-    /// Those before `next` have been replaced by their futures.
+    /// The smaller nodes that cover this one. Those before `next` have been replaced by their
+    /// futures.
     parts: [Id; 9],
     next: usize,
     count: usize,
@@ -47,7 +48,7 @@ impl Step {
             .flat_map(|frame| frame.parts[..frame.count].iter_mut().chain([&mut frame.node]))
     }
 
-    pub fn go_on(&mut self, store: &mut Store, base: &mut Base, deadline: Instant) -> Outcome {
+    pub fn resume(&mut self, store: &mut Store, base: &mut Base, deadline: Instant) -> Outcome {
         loop {
             for _ in 0..NODES_BETWEEN_CLOCK_CHECKS {
                 if let Some(root) = self.visit(store, base) {

@@ -1,4 +1,5 @@
-//! What a shape does when it is alone on the plane. Each shape is tried once and remembered.
+//! Finding what a shape does when it is alone on the plane. A board has millions of objects and few
+//! shapes, so each shape is run once and remembered.
 
 use super::shape::bounds_of;
 use super::split::split;
@@ -15,21 +16,22 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// A trail is kept for no more generations, since a long one runs into much that has no part in it.
+/// The *trail* of a shape that does not come back is every cell that it brings to life. It covers
+/// at most this many generations, since a longer one runs into unrelated objects.
 const LONGEST_TRAIL: usize = 256;
-/// Above this many cells in all, everything is forgotten.
+/// The cache is emptied once it holds this many cells.
 const MOST_CELLS_REMEMBERED: usize = 1 << 22;
 
 /// The life of a shape that comes back. Positions count from the shape's corner.
 pub struct Orbit {
-    /// Each with its corner.
+    /// Each phase, with the corner of its bounds.
     pub phases: Vec<(Shape, Point)>,
     pub displacement: [i64; 2],
     /// Every cell that lives in some phase.
     pub envelope: Vec<Point>,
     pub bounds: Rect,
     starts_odd: bool,
-    /// The least that it takes to find this orbit.
+    /// The smallest limits within which this orbit is found.
     needs: Limits,
     parts: OnceCell<Vec<Object>>,
 }
@@ -37,7 +39,7 @@ pub struct Orbit {
 #[derive(Clone)]
 pub enum Fate {
     Periodic(Rc<Orbit>),
-    /// It did not come back in time, and these cells lived meanwhile.
+    /// The shape did not come back within the limits, and this is its trail.
     Unknown(Rc<[Point]>),
 }
 
@@ -65,12 +67,13 @@ impl Limits {
     }
 }
 
-pub struct Zoo {
+pub struct ObjectCache {
     transition: Arc<Transition>,
     namer: Namer,
     is_hexagonal: bool,
     monitor: Monitor,
-    /// For shapes at an even and at an odd generation, where the rule tells them apart.
+    /// What is known of shapes at an even and at an odd generation. Only some rules tell them
+    /// apart.
     known: [Known; 2],
     cells_remembered: usize,
 }
@@ -78,11 +81,11 @@ pub struct Zoo {
 #[derive(Default)]
 struct Known {
     orbits: FxHashMap<Shape, Rc<Orbit>>,
-    /// By the limits of the attempt, so that no answer depends on what was asked before.
+    /// The limits are part of the key, so that no answer depends on what was asked before.
     trails: FxHashMap<(Shape, Limits), Rc<[Point]>>,
 }
 
-impl Zoo {
+impl ObjectCache {
     pub fn new(transition: &Arc<Transition>, monitor: &Monitor) -> Self {
         Self {
             transition: Arc::clone(transition),
@@ -127,7 +130,8 @@ impl Zoo {
         let mut alone = Sparse::on_the_plane(Arc::clone(&self.transition), cells)?;
         let mut phases = vec![(shape.clone(), Point::default())];
         let mut needs = Limits { generations: 0, cells_in_a_phase: 0, cells_in_all_phases: 0 };
-        // From the hash of a phase to its age, to stop at a cycle that leaves out the first phase.
+        // This maps the hash of each phase to its age, to stop at a cycle that leaves out the first
+        // phase.
         let mut ages = FxHashMap::default();
         for age in 1..=limits.generations {
             self.monitor.check(0.0)?;

@@ -1,26 +1,31 @@
-//! Looking at a running board now and then, to notice that it has settled by now.
+//! Noticing that a running board has settled.
+//!
+//! The detector takes a *look* at the board at fixed generations. The *age* is the number of
+//! generations since it began, and the *cap* is the age at which it gives up.
 
 use super::cycle::{Cycle, Repeats};
-use super::dispersal::{Dispersal, Lull};
-use crate::analysis::objects::Zoo;
+use super::dispersal::{Dispersal, PopulationGate};
+use crate::analysis::objects::ObjectCache;
 use crate::analysis::recurrence::{MOST_CELLS, first_return};
 use crate::error::{Error, ErrorKind, Result};
 use crate::simulation::Simulation;
 use std::time::Duration;
 
-/// A multiple of the depth of a pass, and of the common periods.
+/// The fewest generations between two looks. It is a multiple of the depth of a pass, and of the
+/// common periods.
 const SHORTEST_GAP: u128 = 120;
-/// So that a cycle which begins shortly before the cap is noticed too.
+/// These extra looks notice a cycle that begins shortly before the cap.
 const LOOKS_BEFORE_THE_CAP: [u128; 6] = [SHORTEST_GAP, 24, 8, 2, 1, 0];
 /// The longest period that is looked for one generation at a time.
 pub const LONGEST_WATCHED_PERIOD: u128 = 1 << 14;
-/// The last attempt takes this share of the cap, so that it costs little beside the run.
+/// At the cap, one generation for every so many of the run is watched singly, which costs little
+/// beside the run.
 const CAP_PER_GENERATION_WATCHED: u128 = 32;
-/// The live cells that the last attempt may see, over all of its generations.
+/// The most live cells that may be looked at while watching, summed over the generations.
 const MOST_CELLS_WATCHED: u128 = 1 << 30;
 
 /// The way in which a board has settled.
-pub enum Ending {
+pub enum Settled {
     Cycle(Cycle),
     Dispersal(Dispersal),
     /// All of the cells are one spaceship, of this period.
@@ -37,22 +42,22 @@ pub struct Look {
 }
 
 /// Notices that a board has settled.
-pub struct Lookout {
+pub struct SettleDetector {
     start: u128,
     cap: u128,
     next_look: u128,
     repeats: Repeats,
-    lull: Option<Lull>,
+    gate: Option<PopulationGate>,
     /// On an infinite grid, the age at each look and the highest population until then.
     peaks: Vec<(u128, u128)>,
 }
 
-impl Lookout {
+impl SettleDetector {
     pub fn new(simulation: &Simulation, cap: u128) -> Result<Self> {
         let start = simulation.generation();
         start.checked_add(cap).ok_or_else(Error::beyond_the_generations)?;
-        let lull = (simulation.grid().sides() == [None; 2]).then(Lull::default);
-        Ok(Self { start, cap, next_look: 0, repeats: Repeats::default(), lull, peaks: Vec::new() })
+        let gate = (simulation.grid().sides() == [None; 2]).then(PopulationGate::default);
+        Ok(Self { start, cap, next_look: 0, repeats: Repeats::default(), gate, peaks: Vec::new() })
     }
 
     fn age(&self, simulation: &Simulation) -> u128 {
@@ -69,12 +74,12 @@ impl Lookout {
     }
 
     /// Advances towards the next look, and takes it if it gets there within the budget.
-    pub fn go_on(
+    pub fn advance_for(
         &mut self,
         simulation: &mut Simulation,
-        zoo: &mut Zoo,
+        cache: &mut ObjectCache,
         budget: Duration,
-    ) -> Result<Option<Ending>> {
+    ) -> Result<Option<Settled>> {
         simulation.advance_for(self.next_look.saturating_sub(self.age(simulation)), budget)?;
         let age = self.age(simulation);
         if age < self.next_look {
@@ -82,9 +87,9 @@ impl Lookout {
         }
         self.next_look = look_after(age, self.cap);
         if let Some(cycle) = self.repeats.look(simulation)? {
-            return Ok(Some(Ending::Cycle(cycle)));
+            return Ok(Some(Settled::Cycle(cycle)));
         }
-        match self.look_closer(simulation, zoo, age) {
+        match self.look_closer(simulation, cache, age) {
             // The run can go on without a copy that is beyond the memory or a limit.
             Err(error) if error.kind() == ErrorKind::TooLarge => Ok(None),
             outcome => outcome,
@@ -94,18 +99,18 @@ impl Lookout {
     fn look_closer(
         &mut self,
         simulation: &mut Simulation,
-        zoo: &mut Zoo,
+        cache: &mut ObjectCache,
         age: u128,
-    ) -> Result<Option<Ending>> {
+    ) -> Result<Option<Settled>> {
         let is_last = age >= self.cap;
         if simulation.grid().size().is_none() {
             let population = simulation.population()?;
             let is_growing = self.note_population(age, population);
             let look = Look { age, population, is_last, is_growing };
-            if let Some(lull) = &mut self.lull
-                && let Some(dispersal) = lull.look(simulation, zoo, look)?
+            if let Some(gate) = &mut self.gate
+                && let Some(dispersal) = gate.look(simulation, cache, look)?
             {
-                return Ok(Some(Ending::Dispersal(dispersal)));
+                return Ok(Some(Settled::Dispersal(dispersal)));
             }
             if is_growing {
                 return Ok(None);
@@ -114,7 +119,8 @@ impl Lookout {
         if is_last { self.try_every_period(simulation) } else { Ok(None) }
     }
 
-    /// Says whether it is half as high again as any in the first half of the run.
+    /// Records the population, and says whether it is half as high again as any in the first half
+    /// of the run. Such a pattern is taken to be growing.
     fn note_population(&mut self, age: u128, population: u128) -> bool {
         let peak = self.peaks.last().map_or(0, |&(_, peak)| peak);
         self.peaks.push((age, peak.max(population)));
@@ -122,8 +128,9 @@ impl Lookout {
         population - population / 3 > self.peaks[first_half - 1].1
     }
 
-    /// The last attempt. The looks miss a cycle whose period divides no distance between two of them.
-    fn try_every_period(&self, simulation: &mut Simulation) -> Result<Option<Ending>> {
+    /// Watches single generations at the cap, since the looks miss a cycle whose period divides no
+    /// distance between two of them.
+    fn try_every_period(&self, simulation: &mut Simulation) -> Result<Option<Settled>> {
         let longest = (self.cap / CAP_PER_GENERATION_WATCHED).min(LONGEST_WATCHED_PERIOD);
         if longest < SHORTEST_GAP {
             return Ok(None);
@@ -133,14 +140,14 @@ impl Lookout {
         let cells = simulation.to_pattern()?;
         let found = first_return(&mut simulation.for_single_steps(&cells)?, longest, |_| ())?;
         Ok(found.map(|found| match found.displacement {
-            [0, 0] => Ending::Cycle(Cycle::of_period(cells.generation(), found.period.into())),
-            _ => Ending::Travel(found.period.into()),
+            [0, 0] => Settled::Cycle(Cycle::of_period(cells.generation(), found.period.into())),
+            _ => Settled::Travel(found.period.into()),
         }))
     }
 }
 
-/// The gap grows with the age, stays at 3,840 for a long time so that long periods come round, and
-/// then grows again.
+/// The age of the next look. The gap between looks grows with the age, stays at 3,840 for a long
+/// time so that long periods come round, and then grows again.
 fn look_after(age: u128, cap: u128) -> u128 {
     let doublings = |gaps: u128| (age / (gaps * SHORTEST_GAP)).max(1).ilog2();
     let gap = SHORTEST_GAP << doublings(8).min(5).max(doublings(1024));

@@ -1,8 +1,9 @@
 //! A copy of a board, on which cells are gathered into clusters.
 //!
-//! Besides the live cells, the sheet marks where cells are known to come to life later. Marks that
-//! share a neighbour are in one cluster, so different clusters cannot act on each other. A cluster
-//! that crosses a joined edge is unfolded, and so has positions beyond the board.
+//! Besides the live cells, the grid holds *marks*: places where a cell lives now or is known to
+//! come to life later. Marks that share a neighbour are in one *cluster*, so different clusters
+//! cannot act on each other. A cluster that crosses a joined edge is unfolded, and so has positions
+//! beyond the board.
 
 use super::Cell;
 use crate::error::{Cause, Error, Result};
@@ -18,16 +19,16 @@ const MOST_CELLS_ON_AN_INFINITE_GRID: u128 = 1 << 32;
 /// How often the gathering of one cluster asks whether it has been cancelled.
 const MARKS_BETWEEN_CHECKS: u64 = 1 << 14;
 
-struct Leaf {
+struct Square {
     cells: Tile,
     marks: Plane,
     /// The marks that are in no cluster of this pass yet.
     free: Plane,
 }
 
-pub struct Sheet {
-    /// By the `y` and `x` of their corners.
-    leaves: FxHashMap<(i64, i64), Box<Leaf>>,
+pub struct ClusterGrid {
+    /// The squares of 64x64 cells that hold marks, keyed by the `y` and `x` of their corners.
+    squares: FxHashMap<(i64, i64), Box<Square>>,
     field: Field,
     /// The greatest distance at which two cells share a neighbour.
     gap: u64,
@@ -39,14 +40,14 @@ pub struct Sheet {
 #[derive(Default)]
 pub struct Cluster {
     cells: Vec<Cell>,
-    /// A larger cluster is only counted.
+    /// The cells of a cluster that has more than this are counted, and not listed.
     pub most_cells: u64,
     pub population: u64,
     pub touches_a_dead_edge: bool,
 }
 
 impl Cluster {
-    /// Unless there are too many.
+    /// The live cells, or `None` if there are more than `most_cells`.
     pub fn cells(&self) -> Option<impl Iterator<Item = Cell>> {
         (self.population <= self.most_cells).then(|| self.cells.iter().copied())
     }
@@ -59,7 +60,7 @@ impl Cluster {
     }
 }
 
-impl Sheet {
+impl ClusterGrid {
     pub fn copy_of(simulation: &mut Simulation) -> Result<Self> {
         if simulation.grid().size().is_none()
             && let population = simulation.population()?
@@ -70,23 +71,23 @@ impl Sheet {
                 format_args!("it has grown to {population} cells, and a census takes up to 2^32"),
             ));
         }
-        let mut sheet = Self {
-            leaves: FxHashMap::default(),
+        let mut grid = Self {
+            squares: FxHashMap::default(),
             field: simulation.grid().field(),
             gap: 2 * u64::from(simulation.rule().transition().range()),
             queue: VecDeque::new(),
             monitor: simulation.monitor().clone(),
             growth: Growth::default(),
         };
-        sheet.replace_cells(simulation).map(|()| sheet)
+        grid.replace_cells(simulation).map(|()| grid)
     }
 
     /// Takes the board's cells as they are now. The marks stay.
     pub fn replace_cells(&mut self, simulation: &mut Simulation) -> Result<()> {
-        self.leaves
+        self.squares
             .values_mut()
-            .for_each(|leaf| leaf.cells = Tile::empty(leaf.cells.x, leaf.cells.y));
-        self.mark_and(simulation, |leaf, tile| leaf.cells = tile.clone())
+            .for_each(|square| square.cells = Tile::empty(square.cells.x, square.cells.y));
+        self.mark_and(simulation, |square, tile| square.cells = tile.clone())
     }
 
     /// Marks the cells that live on the board now.
@@ -97,16 +98,20 @@ impl Sheet {
     fn mark_and(
         &mut self,
         simulation: &mut Simulation,
-        visit: impl Fn(&mut Leaf, &Tile),
+        visit: impl Fn(&mut Square, &Tile),
     ) -> Result<()> {
-        let leaf_bytes = size_of::<Leaf>() * simulation.rule().transition().planes();
+        let square_bytes = size_of::<Square>() * simulation.rule().transition().planes();
         simulation.stream(&mut |band| {
             self.growth
-                .allow(((self.leaves.len() + band.len()) * leaf_bytes) as u128, "the census")?;
+                .allow(((self.squares.len() + band.len()) * square_bytes) as u128, "the census")?;
             for tile in band {
-                let leaf = self.leaf_at(tile.x, tile.y);
-                leaf.marks.iter_mut().zip(tile.occupied()).for_each(|(marks, live)| *marks |= live);
-                visit(leaf, tile);
+                let square = self.square_at(tile.x, tile.y);
+                square
+                    .marks
+                    .iter_mut()
+                    .zip(tile.occupied())
+                    .for_each(|(marks, live)| *marks |= live);
+                visit(square, tile);
             }
             Ok(())
         })
@@ -114,46 +119,46 @@ impl Sheet {
 
     /// Begins a pass, in which each mark can be gathered once.
     pub fn free_all(&mut self) {
-        self.leaves.values_mut().for_each(|leaf| leaf.free = leaf.marks);
+        self.squares.values_mut().for_each(|square| square.free = square.marks);
     }
 
     /// Forgets all cells but those that this pass has gathered, and all marks but those cells' own.
     pub fn keep_gathered_cells(&mut self) {
-        self.leaves.retain(|_, leaf| {
-            (0..SIDE as usize).for_each(|row| leaf.cells.set(row, leaf.free[row], 0));
-            leaf.marks = leaf.cells.occupied();
-            leaf.marks != BLANK
+        self.squares.retain(|_, square| {
+            (0..SIDE as usize).for_each(|row| square.cells.set(row, square.free[row], 0));
+            square.marks = square.cells.occupied();
+            square.marks != BLANK
         });
     }
 
     pub fn square_count(&self) -> usize {
-        self.leaves.len()
+        self.squares.len()
     }
 
     /// The corners of the squares that have marks, in reading order.
-    pub fn squares(&self) -> Vec<Point> {
-        let mut corners: Vec<_> = self.leaves.keys().copied().collect();
+    pub fn corners(&self) -> Vec<Point> {
+        let mut corners: Vec<_> = self.squares.keys().copied().collect();
         corners.sort_unstable();
         corners.into_iter().map(|(y, x)| Point::new(x, y)).collect()
     }
 
-    pub fn first_free(&self, square: Point) -> Option<Point> {
-        let free = &self.leaves.get(&(square.y, square.x))?.free;
+    pub fn first_free(&self, corner: Point) -> Option<Point> {
+        let free = &self.squares.get(&(corner.y, corner.x))?.free;
         let row = free.iter().position(|&row| row != 0)?;
-        Some(Point::new(square.x + i64::from(free[row].trailing_zeros()), square.y + row as i64))
+        Some(Point::new(corner.x + i64::from(free[row].trailing_zeros()), corner.y + row as i64))
     }
 
-    /// Says whether the mark is new.
+    /// Marks a cell, and says whether the mark is new.
     pub fn mark(&mut self, cell: Point) -> bool {
         let Some(Point { x, y }) = self.field.fold(cell) else { return false };
-        let leaf = self.leaf_at(align(x), align(y));
-        let (row, bit) = (&mut leaf.marks[(y - align(y)) as usize], 1 << (x - align(x)));
+        let square = self.square_at(align(x), align(y));
+        let (row, bit) = (&mut square.marks[(y - align(y)) as usize], 1 << (x - align(x)));
         std::mem::replace(row, *row | bit) & bit == 0
     }
 
-    fn leaf_at(&mut self, x: i64, y: i64) -> &mut Leaf {
-        let empty = || Box::new(Leaf { cells: Tile::empty(x, y), marks: BLANK, free: BLANK });
-        self.leaves.entry((y, x)).or_insert_with(empty)
+    fn square_at(&mut self, x: i64, y: i64) -> &mut Square {
+        let empty = || Box::new(Square { cells: Tile::empty(x, y), marks: BLANK, free: BLANK });
+        self.squares.entry((y, x)).or_insert_with(empty)
     }
 
     /// Gathers the cluster around a mark. It has no cells if this pass has gathered it already.
@@ -187,16 +192,16 @@ impl Sheet {
     fn take(&mut self, region: Rect, offset: Point, cluster: &mut Cluster) {
         for top in (align(region.y)..region.bottom()).step_by(SIDE as usize) {
             for left in (align(region.x)..region.right()).step_by(SIDE as usize) {
-                let Some(leaf) = self.leaves.get_mut(&(top, left)) else { continue };
+                let Some(square) = self.squares.get_mut(&(top, left)) else { continue };
                 let columns = bits_between(region.x - left, region.right() - left);
                 for y in region.y.max(top)..region.bottom().min(top + SIDE) {
                     let row = (y - top) as usize;
-                    for column in set_bits(leaf.free[row] & columns) {
+                    for column in set_bits(square.free[row] & columns) {
                         let cell = Point::new(left + i64::from(column) + offset.x, y + offset.y);
-                        cluster.add(cell, leaf.cells.state(column, row));
+                        cluster.add(cell, square.cells.state(column, row));
                         self.queue.push_back(cell);
                     }
-                    leaf.free[row] &= !columns;
+                    square.free[row] &= !columns;
                 }
             }
         }
