@@ -1,11 +1,12 @@
-//! A hash of the board that looks again only at the slabs which have changed.
+//! A hash of the board. It is a sum with a term for each slab, so only the slabs that have changed
+//! are read again.
 
 use super::store::Store;
 use crate::pattern::hash::{GOLDEN, mix};
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-/// It takes no memory or time until it is first asked for.
+/// The hash takes no memory or time until it is first asked for.
 #[derive(Default)]
 pub struct Fingerprint {
     /// The term of each slab, unless it is in `stale`.
@@ -37,7 +38,7 @@ impl Fingerprint {
     }
 }
 
-/// Dead cells add nothing, so a slab that is empty is as good as none.
+/// Dead cells add nothing, so an empty slab has the same term as a vacant one.
 #[inline(always)]
 fn term(store: &Store, slab: usize) -> u64 {
     let (slot, mut sums) = (&store.current[slab], [0_u32; 2]);

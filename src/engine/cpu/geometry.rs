@@ -1,19 +1,19 @@
-//! How slabs cover a board, and where the cells around each come from.
-//! Positions here count from the board's top-left cell.
+//! How slabs cover a board, and where the halo columns of each come from. Positions here count from
+//! the board's top-left cell.
 
 use super::slab::{COLUMNS, HALO, ROWS, Row, STRANDS, first_columns};
 use crate::rule::block::OFFSETS;
 use crate::space::{Field, Join, Rect};
 
-/// Cells of another column of slabs that show in a window.
+/// A column of slabs that supplies some of a buffer's halo columns.
 #[derive(Clone, Copy)]
 pub struct Neighbour {
     pub column: usize,
-    /// For each strand of the window.
+    /// Where the cells for each strand of the buffer come from.
     pub shifts: [Shift; STRANDS],
 }
 
-/// Which of a neighbour's strands lands in a strand of the window, and how far its bits move.
+/// Which of a neighbour's strands lands in a strand of the buffer, and how far its bits move.
 #[derive(Clone, Copy)]
 pub struct Shift {
     pub strand: u8,
@@ -22,7 +22,7 @@ pub struct Shift {
 }
 
 impl Neighbour {
-    /// `offset` is how far to the right of the window's own slab the neighbour seems to be.
+    /// `offset` is how far to the right of the buffer's own slab the neighbour seems to be.
     fn new(column: usize, offset: i64) -> Self {
         let shifts = std::array::from_fn(|strand| {
             let source = strand as i64 - offset;
@@ -36,10 +36,11 @@ impl Neighbour {
 
 /// What all slabs in a column have in common.
 pub struct ColumnPlan {
+    /// For each strand, the bits that are neither halo nor beyond the board.
     pub owned: Row,
     pub neighbours: Vec<Neighbour>,
-    /// The window's columns that lie just beyond a dead edge.
-    pub walls: Vec<usize>,
+    /// The buffer's columns that lie just beyond a dead edge.
+    pub dead_columns: Vec<usize>,
 }
 
 pub struct Geometry {
@@ -66,10 +67,10 @@ impl Geometry {
         Self { field, width, height, wraps, columns, slab_rows }
     }
 
-    /// How far away the board itself is, and on a plain torus the eight copies of it around.
+    /// The offset of each copy of the board: (0, 0), and on a plain torus also the eight around it.
     pub fn copies(&self) -> impl Iterator<Item = (i64, i64)> {
-        let laps = OFFSETS.into_iter().filter(|&laps| self.wraps || laps == (0, 0));
-        laps.map(|(x, y)| (x * self.width as i64, y * self.height as i64))
+        let copies = OFFSETS.into_iter().filter(|&copy| self.wraps || copy == (0, 0));
+        copies.map(|(x, y)| (x * self.width as i64, y * self.height as i64))
     }
 
     pub fn slabs(&self) -> usize {
@@ -80,8 +81,7 @@ impl Geometry {
         slab_row * self.columns.len() + column
     }
 
-    /// The column and the row of slabs.
-    pub fn place(&self, index: usize) -> (usize, usize) {
+    pub fn column_and_row(&self, index: usize) -> (usize, usize) {
         (index % self.columns.len(), index / self.columns.len())
     }
 
@@ -90,9 +90,9 @@ impl Geometry {
         ROWS.min(self.height - slab_row * ROWS)
     }
 
-    /// The cells of a slab, in the board's own coordinates.
+    /// The rectangle of a slab. Unlike other positions here, it is in the grid's coordinates.
     pub fn rect(&self, index: usize) -> Rect {
-        let (column, slab_row) = self.place(index);
+        let (column, slab_row) = self.column_and_row(index);
         let (x, y) = (
             self.field.rect.x + (column * COLUMNS) as i64,
             self.field.rect.y + (slab_row * ROWS) as i64,
@@ -105,7 +105,7 @@ impl Geometry {
         )
     }
 
-    /// The slabs that hold `region`, which lies on the board, in reading order.
+    /// The slabs that hold `region`, in reading order. It is given like a slab's `rect`.
     pub fn slabs_of(&self, region: Rect) -> impl Iterator<Item = usize> {
         let span = |first: i64, end: i64, unit: usize| {
             first as usize / unit..(end as usize).div_ceil(unit)
@@ -135,8 +135,8 @@ fn plan(column: usize, width: usize, join: Join) -> ColumnPlan {
     let neighbours =
         sources.into_iter().map(|(column, offset)| Neighbour::new(column, offset)).collect();
 
-    let in_window = |x: &i64| join == Join::Dead && (left - halo..right + halo).contains(x);
-    let walls =
-        [-1, width].into_iter().filter(in_window).map(|x| (x - left + halo) as usize).collect();
-    ColumnPlan { owned: first_columns(own_width), neighbours, walls }
+    let in_buffer = |x: &i64| join == Join::Dead && (left - halo..right + halo).contains(x);
+    let dead_columns =
+        [-1, width].into_iter().filter(in_buffer).map(|x| (x - left + halo) as usize).collect();
+    ColumnPlan { owned: first_columns(own_width), neighbours, dead_columns }
 }

@@ -1,4 +1,5 @@
-//! Life in twelve operations a cell, which a search found, on as many cells as a vector has bits.
+//! Life in twelve bitwise operations for each cell, on as many cells at once as a vector has bits.
+//! A computer search found the formula.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -12,7 +13,7 @@ impl<T> Bits for T where
 {
 }
 
-/// A number from 0 to 3.
+/// The two bits of a sum of three cells.
 #[derive(Clone, Copy)]
 pub struct Sum<V> {
     pub low: V,
@@ -31,10 +32,12 @@ pub fn add3<V: Bits>(a: V, b: V, c: V) -> Sum<V> {
 pub fn share<V: Bits>(a: Sum<V>, b: Sum<V>) -> [V; 3] {
     let carry = a.low & b.low;
     let (a_high, b_high) = (a.high ^ carry, b.high ^ carry);
-    // Of the three bits of weight two: whether an odd number are set, and whether they differ.
+    // The last two results describe the three bits of weight two: whether an odd number of them are
+    // set, and whether they differ.
     [a.low ^ b.low, a_high ^ b.high, a_high | b_high]
 }
 
+/// The next state of `cells`, from what [`share`] gave and the third sum of their block.
 #[inline(always)]
 pub fn finish<V: Bits>([ones, odd_twos, mixed_twos]: [V; 3], third: Sum<V>, cells: V) -> V {
     let any_ones = ones | third.low;

@@ -1,14 +1,33 @@
-//! The CPU engine: bit-sliced SIMD on all cores, several generations for each visit to a slab, and
-//! no work where nothing happens. `slab.rs` explains the layout.
+//! The CPU engine. It keeps one bit of 64 cells in each word, and computes a rule as bitwise
+//! operations on vectors of such words, on all cores.
+//!
+//! The board is cut into *slabs* of 496x256 cells, whose layout `slab.rs` shows. A *pass* advances
+//! the whole board by up to eight generations, its *depth*, and makes one *visit* to each slab. The
+//! visit copies the slab into *buffers* that fit the L1 cache, with a *halo* of the eight cells
+//! around it. Each generation spoils one more cell of the halo, and the slab's own cells stay
+//! right. So memory is read and written only once in eight generations. Parts of the board where
+//! nothing changes are *sleeping*, and a pass skips them.
+//!
+//! A visit runs one of three *kernels*:
+//!
+//! - Life has a fixed formula, in `life.rs`.
+//! - For another *block rule*, which tests the 3x3 block, the *assembler* turns the rule's circuits
+//!   into a *program* of gates. A JIT compiles that for AVX2, and elsewhere it is interpreted.
+//! - A *range rule* counts its wide neighbourhood in `range_kernel.rs`, and then runs a program
+//!   too.
 
 mod assembler;
-mod code;
+mod buffer;
+mod compiled_rule;
 mod fingerprint;
 mod geometry;
-mod life;
 #[cfg(target_arch = "x86_64")]
-mod native;
+mod jit;
+mod life;
+mod operation;
 mod program;
+mod range_kernel;
+mod scratch;
 mod simd;
 mod slab;
 mod sleep;
@@ -18,8 +37,9 @@ mod store;
 mod sums;
 mod transfer;
 mod visit;
-mod wide;
-mod window;
+
+#[cfg(test)]
+mod tests;
 
 pub use geometry::slab_count;
 pub use simd::simd_levels;
@@ -72,13 +92,13 @@ impl CpuEngine {
         transfer::band(&self.stepper.store, self.stepper.level, slice)
     }
 
-    fn paint(&mut self, band: &[Tile], alive: bool) -> Result<()> {
+    fn edit_band(&mut self, edit: Edit, band: &[Tile]) -> Result<()> {
         let geometry = &self.stepper.store.geometry;
         let on_board = band.iter().filter_map(|tile| tile.rect().intersection(geometry.field.rect));
         let mut touched: Vec<_> = on_board.flat_map(|rect| geometry.slabs_of(rect)).collect();
         touched.sort_unstable();
         touched.dedup();
-        self.stepper.store.claim(touched.iter().copied())?;
+        self.stepper.store.reserve(touched.iter().copied())?;
         let planes = self.stepper.store.planes;
         for index in touched {
             let rect = self.stepper.store.geometry.rect(index);
@@ -86,13 +106,8 @@ impl CpuEngine {
             let tiles = &band[first..band.partition_point(|tile| tile.x < rect.right())];
             let rows = transfer::rows_of(rect, band[0].rect());
             self.stepper.slab_was_edited(index, Changes::in_rows(rows.start, rows.end));
-            transfer::paint(
-                self.stepper.store.current[index].planes_mut(planes),
-                rect,
-                rows,
-                tiles,
-                alive,
-            );
+            let slabs = self.stepper.store.current[index].planes_mut(planes);
+            transfer::edit(edit, slabs, rect, rows, tiles);
         }
         Ok(())
     }
@@ -131,9 +146,10 @@ impl Cells for CpuEngine {
 
     fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
         let geometry = &self.stepper.store.geometry;
-        let sown = soup.rect.intersection(geometry.field.rect);
-        let slabs: Vec<_> = sown.into_iter().flat_map(|sown| geometry.slabs_of(sown)).collect();
-        self.stepper.store.claim(slabs)?;
+        let on_board = soup.rect.intersection(geometry.field.rect);
+        let slabs: Vec<_> =
+            on_board.into_iter().flat_map(|on_board| geometry.slabs_of(on_board)).collect();
+        self.stepper.store.reserve(slabs)?;
         self.stepper.clear();
         let Stepper { store: Store { geometry, planes, current, .. }, level, .. } =
             &mut self.stepper;
@@ -148,7 +164,7 @@ impl Cells for CpuEngine {
     }
 
     fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
-        cells.for_each_band(|band| self.paint(band, edit == Edit::Draw))
+        cells.for_each_band(|band| self.edit_band(edit, band))
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
@@ -182,7 +198,8 @@ impl Queries for CpuEngine {
     fn bounds(&mut self) -> Result<Option<Rect>> {
         let Store { geometry, current, .. } = &self.stepper.store;
         let mut bounds: Option<Rect> = None;
-        // From the outside in, so that most slabs lie within what is known and need no look.
+        // The last and the first slab go first, so that most others lie within the bounds so far
+        // and need not be read.
         let occupied: Vec<_> =
             (0..current.len()).filter(|&slab| !current[slab].is_vacant()).collect();
         for &slab in occupied.last().into_iter().chain(&occupied) {

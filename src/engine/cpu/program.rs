@@ -1,152 +1,55 @@
-//! Runs a rule's circuits as a list of gates, each on 32 words of the scratch space at a time.
-//! That is enough work to hide the cost of looking at what the next gate is.
-//! With AVX2, `native` makes machine code of the list instead.
+//! A *program* is a list of operations that is applied to each row of the scratch space. With AVX2 the
+//! JIT compiles it to machine code, and elsewhere it is interpreted.
 
-use super::window::Scratch;
+use super::buffer::OPERATION_ROWS;
+#[cfg(target_arch = "x86_64")]
+use super::jit::MachineCode;
+use super::operation::{Operation, execute};
+use super::scratch::{Place, Scratch, buffers_through};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-
-/// The rows that one operation does.
-pub const CHUNK: usize = 32;
-
-/// What a program can address: any `u16`, and a chunk from there.
-pub type Arena = [u64; (1 << 16) + CHUNK];
-
-/// Its places count in words from the first row of the chunk that is being done.
-#[derive(Clone, Copy, Debug)]
-pub struct Operation {
-    pub kernel: u8,
-    pub inputs: [u16; 3],
-    pub output: u16,
-}
-
-pub const SHIFT_UP: u8 = 40;
-pub const SHIFT_DOWN: u8 = 41;
-
-macro_rules! kernels {
-    ([$a:ident, $b:ident, $c:ident] $($kernel:literal => $gate:expr,)+) => {
-        /// Each kernel's table, as a [`Gate`](crate::rule::circuit::Gate) has it.
-        pub const TABLES: [u8; SHIFT_UP as usize] = {
-            let [$a, $b, $c] = crate::rule::circuit::INPUT_TABLES;
-            [$($gate),+]
-        };
-
-        #[cfg(target_arch = "x86_64")]
-        pub fn evaluate<V: super::life::Bits>(kernel: u8, [$a, $b, $c]: [V; 3]) -> V {
-            match kernel {
-                $($kernel => $gate,)+
-                _ => $a,
-            }
-        }
-
-        #[inline(always)]
-        fn execute<S: Simd>(simd: S, arena: &mut Arena, operation: Operation) {
-            match operation.kernel {
-                $($kernel => each_vector!(simd, arena, operation, [$a, $b, $c] => $gate),)+
-                SHIFT_UP => each_vector!(simd, arena, operation, [$a, $b, $c] => $a << 1),
-                _ => each_vector!(simd, arena, operation, [$a, $b, $c] => $a >> 1),
-            }
-        }
-    };
-}
-
-macro_rules! each_vector {
-    ($simd:ident, $arena:ident, $operation:ident, [$a:ident, $b:ident, $c:ident] => $result:expr) => {
-        for vector in 0..CHUNK / S::u64s::LEN {
-            let at = |place: u16| {
-                let first = usize::from(place) + vector * S::u64s::LEN;
-                first..first + S::u64s::LEN
-            };
-            let $a = S::u64s::from_slice($simd, &$arena[at($operation.inputs[0])]);
-            let $b = S::u64s::from_slice($simd, &$arena[at($operation.inputs[1])]);
-            let $c = S::u64s::from_slice($simd, &$arena[at($operation.inputs[2])]);
-            let _may_be_unused = ($b, $c);
-            $result.store_slice(&mut $arena[at($operation.output)]);
-        }
-    };
-}
-
-// Up to the order of its inputs, every gate that gives 0 for three zeros. Any other is the
-// complement of one of these.
-kernels! { [a, b, c]
-    0 => a,
-    1 => a & !a,
-    2 => a & b,
-    3 => a | b,
-    4 => a ^ b,
-    5 => a & !b,
-    6 => a & b & c,
-    7 => a | (b & c),
-    8 => a ^ (b & c),
-    9 => a & (b | c),
-    10 => a | b | c,
-    11 => a ^ (b | c),
-    12 => a & (b ^ c),
-    13 => a | (b ^ c),
-    14 => a ^ b ^ c,
-    15 => a & !(b & c),
-    16 => a & !(b | c),
-    17 => a & !(b ^ c),
-    18 => a & b & !c,
-    19 => a | (b & !c),
-    20 => a ^ (b & !c),
-    21 => (a | b) & !c,
-    22 => (a ^ b) & !c,
-    23 => a & !(b & !c),
-    24 => (a & b) ^ (a | c),
-    25 => (a & b) | (a ^ c),
-    26 => (a | b) & (a ^ c),
-    27 => a ^ (b & (a ^ c)),
-    28 => a ^ (b | (a & c)),
-    29 => (a ^ b) & (a ^ c),
-    30 => (a ^ b) | (a ^ c),
-    31 => (a | b) & !(a ^ c),
-    32 => (a ^ b) | (a & !c),
-    33 => (a & !b) | (b ^ c),
-    34 => a ^ ((a ^ b) & (a ^ c)),
-    35 => a ^ ((a ^ b) | (a ^ c)),
-    36 => a ^ ((a & b) | (b ^ c)),
-    37 => a ^ ((a | b) & (b ^ c)),
-    38 => (a & b) | (a ^ b ^ c),
-    39 => (a & b) ^ (c & (a | b)),
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub operations: Vec<Operation>,
+    /// The size of the scratch space that the interpreter needs.
+    buffers: usize,
     #[cfg(target_arch = "x86_64")]
-    native: Option<super::native::Native>,
+    pub machine_code: Option<MachineCode>,
 }
 
 impl Program {
-    /// Places from `first_free` upwards hold only values on the way.
+    /// Places from `first_temporary` upwards hold intermediate values, which the JIT need not store.
     #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-    pub fn new(level: Level, operations: Vec<Operation>, first_free: u16) -> Self {
+    pub fn new(level: Level, operations: Vec<Operation>, first_temporary: Place) -> Self {
+        let places = operations.iter().flat_map(|it| it.inputs.into_iter().chain([it.output]));
         Self {
+            buffers: buffers_through(places.max().unwrap_or(0) as usize),
             #[cfg(target_arch = "x86_64")]
-            native: super::native::Native::compile(level, &operations, first_free),
+            machine_code: MachineCode::compile(level, &operations, first_temporary),
             operations,
         }
     }
 
-    /// Does the first `rows` rows, and up to a chunk more.
+    /// Computes the first `rows` rows. It may round them up to a multiple of [`OPERATION_ROWS`].
     pub fn run(&self, level: Level, scratch: &mut Scratch, rows: usize) {
         if self.operations.is_empty() {
             return;
         }
         #[cfg(target_arch = "x86_64")]
-        if let Some(native) = &self.native {
-            return native.run(scratch, rows);
+        if let Some(machine_code) = &self.machine_code {
+            return machine_code.run(scratch, rows);
         }
-        dispatch!(level, simd => self.run_with(simd, scratch, rows));
+        scratch.grow_to(self.buffers);
+        dispatch!(level, simd => self.interpret(simd, scratch.words(), rows));
     }
 
     #[inline(always)]
-    fn run_with<S: Simd>(&self, simd: S, scratch: &mut Scratch, rows: usize) {
-        for first in (0..rows).step_by(CHUNK) {
-            let arena = scratch.arena_from(first);
+    fn interpret<S: Simd>(&self, simd: S, words: &mut [u64], rows: usize) {
+        for first in (0..rows).step_by(OPERATION_ROWS) {
+            let words = &mut words[first..];
             for &operation in &self.operations {
-                execute(simd, arena, operation);
+                execute(simd, words, operation);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-/// Each level with its name, the fastest first.
+/// Returns each level with its name, the fastest first.
 pub fn simd_levels() -> Vec<(&'static str, Level)> {
     let best = Level::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

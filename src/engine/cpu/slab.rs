@@ -1,12 +1,23 @@
 //! The CPU engine's unit of storage and of work.
 //!
-//! A slab is one bit of the states in 512 columns and 256 rows, in eight *strands*: bit `i` of a row's word in
-//! strand `j` is column `8i + j`. So a cell's left and right neighbours are the same bit of the
-//! strands beside it, and those above and below are the next words in memory. SIMD lanes run down
-//! the rows, and any vector width works on the same layout with almost no shifts.
+//! A *slab* is one plane of 496 columns and 256 rows of the board. With a *halo* of eight columns
+//! on each side a row is 512 bits, which are interleaved over eight words. The words with the same
+//! index in all rows make a *strand*. Bit `i` of a word in strand `j` is column `8i + j`:
 //!
-//! The window's first and last eight columns, bits 0 and 63, are a halo for the neighbouring slabs'
-//! cells. It is filled only during a pass, and is dead in storage.
+//! ```text
+//!             bit 0 |  1   2  ...   62 |  63
+//! strand 0        0 |  8  16  ...  496 | 504
+//! strand 1        1 |  9  17  ...  497 | 505
+//!   ...
+//! strand 7        7 | 15  23  ...  503 | 511
+//!              halo |  owned columns   | halo
+//! ```
+//!
+//! So a cell's left and right neighbours are the same bit of the strands beside its own, and those
+//! above and below it are the adjacent words in memory. SIMD lanes run down the rows, and any
+//! vector width works on the same layout with almost no shifts.
+//!
+//! The halo is dead in storage. A pass fills it with the neighbouring slabs' cells in its own copy.
 
 use super::life::Bits;
 use bytemuck::{Pod, Zeroable};
@@ -14,11 +25,12 @@ use std::ops::{BitAnd, BitXorAssign, Shl, Shr};
 
 pub const STRANDS: usize = 8;
 pub const ROWS: usize = 256;
+/// The width of the halo, which is also the most generations that a pass can do.
 pub const HALO: usize = STRANDS;
 /// The columns that a slab owns.
 pub const COLUMNS: usize = 64 * STRANDS - 2 * HALO;
 
-/// One row of a window: a word from each strand, or eight words of consecutive cells.
+/// One row of a buffer: a word from each strand, or eight words of consecutive cells.
 pub type Row = [u64; STRANDS];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -32,7 +44,7 @@ pub fn first_columns(count: usize) -> Row {
     std::array::from_fn(|strand| ((1 << ((count + STRANDS - 1 - strand) / STRANDS)) - 1) << 1)
 }
 
-/// A word of one row, or a vector of those of several.
+/// A word of one row, or a vector with a word from each of several rows.
 pub trait Words:
     Bits + BitXorAssign + BitAnd<u64, Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
 {
@@ -43,7 +55,7 @@ impl<T> Words for T where
 {
 }
 
-/// From consecutive cells to strands.
+/// Interleaves a row of consecutive cells into strands.
 #[inline(always)]
 pub fn to_strands<W: Words>(words: [W; STRANDS]) -> [W; STRANDS] {
     let mut words = exchange_words_and_low_bits(words);
@@ -53,7 +65,7 @@ pub fn to_strands<W: Words>(words: [W; STRANDS]) -> [W; STRANDS] {
     words
 }
 
-/// From strands to consecutive cells.
+/// Undoes [`to_strands`].
 #[inline(always)]
 pub fn from_strands<W: Words>(mut strands: [W; STRANDS]) -> [W; STRANDS] {
     for word in &mut strands {

@@ -1,80 +1,80 @@
-//! Which parts of the board the next pass has to compute.
+//! Which parts of the board are *awake*, so that the next pass has to compute them.
 //!
-//! A *block* is eight rows of a slab. If a pass left a block and all cells within eight of it as
-//! they were, the next pass of the same depth would do so again. Both buffers then hold the same
-//! cells there, so the block can be skipped. That covers empty space, still lifes, and every
-//! oscillator whose period divides the depth.
+//! A *segment* is eight rows of a slab. If a pass left a segment and all cells within eight of it
+//! as they were, the next pass of the same depth would do so again. Both stored generations then
+//! hold the same cells there, so the segment can be skipped. That covers empty space, still lifes,
+//! and every oscillator whose period divides the depth.
 
 use super::geometry::Geometry;
 use super::slab::{HALO, ROWS};
 use super::transfer::rows_of;
 use crate::space::Rect;
 
-pub const BLOCK_ROWS: usize = HALO;
-const BLOCKS: usize = ROWS / BLOCK_ROWS;
+pub const SEGMENT_ROWS: usize = HALO;
+const SEGMENTS: usize = ROWS / SEGMENT_ROWS;
 
-/// A set of a slab's blocks, the top one in bit 0.
-pub type Blocks = u32;
+/// A set of a slab's segments, the top one in bit 0.
+pub type Segments = u32;
 
-/// The blocks of a slab in which cells changed: anywhere, and within the halo's reach of each side.
+/// The segments of a slab in which cells changed: anywhere, and in the eight columns at each side.
 #[derive(Clone, Copy, Default)]
 pub struct Changes {
-    pub anywhere: Blocks,
-    pub left: Blocks,
-    pub right: Blocks,
+    pub anywhere: Segments,
+    pub left: Segments,
+    pub right: Segments,
 }
 
 impl Changes {
-    /// `bits` are those that changed in any strand and row of the block.
+    /// Records a segment's changes. `bits` has each bit that changed in any strand and row of it.
     #[inline(always)]
-    pub fn note(&mut self, block: usize, bits: u64) {
-        self.anywhere |= Blocks::from(bits != 0) << block;
-        self.left |= Blocks::from(bits & 1 << 1 != 0) << block;
-        self.right |= Blocks::from(bits & 1 << 62 != 0) << block;
+    pub fn note(&mut self, segment: usize, bits: u64) {
+        self.anywhere |= Segments::from(bits != 0) << segment;
+        self.left |= Segments::from(bits & 1 << 1 != 0) << segment;
+        self.right |= Segments::from(bits & 1 << 62 != 0) << segment;
     }
 
-    /// For an edit of these rows of a slab.
+    /// The changes that an edit of the rows `first..end` of a slab may have made.
     pub fn in_rows(first: usize, end: usize) -> Self {
-        let blocks = Blocks::MAX << (first / BLOCK_ROWS)
-            & Blocks::MAX >> (BLOCKS - end.div_ceil(BLOCK_ROWS));
-        Self { anywhere: blocks, left: blocks, right: blocks }
+        let segments = Segments::MAX << (first / SEGMENT_ROWS)
+            & Segments::MAX >> (SEGMENTS - end.div_ceil(SEGMENT_ROWS));
+        Self { anywhere: segments, left: segments, right: segments }
     }
 }
 
 pub struct Awake {
-    blocks: Vec<Blocks>,
-    /// The slabs with any block awake, so that a pass never has to look at the others.
+    segments: Vec<Segments>,
+    /// The slabs with any segment awake, so that a pass never has to look at the others.
     slabs: Vec<usize>,
-    /// The range of a rule that counts a wide neighbourhood.
+    /// The range of a range rule, or `None` for a block rule.
     range: Option<u64>,
-    rim_is_awake: bool,
+    edges_are_awake: bool,
 }
 
 impl Awake {
     pub fn none(geometry: &Geometry, range: Option<u32>) -> Self {
-        let (blocks, range) = (vec![0; geometry.slabs()], range.map(u64::from));
-        Self { blocks, slabs: Vec::new(), range, rim_is_awake: false }
+        let (segments, range) = (vec![0; geometry.slabs()], range.map(u64::from));
+        Self { segments, slabs: Vec::new(), range, edges_are_awake: false }
     }
 
     pub fn slabs(&self) -> &[usize] {
         &self.slabs
     }
 
-    /// Each slab that is awake, in reading order, with its blocks. All are then asleep.
-    pub fn take(&mut self) -> impl Iterator<Item = (usize, Blocks)> {
+    /// Puts everything to sleep, and returns the slabs that were awake, in reading order.
+    pub fn take(&mut self) -> impl Iterator<Item = (usize, Segments)> {
         self.slabs.sort();
-        self.rim_is_awake = false;
-        self.slabs.drain(..).map(|slab| (slab, std::mem::take(&mut self.blocks[slab])))
+        self.edges_are_awake = false;
+        self.slabs.drain(..).map(|slab| (slab, std::mem::take(&mut self.segments[slab])))
     }
 
-    pub fn wake(&mut self, slab: usize, blocks: Blocks) {
-        if self.blocks[slab] == 0 && blocks != 0 {
+    pub fn wake(&mut self, slab: usize, segments: Segments) {
+        if self.segments[slab] == 0 && segments != 0 {
             self.slabs.push(slab);
         }
-        self.blocks[slab] |= blocks;
+        self.segments[slab] |= segments;
     }
 
-    /// Wakes every block that these changes can reach in a pass.
+    /// Wakes every segment to which these changes can spread in a pass.
     pub fn wake_around(&mut self, geometry: &Geometry, slab: usize, changes: Changes) {
         if changes.anywhere == 0 {
             return;
@@ -83,16 +83,17 @@ impl Awake {
             self.wake_neighbours(geometry, slab, changes);
         }
         if self.range.is_some() || geometry.field.join.is_skew() {
-            self.wake_within_reach(geometry, slab, changes.anywhere);
+            self.wake_within_distance(geometry, slab, changes.anywhere);
         }
     }
 
-    fn wake_within_reach(&mut self, geometry: &Geometry, slab: usize, changed: Blocks) {
-        let (board, slab, reach) =
+    /// The general way to wake, by rectangles. Range rules and skew edges need it.
+    fn wake_within_distance(&mut self, geometry: &Geometry, slab: usize, changed: Segments) {
+        let (board, slab, distance) =
             (geometry.field.rect, geometry.rect(slab), self.range.unwrap_or(HALO as u64));
         let [top, bottom] = [changed.trailing_zeros(), changed.ilog2() + 1]
-            .map(|block| slab.y + i64::from(block) * BLOCK_ROWS as i64);
-        let reached = Rect::spanning(slab.x, top, slab.right(), bottom).grown(reach);
+            .map(|segment| slab.y + i64::from(segment) * SEGMENT_ROWS as i64);
+        let reached = Rect::spanning(slab.x, top, slab.right(), bottom).grown(distance);
         if self.range.is_some() {
             for (dx, dy) in geometry.copies() {
                 self.wake_region(
@@ -102,15 +103,15 @@ impl Awake {
             }
         }
         // A change at a skew edge could come out anywhere along the others.
-        if geometry.field.join.is_skew() && !board.encloses(reached) && !self.rim_is_awake {
-            self.rim_is_awake = true;
+        if geometry.field.join.is_skew() && !board.encloses(reached) && !self.edges_are_awake {
+            self.edges_are_awake = true;
             for edge in [
                 Rect { width: 0, ..board },
                 Rect { height: 0, ..board },
                 Rect { x: board.right(), width: 0, ..board },
                 Rect { y: board.bottom(), height: 0, ..board },
             ] {
-                self.wake_region(geometry, edge.grown(reach));
+                self.wake_region(geometry, edge.grown(distance));
             }
         }
     }
@@ -123,10 +124,11 @@ impl Awake {
         }
     }
 
+    /// The fast way to wake, for a block rule, whose changes spread by one segment at most.
     fn wake_neighbours(&mut self, geometry: &Geometry, slab: usize, changes: Changes) {
-        let (column, slab_row) = geometry.place(slab);
+        let (column, slab_row) = geometry.column_and_row(slab);
         let last = geometry.columns.len() - 1;
-        let mut wake = |column, blocks| self.wake_in_column(geometry, column, slab_row, blocks);
+        let mut wake = |column, segments| self.wake_in_column(geometry, column, slab_row, segments);
         wake(column, changes.anywhere);
         if column > 0 {
             wake(column - 1, changes.left);
@@ -149,7 +151,7 @@ impl Awake {
         geometry: &Geometry,
         column: usize,
         slab_row: usize,
-        changed: Blocks,
+        changed: Segments,
     ) {
         if changed == 0 {
             return;
@@ -160,12 +162,14 @@ impl Awake {
             (changed | changed << 1 | changed >> 1) & on_board,
         );
 
-        // Counted from the top of the board. Its last block may be short, like the last column.
-        let top = slab_row * BLOCKS + changed.trailing_zeros() as usize;
-        let bottom = slab_row * BLOCKS + changed.ilog2() as usize;
-        let last = (geometry.height - 1) / BLOCK_ROWS;
-        let mut wake =
-            |block: usize| self.wake(geometry.index(column, block / BLOCKS), 1 << (block % BLOCKS));
+        // These segments are numbered from the top of the board. The last may be so short that
+        // changes pass right through it.
+        let top = slab_row * SEGMENTS + changed.trailing_zeros() as usize;
+        let bottom = slab_row * SEGMENTS + changed.ilog2() as usize;
+        let last = (geometry.height - 1) / SEGMENT_ROWS;
+        let mut wake = |segment: usize| {
+            self.wake(geometry.index(column, segment / SEGMENTS), 1 << (segment % SEGMENTS))
+        };
         wake(top.saturating_sub(1));
         wake(last.min(bottom + 1));
         if geometry.wraps && top == 0 {

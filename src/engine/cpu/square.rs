@@ -2,10 +2,11 @@
 //! This is the bottom of the `hashlife` engine's recursion.
 
 use super::assembler::{Assembler, Value};
-use super::code::{block_inputs, line_of};
+use super::buffer::CAPACITY;
+use super::compiled_rule::{block_inputs, line_of};
 use super::life::{self, Sum, add3};
 use super::program::Program;
-use super::window::{CAPACITY, Scratch};
+use super::scratch::{Scratch, place_of};
 use crate::rule::circuit::{Effort, Lowering, Partner};
 use crate::rule::{BlockTest, Transition};
 use crate::runtime::Context;
@@ -13,17 +14,19 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use std::sync::Arc;
 
-/// A side of the scratch space is a window, and a plane is one of its strands.
+/// A generation reads one bank and writes the other. Here a bank is a single buffer, whose eight
+/// strands serve as the planes.
+const BANKS: usize = 2;
+
 pub struct SquareStepper {
     level: Level,
-    /// For an even and an odd generation, and each side. Life needs none.
-    programs: Option<Arc<[[Program; 2]; 2]>>,
-    scratch: Box<Scratch>,
-    side: usize,
+    /// The programs by the generation's parity and the bank that they read. Life needs none.
+    programs: Option<Arc<[[Program; BANKS]; 2]>>,
+    scratch: Scratch,
+    bank: usize,
 }
 
 impl SquareStepper {
-    /// `tests` are those of the rule.
     pub fn new(
         context: &Context,
         transition: &Transition,
@@ -31,30 +34,32 @@ impl SquareStepper {
         level: Level,
     ) -> Self {
         let lowering = Lowering { transition, effort: Effort::Quick };
-        let sides = |is_odd| [0, 1].map(|side| assemble(lowering, tests, level, side, is_odd));
+        let banks = |is_odd| [0, 1].map(|bank| assemble(lowering, tests, level, bank, is_odd));
         let key = (transition.definition().clone(), std::mem::discriminant(&level));
-        let compiled = || context.compiled(key, || [false, true].map(sides));
+        let compiled = || context.compiled(key, || [false, true].map(banks));
         let programs = (!transition.is_life()).then(compiled);
-        Self { level, programs, scratch: bytemuck::zeroed_box(), side: 0 }
+        let mut scratch = Scratch::default();
+        scratch.grow_to(BANKS);
+        Self { level, programs, scratch, bank: 0 }
     }
 
     #[inline(always)]
     pub fn rows(&mut self, plane: usize) -> &mut [u64; CAPACITY] {
-        &mut self.scratch.0[self.side].0[plane]
+        &mut self.scratch.buffers[self.bank].0[plane]
     }
 
-    /// In each generation the first and the last of the rows are lost, and the others move up by one.
-    /// The outermost columns go wrong at the same pace.
+    /// Advances the first `rows` rows. Each generation loses the first and the last row, and moves
+    /// the others up by one. It also spoils one more column at each side.
     #[inline]
     pub fn advance(&mut self, rows: usize, starts_odd: bool, generations: usize) {
         let Some(programs) = &self.programs else {
-            let words = &mut self.scratch.0[0].0[0];
+            let words = &mut self.scratch.buffers[0].0[0];
             return dispatch!(self.level, simd => advance_life(simd, words, rows, generations));
         };
         for done in 0..generations {
-            let program = &programs[(done + usize::from(starts_odd)) % 2][self.side];
+            let program = &programs[(done + usize::from(starts_odd)) % 2][self.bank];
             program.run(self.level, &mut self.scratch, rows - 2 * (done + 1));
-            self.side = 1 - self.side;
+            self.bank = 1 - self.bank;
         }
     }
 }
@@ -63,27 +68,26 @@ fn assemble(
     lowering: Lowering,
     tests: &[BlockTest],
     level: Level,
-    side: usize,
+    bank: usize,
     is_odd: bool,
 ) -> Program {
     let (mut assembler, planes) = (Assembler::default(), lowering.transition.planes());
-    let states: [Vec<Value>; 3] = [0, 1, 2].map(|row| {
-        (0..planes).map(|plane| assembler.load(Scratch::place(side, plane, row))).collect()
-    });
+    let states: [Vec<Value>; 3] = [0, 1, 2]
+        .map(|row| (0..planes).map(|plane| assembler.load(place_of(bank, plane, row))).collect());
     let mut inputs = states[1].clone();
     for (index, test) in tests.iter().enumerate() {
-        let marks =
+        let counted =
             states.each_ref().map(|state| assembler.circuit(&lowering.counted(index), state)[0]);
-        let own = line_of(&mut assembler, marks);
+        let own = line_of(&mut assembler, counted);
         let [right, left] = [false, true].map(|up| own.map(|value| assembler.shift(value, up)));
         let block = block_inputs(&mut assembler, [own, right, left], 0);
         let answer = lowering.answer(test, is_odd, Partner::Right);
         inputs.push(assembler.circuit(&answer, &block)[0]);
     }
     for (plane, bit) in assembler.circuit(&lowering.update(), &inputs).into_iter().enumerate() {
-        assembler.store(bit, Scratch::place(1 - side, plane, 0));
+        assembler.store(bit, place_of(1 - bank, plane, 0));
     }
-    assembler.finish(level, Scratch::place(2, 0, 0))
+    assembler.finish(level, BANKS)
 }
 
 #[inline(always)]

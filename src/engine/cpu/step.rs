@@ -1,11 +1,11 @@
 //! Advancing the board: passes over the slabs that are awake, on all threads.
 
-use super::code::Code;
+use super::compiled_rule::CompiledRule;
 use super::fingerprint::Fingerprint;
+use super::range_kernel::RangeKernel;
 use super::sleep::{Awake, Changes};
 use super::store::Store;
 use super::visit::{Pass, Visit};
-use super::wide::Wide;
 use crate::engine::{Tuning, deepest_pass, keep_progress, pass_depth};
 use crate::error::Result;
 use crate::rule::circuit::{Effort, Lowering};
@@ -16,24 +16,24 @@ use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// A few milliseconds of Life for each thread, between looks at the clock.
+/// Each thread does this many visits of Life, a few milliseconds, between looks at the clock.
 const VISITS_PER_THREAD: usize = 256;
-/// Less of Life than this is done before another thread could wake up.
-const FEWEST_BLOCKS_TO_SHARE: usize = 96;
+/// One thread finishes fewer segments of Life than this before another could wake up.
+const FEWEST_SEGMENTS_TO_SHARE: usize = 96;
 
 enum Kernel {
     Life,
-    Block(Arc<Code>),
-    Wide(Arc<Code>, Wide),
+    Block(Arc<CompiledRule>),
+    Range(Arc<CompiledRule>, RangeKernel),
 }
 
 impl Kernel {
-    /// Roughly how many visits of Life take as long as one of these.
-    fn weight(&self) -> usize {
+    /// The time that a visit takes, roughly, as a multiple of Life's.
+    fn cost(&self) -> usize {
         match self {
             Self::Life => 1,
-            Self::Block(code) => code.steps[0][0].operations.len().div_ceil(80),
-            Self::Wide(_, wide) => 8 + 2 * wide.sweeps(),
+            Self::Block(rule) => rule.steps[0][0].operations.len().div_ceil(80),
+            Self::Range(_, kernel) => 8 + 2 * kernel.loops_per_row(),
         }
     }
 }
@@ -47,10 +47,11 @@ pub struct Stepper {
     kernel: Kernel,
     sleeps: bool,
     awake: Awake,
-    /// The kind of the latest pass, for which alone `awake` holds.
+    /// The depth of the latest pass, and whether it began at an odd generation. `awake` is valid
+    /// only for another pass with the same two values.
     depth: u32,
     is_odd: bool,
-    /// The pass under way, if any, and how many of its visits are done.
+    /// The visits of the pass that is under way, if any. The first `visited` of them are done.
     visits: Vec<Visit>,
     visited: usize,
 }
@@ -66,17 +67,21 @@ impl Stepper {
         let field = store.geometry.field;
         let full_depth = deepest_pass(&transition, field).min(tuning.depth.unwrap_or(u32::MAX));
         let effort = Effort::for_area(field.rect.area());
-        let code = || {
+        let compiled = || {
             let key = (transition.definition().clone(), effort, std::mem::discriminant(&level));
-            context.compiled(key, || Code::new(Lowering { transition: &transition, effort }, level))
+            context.compiled(key, || {
+                CompiledRule::new(Lowering { transition: &transition, effort }, level)
+            })
         };
-        let (kernel, wide_range) = match transition.kind() {
+        let (kernel, range) = match transition.kind() {
             Kind::Block(_) if transition.is_life() => (Kernel::Life, None),
-            Kind::Block(_) => (Kernel::Block(code()), None),
-            Kind::Range(test) => (Kernel::Wide(code(), Wide::new(test)), Some(test.range)),
+            Kind::Block(_) => (Kernel::Block(compiled()), None),
+            Kind::Range(test) => {
+                (Kernel::Range(compiled(), RangeKernel::new(test)), Some(test.range))
+            }
         };
         let mut stepper = Self {
-            awake: Awake::none(&store.geometry, wide_range),
+            awake: Awake::none(&store.geometry, range),
             store,
             level,
             full_depth,
@@ -103,7 +108,7 @@ impl Stepper {
         }
     }
 
-    /// Must follow any change to the current generation.
+    /// Wakes the surroundings of an edit. It must follow every change to the current generation.
     pub fn slab_was_edited(&mut self, slab: usize, changes: Changes) {
         self.abandon_pass();
         self.fingerprint.slab_has_changed(slab);
@@ -115,7 +120,7 @@ impl Stepper {
         let Store { geometry, current, next, .. } = &self.store;
         for slab in 0..geometry.slabs() {
             if !current[slab].is_vacant() || !next[slab].is_vacant() {
-                let rows = geometry.rows_in(geometry.place(slab).1);
+                let rows = geometry.rows_in(geometry.column_and_row(slab).1);
                 self.awake.wake_around(geometry, slab, Changes::in_rows(0, rows));
             }
         }
@@ -127,7 +132,7 @@ impl Stepper {
         while done < generations {
             let left = generations - done;
             if u128::from(self.depth) > left || self.visits.is_empty() {
-                self.set_kind(
+                self.set_depth_and_parity(
                     pass_depth(self.full_depth, left),
                     alternates && (from + done) % 2 == 1,
                 );
@@ -156,7 +161,7 @@ impl Stepper {
         self.awake.slabs().is_empty() && self.visits.is_empty() && !passes_differ
     }
 
-    fn set_kind(&mut self, depth: u32, is_odd: bool) {
+    fn set_depth_and_parity(&mut self, depth: u32, is_odd: bool) {
         if (depth, is_odd) != (self.depth, self.is_odd) {
             self.wake_all_cells();
             (self.depth, self.is_odd) = (depth, is_odd);
@@ -164,28 +169,28 @@ impl Stepper {
     }
 
     fn begin_pass(&mut self) -> Result<()> {
-        self.store.claim(self.awake.slabs().iter().copied())?;
+        self.store.reserve(self.awake.slabs().iter().copied())?;
         self.visits.extend(self.awake.take().map(|(slab, awake)| Visit {
             slab,
             awake,
             target: std::mem::take(&mut self.store.next[slab]),
             changes: Changes::default(),
         }));
-        if let Kernel::Wide(_, wide) = &self.kernel {
-            self.visits.sort_by_key(|visit| wide.group_of(&self.store.geometry, visit.slab));
+        if let Kernel::Range(_, kernel) = &self.kernel {
+            self.visits.sort_by_key(|visit| kernel.group_of(&self.store.geometry, visit.slab));
         }
         Ok(())
     }
 
     fn visit_some(&mut self) {
-        let (store, weight) = (&self.store, self.kernel.weight());
+        let (store, cost) = (&self.store, self.kernel.cost());
         let group_of = |visit: &Visit| match &self.kernel {
-            Kernel::Wide(_, wide) => wide.group_of(&store.geometry, visit.slab),
+            Kernel::Range(_, kernel) => kernel.group_of(&store.geometry, visit.slab),
             _ => visit.slab,
         };
         let in_one_group = |a: &Visit, b: &Visit| group_of(a) == group_of(b);
         let visits = &mut self.visits[self.visited..];
-        let most = VISITS_PER_THREAD.div_ceil(weight) * rayon::current_num_threads();
+        let most = VISITS_PER_THREAD.div_ceil(cost) * rayon::current_num_threads();
         let count = visits.chunk_by(in_one_group).take(most).map(<[_]>::len).sum();
         let visits = &mut visits[..count];
         self.visited += count;
@@ -194,15 +199,15 @@ impl Stepper {
             Pass { store, depth: self.depth as usize, is_odd: self.is_odd, level: self.level };
         let visit = |group: &mut [Visit]| match &self.kernel {
             Kernel::Life => pass.visit(None, &mut group[0]),
-            Kernel::Block(code) => pass.visit(Some(code), &mut group[0]),
-            Kernel::Wide(code, wide) => wide.visit(&pass, code, group),
+            Kernel::Block(rule) => pass.visit(Some(rule), &mut group[0]),
+            Kernel::Range(rule, kernel) => kernel.visit(&pass, rule, group),
         };
-        let blocks: u32 = visits.iter().map(|visit| visit.awake.count_ones()).sum();
-        if blocks as usize * weight < FEWEST_BLOCKS_TO_SHARE {
+        let segments: u32 = visits.iter().map(|visit| visit.awake.count_ones()).sum();
+        if segments as usize * cost < FEWEST_SEGMENTS_TO_SHARE {
             visits.chunk_by_mut(in_one_group).for_each(visit);
         } else {
             let groups: Vec<_> = visits.chunk_by_mut(in_one_group).collect();
-            groups.into_par_iter().with_max_len(8_usize.div_ceil(weight)).for_each(visit);
+            groups.into_par_iter().with_max_len(8_usize.div_ceil(cost)).for_each(visit);
         }
     }
 
@@ -221,7 +226,7 @@ impl Stepper {
         std::mem::swap(&mut self.store.current, &mut self.store.next);
     }
 
-    /// What the pass has written is all awake, and so will be written again.
+    /// Drops a half-done pass, and wakes what it has written, so that the next overwrites it.
     fn abandon_pass(&mut self) {
         for Visit { slab, awake, target, changes } in self.visits.drain(..) {
             self.store.next[slab] = target;

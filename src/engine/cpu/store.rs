@@ -1,4 +1,5 @@
-//! The two generations of a board. A slab takes memory only once it has held a live cell.
+//! The current and the next generation of a board. Each has a *slot* for every slab, which takes
+//! memory only once it has held a live cell.
 
 use super::geometry::{Geometry, slab_count};
 use super::slab::{COLUMNS, EMPTY, HALO, ROWS, STRANDS, Slab};
@@ -6,10 +7,10 @@ use crate::error::Result;
 use crate::runtime::memory::{self, Growth};
 use crate::space::{Field, Rect};
 
-/// A slab for each plane, or none while all of its cells are dead.
+/// A [`Slab`] for each plane, or nothing while all of the cells are dead. It is then *vacant*.
 ///
-/// The slabs are aligned within a plain allocation. glibc does not reuse a freed aligned block for the
-/// next one of its size, so a sweep of small boards would lose a slab's memory with each.
+/// The slabs are aligned within a plain allocation. glibc does not reuse a freed aligned allocation
+/// for the next of its size, so a sweep of small boards would lose a slab's memory with each.
 #[derive(Default)]
 pub struct Slot(Box<[u64]>);
 
@@ -45,7 +46,7 @@ impl Slot {
         population
     }
 
-    /// The smallest rectangle around the live cells, if the slot's own is `rect`.
+    /// The smallest rectangle around the live cells of the slab that covers `rect`.
     pub fn bounds(&self, rect: Rect) -> Option<Rect> {
         let mut bounds = None;
         self.for_each_strand(|strand, live| {
@@ -63,7 +64,7 @@ impl Slot {
         bounds
     }
 
-    /// Hands over each strand of the cells that are not in state 0.
+    /// Calls `visit` with each strand's index and its live cells, which are those not in state 0.
     #[inline(always)]
     fn for_each_strand(&self, mut visit: impl FnMut(usize, &[u64; ROWS])) {
         let Some((first, others)) = self.slabs().split_first() else { return };
@@ -82,44 +83,47 @@ pub struct Store {
     pub planes: usize,
     pub current: Vec<Slot>,
     pub next: Vec<Slot>,
-    /// Unless there was memory for the whole board at the start.
+    /// Checks the memory as the pattern grows, unless the whole board was checked at the start.
     growth: Option<Growth>,
-    /// The places at which either generation may have slabs.
-    claimed: Vec<bool>,
-    claims: usize,
+    /// Whether each slab's memory has been allowed for, and the number of those for which it has.
+    is_reserved: Vec<bool>,
+    reserved: usize,
 }
 
 impl Store {
-    /// A board that `may_fill` is refused now if it could not, and any other as it grows.
+    /// A board that `may_fill` is refused now if the memory could not hold it full. Any other is
+    /// refused only when it grows too large.
     pub fn new(field: Field, planes: usize, may_fill: bool) -> Result<Self> {
         let bytes_each =
-            if may_fill { Self::bytes_per_place(planes) } else { BYTES_PER_EMPTY_PLACE };
+            if may_fill { Self::bytes_per_slab(planes) } else { BYTES_PER_VACANT_SLAB };
         memory::require(slab_count(field.rect).saturating_mul(bytes_each), field)?;
         let geometry = Geometry::new(field);
         let [current, next] =
             [(); 2].map(|()| (0..geometry.slabs()).map(|_| Slot::default()).collect());
-        let (growth, claimed) = ((!may_fill).then(Growth::default), vec![false; geometry.slabs()]);
-        Ok(Self { geometry, planes, current, next, growth, claimed, claims: 0 })
+        let (growth, is_reserved) =
+            ((!may_fill).then(Growth::default), vec![false; geometry.slabs()]);
+        Ok(Self { geometry, planes, current, next, growth, is_reserved, reserved: 0 })
     }
 
-    fn bytes_per_place(planes: usize) -> u128 {
+    /// The memory for all planes of a slab in both generations.
+    fn bytes_per_slab(planes: usize) -> u128 {
         (2 * planes * size_of::<Slab>()) as u128
     }
 
-    /// Must precede anything that can put cells in these slabs.
-    pub fn claim(&mut self, slabs: impl IntoIterator<Item = usize>) -> Result<()> {
+    /// Checks that there is memory for these slabs. It must be called before they get any cells.
+    pub fn reserve(&mut self, slabs: impl IntoIterator<Item = usize>) -> Result<()> {
         let Some(growth) = &mut self.growth else { return Ok(()) };
         for slab in slabs {
-            self.claims += usize::from(!std::mem::replace(&mut self.claimed[slab], true));
+            self.reserved += usize::from(!std::mem::replace(&mut self.is_reserved[slab], true));
         }
-        growth.allow(self.claims as u128 * Self::bytes_per_place(self.planes), "the pattern")
+        growth.allow(self.reserved as u128 * Self::bytes_per_slab(self.planes), "the pattern")
     }
 
     pub fn clear(&mut self) {
         self.current.iter_mut().chain(&mut self.next).for_each(|slot| *slot = Slot::default());
     }
 
-    /// The state that a position stands for. It counts from the board's top-left cell.
+    /// The state of a cell, counted from the board's top-left one. It may lie beyond an edge.
     pub fn state(&self, x: i64, y: i64) -> u8 {
         let Some((x, y)) = self.geometry.field.resolve(x, y) else { return 0 };
         let (x, y) = (x as usize, y as usize);
@@ -131,5 +135,5 @@ impl Store {
     }
 }
 
-/// Enough even for a board of one row, in which each slab has a column's plan to itself.
-const BYTES_PER_EMPTY_PLACE: u128 = 256;
+/// The bookkeeping for a slab. This is enough even where each has a `ColumnPlan` to itself.
+const BYTES_PER_VACANT_SLAB: u128 = 256;

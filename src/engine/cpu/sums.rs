@@ -1,5 +1,5 @@
-//! Counting wide neighbourhoods with a summed-area table: an entry is the number of marks above and
-//! to the left of it, so four entries give the marks in any rectangle.
+//! Counting wide neighbourhoods with a summed-area table. An entry is the number of counted cells
+//! above and to the left of it, so four entries give the number in any rectangle.
 
 use super::slab::{COLUMNS, HALO, Row, STRANDS};
 use crate::pattern::bitmap::Bitmap;
@@ -9,11 +9,11 @@ use fearless_simd::{u16x32, u32x16};
 use std::num::Wrapping;
 use std::ops::{Add, Sub};
 
-/// Entries may wrap, as long as the count of one neighbourhood fits.
+/// The type of the table's entries. They may wrap, as long as the count of one neighbourhood fits.
 pub trait Count: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
     fn of(number: u32) -> Self;
 
-    /// A bit for each count that is from `first` to `first + more`.
+    /// Returns a bit for each count, which is set if the count is from `first` to `first + more`.
     fn within<S: Simd>(simd: S, counts: &[Self; 64], first: u32, more: u32) -> u64;
 }
 
@@ -42,7 +42,7 @@ macro_rules! count {
 count!(u16, u16x32);
 count!(u32, u32x16);
 
-/// A count for each column of a window.
+/// A count for each column of a buffer.
 pub type RowOf<T> = [T; 64 * STRANDS];
 
 pub struct Sums<T> {
@@ -61,10 +61,10 @@ impl<T: Count> Default for Sums<T> {
 }
 
 impl<T: Count> Sums<T> {
-    /// The bitmap has at least one column more than any neighbourhood reaches.
+    /// Makes the table. The bitmap must have one column more than any neighbourhood reaches.
     #[inline(always)]
-    pub fn fill(&mut self, marks: &Bitmap) {
-        let rect = marks.rect();
+    pub fn fill(&mut self, counted: &Bitmap) {
+        let rect = counted.rect();
         self.stride = rect.width.next_multiple_of(64) as usize;
         let length = self.stride * (rect.height as usize + 1);
         self.entries.resize(length.max(self.entries.len()), T::default());
@@ -76,7 +76,7 @@ impl<T: Count> Sums<T> {
             let pieces = row.as_chunks_mut::<8>().0.iter_mut().zip(above.as_chunks::<8>().0);
             let mut to_the_left = 0;
             for ((entries, above), &byte) in
-                pieces.zip(bytemuck::cast_slice::<_, u8>(marks.row(0, y)))
+                pieces.zip(bytemuck::cast_slice::<_, u8>(counted.row(0, y)))
             {
                 let (above, within) = (*above, self.bits_below[usize::from(byte)]);
                 *entries = std::array::from_fn(|i| above[i] + within[i] + T::of(to_the_left));
@@ -86,16 +86,16 @@ impl<T: Count> Sums<T> {
         }
     }
 
-    /// The marks around each of a slab's cells in a window's row. The first is at (`x`, `y`) in the bitmap.
+    /// Counts the neighbourhood of each cell in a row of a slab, whose first cell is at (`x`, `y`)
+    /// in the bitmap.
     #[inline(always)]
-    pub fn count(&self, courses: &[KernelRect], x: usize, y: usize, counts: &mut RowOf<T>) {
+    pub fn count(&self, rects: &[KernelRect], x: usize, y: usize, counts: &mut RowOf<T>) {
         let counts = &mut counts[HALO..][..COLUMNS];
         counts.fill(T::default());
-        for course in courses {
-            let (left, right) =
-                (x - course.half_width as usize, x + course.half_width as usize + 1);
+        for rect in rects {
+            let (left, right) = (x - rect.half_width as usize, x + rect.half_width as usize + 1);
             let [top, bottom] =
-                [course.top, course.bottom + 1].map(|dy| y.wrapping_add_signed(dy as isize));
+                [rect.top, rect.bottom + 1].map(|dy| y.wrapping_add_signed(dy as isize));
             let corner = |x: usize, y: usize| &self.entries[y * self.stride + x..][..COLUMNS];
             let (a, b, c, d) = (
                 corner(left, top),
@@ -110,7 +110,7 @@ impl<T: Count> Sums<T> {
     }
 }
 
-/// The cells of a window's row whose counts are among `passing`, as consecutive bits.
+/// The cells of a buffer's row whose counts are among `passing`, as consecutive bits.
 #[inline(always)]
 pub fn passing<S: Simd, T: Count>(simd: S, counts: &RowOf<T>, passing: &Counts) -> Row {
     let mut words = [0; STRANDS];

@@ -2,6 +2,7 @@
 
 use super::slab::{COLUMNS, HALO, Row, STRANDS, Slab, from_strands, to_strands};
 use super::store::{Slot, Store};
+use crate::engine::Edit;
 use crate::pattern::bitmap::Bitmap;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::tile::{Tile, bits_between};
@@ -19,11 +20,12 @@ pub fn rows_of(slab: Rect, region: Rect) -> Range<usize> {
 pub fn band(store: &Store, level: Level, slice: Rect) -> Vec<Tile> {
     let (geometry, slots) = (&store.geometry, &store.current);
     let occupied = geometry.slabs_of(slice).filter(|&index| !slots[index].is_vacant());
-    let mut columns: Vec<_> = occupied.map(|index| geometry.place(index).0).collect();
+    let mut columns: Vec<_> = occupied.map(|index| geometry.column_and_row(index).0).collect();
     columns.sort_unstable();
     columns.dedup();
 
-    // Runs of neighbouring slabs are too far apart to share a tile.
+    // Each run of adjacent slabs is read alone. A vacant slab lies between two runs, so they share
+    // no tile.
     let mut tiles = Vec::new();
     for run in columns.chunk_by(|left, right| left + 1 == *right) {
         let x = geometry.field.rect.x + (run[0] * COLUMNS) as i64;
@@ -58,15 +60,15 @@ fn unpack(slab: &Slab, rect: Rect, plane: usize, bitmap: &mut Bitmap) {
     }
 }
 
-/// Copies, or kills, those live cells of the tiles that lie in the slab at `rect`.
-pub fn paint(slabs: &mut [Slab], rect: Rect, rows: Range<usize>, tiles: &[Tile], alive: bool) {
-    let window = Rect::new(
+/// Draws or erases those live cells of the tiles that lie in `rows` of the slab at `rect`.
+pub fn edit(edit: Edit, slabs: &mut [Slab], rect: Rect, rows: Range<usize>, tiles: &[Tile]) {
+    let with_halo = Rect::new(
         rect.x - HALO as i64,
         rect.y + rows.start as i64,
         64 * STRANDS as u64,
         rows.len() as u64,
     );
-    let mut bitmap = Bitmap::new(window, slabs.len());
+    let mut bitmap = Bitmap::new(with_halo, slabs.len());
     tiles.iter().for_each(|tile| bitmap.paint(tile, true));
     for y in rows {
         let in_plane = |plane: usize| {
@@ -79,7 +81,7 @@ pub fn paint(slabs: &mut [Slab], rect: Rect, rows: Range<usize>, tiles: &[Tile],
             let live = cells.iter().fold(0, |live, plane| live | plane[strand]);
             for (slab, cells) in slabs.iter_mut().zip(&cells) {
                 let word = &mut slab.0[strand][y];
-                *word = *word & !live | if alive { cells[strand] } else { 0 };
+                *word = *word & !live | if edit == Edit::Draw { cells[strand] } else { 0 };
             }
         }
     }

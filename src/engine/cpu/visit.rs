@@ -1,24 +1,25 @@
-//! One pass over one slab: gather its rows and their surroundings, advance them, and store them.
+//! A *visit* is one pass's work on one slab: it gathers the slab's awake rows and their halo into
+//! buffers, advances them there, and writes them back.
 //!
 //! Everything here is inlined into a function that is compiled once for each SIMD level.
 
-use super::code::Code;
+use super::buffer::Buffer;
+use super::compiled_rule::CompiledRule;
 use super::geometry::{Neighbour, Shift};
+use super::scratch::Scratch;
 use super::slab::{COLUMNS, EMPTY, HALO, ROWS, STRANDS, Slab};
-use super::sleep::{BLOCK_ROWS, Blocks, Changes};
+use super::sleep::{Changes, SEGMENT_ROWS, Segments};
 use super::store::{Slot, Store};
-use super::window::{SCRATCH, Scratch, Window};
 use crate::runtime::memory::prefetch;
 use crate::space::{Join, Rect};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
 use std::ops::Range;
 
-/// The work of one pass on one slab.
 pub struct Visit {
     pub slab: usize,
-    pub awake: Blocks,
-    /// The slab in the buffer that the pass writes.
+    pub awake: Segments,
+    /// The slab's slot in the next generation, which the visit holds while it writes there.
     pub target: Slot,
     pub changes: Changes,
 }
@@ -33,63 +34,63 @@ pub struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// For a rule of range 1. Life needs no `code`.
-    pub fn visit(&self, code: Option<&Code>, visit: &mut Visit) {
-        SCRATCH.with_borrow_mut(
-            |scratch| dispatch!(self.level, simd => self.visit_with(simd, code, visit, scratch)),
-        );
+    /// Visits a slab under a block rule. Life has a kernel of its own, and passes no `rule`.
+    pub fn visit(&self, rule: Option<&CompiledRule>, visit: &mut Visit) {
+        Scratch::with(rule.map_or(1, CompiledRule::buffers), |scratch| {
+            dispatch!(self.level, simd => self.visit_with(simd, rule, visit, scratch));
+        });
     }
 
     #[inline(always)]
     fn visit_with<S: Simd>(
         &self,
         simd: S,
-        code: Option<&Code>,
+        rule: Option<&CompiledRule>,
         visit: &mut Visit,
         scratch: &mut Scratch,
     ) {
         let (geometry, planes) = (&self.store.geometry, self.store.planes);
-        let (column, slab_row) = geometry.place(visit.slab);
-        // The side that is read when this many generations are left, so that the last writes side 0.
-        let side = |left: usize| if code.is_some() { left % 2 } else { 0 };
-        // Computing a lone sleeping block costs no more than the halos of two separate runs.
-        let mut blocks = u64::from(visit.awake | (visit.awake << 1 & visit.awake >> 1));
-        while blocks != 0 {
-            let first = blocks.trailing_zeros() as usize;
-            let end = first + (blocks >> first).trailing_ones() as usize;
-            blocks &= u64::MAX << end;
+        let (column, slab_row) = geometry.column_and_row(visit.slab);
+        // The banks alternate so that the last generation writes bank 0. Life works in place.
+        let bank = |remaining: usize| if rule.is_some() { remaining % 2 } else { 0 };
+        // Computing a lone sleeping segment costs no more than the halos of two separate runs.
+        let mut segments = u64::from(visit.awake | (visit.awake << 1 & visit.awake >> 1));
+        while segments != 0 {
+            let first = segments.trailing_zeros() as usize;
+            let end = first + (segments >> first).trailing_ones() as usize;
+            segments &= u64::MAX << end;
 
-            let rows = first * BLOCK_ROWS..geometry.rows_in(slab_row).min(end * BLOCK_ROWS);
+            let rows = first * SEGMENT_ROWS..geometry.rows_in(slab_row).min(end * SEGMENT_ROWS);
             let top = (slab_row * ROWS + rows.start) as i64 - self.depth as i64;
             let height = rows.len() + 2 * self.depth;
-            let windows = &mut scratch.0[side(self.depth) * planes..][..planes];
-            for (plane, window) in windows.iter_mut().enumerate() {
-                self.gather(window, plane, column, top, height);
+            let buffers = &mut scratch.buffers[bank(self.depth) * planes..][..planes];
+            for (plane, buffer) in buffers.iter_mut().enumerate() {
+                self.gather(buffer, plane, column, top, height);
             }
             if geometry.field.join.is_skew() {
-                self.gather_across_skew_edges(windows, column, top, height);
+                self.gather_across_skew_edges(buffers, column, top, height);
             }
             let upcoming = if rows.len() == ROWS { self.look_ahead(visit) } else { [&EMPTY; 2] };
             for done in 0..self.depth {
-                let (height, left) = (height - 2 * (done + 1), self.depth - done);
-                if let Some(code) = code {
-                    let steps = &code.steps[(done + usize::from(self.is_odd)) % 2];
-                    code.marking[side(left)].run(self.level, scratch, height + 2);
-                    steps[side(left)].run(self.level, scratch, height);
+                let (height, remaining) = (height - 2 * (done + 1), self.depth - done);
+                if let Some(rule) = rule {
+                    let steps = &rule.steps[(done + usize::from(self.is_odd)) % 2];
+                    rule.find_counted[bank(remaining)].run(self.level, scratch, height + 2);
+                    steps[bank(remaining)].run(self.level, scratch, height);
                 } else {
                     let upcoming = upcoming[done / 4].0[done % 4 * 2..].as_flattened();
-                    scratch.0[0].advance_life(simd, height, upcoming);
+                    scratch.buffers[0].advance_life(simd, height, upcoming);
                 }
-                for window in &mut scratch.0[side(left - 1) * planes..][..planes] {
-                    self.kill_beyond_edges(window, column, top + done as i64 + 1, height);
+                for buffer in &mut scratch.buffers[bank(remaining - 1) * planes..][..planes] {
+                    self.kill_beyond_edges(buffer, column, top + done as i64 + 1, height);
                 }
             }
-            self.scatter(simd, scratch, rows, visit);
+            self.write_back(simd, scratch, rows, visit);
         }
     }
 
-    /// The slabs that are needed next: this visit's target, and the right neighbour of the next
-    /// visit. The halo rows of that neighbour are few, and are asked for at once.
+    /// Returns the slabs to prefetch during this visit: its own target, and the right neighbour of
+    /// the next visit's slab. That neighbour's halo rows are few, so they are prefetched at once.
     #[inline(always)]
     fn look_ahead<'v>(&'v self, visit: &'v Visit) -> [&'v Slab; 2] {
         let slab =
@@ -102,23 +103,23 @@ impl Pass<'_> {
         [visit.target.plane(0), slab(ahead)]
     }
 
-    /// Fills the window with `height` rows from `top` down, which may lie beyond the board.
+    /// Fills the buffer with `height` rows from `top` down, which may lie beyond the board.
     #[inline(always)]
-    fn gather(&self, window: &mut Window, plane: usize, column: usize, top: i64, height: usize) {
+    fn gather(&self, buffer: &mut Buffer, plane: usize, column: usize, top: i64, height: usize) {
         let geometry = &self.store.geometry;
         let mut filled = 0;
         while filled < height {
             let y = top + filled as i64;
             let y = if geometry.wraps { y.rem_euclid(geometry.height as i64) } else { y };
             if !(0..geometry.height as i64).contains(&y) {
-                window.0.iter_mut().for_each(|strand| strand[filled] = 0);
+                buffer.0.iter_mut().for_each(|strand| strand[filled] = 0);
                 filled += 1;
                 continue;
             }
             let (slab_row, first) = (y as usize / ROWS, y as usize % ROWS);
             let count = (geometry.rows_in(slab_row) - first).min(height - filled);
             let slab = |column| self.store.current[geometry.index(column, slab_row)].plane(plane);
-            for (strand, words) in window.0.iter_mut().enumerate() {
+            for (strand, words) in buffer.0.iter_mut().enumerate() {
                 let (words, own) =
                     (&mut words[filled..][..count], &slab(column).0[strand][first..]);
                 let shifted = |neighbour: &Neighbour| {
@@ -148,11 +149,11 @@ impl Pass<'_> {
         }
     }
 
-    /// Adds, a cell at a time, what a pass can see beyond the edges.
+    /// Fills the halo beyond skew edges, which `gather` leaves dead, a cell at a time.
     #[inline(never)]
     fn gather_across_skew_edges(
         &self,
-        windows: &mut [Window],
+        buffers: &mut [Buffer],
         column: usize,
         top: i64,
         height: usize,
@@ -163,71 +164,72 @@ impl Pass<'_> {
             .intersection(board.grown(self.depth as u64));
         for cell in seen.into_iter().flat_map(|seen| seen.cells_outside(board)) {
             let (state, x) = (self.store.state(cell.x, cell.y), (cell.x - left) as usize);
-            for (plane, window) in windows.iter_mut().enumerate() {
-                window.0[x % STRANDS][(cell.y - top) as usize] |=
+            for (plane, buffer) in buffers.iter_mut().enumerate() {
+                buffer.0[x % STRANDS][(cell.y - top) as usize] |=
                     u64::from(state >> plane & 1) << (x / STRANDS);
             }
         }
     }
 
-    /// Only the first cells beyond an edge are killed, since no other can be born while those are dead.
+    /// Keeps the cells beyond dead edges dead. Killing the first row or column is enough, since
+    /// nothing can be born beyond it while it is dead.
     #[inline(always)]
-    fn kill_beyond_edges(&self, window: &mut Window, column: usize, top: i64, height: usize) {
+    fn kill_beyond_edges(&self, buffer: &mut Buffer, column: usize, top: i64, height: usize) {
         if self.store.geometry.field.join != Join::Dead {
             return;
         }
-        for &wall in &self.store.geometry.columns[column].walls {
-            for word in &mut window.0[wall % STRANDS][..height] {
-                *word &= !(1 << (wall / STRANDS));
+        for &dead in &self.store.geometry.columns[column].dead_columns {
+            for word in &mut buffer.0[dead % STRANDS][..height] {
+                *word &= !(1 << (dead / STRANDS));
             }
         }
         for y in [-1 - top, self.store.geometry.height as i64 - top] {
             if (0..height as i64).contains(&y) {
-                window.0.iter_mut().for_each(|strand| strand[y as usize] = 0);
+                buffer.0.iter_mut().for_each(|strand| strand[y as usize] = 0);
             }
         }
     }
 
-    /// Stores the first rows of side 0 as `rows` of the target, and notes what has changed.
+    /// Stores the first rows of bank 0 as `rows` of the target, and notes what has changed.
     #[inline(always)]
-    pub fn scatter<S: Simd>(
+    pub fn write_back<S: Simd>(
         &self,
         simd: S,
         scratch: &mut Scratch,
         rows: Range<usize>,
         visit: &mut Visit,
     ) {
-        let (geometry, windows) = (&self.store.geometry, &mut scratch.0[..self.store.planes]);
-        let owned = &geometry.columns[geometry.place(visit.slab).0].owned;
+        let (geometry, buffers) = (&self.store.geometry, &mut scratch.buffers[..self.store.planes]);
+        let owned = &geometry.columns[geometry.column_and_row(visit.slab).0].owned;
         let (before, count) = (&self.store.current[visit.slab], rows.len());
         if visit.target.is_vacant() && before.is_vacant() {
-            let mut strands = windows.iter().flat_map(|window| window.0.iter().zip(owned));
+            let mut strands = buffers.iter().flat_map(|buffer| buffer.0.iter().zip(owned));
             if strands.all(|(words, owned)| {
                 words[..count].iter().fold(0, |all, word| all | word) & owned == 0
             }) {
                 return;
             }
         }
-        let targets = visit.target.planes_mut(windows.len());
-        for (plane, (window, target)) in windows.iter_mut().zip(targets).enumerate() {
-            // The board's last block may be short, and its other rows must stay dead.
-            for y in count..count.next_multiple_of(BLOCK_ROWS) {
-                window.0.iter_mut().for_each(|strand| strand[y] = 0);
+        let targets = visit.target.planes_mut(buffers.len());
+        for (plane, (buffer, target)) in buffers.iter_mut().zip(targets).enumerate() {
+            // The board's last segment may be short, and its other rows must stay dead.
+            for y in count..count.next_multiple_of(SEGMENT_ROWS) {
+                buffer.0.iter_mut().for_each(|strand| strand[y] = 0);
             }
             let before = before.plane(plane);
-            for y in (0..count.min(ROWS)).step_by(BLOCK_ROWS) {
-                let row = (rows.start + y).min(ROWS - BLOCK_ROWS);
+            for y in (0..count.min(ROWS)).step_by(SEGMENT_ROWS) {
+                let row = (rows.start + y).min(ROWS - SEGMENT_ROWS);
                 let mut differences = u64x8::splat(simd, 0);
                 for (strand, &owned) in owned.iter().enumerate() {
                     let cells =
-                        u64x8::from_slice(simd, &window.0[strand][y..y + BLOCK_ROWS]) & owned;
+                        u64x8::from_slice(simd, &buffer.0[strand][y..y + SEGMENT_ROWS]) & owned;
                     differences |=
-                        cells ^ u64x8::from_slice(simd, &before.0[strand][row..row + BLOCK_ROWS]);
-                    cells.store_slice(&mut target.0[strand][row..row + BLOCK_ROWS]);
+                        cells ^ u64x8::from_slice(simd, &before.0[strand][row..row + SEGMENT_ROWS]);
+                    cells.store_slice(&mut target.0[strand][row..row + SEGMENT_ROWS]);
                 }
                 visit
                     .changes
-                    .note(row / BLOCK_ROWS, differences.iter().fold(0, |all, row| all | row));
+                    .note(row / SEGMENT_ROWS, differences.iter().fold(0, |all, row| all | row));
             }
         }
     }

@@ -1,49 +1,23 @@
-//! The scratch space in which some rows of a slab advance several generations, within the L1 cache.
+//! A *buffer* holds one plane of some rows of a slab, with their halo, while they advance several
+//! generations within the L1 cache. Its strands are those of a slab, but longer.
 
 use super::life::{self, Sum, add3};
-use super::program::{Arena, CHUNK};
 use super::slab::{HALO, ROWS, STRANDS, from_strands, to_strands};
 use crate::runtime::memory::prefetch;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use std::cell::RefCell;
 
-/// A slab's rows, its halos above and below, and room for the last chunk to overshoot.
-pub const CAPACITY: usize = (ROWS + 2 * HALO).next_multiple_of(CHUNK) + 8;
-const WINDOWS: usize = (size_of::<Arena>() / 8 + CAPACITY).div_ceil(CAPACITY * STRANDS);
+/// The interpreter applies each operation to this many rows, which hides the cost of decoding it.
+pub const OPERATION_ROWS: usize = 32;
+/// The rows of a buffer: a slab's own, the halo rows, and room for the last operation to overshoot.
+pub const CAPACITY: usize = (ROWS + 2 * HALO).next_multiple_of(OPERATION_ROWS) + 8;
 
-thread_local! {
-    pub static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(bytemuck::zeroed_box());
-}
-
-/// Life uses only the first window. `code.rs` says how other rules use more.
-#[derive(Zeroable)]
-#[repr(transparent)]
-pub struct Scratch(pub [Window; WINDOWS]);
-
-// Generated code relies on it.
-const _: () = assert!(size_of::<Scratch>() >= 8 * ((1 << 16) + CAPACITY));
-
-impl Scratch {
-    /// Where a word is in the [`Arena`].
-    pub fn place(window: usize, strand: usize, row: usize) -> u16 {
-        ((window * STRANDS + strand) * CAPACITY + row) as u16
-    }
-
-    #[inline(always)]
-    pub fn arena_from(&mut self, row: usize) -> &mut Arena {
-        let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.0);
-        &mut words[row..].as_chunks_mut().0[0]
-    }
-}
-
-/// One plane of some rows of a slab.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Window(pub [[u64; CAPACITY]; STRANDS]);
+pub struct Buffer(pub [[u64; CAPACITY]; STRANDS]);
 
-impl Window {
-    /// Turns the first rows from consecutive cells into strands, or back.
+impl Buffer {
+    /// Turns the first `rows` rows from consecutive cells into strands, or back.
     #[inline(always)]
     pub fn rearrange<S: Simd, const TO_STRANDS: bool>(&mut self, simd: S, rows: usize) {
         for y in (0..rows.min(ROWS)).step_by(S::u64s::LEN) {
@@ -58,9 +32,9 @@ impl Window {
         }
     }
 
-    /// Advances the first `rows + 2` rows by a generation of Life. The outer two lack a neighbour and are
-    /// lost, and the others move up by one, which lets the work be done in place.
-    /// Meanwhile it fetches two words of `upcoming` for each row.
+    /// Advances the first `rows + 2` rows by a generation of Life. The outer two lack a neighbour
+    /// and are lost, and the others move up by one, which lets the work be done in place. Meanwhile
+    /// it prefetches two words of `upcoming` for each row, to hide the wait for memory.
     #[inline(always)]
     pub fn advance_life<S: Simd>(&mut self, simd: S, rows: usize, upcoming: &[u64]) {
         let mut y = 0;
@@ -68,7 +42,7 @@ impl Window {
             for line in 0..S::u64s::LEN.div_ceil(4) {
                 prefetch(upcoming, 2 * y + 8 * line);
             }
-            // The columns beside the first and last strand are each other's, one bit along.
+            // The first and the last strand are each other's neighbours, shifted by one bit.
             let (first, last) = (self.column(simd, 0, y), self.column(simd, STRANDS - 1, y));
             let before_first = Sum { low: last.sum.low << 1, high: last.sum.high << 1 };
             let after_last = Sum { low: first.sum.low >> 1, high: first.sum.high >> 1 };

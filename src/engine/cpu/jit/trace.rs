@@ -1,6 +1,8 @@
-//! A program as single instructions, found by running its kernels on values that take notes.
+//! Splitting a program's gates into *steps* of one instruction each. Each gate's expression is
+//! evaluated on values that record on a tape whatever is done with them.
 
-use crate::engine::cpu::program::{Operation, SHIFT_DOWN, SHIFT_UP, evaluate};
+use crate::engine::cpu::operation::{Operation, SHIFT_DOWN, SHIFT_UP, evaluate};
+use crate::engine::cpu::scratch::Place;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
@@ -8,17 +10,17 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Operator {
     And,
-    /// Complements its first operand.
+    /// Computes `!first & second`, as `vpandn` does.
     AndNot,
     Or,
     Xor,
 }
 
-/// Operands are the indices of earlier steps.
+/// A step's operands are the indices of earlier steps.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Step {
-    Load(u16),
-    Store(usize, u16),
+    Load(Place),
+    Store(usize, Place),
     Combine(Operator, usize, usize),
     Shift { value: usize, up: bool },
 }
@@ -42,16 +44,13 @@ impl Tape {
 struct Traced<'a> {
     tape: &'a RefCell<Tape>,
     step: usize,
-    /// Kernels complement only the right operand of `&`.
-    is_complement: bool,
 }
 
+/// What `!` makes of a value. It is no step, and can only become the complemented operand of AND-NOT.
+struct Complement(usize);
+
 impl Traced<'_> {
-    fn combine(self, operator: Operator, other: Self) -> Self {
-        let step = match other.is_complement {
-            true => Step::Combine(Operator::AndNot, other.step, self.step),
-            false => Step::Combine(operator, self.step.min(other.step), self.step.max(other.step)),
-        };
+    fn record(self, step: Step) -> Self {
         Self { step: self.tape.borrow_mut().add(step), ..self }
     }
 }
@@ -62,7 +61,9 @@ macro_rules! operator {
             type Output = Self;
 
             fn $method(self, other: Self) -> Self {
-                self.combine(Operator::$operator, other)
+                // The operands are sorted so that `a & b` and `b & a` are one step.
+                let (a, b) = (self.step.min(other.step), self.step.max(other.step));
+                self.record(Step::Combine(Operator::$operator, a, b))
             }
         }
     };
@@ -72,30 +73,38 @@ operator!(BitOr, bitor, Or);
 operator!(BitXor, bitxor, Xor);
 
 impl Not for Traced<'_> {
-    type Output = Self;
+    type Output = Complement;
 
-    fn not(self) -> Self {
-        Self { is_complement: !self.is_complement, ..self }
+    fn not(self) -> Complement {
+        Complement(self.step)
     }
 }
 
-pub fn trace(operations: &[Operation], first_free: u16) -> Vec<Step> {
+impl BitAnd<Complement> for Traced<'_> {
+    type Output = Self;
+
+    fn bitand(self, Complement(other): Complement) -> Self {
+        self.record(Step::Combine(Operator::AndNot, other, self.step))
+    }
+}
+
+pub fn trace(operations: &[Operation], first_temporary: Place) -> Vec<Step> {
     let tape = RefCell::new(Tape::default());
-    let mut written: FxHashMap<u16, usize> = FxHashMap::default();
-    for &Operation { kernel, inputs, output } in operations {
+    let mut written: FxHashMap<Place, usize> = FxHashMap::default();
+    for &Operation { opcode, inputs, output } in operations {
         let inputs = inputs.map(|place| {
             let step = written.get(&place).copied();
             let step = step.unwrap_or_else(|| tape.borrow_mut().add(Step::Load(place)));
-            Traced { tape: &tape, step, is_complement: false }
+            Traced { tape: &tape, step }
         });
-        let step = match kernel {
+        let step = match opcode {
             SHIFT_UP | SHIFT_DOWN => {
-                tape.borrow_mut().add(Step::Shift { value: inputs[0].step, up: kernel == SHIFT_UP })
+                tape.borrow_mut().add(Step::Shift { value: inputs[0].step, up: opcode == SHIFT_UP })
             }
-            _ => evaluate(kernel, inputs).step,
+            _ => evaluate(opcode, inputs).step,
         };
         written.insert(output, step);
-        if output < first_free {
+        if output < first_temporary {
             tape.borrow_mut().add(Step::Store(step, output));
         }
     }

@@ -1,0 +1,179 @@
+//! One generation of a range rule, such as Larger than Life, on a *group* of neighbouring slabs.
+//!
+//! The counted cells in and around the group are copied to a bitmap, and `sums.rs` makes a
+//! summed-area table of that. A group is at least twice the range across, so the table has at most
+//! four entries for each of the group's cells, whatever the range.
+
+use super::compiled_rule::CompiledRule;
+use super::geometry::Geometry;
+use super::scratch::Scratch;
+use super::slab::{COLUMNS, HALO, ROWS, STRANDS};
+use super::sleep::SEGMENT_ROWS;
+use super::sums::{Count, Sums, passing};
+use super::transfer::rows_of;
+use super::visit::{Pass, Visit};
+use crate::pattern::bitmap::Bitmap;
+use crate::pattern::tile::bits_between;
+use crate::rule::range::{KernelRect, RangeTest};
+use crate::space::Rect;
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use std::cell::RefCell;
+use std::num::Wrapping;
+use std::ops::Range;
+
+thread_local! {
+    static SUMS_U16: RefCell<Sums<Wrapping<u16>>> = RefCell::default();
+    static SUMS_U32: RefCell<Sums<Wrapping<u32>>> = RefCell::default();
+}
+
+pub struct RangeKernel {
+    test: RangeTest,
+    rects: Vec<KernelRect>,
+}
+
+impl RangeKernel {
+    pub fn new(test: &RangeTest) -> Self {
+        Self { test: test.clone(), rects: test.rects() }
+    }
+
+    /// The number of loops over each row's counts, which is a measure of the kernel's cost.
+    pub fn loops_per_row(&self) -> usize {
+        self.rects.len() + self.test.passing.iter().map(Vec::len).sum::<usize>()
+    }
+
+    /// A number that the slabs of one group have in common.
+    pub fn group_of(&self, geometry: &Geometry, slab: usize) -> usize {
+        let ((column, slab_row), across) =
+            (geometry.column_and_row(slab), 2 * self.test.range as usize);
+        geometry.index(column / across.div_ceil(COLUMNS), slab_row / across.div_ceil(ROWS))
+    }
+
+    pub fn visit(&self, pass: &Pass, rule: &CompiledRule, visits: &mut [Visit]) {
+        let geometry = &pass.store.geometry;
+        let cells = visits.iter().map(|visit| {
+            let (slab, rows) = (geometry.rect(visit.slab), awake_rows(geometry, visit));
+            Rect::new(slab.x, slab.y + rows.start as i64, COLUMNS as u64, rows.len() as u64)
+        });
+        let Some(cells) = cells.reduce(Rect::union) else { return };
+        let seen = cells.grown(self.test.range.into());
+        let mut counted = Bitmap::new(Rect { width: seen.width + 1, ..seen }, 1);
+        Scratch::with(rule.buffers(), |scratch| {
+            self.gather_counted(pass, rule, scratch, &mut counted);
+            if self.test.cells() <= u16::MAX.into() {
+                SUMS_U16.with_borrow_mut(|sums| {
+                    dispatch!(pass.level, simd => self.advance(simd, pass, rule, (&counted, sums), scratch, visits));
+                });
+            } else {
+                SUMS_U32.with_borrow_mut(|sums| {
+                    dispatch!(pass.level, simd => self.advance(simd, pass, rule, (&counted, sums), scratch, visits));
+                });
+            }
+        });
+    }
+
+    /// Fills the bitmap with the counted cells, also where it reaches beyond the board's edges.
+    fn gather_counted(
+        &self,
+        pass: &Pass,
+        rule: &CompiledRule,
+        scratch: &mut Scratch,
+        counted: &mut Bitmap,
+    ) {
+        let (field, wanted) = (pass.store.geometry.field, counted.rect());
+        for (dx, dy) in pass.store.geometry.copies() {
+            let moved = Rect { x: wanted.x - dx, y: wanted.y - dy, ..wanted };
+            let Some(part) = moved.intersection(field.rect) else { continue };
+            for slab in pass.store.geometry.slabs_of(part) {
+                if !pass.store.current[slab].is_vacant() {
+                    let (rect, rows) = (
+                        pass.store.geometry.rect(slab),
+                        rows_of(pass.store.geometry.rect(slab), part),
+                    );
+                    copy_rows(pass, scratch, 0, slab, rows.clone());
+                    rule.find_counted[0].run(pass.level, scratch, rows.len());
+                    let corner = (rect.x + dx - HALO as i64, rect.y + dy + rows.start as i64);
+                    dispatch!(pass.level, simd => unpack(simd, scratch, rule.counted_buffers[0][0], rows.len(), corner, counted));
+                }
+            }
+        }
+        if field.join.is_skew() {
+            let within_range = wanted.intersection(field.rect.grown(self.test.range.into()));
+            for cell in within_range.into_iter().flat_map(|rect| rect.cells_outside(field.rect)) {
+                let state = pass.store.state(cell.x - field.rect.x, cell.y - field.rect.y);
+                counted.add_word(0, cell.x, cell.y, self.test.counted.contains(state).into());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn advance<S: Simd, T: Count>(
+        &self,
+        simd: S,
+        pass: &Pass,
+        rule: &CompiledRule,
+        (counted, sums): (&Bitmap, &mut Sums<T>),
+        scratch: &mut Scratch,
+        visits: &mut [Visit],
+    ) {
+        sums.fill(counted);
+        let mut counts = [T::default(); 64 * STRANDS];
+        for visit in visits {
+            let (slab, rows) =
+                (pass.store.geometry.rect(visit.slab), awake_rows(&pass.store.geometry, visit));
+            let answers = &mut scratch.buffers[rule.answers_buffer()].0;
+            for (index, y) in rows.clone().map(|row| slab.y + row as i64).enumerate() {
+                let (x, row) =
+                    ((slab.x - counted.rect().x) as usize, (y - counted.rect().y) as usize);
+                sums.count(&self.rects, x, row, &mut counts);
+                let (born, survives) = (
+                    passing(simd, &counts, &self.test.passing[0]),
+                    passing(simd, &counts, &self.test.passing[1]),
+                );
+                for word in 0..STRANDS {
+                    let is_counted = counted.word(0, slab.x - HALO as i64 + 64 * word as i64, y);
+                    answers[word][index] = is_counted & survives[word] | !is_counted & born[word];
+                }
+            }
+            scratch.buffers[rule.answers_buffer()].rearrange::<S, true>(simd, rows.len());
+            copy_rows(pass, scratch, 1, visit.slab, rows.clone());
+            rule.steps[0][1].run(pass.level, scratch, rows.len());
+            pass.write_back(simd, scratch, rows, visit);
+        }
+    }
+}
+
+/// The rows from the first segment that is awake to the last.
+fn awake_rows(geometry: &Geometry, visit: &Visit) -> Range<usize> {
+    let end = SEGMENT_ROWS * (visit.awake.ilog2() as usize + 1);
+    SEGMENT_ROWS * visit.awake.trailing_zeros() as usize
+        ..end.min(geometry.rows_in(geometry.column_and_row(visit.slab).1))
+}
+
+fn copy_rows(pass: &Pass, scratch: &mut Scratch, bank: usize, slab: usize, rows: Range<usize>) {
+    let planes = pass.store.planes;
+    for (plane, buffer) in scratch.buffers[bank * planes..][..planes].iter_mut().enumerate() {
+        for (target, source) in buffer.0.iter_mut().zip(&pass.store.current[slab].plane(plane).0) {
+            target[..rows.len()].copy_from_slice(&source[rows.clone()]);
+        }
+    }
+}
+
+/// Adds a buffer's rows to the bitmap, in which its top-left cell lies at `corner`.
+#[inline(always)]
+fn unpack<S: Simd>(
+    simd: S,
+    scratch: &mut Scratch,
+    buffer: usize,
+    rows: usize,
+    corner: (i64, i64),
+    counted: &mut Bitmap,
+) {
+    let buffer = &mut scratch.buffers[buffer];
+    buffer.rearrange::<S, false>(simd, rows);
+    for (x, words) in (corner.0..).step_by(64).zip(&buffer.0) {
+        if bits_between(counted.rect().x - x, counted.rect().right() - x) != 0 {
+            (corner.1..).zip(&words[..rows]).for_each(|(y, &word)| counted.add_word(0, x, y, word));
+        }
+    }
+}
