@@ -1,6 +1,7 @@
 //! The built-in patterns, from still lifes to those that grow for ever.
 
 pub struct Famous {
+    /// The short name that is listed and typed.
     pub key: &'static str,
     pub name: &'static str,
     pub discoverer: &'static str,

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 type Cells = HashSet<(i64, i64)>;
 
 enum Behaviour {
-    /// After this period, and no sooner, it is the same cells moved by (dx, dy).
+    /// The pattern is the same cells moved by (dx, dy) after this period, and no sooner.
     Repeats(u128, (i64, i64)),
-    /// In this period it returns to its cells, and adds a glider.
+    /// The pattern returns to its cells in this period, and adds a glider.
     Fires(u128),
-    /// From this generation on, and no sooner, it has so many cells, and only so many gliders move.
+    /// The pattern settles at this generation, with this population and this many gliders.
     Settles(u128, usize, usize),
     FillsSpace,
     CopiesItself(u128),
@@ -82,9 +82,9 @@ fn each_pattern_is_credited_and_behaves_as_it_is_known_to() {
             Settles(lifespan, population, gliders) => {
                 simulation.advance(lifespan - 2).unwrap();
                 let boards: Vec<_> = (0..14).map(|_| after(simulation, 1)).collect();
-                let restless = |time: usize| boards[time].difference(&boards[time + 12]).count();
-                assert_eq!((boards[1].len(), restless(1)), (population, 5 * gliders), "{name}");
-                assert!(restless(0) != restless(1) || boards[0].len() != population, "{name}");
+                let changing = |time: usize| boards[time].difference(&boards[time + 12]).count();
+                assert_eq!((boards[1].len(), changing(1)), (population, 5 * gliders), "{name}");
+                assert!(changing(0) != changing(1) || boards[0].len() != population, "{name}");
             }
             FillsSpace => {
                 // A diamond that grows at c/2, with half of its cells alive, gains t²/4 cells.

@@ -1,9 +1,11 @@
-//! A dense rectangle of cells at any position, between aligned tiles and an engine's own layout.
+//! A dense rectangle of cells at any position. Engines use it as a step between aligned tiles and
+//! their own layouts.
 
 use super::tile::{self, BLANK, Tile};
 use crate::space::Rect;
 
-/// Planes of rows of whole words. The lowest bit of a row's first word is its leftmost cell.
+/// The words go plane by plane, and then row by row. The lowest bit of a row's first word is its
+/// leftmost cell.
 pub struct Bitmap {
     rect: Rect,
     planes: usize,
@@ -29,7 +31,7 @@ impl Bitmap {
         &mut self.words
     }
 
-    /// A row, and all words after it.
+    /// The words from the start of a row to the end of the bitmap.
     #[inline]
     pub fn rows_from(&self, plane: usize, y: i64) -> &[u64] {
         &self.words[self.start_of(plane, y)..]
@@ -75,7 +77,8 @@ impl Bitmap {
         tile::band_from(slice, self.planes, |plane, x, y| self.word(plane, x, y))
     }
 
-    /// Copies, or kills, those of the tile's live cells that lie in the bitmap's words.
+    /// Draws the tile's live cells if `alive`, and otherwise erases them. Cells are clipped to
+    /// whole words, so some may land just beyond the rectangle's right edge.
     pub fn paint(&mut self, tile: &Tile, alive: bool) {
         let ((index, shift), occupied) = (self.locate(tile.x), tile.occupied());
         let split = |word: u64| [word << shift, word.unbounded_shr(64 - shift)];
@@ -98,7 +101,7 @@ impl Bitmap {
         (plane * self.rect.height as usize + (y - self.rect.y) as usize) * self.words_per_row
     }
 
-    /// The word of a row, which may lie outside it, and the bit that hold column `x`.
+    /// The index of the word and of the bit that hold column `x`. The word may lie outside the row.
     fn locate(&self, x: i64) -> (i64, u32) {
         ((x - self.rect.x) >> 6, (x - self.rect.x) as u32 & 63)
     }

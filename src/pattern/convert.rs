@@ -55,7 +55,8 @@ impl Pattern {
         Ok((live, Some(conversion)))
     }
 
-    /// If the rule only annotates another, the live cells in that other rule.
+    /// The live cells of a rule such as LifeHistory, in the plain rule that they follow. Any other
+    /// pattern is returned as it is.
     pub(crate) fn live_cells(&self) -> Result<Self> {
         match self.rule().transition().annotates {
             Some(_) => self.with_states(&self.live_states(), self.rule().plain()),
@@ -80,7 +81,8 @@ impl Pattern {
         self.rule().transition().live_states().map(|state| (state, 1)).collect()
     }
 
-    /// Each pair is an old state and its new one. Cells in any other state die.
+    /// The pattern in another rule. Each pair in `states` is an old state and its new one, and
+    /// cells in any other state die.
     fn with_states(&self, states: &[(u8, u8)], rule: Rule) -> Result<Self> {
         let changed = match self.tree() {
             Some(tree) => {

@@ -1,4 +1,5 @@
-//! The 32-bit mixer under soups and digests. `shaders/hash.wgsl` is its twin.
+//! The 32-bit mixer that soups and digests are built on. `shaders/hash.wgsl` does the same on the
+//! GPU.
 
 /// A bijection in which every input bit affects every output bit.
 /// The constants are those of Chris Wellons's `lowbias32`.

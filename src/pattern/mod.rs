@@ -1,4 +1,13 @@
-//! Cells in memory, and seeded soups.
+//! Cells in memory, apart from any engine.
+//!
+//! A cell has a *state* from 0 to 255, and is *live* unless that is 0. States are stored in
+//! *planes*: plane `p` holds bit `p` of every cell's state, so Life needs just one. A *tile* is
+//! 64x64 cells, and a *band* is a row of tiles. Files, patterns and engines pass cells to each
+//! other as a stream of bands, which `tile.rs` describes.
+//!
+//! A [`Pattern`] holds its cells either as the tiles that are not empty or as a quadtree, in
+//! `tree`. A *soup* is a random pattern that a seed names. A *summary* is a board's population, its
+//! bounds, and its *digest*, a hash that is the same on every engine.
 
 pub mod bitmap;
 pub mod convert;
@@ -7,6 +16,7 @@ pub mod soup;
 pub mod summary;
 pub mod tile;
 pub mod tiles;
+mod transform;
 pub mod tree;
 pub mod turn;
 
@@ -45,7 +55,8 @@ pub struct Description {
 pub struct Pattern {
     pub(crate) description: Description,
     cells: Cells,
-    /// The rectangle that its file spelled out, if the dead margin counts when it is centred.
+    /// The rectangle that the file spelled out, dead margin included. If there is one, it is
+    /// centred on a board in place of the bounds of the live cells.
     pub(crate) frame: Option<Rect>,
 }
 
@@ -93,7 +104,8 @@ impl Pattern {
         Self::from_states(cells)?.with_rule(rule)
     }
 
-    /// Cells in state 0 are left out. The rule is Life, whatever the states.
+    /// A pattern of these cells, without those in state 0. Its rule is Life, whatever the states
+    /// are.
     pub(crate) fn from_states(cells: impl IntoIterator<Item = (Point, u8)>) -> Result<Self> {
         let mut tiles = Tiles::default();
         for (cell, state) in cells.into_iter().filter(|&(_, state)| state != 0) {
@@ -141,7 +153,7 @@ impl Pattern {
         self.cells == other.cells
     }
 
-    /// In no stated order. Only their columns are sure to be aligned.
+    /// The tiles with live cells, in no stated order. Only their columns are sure to be aligned.
     fn tiles(&self) -> Box<dyn Iterator<Item = Tile> + Send + Sync + '_> {
         match &self.cells {
             Cells::Tiles(tiles) => Box::new(tiles.iter().cloned()),
@@ -204,20 +216,20 @@ impl Pattern {
         }
     }
 
-    /// The caller sees to it that the rule has the cells' states.
+    /// Sets the rule without a check. The caller must know that the rule has the cells' states.
     #[must_use]
     pub(crate) fn assuming_rule(mut self, rule: Rule) -> Self {
         self.description.rule = rule;
         self
     }
 
-    /// At generation 0, with no name, author or comments.
+    /// The same cells and rule at generation 0, with no name, author or comments.
     #[must_use]
     pub(crate) fn cells_only(self) -> Self {
         Self { cells: self.cells, ..Self::default() }.assuming_rule(self.description.rule)
     }
 
-    /// About how much memory it takes.
+    /// Roughly the memory that the cells take.
     pub(crate) fn bytes(&self) -> u64 {
         match &self.cells {
             Cells::Tiles(tiles) => {

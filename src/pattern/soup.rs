@@ -1,5 +1,5 @@
-//! Random soups that a seed names for ever. `shaders/soup.wgsl` is the GPU's twin, and
-//! `docs/soups-and-digests.md` the definition. No result of this file may ever change.
+//! Random soups that a seed names for ever. `docs/soups-and-digests.md` defines them, and
+//! `shaders/soup.wgsl` makes the same on the GPU. No result of this file may ever change.
 //!
 //! Each cell is a pure function of the seed and its position, so any part of a soup can be made
 //! anywhere, in any order.
@@ -148,9 +148,10 @@ impl Default for Soup {
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Choice {
     All,
-    /// Those whose random 32-bit number is below this one.
+    /// A cell lives if its random 32-bit number is below this one. That gives a density.
     Below(u32),
-    /// Those that the shuffle sends to a place before this `[x, y]` in reading order.
+    /// A cell lives if the shuffle sends it before this `[x, y]` in reading order. That gives an
+    /// exact count.
     Before([u32; 2]),
 }
 
@@ -171,7 +172,8 @@ impl PlacedSoup {
         }
     }
 
-    /// The 512 cells from (`x`, `y`) rightwards, of a row of the soup. Those outside it are arbitrary.
+    /// The 512 cells from (`x`, `y`) rightwards, in a row of the soup. Cells outside the soup are
+    /// arbitrary.
     #[inline(always)]
     pub fn words(&self, x: i64, y: i64) -> [u64; 8] {
         let (column, row) = (x - self.rect.x, (y - self.rect.y) as u32);
@@ -179,13 +181,13 @@ impl PlacedSoup {
         std::array::from_fn(|word| word_at(column, [0, 1, 2].map(|i| groups[2 * word + i])))
     }
 
-    /// The 64 cells from (`x`, `y`) rightwards, likewise.
+    /// Like [`words`](Self::words), for 64 cells.
     pub fn word(&self, x: i64, y: i64) -> u64 {
         let (column, row) = (x - self.rect.x, (y - self.rect.y) as u32);
         word_at(column, self.groups((column >> 5) as u32, row))
     }
 
-    /// Groups of 32 cells, from column `32 * first` rightwards.
+    /// `N` *groups* of 32 cells each, from column `32 * first` rightwards.
     #[inline(always)]
     fn groups<const N: usize>(&self, first: u32, row: u32) -> [u32; N] {
         let indices = std::array::from_fn(|i| first.wrapping_add(i as u32));
@@ -231,7 +233,8 @@ impl PlacedSoup {
         alive
     }
 
-    /// The soup as a pattern, if its cells are so few that finding each beats asking every place.
+    /// The soup as a pattern, if it has so few live cells that running the shuffle backwards from
+    /// each is faster than testing every position.
     pub fn as_scattered_cells(&self) -> Result<Option<Pattern>> {
         const MOST_CELLS: u128 = 1 << 18;
         let count = self.expected_population();

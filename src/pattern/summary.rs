@@ -1,4 +1,4 @@
-//! A board's population, bounds and digest. `shaders/summary.wgsl` is the GPU's twin.
+//! A board's population, bounds and digest. `shaders/summary.wgsl` computes the same on the GPU.
 
 use super::hash::{GOLDEN, mix};
 use super::tile::Tile;
@@ -19,7 +19,8 @@ impl Digest {
         self.0 = [0, 1].map(|lane| self.0[lane].wrapping_add(other.0[lane]));
     }
 
-    /// The term of one plane of the 32 cells from (32 * `column`, `y`) rightwards.
+    /// A digest is a sum of terms, so parts of a board can be added in any order. This is the term
+    /// for one plane of the 32 cells from (32 * `column`, `y`) rightwards.
     #[inline(always)]
     fn of_word(plane: usize, column: u32, y: u32, cells: u32) -> Self {
         let key = GOLDEN.wrapping_mul(plane as u32 + 1);
@@ -61,7 +62,8 @@ impl Summary {
         (!self.lacks_digest).then_some(self.digest)
     }
 
-    /// As an infinite grid has it.
+    /// Drops the digest if [`digest`](Self::digest) promises none for such a pattern on an infinite
+    /// grid.
     pub(crate) fn without_a_vast_digest(self) -> Self {
         let is_vast = self.population > 1 << 24 && self.bounds.map_or(0, Rect::area) > 1 << 34;
         if is_vast { Self { digest: Digest::default(), lacks_digest: true, ..self } } else { self }

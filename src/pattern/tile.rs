@@ -1,5 +1,19 @@
 //! Tiles and bands: the packed form in which cells move between files, patterns and engines.
 //!
+//! A *tile* is 64x64 cells, whose top-left one is at (`x`, `y`). It has a *plane* for each bit of a
+//! state. A plane has a word for each row, whose lowest bit is the leftmost cell:
+//!
+//! ```text
+//!             bit 0        bit 1       ...  bit 63
+//! word 0      (x, y)       (x+1, y)    ...  (x+63, y)
+//! word 1      (x, y+1)     (x+1, y+1)  ...  (x+63, y+1)
+//!   ...
+//! word 63     (x, y+63)    (x+1, y+63) ...  (x+63, y+63)
+//! ```
+//!
+//! A cell in state 5 has its bit set in planes 0 and 2. A tile is *aligned* when `x` and `y` are
+//! multiples of 64.
+//!
 //! A *band* is a slice of tiles with the same `y`, from left to right. Cells stream as bands from
 //! top to bottom, so that nothing on the way has to hold a whole board.
 
@@ -17,14 +31,11 @@ pub type BandSink<'a> = dyn FnMut(&[Tile]) -> Result<()> + 'a;
 /// Streams cells, as bands of aligned tiles, into the sink that it is given.
 pub type BandSource<'a> = dyn FnMut(&mut BandSink) -> Result<()> + 'a;
 
-/// One bit of each of a tile's cells. Bit `i` of row `j` belongs to the cell (`x + i`, `y + j`).
 pub type Plane = [u64; SIDE as usize];
 
 pub const BLANK: Plane = [0; SIDE as usize];
 
-/// 64x64 cells. Plane `p` holds bit `p` of their states, and those past the last are blank.
-///
-/// A tile is *aligned* when `x` and `y` are multiples of 64.
+/// The states of 64x64 cells. A plane that the tile does not store counts as blank.
 #[derive(Clone, Debug, Eq)]
 pub struct Tile {
     pub x: i64,
@@ -48,7 +59,7 @@ impl Tile {
         Rect::new(self.x, self.y, SIDE as u64, SIDE as u64)
     }
 
-    /// At least one. The last may be blank.
+    /// The planes that are stored. There is at least one, and the last may be blank.
     #[inline(always)]
     pub fn planes(&self) -> &[Plane] {
         &self.planes
@@ -77,7 +88,7 @@ impl Tile {
         occupied
     }
 
-    /// `column` and `row` count from the tile's top-left cell.
+    /// The state of a cell, whose `column` and `row` count from the tile's top-left cell.
     pub fn state(&self, column: u32, row: usize) -> u8 {
         self.planes.iter().rfold(0, |state, plane| state << 1 | (plane[row] >> column) as u8 & 1)
     }
@@ -91,7 +102,8 @@ impl Tile {
         }
     }
 
-    /// Copies, or kills, those live cells of `other` that lie in this tile.
+    /// Draws the live cells of `other` on this tile if `alive`, and otherwise erases them from it.
+    /// The tiles may be at any positions, and only their overlap changes.
     pub fn paint(&mut self, other: &Self, alive: bool) {
         let Some(both) = self.rect().intersection(other.rect()) else { return };
         let [own_row, others_row] = [self.y, other.y].map(|top| (both.y - top) as usize);
@@ -108,7 +120,7 @@ impl Tile {
         }
     }
 
-    /// Of the live cells in these rows and columns, of which there is at least one.
+    /// The lowest state among the live cells in these rows and columns, or 1 if there are none.
     pub fn lowest_state_in(&self, occupied: &Plane, rows: Range<usize>, columns: u64) -> u8 {
         let in_row = |row: usize| {
             let mut lowest = Some(occupied[row] & columns).filter(|&cells| cells != 0)?;
@@ -126,11 +138,12 @@ impl Tile {
     }
 
     pub fn highest_state(&self) -> u8 {
-        let mut leaders = [u64::MAX; SIDE as usize];
+        // From the highest plane down, a bit that any candidate has rules out those without it.
+        let mut candidates = [u64::MAX; SIDE as usize];
         self.planes.iter().rfold(0, |state, plane| {
-            let ahead: Plane = std::array::from_fn(|row| leaders[row] & plane[row]);
-            leaders = if ahead == BLANK { leaders } else { ahead };
-            state << 1 | u8::from(ahead != BLANK)
+            let with_bit: Plane = std::array::from_fn(|row| candidates[row] & plane[row]);
+            candidates = if with_bit == BLANK { candidates } else { with_bit };
+            state << 1 | u8::from(with_bit != BLANK)
         })
     }
 
@@ -174,7 +187,7 @@ impl Tile {
     }
 }
 
-/// The planes that it takes to hold this state.
+/// The number of planes that it takes to hold this state.
 pub fn planes_for(state: u8) -> usize {
     (state | 1).ilog2() as usize + 1
 }
@@ -184,7 +197,7 @@ pub fn align(coordinate: i64) -> i64 {
     coordinate & !(SIDE - 1)
 }
 
-/// A word whose bits `first..end` are set, as far as it has them.
+/// A word whose bits `first..end` are set. The range may reach beyond 0..64.
 pub fn bits_between(first: i64, end: i64) -> u64 {
     let from = |bit: i64| u64::MAX.unbounded_shl(bit.clamp(0, 64) as u32);
     from(first) & !from(end)

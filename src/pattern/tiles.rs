@@ -9,7 +9,7 @@ use std::collections::btree_map::Entry;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tiles {
-    /// By `y` and then `x`. None is empty.
+    /// The key is (`y`, `x`), which gives reading order. No tile is empty.
     tiles: BTreeMap<(i64, i64), Box<Tile>>,
     growth: Growth,
 }
@@ -35,18 +35,19 @@ impl Tiles {
         self.iter().filter_map(Tile::bounds).reduce(Rect::union)
     }
 
+    /// The tile that holds this cell, if there is one.
     pub fn around(&self, cell: Point) -> Option<&Tile> {
         self.tiles.get(&(align(cell.y), align(cell.x))).map(Box::as_ref)
     }
 
-    /// The state is not 0.
+    /// Sets a cell's state. It must not be 0, which could leave an empty tile.
     pub fn set(&mut self, cell: Point, state: u8) {
         let (x, y) = (align(cell.x), align(cell.y));
         let tile = self.tiles.entry((y, x)).or_insert_with(|| Box::new(Tile::empty(x, y)));
         tile.set((cell.y - y) as usize, 1 << (cell.x - x), state);
     }
 
-    /// Lays the live cells of a band, which need not be aligned, over these, as far as the memory allows.
+    /// Draws the live cells of a band, which need not be aligned. Fails if the memory runs short.
     pub fn insert_band(&mut self, band: &[Tile]) -> Result<()> {
         let planes = band.iter().map(|tile| tile.planes().len()).max().unwrap_or(0);
         let bytes = (self.tiles.len() + band.len()) * planes * size_of::<Tile>();
@@ -84,7 +85,7 @@ impl Tiles {
         Ok(())
     }
 
-    /// Streams, and gives up, the bands that lie wholly above this row.
+    /// Removes the bands that lie wholly above row `y`, and streams them.
     pub fn drain_above(&mut self, y: i64, sink: &mut BandSink) -> Result<()> {
         let lower = self.tiles.split_off(&(align(y), i64::MIN));
         Self { tiles: std::mem::replace(&mut self.tiles, lower), ..Self::default() }.stream(sink)

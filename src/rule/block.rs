@@ -1,6 +1,12 @@
-//! The 3x3 block around a cell, and yes-or-no questions about it.
+//! The 3x3 block around a cell, and tables with an answer for each of its 512 arrangements.
 //!
-//! A block is nine bits in reading order, with the north-west cell highest, as in a `MAP` rule.
+//! A block is nine bits in reading order, with the north-west cell highest, as in a `MAP` rule:
+//!
+//! ```text
+//! 8 7 6
+//! 5 4 3
+//! 2 1 0
+//! ```
 
 pub type Block = u16;
 
@@ -55,6 +61,7 @@ impl Table {
 
     /// Whether only the centre and the number of neighbours matter.
     pub fn is_totalistic(&self) -> bool {
+        // This gives a standard block with the same centre and the same number of neighbours.
         let packed = |block: Block| {
             let first = (1 << neighbours(block)) - 1;
             block & CENTRE | first & (CENTRE - 1) | (first & !(CENTRE - 1)) << 1

@@ -1,4 +1,16 @@
-//! Rules: their meaning, their spelling, and their boolean circuits.
+//! Rules: what they mean, how they are written, and the circuits that compute them.
+//!
+//! A [`Rule`] is a [`Transition`], which says what becomes of a cell, and a grid, which says where
+//! cells live. Text becomes a rule, and then code for an engine, in three steps:
+//!
+//! - A *family*, such as Generations or Larger than Life, parses the text. Each is a file in
+//!   `families`. Many *spellings* give the same rule, and it prints in the canonical one.
+//! - Every family gives the same data. A rule has one or two *tests*. A test *counts* the nearby
+//!   cells that are in certain states, and gives a yes-or-no *answer*. A cell's state and its
+//!   answers pick its next state from a table. A *block rule* tests the arrangement of the 3x3
+//!   *block* around a cell, and a *range rule* tests the count in a wider neighbourhood.
+//! - `circuit` turns the tests and the table into logic gates, which the fast engines run on many
+//!   cells at once.
 
 pub mod block;
 pub mod circuit;
@@ -34,7 +46,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Eq)]
 pub struct Rule {
     transition: Arc<Transition>,
-    /// `None` when there is no suffix, which leaves the choice to the file or the options.
+    /// The grid that the suffix names. Without a suffix, the file or the options choose one.
     grid: Option<Grid>,
 }
 
@@ -76,7 +88,7 @@ impl Rule {
         &self.transition.colours
     }
 
-    /// The centre is one of them.
+    /// The number of cells in the neighbourhood, the centre included.
     pub(crate) fn neighbourhood_cells(&self) -> usize {
         self.transition.neighbourhood_cells()
     }
@@ -94,7 +106,8 @@ impl Rule {
         Self { transition: Arc::clone(transition), grid: self.grid }
     }
 
-    /// The rule that this one only annotates, or else this one.
+    /// The rule without the states that only annotate cells: Life for LifeHistory, and otherwise
+    /// this rule.
     pub(crate) fn plain(&self) -> Self {
         let annotated = self.transition.annotates.as_ref();
         self.with_transition(annotated.map_or(&self.transition, |annotated| &annotated.plain))
@@ -123,7 +136,8 @@ impl Rule {
                 "the corners of a cross-surface or sphere have neighbours only at range 1"
             ));
         }
-        // Golly enlarges such a grid without a word, and would then give other cells.
+        // Golly silently enlarges a grid that is narrower than this, and would then give other
+        // cells.
         let is_narrow = grid.sides().into_iter().flatten().any(|side| side < 2 * range);
         let is_refused = match self.transition.kind() {
             Kind::Block(_) => false,

@@ -2,7 +2,7 @@
 
 use crate::error::simplify;
 
-/// Names are in lower case, without spaces or punctuation.
+/// Each rule's names, in lower case and without spaces or punctuation, and its canonical spelling.
 const NAMED: [(&[&str], &str); 34] = [
     (&["life", "conwayslife", "gameoflife"], "B3/S23"),
     (&["highlife"], "B36/S23"),

@@ -11,6 +11,7 @@ pub enum Shape {
     Circular,
 }
 
+/// A set of counts, as sorted ranges that do not overlap.
 pub type Counts = Vec<RangeInclusive<u32>>;
 
 /// A test of how many cells of a neighbourhood are counted, the centre included.
@@ -20,11 +21,13 @@ pub struct RangeTest {
     pub counted: StateSet,
     pub range: u32,
     pub shape: Shape,
-    /// The counts that pass if the centre is not counted, and if it is.
+    /// The counts at which the answer is yes: first if the centre is not counted, and then if it
+    /// is.
     pub passing: [Counts; 2],
 }
 
-/// Consecutive rows of a neighbourhood that are equally wide.
+/// Consecutive rows of a neighbourhood that are equally wide. `top` and `bottom` are inclusive, and
+/// count from the centre.
 #[derive(Clone, Copy, Debug)]
 pub struct KernelRect {
     pub top: i32,

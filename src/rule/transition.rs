@@ -67,7 +67,7 @@ pub struct Transition {
     definition: Definition,
     /// A colour for each state from 1 up. Without any, cells are shaded by their density.
     pub colours: Vec<Colour>,
-    /// Set if this rule only annotates another.
+    /// The rules that underlie this one, if it only annotates another.
     pub annotates: Option<Annotated>,
     /// A state that never changes, and kills the live cells that touch it.
     pub obstacle: Option<u8>,
@@ -180,7 +180,7 @@ impl Transition {
         }
     }
 
-    /// Whether the rule is its own image under this rotation or reflection.
+    /// Whether the rule stays the same under this rotation or reflection.
     pub fn is_symmetric(&self, to: impl Fn(i64, i64) -> (i64, i64)) -> bool {
         match self.kind() {
             Kind::Block(tests) => tests

@@ -1,5 +1,5 @@
 //! A finite rectangle of cells, and which of them a position beyond its edges stands for.
-//! `shaders/join.wgsl` is the GPU's twin.
+//! `shaders/join.wgsl` computes the same on the GPU.
 
 use super::{Point, Rect};
 
@@ -15,15 +15,12 @@ pub enum Join {
     #[default]
     Dead,
     /// Crossing the bottom edge adds `shift[0]` to x, and crossing the right one `shift[1]` to y.
-    /// At most one is not 0.
-    Torus {
-        shift: [i64; 2],
-    },
-    /// Crossing the edges that run along `twisted` reverses that coordinate.
-    Klein {
-        twisted: Axis,
-        shifted: bool,
-    },
+    /// At most one of the two is nonzero.
+    Torus { shift: [i64; 2] },
+    /// A Klein bottle. Crossing the edges that run along `twisted` reverses that coordinate, and
+    /// moves it by one cell if `shifted`.
+    Klein { twisted: Axis, shifted: bool },
+    /// A cross-surface. Crossing any edge reverses the coordinate that runs along it.
     Cross,
     /// The top edge is joined to the left one, and the bottom to the right.
     Sphere,
@@ -32,7 +29,8 @@ pub enum Join {
 impl Join {
     pub const TORUS: Self = Self::Torus { shift: [0, 0] };
 
-    /// Whether a cell beyond an edge is neither dead nor the one straight across.
+    /// Whether the join is *skew*: shifted, twisted or spherical. A cell beyond an edge is then
+    /// neither dead nor the one straight across, and engines need a slower path for it.
     pub fn is_skew(self) -> bool {
         self != Self::Dead && self != Self::TORUS
     }
@@ -46,8 +44,8 @@ pub struct Field {
 }
 
 impl Field {
-    /// A field of about this size whose edges are joined in the same manner, for a trial. Both sides must
-    /// be even, and at least 16.
+    /// A field of about this size whose edges are joined in the same manner, on which an engine can
+    /// be checked or timed. Both sides must be even, and at least 16.
     pub fn sample(self, width: u64, height: u64) -> Self {
         let (width, height, join) = match self.join {
             Join::Torus { shift } => {
@@ -62,8 +60,8 @@ impl Field {
         Self { rect: Rect::new(-(width as i64) / 2, -(height as i64) / 2, width, height), join }
     }
 
-    /// Like [`resolve`](Self::resolve), in the board's own coordinates, and at any depth beyond the
-    /// edges of a sphere.
+    /// Like [`resolve`](Self::resolve), but in the grid's coordinates, and at any distance beyond
+    /// the edges of a sphere.
     #[inline]
     pub fn fold(self, cell: Point) -> Option<Point> {
         let (x, y, side) = (cell.x - self.rect.x, cell.y - self.rect.y, self.rect.width as i64);
@@ -86,22 +84,24 @@ impl Field {
         if within_x && within_y {
             return Some((x, y));
         }
-        let laps = [x.div_euclid(width), y.div_euclid(height)];
-        let reverse = |at: &mut i64, side: i64, laps: i64| {
-            *at = if laps % 2 == 0 { *at } else { side - 1 - *at };
+        let crossings = [x.div_euclid(width), y.div_euclid(height)];
+        let reverse = |at: &mut i64, side: i64, crossings: i64| {
+            *at = if crossings % 2 == 0 { *at } else { side - 1 - *at };
         };
         match self.join {
             Join::Dead => return None,
-            Join::Torus { shift } => (x, y) = (x + laps[1] * shift[0], y + laps[0] * shift[1]),
+            Join::Torus { shift } => {
+                (x, y) = (x + crossings[1] * shift[0], y + crossings[0] * shift[1])
+            }
             Join::Klein { twisted: Axis::X, shifted } => {
-                reverse(&mut x, width - i64::from(shifted), laps[1]);
+                reverse(&mut x, width - i64::from(shifted), crossings[1]);
             }
             Join::Klein { twisted: Axis::Y, shifted } => {
-                reverse(&mut y, height - i64::from(shifted), laps[0]);
+                reverse(&mut y, height - i64::from(shifted), crossings[0]);
             }
             Join::Cross => {
-                reverse(&mut x, width, laps[1]);
-                reverse(&mut y, height, laps[0]);
+                reverse(&mut x, width, crossings[1]);
+                reverse(&mut y, height, crossings[0]);
             }
             Join::Sphere => {
                 (x, y) = (x.clamp(0, width - 1), y.clamp(0, height - 1));

@@ -1,4 +1,4 @@
-//! Where cells live: the plane, a strip, or a finite board with its edges joined in some way.
+//! Where cells live: the plane, or a board that is finite in one or both directions.
 
 use super::{Axis, Field, Join, Rect, Size};
 use crate::error::{Error, Result, quote};
@@ -83,7 +83,8 @@ impl Grid {
         Self::new([size.width(), size.height()].map(Some), edges.join())
     }
 
-    /// Reduces shifts as Golly does.
+    /// Fails if the join does not suit the sides. It reduces shifts as Golly does, so that equal
+    /// grids compare equal.
     pub(crate) fn new(sides: [Option<u64>; 2], join: Join) -> Result<Self> {
         Size::new(sides[0].unwrap_or(1), sides[1].unwrap_or(1))?;
         let join = match (sides, join) {
@@ -146,7 +147,7 @@ impl Grid {
         self.join
     }
 
-    /// Every cell that may live.
+    /// The rectangle of all cells that may live. An infinite side reaches to the coordinate limit.
     pub(crate) fn extent(self) -> Rect {
         let [width, height] = self.sides.map(|side| side.unwrap_or(Rect::EVERYTHING.width));
         Rect::centred(width, height)

@@ -1,4 +1,13 @@
-//! Coordinates, rectangles, and how a board's edges join. `x` grows rightwards and `y` downwards.
+//! Where cells are. A [`Point`] is a cell's position, in which `x` grows rightwards and `y`
+//! downwards, and a [`Rect`] is a rectangle of cells.
+//!
+//! A [`Grid`] is the space that the user asked for: the plane, a finite board, or one that is
+//! infinite in one direction. Its [`Join`] says which edges are glued together, and how. [`Edges`]
+//! is the simpler, public form of that, which leaves out shifts. A rule's *suffix*, such as
+//! `:T40,30`, is Golly's way to write a grid.
+//!
+//! A [`Field`] is what an engine holds: a rectangle with a join. It is the whole of a finite grid,
+//! or a part of an infinite one.
 
 mod field;
 mod grid;
@@ -59,7 +68,7 @@ pub struct Size {
 }
 
 impl Size {
-    /// Golly's limit, so that it can open whatever is saved here.
+    /// This is Golly's limit, so that Golly can open whatever is saved here.
     const MAX_SIDE: u64 = 2_000_000_000;
 
     /// Fails if a side is 0 or above 2,000,000,000.
@@ -147,7 +156,7 @@ impl Rect {
         (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
     }
 
-    /// Golly's placement of a bounded grid, and of a pattern in it.
+    /// A rectangle around the origin, placed as Golly places a finite grid and a pattern in it.
     pub(crate) const fn centred(width: u64, height: u64) -> Self {
         Self::new(-((width / 2) as i64), -((height / 2) as i64), width, height)
     }
@@ -160,13 +169,14 @@ impl Rect {
         Self { x: self.x + dx, y: self.y + dy, ..self }
     }
 
-    /// In reading order.
+    /// The rectangle's cells, in reading order.
     pub(crate) fn cells(self) -> impl Iterator<Item = Point> {
         (self.y..self.bottom())
             .flat_map(move |y| (self.x..self.right()).map(move |x| Point::new(x, y)))
     }
 
-    /// `right` and `bottom` are the first column and row outside.
+    /// The rectangle from (`x`, `y`) up to `right` and `bottom`, which are the first column and row
+    /// outside it.
     pub(crate) fn spanning(x: i64, y: i64, right: i64, bottom: i64) -> Self {
         Self::new(x, y, right.abs_diff(x), bottom.abs_diff(y))
     }
@@ -222,9 +232,9 @@ impl Rect {
     pub(crate) fn cells_outside(self, hole: Self) -> impl Iterator<Item = Point> {
         (self.y..self.bottom()).flat_map(move |y| {
             let skips = (hole.y..hole.bottom()).contains(&y);
-            let [gap, resumption] = [hole.x, hole.right()]
+            let [gap, gap_end] = [hole.x, hole.right()]
                 .map(|x| if skips { x.clamp(self.x, self.right()) } else { self.x });
-            (self.x..gap).chain(resumption..self.right()).map(move |x| Point::new(x, y))
+            (self.x..gap).chain(gap_end..self.right()).map(move |x| Point::new(x, y))
         })
     }
 

@@ -3,7 +3,8 @@
 use super::{Axis, Grid, Join};
 use crate::error::{Error, Result};
 
-/// Such as `40*+1`.
+/// A width or a height as it is written, such as `40*+1`: the cells, a star for a twist, and a
+/// shift.
 #[derive(Clone, Copy, Default)]
 struct Side {
     cells: u64,

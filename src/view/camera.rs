@@ -6,15 +6,15 @@
 use crate::engine::picture::Viewport;
 use crate::space::{COORDINATE_LIMIT, Point, Rect};
 
-/// The fixed-point unit: this many make a cell.
+/// One cell in fixed-point units.
 const CELL: i128 = 1 << 20;
 const MOST_PIXELS_PER_CELL: i128 = 128;
-/// Fitting a tiny pattern leaves it room to move.
+/// Fitting the view to a tiny pattern zooms in no further than this, which leaves it room to move.
 const MOST_PIXELS_PER_CELL_IN_FIT: i128 = 16;
-/// The whole plane is then a few dozen pixels wide.
+/// At this scale the whole plane is a few dozen pixels wide.
 const MOST_CELLS_PER_PIXEL: i128 = 1 << 56;
 
-/// `cells` cells span `pixels` pixels. One of the two is 1.
+/// A zoom level, at which `cells` cells span `pixels` pixels. One of the two is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Scale {
     pub cells: i128,
@@ -41,14 +41,14 @@ impl Scale {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub struct Camera {
-    /// The position at the middle of the screen.
+    /// The fixed-point position at the middle of the screen.
     centre: [i128; 2],
     pub(super) scale: Scale,
     pub(super) screen: [u32; 2],
 }
 
 impl Camera {
-    /// Looks at the origin.
+    /// A camera that looks at the origin. `screen` is the width and the height in pixels.
     pub fn new(screen: [u32; 2]) -> Self {
         let scale = Scale { cells: 1, pixels: MOST_PIXELS_PER_CELL_IN_FIT };
         Self { centre: [0, 0], scale, screen: screen.map(|side| side.max(1)) }
@@ -119,7 +119,7 @@ impl Camera {
             .map(|(axis, at)| (i128::from(at) * pixels - first[axis] * cells) as f64 / cells as f64)
     }
 
-    /// The picture that fills the screen, as far as there can be cells.
+    /// The viewport that fills the screen, cut off at the coordinate limit.
     pub fn viewport(&self) -> Viewport {
         let (first, Scale { cells, pixels }) = (self.first_pixel(), self.scale);
         let furthest = i128::from(COORDINATE_LIMIT) / cells + 1;

@@ -9,10 +9,10 @@ use crate::space::{Point, Rect};
 use std::num::NonZero;
 use std::path::Path;
 
-/// Every adapter has textures of this size.
+/// The most pixels along a side of a picture. Every adapter has textures of this size.
 const LONGEST_SIDE: u64 = 8192;
-const USUAL_SIDE: u64 = 1024;
-const MOST_USUAL_PIXELS_PER_CELL: u64 = 12;
+const DEFAULT_SIDE: u64 = 1024;
+const MOST_DEFAULT_PIXELS_PER_CELL: u64 = 12;
 const MARGIN: u64 = 2;
 
 /// What a picture shows, and how large. By default that is the whole board, or on an infinite grid the
@@ -25,7 +25,7 @@ pub struct Framing {
     theme: Theme,
 }
 
-/// One of the two is 1.
+/// A zoom level, at which `cells` cells span `pixels` pixels. One of the two is 1.
 #[derive(Clone, Copy, Debug)]
 struct Scale {
     cells: u64,
@@ -58,7 +58,8 @@ impl Framing {
         Self { theme, ..self }
     }
 
-    /// Fixes the region, if it is open, so that it shows this board and these other bounds too.
+    /// Chooses a region, unless one is set: the whole of a finite board, or else the live cells
+    /// together with `others`, and a margin.
     pub(crate) fn around(self, simulation: &mut Simulation, others: Option<Rect>) -> Result<Self> {
         if let Some(region) = self.region.or(simulation.grid().bounds()) {
             return Ok(self.region(region));
@@ -68,7 +69,7 @@ impl Framing {
         Ok(self.region(simulation.grid().clip(bounds.grown(MARGIN))))
     }
 
-    /// The blocks, and the pixels along a side of each.
+    /// Returns the viewport, and the number of pixels along a side of each of its blocks.
     fn lay_out(self, simulation: &mut Simulation) -> Result<(Viewport, u32)> {
         let region = self.around(simulation, None)?.region;
         let region = region.filter(|&region| Rect::EVERYTHING.intersection(region) == Some(region));
@@ -77,8 +78,8 @@ impl Framing {
         })?;
         let side = region.width.max(region.height);
         let Scale { cells, pixels } = self.scale.unwrap_or(Scale {
-            cells: side.div_ceil(USUAL_SIDE),
-            pixels: (USUAL_SIDE / side).clamp(1, MOST_USUAL_PIXELS_PER_CELL),
+            cells: side.div_ceil(DEFAULT_SIDE),
+            pixels: (DEFAULT_SIDE / side).clamp(1, MOST_DEFAULT_PIXELS_PER_CELL),
         });
         let block = cells.min(side);
         if side.div_ceil(block).saturating_mul(pixels) > LONGEST_SIDE {
@@ -128,7 +129,8 @@ impl Framing {
         Ok(Image { size: [columns * zoom, rows * zoom], pixels })
     }
 
-    /// What lets the picture be opened as a pattern again, with no guess at its scale or colours.
+    /// The note in a PNG that lets it be opened as a pattern again, with no guess at its scale or
+    /// colours.
     fn legend(self, simulation: &mut Simulation) -> Result<Legend> {
         let (Viewport { block, columns, rows, .. }, zoom) = self.lay_out(simulation)?;
         let shows_each_cell = block == 1 && simulation.rule().states() == 2;

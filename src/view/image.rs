@@ -6,7 +6,7 @@ use std::path::Path;
 
 pub struct Image {
     pub size: [u32; 2],
-    /// Red, green and blue, row by row.
+    /// Each pixel's red, green and blue, row by row.
     pub pixels: Vec<u8>,
 }
 
@@ -19,7 +19,8 @@ impl Image {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgb);
-        // Filters help photographs, and only blur the long runs of a few colours.
+        // PNG's filters help photographs, but break up the long runs of a few colours that compress
+        // well here.
         encoder.set_filter(png::Filter::NoFilter);
         encoder.set_deflate_compression(png::DeflateCompression::Level(2));
         if let Some((keyword, text)) = legend.map(Legend::to_chunk) {
@@ -30,16 +31,16 @@ impl Image {
         written.map(|()| bytes).map_err(Error::output)
     }
 
-    /// A palette and the pixels' places in it, unless there are over 256 colours.
+    /// Returns the colours and each pixel's index among them, unless there are over 256 colours.
     pub(super) fn indexed(&self) -> Option<(Vec<u8>, Vec<u8>)> {
-        let (mut palette, mut places) = (Vec::new(), rustc_hash::FxHashMap::default());
+        let (mut palette, mut indices) = (Vec::new(), rustc_hash::FxHashMap::default());
         let pixels = self.pixels.as_chunks().0.iter().map(|&[red, green, blue]| {
-            let place =
-                places.entry(u32::from_le_bytes([red, green, blue, 0])).or_insert_with(|| {
+            let index =
+                indices.entry(u32::from_le_bytes([red, green, blue, 0])).or_insert_with(|| {
                     palette.extend([red, green, blue]);
                     palette.len() / 3 - 1
                 });
-            u8::try_from(*place).ok()
+            u8::try_from(*index).ok()
         });
         let pixels = pixels.collect::<Option<_>>()?;
         Some((palette, pixels))
@@ -54,7 +55,7 @@ impl Image {
             .map_err(|error| error.at(path.display()))
     }
 
-    /// Like [`check_output`](crate::check_output).
+    /// Checks that a PNG could be written to this path, before long work is spent on it.
     pub fn check_output(path: &Path) -> Result<()> {
         check_named(path, "a picture", "png")
     }

@@ -14,9 +14,9 @@ pub enum Theme {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Look {
     pub theme: Theme,
-    /// Lines between the cells, once those are large enough.
+    /// Whether to draw lines between the cells, once those are large enough.
     pub grid: bool,
-    /// A fading glow where cells have changed.
+    /// Whether to draw a fading glow where cells have changed.
     pub trails: bool,
 }
 

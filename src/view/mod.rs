@@ -1,4 +1,13 @@
-//! Showing a board: the camera, the render pass that colours an engine's picture, and picture files.
+//! Showing a board, on the screen or in a file.
+//!
+//! An engine does not hand over its cells to be shown. It is asked for a *picture*: a grid of
+//! square *blocks* of cells, with the number of live cells in each. A *viewport* says which blocks
+//! those are. So a frame costs the same memory for a board of any size.
+//!
+//! On the screen, a [`Camera`] chooses the viewport, and a [`Renderer`] colours the picture on the
+//! GPU, with the options in a [`Look`]. For a file, a [`Framing`] chooses the viewport and colours
+//! the picture on the CPU. That gives an [`Image`], which is pixels, and a [`Recorder`] saves one
+//! for each frame of a run. Both ways take their colours from the *palette* of a [`Theme`].
 
 mod camera;
 mod framing;

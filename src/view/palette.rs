@@ -1,4 +1,5 @@
-//! The colours of each theme, and the colour of a block of cells. `shaders/colour.wgsl` is the GPU's twin.
+//! The colours of each theme, and the colour of a block of cells. `shaders/colour.wgsl` computes
+//! the same on the GPU.
 
 use super::Theme;
 use crate::engine::picture::Picture;
@@ -7,7 +8,8 @@ use crate::rule::Rule;
 /// Red, green and blue from 0 to 1, in sRGB.
 type Colour = [f32; 3];
 
-/// `Theme` in the shader.
+/// A theme's colours. A block's shade runs from `faint` through `busy` to `alive` as it gets
+/// denser.
 pub struct Palette {
     pub outside: Colour,
     edge: Colour,
@@ -49,10 +51,10 @@ impl Theme {
         }
     }
 
-    /// For each state from 1 up, unless the rule has no colours of its own.
+    /// The colour of each state from 1 up, or none if the rule has no colours of its own.
     ///
-    /// They are made for a dark ground. On white, the nearly white ones become dark, and the other
-    /// bright ones a little darker.
+    /// A rule's colours are made for a dark ground. On white, the nearly white ones become dark,
+    /// and the others a little darker.
     pub(super) fn state_colours(self, rule: &Rule) -> Vec<[u8; 3]> {
         let on_this_ground = |&colour: &[u8; 3]| {
             let whiteness = f32::from(colour[0].min(colour[1]).min(colour[2])) / 255.0;
@@ -67,6 +69,7 @@ impl Theme {
 }
 
 impl Palette {
+    /// The colours as WGSL constants.
     pub fn wgsl(&self) -> String {
         let Self { outside, edge, dead, grid, trail, faint, busy, alive } = self;
         let colours = [
@@ -85,7 +88,7 @@ impl Palette {
         colours.map(constant).concat()
     }
 
-    /// `block` is an entry of a [`Picture`].
+    /// The colour of a block, which is given as its entry in a [`Picture`].
     pub fn shade(&self, block: u32, cells_per_block: f32, state_colours: &[[u8; 3]]) -> Colour {
         if block == 0 {
             return self.dead;

@@ -10,7 +10,7 @@ use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Browsers slow down a GIF whose frames are shorter.
+/// The shortest time for a frame. Browsers slow down a GIF whose frames are shorter.
 const FEWEST_CENTISECONDS: u128 = 2;
 
 /// Makes `run.gif`, or for `run.png` the files `run-00000.png`, `run-00001.png` and so on.

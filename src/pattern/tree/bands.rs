@@ -1,7 +1,9 @@
-//! Between trees and bands. A tree's tiles lie one row below the aligned ones.
+//! Converting between trees and bands. A tree's tiles lie one row lower than aligned tiles do,
+//! because of [`MIDDLE_ROW`], so both directions cut the tiles anew.
 
+use super::node::{EMPTY, Id, Quad, TILE_LEVEL};
 use super::root::{MIDDLE_ROW, Root, Square};
-use super::store::{EMPTY, Id, Quad, Store, TILE_LEVEL};
+use super::store::Store;
 use crate::error::Result;
 use crate::pattern::tile::{BandSink, SIDE, Tile};
 use crate::pattern::tiles::Tiles;
@@ -12,16 +14,18 @@ use std::collections::BTreeMap;
 /// Squares of one size, by row and then column, in units of that size.
 type Layer<T> = BTreeMap<(i64, i64), T>;
 
-/// Makes a tree of bands, and holds only the latest two as tiles.
+/// Makes a tree from a stream of bands, of which it holds only the latest two as tiles.
 #[derive(Default)]
 pub struct Builder {
-    /// In the tree's own rows.
+    /// The tiles that a later band may still add to. They are moved up by [`MIDDLE_ROW`] to align
+    /// them.
     unfinished: Tiles,
     finished: Layer<Id>,
 }
 
 impl Builder {
-    /// The band need not be aligned, and later cells lie over earlier ones.
+    /// Adds a band, which need not be aligned. Its live cells replace those that were added
+    /// earlier.
     pub fn add(&mut self, store: &mut Store, band: &[Tile]) -> Result<()> {
         let Some(first) = band.first() else { return Ok(()) };
         let mut band = band.to_vec();
@@ -67,34 +71,36 @@ impl Store {
     /// Streams the cells of `region` as bands of aligned tiles.
     pub fn read(&self, root: Root, region: Rect, sink: &mut BandSink) -> Result<()> {
         let mut aligned = Tiles::default();
-        self.read_strip(&[root.square()], region, &mut |band| {
+        self.read_row(&[root.square()], region, &mut |band| {
             aligned.insert_band(band)?;
             aligned.drain_above(band[0].rect().bottom(), sink)
         })?;
         aligned.drain_above(i64::MAX, sink)
     }
 
-    /// A strip is squares of one size, side by side.
-    fn read_strip(&self, strip: &[Square], region: Rect, sink: &mut BandSink) -> Result<()> {
-        if strip[0].level == TILE_LEVEL {
-            // The band, the two aligned ones that it straddles, and the copy that is passed on.
+    /// Streams a row of squares of one size, by splitting it into an upper and a lower row until
+    /// they are tiles.
+    fn read_row(&self, squares: &[Square], region: Rect, sink: &mut BandSink) -> Result<()> {
+        if squares[0].level == TILE_LEVEL {
+            // The cells are held four times: as this band, as the two aligned bands that it
+            // straddles, and as the copy that is passed on.
             memory::require(
-                (4 * strip.len() * self.planes() * size_of::<Tile>()) as u128,
+                (4 * squares.len() * self.planes() * size_of::<Tile>()) as u128,
                 "a row of the pattern",
             )?;
-            let mut band: Vec<_> = strip.iter().map(|at| self.tile(at.id, at.x, at.y)).collect();
+            let mut band: Vec<_> = squares.iter().map(|at| self.tile(at.id, at.x, at.y)).collect();
             let straddling = band.iter_mut().filter(|tile| !region.encloses(tile.rect()));
             straddling.for_each(|tile| tile.clip(region));
             return sink(&band);
         }
         for half in [0, 2] {
-            let smaller: Vec<_> = strip
+            let smaller: Vec<_> = squares
                 .iter()
                 .flat_map(|&square| self.quadrants(square).into_iter().skip(half).take(2))
                 .filter(|square| square.id != EMPTY && square.rect().intersection(region).is_some())
                 .collect();
             if !smaller.is_empty() {
-                self.read_strip(&smaller, region, sink)?;
+                self.read_row(&smaller, region, sink)?;
             }
         }
         Ok(())

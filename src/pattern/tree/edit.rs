@@ -1,7 +1,8 @@
 //! Making trees from others, at a cost that follows their distinct nodes and not their cells.
 
+use super::node::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Quad, TILE_LEVEL};
 use super::root::{Root, Square, quad_within};
-use super::store::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Quad, Store, TILE_LEVEL};
+use super::store::Store;
 use crate::error::Result;
 use crate::pattern::tile::{SIDE, Tile};
 use crate::pattern::turn::Turn;
@@ -9,15 +10,16 @@ use crate::space::Rect;
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
 
-/// A node of a new tree.
+/// How to make a node of a new tree.
 enum Recipe<K> {
     Ready(Id),
-    /// Its children are made from these keys.
+    /// A branch whose children are made from these keys.
     Branch([K; 4]),
 }
 
 impl Store {
-    /// Makes a tree from the top down. Equal keys give equal nodes, and `recipe` sees each just once.
+    /// Makes a tree from the top down. A *key* holds all that decides a new node, such as the id of
+    /// the old one, so `recipe` is called only once for each distinct key.
     fn derive<K: Copy + Eq + Hash>(
         &mut self,
         top: K,
@@ -52,7 +54,7 @@ impl Store {
         self.check_room().map(|()| id)
     }
 
-    /// The cells' states must fit this store's planes.
+    /// Copies a tree from another store. Its states must fit this store's planes.
     pub fn import(&mut self, source: &Self, root: Root) -> Result<Root> {
         let (mut cells, shared) =
             (vec![[0; LEAF_SIDE]; self.planes()], self.planes().min(source.planes()));
@@ -80,7 +82,7 @@ impl Store {
         })
     }
 
-    /// Copies the live cells of `cells` onto `board`, or kills them there.
+    /// Draws the live cells of `cells` on `board` if `alive`, and otherwise erases them from it.
     pub fn painted(&mut self, board: Root, cells: Root, alive: bool) -> Result<Root> {
         let level = board.level.max(cells.level);
         let top = [board, cells].map(|root| self.widened(root, level).id);
@@ -101,9 +103,9 @@ impl Store {
         })
     }
 
-    /// Without the cells outside `region`.
+    /// The same tree without the cells outside `region`.
     pub fn clipped(&mut self, root: Root, region: Rect) -> Result<Root> {
-        // A node, and what stays of it, counted from its top-left cell.
+        // A key is a node and the part of it that stays, counted from its top-left cell.
         let key = |square: Square, region: Rect| {
             let part = region.intersection(square.rect()).filter(|_| square.id != EMPTY)?;
             Some((square.id, Rect { x: part.x - square.x, y: part.y - square.y, ..part }))
@@ -123,7 +125,7 @@ impl Store {
         })
     }
 
-    /// The result may lie beyond the coordinate limit. A move is at most 2^62 cells.
+    /// The same tree, moved by at most 2^62 cells. The result may lie beyond the coordinate limit.
     pub fn moved(&mut self, root: Root, dx: i64, dy: i64) -> Result<Root> {
         let distance = dx.unsigned_abs().max(dy.unsigned_abs());
         let level = root.level.max((distance | 1).ilog2() as u8 + 2) + 1;

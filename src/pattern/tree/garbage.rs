@@ -1,9 +1,11 @@
-//! Collecting garbage in place: the nodes that are kept slide down the array, and get new numbers.
+//! Mark-and-compact garbage collection. The nodes that are kept slide down the array, and get new
+//! ids.
 
-use super::store::{EMPTY, Id, Store, UNKNOWN};
+use super::node::{EMPTY, Id, UNKNOWN};
+use super::store::Store;
 use crate::error::Result;
 
-/// What stays beside the roots' own trees, from the most to the least.
+/// What a collection keeps besides the roots' own trees, from the most to the least.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Keep {
     UsedNodesAndFutures,
@@ -11,7 +13,7 @@ enum Keep {
     Nothing,
 }
 
-/// A bit for each unit.
+/// A bit for each unit, which is set if the unit is kept.
 struct Marks {
     words: Vec<u64>,
     count: usize,
@@ -28,8 +30,9 @@ impl Marks {
         self.count += units;
     }
 
-    /// Gives the number of marks before a unit.
-    fn ranking(&self) -> impl Fn(Id) -> Id {
+    /// Returns a function from a kept node's old id to its new one, which is the number of marks
+    /// before it.
+    fn renumbering(&self) -> impl Fn(Id) -> Id {
         let mut total = 0;
         let before = |word: &u64| {
             total += word.count_ones();
@@ -53,8 +56,8 @@ impl Store {
             .map(|keep| self.mark(&ids, keep))
             .find(|marks| !self.would_fill(marks.count, 4))
             .unwrap_or_else(|| self.mark(&ids, Keep::Nothing));
-        let rank = marks.ranking();
-        roots.iter_mut().for_each(|root| **root = rank(**root));
+        let new_id = marks.renumbering();
+        roots.iter_mut().for_each(|root| **root = new_id(**root));
 
         self.index.clear();
         let (mut from, mut to) = (self.first_id(), self.first_id());
@@ -65,9 +68,9 @@ impl Store {
                 let node = self.node_mut(to);
                 if !node.is_leaf() {
                     let is_kept = |future| future != UNKNOWN && marks.has(future);
-                    node.children = node.children.map(&rank);
+                    node.children = node.children.map(&new_id);
                     node.futures =
-                        node.futures.map(|id| if is_kept(id) { rank(id) } else { UNKNOWN });
+                        node.futures.map(|id| if is_kept(id) { new_id(id) } else { UNKNOWN });
                     node.was_used = 0;
                 }
                 self.index.add(self.hash(to), to);
@@ -79,7 +82,7 @@ impl Store {
         if self.would_fill(marks.count, 7) { Err(self.overflow()) } else { self.check_room() }
     }
 
-    /// What a copy of this node's tree would take.
+    /// The memory that a copy of this node's tree would take.
     pub fn bytes_under(&self, id: Id) -> u64 {
         Self::bytes_of(self.mark(&[id], Keep::Nothing).count)
     }
@@ -99,7 +102,8 @@ impl Store {
             .take_while(|&id| (id as usize) < self.units.len())
     }
 
-    /// Gives up once the optional nodes are too many.
+    /// Marks what is to be kept. Unless that is the bare trees, it stops early once half of the cap
+    /// is marked, since `collect` will then keep less.
     fn mark(&self, roots: &[Id], keep: Keep) -> Marks {
         let mut marks = Marks { words: vec![0; self.units.len().div_ceil(64)], count: 0 };
         marks.add(EMPTY, self.first_id() as usize);

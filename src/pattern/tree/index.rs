@@ -1,9 +1,10 @@
-//! Finding a node by its content: a table of open addressing.
+//! Finding a node by its content, in a hash table with open addressing.
 //!
-//! A slot holds a node's hash beside its number, so a search visits no other node, and growing visits
-//! none. Unlike a general table it can be asked to fetch a slot ahead, and can fill any cap.
+//! A slot holds a node's hash beside its id, so a search reads hardly any other node, and growing
+//! reads none. Unlike a standard table, this one can prefetch a slot, and its size need not be a
+//! power of two, so it can use all of the store's cap.
 
-use super::store::{EMPTY, Id};
+use super::node::{EMPTY, Id};
 use crate::runtime::memory::{self, prefetch};
 
 const FEWEST_SLOTS: usize = 64;
@@ -14,7 +15,7 @@ pub struct Index {
     most_slots: usize,
 }
 
-/// Takes a multiple of four words.
+/// Hashes words, whose number must be a multiple of four.
 #[inline(always)]
 pub fn hash_of(words: &[u32]) -> u32 {
     const KEYS: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xD1B5_4A32_D192_ED03];
@@ -40,19 +41,19 @@ impl Index {
     }
 
     #[inline(always)]
-    fn home(&self, hash: u32) -> usize {
+    fn first_slot(&self, hash: u32) -> usize {
         ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
     }
 
     #[inline(always)]
     pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots, self.home(hash));
+        prefetch(&self.slots, self.first_slot(hash));
     }
 
-    /// The node, or else the slot in which it belongs.
+    /// Returns the node's id, or else the free slot in which it belongs.
     #[inline(always)]
     pub fn find(&self, hash: u32, is_wanted: impl Fn(Id) -> bool) -> Result<Id, usize> {
-        let mut slot = self.home(hash);
+        let mut slot = self.first_slot(hash);
         loop {
             let Some(&entry) = self.slots.get(slot) else {
                 slot = 0;
@@ -78,7 +79,7 @@ impl Index {
         }
     }
 
-    /// The node must not be there yet.
+    /// Inserts a node that is known to be absent.
     #[inline]
     pub fn add(&mut self, hash: u32, id: Id) {
         if let Err(slot) = self.find(hash, |_| false) {

@@ -1,20 +1,21 @@
 //! A node's population and bounds, found once for each distinct node.
 
+use super::node::{EMPTY, Id, TILE_LEVEL};
 use super::root::{HIGHEST_LEVEL, Root, Square};
-use super::store::{EMPTY, Id, Store, TILE_LEVEL};
+use super::store::Store;
 use crate::error::{Error, Result};
 use crate::space::Rect;
 use rustc_hash::FxHashMap;
 
-/// Of a node that is not empty.
+/// What is known of the cells of a node that is not empty.
 #[derive(Clone, Copy, Debug)]
 pub struct Measure {
     pub population: u128,
-    /// The tiles with live cells, as far as they can be counted.
+    /// The number of tiles with live cells, which saturates.
     pub tiles: u64,
     pub lowest_state: u8,
     pub highest_state: u8,
-    /// From the node's top-left cell.
+    /// The bounds of the live cells, counted from the node's top-left cell.
     bounds: Rect,
 }
 
@@ -23,7 +24,7 @@ impl Measure {
         Rect { x: square.x + self.bounds.x, y: square.y + self.bounds.y, ..self.bounds }
     }
 
-    fn with(self, other: Self) -> Self {
+    fn union(self, other: Self) -> Self {
         Self {
             population: self.population + other.population,
             tiles: self.tiles.saturating_add(other.tiles),
@@ -34,7 +35,7 @@ impl Measure {
     }
 }
 
-/// It must be forgotten when the store renumbers its nodes.
+/// The measures found so far. A garbage collection changes the ids, so they must then go.
 #[derive(Default)]
 pub struct Measures(FxHashMap<Id, Measure>);
 
@@ -66,7 +67,7 @@ impl Measures {
                 Some(Measure { bounds: measure.bounds_in(square), ..measure })
             };
             let quadrants = store.quadrants(Square { id, level, x: 0, y: 0 });
-            quadrants.into_iter().filter_map(of_quadrant).reduce(Measure::with)?
+            quadrants.into_iter().filter_map(of_quadrant).reduce(Measure::union)?
         };
         self.0.insert(id, measure);
         Some(measure)
@@ -76,7 +77,8 @@ impl Measures {
         Some(self.of(store, root.id, root.level)?.bounds_in(root.square()))
     }
 
-    /// The root must be as narrow as it can be.
+    /// Fails if a cell lies beyond the coordinate limit. The root must have been
+    /// [narrowed](Store::narrowed).
     pub fn check_limit(&mut self, store: &Store, root: Root) -> Result<()> {
         let is_within = Rect::EVERYTHING.width >> root.level.min(63) > 1
             || root.level <= HIGHEST_LEVEL

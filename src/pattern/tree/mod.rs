@@ -1,11 +1,20 @@
 //! Quadtrees in which equal squares are stored once, so that a regular pattern of 10^12 cells takes
 //! a few megabytes. Macrocell files and the `hashlife` engine hold their cells this way.
+//!
+//! A *node* of *level* `n` is a square of 2^n cells a side. A *leaf* is a node of 32x32 cells,
+//! which it holds as bits. Any larger node is a *branch*, which holds the ids of its four children,
+//! a *quad*. Nodes live in a [`Store`], which looks up each new node by its content. So equal
+//! squares have equal ids, and a node never changes: an edit makes new nodes.
+//!
+//! A node does not know its level or its position. A [`Square`] adds both, and a [`Root`] is a node
+//! that is centred on the plane. A [`Tree`] is a root with a store of its own.
 
 mod bands;
 mod edit;
 mod garbage;
 mod index;
 mod measure;
+mod node;
 mod root;
 mod store;
 
@@ -14,8 +23,9 @@ mod tests;
 
 pub use bands::Builder;
 pub use measure::{Measure, Measures};
+pub use node::{EMPTY, Id, LEAF_SIDE, LeafPlane, Quad, TILE_LEVEL, UNKNOWN, side_by_side};
 pub use root::{HIGHEST_LEVEL, MIDDLE_ROW, Root, Square, quad_within};
-pub use store::{EMPTY, Id, LEAF_SIDE, LeafPlane, Quad, Store, TILE_LEVEL, UNKNOWN, side_by_side};
+pub use store::Store;
 
 use super::tile::{BandSink, BandSource, Tile};
 use crate::error::{Error, Result};
@@ -59,7 +69,7 @@ impl Tree {
         Self::new(store, root)
     }
 
-    /// A new tree, which one of the store's edits makes of this one.
+    /// Applies `edit` to a copy of this tree.
     pub fn edited(&self, edit: impl FnOnce(&mut Store, Root) -> Result<Root>) -> Result<Self> {
         Self::edited_copy(&self.store, self.root, edit)
     }

@@ -1,9 +1,10 @@
 //! Where a tree lies on the plane.
 
-use super::store::{EMPTY, Id, Quad, Store, TILE_LEVEL};
+use super::node::{EMPTY, Id, Quad, TILE_LEVEL};
+use super::store::Store;
 use crate::space::Rect;
 
-/// The least that covers every coordinate.
+/// The lowest level at which a root covers every coordinate.
 pub const HIGHEST_LEVEL: u8 = 62;
 /// As in Golly, a root's south-east child starts at (0, 1). A macrocell file's squares are then the
 /// tree's own.
@@ -19,14 +20,14 @@ pub struct Root {
 impl Root {
     pub const EMPTY: Self = Self { id: EMPTY, level: TILE_LEVEL + 1 };
 
-    /// Only up to [`HIGHEST_LEVEL`].
+    /// The root with its position. Its level must not be above [`HIGHEST_LEVEL`].
     pub fn square(self) -> Square {
         let half = 1 << (self.level - 1);
         Square { id: self.id, level: self.level, x: -half, y: MIDDLE_ROW - half }
     }
 }
 
-/// A node at its place.
+/// A node with its level and the position of its top-left cell.
 #[derive(Clone, Copy)]
 pub struct Square {
     pub id: Id,
@@ -41,7 +42,7 @@ impl Square {
     }
 }
 
-/// The quad whose top-left one is at (`column`, `row`) of the 4x4 nodes in four quads.
+/// Four quads make a grid of 4x4 nodes. This returns the 2x2 of them from (`column`, `row`).
 #[inline(always)]
 pub fn quad_within(quads: &[Quad; 4], column: usize, row: usize) -> Quad {
     let at = |x: usize, y: usize| quads[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];

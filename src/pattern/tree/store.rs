@@ -1,55 +1,21 @@
 //! The nodes of quadtrees, each stored once.
 //!
-//! A node of level `n` is a square of 2^n cells a side. A *leaf* is 32x32 cells, and any larger node is
-//! a *branch* of four children. Equal squares have equal numbers, and 0 is the empty one of every
-//! size. All live in one array of 32-byte units: a branch takes one, and a leaf one and then its cells.
+//! All nodes lie in one array of 32-byte *units*, and a node's id is the index of its first unit. A
+//! branch takes one unit. A leaf takes one, followed by four for each plane of its cells. The *cap*
+//! is the most memory that the store may take.
 
 use super::index::{Index, hash_of};
+use super::node::{EMPTY, Id, LEAF_SIDE, LeafPlane, Node, Quad, UNKNOWN, side_by_side};
 use crate::error::{Cause, Error, Result};
 use crate::pattern::tile::Tile;
 use crate::runtime::memory::{self, Growth};
-use bytemuck::{Pod, Zeroable};
-
-pub type Id = u32;
-/// North-west, north-east, south-west and south-east.
-pub type Quad = [Id; 4];
-/// One bit of each of a leaf's cells, with the leftmost lowest.
-pub type LeafPlane = [u32; LEAF_SIDE];
-
-pub const EMPTY: Id = 0;
-pub const UNKNOWN: Id = Id::MAX;
-pub const LEAF_SIDE: usize = 32;
-pub const LEAF_LEVEL: u8 = 5;
-pub const TILE_LEVEL: u8 = 6;
+use bytemuck::Zeroable;
 
 const UNITS_PER_PLANE: usize = size_of::<LeafPlane>() / size_of::<Node>();
-/// A unit, and its part of the index at the moment when that grows.
+/// The memory for a unit, with its share of the index at the peak, while the index is growing.
 const BYTES_PER_UNIT: u64 = 50;
 const MOST_UNITS: u64 = 1 << 31;
 const LEAF_CHILDREN: Quad = [UNKNOWN; 4];
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub struct Node {
-    pub children: Quad,
-    /// What the `hashlife` engine has found the middle to become, after the longest step and after a
-    /// shorter one, or [`UNKNOWN`].
-    pub futures: [Id; 2],
-    /// Names that shorter step.
-    pub tag: u32,
-    /// Whether a future has been needed since the last collection.
-    pub was_used: u32,
-}
-
-impl Node {
-    fn new(children: Quad) -> Self {
-        Self { children, futures: [UNKNOWN; 2], tag: 0, was_used: 0 }
-    }
-
-    pub fn is_leaf(&self) -> bool {
-        self.children[0] == UNKNOWN
-    }
-}
 
 pub struct Store {
     pub(super) units: Vec<Node>,
@@ -60,11 +26,12 @@ pub struct Store {
 }
 
 impl Store {
-    /// As large as the machine's memory allows.
+    /// A store with no cap but the machine's memory.
     pub fn new(planes: usize) -> Self {
         Self::within(u64::MAX, planes)
     }
 
+    /// A store with a cap of `bytes`.
     pub fn within(bytes: u64, planes: usize) -> Self {
         let most_units = (bytes / BYTES_PER_UNIT).min(MOST_UNITS) as usize;
         let units = vec![Node::zeroed(); 1 + UNITS_PER_PLANE * planes];
@@ -79,7 +46,7 @@ impl Store {
         self.planes
     }
 
-    /// The most that the nodes so far can take.
+    /// The most memory that the present nodes can take.
     pub fn bytes(&self) -> u64 {
         Self::bytes_of(self.units.len())
     }
@@ -97,7 +64,8 @@ impl Store {
         self.would_fill(self.units.len(), 4)
     }
 
-    /// Adding a node never fails, so whatever adds them must ask after every few.
+    /// Fails if the store is over its cap. Adding a node does not check that, so callers must call
+    /// this after every few nodes.
     #[inline]
     pub fn check_room(&mut self) -> Result<()> {
         if self.units.len() > self.most_units {
@@ -132,7 +100,7 @@ impl Store {
         bytemuck::cast_slice(&self.units[id as usize + 1..][..UNITS_PER_PLANE * self.planes])
     }
 
-    /// The units before it are the empty node's.
+    /// The id of the first node that is not empty. The units before it are those of the empty leaf.
     pub(super) fn first_id(&self) -> Id {
         (1 + UNITS_PER_PLANE * self.planes) as Id
     }
@@ -148,12 +116,14 @@ impl Store {
         }
     }
 
+    /// The branch with these children, which is added unless the store has it.
     #[inline(always)]
     pub fn join(&mut self, children: Quad) -> Id {
         if children == [EMPTY; 4] { EMPTY } else { self.join_hashed(children, hash_of(&children)) }
     }
 
-    /// Like [`join`](Self::join) for each, but it waits for the memory only once.
+    /// Calls [`join`](Self::join) for each quad, but prefetches first, so that the cache misses
+    /// overlap.
     #[inline(always)]
     pub fn join_all<const N: usize>(&mut self, quads: [Quad; N]) -> [Id; N] {
         let mut ids = [EMPTY; N];
@@ -176,7 +146,7 @@ impl Store {
         })
     }
 
-    /// There must be as many planes as the store has.
+    /// The leaf with these cells, which must have as many planes as the store.
     #[inline]
     pub fn add_leaf(&mut self, cells: &[LeafPlane]) -> Id {
         if cells.as_flattened().iter().fold(0, |all, row| all | row) == 0 {
@@ -203,10 +173,12 @@ impl Store {
         (self.units.len() - 1) as Id
     }
 
-    /// The last move comes so early that the old and the new array together stay within the cap.
+    /// Moves the units to a larger array. The last move comes so early that the old and the new
+    /// array together stay within the cap.
     #[cold]
     fn reallocate(&mut self) {
-        /// More than is ever added between two calls of `check_room`.
+        /// Room beyond the cap, for more units than are ever added between two calls of
+        /// `check_room`.
         const SLACK: usize = 1 << 12;
         let (used, most) = (self.units.len(), self.most_units);
         let capacity = if 8 * used > most { most.max(used) + SLACK } else { 4 * used };
@@ -227,7 +199,7 @@ impl Store {
         tile
     }
 
-    /// The tile's states must fit the store's planes.
+    /// The node with a tile's cells, whose states must fit the store's planes.
     pub fn add_tile(&mut self, tile: &Tile) -> Id {
         let mut cells = [[0; LEAF_SIDE]; 8];
         let children = [0, 1, 2, 3].map(|quadrant| {
@@ -239,9 +211,4 @@ impl Store {
         });
         self.join(children)
     }
-}
-
-#[inline(always)]
-pub fn side_by_side([west, east]: [&LeafPlane; 2]) -> [u64; LEAF_SIDE] {
-    std::array::from_fn(|row| u64::from(west[row]) | u64::from(east[row]) << LEAF_SIDE)
 }

@@ -1,7 +1,8 @@
-//! Finding some circuit for a goal, from its last gate backwards.
+//! Finding some circuit for a [`Goal`], from its last gate backwards.
 //!
-//! If no single gate will do, the last one either reads two signals that settle many cases by
-//! themselves, or chooses between two simpler goals. Both leave fewer cases to what comes before.
+//! If no single gate meets the goal, the last gate either reads two signals that decide many cases
+//! by themselves, or chooses between two simpler goals. Either way, the gates before it have fewer
+//! cases to get right.
 
 use super::truth::{Goal, Truth};
 use super::{Circuit, Gate, Signal, apply};
@@ -12,13 +13,15 @@ const IF_THEN_ELSE: u8 = 0xCA;
 pub struct Builder<'a, R, const W: usize> {
     circuit: Circuit,
     signals: Vec<Truth<W>>,
-    /// The bits of uncertainty that a gate must remove, or else the goal is cut in two.
+    /// The [`uncertainty`] that a gate of `decide_some_cases` must remove. If none does, the goal
+    /// is split.
     least_gain: f32,
     random: &'a mut R,
 }
 
 impl<'a, R: RngExt, const W: usize> Builder<'a, R, W> {
-    /// The gates of `hints` are free to use, and are dropped if none does.
+    /// Builds a circuit with an output for each goal. It may use the gates of `hints`, and drops
+    /// the rest of them.
     pub fn build(
         hints: &Circuit,
         inputs: &[Truth<W>],
@@ -32,7 +35,7 @@ impl<'a, R: RngExt, const W: usize> Builder<'a, R, W> {
             least_gain,
             random,
         };
-        builder.circuit.outputs = goals.iter().map(|&goal| builder.reach(goal)).collect();
+        builder.circuit.outputs = goals.iter().map(|&goal| builder.signal_for(goal)).collect();
         builder.circuit.pruned()
     }
 
@@ -42,23 +45,28 @@ impl<'a, R: RngExt, const W: usize> Builder<'a, R, W> {
         self.signals.len() - 1
     }
 
-    fn reach(&mut self, goal: Goal<W>) -> Signal {
+    /// Returns a signal that meets the goal, and adds the gates that it takes.
+    fn signal_for(&mut self, goal: Goal<W>) -> Signal {
         let meets = |&truth: &Truth<W>| !(goal.ones & !truth | goal.zeros & truth).any();
         if let Some(signal) = self.signals.iter().position(meets) {
             return signal;
         }
         let all: Vec<_> = (0..self.signals.len()).collect();
         let gate = goal.find_gate(&all, &self.signals, true, self.random);
-        let gate = gate.or_else(|| self.peel(goal)).unwrap_or_else(|| self.split(goal));
+        let gate =
+            gate.or_else(|| self.decide_some_cases(goal)).unwrap_or_else(|| self.split(goal));
         self.add(gate)
     }
 
-    /// Varies the choices a little from one attempt to the next.
+    /// A random factor for scores, so that each attempt makes slightly different choices.
     fn jitter(&mut self) -> f32 {
         self.random.random_range(1.0..1.1)
     }
 
-    fn peel(&mut self, goal: Goal<W>) -> Option<Gate> {
+    /// Looks for two signals whose four combinations, the *quadrants*, leave the least undecided. A
+    /// quadrant is decided if all its cases want the same output. The gate's third input does the
+    /// others.
+    fn decide_some_cases(&mut self, goal: Goal<W>) -> Option<Gate> {
         let whole = counts(goal);
         let mut best = (uncertainty(whole) - self.least_gain.min(uncertainty(whole) / 4.0), None);
         let single: Vec<_> = self.signals.iter().map(|&truth| counts(goal.within(truth))).collect();
@@ -72,11 +80,13 @@ impl<'a, R: RngExt, const W: usize> Builder<'a, R, W> {
                     both,
                 ];
                 let open = quadrants.iter().filter(|counts| !counts.contains(&0));
-                let left = open.fold([0, 0], |sum, &[ones, zeros]| {
+                let undecided = open.fold([0, 0], |sum, &[ones, zeros]| {
                     [sum[0] + ones.min(zeros), sum[1] + ones.max(zeros)]
                 });
-                if left[0] + left[1] < whole[0] + whole[1] && uncertainty(left) < best.0 {
-                    let score = uncertainty(left) * self.jitter();
+                if undecided[0] + undecided[1] < whole[0] + whole[1]
+                    && uncertainty(undecided) < best.0
+                {
+                    let score = uncertainty(undecided) * self.jitter();
                     best = if score < best.0 { (score, Some((a, b, quadrants))) } else { best };
                 }
             }
@@ -96,16 +106,17 @@ impl<'a, R: RngExt, const W: usize> Builder<'a, R, W> {
             table |= rows << (2 * quadrant);
             rest = Goal { ones: rest.ones | rare, zeros: rest.zeros | common };
         }
-        Some(Gate::new(table, [a, b, self.reach(rest)]))
+        Some(Gate::new(table, [a, b, self.signal_for(rest)]))
     }
 
-    /// No two cases have the same inputs, so some signal always divides them.
+    /// Makes an if-then-else of two smaller goals. No two cases have the same inputs, so some
+    /// signal always divides them.
     fn split(&mut self, goal: Goal<W>) -> Gate {
         let mut best = (f32::INFINITY, 0);
         for signal in 0..self.signals.len() {
             let truth = self.signals[signal];
             let halves = [truth, !truth].map(|half| counts(goal.within(half)));
-            // The root prefers one easy half to two middling ones.
+            // A power below 1 prefers one easy half to two middling ones.
             let score =
                 halves.map(|half| uncertainty(half).powf(0.8)).iter().sum::<f32>() * self.jitter();
             if !halves.contains(&[0, 0]) && score < best.0 {
@@ -113,7 +124,7 @@ impl<'a, R: RngExt, const W: usize> Builder<'a, R, W> {
             }
         }
         let truth = self.signals[best.1];
-        let [yes, no] = [truth, !truth].map(|half| self.reach(goal.within(half)));
+        let [yes, no] = [truth, !truth].map(|half| self.signal_for(goal.within(half)));
         Gate::new(IF_THEN_ELSE, [best.1, yes, no])
     }
 }
@@ -123,7 +134,7 @@ fn counts<const W: usize>(goal: Goal<W>) -> [u32; 2] {
     [goal.ones.count(), goal.zeros.count()]
 }
 
-/// Roughly the bits that it takes to say which cases are the ones.
+/// Roughly the number of bits that it takes to say which of the cases want a 1.
 fn uncertainty([ones, zeros]: [u32; 2]) -> f32 {
     2.0 * ((ones * zeros) as f32).sqrt()
 }

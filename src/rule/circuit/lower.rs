@@ -1,8 +1,17 @@
-//! A rule as a few circuits: for each test the cells that it counts and its answer, and then the next state.
+//! A rule as a few circuits: two for each test, which give the counted cells and the answer, and
+//! one for the next state.
 //!
-//! Engines walk over *lines* of three cells, and add up each line once. They compute two
-//! neighbouring cells together, which share the sum of their own two lines. An answer's circuit may
-//! read those sums as well as the nine cells.
+//! Engines see a 3x3 block as three *lines* of three cells, and add up each line once. They compute
+//! a cell together with a neighbour, its *partner*, and the two share the sum of their own two
+//! lines. An answer's circuit may read those sums as well as the nine cells. With the partner to
+//! the right, the lines are columns:
+//!
+//! ```text
+//! far  own  near
+//!  .    .    .
+//!  .   cell partner
+//!  .    .    .
+//! ```
 
 use super::minimise::Problem;
 use super::{Circuit, Effort, FIRST_AND_SECOND, FIRST_XOR_SECOND, Gate, MAJORITY, XOR};
@@ -11,7 +20,7 @@ use crate::rule::{BlockTest, Transition};
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-/// Where the cell lies that is computed along with this one. The lines run across that direction.
+/// Where a cell's partner lies. The lines run across that direction.
 #[derive(Clone, Copy, Debug)]
 pub enum Partner {
     Below,
@@ -23,7 +32,7 @@ pub enum Partner {
 #[derive(Clone, Copy, Debug)]
 pub enum Line {
     Own,
-    /// The partner's.
+    /// The line through the partner.
     Near,
     Far,
 }
@@ -38,7 +47,7 @@ pub enum BlockInput {
     Cell(Line, usize),
 }
 
-/// A totalistic test reads only the first six.
+/// The inputs of an answer's circuit, in order. A totalistic test reads only the first six.
 pub const BLOCK_INPUTS: [BlockInput; 18] = {
     use {BlockInput::*, Line::*};
     [
@@ -65,8 +74,8 @@ pub const BLOCK_INPUTS: [BlockInput; 18] = {
 
 impl BlockInput {
     fn value(self, block: Block, partner: Partner) -> bool {
-        let cell = |line: Line, place: usize| {
-            let (towards, across) = ([0, 1, -1][line as usize], place as i64 - 1);
+        let cell = |line: Line, position: usize| {
+            let (towards, across) = ([0, 1, -1][line as usize], position as i64 - 1);
             let (dx, dy) = match partner {
                 Partner::Below => (across, towards),
                 Partner::Above => (across, -towards),
@@ -75,11 +84,11 @@ impl BlockInput {
             };
             block & bit_at(dx, dy) != 0
         };
-        let sum = |line: Line| (0..3).filter(|&place| cell(line, place)).count();
+        let sum = |line: Line| (0..3).filter(|&position| cell(line, position)).count();
         match self {
             Self::Pair(bit) => (sum(Line::Own) + sum(Line::Near)) >> bit & 1 == 1,
             Self::Sum(line, bit) => sum(line) >> bit & 1 == 1,
-            Self::Cell(line, place) => cell(line, place),
+            Self::Cell(line, position) => cell(line, position),
         }
     }
 }
@@ -125,7 +134,7 @@ impl Lowering<'_> {
         self.solve(inputs, 1, cases, bits_of_the_total)
     }
 
-    /// From a state's bits and then each test's answer, to the next state's bits.
+    /// The circuit from a state's bits, followed by each test's answer, to the next state's bits.
     pub fn update(self) -> Circuit {
         let (planes, tests) = (self.transition.planes(), self.transition.test_count());
         let cases = (0..u32::from(self.transition.states())).flat_map(|state| {
@@ -133,6 +142,7 @@ impl Lowering<'_> {
             (0..1 << tests).map(move |answers| (answers << planes | state, next(answers).into()))
         });
         let inputs = planes + tests;
+        // These hints help rules such as Generations, in which a state counts upwards.
         let carries_of_a_counter = (1..planes).map(|plane| {
             let carry = if plane == 1 { 0 } else { inputs + plane - 2 };
             Gate::new(FIRST_AND_SECOND, [carry, plane, plane])

@@ -11,9 +11,9 @@ use super::{Circuit, Effort, Gate, Signal, apply};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-/// Random gates on offer in each move, which let the walk leave a local minimum.
+/// Each move may also read this many new random gates, which lets the walk leave a local minimum.
 const SPARE_GATES: usize = 2;
-/// Divided by the number of gates.
+/// A move that adds gates is accepted with this probability, divided by the number of gates.
 const CHANCE_TO_GROW: f64 = 0.4;
 
 /// What a circuit must compute.
@@ -64,31 +64,34 @@ impl Problem {
             (Effort::Thorough, 1) => (64, 1 << 25),
             (Effort::Thorough, _) => (16, 1 << 25),
         };
-        // Only a question about the block has much to gain from a long walk.
+        // Only the circuit for a block test has much to gain from a long walk.
         let work = if self.inputs > 5 && self.outputs == 1 { 6 * work } else { work };
-        let mut rivals: Vec<_> = (0..attempts)
+        let mut candidates: Vec<_> = (0..attempts)
             .map(|_| Builder::build(&hints, &walk.inputs, &goals, &mut walk.random))
             .collect();
         // Each round gets an equal share of the work, and the better half goes on.
         let share = work / (attempts as u64).ilog2() as u64;
-        while rivals.len() > 1 {
-            let each = share / rivals.len() as u64;
-            rivals = rivals.into_iter().map(|circuit| walk.improve(circuit, each)).collect();
-            rivals.sort_by_key(Circuit::cost);
-            rivals.truncate(rivals.len() / 2);
+        while candidates.len() > 1 {
+            let each = share / candidates.len() as u64;
+            candidates =
+                candidates.into_iter().map(|circuit| walk.improve(circuit, each)).collect();
+            candidates.sort_by_key(Circuit::cost);
+            candidates.truncate(candidates.len() / 2);
         }
-        rivals.swap_remove(0)
+        candidates.swap_remove(0)
     }
 }
 
 struct Walk<const W: usize> {
     inputs: Vec<Truth<W>>,
+    /// The bits of a `Truth` that stand for a case.
     possible: Truth<W>,
     random: Xoshiro256PlusPlus,
 }
 
 impl<const W: usize> Walk<W> {
-    /// `work` is in rough nanoseconds, which are counted and not timed, so that results repeat.
+    /// Returns the best circuit of a walk. `work` is in rough nanoseconds, which are estimated and
+    /// not timed, so that the result is repeatable.
     fn improve(&mut self, start: Circuit, mut work: u64) -> Circuit {
         let mut best = start.clone();
         let mut current = start;
@@ -107,6 +110,7 @@ impl<const W: usize> Walk<W> {
         best
     }
 
+    /// Makes one move, unless the chosen gate cannot be rebuilt.
     fn rewire(&mut self, circuit: &Circuit) -> Option<Circuit> {
         let mut signals = circuit.signals(&self.inputs, apply);
         let target = self.random.random_range(circuit.inputs..signals.len());
@@ -134,9 +138,9 @@ impl<const W: usize> Walk<W> {
             signals.push(apply(spare.table, inputs.map(|input| signals[input])));
             next.gates.push(spare);
         }
-        let (goal, tidy) = (Goal::new(signals[target], matters), self.random.random());
+        let (goal, simplest) = (Goal::new(signals[target], matters), self.random.random());
         next.gates[target - circuit.inputs] =
-            goal.find_gate(&usable, &signals, tidy, &mut self.random)?;
+            goal.find_gate(&usable, &signals, simplest, &mut self.random)?;
         Some(next.pruned())
     }
 }

@@ -1,17 +1,22 @@
-//! Rules as circuits of three-input gates, which both fast engines evaluate on many cells at once.
-//! Such a gate is one instruction on NVIDIA's GPUs and with AVX-512.
+//! Rules as circuits, which the fast engines evaluate on many cells at once.
 //!
-//! `lower.rs` poses a rule as a few small problems, `build.rs` finds some circuit for each, and
-//! `minimise.rs` shortens it.
+//! A *gate* is any boolean function of three inputs, given by its truth *table* of eight bits. Such
+//! a gate is one instruction on NVIDIA's GPUs and with AVX-512. A *circuit* is a list of gates, and
+//! a *signal* is one of its inputs or the output of one of its gates.
+//!
+//! *Lowering* a rule, in `lower.rs`, poses it as a few small *problems*. A problem lists its
+//! *cases*: each combination of inputs that can occur, with the outputs that it must give.
+//! `build.rs` finds some circuit for a problem, and `minimise.rs` shortens it and checks it against
+//! every case.
 
 mod build;
+mod expression;
 mod lower;
 mod minimise;
-mod spelling;
 mod truth;
 
+pub use expression::spelling;
 pub use lower::{BLOCK_INPUTS, BlockInput, Cache, Line, Lowering, Partner};
-pub use spelling::spelling;
 
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -23,15 +28,15 @@ pub const MAJORITY: u8 = 0xE8;
 pub const FIRST_XOR_SECOND: u8 = 0x3C;
 pub const FIRST_AND_SECOND: u8 = 0xC0;
 
-/// The table of the gate that passes on each of its inputs.
+/// For each input, the table of the gate that just copies it.
 pub const INPUT_TABLES: [u8; 3] = [0xF0, 0xCC, 0xAA];
 
 /// How long to look for a short circuit. The result is correct either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effort {
-    /// Some tens of milliseconds.
+    /// The search takes some tens of milliseconds.
     Quick,
-    /// Up to about half a second.
+    /// The search takes up to about half a second.
     Thorough,
 }
 
@@ -54,9 +59,9 @@ impl Gate {
         Self { table, inputs }
     }
 
-    /// Whether the output depends on the input at this place.
-    pub fn reads(self, place: usize) -> bool {
-        (self.table >> (4 >> place) ^ self.table) & !INPUT_TABLES[place] != 0
+    /// Whether the output depends on input 0, 1 or 2.
+    pub fn reads(self, position: usize) -> bool {
+        (self.table >> (4 >> position) ^ self.table) & !INPUT_TABLES[position] != 0
     }
 }
 
@@ -75,13 +80,14 @@ where
 #[derive(Clone, Debug)]
 pub struct Circuit {
     pub inputs: usize,
-    /// In an order in which they can be evaluated.
+    /// Each gate reads only the inputs and the gates before it.
     pub gates: Vec<Gate>,
     pub outputs: Vec<Signal>,
 }
 
 impl Circuit {
-    /// Gives the outputs, in whatever form `gate` computes a gate from its table and inputs.
+    /// Computes the outputs. `gate` computes one gate from its table and inputs, on values of any
+    /// type: bits, or the variables of code that is being generated.
     pub fn run<T: Clone>(&self, inputs: &[T], gate: impl FnMut(u8, [T; 3]) -> T) -> Vec<T> {
         let signals = self.signals(inputs, gate);
         self.outputs.iter().map(|&output| signals[output].clone()).collect()
@@ -96,7 +102,8 @@ impl Circuit {
         signals
     }
 
-    /// Without the gates that no output depends on. Those of `self` may be in any order.
+    /// The same circuit without the gates that no output depends on. This also sorts the gates, so
+    /// those of `self` may be in any order.
     fn pruned(&self) -> Self {
         let mut kept = Self { inputs: self.inputs, gates: Vec::new(), outputs: Vec::new() };
         let mut renumbered = vec![None; self.gates.len()];
@@ -121,13 +128,16 @@ impl Circuit {
         }
         let gate = self.gates[index];
         let passed_on = INPUT_TABLES.iter().position(|&table| table == gate.table);
-        let signal = if let Some(place) = passed_on {
-            self.keep(gate.inputs[place], renumbered, kept)
+        let signal = if let Some(position) = passed_on {
+            self.keep(gate.inputs[position], renumbered, kept)
         } else {
-            let stand_in =
-                (0..3).find(|&place| gate.reads(place)).map_or(0, |place| gate.inputs[place]);
-            let inputs = [0, 1, 2]
-                .map(|place| if gate.reads(place) { gate.inputs[place] } else { stand_in });
+            let stand_in = (0..3)
+                .find(|&position| gate.reads(position))
+                .map_or(0, |position| gate.inputs[position]);
+            let inputs =
+                [0, 1, 2].map(
+                    |position| if gate.reads(position) { gate.inputs[position] } else { stand_in },
+                );
             let inputs = inputs.map(|input| self.keep(input, renumbered, kept));
             kept.push(Gate { inputs, ..gate });
             self.inputs + kept.len() - 1
@@ -135,8 +145,9 @@ impl Circuit {
         *renumbered[index].insert(signal)
     }
 
-    /// Gates come first, and then the operators that they take where there are only simpler ones.
+    /// What the search minimises: first the gates, and then the operators that they take on
+    /// hardware without three-input gates.
     fn cost(&self) -> (usize, usize) {
-        (self.gates.len(), self.gates.iter().map(|gate| spelling::operators(gate.table)).sum())
+        (self.gates.len(), self.gates.iter().map(|gate| expression::operators(gate.table)).sum())
     }
 }

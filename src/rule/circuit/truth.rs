@@ -5,7 +5,8 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-/// A set of up to `64 * W` cases.
+/// A signal's truth table, as a bit for each of up to `64 * W` cases. It also serves as the set of
+/// the cases in which the signal is 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Truth<const W: usize>([u64; W]);
 
@@ -65,7 +66,7 @@ impl<const W: usize> Truth<W> {
     }
 }
 
-/// The cases in which a signal must be 1, and those in which it must be 0.
+/// The cases in which a signal must be 1, and those in which it must be 0. Others are free.
 #[derive(Clone, Copy)]
 pub struct Goal<const W: usize> {
     pub ones: Truth<W>,
@@ -91,13 +92,13 @@ impl<const W: usize> Goal<W> {
         })
     }
 
-    /// One of the gates on `usable` signals that meet the goal, if there are any. With `tidy`, its
+    /// One of the gates on `usable` signals that meet the goal, if there are any. With `simplest`, its
     /// table has the fewest operators that its inputs allow.
     pub fn find_gate(
         self,
         usable: &[Signal],
         signals: &[Truth<W>],
-        tidy: bool,
+        simplest: bool,
         random: &mut impl RngExt,
     ) -> Option<Gate> {
         let mut triples = self.plausible_triples(usable, signals, random);
@@ -106,17 +107,18 @@ impl<const W: usize> Goal<W> {
             let (ones, zeros) = self.rows(inputs.map(|input| signals[input]));
             if ones & zeros == 0 {
                 let tables = (0..=255).filter(|table| table & (ones | zeros) == ones);
-                let tidiest =
-                    tidy.then(|| tables.min_by_key(|&table| super::spelling::operators(table)));
-                let table = tidiest.flatten().unwrap_or(ones | random.random::<u8>() & !zeros);
+                let simplest = simplest
+                    .then(|| tables.min_by_key(|&table| super::expression::operators(table)));
+                let table = simplest.flatten().unwrap_or(ones | random.random::<u8>() & !zeros);
                 return Some(Gate { table, inputs });
             }
         }
         None
     }
 
-    /// A gate's inputs must differ somewhere between any case of a 1 and any case of a 0. A sample of
-    /// 64 such pairs rules out nearly every triple, with two operations each.
+    /// The triples of signals that might be a gate's inputs. Between any case that wants a 1 and
+    /// any that wants a 0, one of the three must differ. A sample of 64 such pairs rules out nearly
+    /// every triple, with two operations each.
     fn plausible_triples(
         self,
         usable: &[Signal],
@@ -126,18 +128,19 @@ impl<const W: usize> Goal<W> {
         let (ones, zeros) = (self.ones.cases(), self.zeros.cases());
         let pairs = (0..64).map_while(|_| Some((*ones.choose(random)?, *zeros.choose(random)?)));
         let pairs: Vec<_> = pairs.collect();
-        let confused = |&signal: &Signal| {
+        let agreements = |&signal: &Signal| {
             let truth = &signals[signal];
             pairs
                 .iter()
                 .fold(0, |all, &(one, zero)| all << 1 | (truth.bit(one) ^ truth.bit(zero) ^ 1))
         };
-        let confused: Vec<u64> = usable.iter().map(confused).collect();
+        let agreements: Vec<u64> = usable.iter().map(agreements).collect();
         let mut triples = Vec::new();
-        for (i, &a) in confused.iter().enumerate() {
-            for (j, &b) in confused[..=i].iter().enumerate() {
-                let settling = confused[..=j].iter().enumerate().filter(|&(_, c)| a & b & c == 0);
-                triples.extend(settling.map(|(k, _)| [usable[i], usable[j], usable[k]]));
+        for (i, &a) in agreements.iter().enumerate() {
+            for (j, &b) in agreements[..=i].iter().enumerate() {
+                let telling_apart =
+                    agreements[..=j].iter().enumerate().filter(|&(_, c)| a & b & c == 0);
+                triples.extend(telling_apart.map(|(k, _)| [usable[i], usable[j], usable[k]]));
             }
         }
         triples

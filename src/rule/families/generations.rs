@@ -53,7 +53,8 @@ fn on_block(name: String, states: u16, table: Table) -> Result<Transition> {
     Ok(with_ageing(name, states, Kind::Block(vec![BlockTest::new([1], table)])))
 }
 
-/// The one test in `kind` counts state 1, and says whether a dead cell is born, or a live one survives.
+/// A rule in which cells that fail to survive age through the states from 2 up. The one test in
+/// `kind` counts state 1, and answers whether a dead cell is born, or a live one survives.
 pub fn with_ageing(name: String, states: u16, kind: Kind) -> Transition {
     let next = |state: u8, [lives, _]: [bool; 2]| match state {
         0 | 1 if lives => 1,
@@ -68,7 +69,7 @@ pub fn with_ageing(name: String, states: u16, kind: Kind) -> Transition {
     transition.coloured([ALIVE].into_iter().chain(dying).collect::<Vec<_>>())
 }
 
-/// `share` is above 0 and below 1.
+/// The colour of a dying cell that has passed this share of its ages, which is above 0 and below 1.
 fn colour_at(share: f32) -> Colour {
     let position = share * (AGES.len() - 1) as f32;
     let (from, to) = (AGES[position as usize], AGES[position as usize + 1]);

@@ -14,7 +14,7 @@ const SHAPES: [(&str, Shape); 3] =
 struct Fields {
     range: u32,
     states: u32,
-    /// 1 if the centre counts. HROT has no such field.
+    /// The `M` field, which is 1 if the centre counts. HROT has no such field.
     middle: Option<u32>,
     survival: Counts,
     birth: Counts,

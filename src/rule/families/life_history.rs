@@ -12,10 +12,10 @@ const ONCE_ON: u8 = 2;
 const MARKED_ON: u8 = 3;
 const MARKED_OFF: u8 = 4;
 const START_ON: u8 = 5;
-/// Never changes, and kills what touches it.
+/// A boundary cell never changes, and kills the live cells that touch it.
 const BOUNDARY: u8 = 6;
 
-/// The hues that the forums' readers know.
+/// These are the hues in which the Life forums show each state.
 const COLOURS: [Colour; 6] =
     [[64, 240, 96], [32, 48, 160], [224, 255, 224], [232, 56, 56], [255, 232, 64], [120, 120, 128]];
 

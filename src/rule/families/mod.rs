@@ -11,7 +11,7 @@ pub use life_like::life;
 use super::Transition;
 use crate::error::{Error, Result, suggestion};
 
-/// Returns `None` for text that is not of its family. The text has no spaces.
+/// A parser gets text without spaces, and returns `None` if it is not of its family.
 type Parser = fn(&str) -> Option<Result<Transition>>;
 
 const FAMILIES: [Parser; 5] = [

@@ -47,15 +47,15 @@ const ARRANGEMENTS: [&[(char, Block)]; 4] = [
     ],
 ];
 
-/// The place of each block's letter among those of its count.
+/// For each block, the index of its letter among the letters for its number of neighbours.
 static LETTER_OF: LazyLock<[u8; BLOCKS as usize]> = LazyLock::new(|| {
     let mut letters = [0; BLOCKS as usize];
-    for (place, &(_, mut block)) in ARRANGEMENTS.iter().flat_map(|all| (0..).zip(*all)) {
+    for (index, &(_, mut block)) in ARRANGEMENTS.iter().flat_map(|all| (0..).zip(*all)) {
         for turn in 0..8 {
             block = moved(block, |dx, dy| if turn == 4 { (-dx, dy) } else { (-dy, dx) });
-            letters[usize::from(block)] = place;
+            letters[usize::from(block)] = index;
             if neighbours(block) < 4 {
-                letters[usize::from(FULL - CENTRE - block)] = place;
+                letters[usize::from(FULL - CENTRE - block)] = index;
             }
         }
     }
@@ -72,7 +72,7 @@ fn every(count: usize) -> u16 {
     (1 << letters(count).len().max(1)) - 1
 }
 
-/// Such as `2-a34q`.
+/// The arrangements of neighbours at which a cell is born, or survives, such as `2-a34q`.
 pub struct Conditions {
     neighbourhood: Neighbourhood,
     /// For each count, a bit for each of its letters.
@@ -80,7 +80,7 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// `None` if the text is something else altogether. It is in lower case.
+    /// Reads text in lower case. Returns `None` if it is not a list of counts at all.
     pub fn parse(text: &str, neighbourhood: Neighbourhood) -> Option<Result<Self>> {
         let starts_well = text.chars().next().is_none_or(|first| first.is_ascii_digit());
         let belongs =
@@ -113,10 +113,10 @@ impl Conditions {
             return Err(Error::bad_input("letters after a count need the Moore neighbourhood"));
         }
         let named = tail.strip_prefix('-').unwrap_or(tail).chars().try_fold(0, |set, letter| {
-            let place = letters(count).position(|known| known == letter).ok_or_else(|| {
+            let index = letters(count).position(|known| known == letter).ok_or_else(|| {
                 Error::bad_input(format_args!("`{letter}` is no arrangement of {count} neighbours"))
             });
-            place.map(|place| set | 1 << place)
+            index.map(|index| set | 1 << index)
         })?;
         let set =
             if tail.is_empty() || tail.starts_with('-') { every(count) - named } else { named };
@@ -139,7 +139,7 @@ impl fmt::Display for Conditions {
         for (count, &set) in self.sets.iter().enumerate().filter(|&(_, &set)| set != 0) {
             let spelled = |set: u16| -> String {
                 let all = letters(count).enumerate();
-                all.filter(|(place, _)| set >> place & 1 == 1).map(|(_, letter)| letter).collect()
+                all.filter(|(index, _)| set >> index & 1 == 1).map(|(_, letter)| letter).collect()
             };
             let (present, absent) = (spelled(set), spelled(!set));
             match absent.len() {

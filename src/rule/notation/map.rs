@@ -19,8 +19,8 @@ pub struct Map {
 }
 
 impl Map {
-    /// If the text starts with `MAP`: the table, and what follows it, which is nothing or starts
-    /// with a slash.
+    /// Returns `None` unless the text starts with `MAP`. Otherwise it gives the table and the rest
+    /// of the text, which is empty or starts with a slash.
     pub fn parse(text: &str) -> Option<Result<(Self, &str)>> {
         let (_, text) =
             text.split_at_checked(3).filter(|(map, _)| map.eq_ignore_ascii_case("map"))?;
@@ -39,8 +39,8 @@ impl Map {
         }))
     }
 
-    /// In a rule of two states, Golly reads a hexagonal table upside down, unlike
-    /// its manual and its Generations. Patterns are made with the program, so this follows it.
+    /// In a rule of two states, Golly reads a hexagonal table upside down, although its manual and
+    /// its Generations rules do not. People make patterns with Golly itself, so this does the same.
     pub fn table_for_two_states(&self) -> Table {
         let (table, cells) = (self.table(), self.neighbourhood.cells());
         match self.neighbourhood {

@@ -1,4 +1,4 @@
-//! The spellings of a question about the 3x3 block, which two families of rules share.
+//! The ways to write a test of the 3x3 block, which Life-like and Generations rules share.
 
 mod hensel;
 mod map;
@@ -18,7 +18,7 @@ pub enum Neighbourhood {
 }
 
 impl Neighbourhood {
-    /// Takes the letter that ends a rule, in lower case.
+    /// Splits off the `h` or `v` that may end a rule. The text must be in lower case.
     pub fn split_off(text: &str) -> (&str, Self) {
         let hexagonal = text.strip_suffix('h').map(|rest| (rest, Self::Hexagonal));
         let von_neumann = text.strip_suffix('v').map(|rest| (rest, Self::VonNeumann));
@@ -33,7 +33,7 @@ impl Neighbourhood {
         }
     }
 
-    /// The centre is one of them.
+    /// The neighbourhood's cells, the centre included.
     fn cells(self) -> Block {
         let hexagonal = FULL - bit_at(1, -1) - bit_at(-1, 1);
         match self {

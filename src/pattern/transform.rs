@@ -1,0 +1,70 @@
+//! Moving and turning whole patterns, whether they hold tiles or a quadtree.
+
+use super::Pattern;
+use super::tile::Tile;
+use super::tree::{Root, Store};
+use super::turn::Turn;
+use crate::error::Result;
+use crate::space::Point;
+
+impl Pattern {
+    pub(crate) fn turned(&self, turn: Turn) -> Result<Self> {
+        self.changed(|store, root| store.turned(root, turn), |tile| turn.of_tile(&tile))
+    }
+
+    /// The same cells, further right and down. Fails if one would pass ±2^60.
+    pub fn moved(&self, dx: i64, dy: i64) -> Result<Self> {
+        if let Some(bounds) = self.bounds() {
+            for (x, y) in [(bounds.x, bounds.y), (bounds.right() - 1, bounds.bottom() - 1)] {
+                Point::new(x.saturating_add(dx), y.saturating_add(dy)).within_limit()?;
+            }
+        }
+        let move_tile = |mut tile: Tile| {
+            (tile.x, tile.y) = (tile.x + dx, tile.y + dy);
+            tile
+        };
+        self.changed(|store, root| store.moved(root, dx, dy), move_tile)
+    }
+
+    fn changed(
+        &self,
+        of_tree: impl FnOnce(&mut Store, Root) -> Result<Root>,
+        of_tile: impl Fn(Tile) -> Tile,
+    ) -> Result<Self> {
+        let changed = match self.tree() {
+            Some(tree) => Self::from_tree(tree.edited(of_tree)?),
+            None => Self::collect(|sink| {
+                self.tiles()
+                    .try_for_each(|tile| sink(&[of_tile(tile)]))
+                    .map(|()| Default::default())
+            })?,
+        };
+        Ok(changed.described(self.description.clone()))
+    }
+}
+
+#[test]
+fn each_cell_goes_where_its_rectangle_does() {
+    use crate::space::Rect;
+
+    let cells =
+        (0..300).map(|i: i64| (Point::new(i * i % 151 - 70, i % 97 - 9), (i % 5) as u8 + 1));
+    let pattern = Pattern::from_states(cells).unwrap();
+    let after = |place: &dyn Fn(Point) -> Point| {
+        Pattern::from_states(pattern.cells().map(|cell| (place(cell), pattern.state(cell))))
+            .unwrap()
+    };
+    for turn in [Turn::FlipX, Turn::FlipY, Turn::Clockwise, Turn::Anticlockwise] {
+        let place = |cell: Point| {
+            let Rect { x, y, .. } = turn.of_rect(Rect::new(cell.x, cell.y, 1, 1));
+            Point::new(x, y)
+        };
+        assert_eq!(pattern.turned(turn).unwrap(), after(&place), "{turn:?}");
+    }
+    assert_eq!(Turn::Clockwise.of_rect(Rect::new(5, 0, 1, 1)), Rect::new(-1, 5, 1, 1));
+    assert_eq!(
+        pattern.moved(33, -70).unwrap(),
+        after(&|cell| Point::new(cell.x + 33, cell.y - 70))
+    );
+    assert!(pattern.moved(1 << 60, 0).is_err());
+}

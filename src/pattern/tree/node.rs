@@ -1,0 +1,47 @@
+//! A node of a quadtree, and the id that stands for it.
+
+use bytemuck::{Pod, Zeroable};
+
+/// A node's index in its store.
+pub type Id = u32;
+/// Four nodes, in the order north-west, north-east, south-west and south-east.
+pub type Quad = [Id; 4];
+/// One plane of a leaf, with a word for each row. The lowest bit is the leftmost cell.
+pub type LeafPlane = [u32; LEAF_SIDE];
+
+/// The id of the empty square, at every level.
+pub const EMPTY: Id = 0;
+/// Stands for a future that has not been computed, and for each child of a leaf.
+pub const UNKNOWN: Id = Id::MAX;
+pub const LEAF_SIDE: usize = 32;
+pub const LEAF_LEVEL: u8 = 5;
+pub const TILE_LEVEL: u8 = 6;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Node {
+    pub children: Quad,
+    /// What `hashlife` has found the node's middle to become, after the longest step that its level
+    /// allows and after one shorter step. Either may be [`UNKNOWN`].
+    pub futures: [Id; 2],
+    /// The number by which `hashlife` knows the length of that shorter step.
+    pub tag: u32,
+    /// Nonzero if a future has been asked for since the last garbage collection.
+    pub was_used: u32,
+}
+
+impl Node {
+    pub fn new(children: Quad) -> Self {
+        Self { children, futures: [UNKNOWN; 2], tag: 0, was_used: 0 }
+    }
+
+    pub fn is_leaf(&self) -> bool {
+        self.children[0] == UNKNOWN
+    }
+}
+
+/// Joins two leaves into rows of 64 cells.
+#[inline(always)]
+pub fn side_by_side([west, east]: [&LeafPlane; 2]) -> [u64; LEAF_SIDE] {
+    std::array::from_fn(|row| u64::from(west[row]) | u64::from(east[row]) << LEAF_SIDE)
+}
