@@ -11,12 +11,12 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub enum Command {
     TogglePause,
-    /// One generation.
+    /// Pauses, and advances by one generation.
     Step,
     StepBack,
     /// Replays to an earlier generation, or runs to a later one, and pauses there.
     GoTo(u128),
-    /// Goes on with a drag of the timeline that began with `GoTo`, in the same step of undo.
+    /// Continues a drag of the timeline that began with `GoTo`, in the same step of undo.
     Scrub(u128),
     Reset,
     Undo,
@@ -24,16 +24,16 @@ pub enum Command {
     Faster,
     Slower,
     SetSpeed(Speed),
-    /// The generations in a frame, at least 1.
+    /// Sets the number of generations in a frame, which is at least 1.
     SetStride(u128),
-    /// To the next power of two.
+    /// Raises the stride to the next power of two.
     LongerStride,
     ShorterStride,
 
     NewSoup,
     Clear,
-    NewBoard(Plan),
-    /// Keeps the cells, and the grid unless the rule names one.
+    NewBoard(BoardSpec),
+    /// Changes the rule. The cells stay, and so does the grid unless the rule names one.
     SetRule(Rule),
     Open(PathBuf),
     OpenPattern(Arc<Pattern>),
@@ -41,22 +41,23 @@ pub enum Command {
     /// Saves to a new file in this folder.
     SaveNumbered(PathBuf),
     Quit,
-    /// The front has gone without asking: saves unsaved drawing to a new file in the current folder.
+    /// Saves any unsaved drawing to a new file in the current folder, since the front has closed
+    /// with no chance to ask.
     Rescue,
-    /// Answers [`Status::question`](super::Status::question) with yes. So does a save, and
-    /// `Dismiss` says no.
+    /// Answers [`Status::question`](super::Status::question) with yes. A save does so too, and
+    /// `Dismiss` answers no.
     Discard,
 
     Fit,
     ToggleFollow,
 
-    /// A stroke erases if it begins on a cell in the brush's state, and draws otherwise.
+    /// Begins a stroke, which erases if this cell is in the brush's state, and draws otherwise.
     BeginStroke(Point, Brush),
     ExtendStroke(Point),
     EndStroke,
     Select(Option<Rect>),
     SelectAll,
-    /// The selection, or else everything.
+    /// Copies the selection, or else everything.
     Copy,
     /// Says what the selection is, or else the whole pattern.
     Identify,
@@ -64,33 +65,41 @@ pub enum Command {
     Delete,
     /// Replaces the selection with a soup of this density.
     FillAtRandom(f64),
-    /// What is held, or else the selection.
+    /// Flips or rotates the pending paste, or else the selection.
     Turn(Turn),
-    /// Holds the pattern in this text.
+    /// Makes the pattern in this text the pending paste.
     Paste(String),
-    Hold(Arc<Pattern>),
-    /// Puts down what is held, centred on this cell.
+    PastePattern(Arc<Pattern>),
+    /// Puts the pending paste on the board, centred on this cell.
     Place(Point),
-    /// Drops the first of these that there is: the question, what is held, a run to a generation,
-    /// the selection.
+    /// Drops the first of these that exists: the question, the pending paste, a run to a
+    /// generation, the selection.
     Dismiss,
 
     Say(String),
-    /// Takes the place of a device that was lost.
+    /// Replaces a GPU device that was lost.
     UseDevice(Arc<Gpu>),
 }
 
-/// A new board, in the current rule.
+/// Describes a new board, which keeps the current rule.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Plan {
-    /// `None` for the unbounded plane.
+pub struct BoardSpec {
+    /// `None` means the unbounded plane.
     pub size: Option<Size>,
     pub edges: Edges,
-    /// `None` for an empty board.
+    /// `None` means an empty board.
     pub soup: Option<Soup>,
 }
 
 impl Command {
+    pub(super) fn edits_cells(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            BeginStroke(..) | ExtendStroke(_) | Cut | Delete | FillAtRandom(_) | Turn(_) | Place(_)
+        )
+    }
+
     /// Whether it replaces the board or ends the program.
     pub(super) fn discards_drawing(&self) -> bool {
         use Command::*;

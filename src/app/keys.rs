@@ -7,7 +7,7 @@ use crate::pattern::turn::Turn;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Character(char),
-    /// With Ctrl, or Command on macOS.
+    /// A character with Ctrl, or with Command on macOS.
     Control(char),
     ControlShift(char),
     Enter,
@@ -25,16 +25,16 @@ pub enum Key {
 #[derive(Clone, Debug)]
 pub enum Action {
     Command(Command),
-    /// Moves the view this way.
+    /// Moves the view in this direction.
     Pan([f64; 2]),
-    /// In by positive steps, about the middle.
+    /// Zooms about the middle of the screen. Positive steps zoom in.
     Zoom(i32),
     /// Cancels long work if there is any, and is otherwise [`Command::Dismiss`].
     Escape,
     AskToOpen,
     AskToSave,
     ShowKeys,
-    /// The window's alone.
+    /// An action that only the window has.
     Window(WindowAction),
 }
 
@@ -60,8 +60,8 @@ pub struct Binding {
     pub label: &'static str,
     pub effect: &'static str,
     pub action: Action,
-    /// Whether the terminal has it too.
-    pub is_everywhere: bool,
+    /// Whether the terminal has this binding too. The window has them all.
+    pub is_in_terminal: bool,
 }
 
 impl Action {
@@ -79,7 +79,8 @@ impl Action {
     }
 }
 
-/// What a key of a US keyboard gives, as far as the bindings tell it from its shifted form.
+/// Returns what a key of a US keyboard types with Shift, for the keys whose two forms have
+/// different bindings.
 pub fn with_shift(key: char, is_shifted: bool) -> char {
     match (key, is_shifted) {
         ('[', true) => '{',
@@ -90,17 +91,17 @@ pub fn with_shift(key: char, is_shifted: bool) -> char {
     }
 }
 
-pub fn action_for(key: Key) -> Option<Binding> {
+pub fn binding_for(key: Key) -> Option<Binding> {
     bindings().into_iter().find(|binding| binding.keys.contains(&key))
 }
 
-/// In the order in which they are listed.
+/// Returns all bindings, in the order in which the help lists them.
 #[rustfmt::skip]
 pub fn bindings() -> Vec<Binding> {
     use {Action as A, Command as C, Key::*, WindowAction as W};
-    let both = |keys, label, effect, action| Binding { keys, label, effect, action, is_everywhere: true };
-    let edit = |keys, label, effect, command| Binding { is_everywhere: false, ..both(keys, label, effect, A::Command(command)) };
-    let window = |keys, label, effect, action| Binding { is_everywhere: false, ..both(keys, label, effect, A::Window(action)) };
+    let both = |keys, label, effect, action| Binding { keys, label, effect, action, is_in_terminal: true };
+    let edit = |keys, label, effect, command| Binding { is_in_terminal: false, ..both(keys, label, effect, A::Command(command)) };
+    let window = |keys, label, effect, action| Binding { is_in_terminal: false, ..both(keys, label, effect, A::Window(action)) };
     vec![
         both(&[Character(' '), Enter], "Space, Enter", "Pause or run", A::Command(C::TogglePause)),
         both(&[Tab, Character('.')], "Tab, .", "Step", A::Command(C::Step)),

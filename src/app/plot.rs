@@ -1,19 +1,16 @@
-//! A bounded record of the population, and of how fast the generations pass.
-
-use std::time::{Duration, Instant};
+//! The population over the whole run, in a bounded number of samples.
 
 const MOST_SAMPLES: usize = 512;
-const RATE_WINDOW: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Plot {
     pub samples: Vec<(u128, u128)>,
-    /// The fewest generations between samples, but for the last.
+    /// The least number of generations between samples. Only the last sample may be closer.
     spacing: u128,
 }
 
 impl Plot {
-    /// Forgets what was recorded from this generation on.
+    /// Adds a sample, and forgets any that were recorded from this generation on.
     pub fn record(&mut self, generation: u128, population: u128) {
         self.samples.truncate(self.samples.partition_point(|&(at, _)| at < generation));
         match self.samples[..] {
@@ -25,28 +22,6 @@ impl Plot {
         if self.samples.len() > MOST_SAMPLES {
             self.samples = self.samples.iter().copied().step_by(2).collect();
             self.spacing = (generation - self.samples[0].0) / MOST_SAMPLES as u128 * 2;
-        }
-    }
-}
-
-pub struct Speedometer {
-    pub rate: f64,
-    since: Instant,
-    generations: u128,
-}
-
-impl Speedometer {
-    pub fn new() -> Self {
-        Self { rate: 0.0, since: Instant::now(), generations: 0 }
-    }
-
-    pub fn add(&mut self, generations: u128) {
-        self.generations = self.generations.saturating_add(generations);
-        if generations > 0 && self.since.elapsed() >= RATE_WINDOW {
-            *self = Self {
-                rate: self.generations as f64 / self.since.elapsed().as_secs_f64(),
-                ..Self::new()
-            };
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 /// The speeds that `+` and `-` step through, in frames a second.
-const LADDER: [f64; 16] = [
+const PRESETS: [f64; 16] = [
     0.25,
     0.5,
     1.,
@@ -23,10 +23,13 @@ const LADDER: [f64; 16] = [
     f64::INFINITY,
 ];
 
-/// A board that cannot keep up does not race later to make up more than this.
-const LONGEST_DEBT: Duration = Duration::from_millis(250);
+/// A board that has fallen behind catches up on at most this much time, so that it does not race
+/// after a stall.
+const LONGEST_BACKLOG: Duration = Duration::from_millis(250);
+const RATE_WINDOW: Duration = Duration::from_millis(500);
 
-/// Frames a second, each of one generation or more. Flat out is infinite.
+/// A rate in frames a second, where a frame is one generation or more. Flat out is an infinite
+/// rate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Speed(f64);
 
@@ -38,8 +41,8 @@ impl Default for Speed {
 
 impl Speed {
     /// The speeds that `+` and `-` step through, the slowest first.
-    pub fn ladder() -> [Self; LADDER.len()] {
-        LADDER.map(Self)
+    pub fn presets() -> [Self; PRESETS.len()] {
+        PRESETS.map(Self)
     }
 
     pub fn every(interval: Duration) -> Self {
@@ -47,11 +50,11 @@ impl Speed {
     }
 
     pub fn faster(self) -> Self {
-        LADDER.into_iter().find(|&rung| rung > self.0).map_or(self, Self)
+        PRESETS.into_iter().find(|&preset| preset > self.0).map_or(self, Self)
     }
 
     pub fn slower(self) -> Self {
-        LADDER.into_iter().rfind(|&rung| rung < self.0).map_or(self, Self)
+        PRESETS.into_iter().rfind(|&preset| preset < self.0).map_or(self, Self)
     }
 }
 
@@ -66,7 +69,7 @@ impl fmt::Display for Speed {
     }
 }
 
-/// Such as `×60` or `×2^20`.
+/// Writes a stride as `×60` or `×2^20`.
 pub fn describe_stride(stride: u128) -> String {
     match stride {
         1024.. if stride.is_power_of_two() => format!("×2^{}", stride.ilog2()),
@@ -74,36 +77,60 @@ pub fn describe_stride(stride: u128) -> String {
     }
 }
 
-pub struct Metronome {
+/// Says when frames are due at a given speed.
+pub struct Pacer {
     pub speed: Speed,
-    /// The moment up to which generations have been done.
-    settled: Instant,
+    /// All frames that were due by this time have been done.
+    done_until: Instant,
 }
 
-impl Metronome {
+impl Pacer {
     pub fn new(speed: Speed, now: Instant) -> Self {
-        Self { speed, settled: now }
+        Self { speed, done_until: now }
     }
 
-    pub fn next_beat(&self) -> Instant {
-        self.settled + self.time_for(1)
+    pub fn next_frame_at(&self) -> Instant {
+        self.done_until + self.time_for(1)
     }
 
-    pub fn due(&mut self, now: Instant) -> u128 {
+    pub fn frames_due(&mut self, now: Instant) -> u128 {
         if self.speed.0.is_infinite() {
             return u128::MAX;
         }
-        let owed = now.duration_since(self.settled).min(LONGEST_DEBT + self.time_for(1));
-        self.settled = now - owed;
-        owed.as_nanos() / self.time_for(1).as_nanos().max(1)
+        let backlog = now.duration_since(self.done_until).min(LONGEST_BACKLOG + self.time_for(1));
+        self.done_until = now - backlog;
+        backlog.as_nanos() / self.time_for(1).as_nanos().max(1)
     }
 
-    pub fn pay(&mut self, generations: u128) {
-        self.settled += self.time_for(generations);
+    pub fn mark_done(&mut self, frames: u128) {
+        self.done_until += self.time_for(frames);
     }
 
-    fn time_for(&self, generations: u128) -> Duration {
-        Duration::from_secs_f64(generations as f64 / self.speed.0)
+    fn time_for(&self, frames: u128) -> Duration {
+        Duration::from_secs_f64(frames as f64 / self.speed.0)
+    }
+}
+
+/// Measures the generations a second that the board really does.
+pub struct RateMeter {
+    pub rate: f64,
+    since: Instant,
+    generations: u128,
+}
+
+impl RateMeter {
+    pub fn new() -> Self {
+        Self { rate: 0.0, since: Instant::now(), generations: 0 }
+    }
+
+    pub fn add(&mut self, generations: u128) {
+        self.generations = self.generations.saturating_add(generations);
+        if generations > 0 && self.since.elapsed() >= RATE_WINDOW {
+            *self = Self {
+                rate: self.generations as f64 / self.since.elapsed().as_secs_f64(),
+                ..Self::new()
+            };
+        }
     }
 }
 
@@ -123,16 +150,16 @@ mod tests {
     }
 
     #[test]
-    fn generations_fall_due_at_the_rate_and_a_stall_is_forgiven() {
+    fn frames_fall_due_at_the_rate_and_a_stall_is_forgiven() {
         let start = Instant::now();
-        let mut metronome = Metronome::new(Speed(100.0), start);
+        let mut pacer = Pacer::new(Speed(100.0), start);
         let mut total = 0;
         for tick in 1..=143 {
-            let due = metronome.due(start + Duration::from_millis(7 * tick));
-            metronome.pay(due);
+            let due = pacer.frames_due(start + Duration::from_millis(7 * tick));
+            pacer.mark_done(due);
             total += due;
         }
         assert_eq!(total, 100);
-        assert_eq!(metronome.due(start + Duration::from_secs(60)), 26);
+        assert_eq!(pacer.frames_due(start + Duration::from_secs(60)), 26);
     }
 }

@@ -1,8 +1,8 @@
-//! What the program says about itself.
+//! The state of the app, as a front shows it.
 
-use super::Speed;
-use super::naming::usual_extension;
+use super::file_names::usual_extension;
 use super::speed::describe_stride;
+use super::{Progress, Speed};
 use crate::{EngineKind, Pattern, Point, Rect, Rule, Soup};
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -13,42 +13,45 @@ pub struct Status {
     pub generation: u128,
     pub population: u128,
     pub paused: bool,
+    /// How far a run to a generation has come. A front shows it like the progress of a job.
+    pub run_progress: Option<Progress>,
     pub speed: Speed,
     /// The generations in a frame.
     pub stride: u128,
-    /// Generations a second of late, or 0 at rest.
+    /// The recent rate in generations a second, or 0 while the board stands still.
     pub rate: f64,
     pub rule: Rule,
     pub engine: EngineKind,
     pub message: Option<String>,
-    /// From the first generation to the furthest that has been seen.
+    /// The generations from the first to the furthest that has been seen.
     pub timeline: RangeInclusive<u128>,
-    /// A few hundred generations in order, each with its population.
+    /// Up to a few hundred generations in order, each with its population.
     pub populations: Vec<(u128, u128)>,
     pub can_undo: bool,
     pub can_redo: bool,
+    /// Whether the camera keeps fitting the pattern.
     pub follows: bool,
     pub selection: Option<Rect>,
-    pub held: Option<Held>,
+    pub pending_paste: Option<PendingPaste>,
     /// The starting cells, with their name and comments, unless the board began as a soup or empty.
     pub pattern: Option<Arc<Pattern>>,
-    /// What a new soup would be like.
+    /// The soup that a new one would be modelled on.
     pub soup: Soup,
-    /// Asks whether unsaved drawing may be discarded.
+    /// The question whether unsaved drawing may be discarded, while it awaits an answer.
     pub question: Option<&'static str>,
     /// The front should now end.
     pub has_quit: bool,
 }
 
-/// A pattern that waits to be put down.
+/// A pattern that follows the pointer until a click puts it on the board.
 #[derive(Clone, Debug)]
-pub struct Held {
+pub struct PendingPaste {
     pub pattern: Arc<Pattern>,
     pub bounds: Rect,
 }
 
-impl Held {
-    /// What to add to the pattern's coordinates to centre it on a cell.
+impl PendingPaste {
+    /// Returns what to add to the pattern's coordinates to centre it on a cell.
     pub fn offset_to(&self, centre: Point) -> (i64, i64) {
         let Rect { x, y, width, height } = self.bounds;
         (centre.x - x - (width / 2) as i64, centre.y - y - (height / 2) as i64)
@@ -56,7 +59,8 @@ impl Held {
 }
 
 impl Status {
-    /// For the name that saving suggests. There is no status until the first board has been made.
+    /// Returns the extension that saving suggests. There is no status until the first board has
+    /// been made.
     pub fn usual_extension(status: Option<&Self>) -> &'static str {
         status.map_or("rle", |status| usual_extension(status.population, status.rule.grid()))
     }

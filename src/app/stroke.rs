@@ -7,7 +7,7 @@ const MOST_CELLS: u64 = 1 << 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Brush {
-    /// The side of a square of cells, at least 1.
+    /// The brush is a square with this side, which is at least 1.
     pub size: u8,
     pub state: u8,
 }
@@ -19,14 +19,14 @@ impl Default for Brush {
 }
 
 impl Brush {
-    /// The cells that it covers on a cell.
+    /// Returns the cells that the brush covers when it is centred on `cell`.
     pub fn on(self, cell: Point) -> Rect {
-        let reach = i64::from(self.size / 2);
-        Rect::new(cell.x - reach, cell.y - reach, self.size.into(), self.size.into())
+        let radius = i64::from(self.size / 2);
+        Rect::new(cell.x - radius, cell.y - radius, self.size.into(), self.size.into())
     }
 }
 
-/// One move of the pointer.
+/// The straight part of a stroke that one move of the pointer draws.
 #[derive(Clone, Copy, Debug)]
 pub struct Segment {
     pub from: Point,
@@ -50,7 +50,8 @@ impl Segment {
         Rect { width: corner.width + width, height: corner.height + height, ..corner }
     }
 
-    /// The brush's first square, and then the outline of each further one, which covers all that is new.
+    /// Lists the brush's first square in full, and only the outline of each further one, since the
+    /// rest of it is covered already.
     pub fn cells(self) -> impl Iterator<Item = Point> {
         let size = i64::from(self.brush.size);
         self.path().enumerate().flat_map(move |(index, cell)| {
@@ -63,7 +64,8 @@ impl Segment {
         })
     }
 
-    /// Both ends, and the cells nearest to the line between them. Each touches the one before.
+    /// Lists both ends, and the cells nearest to the line between them. Each touches the one
+    /// before.
     fn path(self) -> impl Iterator<Item = Point> {
         let length = self.length() as i64;
         let along = move |from: i64, to: i64, step: i64| {

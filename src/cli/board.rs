@@ -3,8 +3,7 @@
 use super::names;
 use super::pattern::{self, Located};
 use crate::format::Input;
-use crate::front::console;
-use crate::front::numbers;
+use crate::front::{console, numbers};
 use crate::simulation::Setup;
 use crate::{Edges, EngineKind, Grid, Options, Pattern, Result, Rule, Simulation, Size, Soup};
 use std::num::NonZero;
@@ -16,12 +15,12 @@ const DEFAULT_SIDE: u64 = 1024;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Board")]
-pub struct Board {
+pub struct BoardFlags {
     #[arg(help = format!("{}. Without one, the board is a random soup", pattern::HELP))]
     #[arg(help_heading = None::<&str>, conflicts_with_all = ["density", "cells", "soup", "seed"])]
     pub pattern: Option<PathBuf>,
     #[command(flatten)]
-    shape: Shape,
+    shape: ShapeFlags,
     /// A rule, such as B3/S23 (the default), HighLife, B2-a/S12, 345/2/4 or B3/S23:T100,80
     #[arg(long)]
     rule: Option<Rule>,
@@ -35,11 +34,11 @@ pub struct Board {
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<u64>,
     #[command(flatten)]
-    pub machine: Machine,
+    pub machine: MachineFlags,
 }
 
 #[derive(clap::Args)]
-pub struct Shape {
+pub struct ShapeFlags {
     /// Make the board finite: WIDTHxHEIGHT, or one number for a square
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
@@ -52,7 +51,7 @@ pub struct Shape {
 }
 
 #[derive(clap::Args)]
-pub struct Machine {
+pub struct MachineFlags {
     /// What does the work. All give the same cells
     #[arg(long, default_value_t, value_parser = names::engine(), ignore_case = true)]
     engine: EngineKind,
@@ -74,8 +73,8 @@ pub enum Source<'a> {
     Pattern(Box<Pattern>),
 }
 
-impl Board {
-    /// Without `--seed`, a soup has `default_seed`, or else a fresh one.
+impl BoardFlags {
+    /// Finds the starting cells. Without `--seed`, a soup has `default_seed`, or else a fresh one.
     pub fn source(&self, default_seed: Option<u64>) -> anyhow::Result<Source<'_>> {
         Ok(match self.pattern.as_deref() {
             Some(argument) => match pattern::locate(argument)? {
@@ -97,7 +96,8 @@ impl Board {
         self.shape.soup.into_iter().fold(soup, Soup::within)
     }
 
-    /// `default_size` is for a soup that nothing else gives a size.
+    /// Returns the options that the flags give. `default_size` is for a soup that nothing else
+    /// gives a size.
     pub fn options(&self, default_size: Size) -> Options {
         let default_size = self.pattern.is_none().then_some(default_size);
         self.shape
@@ -110,10 +110,10 @@ impl Board {
     }
 }
 
-impl Shape {
+impl ShapeFlags {
     pub fn options(
         &self,
-        machine: &Machine,
+        machine: &MachineFlags,
         rules: &[Rule],
         default_size: Option<Size>,
     ) -> Options {
@@ -122,8 +122,8 @@ impl Shape {
     }
 }
 
-impl Machine {
-    /// The options that hold for any pattern, whatever its rule and grid.
+impl MachineFlags {
+    /// Returns the options that hold for any pattern, whatever its rule and grid.
     pub fn options(&self) -> Options {
         Options::new()
             .engine(self.engine)
@@ -160,7 +160,8 @@ impl Source<'_> {
         if let Self::Soup(soup) = self { Some(soup.seed()) } else { None }
     }
 
-    /// What a person should know of the board that has just been started.
+    /// Returns what a person should know of a board that has just started: its soup's flags, or its
+    /// warnings.
     pub fn notes(&self, simulation: &Simulation) -> Vec<String> {
         match self {
             Self::Soup(soup) => {

@@ -1,12 +1,11 @@
 //! `cellwright census`.
 
-use super::board::{Board, DEFAULT_CAP};
+use super::board::{BoardFlags, DEFAULT_CAP};
 use super::interrupt::Interrupt;
 use super::progress::Progress;
 use super::ranks::Ranks;
 use crate::cluster::{Share, Work};
-use crate::front::console;
-use crate::front::numbers;
+use crate::front::{console, numbers};
 use crate::simulation::Setup;
 use crate::{Error, Options, Result, Rule, Shard, common_name};
 use std::collections::BTreeMap;
@@ -28,7 +27,7 @@ pub struct Census {
     #[arg(short, long, value_name = "N", value_parser = numbers::count, default_value_t = DEFAULT_CAP)]
     generations: u128,
     /// Add up N soups, whose seeds count up from --seed, or from 1
-    #[arg(long, value_name = "N", value_parser = numbers::boards, conflicts_with = "pattern")]
+    #[arg(long, value_name = "N", value_parser = numbers::positive_u64, conflicts_with = "pattern")]
     soups: Option<u64>,
     /// Do only the Ith of N shares of the soups
     #[arg(long, value_name = "I/N", requires = "soups")]
@@ -37,7 +36,7 @@ pub struct Census {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    board: Board,
+    board: BoardFlags,
 }
 
 #[derive(serde::Serialize)]
@@ -92,7 +91,7 @@ impl Census {
 }
 
 impl Work for Census {
-    /// How many soups there are.
+    /// The number of soups.
     type Brief = u64;
     type Results = crate::Census;
 

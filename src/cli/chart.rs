@@ -8,7 +8,7 @@ use std::path::Path;
 
 const SIZE: [u32; 2] = [960, 540];
 const FONT: &str = "sans-serif";
-/// Okabe and Ito's, which colour-blind readers can tell apart.
+/// These are Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
@@ -29,7 +29,7 @@ pub struct Chart<'a> {
 
 pub struct Line {
     pub label: String,
-    /// From left to right.
+    /// The points, from left to right.
     pub points: Vec<(f64, f64)>,
 }
 
@@ -68,7 +68,9 @@ impl Chart<'_> {
             let markers = if line.points.len() <= MOST_MARKERS { 3 } else { 0 };
             let style = colour.filled().stroke_width(2);
             chart
-                .draw_series(LineSeries::new(envelope(&line.points), style).point_size(markers))?
+                .draw_series(
+                    LineSeries::new(column_extremes(&line.points), style).point_size(markers),
+                )?
                 .label(shortened(&line.label))
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
         }
@@ -80,7 +82,7 @@ impl Chart<'_> {
     }
 }
 
-/// Never empty.
+/// Returns the range of an axis that holds these values. It is never empty.
 fn span(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
     let low = values.clone().reduce(f64::min).unwrap_or(0.0);
     let high = values.fold(low, f64::max);
@@ -88,8 +90,8 @@ fn span(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
     if high - low > high * 1e-9 { low..high } else { low..low + (low * 1e-3).max(1.0) }
 }
 
-/// The lowest and the highest point of each column of pixels, which look like all of them.
-fn envelope(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
+/// Keeps only the lowest and the highest point in each column of pixels, which draws the same line.
+fn column_extremes(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
     let columns = points.chunks(points.len().div_ceil(SIZE[0] as usize).max(1));
     let by_height = |a: &&(f64, f64), b: &&(f64, f64)| a.1.total_cmp(&b.1);
     let extremes = columns

@@ -1,7 +1,7 @@
 //! `cellwright convert`.
 
 use super::pattern;
-use super::picture::{self, Picture};
+use super::picture::{self, PictureFlags};
 use crate::front::console;
 use crate::{Options, Rule, Simulation};
 use std::path::PathBuf;
@@ -21,7 +21,7 @@ pub struct Convert {
     #[arg(value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
-    picture: Picture,
+    picture: PictureFlags,
 }
 
 impl Convert {

@@ -1,8 +1,7 @@
 //! `cellwright identify`.
 
 use super::pattern;
-use crate::front::console;
-use crate::front::numbers;
+use crate::front::{console, numbers};
 use crate::simulation::Setup;
 use crate::{Behaviour, LinearGrowth, Object, Options, Rule, Simulation};
 use std::fmt;
@@ -22,7 +21,7 @@ pub struct Identify {
     #[arg(long)]
     rule: Option<Rule>,
     /// The longest period to look for
-    #[arg(short, long, value_name = "N", value_parser = numbers::boards, default_value_t = 10_000)]
+    #[arg(short, long, value_name = "N", value_parser = numbers::positive_u64, default_value_t = 10_000)]
     generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -69,7 +68,7 @@ impl From<&LinearGrowth> for Growth {
 impl Identify {
     pub fn execute(self) -> anyhow::Result<()> {
         let (pattern, _) = pattern::locate(&self.pattern)?.read_for_rule(self.rule.as_ref())?;
-        // On a board, the cells are placed and converted just as `run` would have them.
+        // Loading the pattern on a board places and converts its cells just as `run` would.
         let setup = Setup::new(Options::new().rule(self.rule));
         let mut board = Simulation::of_small_pattern(&pattern, &setup)?;
         console::loading_warnings(&board).into_iter().for_each(console::note);

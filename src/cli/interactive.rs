@@ -1,6 +1,6 @@
 //! `cellwright` without a command: the window, or the same board in the terminal.
 
-use super::board::Board;
+use super::board::BoardFlags;
 use crate::front::numbers;
 use std::time::Duration;
 
@@ -16,14 +16,14 @@ pub struct Interactive {
     #[arg(long)]
     terminal: bool,
     #[command(flatten)]
-    board: Board,
+    board: BoardFlags,
 }
 
 #[cfg(any(feature = "window", feature = "terminal"))]
 impl Interactive {
     pub fn execute(self) -> anyhow::Result<()> {
         use super::board::Source;
-        use crate::app::{Beginning, Origin, Speed};
+        use crate::app::{AppConfig, Origin, Speed};
         use crate::simulation::Setup;
         use crate::{AdapterKind, Size};
 
@@ -39,31 +39,29 @@ impl Interactive {
                 Some(_) => Size::new(8192, 5120),
             };
             let setup = Setup::new(self.board.machine.options());
-            Ok(Beginning {
+            Ok(AppConfig {
                 origin: origin.clone(),
                 options: self.board.options(default_size?),
                 setup: gpu.into_iter().fold(setup, Setup::gpu),
                 speed: self.interval.map_or_else(Speed::default, Speed::every),
                 paused: self.paused,
-                echoes: true,
             })
         })
     }
 
-    fn show(&self, begin: &crate::app::Begin) -> anyhow::Result<()> {
+    fn show(&self, make_config: &crate::front::worker::MakeConfig) -> anyhow::Result<()> {
         let adapter = self.board.machine.adapter.as_deref();
         #[cfg(feature = "window")]
         if !self.terminal {
             use std::io::IsTerminal;
-            let shown = crate::window::run(adapter, begin);
-            let is_unavailable =
-                shown.as_ref().is_err_and(anyhow::Error::is::<crate::window::Unavailable>);
+            let shown = crate::window::run(adapter, make_config);
+            let is_unavailable = shown.as_ref().is_err_and(crate::window::is_unavailable);
             if !(is_unavailable && cfg!(feature = "terminal") && std::io::stdout().is_terminal()) {
                 return shown;
             }
         }
         #[cfg(feature = "terminal")]
-        return crate::terminal::run(adapter, begin);
+        return crate::terminal::run(adapter, make_config);
         #[cfg(not(feature = "terminal"))]
         anyhow::bail!("this build lacks the `terminal` feature")
     }

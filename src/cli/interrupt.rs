@@ -1,7 +1,9 @@
-//! Ctrl-C, SIGTERM and the closing of a Windows console. SIGHUP is left alone, so that `nohup` keeps a run alive.
+//! Stopping long work in good order. An *interrupt* is Ctrl-C, SIGTERM or the closing of a Windows
+//! console, and raises a flag that the work polls. SIGHUP is left alone, so that `nohup` keeps a
+//! run alive.
 
 use crate::front::console;
-use crate::{ErrorKind, Options};
+use crate::{ErrorKind, Options, Result};
 use anyhow::Context;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
@@ -10,27 +12,29 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-const STATUS: u8 = 130;
+const EXIT_STATUS: u8 = 130;
 
-/// `timeout` and job schedulers send one signal twice: to the process, and to its group.
-const ECHO: Duration = Duration::from_millis(500);
+/// A second signal within this time does not force an exit. `timeout` and job schedulers send one
+/// signal twice: to the process, and to its group.
+const REPEAT_WINDOW: Duration = Duration::from_millis(500);
 
-static HAS_COME: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static IS_RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static MAY_CANCEL: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone)]
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
-    /// For a cluster, which passes a signal from any rank to the leader.
+    /// Returns the flag itself, which a cluster raises on the leader when any rank gets a signal.
     pub fn flag() -> Arc<AtomicBool> {
-        Arc::clone(&HAS_COME)
+        Arc::clone(&IS_RAISED)
     }
 
     /// From now on a signal only raises the flag.
-    pub fn only_note() -> anyhow::Result<()> {
+    pub fn only_raise_the_flag() -> anyhow::Result<()> {
         #[cfg(windows)]
-        crate::front::closing::register(Self::flag()).context("cannot listen to the console")?;
+        crate::front::windows_console::register(Self::flag())
+            .context("cannot listen to the console")?;
         let register = |signal| flag::register(signal, Self::flag()).map(drop);
         [SIGINT, SIGTERM].into_iter().try_for_each(register).context("cannot listen for Ctrl-C")
     }
@@ -38,43 +42,40 @@ impl Interrupt {
     /// From now on a signal only asks the work to stop. Ctrl-C again ends the process.
     pub fn listen() -> anyhow::Result<Self> {
         let (interrupt, may_force) = (Self(Self::flag()), Arc::<AtomicBool>::default());
-        flag::register_conditional_shutdown(SIGINT, STATUS.into(), Arc::clone(&may_force))
+        flag::register_conditional_shutdown(SIGINT, EXIT_STATUS.into(), Arc::clone(&may_force))
             .context("cannot listen for Ctrl-C")?;
-        Self::only_note()?;
+        Self::only_raise_the_flag()?;
         let watched = interrupt.clone();
         std::thread::spawn(move || {
-            while !watched.has_come() {
-                std::thread::sleep(ECHO / 4);
+            while !watched.is_raised() {
+                std::thread::sleep(REPEAT_WINDOW / 4);
             }
-            std::thread::sleep(ECHO);
+            std::thread::sleep(REPEAT_WINDOW);
             may_force.store(true, Ordering::Relaxed);
             console::note("interrupted: finishing up. Press Ctrl-C again to quit at once");
         });
         Ok(interrupt)
     }
 
-    pub fn has_come(&self) -> bool {
+    pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 
-    /// Options whose work is cancelled once an interrupt has come.
+    /// Makes the work of these options stop at an interrupt.
     pub fn cancelling(&self, options: Options) -> Options {
         let interrupt = self.clone();
-        options.cancel_when(move || interrupt.has_come())
+        options.cancel_when(move || interrupt.is_raised())
     }
 
-    /// Options whose work is cancelled only within [`unless_it_comes`](Self::unless_it_comes), so
-    /// that the board can still be saved after an interrupt.
+    /// Makes the work of these options stop at an interrupt, but only within
+    /// [`cancellable`](Self::cancellable). So the board can still be saved after one.
     pub fn cancelling_where_allowed(options: Options) -> Options {
         options
-            .cancel_when(|| MAY_CANCEL.load(Ordering::Relaxed) && HAS_COME.load(Ordering::Relaxed))
+            .cancel_when(|| MAY_CANCEL.load(Ordering::Relaxed) && IS_RAISED.load(Ordering::Relaxed))
     }
 
-    /// The result of some work, or `None` if an interrupt has cancelled it.
-    pub fn unless_it_comes<T>(
-        &self,
-        work: impl FnOnce() -> crate::Result<T>,
-    ) -> crate::Result<Option<T>> {
+    /// Does `work`, and returns `None` if an interrupt has cancelled it.
+    pub fn cancellable<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         MAY_CANCEL.store(true, Ordering::Relaxed);
         let outcome = work();
         MAY_CANCEL.store(false, Ordering::Relaxed);
@@ -84,13 +85,13 @@ impl Interrupt {
         }
     }
 
-    /// Lets work end that was cancelled so.
-    pub fn excuse(&self, outcome: crate::Result<()>) -> crate::Result<()> {
+    /// Treats work that an interrupt has cancelled as a success.
+    pub fn ignore_cancellation(outcome: Result<()>) -> Result<()> {
         outcome
             .or_else(|error| if error.kind() == ErrorKind::Cancelled { Ok(()) } else { Err(error) })
     }
 
     pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if self.has_come() { STATUS } else { 0 })
+        ExitCode::from(if self.is_raised() { EXIT_STATUS } else { 0 })
     }
 }

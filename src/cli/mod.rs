@@ -1,4 +1,9 @@
-//! The `cellwright` command: its flags, and one file for each subcommand.
+//! The `cellwright` command. Each subcommand has a module with a struct of its flags, whose
+//! `execute` does the work. The other modules hold the flags and the helpers that subcommands
+//! share.
+//!
+//! Under `mpirun`, every *rank* runs this same code. The first rank is the *leader*, which executes
+//! the command. The others are *followers*, which only do the work that it hands out.
 
 mod bench;
 mod board;
@@ -87,7 +92,8 @@ fn execute(ranks: &Ranks) -> anyhow::Result<ExitCode> {
     }
 }
 
-/// A first word that is no command is a pattern, so clap alone would suggest no command for it.
+/// Parses the arguments, and suggests a command for a mistyped one. clap would not, since it takes
+/// any unknown first word for a pattern.
 fn parse() -> Result<Cli, clap::Error> {
     let (mut cli, word) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
     let commands = cli.get_subcommands().map(|command| command.get_name());
@@ -106,9 +112,9 @@ fn parse() -> Result<Cli, clap::Error> {
     }
 }
 
-/// Only the leader prints, and gives the exit status.
+/// Works as a follower. Only the leader prints, and gives the exit status.
 fn follow(command: Option<Command>, cluster: &Cluster) -> ExitCode {
-    Interrupt::only_note().ok();
+    Interrupt::only_raise_the_flag().ok();
     match command {
         Some(Command::Run(run)) => cluster.hold_a_band(run.board.machine.options()),
         Some(Command::Census(census)) => cluster.help(&*census),

@@ -18,17 +18,19 @@ pub fn check_distinct<const N: usize>(paths: [&Option<PathBuf>; N]) -> Result<()
     Ok(())
 }
 
-/// Keeps other runs away from a file while it lasts.
+/// Keeps other runs away from a file until it is dropped.
 ///
-/// The lock is on a hidden file beside it, since a checkpoint is replaced at each save, and since on Windows
-/// a lock would stop people from reading a table. One that a killed run leaves behind holds no lock.
+/// The lock is on a hidden file beside the guarded one. A checkpoint is replaced at each save,
+/// which would lose a lock on it, and on Windows a lock would stop people from reading a table. If
+/// a killed run leaves the hidden file behind, that holds no lock.
 pub struct FileLock {
     path: PathBuf,
     _file: File,
 }
 
 impl FileLock {
-    /// A place that takes no lock is no reason to refuse, and gives `None`.
+    /// Fails if another run has the lock. It returns `None` if the hidden file cannot be made,
+    /// which is no reason to refuse the run.
     pub fn take(guarded: &Path) -> Result<Option<Self>> {
         let target = target_of(guarded);
         let name = target.file_name().unwrap_or_default().display();

@@ -37,12 +37,13 @@ pub fn locate(argument: &Path) -> anyhow::Result<Located<'_>> {
 }
 
 impl Located<'_> {
-    /// The pattern, and the name of its format.
+    /// Returns the pattern, and the name of its format.
     pub fn read(self) -> anyhow::Result<(Pattern, String)> {
         self.read_for_rule(None)
     }
 
-    /// The same for a command with `--rule`, which overrides even a rule that is not supported.
+    /// Reads the pattern for a command with `--rule`, which overrides even a rule that is not
+    /// supported.
     pub fn read_for_rule(self, rule: Option<&Rule>) -> anyhow::Result<(Pattern, String)> {
         let read = |input: Input| {
             let format = input.format();

@@ -1,6 +1,6 @@
 //! The flags that frame a picture, and `-o`, which takes a picture's name or a pattern's.
 
-use crate::front::console;
+use crate::front::{console, numbers};
 use crate::view::{Image, has_extension};
 use crate::{Framing, Rect, Rule, Simulation, Size, Theme};
 use std::num::NonZero;
@@ -8,7 +8,7 @@ use std::path::Path;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pictures")]
-pub struct Picture {
+pub struct PictureFlags {
     /// The cells to show, from their top-left one [default: the board, or else the live cells]
     #[arg(long, value_name = "X,Y,WxH", value_parser = region, allow_hyphen_values = true)]
     pub region: Option<Rect>,
@@ -20,7 +20,7 @@ pub struct Picture {
     theme: Option<Theme>,
 }
 
-impl Picture {
+impl PictureFlags {
     pub fn framing(&self) -> Framing {
         self.scale.unwrap_or_default().region(self.region).theme(self.theme.unwrap_or_default())
     }
@@ -53,7 +53,7 @@ fn region(text: &str) -> Result<Rect, String> {
 }
 
 fn scaled(text: &str) -> Result<Framing, String> {
-    let number = |text| NonZero::new(crate::front::numbers::count(text).ok()?.try_into().ok()?);
+    let number = |text| NonZero::new(numbers::count(text).ok()?.try_into().ok()?);
     match text.strip_prefix("1/") {
         Some(cells) => number(cells).map(|cells| Framing::new().cells_per_pixel(cells)),
         None => number(text).map(|pixels| Framing::new().pixels_per_cell(pixels)),

@@ -21,15 +21,19 @@ pub fn main() -> ExitCode {
 }
 
 fn fail(error: anyhow::Error) -> ExitCode {
-    let own: Option<&Error> = error.downcast_ref();
-    console::note(format_args!("error: {error:#}{}", own.map_or("", |own| cure(own.caused_by()))));
-    match own.map(Error::kind) {
+    console::note(format_args!("error: {}", with_cure(&error)));
+    match error.downcast_ref().map(Error::kind) {
         Some(ErrorKind::BadInput | ErrorKind::TooLarge) => ExitCode::from(2),
         _ => ExitCode::FAILURE,
     }
 }
 
-/// The end of an error's message, which names the flag or the command that would help.
+/// Writes an error with its contexts and its cure.
+pub fn with_cure(error: &anyhow::Error) -> String {
+    format!("{error:#}{}", error.downcast_ref().map(Error::caused_by).map_or("", cure))
+}
+
+/// Returns the end of an error's message, which names the flag or the command that would help.
 fn cure(cause: Cause) -> &'static str {
     match cause {
         Cause::InfiniteGrid => "; add --size",

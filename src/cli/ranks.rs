@@ -1,4 +1,4 @@
-//! This process alone, or with the other ranks that were started with it.
+//! Hiding whether this process runs alone, or as one of several MPI ranks.
 
 use super::interrupt::Interrupt;
 use crate::cluster::{Cluster, Share, Work, launched_ranks};
@@ -13,7 +13,7 @@ impl Ranks {
         Ok(Self(launched_ranks().map(join).transpose()?))
     }
 
-    /// The cluster, if this rank only obeys its leader.
+    /// Returns the cluster if this rank is a follower.
     pub fn follower(&self) -> Option<&Cluster> {
         self.0.as_ref().filter(|cluster| !cluster.is_leader())
     }
@@ -27,7 +27,7 @@ impl Ranks {
         }
     }
 
-    /// The setup for one board, of which each rank holds a part.
+    /// Returns the setup for one board, of which each rank holds a part.
     pub fn splitting(&self, options: Options) -> Setup {
         match &self.0 {
             Some(cluster) => cluster.splitting(options),
@@ -39,13 +39,13 @@ impl Ranks {
     pub fn share<W: Work>(
         &self,
         work: &W,
-        brief: &W::Brief,
+        assignment: &W::Brief,
         interrupt: &Interrupt,
         sink: impl FnMut(W::Results) -> Result<()>,
     ) -> Result<()> {
-        interrupt.excuse(match &self.0 {
-            Some(cluster) => cluster.share(work, brief, sink),
-            None => work.run(brief, Share::whole(interrupt.cancelling(work.options()?)), sink),
+        Interrupt::ignore_cancellation(match &self.0 {
+            Some(cluster) => cluster.share(work, assignment, sink),
+            None => work.run(assignment, Share::whole(interrupt.cancelling(work.options()?)), sink),
         })
     }
 }

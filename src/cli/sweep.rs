@@ -1,6 +1,6 @@
 //! `cellwright sweep`.
 
-use super::board::{DEFAULT_CAP, Machine, Shape};
+use super::board::{DEFAULT_CAP, MachineFlags, ShapeFlags};
 use super::chart::{Chart, Line};
 use super::interrupt::Interrupt;
 use super::paths;
@@ -8,8 +8,7 @@ use super::progress::Progress;
 use super::ranks::Ranks;
 use crate::analysis::Ledger;
 use crate::cluster::{Share, Work};
-use crate::front::console;
-use crate::front::numbers;
+use crate::front::{console, numbers};
 use crate::view::Image;
 use crate::{Edges, Grid, Options, Result, Rule, Shard, Size, Trial};
 use std::fmt;
@@ -52,15 +51,15 @@ pub struct Sweep {
     #[arg(long, value_name = "LIST", value_parser = numbers::densities, value_delimiter = ',', default_value = "0.375")]
     density: Vec<Densities>,
     /// The soups for each rule and density
-    #[arg(long, value_name = "N", value_parser = numbers::boards, default_value_t = 1)]
+    #[arg(long, value_name = "N", value_parser = numbers::positive_u64, default_value_t = 1)]
     seeds: u64,
     /// The first seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten, next_help_heading = "Board (256x256 by default)")]
-    shape: Shape,
+    shape: ShapeFlags,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineFlags,
 }
 
 type Densities = Vec<f64>;
@@ -117,7 +116,8 @@ impl Sweep {
     }
 
     fn sweep(&self, options: Options) -> Result<crate::Sweep> {
-        // Where one rule has a suffix the options have no size, and the others still need one.
+        // If one rule has a grid suffix, the options have no default size. So each rule without a
+        // suffix gets the default grid here.
         let default = Grid::finite(Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?, Edges::Dead)?;
         let grid = if self.shape.soup.is_some() { Grid::PLANE } else { default };
         Ok(crate::Sweep::new(options, self.generations.unwrap_or(DEFAULT_CAP))

@@ -1,4 +1,5 @@
-//! Standard output and standard error. Neither may panic when a pipe closes.
+//! Printing results to standard output, and all else to standard error. Unlike `println!`, these
+//! functions do not panic when a pipe closes.
 
 use crate::{Grid, Rule, Simulation, Soup, Warning};
 use anyhow::Context;
@@ -13,7 +14,7 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
     }
 }
 
-/// Prints a result for a program, or for a person.
+/// Prints a result as JSON for a program, or else as text for a person.
 pub fn report(report: &(impl Display + serde::Serialize), as_json: bool) -> anyhow::Result<()> {
     if as_json { print(serde_json::to_string(report)?) } else { print(report) }
 }
@@ -27,10 +28,11 @@ pub fn warn(warnings: &[Warning]) {
     warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
 }
 
-/// The flags that make this soup again.
+/// Returns the flags that make this soup again.
 pub fn soup_flags(soup: &Soup, rule: &Rule) -> String {
     let grid = rule.grid();
-    // Only the rule's suffix can spell a shift, the other twist or an infinite side.
+    // The flags cannot describe a shifted torus, every twist or an infinite side, so such a grid
+    // stays in the rule's suffix.
     let size = grid.size().filter(|&size| Grid::finite(size, grid.edges()).ok() == Some(grid));
     let suffix = if size.is_some() { Grid::PLANE } else { grid };
     let flags = [
@@ -44,7 +46,7 @@ pub fn soup_flags(soup: &Soup, rule: &Rule) -> String {
     flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-/// What a person should know of how a pattern changed on its way to the board.
+/// Describes how a pattern was changed to fit the board.
 pub fn loading_warnings(simulation: &Simulation) -> Vec<String> {
     let dropped = simulation.dropped_cells();
     let (board, cure) = match simulation.grid().size() {

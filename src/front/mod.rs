@@ -1,8 +1,16 @@
 //! What the fronts share. A *front* is a way for people to use the program: the command, the window or
-//! the terminal.
+//! the terminal. Threads, signals and printing live here, so that `app` needs none of them.
 
+#![cfg(feature = "cli")]
+
+pub mod console;
+#[cfg(feature = "app")]
+pub mod messages;
+pub mod numbers;
+#[cfg(feature = "app")]
+pub mod signals;
 #[cfg(windows)]
 #[expect(unsafe_code)]
-pub mod closing;
-pub mod console;
-pub mod numbers;
+pub mod windows_console;
+#[cfg(feature = "app")]
+pub mod worker;

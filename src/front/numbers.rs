@@ -13,8 +13,7 @@ pub fn positive(text: &str) -> Result<NonZero<u128>, String> {
     NonZero::new(count(text)?).ok_or_else(|| "it must be at least 1".into())
 }
 
-/// How many boards there are.
-pub fn boards(text: &str) -> Result<u64, String> {
+pub fn positive_u64(text: &str) -> Result<u64, String> {
     positive(text)?.get().try_into().map_err(|_| "it must be below 2^64".into())
 }
 
@@ -25,7 +24,8 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
 
 /// Reads a density, or all of `FIRST:LAST:STEP`.
 pub fn densities(text: &str) -> Result<Vec<f64>, String> {
-    // Counted in such parts, 0.1 and 0.2 add up to the very same number as 0.3.
+    // Whole numbers of such parts add up exactly, so that three steps of 0.1 give the very same
+    // number as 0.3.
     const PARTS: f64 = 1e12;
     const MOST: u64 = 10_000;
     let density = |text| Ok(soup_of_density(text)?.density().unwrap_or_default());
@@ -73,7 +73,7 @@ pub fn milliseconds(text: &str) -> Result<Duration, String> {
     Ok(Duration::from_secs_f64(milliseconds.abs() / 1000.0))
 }
 
-/// Such as `36.3 T`.
+/// Writes a number with its SI prefix, such as `36.3 T`.
 pub fn with_prefix(value: f64) -> String {
     let prefixes = [(1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M")];
     let (unit, prefix) =

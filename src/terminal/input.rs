@@ -1,14 +1,14 @@
-//! Keys, signals and the worker's news, in one queue.
+//! Keys, signals and the worker's updates, in one queue.
 
 use crate::app::keys::{Key, with_shift};
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use std::sync::mpsc::Sender;
 
 pub enum Input {
-    /// With the character that it types.
+    /// A key, with the character that it types.
     Key(Key, Option<char>),
-    /// Also a resize.
-    News,
+    /// The worker has an update, or the terminal has been resized.
+    Redraw,
     /// A signal has come, or the terminal has gone.
     End,
 }
@@ -20,7 +20,7 @@ pub fn read_keys(sender: Sender<Input>) {
                 Event::Key(key) if !key.is_release() => input_for(key),
                 _ => None,
             };
-            sender.send(input.unwrap_or(Input::News)).ok();
+            sender.send(input.unwrap_or(Input::Redraw)).ok();
         }
         sender.send(Input::End).ok();
     });
@@ -66,21 +66,20 @@ fn on_a_latin_keyboard(typed: char) -> char {
 
 #[test]
 fn keys_work_on_other_layouts_and_still_type_their_own_letters() {
-    use KeyModifiers as Held;
     for (typed, held, wanted) in [
-        ('[', Held::CONTROL | Held::ALT, Key::Character('[')),
-        ('z', Held::CONTROL, Key::Control('z')),
-        ('я', Held::CONTROL, Key::Control('z')),
-        ('к', Held::NONE, Key::Character('r')),
-        ('ю', Held::NONE, Key::Character('.')),
-        ('Ъ', Held::SHIFT, Key::Character('}')),
-        ('Ν', Held::SHIFT, Key::Character('n')),
-        ('R', Held::SHIFT, Key::Character('r')),
+        ('[', KeyModifiers::CONTROL | KeyModifiers::ALT, Key::Character('[')),
+        ('z', KeyModifiers::CONTROL, Key::Control('z')),
+        ('я', KeyModifiers::CONTROL, Key::Control('z')),
+        ('к', KeyModifiers::NONE, Key::Character('r')),
+        ('ю', KeyModifiers::NONE, Key::Character('.')),
+        ('Ъ', KeyModifiers::SHIFT, Key::Character('}')),
+        ('Ν', KeyModifiers::SHIFT, Key::Character('n')),
+        ('R', KeyModifiers::SHIFT, Key::Character('r')),
     ] {
         let Some(Input::Key(key, text)) = input_for(KeyEvent::new(KeyCode::Char(typed), held))
         else {
             panic!("{typed} is ignored");
         };
-        assert_eq!((key, text), (wanted, (held != Held::CONTROL).then_some(typed)));
+        assert_eq!((key, text), (wanted, (held != KeyModifiers::CONTROL).then_some(typed)));
     }
 }

@@ -1,10 +1,7 @@
 //! Drawing the board as half blocks, two pixels to a character, with two lines of text below.
 
-use crate::app::Status;
 use crate::app::keys::bindings;
-use crate::app::lookout::Lookout;
-use crate::app::naming::PathPrompt;
-use crate::app::progress::Progress;
+use crate::app::{PathPrompt, Progress, Status, ViewController};
 use crate::engine::picture::{Picture, Viewport};
 use crate::{Point, Rule};
 use ratatui::Frame;
@@ -13,7 +10,8 @@ use ratatui::style::{Color, Stylize};
 use ratatui::widgets::{Block, Clear, Paragraph};
 
 const HINT: &str = "Space pauses, Tab steps, arrows pan, [ ] zoom, ? lists the keys, Q quits";
-/// In the 256 colours that nearly every terminal has: from a lone cell in a block to a full one.
+/// The shades of a block, from a lone live cell to a full block. They are among the 256 colours
+/// that nearly every terminal has.
 const SHADES: [u8; 8] = [25, 26, 32, 38, 44, 80, 123, 231];
 const OUTSIDE: u8 = 236;
 const DEAD: u8 = 16;
@@ -27,19 +25,19 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn draw(&self, frame: &mut Frame, progress: Option<Progress>, lookout: &mut Lookout) {
+    pub fn draw(&self, frame: &mut Frame, progress: Option<Progress>, view: &mut ViewController) {
         let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
-        let [board, facts, note] = Layout::vertical(rows).areas(frame.area());
-        lookout.resize([board.width, 2 * board.height].map(u32::from), [0, 0]);
+        let [board, status_line, message_line] = Layout::vertical(rows).areas(frame.area());
+        view.resize([board.width, 2 * board.height].map(u32::from), [0, 0]);
         let Some(status) = &self.status else {
-            return frame.render_widget(Paragraph::new("Making the board..."), facts);
+            return frame.render_widget(Paragraph::new("Making the board..."), status_line);
         };
         for at in board.positions() {
             let pixels = [0, 1].map(|half| [at.x, 2 * at.y + half].map(f64::from));
             let [upper, lower] =
-                pixels.map(|pixel| self.pixel(lookout.camera.cell_at(pixel), &status.rule));
-            // The character shows the live cells by itself, for terminals with no colours.
-            let (symbol, ink, paper) = match (upper, lower) {
+                pixels.map(|pixel| self.pixel(view.camera.cell_at(pixel), &status.rule));
+            // The choice of character alone shows the live cells, for terminals with no colours.
+            let (symbol, foreground, background) = match (upper, lower) {
                 (Ok(upper), Ok(lower)) if upper == lower => ('█', upper, lower),
                 (Ok(upper), Ok(lower) | Err(lower)) => ('▀', upper, lower),
                 (Err(upper), Ok(lower)) => ('▄', lower, upper),
@@ -47,18 +45,19 @@ impl Screen {
             };
             frame.buffer_mut()[at]
                 .set_char(symbol)
-                .set_fg(Color::Indexed(ink))
-                .set_bg(Color::Indexed(paper));
+                .set_fg(Color::Indexed(foreground))
+                .set_bg(Color::Indexed(background));
         }
         let plain = Status { message: None, question: None, ..status.clone() };
-        frame.render_widget(Paragraph::new(plain.to_string()).reversed(), facts);
-        frame.render_widget(Paragraph::new(self.note(status, progress)), note);
+        frame.render_widget(Paragraph::new(plain.to_string()).reversed(), status_line);
+        frame.render_widget(Paragraph::new(self.message_line(status, progress)), message_line);
         if self.shows_keys {
             draw_keys(frame, board);
         }
     }
 
-    /// The colour of the block that holds a cell: `Ok` if any of it lives.
+    /// Returns the colour of the block that holds a cell, as `Ok` if the block has live cells and
+    /// as `Err` if not.
     fn pixel(&self, cell: Point, rule: &Rule) -> Result<u8, u8> {
         let block = self.picture.as_ref().filter(|(viewport, _)| viewport.rect().contains(cell));
         let block = block.map(|&(Viewport { corner, block: side, columns, .. }, ref blocks)| {
@@ -80,8 +79,8 @@ impl Screen {
         })
     }
 
-    fn note(&self, status: &Status, progress: Option<Progress>) -> String {
-        match (&self.prompt, progress, status.question) {
+    fn message_line(&self, status: &Status, progress: Option<Progress>) -> String {
+        match (&self.prompt, progress.or(status.run_progress), status.question) {
             (Some(PathPrompt { has_warned: true, text, .. }), ..) => {
                 format!("{text} exists. Enter replaces it, Esc cancels")
             }
@@ -97,7 +96,7 @@ impl Screen {
 }
 
 fn draw_keys(frame: &mut Frame, area: Rect) {
-    let keys = bindings().into_iter().filter(|binding| binding.is_everywhere);
+    let keys = bindings().into_iter().filter(|binding| binding.is_in_terminal);
     let entries: Vec<_> =
         keys.map(|binding| format!(" {:<13}{:<19}", binding.label, binding.effect)).collect();
     let rows = entries.len().div_ceil(2);

@@ -1,8 +1,8 @@
 //! The desktop's file dialogs, and what to do where there are none.
 
-use super::Signal;
+use super::UserEvent;
 use crate::app::Command;
-use crate::app::naming::unused_name;
+use crate::app::unused_name;
 use std::path::PathBuf;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -23,8 +23,8 @@ pub enum Dialog {
     Save,
 }
 
-/// Returns at once. The window hears of the result through `signals`.
-pub fn show(dialog: Dialog, extension: &str, window: &Window, signals: EventLoopProxy<Signal>) {
+/// Opens a dialog, and returns at once. The window hears of the result through `proxy`.
+pub fn show(dialog: Dialog, extension: &str, window: &Window, proxy: EventLoopProxy<UserEvent>) {
     DIALOG_FAILED.store(false, Ordering::SeqCst);
     let folder = std::env::current_dir().unwrap_or_default();
     let builder = rfd::AsyncFileDialog::new().set_parent(window).set_directory(&folder);
@@ -45,15 +45,15 @@ pub fn show(dialog: Dialog, extension: &str, window: &Window, signals: EventLoop
     };
     std::thread::spawn(move || {
         let path = pollster::block_on(choice).map(|file| file.path().to_owned());
-        let signal = match (dialog, path) {
-            (Dialog::Open, Some(path)) => Signal::DialogClosed(Some(Command::Open(path))),
+        let event = match (dialog, path) {
+            (Dialog::Open, Some(path)) => UserEvent::DialogClosed(Some(Command::Open(path))),
             (Dialog::Save, Some(path)) => {
-                Signal::DialogClosed(Some(Command::Save(with_extension(path))))
+                UserEvent::DialogClosed(Some(Command::Save(with_extension(path))))
             }
-            (_, None) if DIALOG_FAILED.load(Ordering::SeqCst) => Signal::NoDialog(dialog),
-            (_, None) => Signal::DialogClosed(None),
+            (_, None) if DIALOG_FAILED.load(Ordering::SeqCst) => UserEvent::NoDialog(dialog),
+            (_, None) => UserEvent::DialogClosed(None),
         };
-        signals.send_event(signal).ok();
+        proxy.send_event(event).ok();
     });
 }
 

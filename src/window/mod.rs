@@ -1,33 +1,43 @@
 //! The window: a thin front that turns events into commands, and draws the latest picture.
+//!
+//! The board lives on the [worker](crate::front::worker)'s thread, which sends a *picture*: the count
+//! of live cells in each block of the view. The window colours the latest picture under the current
+//! camera, so panning and zooming never wait for the board. The *panels* are all that egui draws over
+//! it.
 
 mod dialogs;
-mod front;
+mod open_window;
 mod painter;
 mod panels;
 mod surface;
 
 pub use dialogs::DialogWatcher;
 
-use crate::app::{Begin, Command};
+use crate::app::Command;
+use crate::front::messages::common_cure;
+use crate::front::signals;
+use crate::front::worker::MakeConfig;
+use crate::{Cause, Error};
 use anyhow::Context;
-use front::Front;
+use open_window::OpenWindow;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
-const NO_DISPLAY: &str = "cannot open a window: no X11 or Wayland display can be used. \
-    `cellwright run` needs none. If there is a display, its libraries may be missing (on Debian \
-    and Ubuntu: libxcursor1, libxi6 and libxkbcommon-x11-0)";
-
-/// There is no display, or no adapter to draw on it.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Unavailable(String);
+#[error(
+    "cannot open a window: no X11 or Wayland display can be used. `cellwright run` needs none. If \
+     there is a display, its libraries may be missing (on Debian and Ubuntu: libxcursor1, libxi6 \
+     and libxkbcommon-x11-0)"
+)]
+struct NoDisplay;
 
 /// What other threads tell the window.
-enum Signal {
-    News,
+enum UserEvent {
+    /// The worker has an update, or progress to show.
+    Update,
+    /// A signal has asked the program to end.
     End,
     DialogClosed(Option<Command>),
     /// The desktop has no service for file dialogs.
@@ -35,18 +45,34 @@ enum Signal {
 }
 
 /// Runs until the window is closed.
-pub fn run(adapter: Option<&str>, begin: &Begin) -> anyhow::Result<()> {
+pub fn run(adapter: Option<&str>, make_config: &MakeConfig) -> anyhow::Result<()> {
     let event_loop = connect()?;
-    let signals = event_loop.create_proxy();
-    let ender = signals.clone();
-    crate::app::signals::on_signal(move || _ = ender.send_event(Signal::End))?;
+    let proxy = event_loop.create_proxy();
+    let own_proxy = proxy.clone();
+    signals::on_signal(move || _ = own_proxy.send_event(UserEvent::End))?;
     let mut handler =
-        Handler { adapter, begin: Some(begin), signals, front: None, outcome: Ok(()) };
+        Handler { adapter, make_config: Some(make_config), proxy, window: None, outcome: Ok(()) };
     event_loop.run_app(&mut handler).context("the connection to the display failed")?;
     handler.outcome
 }
 
-fn connect() -> Result<EventLoop<Signal>, Unavailable> {
+/// Whether [`run`] has failed for want of a display, or of an adapter that can draw on it.
+pub fn is_unavailable(error: &anyhow::Error) -> bool {
+    error.is::<NoDisplay>() || error.downcast_ref().map(Error::caused_by) == Some(Cause::NoAdapter)
+}
+
+/// Returns the end of an error's message, which names what would help in the window.
+fn cure(cause: Cause) -> &'static str {
+    match cause {
+        Cause::InfiniteGrid => {
+            "; give the board a size (Ctrl+N), or the rule a suffix like :T99,99"
+        }
+        Cause::SoupLargerThanBoard => "; make a new board with a soup (Ctrl+N)",
+        _ => common_cure(cause),
+    }
+}
+
+fn connect() -> Result<EventLoop<UserEvent>, NoDisplay> {
     // winit panics when the keyboard library is missing.
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
@@ -58,15 +84,15 @@ fn connect() -> Result<EventLoop<Signal>, Unavailable> {
         builder.build()
     });
     std::panic::set_hook(usual_hook);
-    let built = built.map_err(|_| Unavailable(NO_DISPLAY.into()))?;
-    built.inspect_err(|error| log::error!("{error}")).map_err(|_| Unavailable(NO_DISPLAY.into()))
+    let built = built.map_err(|_| NoDisplay)?;
+    built.inspect_err(|error| log::error!("{error}")).map_err(|_| NoDisplay)
 }
 
 struct Handler<'a> {
     adapter: Option<&'a str>,
-    begin: Option<&'a Begin<'a>>,
-    signals: EventLoopProxy<Signal>,
-    front: Option<Front>,
+    make_config: Option<&'a MakeConfig<'a>>,
+    proxy: EventLoopProxy<UserEvent>,
+    window: Option<OpenWindow>,
     outcome: anyhow::Result<()>,
 }
 
@@ -79,32 +105,32 @@ impl Handler<'_> {
     }
 }
 
-impl ApplicationHandler<Signal> for Handler<'_> {
+impl ApplicationHandler<UserEvent> for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(begin) = self.begin.take() else { return };
-        let opened = Front::open(event_loop, self.adapter, begin, self.signals.clone());
-        let outcome = opened.map(|front| self.front = Some(front));
+        let Some(make_config) = self.make_config.take() else { return };
+        let opened = OpenWindow::open(event_loop, self.adapter, make_config, self.proxy.clone());
+        let outcome = opened.map(|window| self.window = Some(window));
         self.end_on_failure(event_loop, outcome);
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
         let outcome =
-            self.front.as_mut().map_or(Ok(()), |front| front.on_signal(event_loop, signal));
+            self.window.as_mut().map_or(Ok(()), |window| window.on_user_event(event_loop, event));
         self.end_on_failure(event_loop, outcome);
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if let Some(front) = &mut self.front {
-            front.on_event(event_loop, event);
+        if let Some(window) = &mut self.window {
+            window.on_event(event_loop, event);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let wake_at = self.front.as_mut().and_then(Front::next_animation);
+        let wake_at = self.window.as_mut().and_then(OpenWindow::next_animation);
         event_loop.set_control_flow(wake_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.front.take().into_iter().for_each(Front::close);
+        self.window.take().into_iter().for_each(OpenWindow::close);
     }
 }

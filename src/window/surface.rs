@@ -8,16 +8,16 @@ use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-/// A frame is tried again at once only this many times, so that a dead surface costs no CPU.
+/// A failed frame is tried again at once only this many times, so that a dead surface costs no CPU.
 const MOST_FAILURES_IN_A_ROW: u32 = 5;
 
 pub struct Surface {
     instance: wgpu::Instance,
     window: Arc<Window>,
-    /// Kept here since winit panics when asked the size of a window that has been destroyed.
+    /// The size is kept here, since winit panics when asked for that of a destroyed window.
     window_size: PhysicalSize<u32>,
     gpu: Arc<Gpu>,
-    /// `None` once it is lost.
+    /// This is `None` once the surface is lost.
     surface: Option<wgpu::Surface<'static>>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -33,18 +33,11 @@ impl Surface {
         let instance = new_instance(Some(Box::new(event_loop.owned_display_handle())));
         let surface = instance.create_surface(Arc::clone(&window));
         // With no driver there is no surface either, and the missing adapter says what to install.
-        let adapter = choose_adapter(&instance, adapter, surface.as_ref().ok()).map_err(
-            |error| match error.kind() {
-                crate::ErrorKind::Device => {
-                    anyhow::Error::from(super::Unavailable(error.to_string()))
-                }
-                _ => error.into(),
-            },
-        )?;
+        let adapter = choose_adapter(&instance, adapter, surface.as_ref().ok())?;
         let surface = surface.context("cannot draw on the window")?;
         let defaults =
             surface.get_default_config(&adapter, 1, 1).context("cannot draw on the window")?;
-        // egui blends in sRGB values, and screenshots take eight bits a channel.
+        // A plain 8-bit format suits both egui, which blends in sRGB values, and screenshots.
         let formats = surface.get_capabilities(&adapter).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let format =
@@ -76,7 +69,7 @@ impl Surface {
         self.configuration.format
     }
 
-    /// In pixels. A minimised window may have none.
+    /// Returns the size in pixels, which may be zero for a minimised window.
     pub fn size(&self) -> [u32; 2] {
         let largest = self.gpu.device.limits().max_texture_dimension_2d;
         <[u32; 2]>::from(self.window_size).map(|side| side.min(largest))
@@ -120,6 +113,7 @@ impl Surface {
             [self.configuration.width, self.configuration.height] = size;
             // wgpu panics when asked for a frame of a surface that has never been configured.
             let ((), failed) = catching(&self.gpu, || {
+                // Holding the queue keeps the worker from submitting while the surface is configured.
                 let _no_submissions = self.gpu.queue();
                 surface.configure(&self.gpu.device, &self.configuration);
             });
@@ -140,7 +134,8 @@ impl Surface {
     }
 }
 
-/// Keeps a surface's troubles from being taken for the engine's, and says whether there were any.
+/// Does `work`, and says whether the GPU reported an error. Catching it here keeps it from being
+/// taken for a failure of the engine.
 fn catching<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> (T, bool) {
     let (result, error) = gpu.catching(work);
     (result, error.inspect(|error| log::warn!("a frame was skipped: {error}")).is_some())

@@ -15,7 +15,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 struct Terminal(Folder);
 
 impl Terminal {
-    /// The shell notes the terminal's settings before and after, and stays so that they can be read.
+    /// Starts the program in a shell, which records the terminal's settings before and after, and
+    /// stays open so that its screen can be read.
     fn open(arguments: &str) -> Self {
         let (terminal, program) =
             (Self(Folder::new()), cellwright().get_program().display().to_string());
@@ -66,7 +67,7 @@ impl Drop for Terminal {
     }
 }
 
-/// The lit half characters, and the column of the leftmost.
+/// Returns the number of lit half characters, and the column of the leftmost.
 fn lit(screen: &str) -> (usize, Option<usize>) {
     let halves = |symbol| match symbol {
         '█' => 2,

@@ -1,30 +1,29 @@
-//! The running board, which knows the moment that it shows and can travel to any other.
+//! The running board, which knows the moment that its cells show.
 
 use super::checkpoints::Checkpoints;
 use super::edit::{Change, Edit};
-use super::moment::{Moment, Origin, World};
-use crate::app::progress::{Jobs, Stop};
+use super::moment::{InitialState, Moment, Origin};
+use crate::app::jobs::{Cancellable, JobTracker};
 use crate::simulation::Setup;
-use crate::{ErrorKind, Result, Simulation};
+use crate::{Cause, Result, Simulation};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
 pub struct Board {
     pub simulation: Simulation,
     pub now: Moment,
     pub checkpoints: Checkpoints,
-    /// Those that hold for any rule and grid.
+    /// The setup for any later board, so it names no rule and no grid.
     pub setup: Setup,
-    jobs: Jobs,
-    /// False after a failure, when the cells may not be those of `now`.
-    is_whole: bool,
+    pub(super) jobs: JobTracker,
+    /// This is false after a failure that may have left other cells than those of `now`. A replay
+    /// to `now` repairs them, and must come before they are advanced, edited or saved.
+    pub cells_are_valid: bool,
 }
 
-/// Starts a simulation, and the world that makes it again.
-pub fn found(
+/// Starts a simulation, and returns it with its first moment.
+pub fn start_simulation(
     origin: Origin,
     setup: &Setup,
     inherits_drawing: bool,
@@ -41,13 +40,13 @@ pub fn found(
             (simulation, Origin::Pattern(placed))
         }
     };
-    let world = World {
+    let initial = InitialState {
         origin,
         rule: simulation.rule().clone(),
         generation: simulation.generation(),
         inherits_drawing,
     };
-    Ok((simulation, Moment::start_of(Rc::new(world))))
+    Ok((simulation, Moment::start_of(Rc::new(initial))))
 }
 
 impl Board {
@@ -55,17 +54,16 @@ impl Board {
         (simulation, now): (Simulation, Moment),
         setup: Setup,
         checkpoints: Checkpoints,
-        jobs: Jobs,
+        jobs: JobTracker,
     ) -> Self {
-        Self { simulation, now, checkpoints, setup, jobs, is_whole: true }
+        Self { simulation, now, checkpoints, setup, jobs, cells_are_valid: true }
     }
 
     pub fn replace(&mut self, (simulation, now): (Simulation, Moment)) {
-        (self.simulation, self.now, self.is_whole) = (simulation, now, true);
+        (self.simulation, self.now, self.cells_are_valid) = (simulation, now, true);
     }
 
     pub fn advance_for(&mut self, generations: u128, budget: Duration) -> Result<u128> {
-        self.mend()?;
         let started = Instant::now();
         let done = self.simulation.advance_for(generations, budget)?;
         self.now.generation += done;
@@ -75,134 +73,46 @@ impl Board {
         Ok(done)
     }
 
-    /// Only a failure of the device matters. Without this copy, a replay just takes longer.
+    /// Fails only if the GPU does. Any other error costs just this checkpoint, without which a
+    /// replay takes longer.
     fn take_checkpoint(&mut self) -> Result<()> {
         let started = Instant::now();
-        if self.checkpoints.attempts(self.simulation.bytes_to_copy()?) {
-            match self
-                .jobs
-                .run("taking a checkpoint", Stop::OnAnyCommand, || self.simulation.to_pattern())
-            {
+        if self.checkpoints.should_copy(self.simulation.bytes_to_copy()?) {
+            match self.jobs.run("taking a checkpoint", Cancellable::OnAnyCommand, || {
+                self.simulation.to_pattern()
+            }) {
                 Ok(cells) => self.checkpoints.keep(self.now.clone(), cells),
-                Err(error) if error.kind() == ErrorKind::Device => return Err(error),
+                Err(error) if error.caused_by() == Cause::GpuFailure => return Err(error),
                 Err(error) => log::info!("no checkpoint: {error}"),
             }
         }
-        self.checkpoints.put_off(started.elapsed());
+        self.checkpoints.postpone(started.elapsed());
         Ok(())
     }
 
-    /// Returns how many cells missed the board. If it fails, the board is as it was.
+    /// Returns how many cells missed the board. After a failure, the cells are no longer valid.
     pub fn edit(&mut self, change: Change) -> Result<u128> {
-        self.mend()?;
-        match self.jobs.run("editing", Stop::Never, || Edit::make(change, &mut self.simulation)) {
-            Ok((edit, missed)) => {
-                self.now = self.now.after(edit);
-                Ok(missed)
-            }
-            Err(error) => self.rebuild(false).and(Err(error)),
-        }
+        let (edit, missed) = self.change_cells("editing", |cells| Edit::make(change, cells))?;
+        self.now = self.now.after(edit);
+        Ok(missed)
     }
 
-    /// Must precede any use of the cells that outlasts a frame.
-    pub fn mend(&mut self) -> Result<()> {
-        if self.is_whole { Ok(()) } else { self.rebuild(false) }
+    /// Runs a job that changes the cells. If it fails, they are left half changed, and so invalid.
+    pub(super) fn change_cells<T>(
+        &mut self,
+        what: &'static str,
+        change: impl FnOnce(&mut Simulation) -> Result<T>,
+    ) -> Result<T> {
+        self.cells_are_valid = false;
+        let outcome = self.jobs.run(what, Cancellable::Never, || change(&mut self.simulation));
+        self.cells_are_valid = outcome.is_ok();
+        outcome
     }
 
-    /// Makes the cells of `now` again, if need be on another engine.
-    pub fn rebuild(&mut self, on_a_new_engine: bool) -> Result<()> {
-        let now = self.now.clone();
-        if on_a_new_engine {
-            self.simulation = self.empty_board_for(&now)?;
-        }
-        self.is_whole = false;
-        self.travel_to(&now)
-    }
-
-    fn empty_board_for(&self, moment: &Moment) -> Result<Simulation> {
-        self.setup.clone().rule(moment.world.rule.clone()).start_empty()
-    }
-
-    /// If it is cancelled, the board stays at a moment on the way.
-    pub fn travel_to(&mut self, target: &Moment) -> Result<()> {
-        let travelled = self.try_travel_to(target);
-        if travelled.is_err() && !self.is_whole {
-            self.now = target.clone();
-        }
-        travelled
-    }
-
-    fn try_travel_to(&mut self, target: &Moment) -> Result<()> {
-        if self.is_whole && self.take_back_edits(target)? {
-            return Ok(());
-        }
-        let rank = |moment: &Moment| (moment.generation, moment.edits());
-        let checkpoint = self.checkpoints.before(target).map(|(moment, _)| rank(moment));
-        if !(self.is_whole && self.now.leads_to(target) && Some(rank(&self.now)) >= checkpoint) {
-            self.load_towards(target)?;
-        }
-        let (jobs, from) = (self.jobs.clone(), self.now.generation);
-        let mut links: Vec<_> =
-            std::iter::successors(Some(target), |moment| Some(&moment.last.as_ref()?.before))
-                .take(target.edits() - self.now.edits() + 1)
-                .collect();
-        jobs.run("replaying", Stop::OnRequest, || {
-            // Each is the last moment with its edits, and its last edit ends the one before.
-            while let Some(stop) = links.pop() {
-                if let Some(link) = stop.last.as_ref().filter(|_| !self.now.has_the_edits_of(stop))
-                {
-                    self.is_whole = false;
-                    jobs.run("replaying", Stop::Never, || link.edit.repeat(&mut self.simulation))?;
-                    (self.now, self.is_whole) = (stop.at(self.now.generation), true);
-                }
-                loop {
-                    let share = (self.now.generation - from) as f32
-                        / (target.generation - from).max(1) as f32;
-                    if !jobs.report(share) {
-                        return Ok(());
-                    }
-                    if self.now.generation == stop.generation {
-                        break;
-                    }
-                    self.advance_for(stop.generation - self.now.generation, TIME_BETWEEN_LOOKS)?;
-                }
-            }
-            Ok(())
-        })
-    }
-
-    /// Does so, and says so, if only small edits lie between `target` and now.
-    fn take_back_edits(&mut self, target: &Moment) -> Result<bool> {
-        let now = self.now.clone();
-        let links: Vec<_> = now.links().take(now.edits().saturating_sub(target.edits())).collect();
-        let is_small = links.iter().all(|link| link.edit.can_be_taken_back());
-        if !(is_small && now.generation == target.generation && target.leads_to(&now)) {
-            return Ok(false);
-        }
-        self.is_whole = false;
-        self.jobs.run("undoing", Stop::Never, || {
-            links.iter().try_for_each(|link| link.edit.take_back(&mut self.simulation))
-        })?;
-        (self.now, self.is_whole) = (target.clone(), true);
-        Ok(true)
-    }
-
-    /// Loads the latest checkpoint on the way to `target`, or else its origin.
-    fn load_towards(&mut self, target: &Moment) -> Result<()> {
-        if *self.simulation.rule() != target.world.rule {
-            self.simulation = self.empty_board_for(target)?;
-        }
-        self.is_whole = false;
-        let (checkpoint, simulation) = (self.checkpoints.before(target), &mut self.simulation);
-        self.jobs.run("loading", Stop::Never, || match (checkpoint, &target.world.origin) {
-            (Some((_, cells)), _) => simulation.resume(cells),
-            (None, Origin::Pattern(cells)) => simulation.resume(cells),
-            (None, Origin::Soup(soup)) => simulation.restart_with_soup(soup),
-            (None, Origin::Empty) => simulation.clear(),
-        })?;
-        self.now = checkpoint
-            .map_or_else(|| Moment::start_of(target.world.clone()), |(moment, _)| moment.clone());
-        self.is_whole = true;
+    /// Replaces the simulation with an empty one that suits `moment`, on the engine of `setup`.
+    pub fn restart_engine_for(&mut self, moment: &Moment) -> Result<()> {
+        self.simulation = self.setup.clone().rule(moment.initial.rule.clone()).start_empty()?;
+        self.cells_are_valid = false;
         Ok(())
     }
 }

@@ -6,25 +6,27 @@ use std::time::Duration;
 
 pub const BUDGET_BYTES: u64 = 2 << 30;
 const MOST_CHECKPOINTS: usize = 256;
-/// About the longest replay on a small board.
+/// Checkpoints are at least this much stepping apart, so a replay on a small board takes about as
+/// long.
 const LEAST_WORK_BETWEEN: Duration = Duration::from_millis(100);
 /// Copying takes at most one part in this many of the time.
 const COPYING_SHARE: u32 = 30;
 
-/// Roughly what copying takes.
+/// This is a rough estimate of what copying takes.
 const SECONDS_PER_BYTE: f64 = 4e-9;
 
 struct Checkpoint {
     moment: Moment,
     cells: Pattern,
     bytes: u64,
-    /// All the stepping that had been done when it was taken.
+    /// The time that had been spent stepping when it was taken.
     work: Duration,
 }
 
 pub struct Checkpoints {
     budget_bytes: u64,
     kept: Vec<Checkpoint>,
+    /// The time spent stepping so far. It is the clock for the two fields below.
     work: Duration,
     next_due: Duration,
     last_attempt: Duration,
@@ -47,14 +49,15 @@ impl Checkpoints {
         self.work >= self.next_due
     }
 
-    /// Puts off the next look in proportion to what this one took.
-    pub fn put_off(&mut self, took: Duration) {
+    /// Postpones the next checkpoint in proportion to the time that this attempt took.
+    pub fn postpone(&mut self, took: Duration) {
         self.next_due = self.work + LEAST_WORK_BETWEEN.max(COPYING_SHARE * took);
     }
 
-    /// Whether enough has been stepped since the last attempt to repay a copy of this size. One may
-    /// take a third of the budget, so that an old one can stay beside a new one.
-    pub fn attempts(&mut self, bytes: u128) -> bool {
+    /// Says whether enough has been stepped since the last attempt to justify a copy of this size,
+    /// and if so notes the attempt. A copy may take a third of the budget, so that an old one can
+    /// stay beside a new one.
+    pub fn should_copy(&mut self, bytes: u128) -> bool {
         let copying = bytes as f64 * SECONDS_PER_BYTE * f64::from(COPYING_SHARE);
         let is_worth_it = bytes <= (self.budget_bytes / 3).into()
             && (self.work - self.last_attempt).as_secs_f64() >= copying;
@@ -65,7 +68,8 @@ impl Checkpoints {
     pub fn keep(&mut self, moment: Moment, cells: Pattern) {
         self.kept.push(Checkpoint { moment, bytes: cells.bytes(), cells, work: self.work });
         while self.kept.len() > MOST_CHECKPOINTS || self.bytes() > self.budget_bytes {
-            // The one whose loss opens the smallest gap for its age, so the recent past stays dense.
+            // Drop the checkpoint whose loss opens the smallest gap for its age, so that recent
+            // ones stay close together.
             let harm = |index: usize| {
                 let before =
                     index.checked_sub(1).map_or(Duration::ZERO, |before| self.kept[before].work);
@@ -80,11 +84,10 @@ impl Checkpoints {
         self.kept.iter().map(|checkpoint| checkpoint.bytes).sum()
     }
 
-    /// The latest one on the way to `target`.
+    /// Returns the latest checkpoint on the way to `target`.
     pub fn before(&self, target: &Moment) -> Option<(&Moment, &Pattern)> {
         let usable = self.kept.iter().filter(|checkpoint| checkpoint.moment.leads_to(target));
-        let latest = usable
-            .max_by_key(|checkpoint| (checkpoint.moment.generation, checkpoint.moment.edits()));
+        let latest = usable.max_by_key(|checkpoint| checkpoint.moment.order());
         latest.map(|checkpoint| (&checkpoint.moment, &checkpoint.cells))
     }
 

@@ -3,7 +3,8 @@
 use crate::app::stroke::Segment;
 use crate::{Pattern, Rect, Result, Simulation};
 
-/// Taking back an edit of more cells than this is a replay.
+/// A larger edit keeps no copy of the cells that it replaces, so undoing it replays from earlier
+/// on.
 const LARGEST_KEPT_AREA: u128 = 1 << 24;
 
 pub enum Change {
@@ -17,7 +18,8 @@ pub enum Change {
 
 pub struct Edit {
     change: Change,
-    /// The regions that it touches, with their cells from before.
+    /// The regions that the edit touches, each with its earlier cells, or `None` if one is too
+    /// large.
     before: Option<Vec<(Rect, Pattern)>>,
 }
 
@@ -72,7 +74,7 @@ impl Edit {
         self.before.is_some()
     }
 
-    /// The board must be as the edit left it.
+    /// Restores the earlier cells. The board must be exactly as the edit left it.
     pub fn take_back(&self, simulation: &mut Simulation) -> Result<()> {
         self.before.iter().flatten().try_for_each(|(region, cells)| {
             clear(simulation, *region)?;

@@ -1,10 +1,11 @@
-//! A state of the board, as the way to make it again: an origin, a chain of edits, and a generation.
+//! Moments, each of which is a recipe for one state of the board.
 
 use super::edit::Edit;
 use crate::{Pattern, Rule, Soup};
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// The cells with which a board begins.
 #[derive(Clone)]
 pub enum Origin {
     Empty,
@@ -12,13 +13,14 @@ pub enum Origin {
     Pattern(Arc<Pattern>),
 }
 
-/// What all moments of one board share. A pattern here stands exactly where it is on the board.
-pub struct World {
+/// How a board began, which all of its moments share. A pattern in `origin` has the very
+/// coordinates that it has on the board.
+pub struct InitialState {
     pub origin: Origin,
-    /// With the grid.
+    /// The rule includes the grid.
     pub rule: Rule,
     pub generation: u128,
-    /// Whether the origin is a copy of drawing that was not saved.
+    /// Whether the origin is a copy of unsaved drawing, as it can be after a change of rule.
     pub inherits_drawing: bool,
 }
 
@@ -26,20 +28,21 @@ pub struct World {
 pub struct Link {
     pub before: Moment,
     pub edit: Edit,
-    /// The edits up to and with this one.
+    /// The number of edits in the chain, including this one.
     count: usize,
 }
 
 #[derive(Clone)]
 pub struct Moment {
-    pub world: Rc<World>,
+    pub initial: Rc<InitialState>,
+    /// The latest edit, which links to all earlier ones.
     pub last: Option<Rc<Link>>,
     pub generation: u128,
 }
 
 impl Moment {
-    pub fn start_of(world: Rc<World>) -> Self {
-        Self { generation: world.generation, world, last: None }
+    pub fn start_of(initial: Rc<InitialState>) -> Self {
+        Self { generation: initial.generation, initial, last: None }
     }
 
     pub fn at(&self, generation: u128) -> Self {
@@ -51,25 +54,32 @@ impl Moment {
         Self { last: Some(Rc::new(link)), ..self.clone() }
     }
 
+    /// Counts the edits that lead to this moment.
     pub fn edits(&self) -> usize {
         self.last.as_ref().map_or(0, |link| link.count)
     }
 
-    /// The latest first.
-    pub fn links(&self) -> impl Iterator<Item = &Link> {
-        std::iter::successors(self.last.as_deref(), |link| link.before.last.as_deref())
+    /// A key that sorts the moments of one timeline from first to last.
+    pub fn order(&self) -> (u128, usize) {
+        (self.generation, self.edits())
     }
 
-    /// The moment on the way here at this generation, after all of that generation's edits.
+    /// Lists the edits that lead to this moment, the latest first.
+    pub fn links(&self) -> impl Iterator<Item = &Rc<Link>> {
+        std::iter::successors(self.last.as_ref(), |link| link.before.last.as_ref())
+    }
+
+    /// Returns the moment at an earlier generation on the way to this one, after all of that
+    /// generation's edits.
     pub fn back_at(&self, generation: u128) -> Self {
-        let generation = generation.max(self.world.generation);
+        let generation = generation.max(self.initial.generation);
         let later = self.links().take_while(|link| link.before.generation > generation);
         later.last().map_or(self, |link| &link.before).at(generation)
     }
 
     pub fn has_the_edits_of(&self, other: &Self) -> bool {
         let address = |moment: &Self| moment.last.as_ref().map(Rc::as_ptr);
-        Rc::ptr_eq(&self.world, &other.world) && address(self) == address(other)
+        Rc::ptr_eq(&self.initial, &other.initial) && address(self) == address(other)
     }
 
     /// Whether `other` is this moment, or can be reached from it by its own edits and by running.
@@ -86,7 +96,7 @@ impl PartialEq for Moment {
     }
 }
 
-/// A chain of edits can be far longer than the stack is deep.
+/// Drops the chain in a loop, since it can be far too long to drop by recursion.
 impl Drop for Link {
     fn drop(&mut self) {
         let mut earlier = self.before.last.take();

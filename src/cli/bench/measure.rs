@@ -8,14 +8,15 @@ use std::collections::hash_map::Entry;
 use std::time::{Duration, Instant};
 
 const SAMPLE: Duration = Duration::from_millis(250);
-/// Bounds the time of the check, which may run on a far slower engine.
+/// These limits bound the time of the check, which may run on a far slower engine.
 const MOST_CHECKED_UPDATES_BY_CPU: u128 = 200_000_000_000;
 const MOST_CHECKED_UPDATES_BY_REFERENCE: u128 = 300_000_000;
 
-/// What a judge made of a board after so many generations. A sweep would ask the same again and again.
-pub type Judgements = HashMap<(String, String, u128), Summary>;
+/// The results of earlier checks, by the checking engine, the rule and the generations. A sweep of
+/// settings would otherwise compute the same one again and again.
+pub type KnownResults = HashMap<(String, String, u128), Summary>;
 
-pub struct Trial {
+pub struct Case {
     pub engine: EngineKind,
     pub setup: Setup,
     pub tuning: Tuning,
@@ -23,7 +24,7 @@ pub struct Trial {
     pub samples: usize,
 }
 
-/// Rates are cell updates a second.
+/// The result of timing one case. Its rates are in cell updates a second.
 #[derive(serde::Serialize)]
 pub struct Measurement {
     pub kernel: Option<String>,
@@ -41,9 +42,9 @@ pub struct Measurement {
     pub digests_agree: bool,
 }
 
-impl Trial {
+impl Case {
     /// Every sample starts from the same fresh soup.
-    pub fn measure(&self, judgements: &mut Judgements) -> Result<(Measurement, Simulation)> {
+    pub fn measure(&self, known_results: &mut KnownResults) -> Result<(Measurement, Simulation)> {
         let soup = Soup::default().seeded(1);
         let mut simulation =
             self.setup.clone().engine(self.engine).tuning(self.tuning).start_soup(&soup)?;
@@ -65,24 +66,24 @@ impl Trial {
             simulation.advance(generations)?;
             rates.push(area as f64 * generations as f64 / started.elapsed().as_secs_f64());
         }
-        // The first is the last of the warming up.
+        // The first sample is dropped, since it only completes the warm-up.
         rates.remove(0);
         rates.sort_by(f64::total_cmp);
 
         let work = area * simulation.rule().neighbourhood_cells() as u128 / 9;
-        let (judge, affordable) = choose_judge(simulation.engine(), work, pass);
+        let (checker, affordable) = choose_checker(simulation.engine(), work, pass);
         let checked_generations = generations.min((affordable / work.max(1) / pass).max(1) * pass);
         if checked_generations < generations {
             simulation.restart_with_soup(&soup)?;
             simulation.advance(checked_generations)?;
         }
-        let case = (judge.to_string(), simulation.rule().to_string(), checked_generations);
-        let judgement = match judgements.entry(case) {
+        let key = (checker.to_string(), simulation.rule().to_string(), checked_generations);
+        let expected = match known_results.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => {
-                let mut judge = self.setup.clone().engine(judge).start_soup(&soup)?;
-                judge.advance(checked_generations)?;
-                unknown.insert(judge.summary()?)
+                let mut checker = self.setup.clone().engine(checker).start_soup(&soup)?;
+                checker.advance(checked_generations)?;
+                unknown.insert(checker.summary()?)
             }
         };
         let summary = simulation.summary()?;
@@ -96,17 +97,18 @@ impl Trial {
             median: (rates[(self.samples - 1) / 2] + rates[self.samples / 2]) / 2.0,
             slowest: rates[0],
             fastest: rates[self.samples - 1],
-            checked_against: judge.to_string(),
+            checked_against: checker.to_string(),
             checked_generations,
             digest: summary.digest().map(|digest| digest.to_string()),
-            digests_agree: summary == *judgement,
+            digests_agree: summary == *expected,
         };
         Ok((measurement, simulation))
     }
 }
 
-/// Another engine, and how much work it may be asked for. The unit is one of Life's cell updates.
-fn choose_judge(engine: EngineKind, work: u128, pass: u128) -> (EngineKind, u128) {
+/// Chooses another engine to check the result, and says how much work it may be given, in cell
+/// updates of Life.
+fn choose_checker(engine: EngineKind, work: u128, pass: u128) -> (EngineKind, u128) {
     if engine != EngineKind::Cpu {
         (EngineKind::Cpu, MOST_CHECKED_UPDATES_BY_CPU)
     } else if work * pass > 4 * MOST_CHECKED_UPDATES_BY_REFERENCE && !crate::adapters().is_empty() {

@@ -1,20 +1,21 @@
 //! `cellwright bench`.
 
+#[cfg(any(feature = "window", feature = "terminal"))]
+mod drawn;
 mod measure;
 
 use super::names::{self, Trimmed};
 use crate::engine::cpu::simd_levels;
 use crate::engine::gpu::design::Design;
 use crate::engine::{MAX_DEPTH, Tune, Tuning};
-use crate::front::console;
-use crate::front::numbers;
+use crate::front::{console, numbers};
 use crate::runtime::device::{Gpu, choose_adapter, new_instance};
 use crate::runtime::threads::thread_limit;
 use crate::simulation::Setup;
 use crate::{AdapterKind, Edges, EngineKind, ErrorKind, Options, Rule, Size};
 use anyhow::ensure;
 use clap::builder::StringValueParser;
-use measure::{Judgements, Measurement, Trial};
+use measure::{Case, KnownResults, Measurement};
 use std::num::NonZero;
 use std::sync::Arc;
 
@@ -74,13 +75,13 @@ pub struct Bench {
     json: bool,
 }
 
-/// With regions sleeping, as in the window.
+/// What `--drawn` measures. Quiet regions sleep, as they do in the window.
 #[derive(serde::Serialize)]
 struct Drawn {
     frames_per_second: f64,
-    /// Of the rate with nothing drawn.
+    /// The rate of generations, as a share of the rate with nothing drawn.
     share_of_rate: f64,
-    /// The median, from sending a key's command to its answer.
+    /// The median time from sending a key's command to drawing its answer.
     seconds_to_answer: f64,
 }
 
@@ -117,14 +118,14 @@ impl Bench {
                 "equals"
             ))?;
         }
-        let (mut rows, mut judgements, mut failures) = (Vec::new(), Judgements::default(), 0);
-        let subjects =
+        let (mut rows, mut known_results, mut failures) = (Vec::new(), KnownResults::default(), 0);
+        let pairs =
             engines.iter().flat_map(|&engine| self.rule.iter().map(move |rule| (engine, rule)));
-        for trial in
-            subjects.flat_map(|(engine, rule)| self.trials(engine, rule, gpu.as_ref(), &tunings))
+        for case in
+            pairs.flat_map(|(engine, rule)| self.cases(engine, rule, gpu.as_ref(), &tunings))
         {
             let (measurement, simulation) =
-                match (trial.measure(&mut judgements), trial.tuning.kernel) {
+                match (case.measure(&mut known_results), case.tuning.kernel) {
                     // A driver may get one kernel wrong, and the others are still worth timing.
                     (Err(error), Some(kernel)) if error.kind() == ErrorKind::Device => {
                         console::note(format_args!("warning: {kernel}: {error}"));
@@ -154,7 +155,7 @@ impl Bench {
             );
             drop(simulation);
             if self.drawn && is_fast {
-                row.drawn = Some(drawn(&trial, gpu.clone())?);
+                row.drawn = Some(drawn(&case, gpu.clone())?);
             }
             if !self.json {
                 console::print(&row)?;
@@ -182,7 +183,7 @@ impl Bench {
         if required { opened.map(Some) } else { Ok(opened.ok()) }
     }
 
-    /// Every combination of the settings that the flags sweep.
+    /// Returns every combination of the settings that the flags sweep.
     fn tunings(&self, gpu: Option<&Gpu>) -> crate::Result<Vec<Tuning>> {
         let kernels = match gpu {
             Some(gpu) if self.kernel == ["all"] => Design::all(gpu),
@@ -198,9 +199,9 @@ impl Bench {
             if self.tune || (is_real && sweeps_nothing) { Tune::AtOnce } else { Tune::Never };
         let shared = Tuning { tune, never_sleep: !self.sleeping, ..Tuning::default() };
         let mut tunings = Vec::new();
-        for kernel in sweep(&kernels) {
-            for depth in sweep(&self.depth) {
-                let strips = sweep(&self.strip_rows).into_iter();
+        for kernel in or_default(&kernels) {
+            for depth in or_default(&self.depth) {
+                let strips = or_default(&self.strip_rows).into_iter();
                 tunings.extend(strips.map(|strip_rows| Tuning {
                     kernel,
                     depth,
@@ -212,13 +213,13 @@ impl Bench {
         Ok(tunings)
     }
 
-    fn trials(
+    fn cases(
         &self,
         engine: EngineKind,
         rule: &Rule,
         gpu: Option<&Arc<Gpu>>,
         tunings: &[Tuning],
-    ) -> Vec<Trial> {
+    ) -> Vec<Case> {
         let side = match (engine, gpu.map(|gpu| gpu.adapter().kind)) {
             (EngineKind::Gpu, Some(AdapterKind::Discrete)) => 65536,
             (EngineKind::Gpu, Some(AdapterKind::Software)) => 4096,
@@ -242,13 +243,13 @@ impl Bench {
 
         let setup = Setup::new(Options::new().rule(rule.clone()).threads(self.threads));
         let setup = gpu.cloned().into_iter().fold(setup, Setup::gpu);
-        let mut trials = Vec::new();
-        for size in sweep(&self.size) {
-            for edges in sweep(&self.edges) {
+        let mut cases = Vec::new();
+        for size in or_default(&self.size) {
+            for edges in or_default(&self.edges) {
                 let setup = setup.clone().with(|options| {
                     options.size(size.or(default_size)).edges(edges.or(default_edges))
                 });
-                trials.extend(tunings.iter().filter(differs_for_the_engine).map(|&tuning| Trial {
+                cases.extend(tunings.iter().filter(differs_for_the_engine).map(|&tuning| Case {
                     engine,
                     setup: setup.clone(),
                     tuning,
@@ -257,7 +258,7 @@ impl Bench {
                 }));
             }
         }
-        trials
+        cases
     }
 
     fn processor(&self, engine: EngineKind) -> String {
@@ -276,20 +277,18 @@ impl Bench {
 }
 
 #[cfg(any(feature = "window", feature = "terminal"))]
-fn drawn(trial: &Trial, gpu: Option<Arc<Gpu>>) -> anyhow::Result<Drawn> {
+fn drawn(case: &Case, gpu: Option<Arc<Gpu>>) -> anyhow::Result<Drawn> {
     let gpu = gpu.ok_or_else(|| anyhow::anyhow!("--drawn needs a graphics adapter"))?;
-    let timed = crate::app::off_screen::time(&trial.setup.clone().engine(trial.engine), gpu)?;
-    let [frames_per_second, share_of_rate, seconds_to_answer] = timed;
-    Ok(Drawn { frames_per_second, share_of_rate, seconds_to_answer })
+    drawn::time(&case.setup.clone().engine(case.engine), gpu)
 }
 
 #[cfg(not(any(feature = "window", feature = "terminal")))]
-fn drawn(_: &Trial, _: Option<Arc<Gpu>>) -> anyhow::Result<Drawn> {
+fn drawn(_: &Case, _: Option<Arc<Gpu>>) -> anyhow::Result<Drawn> {
     anyhow::bail!("--drawn needs a build with the `window` feature")
 }
 
-/// The values to try, where `None` leaves the choice to the engine.
-fn sweep<T: Copy>(values: &[T]) -> Vec<Option<T>> {
+/// Returns the values to try, or with none a single `None`, which leaves the choice to the engine.
+fn or_default<T: Copy>(values: &[T]) -> Vec<Option<T>> {
     if !values.is_empty() { values.iter().copied().map(Some).collect() } else { vec![None] }
 }
 
@@ -301,10 +300,10 @@ impl std::fmt::Display for Row {
         let kernel = measurement.kernel.as_deref().unwrap_or("-");
         let rate = numbers::with_prefix(measurement.median);
         let spread = 100.0 * (measurement.fastest - measurement.slowest) / measurement.median;
-        let judge = &measurement.checked_against;
+        let checker = &measurement.checked_against;
         write!(
             f,
-            "{engine:<9}  {rule:<28} {kernel:<23} {depth:>5} {strip:>5}  {rate:>14} {spread:>5.0}%  {judge:<9}  {hardware}"
+            "{engine:<9}  {rule:<28} {kernel:<23} {depth:>5} {strip:>5}  {rate:>14} {spread:>5.0}%  {checker:<9}  {hardware}"
         )?;
         f.write_str(if *effective { "; an effective rate" } else { "" })?;
         drawn.iter().try_for_each(|Drawn { frames_per_second, share_of_rate, seconds_to_answer }| {

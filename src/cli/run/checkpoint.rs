@@ -1,35 +1,37 @@
-//! `--checkpoint`: a snapshot with a note that says which run it is from, and how far that has come.
+//! `--checkpoint`: a snapshot of the board, with a note that says which run it is from, and how far
+//! that has come.
 
-use super::stats::Written;
+use super::stats::WrittenRows;
 use crate::format::Input;
 use crate::format::atomic::check_early;
 use crate::front::console;
-use crate::{Error, Result, Simulation, Stability};
+use crate::{Error, ErrorKind, Result, Simulation, Stability};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// Checkpoints of every released version must resume, so a new field needs a default.
+/// The note in a checkpoint. Checkpoints of every released version must resume, so a new field
+/// needs a default.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
-pub struct Note {
-    pub run: Identity,
-    /// For a command that names none.
+pub struct RunState {
+    pub run: RunIdentity,
+    /// The soup's seed, which a command without `--seed` takes over when it resumes.
     pub seed: Option<u64>,
     pub stability: Option<Stability>,
     /// Once the statistics have begun, any search for stability is over.
-    pub stats: Option<Written>,
+    pub stats: Option<WrittenRows>,
 }
 
 /// What two commands must share to be the same run. The engine and the machine may differ.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
-pub struct Identity {
+pub struct RunIdentity {
     rule: String,
     origin: String,
     until_stable: bool,
-    /// The flags that choose the rows.
+    /// The values of `-g` and `--every`, which choose the rows of `--stats`.
     stats: Option<(u128, Option<u128>)>,
 }
 
-impl Identity {
+impl RunIdentity {
     pub fn new(
         origin: &mut Simulation,
         until_stable: bool,
@@ -60,8 +62,8 @@ impl Identity {
 
 pub struct Checkpoint<'a> {
     path: &'a Path,
-    /// Until it is resumed.
-    found: Option<(Input<'a>, Note)>,
+    /// The file that was found at the start, until the run resumes from it.
+    found: Option<(Input<'a>, RunState)>,
     interval: Duration,
     saved: Instant,
 }
@@ -71,34 +73,35 @@ impl<'a> Checkpoint<'a> {
         check_early(path)?;
         let mut checkpoint = Self { path, found: None, interval, saved: Instant::now() };
         if path.exists() {
-            let input = Input::open(path).map_err(refusal)?;
-            let note = input.checkpoint().and_then(|note| serde_json::from_str(note).ok());
-            let note = note
-                .ok_or_else(|| refusal(format_args!("{}: it is no checkpoint", path.display())))?;
-            checkpoint.found = Some((input, note));
+            let input = Input::open(path).map_err(unusable)?;
+            let state = input.checkpoint().and_then(|state| serde_json::from_str(state).ok());
+            let state = state
+                .ok_or_else(|| unusable(format_args!("{}: it is no checkpoint", path.display())))?;
+            checkpoint.found = Some((input, state));
         }
         Ok(checkpoint)
     }
 
     pub fn seed(&self) -> Option<u64> {
-        self.found.as_ref().and_then(|(_, note)| note.seed)
+        self.found.as_ref().and_then(|(_, state)| state.seed)
     }
 
-    /// Takes the board and the note from the file, if there is one. The run ends at generation `last`.
+    /// Takes the board and the state from the file, if there is one. The run ends at generation
+    /// `last`.
     pub fn resume(
         &mut self,
         simulation: &mut Simulation,
-        note: &mut Note,
+        state: &mut RunState,
         last: u128,
     ) -> Result<()> {
         let (path, Some((input, found))) = (self.path.display(), self.found.take()) else {
             return Ok(());
         };
-        if let Some(how) = found.run.difference(&note.run) {
-            return Err(refusal(format_args!("{path}: it is from another run, since {how}")));
+        if let Some(how) = found.run.difference(&state.run) {
+            return Err(unusable(format_args!("{path}: it is from another run, since {how}")));
         }
         simulation.load_checkpoint(input).map_err(|error| match error.kind() {
-            crate::ErrorKind::BadInput => refusal(error),
+            ErrorKind::BadInput => unusable(error),
             _ => error,
         })?;
         let generation = simulation.generation();
@@ -108,7 +111,7 @@ impl<'a> Checkpoint<'a> {
             )));
         }
         console::note(format_args!("resuming from generation {generation} of {path}"));
-        (*note, self.saved) = (found, Instant::now());
+        (*state, self.saved) = (found, Instant::now());
         Ok(())
     }
 
@@ -116,14 +119,14 @@ impl<'a> Checkpoint<'a> {
         self.saved.elapsed() >= self.interval
     }
 
-    pub fn save(&mut self, simulation: &mut Simulation, note: &Note) -> anyhow::Result<()> {
-        let saved = simulation.save_checkpoint(self.path, serde_json::to_string(note)?);
+    pub fn save(&mut self, simulation: &mut Simulation, state: &RunState) -> anyhow::Result<()> {
+        let saved = simulation.save_checkpoint(self.path, serde_json::to_string(state)?);
         self.saved = Instant::now();
         Ok(saved?)
     }
 }
 
-fn refusal(cause: impl std::fmt::Display) -> Error {
+fn unusable(cause: impl std::fmt::Display) -> Error {
     Error::bad_input(format_args!(
         "{cause}. Name another --checkpoint, or delete it to start again"
     ))

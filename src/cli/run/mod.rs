@@ -5,16 +5,15 @@ mod report;
 mod runner;
 mod stats;
 
-use super::board::{Board, DEFAULT_CAP, Source};
+use super::board::{BoardFlags, DEFAULT_CAP, Source};
 use super::interrupt::Interrupt;
 use super::paths::FileLock;
-use super::picture::{self, Picture};
+use super::picture::{self, PictureFlags};
 use super::ranks::Ranks;
-use crate::front::console;
-use crate::front::numbers;
+use crate::front::{console, numbers};
 use crate::view::{Image, check_named};
 use crate::{Error, ErrorKind, Framing, Grid, Recorder, Rule, Simulation};
-use checkpoint::{Checkpoint, Identity, Note};
+use checkpoint::{Checkpoint, RunIdentity, RunState};
 use report::Report;
 use runner::Runner;
 use std::num::NonZero;
@@ -62,9 +61,9 @@ pub struct Run {
     #[arg(long, value_name = "SECONDS", value_parser = numbers::seconds, default_value = "300", requires = "checkpoint")]
     checkpoint_every: Duration,
     #[command(flatten)]
-    pub board: Board,
+    pub board: BoardFlags,
     #[command(flatten)]
-    picture: Picture,
+    picture: PictureFlags,
     /// Record the run as run.gif, or for run.png as run-00000.png and so on
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -82,12 +81,12 @@ impl Run {
             ranks.must_be_alone_for("--until-stable")?;
         }
         self.check_paths()?;
-        let lasting = self.stats.iter().chain(&self.checkpoint);
-        let _locks = lasting.map(|path| FileLock::take(path)).collect::<Result<Vec<_>, _>>()?;
+        let rewritten = self.stats.iter().chain(&self.checkpoint);
+        let _locks = rewritten.map(|path| FileLock::take(path)).collect::<Result<Vec<_>, _>>()?;
         let (mut runner, last) = self.start(ranks)?;
         let from = runner.simulation.generation();
         let outcome = runner.run(last);
-        // What was computed before an error is kept, unless a failed GPU may have spoilt it.
+        // What was computed before an error is saved, unless a failed GPU may have spoilt it.
         let kind = outcome.as_ref().err().and_then(|error| error.downcast_ref().map(Error::kind));
         let has_nothing_to_keep =
             kind == Some(ErrorKind::Device) || runner.simulation.generation() == from;
@@ -95,12 +94,13 @@ impl Run {
             return outcome.map(|_| ExitCode::FAILURE);
         }
 
-        // Each is tried, so that one which fails does not cost the others.
+        // Every output is tried, so that one which fails does not cost the others.
         let checkpointed = runner.save_checkpoint();
-        let Runner { mut simulation, note, stats, recorder, stepping, interrupt, .. } = runner;
+        let Runner { mut simulation, state, stats, recorder, stepping, interrupt, .. } = runner;
         let saved =
             self.output.iter().try_for_each(|path| Ok(self.picture.save(&mut simulation, path)?));
-        let tabled = stats.map_or(Ok(()), |stats| stats.finish(&simulation.rule().to_string()));
+        let stats_saved =
+            stats.map_or(Ok(()), |stats| stats.finish(&simulation.rule().to_string()));
         let recorded = recorder.map_or(Ok(()), |recorder| Ok(recorder.finish()?));
         if let (Err(_), Some(path), Ok(())) = (&outcome, &self.output, &saved) {
             console::note(format_args!(
@@ -111,10 +111,10 @@ impl Run {
         }
         let (has_ended, done) = (outcome?, simulation.generation().saturating_sub(from));
         let mut report = Report::of(&mut simulation, done, stepping.as_secs_f64())?;
-        (report.seed, report.interrupted) = (note.seed, !has_ended);
-        report.settling = self.until_stable.then(|| note.stability.into());
+        (report.seed, report.interrupted) = (state.seed, !has_ended);
+        report.settling = self.until_stable.then(|| state.stability.into());
         console::report(&report, self.json)?;
-        checkpointed.and(saved).and(tabled).and(recorded)?;
+        checkpointed.and(saved).and(stats_saved).and(recorded)?;
         Ok(interrupt.exit_code())
     }
 
@@ -122,10 +122,11 @@ impl Run {
         self.generations.unwrap_or(DEFAULT_CAP)
     }
 
-    /// Before a large board is made.
+    /// Checks the output paths early, before a large board is made.
     fn check_paths(&self) -> crate::Result<()> {
         self.output.iter().try_for_each(|path| picture::check_output(path, &Rule::life()))?;
-        // The table is written in place, so a slip of the name must not cost a pattern.
+        // The table overwrites its file at once, so a mistyped name must not be that of a pattern
+        // file.
         self.stats.iter().try_for_each(|path| check_named(path, "a table", "csv"))?;
         self.plot.as_deref().map_or(Ok(()), Image::check_output)?;
         self.recorder(Framing::new())?;
@@ -143,11 +144,11 @@ impl Run {
         self.record.as_ref().map(|path| Recorder::new(path, framing, self.interval)).transpose()
     }
 
-    fn records_an_open_region(&self, grid: Grid) -> bool {
+    fn records_without_a_region(&self, grid: Grid) -> bool {
         self.record.is_some() && self.picture.region.is_none() && grid.size().is_none()
     }
 
-    /// The run at its beginning or its checkpoint, and its last generation.
+    /// Returns a runner at the run's beginning or at its checkpoint, and the run's last generation.
     fn start(&self, ranks: &Ranks) -> anyhow::Result<(Runner<'_>, u128)> {
         let open = |path| Checkpoint::open(path, self.checkpoint_every);
         let mut checkpoint = self.checkpoint.as_deref().map(open).transpose()?;
@@ -169,12 +170,12 @@ impl Run {
             first.checked_add(self.generations()).ok_or_else(Error::beyond_the_generations)?;
         let notes = source.notes(&simulation);
 
-        let mut note = Note { seed: source.seed(), ..Note::default() };
+        let mut state = RunState { seed: source.seed(), ..RunState::default() };
         if let Some(checkpoint) = &mut checkpoint {
             let rows =
                 self.stats.as_ref().map(|_| (self.generations(), self.every.map(NonZero::get)));
-            note.run = Identity::new(&mut simulation, self.until_stable, rows)?;
-            checkpoint.resume(&mut simulation, &mut note, last)?;
+            state.run = RunIdentity::new(&mut simulation, self.until_stable, rows)?;
+            checkpoint.resume(&mut simulation, &mut state, last)?;
         }
         // Until here there is nothing to save, and an interrupt ends the process at once.
         let interrupt = Interrupt::listen()?;
@@ -185,7 +186,7 @@ impl Run {
             source,
             simulation,
             first,
-            note,
+            state,
             checkpoint,
             interrupt,
             stats,
@@ -195,7 +196,7 @@ impl Run {
         Ok((runner, last))
     }
 
-    /// What can be checked only once the rule and the grid are known.
+    /// Makes the checks that need the board's rule and grid.
     fn check_against(&self, simulation: &mut Simulation) -> crate::Result<()> {
         self.output.iter().try_for_each(|path| picture::check_output(path, simulation.rule()))?;
         if self.record.is_some() || self.output.as_deref().is_some_and(picture::is_picture) {

@@ -40,7 +40,7 @@ impl From<Option<Stability>> for Settling {
 }
 
 impl Report {
-    /// The board has taken `seconds` to advance by `generations`.
+    /// Describes a board that has taken `seconds` to advance by `generations`.
     pub fn of(simulation: &mut Simulation, generations: u128, seconds: f64) -> crate::Result<Self> {
         let summary = simulation.summary()?;
         Ok(Self {

@@ -4,18 +4,19 @@
 //! know how far the pattern spreads. So such a run is done once to find its end, and again to watch it.
 
 use super::Run;
-use super::checkpoint::{Checkpoint, Note};
+use super::checkpoint::{Checkpoint, RunState};
 use super::stats::Stats;
 use crate::analysis::{Verdict, Watch};
 use crate::cli::board::Source;
 use crate::cli::interrupt::Interrupt;
+use crate::cli::process::with_cure;
 use crate::cli::progress::Progress;
 use crate::front::console;
 use crate::{Framing, Recorder, Rect, Simulation};
 use std::num::NonZero;
 use std::time::{Duration, Instant};
 
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 const USUAL_ROWS: u128 = 1000;
 const USUAL_FRAMES: u128 = 250;
 
@@ -23,9 +24,9 @@ pub struct Runner<'a> {
     pub flags: &'a Run,
     pub source: Source<'a>,
     pub simulation: Simulation,
-    /// The source's generation.
+    /// The generation at which the source begins.
     pub first: u128,
-    pub note: Note,
+    pub state: RunState,
     pub checkpoint: Option<Checkpoint<'a>>,
     pub interrupt: Interrupt,
     pub stats: Option<Stats<'a>>,
@@ -33,7 +34,7 @@ pub struct Runner<'a> {
     pub stepping: Duration,
 }
 
-/// The first generation, each that is a multiple of `every` after it, and the last.
+/// The generations at which something is due: `first`, then one in `every`, and `last`.
 #[derive(Clone, Copy)]
 struct Schedule {
     first: u128,
@@ -53,23 +54,24 @@ impl Schedule {
 }
 
 impl Runner<'_> {
-    /// Says whether it got to the end, which is `last` unless the board settles before.
+    /// Runs, and says whether it got to the end. The end is `last`, unless the board settles
+    /// earlier.
     pub fn run(&mut self, last: u128) -> anyhow::Result<bool> {
         let flags = self.flags;
         let mut framing = flags.picture.framing();
         let must_search =
-            flags.until_stable && self.note.stability.is_none() && self.note.stats.is_none();
+            flags.until_stable && self.state.stability.is_none() && self.state.stats.is_none();
         if must_search && !self.search(last)? {
             return Ok(false);
         }
-        let last = self.note.stability.map_or(last, |stability| stability.generation);
-        if flags.records_an_open_region(self.simulation.grid()) {
+        let last = self.state.stability.map_or(last, |stability| stability.generation);
+        if flags.records_without_a_region(self.simulation.grid()) {
             let Some(wide_enough) = self.frame_the_whole_run(last, framing)? else {
                 return Ok(false);
             };
             framing = wide_enough;
         }
-        let schedules = self.begin_watching(last, framing)?;
+        let schedules = self.open_outputs(last, framing)?;
         self.advance(last, schedules)
     }
 
@@ -77,7 +79,8 @@ impl Runner<'_> {
         self.source.restart(&mut self.simulation)
     }
 
-    /// `None` after an interrupt.
+    /// Runs to `last` to find a frame that holds the pattern throughout, and goes back to the
+    /// start. It returns `None` after an interrupt.
     fn frame_the_whole_run(
         &mut self,
         last: u128,
@@ -103,17 +106,18 @@ impl Runner<'_> {
         Schedule { first: self.first, every: asked.map_or(usual, NonZero::get), last }
     }
 
+    /// Runs until the board settles or reaches `last`, and returns false after an interrupt.
     fn search(&mut self, last: u128) -> anyhow::Result<bool> {
         let (from, progress) = (self.simulation.generation(), Progress::new());
         let mut watch = Watch::new(&mut self.simulation, last - from)?;
-        while !self.interrupt.has_come() {
+        while !self.interrupt.is_raised() {
             let started = Instant::now();
-            let advance = || watch.advance_for(&mut self.simulation, TIME_BETWEEN_LOOKS);
-            let verdict = self.interrupt.unless_it_comes(advance)?;
+            let advance = || watch.advance_for(&mut self.simulation, POLL_INTERVAL);
+            let verdict = self.interrupt.cancellable(advance)?;
             self.stepping += started.elapsed();
             let Some(verdict) = verdict else { break };
             match verdict {
-                Verdict::Running => self.after_a_while(&progress, from, last),
+                Verdict::Running => self.show_progress_and_checkpoint(&progress, from, last),
                 Verdict::Capped => return Ok(true),
                 // The cycle may have begun before the checkpoint.
                 Verdict::Stable(found) if found.generation == from && from > self.first => {
@@ -122,7 +126,7 @@ impl Runner<'_> {
                     return self.search(last);
                 }
                 Verdict::Stable(found) => {
-                    self.note.stability = Some(found);
+                    self.state.stability = Some(found);
                     return Ok(true);
                 }
             }
@@ -130,8 +134,8 @@ impl Runner<'_> {
         Ok(false)
     }
 
-    /// When rows and frames are due.
-    fn begin_watching(
+    /// Opens the statistics and the recording, and returns the schedules of their rows and frames.
+    fn open_outputs(
         &mut self,
         last: u128,
         framing: Framing,
@@ -143,10 +147,10 @@ impl Runner<'_> {
         let frames = flags.record.as_ref().map(|_| schedule(flags.frame_every, USUAL_FRAMES));
         if rows.is_some() {
             self.stats =
-                Some(Stats::open(flags.stats.as_deref(), flags.plot.as_deref(), self.note.stats)?);
+                Some(Stats::open(flags.stats.as_deref(), flags.plot.as_deref(), self.state.stats)?);
         }
         self.recorder = flags.recorder(framing)?;
-        if rows.or(frames).is_some() && self.note.stats.is_none() {
+        if rows.or(frames).is_some() && self.state.stats.is_none() {
             if self.simulation.generation() > first {
                 self.restart()?;
             }
@@ -157,15 +161,15 @@ impl Runner<'_> {
 
     fn advance(&mut self, last: u128, schedules: [Option<Schedule>; 2]) -> anyhow::Result<bool> {
         let (from, progress) = (self.simulation.generation(), Progress::new());
-        while self.simulation.generation() < last && !self.interrupt.has_come() {
+        while self.simulation.generation() < last && !self.interrupt.is_raised() {
             let (now, started) = (self.simulation.generation(), Instant::now());
             let stop = schedules.iter().flatten().map(|each| each.after(now)).fold(last, u128::min);
-            let done = self.simulation.advance_for(stop - now, TIME_BETWEEN_LOOKS)?;
+            let done = self.simulation.advance_for(stop - now, POLL_INTERVAL)?;
             self.stepping += started.elapsed();
             if done > 0 {
                 self.observe(schedules)?;
             }
-            self.after_a_while(&progress, from, last);
+            self.show_progress_and_checkpoint(&progress, from, last);
         }
         Ok(self.simulation.generation() == last)
     }
@@ -182,22 +186,26 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// A checkpoint that fails is no reason to give up what it was to protect.
-    fn after_a_while(&mut self, progress: &Progress, from: u128, last: u128) {
+    /// Only warns if a checkpoint fails, since that is no reason to give up the run that it was to
+    /// protect.
+    fn show_progress_and_checkpoint(&mut self, progress: &Progress, from: u128, last: u128) {
         let now = self.simulation.generation();
         progress.show(now - from, last - from, format_args!("generation {now}"));
         if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due)
             && let Err(error) = self.save_checkpoint()
         {
-            console::note(format_args!("warning: {error:#}; the last checkpoint stays"));
+            console::note(format_args!(
+                "warning: {}; the last checkpoint stays",
+                with_cure(&error)
+            ));
         }
     }
 
     pub fn save_checkpoint(&mut self) -> anyhow::Result<()> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
         if let Some(stats) = &mut self.stats {
-            self.note.stats = stats.sync()?;
+            self.state.stats = stats.sync()?;
         }
-        checkpoint.save(&mut self.simulation, &self.note)
+        checkpoint.save(&mut self.simulation, &self.state)
     }
 }

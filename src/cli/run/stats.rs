@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 const HEADER: &str = "generation,population,density,x,y,width,height\n";
 const TIME_BETWEEN_FLUSHES: Duration = Duration::from_secs(1);
 
-/// How much of the file a checkpoint has seen.
+/// The length and checksum of the table, by which a checkpoint knows its own rows.
 #[derive(Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Written {
+pub struct WrittenRows {
     bytes: u64,
     checksum: u32,
 }
@@ -26,11 +26,11 @@ pub struct Stats<'a> {
 struct Table<'a> {
     path: &'a Path,
     file: BufWriter<File>,
-    written: Written,
+    written: WrittenRows,
     flushed: Instant,
 }
 
-impl Written {
+impl WrittenRows {
     fn add(&mut self, text: &str) {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.checksum);
         hasher.update(text.as_bytes());
@@ -39,11 +39,12 @@ impl Written {
 }
 
 impl<'a> Stats<'a> {
-    /// Keeps the rows that are `written`, and drops any after them.
+    /// Opens the table. When a run resumes, it keeps the rows that are `written`, and drops any
+    /// after them.
     pub fn open(
         table: Option<&'a Path>,
         plot: Option<&'a Path>,
-        written: Option<Written>,
+        written: Option<WrittenRows>,
     ) -> anyhow::Result<Self> {
         let mut stats = Self { table: None, plot: plot.map(|path| (path, Vec::new())) };
         let Some(path) = table else { return Ok(stats) };
@@ -73,8 +74,8 @@ impl<'a> Stats<'a> {
         Ok(stats)
     }
 
-    fn read_back(&mut self, path: &Path, bytes: u64) -> io::Result<Written> {
-        let mut found = Written::default();
+    fn read_back(&mut self, path: &Path, bytes: u64) -> io::Result<WrittenRows> {
+        let mut found = WrittenRows::default();
         for row in BufReader::new(File::open(path)?.take(bytes)).lines() {
             let row = row? + "\n";
             found.add(&row);
@@ -102,7 +103,7 @@ impl<'a> Stats<'a> {
     }
 
     /// Makes sure that the rows are on the disk.
-    pub fn sync(&mut self) -> anyhow::Result<Option<Written>> {
+    pub fn sync(&mut self) -> anyhow::Result<Option<WrittenRows>> {
         let Some(Table { path, file, written, .. }) = &mut self.table else { return Ok(None) };
         file.flush()
             .and_then(|()| file.get_ref().sync_data())

@@ -2,9 +2,7 @@
 //! pattern that waits to be put down.
 
 use super::Tool;
-use crate::app::status::Held;
-use crate::app::stroke::Brush;
-use crate::app::{Command, Status};
+use crate::app::{Brush, Command, PendingPaste, Status};
 use crate::view::Camera;
 use crate::{Point, Rect};
 use egui::{Color32, Event, MouseWheelUnit, Painter, PointerButton, Pos2, StrokeKind};
@@ -13,17 +11,17 @@ use egui::{Color32, Event, MouseWheelUnit, Painter, PointerButton, Pos2, StrokeK
 const POINTS_PER_NOTCH: f32 = 40.0;
 /// One step of the camera magnifies by about this much, so that a pinch follows the fingers.
 const ZOOM_PER_NOTCH: f32 = 1.25;
-/// A larger pattern's preview is its outline and its first cells.
+/// The preview of a larger pattern shows only its outline and its first cells.
 const MOST_CELLS_IN_PREVIEW: usize = 30_000;
 const SELECTION: Color32 = Color32::from_rgb(60, 150, 255);
-const HELD: Color32 = Color32::from_rgb(255, 110, 60);
+const PENDING_PASTE: Color32 = Color32::from_rgb(255, 110, 60);
 
-/// What a press of the left button would do.
+/// The settings that decide what a press of the left button does.
 #[derive(Clone, Copy)]
-pub struct Hand {
+pub struct LeftButton {
     pub tool: Tool,
     pub brush: Brush,
-    pub is_holding: bool,
+    pub is_pasting: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +33,7 @@ enum Drag {
 
 #[derive(Default)]
 pub struct Pointer {
-    /// In pixels.
+    /// The position in pixels.
     position: [f64; 2],
     is_on_board: bool,
     drag: Option<Drag>,
@@ -51,7 +49,7 @@ impl Pointer {
     pub fn handle(
         &mut self,
         event: &Event,
-        hand: Hand,
+        left_button: LeftButton,
         scale: f32,
         on_board: impl Fn(Pos2) -> bool,
         camera: &mut Camera,
@@ -76,19 +74,24 @@ impl Pointer {
                 if self.is_on_board =>
             {
                 let (drag, command) = match button {
-                    PointerButton::Primary if hand.is_holding => (None, Some(Command::Place(cell))),
-                    PointerButton::Primary if hand.tool == Tool::Select || modifiers.shift => {
+                    PointerButton::Primary if left_button.is_pasting => {
+                        (None, Some(Command::Place(cell)))
+                    }
+                    PointerButton::Primary
+                        if left_button.tool == Tool::Select || modifiers.shift =>
+                    {
                         (Some(Drag::Selection(cell)), Some(Command::Select(None)))
                     }
                     PointerButton::Primary => {
-                        (Some(Drag::Stroke), Some(Command::BeginStroke(cell, hand.brush)))
+                        (Some(Drag::Stroke), Some(Command::BeginStroke(cell, left_button.brush)))
                     }
                     _ => (Some(Drag::Pan), None),
                 };
                 self.drag = drag;
                 return command;
             }
-            // A button's release may go to another window.
+            // Losing the focus ends a drag too, since the button's release may go to another
+            // window.
             (Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false), _) => {
                 return matches!(self.drag.take(), Some(Drag::Stroke))
                     .then_some(Command::EndStroke);
@@ -122,8 +125,8 @@ impl Pointer {
     ) {
         let overlay = Overlay { painter, camera };
         status.selection.into_iter().for_each(|selection| overlay.frame(selection, SELECTION, 0.2));
-        match (self.cell(camera), &status.held, brush) {
-            (Some(cell), Some(held), _) => overlay.preview(held, cell),
+        match (self.cell(camera), &status.pending_paste, brush) {
+            (Some(cell), Some(paste), _) => overlay.preview(paste, cell),
             (Some(cell), None, Some(brush)) => overlay.frame(brush.on(cell), Color32::GRAY, 0.0),
             _ => {}
         }
@@ -140,7 +143,8 @@ struct Overlay<'a> {
 }
 
 impl Overlay<'_> {
-    /// At least a pixel wide and high, and never so far off the screen that it loses precision.
+    /// Returns where cells are on the screen. The result is at least a pixel wide and high, and is
+    /// clamped near the screen so that it loses no precision.
     fn on_screen(&self, cells: Rect) -> egui::Rect {
         let (scale, screen) = (self.painter.pixels_per_point(), self.camera.screen());
         let corner = |x: i64, y: i64| {
@@ -167,12 +171,19 @@ impl Overlay<'_> {
         );
     }
 
-    fn preview(&self, held: &Held, centre: Point) {
-        let (dx, dy) = held.offset_to(centre);
-        self.frame(Rect { x: held.bounds.x + dx, y: held.bounds.y + dy, ..held.bounds }, HELD, 0.1);
+    fn preview(&self, paste: &PendingPaste, centre: Point) {
+        let (dx, dy) = paste.offset_to(centre);
+        self.frame(
+            Rect { x: paste.bounds.x + dx, y: paste.bounds.y + dy, ..paste.bounds },
+            PENDING_PASTE,
+            0.1,
+        );
         let mut mesh = egui::Mesh::default();
-        for cell in held.pattern.cells().take(MOST_CELLS_IN_PREVIEW) {
-            mesh.add_colored_rect(self.on_screen(Rect::new(cell.x + dx, cell.y + dy, 1, 1)), HELD);
+        for cell in paste.pattern.cells().take(MOST_CELLS_IN_PREVIEW) {
+            mesh.add_colored_rect(
+                self.on_screen(Rect::new(cell.x + dx, cell.y + dy, 1, 1)),
+                PENDING_PASTE,
+            );
         }
         self.painter.add(mesh);
     }

@@ -1,6 +1,6 @@
 //! The built-in patterns, with thumbnails, to open or to stamp.
 
-use super::{Asked, floating};
+use super::{Actions, window_over};
 use crate::app::Command;
 use crate::{Pattern, Point};
 use egui::{Color32, ColorImage, Image, ScrollArea, TextureHandle, TextureOptions, Ui};
@@ -17,7 +17,7 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn show(&mut self, context: &egui::Context, area: egui::Rect, asked: &mut Asked) {
+    pub fn show(&mut self, context: &egui::Context, area: egui::Rect, actions: &mut Actions) {
         if self.is_open && self.entries.is_empty() {
             let entry = |name| {
                 let pattern = Pattern::named(name).ok()?;
@@ -27,29 +27,31 @@ impl Browser {
             };
             self.entries = Pattern::names().filter_map(entry).collect();
         }
-        let before = asked.0.len();
-        let window = floating("Built-in patterns", area)
+        let before = actions.0.len();
+        let window = window_over("Built-in patterns", area)
             .open(&mut self.is_open)
             .default_size([380.0, 560.0]);
         window.default_pos(area.left_top() + [12.0, 12.0].into()).show(context, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 self.entries
                     .iter()
-                    .for_each(|(pattern, texture)| show_entry(ui, pattern, texture, asked));
+                    .for_each(|(pattern, texture)| show_entry(ui, pattern, texture, actions));
             });
         });
-        self.is_open &= asked.0.len() == before;
+        // Choosing a pattern closes the browser.
+        self.is_open &= actions.0.len() == before;
     }
 }
 
-fn show_entry(ui: &mut Ui, pattern: &Arc<Pattern>, texture: &TextureHandle, asked: &mut Asked) {
+fn show_entry(ui: &mut Ui, pattern: &Arc<Pattern>, texture: &TextureHandle, actions: &mut Actions) {
     ui.horizontal(|ui| {
-        let (ink, paper) = (ui.visuals().strong_text_color(), ui.visuals().extreme_bg_color);
+        let (foreground, background) =
+            (ui.visuals().strong_text_color(), ui.visuals().extreme_bg_color);
         let name = pattern.name().unwrap_or_default();
         ui.add(
             Image::new((texture.id(), egui::Vec2::splat(THUMBNAIL)))
-                .tint(ink)
-                .bg_fill(paper)
+                .tint(foreground)
+                .bg_fill(background)
                 .alt_text(format!("Picture of {name}")),
         );
         ui.vertical(|ui| {
@@ -60,10 +62,10 @@ fn show_entry(ui: &mut Ui, pattern: &Arc<Pattern>, texture: &TextureHandle, aske
             ui.add(egui::Label::new(pattern.comments().next().unwrap_or_default()).wrap());
             ui.horizontal(|ui| {
                 if ui.button("Open").on_hover_text("Start a new board with it").clicked() {
-                    asked.command(Command::OpenPattern(pattern.clone()));
+                    actions.command(Command::OpenPattern(pattern.clone()));
                 }
                 if ui.button("Stamp").on_hover_text("Put it on this board").clicked() {
-                    asked.command(Command::Hold(pattern.clone()));
+                    actions.command(Command::PastePattern(pattern.clone()));
                 }
             });
         });
@@ -71,7 +73,7 @@ fn show_entry(ui: &mut Ui, pattern: &Arc<Pattern>, texture: &TextureHandle, aske
     ui.separator();
 }
 
-/// White cells on nothing, so that it can be tinted for either theme.
+/// Draws white cells on a transparent ground, so that the image can be tinted for either theme.
 fn thumbnail(pattern: &Pattern) -> Option<ColorImage> {
     let bounds = pattern.bounds()?;
     let side = FEWEST_CELLS.max(bounds.width.max(bounds.height) + 2);

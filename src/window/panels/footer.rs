@@ -1,10 +1,9 @@
 //! The timeline and the status line.
 
-use super::{Asked, grouped};
+use super::{Actions, grouped};
 use crate::Point;
 use crate::app::keys::Action;
-use crate::app::progress::Progress;
-use crate::app::{Command, Status};
+use crate::app::{Command, Progress, Status};
 use crate::front::numbers;
 use egui::{Label, ProgressBar, RichText, Slider, TextEdit, Ui};
 
@@ -13,7 +12,7 @@ const HINT: &str = "Drag to draw, Space runs, the wheel zooms, ? lists the keys"
 #[derive(Default)]
 pub struct Footer {
     wanted_generation: String,
-    /// Where the timeline's handle is being held.
+    /// The position of the timeline's handle, while it is being dragged.
     dragged: Option<f64>,
 }
 
@@ -24,17 +23,18 @@ impl Footer {
         status: &Status,
         progress: Option<Progress>,
         cell: Option<Point>,
-        asked: &mut Asked,
+        actions: &mut Actions,
     ) {
         ui.add_space(3.0);
         ui.horizontal(|ui| {
-            self.go_to(ui, asked);
+            self.go_to(ui, actions);
             match progress {
-                Some(progress) => show_progress(ui, progress, asked),
-                None => self.timeline(ui, status, asked),
+                Some(progress) => show_progress(ui, progress, actions),
+                None => self.timeline(ui, status, actions),
             }
         });
-        // Its height stays the same, or the board would jump whenever a number grew.
+        // The layout depends on the window's width alone, or the board would jump whenever a number
+        // grew.
         let is_narrow = ui.available_width() < 900.0;
         ui.horizontal(|ui| {
             facts(ui, status, cell, is_narrow);
@@ -49,7 +49,7 @@ impl Footer {
         }
     }
 
-    fn go_to(&mut self, ui: &mut Ui, asked: &mut Asked) {
+    fn go_to(&mut self, ui: &mut Ui, actions: &mut Actions) {
         let label = ui.label("Go to");
         let field = TextEdit::singleline(&mut self.wanted_generation)
             .hint_text("generation")
@@ -59,13 +59,13 @@ impl Footer {
         {
             let wanted =
                 numbers::count(std::mem::take(&mut self.wanted_generation).replace(',', "").trim());
-            asked.command(
+            actions.command(
                 wanted.map_or_else(|error| Command::Say(format!("error: {error}")), Command::GoTo),
             );
         }
     }
 
-    fn timeline(&mut self, ui: &mut Ui, status: &Status, asked: &mut Asked) {
+    fn timeline(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         let (first, last) = (*status.timeline.start(), *status.timeline.end());
         let span = (last - first) as f64;
         let mut at = self.dragged.unwrap_or((status.generation - first) as f64);
@@ -82,14 +82,14 @@ impl Footer {
         let has_moved = slider.changed() || self.dragged.is_some();
         self.dragged = (has_moved && slider.is_pointer_button_down_on()).then_some(at);
         if slider.on_hover_text("Drag to any earlier generation").changed() {
-            asked.command(command(last.min(first + at.round() as u128)));
+            actions.command(command(last.min(first + at.round() as u128)));
         }
     }
 }
 
-fn show_progress(ui: &mut Ui, Progress { what, share }: Progress, asked: &mut Asked) {
+fn show_progress(ui: &mut Ui, Progress { what, share }: Progress, actions: &mut Actions) {
     if ui.button("Cancel").clicked() {
-        asked.0.push(Action::Escape);
+        actions.0.push(Action::Escape);
     }
     ui.add(ProgressBar::new(share).text(format!("{what}, {:.0}%", 100.0 * share)));
 }

@@ -1,43 +1,49 @@
-//! egui's events as the keys of [`keys`](crate::app::keys), unless a field or a prompt has them.
+//! Turning egui's events into the actions of [`keys`](crate::app::keys), unless a text field or a
+//! prompt has the keyboard.
 
 use crate::app::Command;
-use crate::app::keys::{Action, Key, action_for, with_shift};
+use crate::app::keys::{Action, Key, binding_for, with_shift};
 use egui::{Event, Key as Named};
 use std::collections::HashSet;
 
-/// Into a field, which would take gigabytes to lay out a large pattern that is pasted there by mistake.
+/// A text field ignores a longer paste. Laying out a large pattern that was pasted there by mistake
+/// would take gigabytes.
 const LONGEST_PASTE: usize = 4096;
 
-/// The end of Unicode's Latin blocks. A key with a letter of another alphabet counts by its place.
+/// The end of Unicode's Latin blocks. A key that types a letter of another alphabet is known by its
+/// place on the keyboard.
 const LAST_LATIN_LETTER: char = '\u{24F}';
 
 #[derive(Default)]
 pub struct Keyboard {
     was_typing: bool,
-    /// The keys that are down, by their place on the keyboard. egui goes by what they type, and so misses
-    /// the release of `?` if Shift is let go first.
-    held: HashSet<Named>,
-    /// The text that a key types comes after it, and says neither which key it was nor whether it repeats.
+    /// The keys that are down, by their place on the keyboard. egui knows keys by what they type,
+    /// and so misses the release of `?` if Shift is let go first.
+    keys_down: HashSet<Named>,
+    /// egui's text event follows the key's event, and says neither which key it was nor whether it
+    /// repeats. This field and the next keep those facts.
     last_key_repeated: bool,
     /// What that key would type on a US keyboard.
     last_key_in_latin: Option<char>,
 }
 
 impl Keyboard {
-    /// Says whether the keys are the board's. If so, Tab and the arrows do not move the focus.
-    pub fn claim(&self, context: &egui::Context, is_asking: bool) -> bool {
-        let has_keys = !(self.was_typing || is_asking);
-        if has_keys {
+    /// Gives the keys to the board unless a field or a prompt needs them, and says whether it did.
+    /// While the board has them, Tab and the arrows do not move the focus.
+    pub fn claim_for_board(&self, context: &egui::Context, has_prompt: bool) -> bool {
+        let board_has_keys = !(self.was_typing || has_prompt);
+        if board_has_keys {
             context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         } else {
             let is_too_long =
                 |event: &Event| matches!(event, Event::Paste(text) if text.len() > LONGEST_PASTE);
             context.input_mut(|input| input.events.retain(|event| !is_too_long(event)));
         }
-        has_keys
+        board_has_keys
     }
 
-    /// Enter and Esc end the typing before the next frame can see that they belonged to it.
+    /// Remembers whether a field has the focus. Enter and Esc remove the focus at once, so the next
+    /// frame could not otherwise tell that they were meant for the field.
     pub fn note_focus(&mut self, context: &egui::Context) {
         self.was_typing = context.text_edit_focused();
     }
@@ -54,13 +60,13 @@ impl Keyboard {
                 typed => Key::Character(typed.to_ascii_lowercase()),
             },
             Event::WindowFocused(false) => {
-                self.held.clear();
+                self.keys_down.clear();
                 return None;
             }
             Event::Key { key, physical_key, pressed, modifiers, .. } => {
                 let place = physical_key.unwrap_or(key);
-                self.last_key_repeated = pressed && !self.held.insert(place);
-                self.held.retain(|&held| pressed || held != place);
+                self.last_key_repeated = pressed && !self.keys_down.insert(place);
+                self.keys_down.retain(|&keys_down| pressed || keys_down != place);
                 let latin = place.symbol_or_name().parse::<char>().ok();
                 self.last_key_in_latin =
                     latin.map(|key| with_shift(key.to_ascii_lowercase(), modifiers.shift));
@@ -68,7 +74,7 @@ impl Keyboard {
             }
             _ => return None,
         };
-        action_for(key)
+        binding_for(key)
             .map(|binding| binding.action)
             .filter(|action| action.repeats() || !self.last_key_repeated)
     }

@@ -18,15 +18,11 @@ mod tests;
 use super::dialogs::Dialog;
 use crate::Theme;
 use crate::app::keys::{Action, WindowAction};
-use crate::app::lookout::Lookout;
-use crate::app::naming::PathPrompt;
-use crate::app::progress::Progress;
-use crate::app::stroke::Brush;
-use crate::app::{Command, Status};
+use crate::app::{Brush, Command, PathPrompt, Progress, Status, ViewController};
 use crate::view::Look;
 use egui::{CentralPanel, Panel, Ui};
 
-/// What only the window can do.
+/// Something that the panels cannot do themselves, and leave to the window.
 #[derive(Debug)]
 pub enum Request {
     Command(Command),
@@ -44,11 +40,11 @@ enum Tool {
     Select,
 }
 
-/// What has been asked for in this frame, in order.
+/// The actions that buttons and menus have asked for in this frame, in order.
 #[derive(Default)]
-struct Asked(Vec<Action>);
+struct Actions(Vec<Action>);
 
-impl Asked {
+impl Actions {
     fn command(&mut self, command: Command) {
         self.0.push(Action::Command(command));
     }
@@ -85,13 +81,14 @@ impl Panels {
         self.browser = browser::Browser::default();
     }
 
-    /// There is no status until the first board has been made.
+    /// Draws one frame of the panels, and handles its input. There is no status until the first
+    /// board has been made.
     pub fn show(
         &mut self,
         ui: &mut Ui,
         status: Option<&Status>,
         progress: Option<Progress>,
-        lookout: &mut Lookout,
+        view: &mut ViewController,
     ) {
         let context = ui.ctx().clone();
         context.set_theme(if self.look.theme == Theme::Dark {
@@ -99,58 +96,60 @@ impl Panels {
         } else {
             egui::Theme::Light
         });
-        // Fields would be white on nearly white.
+        // By default, the light theme's text fields would be white on nearly white.
         context.style_mut_of(egui::Theme::Light, |style| {
             style.visuals.text_edit_bg_color = Some(egui::Color32::from_gray(234))
         });
-        let (whole, mut asked) = (ui.max_rect(), Asked::default());
+        let (whole, mut actions) = (ui.max_rect(), Actions::default());
         let Some(status) = status else {
             CentralPanel::default()
                 .show(ui, |ui| ui.centered_and_justified(|ui| ui.label("Making the board…")));
             return;
         };
-        let is_asking = self.is_asking(status);
-        let has_keys = self.keyboard.claim(&context, is_asking);
+        let has_prompt = self.has_prompt(status);
+        let board_has_keys = self.keyboard.claim_for_board(&context, has_prompt);
 
-        Panel::top("toolbar").show(ui, |ui| self.toolbar(ui, status, &mut asked));
-        let cell = self.pointer.cell(&lookout.camera);
+        Panel::top("toolbar").show(ui, |ui| self.toolbar(ui, status, &mut actions));
+        let (cell, progress) = (self.pointer.cell(&view.camera), progress.or(status.run_progress));
         Panel::bottom("footer")
-            .show(ui, |ui| self.footer.show(ui, status, progress, cell, &mut asked));
+            .show(ui, |ui| self.footer.show(ui, status, progress, cell, &mut actions));
         if self.shows_plot {
             Panel::bottom("plot").exact_size(plot::HEIGHT).show(ui, |ui| plot::show(ui, status));
         }
         let (area, scale) = (ui.available_rect_before_wrap(), context.pixels_per_point());
         let pixels = |points: f32| (points * scale).round() as u32;
         let covered = [area.top() - whole.top(), whole.bottom() - area.bottom()].map(pixels);
-        lookout.resize([whole.width(), whole.height()].map(pixels), covered);
+        view.resize([whole.width(), whole.height()].map(pixels), covered);
 
-        // One event at a time, so that a key that picks a tool counts for the click that follows it.
+        // Events are handled one at a time, so that a key that picks a tool counts for the click
+        // that follows it.
         for event in ui.input(|input| input.events.clone()) {
-            let hand = board::Hand {
+            let left_button = board::LeftButton {
                 tool: self.tool,
                 brush: self.brush,
-                is_holding: status.held.is_some(),
+                is_pasting: status.pending_paste.is_some(),
             };
             let on_board = |at| {
-                !is_asking
+                !has_prompt
                     && area.contains(at)
                     && context.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
             };
-            let command = self.pointer.handle(&event, hand, scale, on_board, &mut lookout.camera);
-            let key = self.keyboard.action_for(&event).filter(|_| has_keys);
+            let command =
+                self.pointer.handle(&event, left_button, scale, on_board, &mut view.camera);
+            let key = self.keyboard.action_for(&event).filter(|_| board_has_keys);
             for action in command.map(Action::Command).into_iter().chain(key) {
-                self.act(action, status, lookout);
+                self.act(action, status, view);
             }
         }
         self.pointer.overlay(
             &ui.painter_at(area),
             status,
             (self.tool == Tool::Draw).then_some(self.brush),
-            &lookout.camera,
+            &view.camera,
         );
-        self.windows(&context, area, status, &mut asked);
-        asked.0.into_iter().for_each(|action| self.act(action, status, lookout));
-        if is_asking && !self.is_asking(status) {
+        self.windows(&context, area, status, &mut actions);
+        actions.0.into_iter().for_each(|action| self.act(action, status, view));
+        if has_prompt && !self.has_prompt(status) {
             // The closed prompt's field would keep the next key, and its backdrop the next click.
             context.memory_mut(egui::Memory::stop_text_input);
             context.request_repaint();
@@ -158,7 +157,7 @@ impl Panels {
         self.keyboard.note_focus(&context);
     }
 
-    fn is_asking(&self, status: &Status) -> bool {
+    fn has_prompt(&self, status: &Status) -> bool {
         status.question.is_some() || self.new_board.is_some() || self.path.is_some()
     }
 
@@ -167,24 +166,24 @@ impl Panels {
         context: &egui::Context,
         area: egui::Rect,
         status: &Status,
-        asked: &mut Asked,
+        actions: &mut Actions,
     ) {
-        self.browser.show(context, area, asked);
+        self.browser.show(context, area, actions);
         notes::keys(context, area, &mut self.shows_keys);
         notes::comments(context, area, status, &mut self.shows_comments);
-        self.new_board.take_if(|form| !form.show(context, asked));
+        self.new_board.take_if(|form| !form.show(context, actions));
         if self.path.is_some() {
-            self.path.take_if(|prompt| !prompt.show(context, asked));
+            self.path.take_if(|prompt| !prompt.show(context, actions));
         } else if status.question.is_some() {
-            prompts::unsaved_drawing(context, asked);
+            prompts::unsaved_drawing(context, actions);
         }
     }
 
-    fn act(&mut self, action: Action, status: &Status, lookout: &mut Lookout) {
+    fn act(&mut self, action: Action, status: &Status, view: &mut ViewController) {
         match action {
             Action::Command(command) => self.requests.push(Request::Command(command)),
-            Action::Pan(direction) => lookout.pan(direction),
-            Action::Zoom(steps) => lookout.zoom(steps),
+            Action::Pan(direction) => view.pan(direction),
+            Action::Zoom(steps) => view.zoom(steps),
             Action::Escape if self.shows_keys || self.shows_comments || self.browser.is_open => {
                 (self.shows_keys, self.shows_comments, self.browser.is_open) =
                     (false, false, false);
@@ -200,7 +199,7 @@ impl Panels {
     fn act_on_window(&mut self, action: WindowAction, status: &Status) {
         use WindowAction::*;
         match action {
-            AskForBoard => self.new_board = Some(new_board::Form::like(status)),
+            AskForBoard => self.new_board = Some(new_board::Form::modelled_on(status)),
             BrowsePatterns => self.browser.is_open ^= true,
             ShowComments => self.shows_comments ^= true,
             DrawTool => self.tool = Tool::Draw,
@@ -217,15 +216,15 @@ impl Panels {
     }
 }
 
-/// Such as `1,234,567`.
+/// Writes a number with commas, such as `1,234,567`.
 fn grouped(number: u128) -> String {
     let digits = number.to_string();
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     groups.collect::<Vec<_>>().join(",")
 }
 
-/// A window that stays over the board, and fits however small that is.
-fn floating(title: &str, area: egui::Rect) -> egui::Window<'_> {
+/// Makes an egui window that stays within the board's area, however small that is.
+fn window_over(title: &str, area: egui::Rect) -> egui::Window<'_> {
     egui::Window::new(title)
         .collapsible(false)
         .constrain_to(area)

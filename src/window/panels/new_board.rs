@@ -1,8 +1,7 @@
 //! The dialog for a new board.
 
-use super::Asked;
-use crate::app::command::Plan;
-use crate::app::{Command, Status};
+use super::Actions;
+use crate::app::{BoardSpec, Command, Status};
 use crate::front::numbers;
 use crate::{Edges, Grid, Size, Soup};
 use egui::{Id, Modal, TextEdit, Ui};
@@ -32,7 +31,7 @@ pub struct Form {
 }
 
 impl Form {
-    pub fn like(status: &Status) -> Self {
+    pub fn modelled_on(status: &Status) -> Self {
         let (grid, soup) = (status.rule.grid(), &status.soup);
         Self {
             size: grid.size().map(|size| size.to_string()).unwrap_or_default(),
@@ -44,7 +43,7 @@ impl Form {
         }
     }
 
-    fn plan(&self) -> Result<Plan, String> {
+    fn spec(&self) -> Result<BoardSpec, String> {
         let size = typed(&self.size)
             .map(str::parse::<Size>)
             .transpose()
@@ -61,15 +60,15 @@ impl Form {
             .map(str::parse)
             .transpose()
             .map_err(|_| "a seed is a whole number below 2^64")?;
-        Ok(Plan {
+        Ok(BoardSpec {
             size,
             edges: self.edges,
             soup: soup.map(|soup| seed.into_iter().fold(soup, Soup::seeded)),
         })
     }
 
-    /// Says whether it stays open.
-    pub fn show(&mut self, context: &egui::Context, asked: &mut Asked) -> bool {
+    /// Shows the dialog, and says whether it stays open.
+    pub fn show(&mut self, context: &egui::Context, actions: &mut Actions) -> bool {
         let shown = Modal::new(Id::unique("new board")).show(context, |ui| {
             ui.set_width(340.0);
             ui.heading("New board");
@@ -77,21 +76,21 @@ impl Form {
                 .num_columns(2)
                 .spacing([10.0, 6.0])
                 .show(ui, |ui| self.fields(ui));
-            let plan = self.plan();
-            plan.iter().for_each(|_| ui.add_space(6.0));
-            plan.as_ref()
+            let spec = self.spec();
+            spec.iter().for_each(|_| ui.add_space(6.0));
+            spec.as_ref()
                 .err()
                 .into_iter()
                 .for_each(|error| _ = ui.colored_label(ui.visuals().error_fg_color, error));
             ui.horizontal(|ui| {
                 let is_confirmed =
-                    ui.add_enabled(plan.is_ok(), egui::Button::new("Create")).clicked();
+                    ui.add_enabled(spec.is_ok(), egui::Button::new("Create")).clicked();
                 let is_confirmed =
                     is_confirmed || ui.input(|input| input.key_pressed(egui::Key::Enter));
-                let created = plan
+                let created = spec
                     .ok()
                     .filter(|_| is_confirmed)
-                    .map(|plan| asked.command(Command::NewBoard(plan)));
+                    .map(|spec| actions.command(Command::NewBoard(spec)));
                 ui.button("Cancel").clicked() || created.is_some()
             })
             .inner

@@ -1,6 +1,6 @@
-//! The windows that are only read: the keys, and a pattern's name and comments.
+//! The two read-only windows: the list of keys, and a pattern's name and comments.
 
-use super::floating;
+use super::window_over;
 use crate::app::Status;
 use crate::app::keys::bindings;
 use egui::{Grid, ScrollArea};
@@ -14,7 +14,7 @@ const MOUSE: [(&str, &str); 4] = [
 const WIDTH_OF_A_COLUMN: f32 = 280.0;
 
 pub fn keys(context: &egui::Context, area: egui::Rect, is_open: &mut bool) {
-    let window = floating("Keys", area)
+    let window = window_over("Keys", area)
         .open(is_open)
         .resizable(false)
         .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]);
@@ -38,7 +38,7 @@ pub fn keys(context: &egui::Context, area: egui::Rect, is_open: &mut bool) {
 }
 
 pub fn comments(context: &egui::Context, area: egui::Rect, status: &Status, is_open: &mut bool) {
-    let window = floating("About this pattern", area).open(is_open).default_width(480.0);
+    let window = window_over("About this pattern", area).open(is_open).default_width(480.0);
     window.default_pos(area.left_top() + [24.0, 24.0].into()).show(context, |ui| {
         let Some(pattern) = &status.pattern else {
             ui.label("This board did not come from a file, so it has no name or comments.");

@@ -1,15 +1,15 @@
-//! Questions that must be answered before anything else: a path, and leave to discard a drawing.
+//! Questions that must be answered before anything else: a file's path, and whether to discard a
+//! drawing.
 
-use super::Asked;
-use crate::app::Command;
+use super::Actions;
 use crate::app::keys::Action;
-use crate::app::naming::PathPrompt;
+use crate::app::{Command, PathPrompt};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Modal, TextEdit};
 
 impl PathPrompt {
-    /// Says whether it stays open.
-    pub(super) fn show(&mut self, context: &egui::Context, asked: &mut Asked) -> bool {
+    /// Shows the prompt, and says whether it stays open.
+    pub(super) fn show(&mut self, context: &egui::Context, actions: &mut Actions) -> bool {
         let shown = Modal::new(Id::unique("path")).show(context, |ui| {
             ui.set_width(context.content_rect().width().min(460.0) - 40.0);
             let label = ui.heading(if self.is_for_saving { "Save as" } else { "Open a file" });
@@ -43,13 +43,13 @@ impl PathPrompt {
                 ui.horizontal(|ui| [verb, "Cancel"].map(|text| ui.button(text).clicked())).inner;
             is_cancelled
                 || ((is_entered || is_confirmed)
-                    && self.submit().map(|it| asked.command(it)).is_some())
+                    && self.submit().map(|it| actions.command(it)).is_some())
         });
         !(shown.inner || shown.should_close())
     }
 }
 
-/// So that typing replaces the suggested name.
+/// Selects the name without its extension, so that typing replaces the suggestion.
 fn select_the_stem(context: &egui::Context, field: Id, text: &str) {
     let stem = text.rsplit_once('.').map_or(text, |(stem, _)| stem);
     let [start, end] = [0, stem.chars().count()].map(CCursor::new);
@@ -58,7 +58,7 @@ fn select_the_stem(context: &egui::Context, field: Id, text: &str) {
     state.store(context, field);
 }
 
-pub fn unsaved_drawing(context: &egui::Context, asked: &mut Asked) {
+pub fn unsaved_drawing(context: &egui::Context, actions: &mut Actions) {
     let shown = Modal::new(Id::unique("unsaved")).show(context, |ui| {
         ui.heading("Save your drawing?");
         ui.label("It has not been saved, and is about to be discarded.");
@@ -73,12 +73,12 @@ pub fn unsaved_drawing(context: &egui::Context, asked: &mut Asked) {
                 if ui.button(text).on_hover_text(key.name()).clicked()
                     || ui.input(|input| input.key_pressed(key))
                 {
-                    asked.0.push(action);
+                    actions.0.push(action);
                 }
             }
         });
     });
     if shown.should_close() {
-        asked.command(Command::Dismiss);
+        actions.command(Command::Dismiss);
     }
 }

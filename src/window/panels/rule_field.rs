@@ -1,6 +1,7 @@
-//! The rule as text, with presets, and an error for as long as the text is no rule.
+//! The text field for the rule, with a menu of presets. It shows an error until the text is a valid
+//! rule.
 
-use super::Asked;
+use super::Actions;
 use crate::app::{Command, Status};
 use crate::{Grid, Rule};
 use egui::{TextEdit, Ui};
@@ -31,7 +32,7 @@ pub struct RuleField {
 }
 
 impl RuleField {
-    pub fn show(&mut self, ui: &mut Ui, status: &Status, asked: &mut Asked) {
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         if self.shown.as_ref() != Some(&status.rule) {
             self.shown = Some(status.rule.clone());
             (self.text, self.error) =
@@ -39,7 +40,7 @@ impl RuleField {
         }
         let label = ui.menu_button("Rule", |ui| {
             for name in PRESETS.into_iter().filter(|&name| ui.button(name).clicked()) {
-                name.parse().into_iter().for_each(|rule| asked.command(Command::SetRule(rule)));
+                name.parse().into_iter().for_each(|rule| actions.command(Command::SetRule(rule)));
             }
         });
         let colour = self.error.as_ref().map(|_| ui.visuals().error_fg_color);
@@ -53,7 +54,7 @@ impl RuleField {
                 self.error = Some(error.to_string());
                 field.request_focus();
             }
-            Some(Ok(rule)) if is_entered => asked.command(Command::SetRule(rule)),
+            Some(Ok(rule)) if is_entered => actions.command(Command::SetRule(rule)),
             Some(Ok(_)) => self.error = None,
             _ => {}
         }

@@ -1,21 +1,18 @@
-//! The panels on a real session, with no window.
+//! The panels on a real app, with no window.
 
 use super::*;
-use crate::app::progress::Jobs;
-use crate::app::session::Session;
-use crate::app::{Beginning, Origin, Speed};
+use crate::app::{App, AppConfig, JobTracker, Origin, Speed};
 use crate::simulation::Setup;
-use crate::{Options, Pattern, Size};
+use crate::{Options, Pattern, Point, Size};
 use egui::{Event, Key, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use std::time::Duration;
 
 struct Program {
     panels: Panels,
-    session: Session,
+    app: App,
     status: Status,
-    lookout: Lookout,
+    view: ViewController,
     progress: Option<Progress>,
     /// The requests that are not commands.
     others: Vec<String>,
@@ -24,36 +21,32 @@ struct Program {
 type Tester = Harness<'static, Program>;
 
 fn open(size: [f32; 2]) -> Tester {
-    let beginning = Beginning {
+    let config = AppConfig {
         origin: Origin::Pattern(Pattern::named("glider").unwrap().into()),
         options: Options::new().size(Size::new(40, 30).unwrap()),
         setup: Setup::new(Options::new()),
         speed: Speed::default(),
         paused: true,
-        echoes: false,
     };
-    let mut session = Session::new(beginning, Jobs::new(|| ())).unwrap();
-    let (status, lookout) = (session.status(), Lookout::new([1, 1]));
+    let mut app = App::new(config, Box::new(()), JobTracker::new(|| ())).unwrap();
+    let (status, view) = (app.settle().status.unwrap(), ViewController::new([1, 1]));
     let program = Program {
         panels: Panels::default(),
-        session,
+        app,
         status,
-        lookout,
+        view,
         progress: None,
         others: Vec::new(),
     };
     let frame = |ui: &mut Ui, program: &mut Program| {
-        program.panels.show(ui, Some(&program.status), program.progress, &mut program.lookout);
+        program.panels.show(ui, Some(&program.status), program.progress, &mut program.view);
         for request in program.panels.take_requests() {
             match request {
-                Request::Command(command) => program.session.apply(command),
+                Request::Command(command) => program.app.send(command),
                 other => program.others.push(format!("{other:?}")),
             }
         }
-        while program.session.errand().is_some() {
-            program.session.work(Duration::MAX);
-        }
-        program.status = program.session.status();
+        program.app.settle().status.into_iter().for_each(|status| program.status = status);
     };
     Harness::builder().with_size(size).build_ui_state(frame, program)
 }
@@ -210,8 +203,8 @@ fn a_field_takes_a_pasted_path_but_no_large_pattern() {
     assert_eq!(tester.state().panels.path.as_ref().unwrap().text, "gun.rle");
 }
 
-/// The events of one keystroke, whose press and release may type different things.
-fn strike(tester: &mut Tester, place: Key, [down, up]: [Key; 2], text: &str) -> Status {
+/// Sends the events of one keystroke, whose press and release may name different keys.
+fn keystroke(tester: &mut Tester, place: Key, [down, up]: [Key; 2], text: &str) -> Status {
     let (physical_key, modifiers) = (Some(place), egui::Modifiers::NONE);
     let key = |key, pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
     for event in [key(down, true), Event::Text(text.into()), key(up, false)] {
@@ -223,18 +216,18 @@ fn strike(tester: &mut Tester, place: Key, [down, up]: [Key; 2], text: &str) -> 
 #[test]
 fn a_letter_of_another_alphabet_counts_by_the_place_of_its_key() {
     let mut tester = open([900.0, 600.0]);
-    assert_eq!(strike(&mut tester, Key::Period, [Key::Period; 2], "ю").generation, 1);
-    assert_eq!(strike(&mut tester, Key::R, [Key::R; 2], "ρ").generation, 0);
+    assert_eq!(keystroke(&mut tester, Key::Period, [Key::Period; 2], "ю").generation, 1);
+    assert_eq!(keystroke(&mut tester, Key::R, [Key::R; 2], "ρ").generation, 0);
     // A Latin layout keeps its own letters: this is the key for P on a Dvorak keyboard.
-    strike(&mut tester, Key::Period, [Key::Period; 2], ".");
-    assert_eq!(strike(&mut tester, Key::R, [Key::P; 2], "p").generation, 1);
+    keystroke(&mut tester, Key::Period, [Key::Period; 2], ".");
+    assert_eq!(keystroke(&mut tester, Key::R, [Key::P; 2], "p").generation, 1);
 }
 
 #[test]
 fn a_key_whose_shift_is_released_first_does_not_stick() {
     let mut tester = open([900.0, 600.0]);
     for is_shown in [true, false, true] {
-        strike(&mut tester, Key::Slash, [Key::Questionmark, Key::Slash], "?");
+        keystroke(&mut tester, Key::Slash, [Key::Questionmark, Key::Slash], "?");
         assert_eq!(tester.query_by_label("Pause or run").is_some(), is_shown);
     }
 }
@@ -245,8 +238,8 @@ fn a_pinch_zooms_about_as_far_as_the_fingers_move() {
     tester.event(Event::PointerMoved(egui::pos2(450.0, 300.0)));
     settle(&mut tester);
     let pixels_per_cell = |tester: &Tester| {
-        let camera = &tester.state().lookout.camera;
-        let [left, right] = [0, 1000].map(|x| camera.pixel_of(crate::Point::new(x, 0))[0]);
+        let camera = &tester.state().view.camera;
+        let [left, right] = [0, 1000].map(|x| camera.pixel_of(Point::new(x, 0))[0]);
         (right - left) / 1000.0
     };
     let before = pixels_per_cell(&tester);

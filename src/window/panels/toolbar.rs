@@ -1,9 +1,8 @@
-//! The menus and buttons above the board. Each is a key's action, and shows that key.
+//! The menus and buttons above the board. Each does the action of some key, and shows that key.
 
-use super::{Asked, Panels, Tool};
-use crate::app::keys::{Key, action_for};
-use crate::app::speed::describe_stride;
-use crate::app::{Command, Speed, Status};
+use super::{Actions, Panels, Tool};
+use crate::app::keys::{Key, binding_for};
+use crate::app::{Command, Speed, Status, describe_stride};
 use Key::{Character, Control, Delete, Function};
 use egui::{Button, ComboBox, DragValue, Ui};
 
@@ -29,7 +28,7 @@ const STRIDES: [u128; 17] = [
     1 << 48,
 ];
 
-/// Each menu's groups of entries.
+/// Each menu's title and its groups of entries. An entry is named by its key.
 const MENUS: [(&str, &[&[Key]]); 3] = [
     (
         "File",
@@ -59,29 +58,29 @@ const MENUS: [(&str, &[&[Key]]); 3] = [
     ),
 ];
 
-fn button(ui: &mut Ui, button: Button, key: Key, asked: &mut Asked) {
-    let Some(binding) = action_for(key) else { return };
+fn button(ui: &mut Ui, button: Button, key: Key, actions: &mut Actions) {
+    let Some(binding) = binding_for(key) else { return };
     if ui.add(button).on_hover_text(format!("{} ({})", binding.effect, binding.label)).clicked() {
-        asked.0.push(binding.action);
+        actions.0.push(binding.action);
     }
 }
 
 impl Panels {
-    pub(super) fn toolbar(&mut self, ui: &mut Ui, status: &Status, asked: &mut Asked) {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         ui.add_space(2.0);
         ui.horizontal_wrapped(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for (title, groups) in MENUS {
-                ui.menu_button(title, |ui| self.menu(ui, groups, status, asked));
+                ui.menu_button(title, |ui| self.menu(ui, groups, status, actions));
             }
             ui.separator();
             let run = Button::new(if status.paused { "Run" } else { "Pause" })
                 .min_size([52.0, 0.0].into());
-            button(ui, run.selected(status.paused), Character(' '), asked);
+            button(ui, run.selected(status.paused), Character(' '), actions);
             for (text, key) in [("Back", ','), ("Step", '.'), ("Reset", 'r')] {
-                button(ui, Button::new(text), Character(key), asked);
+                button(ui, Button::new(text), Character(key), actions);
             }
-            let speed = choose(ui, "Frames a second", status.speed, Speed::ladder(), |speed| {
+            let speed = choose(ui, "Frames a second", status.speed, Speed::presets(), |speed| {
                 speed.to_string()
             });
             let stride =
@@ -90,31 +89,31 @@ impl Panels {
                 .map(Command::SetSpeed)
                 .into_iter()
                 .chain(stride.map(Command::SetStride))
-                .for_each(|command| asked.command(command));
+                .for_each(|command| actions.command(command));
             ui.separator();
-            self.tools(ui, status, asked);
+            self.tools(ui, status, actions);
             ui.separator();
             button(
                 ui,
                 Button::new("Patterns").selected(self.browser.is_open),
                 Character('b'),
-                asked,
+                actions,
             );
             // The field and its button move to the next row together.
             let size = [RULE_WIDTH, ui.spacing().interact_size.y].into();
             ui.allocate_ui_with_layout(
                 size,
                 egui::Layout::left_to_right(egui::Align::Center),
-                |ui| self.rule_field.show(ui, status, asked),
+                |ui| self.rule_field.show(ui, status, actions),
             );
-            button(ui, Button::new("?"), Character('?'), asked);
+            button(ui, Button::new("?"), Character('?'), actions);
         });
         self.rule_field.show_error(ui);
         ui.add_space(1.0);
     }
 
-    fn menu(&self, ui: &mut Ui, groups: &[&[Key]], status: &Status, asked: &mut Asked) {
-        let ticks = [
+    fn menu(&self, ui: &mut Ui, groups: &[&[Key]], status: &Status, actions: &mut Actions) {
+        let toggles = [
             ('t', status.follows),
             ('l', self.look.grid),
             ('a', self.look.trails),
@@ -124,23 +123,23 @@ impl Panels {
             if index > 0 {
                 ui.separator();
             }
-            for (key, binding) in group.iter().filter_map(|&key| Some((key, action_for(key)?))) {
-                let is_ticked =
-                    ticks.iter().any(|&(letter, is_on)| is_on && key == Character(letter));
-                let is_idle = (key == Control('z') && !status.can_undo)
+            for (key, binding) in group.iter().filter_map(|&key| Some((key, binding_for(key)?))) {
+                let is_checked =
+                    toggles.iter().any(|&(letter, is_on)| is_on && key == Character(letter));
+                let is_disabled = (key == Control('z') && !status.can_undo)
                     || (key == Control('y') && !status.can_redo);
                 let entry =
-                    Button::new(binding.effect).shortcut_text(binding.label).selected(is_ticked);
-                if ui.add_enabled(!is_idle, entry).clicked() {
-                    asked.0.push(binding.action);
+                    Button::new(binding.effect).shortcut_text(binding.label).selected(is_checked);
+                if ui.add_enabled(!is_disabled, entry).clicked() {
+                    actions.0.push(binding.action);
                 }
             }
         }
     }
 
-    fn tools(&mut self, ui: &mut Ui, status: &Status, asked: &mut Asked) {
+    fn tools(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         for (text, tool, key) in [("Draw", Tool::Draw, 'd'), ("Select", Tool::Select, 's')] {
-            button(ui, Button::new(text).selected(self.tool == tool), Character(key), asked);
+            button(ui, Button::new(text).selected(self.tool == tool), Character(key), actions);
         }
         ui.add(
             DragValue::new(&mut self.brush.size)
@@ -172,7 +171,7 @@ impl Panels {
     }
 }
 
-/// A drop-down list, which returns what was picked from it.
+/// Shows a drop-down list, and returns what was newly picked from it.
 fn choose<T: Copy + PartialEq>(
     ui: &mut Ui,
     what: &str,
@@ -182,7 +181,7 @@ fn choose<T: Copy + PartialEq>(
 ) -> Option<T> {
     const WIDTH: f32 = 76.0;
     let mut picked = current;
-    // A list does not wrap to the next row by itself.
+    // A combo box wraps to the next row only if its room is allocated first.
     ui.allocate_ui([WIDTH, ui.spacing().interact_size.y].into(), |ui| {
         let list =
             ComboBox::from_id_salt(what).width(WIDTH).height(480.0).selected_text(name(current));

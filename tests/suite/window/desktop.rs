@@ -29,7 +29,7 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    /// The program sees no session bus, and no programs but those in `folder`.
+    /// Starts the program, which sees no session bus, and no programs but those in `folder`.
     pub fn open(folder: Folder, arguments: &str) -> Self {
         let mut server = Command::new("Xvfb");
         server.args([
@@ -92,7 +92,8 @@ impl Desktop {
         command
     }
 
-    /// Waits until the board is dimmed by a prompt, whose field then has the keys.
+    /// Presses a key, and waits until its prompt dims the window. The prompt's field then has the
+    /// keyboard.
     #[track_caller]
     pub fn prompt(&self, key: &str) {
         let before = self.pixel(2, 2);
@@ -102,7 +103,8 @@ impl Desktop {
         });
     }
 
-    /// The server's screen is a file that ends in its pixels, as blue, green, red and padding.
+    /// Reads a pixel as blue, green and red. The server's screen is a file that ends in its pixels,
+    /// of four bytes each.
     fn pixel(&self, x: i32, y: i32) -> [u8; 3] {
         let mut screen = std::fs::File::open(self.folder.path().join("Xvfb_screen0")).unwrap();
         screen.seek(SeekFrom::End((-4 * ((HEIGHT - y) * WIDTH - x)).into())).unwrap();
@@ -111,7 +113,8 @@ impl Desktop {
         pixel
     }
 
-    /// The row of the screen at which the cell row 0 of a fitted board of 30 rows begins.
+    /// Returns the row of the screen at which the board's row 0 begins, for a fitted board of 30
+    /// rows.
     pub fn middle_row(&self) -> i32 {
         eventually(|| {
             let is_edge =

@@ -63,7 +63,8 @@ fn the_keys_steer_the_run() {
     desktop.quit();
 }
 
-/// The middle of a cell, while the board is fitted at 16 pixels a cell.
+/// Returns a function from a cell to its middle pixel, for a board that is fitted at 16 pixels a
+/// cell.
 fn pixels_of(desktop: &Desktop) -> impl Fn(i32, i32) -> (i32, i32) + use<> {
     let middle = desktop.middle_row();
     move |x, y| (WIDTH / 2 + 16 * x + 8, middle + 16 * y + 8)

@@ -20,18 +20,18 @@ fn a_wide_brush_leaves_no_gaps_and_paints_its_state() {
     assert_eq!(drawn.population(), 16 + 10 * 7);
     assert!(drawn.cells().all(|cell| drawn.state(cell) == 3));
     run(&mut session, Command::Undo);
-    assert_eq!(session.status().population, 0);
+    assert_eq!(session.fresh_status().population, 0);
 }
 
 #[test]
 fn a_cut_is_rle_that_can_be_turned_and_put_down() {
     let mut session = session(pattern("3o5bo$o!"), EngineKind::Cpu);
     run(&mut session, Command::Cut);
-    assert_eq!(session.status().message.unwrap(), "select some cells first");
+    assert_eq!(session.fresh_status().message.unwrap(), "select some cells first");
     run(&mut session, Command::Select(Some(Rect::new(-99, -99, 99, 200))));
-    assert_eq!(session.status().selection, Some(Rect::new(-20, -15, 20, 30)));
+    assert_eq!(session.fresh_status().selection, Some(Rect::new(-20, -15, 20, 30)));
     run(&mut session, Command::Cut);
-    let text = session.take_copied().unwrap();
+    let text = session.copied.take().unwrap();
     assert_eq!(
         (&*text, live(&mut session)),
         ("x = 3, y = 2, rule = B3/S23\n3o$o!\n", vec![(4, -1)])
@@ -47,7 +47,7 @@ fn a_cut_is_rle_that_can_be_turned_and_put_down() {
     assert_eq!(live(&mut session), [(4, -1), (9, 9), (10, 9), (10, 10), (10, 11)]);
     run(&mut session, Command::Paste(text));
     run(&mut session, Command::Place(Point::new(19, 0)));
-    assert!(session.status().message.unwrap().contains("1 of the cells missed"));
+    assert!(session.fresh_status().message.unwrap().contains("1 of the cells missed"));
 }
 
 #[test]
@@ -70,10 +70,10 @@ fn a_selection_turns_in_place_and_four_turns_are_none() {
 
     run(&mut session, Command::Select(Some(Rect::new(-20, -1, 40, 3))));
     run(&mut session, Command::Turn(Turn::Clockwise));
-    assert!(session.status().message.unwrap().contains("would not fit"));
+    assert!(session.fresh_status().message.unwrap().contains("would not fit"));
     run(&mut session, Command::FillAtRandom(1.0));
     assert_eq!(cells(&mut session).bounds(), session.selection);
-    assert_eq!(session.status().population, 120);
+    assert_eq!(session.fresh_status().population, 120);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_paste_brings_its_rule_only_to_an_empty_board() {
     assert_eq!((before.rule().to_string(), before.population()), ("/2/3:P40,30".into(), 1));
 
     run(&mut session, Command::Paste("x = 2, y = 1, rule = WireWorld\nAC!".into()));
-    let message = session.status().message.unwrap();
+    let message = session.fresh_status().message.unwrap();
     assert!(message.contains("made for WireWorld") && message.contains("1 to dead"), "{message}");
     run(&mut session, Command::Place(Point::new(5, 5)));
     let after = cells(&mut session);
@@ -101,8 +101,8 @@ fn a_rule_of_fewer_states_converts_the_cells_until_that_is_undone() {
     run(&mut session, Command::Paste("x = 5, y = 1, rule = LifeHistory\nABCDE!".into()));
     run(&mut session, Command::Place(Point::new(0, 0)));
     let before = cells(&mut session);
-    run(&mut session, Command::SetRule(crate::Rule::life()));
-    let message = session.status().message.unwrap();
+    run(&mut session, Command::SetRule(Rule::life()));
+    let message = session.fresh_status().message.unwrap();
     assert!(message.contains("4 of the cells changed: 2 to state 1, and 2 to dead"), "{message}");
     assert_eq!(cells(&mut session).population(), 3);
     run(&mut session, Command::Undo);
@@ -111,10 +111,10 @@ fn a_rule_of_fewer_states_converts_the_cells_until_that_is_undone() {
 
 #[test]
 fn a_gun_is_identified_by_its_growth() {
-    let gun = crate::Pattern::named("gosper-gun").unwrap();
+    let gun = Pattern::named("gosper-gun").unwrap();
     let mut session = session(Origin::Pattern(gun.into()), EngineKind::Cpu);
     run(&mut session, Command::Identify);
-    assert_eq!(session.status().message.unwrap(), "gun of period 30");
+    assert_eq!(session.fresh_status().message.unwrap(), "gun of period 30");
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn the_selection_is_identified_and_the_board_is_left_alone() {
     ] {
         run(&mut session, Command::Select(selection));
         run(&mut session, Command::Identify);
-        assert_eq!(session.status().message.unwrap(), answer);
+        assert_eq!(session.fresh_status().message.unwrap(), answer);
     }
     assert_eq!(cells(&mut session), before);
 }

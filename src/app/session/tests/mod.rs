@@ -1,33 +1,49 @@
+//! Replacing, opening and saving the board, and the helpers for all tests of the session.
+
 mod editing;
 mod time;
 
 use super::*;
-use crate::app::stroke::Brush;
-use crate::{Pattern, Point, Size};
+use crate::app::{BoardSpec, Brush};
+use crate::{Edges, Pattern, Point, Rule, Size};
 use std::time::Duration;
+
+impl Session {
+    fn apply(&mut self, command: Command) {
+        self.begin(command);
+        while self.is_busy() {
+            self.resume(Duration::MAX);
+        }
+    }
+
+    fn fresh_status(&mut self) -> Status {
+        self.refresh().unwrap();
+        self.status()
+    }
+}
 
 fn pattern(text: &str) -> Origin {
     Origin::Pattern(text.parse::<Pattern>().unwrap().into())
 }
 
-fn session_with(origin: Origin, setup: Setup, jobs: Jobs) -> Session {
+fn session_with(origin: Origin, setup: Setup, jobs: JobTracker) -> Session {
     let options = setup.options.clone().size(Size::new(40, 30).unwrap());
     let speed = Speed::every(Duration::ZERO);
-    Session::new(Beginning { origin, options, setup, speed, paused: true, echoes: false }, jobs)
+    Session::new(AppConfig { origin, options, setup, speed, paused: true }, Box::new(()), jobs)
         .unwrap()
 }
 
 fn session(origin: Origin, engine: EngineKind) -> Session {
-    session_with(origin, Setup::new(Options::new().engine(engine)), Jobs::new(|| ()))
+    session_with(origin, Setup::new(Options::new().engine(engine)), JobTracker::new(|| ()))
 }
 
-/// Applies the command, and does the work that it leaves.
+/// Applies the command, and runs the generations that it leaves pending.
 fn run(session: &mut Session, command: Command) {
     session.apply(command);
-    while session.next_work().is_some() {
-        session.work(Duration::MAX);
+    while session.next_advance_at().is_some() {
+        session.advance(Duration::MAX);
     }
-    session.status();
+    session.fresh_status();
 }
 
 fn soup_session() -> Session {
@@ -55,7 +71,7 @@ fn reset_keeps_what_was_drawn_before_the_first_step() {
     let start = cells(&mut session);
     step(&mut session);
     stroke(&mut session, (0, -10), (0, 10));
-    assert_eq!(session.status().generation, 1);
+    assert_eq!(session.fresh_status().generation, 1);
     session.apply(Command::Reset);
     assert_eq!(cells(&mut session), start);
 }
@@ -76,23 +92,25 @@ fn a_new_soup_has_the_same_count_and_becomes_the_start() {
 fn a_stroke_erases_if_it_begins_on_a_live_cell_and_may_leave_the_board() {
     let mut session = session(Origin::Empty, EngineKind::Reference);
     stroke(&mut session, (0, 0), (500, 0));
-    assert_eq!(session.status().population, 20);
+    assert_eq!(session.fresh_status().population, 20);
     stroke(&mut session, (4, 0), (-500, 0));
-    assert_eq!(session.status().population, 15);
+    assert_eq!(session.fresh_status().population, 15);
     stroke(&mut session, (-90, 3), (1 << 59, 3));
-    assert_eq!(session.status().message.unwrap(), "zoom in to draw");
+    assert_eq!(session.fresh_status().message.unwrap(), "zoom in to draw");
 }
 
 #[test]
 fn the_run_pauses_and_says_so_when_everything_has_died() {
     let mut session = session(pattern("o$bo$2bo!"), EngineKind::Sparse);
     session.apply(Command::TogglePause);
-    assert!(!session.status().paused);
-    while session.status().population > 0 {
-        session.work(Duration::MAX);
+    assert!(!session.fresh_status().paused);
+    while session.fresh_status().population > 0 {
+        session.advance(Duration::MAX);
     }
-    assert!(session.status().to_string().contains("population 0 | paused | everything has died"));
-    assert_eq!(session.next_work(), None);
+    assert!(
+        session.fresh_status().to_string().contains("population 0 | paused | everything has died")
+    );
+    assert_eq!(session.next_advance_at(), None);
 }
 
 #[test]
@@ -103,7 +121,7 @@ fn numbered_saves_never_overwrite_and_open_again() {
     session.apply(Command::SaveNumbered(folder.path().into()));
     step(&mut session);
     session.apply(Command::SaveNumbered(folder.path().into()));
-    assert!(session.status().message.unwrap().ends_with("cellwright-002.rle"));
+    assert!(session.fresh_status().message.unwrap().ends_with("cellwright-002.rle"));
     session.apply(Command::Open(folder.path().join("cellwright-001.rle")));
     assert_eq!(cells(&mut session), first);
 }
@@ -113,7 +131,7 @@ fn a_bad_file_leaves_the_board_alone() {
     let mut session = soup_session();
     let before = cells(&mut session);
     session.apply(Command::Open("absent.rle".into()));
-    assert!(session.status().message.unwrap().starts_with("error: absent.rle"));
+    assert!(session.fresh_status().message.unwrap().starts_with("error: absent.rle"));
     assert_eq!(cells(&mut session), before);
 }
 
@@ -125,15 +143,15 @@ fn a_pattern_of_the_plane_opens_on_the_plane_with_any_engine() {
     for engine in [EngineKind::Reference, EngineKind::Sparse] {
         let mut session = session(Origin::Empty, engine);
         session.apply(Command::Open(path.clone()));
-        let status = session.status();
+        let status = session.fresh_status();
         assert_eq!((status.population, status.rule.to_string()), (3, "B3/S23".into()));
         session.apply(Command::NewSoup);
-        assert!(session.status().population > 100);
+        assert!(session.fresh_status().population > 100);
     }
 }
 
 #[test]
-fn unsaved_drawing_is_discarded_only_with_leave() {
+fn unsaved_drawing_is_discarded_only_once_that_is_confirmed() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = session(Origin::Empty, EngineKind::Cpu);
     stroke(&mut session, (0, 0), (2, 0));
@@ -142,62 +160,80 @@ fn unsaved_drawing_is_discarded_only_with_leave() {
         [Command::Clear, Command::NewSoup, Command::Open("absent.rle".into()), Command::Quit]
     {
         session.apply(command);
-        assert!(session.status().question.is_some());
+        assert!(session.fresh_status().question.is_some());
         session.apply(Command::Dismiss);
-        let status = session.status();
+        let status = session.fresh_status();
         assert_eq!((status.population, status.question, status.has_quit), (3, None, false));
     }
     session.apply(Command::Clear);
     session.apply(Command::Discard);
-    assert_eq!(session.status().population, 0);
+    assert_eq!(session.fresh_status().population, 0);
 
     run(&mut session, Command::Undo);
     session.apply(Command::Quit);
     session.apply(Command::Save(folder.path().join("no/such.rle")));
-    assert!(!session.status().has_quit);
+    assert!(!session.fresh_status().has_quit);
     session.apply(Command::Save(folder.path().join("row.cells")));
-    let status = session.status();
+    let status = session.fresh_status();
     assert!(status.has_quit && status.message.unwrap().contains("warning"));
 }
 
 #[test]
 fn a_new_board_or_rule_that_is_refused_leaves_the_board_alone() {
-    use crate::app::command::Plan;
     let mut session = soup_session();
     step(&mut session);
     let before = cells(&mut session);
-    let plan = |size: &str, count| Plan {
+    let spec = |size: &str, count| BoardSpec {
         size: size.parse().ok(),
-        edges: crate::Edges::Wrap,
+        edges: Edges::Wrap,
         soup: Some(Soup::with_cells(count)),
     };
     for command in [
-        Command::NewBoard(plan("3", 10)),
+        Command::NewBoard(spec("3", 10)),
         Command::SetRule("R30,C2,S,B1".parse().unwrap()),
         Command::Paste("<html>".into()),
     ] {
         session.apply(command);
-        assert!(session.status().message.unwrap().starts_with("error"));
-        assert_eq!((cells(&mut session), session.held.is_none()), (before.clone(), true));
+        assert!(session.fresh_status().message.unwrap().starts_with("error"));
+        assert_eq!((cells(&mut session), session.pending_paste.is_none()), (before.clone(), true));
     }
     session.apply(Command::SetRule("Seeds".parse().unwrap()));
     assert_eq!(cells(&mut session), before.assuming_rule("B2/S:P40,30".parse().unwrap()));
-    session.apply(Command::NewBoard(plan("9x8", 10)));
-    let status = session.status();
+    session.apply(Command::NewBoard(spec("9x8", 10)));
+    let status = session.fresh_status();
     assert_eq!((status.rule.to_string(), status.population), ("B2/S:T9,8".into(), 10));
+}
+
+#[test]
+fn spoilt_cells_are_made_again_before_they_are_edited_advanced_or_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let draw = Command::BeginStroke(Point::new(0, 0), Brush::default());
+    for command in [draw, Command::Step, Command::Save(folder.path().join("repaired.rle"))] {
+        let [repaired, intact] = [true, false].map(|is_spoilt| {
+            let mut session = soup_session();
+            run(&mut session, Command::GoTo(9));
+            if is_spoilt {
+                session.board.simulation.clear().unwrap();
+                session.board.cells_are_valid = false;
+            }
+            run(&mut session, command.clone());
+            cells(&mut session)
+        });
+        assert_eq!(repaired, intact, "{command:?}");
+    }
 }
 
 #[test]
 fn a_cancelled_save_or_open_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, jobs) = (folder.path().join("kept.rle"), Jobs::new(|| ()));
+    let (path, jobs) = (folder.path().join("kept.rle"), JobTracker::new(|| ()));
     std::fs::write(&path, "3o!").unwrap();
     let mut session =
         session_with(Origin::Soup(Soup::with_cells(400)), Setup::new(Options::new()), jobs.clone());
     jobs.cancel_each_job();
     for command in [Command::Save(path.clone()), Command::Open(path.clone())] {
         session.apply(command);
-        let status = session.status();
+        let status = session.fresh_status();
         assert_eq!((status.population, status.message.unwrap()), (400, "cancelled".into()));
     }
     assert_eq!(std::fs::read_to_string(path).unwrap(), "3o!");

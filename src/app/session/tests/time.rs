@@ -1,12 +1,11 @@
-//! Undo, redo and the timeline, against boards that were written down on the way.
+//! Undo, redo and the timeline, checked against copies of the board that were taken on the way.
 
 use super::*;
 use crate::pattern::turn::Turn;
-use crate::runtime::device::{Gpu, choose_adapter, new_instance};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-/// Each call changes the board, or else is one of the few that happen not to.
+/// Applies a random command, which nearly always changes the board.
 fn act_at_random(session: &mut Session, random: &mut impl RngExt) {
     let mut cell = || (random.random_range(-14..14), random.random_range(-14..14));
     let (from, to, generation) = (cell(), cell(), session.board.now.generation);
@@ -45,7 +44,7 @@ fn undo_and_redo_pass_through_every_board_on_the_way() {
                 session.board.checkpoints.keep(now, copy);
             }
         }
-        session.close_run();
+        session.end_undo_step();
         let boards = &boards[boards.len() - 1 - session.undos.past.len()..];
         assert!(boards.len() > 10);
         for (command, wanted) in [
@@ -73,10 +72,10 @@ fn the_timeline_replays_edits_in_both_directions() {
     for generation in [29, 0, 17, 3, 2, 24, 23, 10] {
         run(&mut session, Command::GoTo(generation));
         assert_eq!(cells(&mut session), boards[generation as usize]);
-        assert_eq!(session.status().timeline, 0..=30);
+        assert_eq!(session.fresh_status().timeline, 0..=30);
     }
     stroke(&mut session, (0, 0), (1, 1));
-    let status = session.status();
+    let status = session.fresh_status();
     assert_eq!(
         (status.timeline, status.populations.last()),
         (0..=10, Some(&(10, status.population)))
@@ -89,7 +88,7 @@ fn an_undone_edit_is_off_the_timeline_and_a_drag_is_one_step() {
     stroke(&mut session, (0, 0), (2, 0));
     for command in [Command::Undo, Command::StepBack, Command::GoTo(30)] {
         run(&mut session, command);
-        assert_eq!(session.status().population, 0);
+        assert_eq!(session.fresh_status().population, 0);
     }
     for (command, generation) in [
         (Command::GoTo(20), 20),
@@ -99,7 +98,7 @@ fn an_undone_edit_is_off_the_timeline_and_a_drag_is_one_step() {
         (Command::Undo, 30),
     ] {
         run(&mut session, command);
-        assert_eq!(session.status().generation, generation);
+        assert_eq!(session.fresh_status().generation, generation);
     }
 }
 
@@ -108,17 +107,20 @@ fn drawing_further_along_the_timeline_is_what_a_prompt_saves() {
     let (mut session, folder) =
         (session(Origin::Empty, EngineKind::Cpu), tempfile::tempdir().unwrap());
     stroke(&mut session, (100, 0), (200, 0));
-    assert!(!session.status().can_undo);
+    assert!(!session.fresh_status().can_undo);
     session.apply(Command::GoTo(5));
     stroke(&mut session, (0, 0), (2, 0));
     run(&mut session, Command::Fit);
     stroke(&mut session, (0, 9), (3, 9));
     for command in [Command::Reset, Command::Quit, Command::Save(folder.path().join("late.rle"))] {
-        assert!(!session.status().has_quit);
+        assert!(!session.fresh_status().has_quit);
         run(&mut session, command);
     }
     let saved = Pattern::open(folder.path().join("late.rle")).unwrap();
-    assert_eq!((saved.generation(), saved.population(), session.status().has_quit), (5, 7, true));
+    assert_eq!(
+        (saved.generation(), saved.population(), session.fresh_status().has_quit),
+        (5, 7, true)
+    );
 }
 
 #[test]
@@ -137,8 +139,8 @@ fn checkpoints_keep_to_their_budget_and_shorten_the_replay() {
         assert!(1000 - from <= 4 * back, "{back} generations back is a replay from {from}");
     }
     assert!(
-        !checkpoints.attempts((5 * copy.bytes()).into())
-            && checkpoints.attempts(copy.bytes().into())
+        !checkpoints.should_copy((5 * copy.bytes()).into())
+            && checkpoints.should_copy(copy.bytes().into())
     );
 }
 
@@ -147,10 +149,10 @@ fn a_cancelled_replay_stops_at_a_true_moment() {
     let mut session = soup_session();
     let start = cells(&mut session);
     run(&mut session, Command::GoTo(40));
-    session.board.checkpoints = Checkpoints::new(0);
+    session.forbid_checkpoints();
     session.jobs.cancel_each_job();
     run(&mut session, Command::GoTo(20));
-    assert_eq!((cells(&mut session), session.status().timeline), (start, 0..=40));
+    assert_eq!((cells(&mut session), session.fresh_status().timeline), (start, 0..=40));
 }
 
 #[test]
@@ -159,68 +161,28 @@ fn frames_show_only_multiples_of_the_stride_and_a_far_run_can_be_given_up() {
     session.apply(Command::SetStride(30));
     session.apply(Command::TogglePause);
     let shown: Vec<_> = (0..200)
-        .filter_map(|_| session.work(Duration::ZERO).then_some(session.board.now.generation))
+        .filter_map(|_| session.advance(Duration::ZERO).then_some(session.board.now.generation))
         .collect();
     assert_eq!(shown, [30, 60, 90, 120, 150, 180]);
 
     session.apply(Command::GoTo(1 << 70));
-    assert!(session.work(Duration::ZERO) && session.errand().is_some());
+    assert!(session.advance(Duration::ZERO) && session.run_progress().is_some());
     session.apply(Command::Dismiss);
-    assert_eq!((session.next_work(), session.status().generation), (None, 201));
-}
-
-#[test]
-fn the_board_outlives_the_device_and_runs_on_unless_the_gpu_was_forced() {
-    for (options, is_forced) in
-        [(Options::new().adapter(""), false), (Options::new().engine(EngineKind::Gpu), true)]
-    {
-        let Ok(gpu) =
-            choose_adapter(&new_instance(None), None, None).and_then(|adapter| Gpu::open(&adapter))
-        else {
-            return assert!(
-                std::env::var_os("CELLWRIGHT_NO_SKIP").is_none(),
-                "there is no adapter"
-            );
-        };
-        let engines = [options, Options::new().engine(EngineKind::Reference)]
-            .map(|options| Setup::new(options).gpu(gpu.clone()));
-        let [mut tested, mut judge] = engines.map(|options| {
-            let mut session =
-                session_with(Origin::Soup(Soup::default().seeded(2)), options, Jobs::new(|| ()));
-            step(&mut session);
-            stroke(&mut session, (-9, 0), (9, 3));
-            step(&mut session);
-            session
-        });
-        assert_eq!(tested.status().engine, EngineKind::Gpu);
-        tested.apply(Command::TogglePause);
-        gpu.device.destroy();
-        let status = tested.status();
-        assert_eq!((status.engine, status.paused), (EngineKind::Cpu, is_forced));
-        let message = status.message.unwrap();
-        assert!(message.contains("GPU") && message.starts_with("error") == is_forced, "{message}");
-        assert_eq!(cells(&mut tested), cells(&mut judge));
-    }
+    assert_eq!((session.next_advance_at(), session.fresh_status().generation), (None, 201));
 }
 
 #[test]
 fn a_gun_is_edited_and_rewound_in_deep_time() {
     let origin = Origin::Pattern(Pattern::named("gosper-gun").unwrap().into());
     let (options, speed) = (Options::new(), Speed::every(Duration::ZERO));
-    let beginning = Beginning {
-        origin,
-        setup: Setup::new(options.clone()),
-        options,
-        speed,
-        paused: true,
-        echoes: false,
-    };
-    let mut session = Session::new(beginning, Jobs::new(|| ())).unwrap();
+    let config =
+        AppConfig { origin, setup: Setup::new(options.clone()), options, speed, paused: true };
+    let mut session = Session::new(config, Box::new(()), JobTracker::new(|| ())).unwrap();
     let periods = 1 << 40;
     run(&mut session, Command::GoTo(30 * periods));
     let late = cells(&mut session);
     assert_eq!(
-        (late.population(), session.status().engine),
+        (late.population(), session.fresh_status().engine),
         (36 + 5 * periods, EngineKind::HashLife)
     );
 
@@ -229,7 +191,7 @@ fn a_gun_is_edited_and_rewound_in_deep_time() {
     assert_eq!(cells(&mut session).state(Point::new((1 << 58) + 1, 6)), 1);
     run(&mut session, Command::StepBack);
     run(&mut session, Command::SelectAll);
-    run(&mut session, Command::Turn(crate::pattern::turn::Turn::Clockwise));
+    run(&mut session, Command::Turn(Turn::Clockwise));
     let turned = cells(&mut session);
     assert_eq!(turned.population(), late.population() + 3);
     assert!(
@@ -238,7 +200,7 @@ fn a_gun_is_edited_and_rewound_in_deep_time() {
     (0..4).for_each(|_| run(&mut session, Command::Undo));
     assert_eq!(cells(&mut session), late);
     run(&mut session, Command::GoTo(30 * periods / 2));
-    assert_eq!(session.status().population, 36 + 5 * periods / 2);
+    assert_eq!(session.fresh_status().population, 36 + 5 * periods / 2);
 }
 
 #[test]
@@ -246,7 +208,7 @@ fn the_keys_make_the_stride_a_power_of_two() {
     let mut session = soup_session();
     let mut after = |command| {
         session.apply(command);
-        session.status().stride
+        session.fresh_status().stride
     };
     let commands = [
         Command::ShorterStride,

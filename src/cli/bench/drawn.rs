@@ -1,9 +1,10 @@
-//! Timing the worker and the render pass as the window uses them, with no window.
+//! `--drawn`: timing the worker and the render pass as the window uses them, but with no window.
 
-use super::lookout::Lookout;
-use super::worker::Worker;
-use super::{Beginning, Command, Origin, Speed, Status};
+use super::Drawn;
 use crate::Soup;
+use crate::app::{AppConfig, Command, Origin, Speed, Status, ViewController};
+use crate::front::messages::{Messages, common_cure};
+use crate::front::worker::Worker;
 use crate::runtime::device::Gpu;
 use crate::simulation::Setup;
 use crate::view::Renderer;
@@ -21,7 +22,7 @@ struct Screen {
     gpu: Arc<Gpu>,
     worker: Worker,
     wakes: Receiver<()>,
-    lookout: Lookout,
+    view: ViewController,
     renderer: Renderer,
     target: wgpu::Texture,
     status: Option<Status>,
@@ -33,14 +34,15 @@ impl Screen {
     fn draw_until(&mut self, is_wanted: impl Fn(&Status) -> bool) -> anyhow::Result<u128> {
         loop {
             self.wakes.recv()?;
-            let news = self.worker.take_news();
-            news.failure.map_or(Ok(()), Err)?;
-            news.wanted_view.into_iter().for_each(|rect| self.lookout.fit(rect));
-            self.lookout.aim(&self.worker, true);
-            self.status = news.status.or(self.status.take());
-            let Some((picture, status)) = news.picture.zip(self.status.as_ref()) else { continue };
+            let update = self.worker.take_update()?;
+            update.view_to_fit.into_iter().for_each(|rect| self.view.fit(rect));
+            self.worker.set_viewport(Some(self.view.camera.viewport()));
+            self.status = update.status.or(self.status.take());
+            let Some((picture, status)) = update.picture.zip(self.status.as_ref()) else {
+                continue;
+            };
             self.renderer.set_picture(picture);
-            self.renderer.draw(&self.target, &self.lookout.camera, &status.rule);
+            self.renderer.draw(&self.target, &self.view.camera, &status.rule);
             self.gpu.wait(self.gpu.submit(|_| ()))?;
             self.frames += 1;
             if is_wanted(status) {
@@ -49,7 +51,8 @@ impl Screen {
         }
     }
 
-    /// A run that has paused itself sends no more pictures.
+    /// Draws for this long, and returns the generation. It fails if the run pauses itself, since no
+    /// more pictures would come.
     fn draw_for(&mut self, time: Duration) -> anyhow::Result<u128> {
         let end = Instant::now() + time;
         let generation = self.draw_until(|status| status.paused || Instant::now() >= end)?;
@@ -61,22 +64,22 @@ impl Screen {
     }
 }
 
-/// Runs a soup flat out, fitted to the screen. Returns the frames a second, the share that is left of
-/// the rate at which the same generations run with nothing drawn, and the seconds to answer a key.
-pub fn time(setup: &Setup, gpu: Arc<Gpu>) -> anyhow::Result<[f64; 3]> {
+/// Runs a soup flat out, fitted to the screen, and then runs the same generations with nothing
+/// drawn.
+pub fn time(setup: &Setup, gpu: Arc<Gpu>) -> anyhow::Result<Drawn> {
     let (soup, (wake, wakes)) = (Soup::default().seeded(1), channel());
-    let beginning = Beginning {
+    let config = AppConfig {
         origin: Origin::Soup(soup.clone()),
         options: setup.options.clone(),
         setup: setup.clone(),
         speed: Speed::every(Duration::ZERO),
         paused: false,
-        echoes: false,
     };
+    let messages = Messages { cure: common_cure, logs: false };
     let mut screen = Screen {
-        worker: Worker::spawn(beginning, move || _ = wake.send(())),
+        worker: Worker::spawn(config, messages, move || _ = wake.send(())),
         wakes,
-        lookout: Lookout::new(SCREEN),
+        view: ViewController::new(SCREEN),
         renderer: Renderer::new(gpu.clone(), FORMAT),
         target: gpu.image(SCREEN, FORMAT),
         gpu,
@@ -93,7 +96,7 @@ pub fn time(setup: &Setup, gpu: Arc<Gpu>) -> anyhow::Result<[f64; 3]> {
     for press in 0..KEY_PRESSES {
         screen.draw_for(WARM_UP / 10)?;
         let (pressed, message) = (Instant::now(), press.to_string());
-        screen.worker.apply(Command::Say(message.clone()));
+        screen.worker.send(Command::Say(message.clone()));
         screen.draw_until(|status| status.message.as_ref() == Some(&message))?;
         answers.push(pressed.elapsed());
     }
@@ -104,6 +107,9 @@ pub fn time(setup: &Setup, gpu: Arc<Gpu>) -> anyhow::Result<[f64; 3]> {
     headless.advance(first)?;
     let started = Instant::now();
     headless.advance(last - first)?;
-    let share = started.elapsed().as_secs_f64() / seconds;
-    Ok([f64::from(frames) / seconds, share, answers[KEY_PRESSES / 2].as_secs_f64()])
+    Ok(Drawn {
+        frames_per_second: f64::from(frames) / seconds,
+        share_of_rate: started.elapsed().as_secs_f64() / seconds,
+        seconds_to_answer: answers[KEY_PRESSES / 2].as_secs_f64(),
+    })
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
-/// Calls `end` on a thread of its own, soon after the first.
+/// Calls `end` on a thread of its own, soon after the first such signal.
 pub fn on_signal(end: impl FnOnce() + Send + 'static) -> anyhow::Result<()> {
     let has_come = Arc::new(AtomicBool::new(false));
     let signals = signal_hook::consts::TERM_SIGNALS.iter();
@@ -18,11 +18,11 @@ pub fn on_signal(end: impl FnOnce() + Send + 'static) -> anyhow::Result<()> {
             .context("cannot listen for signals")?;
     }
     #[cfg(windows)]
-    crate::front::closing::register(Arc::clone(&has_come))
+    super::windows_console::register(Arc::clone(&has_come))
         .context("cannot listen to the console")?;
     std::thread::spawn(move || {
         while !has_come.load(Ordering::Relaxed) {
-            std::thread::sleep(TIME_BETWEEN_LOOKS);
+            std::thread::sleep(POLL_INTERVAL);
         }
         end();
     });

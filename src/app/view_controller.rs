@@ -1,25 +1,22 @@
-//! A front's camera, which keeps the worker's pictures pointed at what is on the screen.
+//! A front's camera, with the ways in which keys, resizes and the app move it.
 
-use super::worker::Worker;
 use crate::Rect;
-use crate::engine::picture::Viewport;
 use crate::view::Camera;
 
 /// An arrow key pans by this part of the screen.
 const ARROW_STEP: f64 = 0.1;
 
-pub struct Lookout {
+pub struct ViewController {
     pub camera: Camera,
     /// The pixels at the top and at the bottom that panels cover.
     covered: [u32; 2],
     /// The last fitted rectangle and its camera. Until the user moves that, a resize fits again.
     fitted: Option<(Rect, Camera)>,
-    looking_at: Option<Viewport>,
 }
 
-impl Lookout {
+impl ViewController {
     pub fn new(screen: [u32; 2]) -> Self {
-        Self { camera: Camera::new(screen), covered: [0; 2], fitted: None, looking_at: None }
+        Self { camera: Camera::new(screen), covered: [0; 2], fitted: None }
     }
 
     pub fn fit(&mut self, rect: Rect) {
@@ -38,7 +35,7 @@ impl Lookout {
         untouched.into_iter().for_each(|(rect, _)| self.fit(rect));
     }
 
-    /// Moves the view this way.
+    /// Moves the view by one press of an arrow key.
     pub fn pan(&mut self, direction: [f64; 2]) {
         let [width, height] = self.camera.screen();
         let step = (ARROW_STEP * f64::from(width.min(height))).ceil();
@@ -47,13 +44,5 @@ impl Lookout {
 
     pub fn zoom(&mut self, steps: i32) {
         self.camera.zoom(steps, self.camera.screen().map(|side| f64::from(side / 2)));
-    }
-
-    /// Must follow any change to the camera.
-    pub fn aim(&mut self, worker: &Worker, is_visible: bool) {
-        let viewport = is_visible.then(|| self.camera.viewport());
-        if std::mem::replace(&mut self.looking_at, viewport) != viewport {
-            worker.look(viewport);
-        }
     }
 }

@@ -1,13 +1,14 @@
-//! Naming a file for the user.
+//! Suggesting a file's name, and reading one that a person types.
 
 use super::Command;
 use crate::Grid;
 use std::path::{Path, PathBuf};
 
-/// About 20 MB of RLE.
+/// This many cells make about 20 MB of RLE.
 const MOST_CELLS_FOR_RLE: u128 = 10_000_000;
 
-/// The format that suits a board. Only a tree holds what HashLife can make of the plane.
+/// Returns the format that suits a board. On an infinite grid, only a macrocell file can hold the
+/// vast patterns that HashLife makes.
 pub fn usual_extension(population: u128, grid: Grid) -> &'static str {
     match grid.size() {
         _ if population <= MOST_CELLS_FOR_RLE => "rle",
@@ -16,7 +17,7 @@ pub fn usual_extension(population: u128, grid: Grid) -> &'static str {
     }
 }
 
-/// A numbered file that does not exist yet.
+/// Returns the first numbered file name that is not taken.
 pub fn unused_name(folder: &Path, extension: &str) -> PathBuf {
     let mut names =
         (1_u64..).map(|number| folder.join(format!("cellwright-{number:03}.{extension}")));
@@ -38,7 +39,8 @@ impl PathPrompt {
         Self { is_for_saving, text: suggestion.unwrap_or_default(), has_warned: false }
     }
 
-    /// What Enter does, unless it only warns.
+    /// Handles Enter. It returns no command for an empty path, or the first time that a save would
+    /// replace a file.
     pub fn submit(&mut self) -> Option<Command> {
         let path = typed_path(&self.text, self.is_for_saving);
         self.has_warned = self.is_for_saving && path.exists() && !self.has_warned;
@@ -47,7 +49,8 @@ impl PathPrompt {
     }
 }
 
-/// A path as typed: `~` is the home folder, and a file to save gets a missing extension.
+/// Reads a typed path: `~` is the home folder, and a file to save gets `.rle` if it has no
+/// extension.
 fn typed_path(text: &str, is_for_saving: bool) -> PathBuf {
     let text = text.trim();
     let home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));

@@ -1,4 +1,5 @@
-//! The closing of a Windows console, which is not a signal, and ends the process within five seconds.
+//! Noticing that a Windows console is being closed. That is not a signal, and Windows ends the
+//! process within five seconds of it.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -3,12 +3,12 @@
 use super::painter::Painter;
 use super::panels::{Panels, Request};
 use super::surface::Surface;
-use super::{Signal, dialogs};
+use super::{UserEvent, dialogs};
 use crate::Rule;
-use crate::app::lookout::Lookout;
-use crate::app::naming::unused_name;
-use crate::app::worker::Worker;
-use crate::app::{Begin, Command, Status};
+use crate::app::{Command, Status, ViewController, unused_name};
+use crate::front::console;
+use crate::front::messages::Messages;
+use crate::front::worker::{MakeConfig, Worker};
 use anyhow::Context;
 use std::io::Write;
 use std::path::Path;
@@ -19,15 +19,15 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
 
-pub struct Front {
+pub struct OpenWindow {
     window: Arc<Window>,
     adapter: Option<String>,
     painter: Painter,
     input: egui_winit::State,
     panels: Panels,
-    lookout: Lookout,
+    view: ViewController,
     worker: Worker,
-    signals: EventLoopProxy<Signal>,
+    proxy: EventLoopProxy<UserEvent>,
     status: Option<Status>,
     animates_at: Option<Instant>,
     occluded: bool,
@@ -46,12 +46,12 @@ fn new_input(window: &Window) -> egui_winit::State {
     )
 }
 
-impl Front {
+impl OpenWindow {
     pub fn open(
         event_loop: &ActiveEventLoop,
         adapter: Option<&str>,
-        begin: &Begin,
-        signals: EventLoopProxy<Signal>,
+        make_config: &MakeConfig,
+        proxy: EventLoopProxy<UserEvent>,
     ) -> anyhow::Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("starting - cellwright")
@@ -59,18 +59,17 @@ impl Front {
         let window =
             Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let surface = Surface::new(event_loop, Arc::clone(&window), adapter)?;
-        let waker = signals.clone();
+        let (config, own_proxy) = (make_config(Some(surface.gpu()))?, proxy.clone());
+        let wake = move || _ = own_proxy.send_event(UserEvent::Update);
         Ok(Self {
-            worker: Worker::spawn(begin(Some(surface.gpu()))?, move || {
-                _ = waker.send_event(Signal::News)
-            }),
-            lookout: Lookout::new(surface.size()),
+            worker: Worker::spawn(config, Messages { cure: super::cure, logs: true }, wake),
+            view: ViewController::new(surface.size()),
             painter: Painter::new(surface),
             input: new_input(&window),
             panels: Panels::default(),
             adapter: adapter.map(str::to_owned),
             window,
-            signals,
+            proxy,
             status: None,
             animates_at: None,
             occluded: false,
@@ -78,38 +77,38 @@ impl Front {
         })
     }
 
-    /// Unless the user has quit here, there was no chance to ask, so unsaved drawing goes to a numbered
-    /// file. That covers a signal, a destroyed window, and Quit in the Dock of macOS.
+    /// Closes the window. If the person has not quit through it, there was no chance to ask about
+    /// unsaved drawing, which then goes to a numbered file. That happens after a signal, a
+    /// destroyed window, or Quit in the Dock of macOS.
     pub fn close(self) {
         if !self.status.is_some_and(|status| status.has_quit) {
-            self.worker.apply(Command::Rescue);
+            self.worker.send(Command::Rescue);
         }
         self.window.set_visible(false);
         self.worker.finish();
     }
 
-    pub fn on_signal(
+    pub fn on_user_event(
         &mut self,
         event_loop: &ActiveEventLoop,
-        signal: Signal,
+        event: UserEvent,
     ) -> anyhow::Result<()> {
-        self.dialog_is_open &= matches!(signal, Signal::News);
-        match signal {
-            Signal::DialogClosed(Some(command)) => self.worker.apply(command),
-            Signal::NoDialog(dialog) => self.panels.ask_for_path(dialog, self.usual_extension()),
-            Signal::End => event_loop.exit(),
-            Signal::News | Signal::DialogClosed(None) => {}
+        self.dialog_is_open &= matches!(event, UserEvent::Update);
+        match event {
+            UserEvent::DialogClosed(Some(command)) => self.worker.send(command),
+            UserEvent::NoDialog(dialog) => self.panels.ask_for_path(dialog, self.usual_extension()),
+            UserEvent::End => event_loop.exit(),
+            UserEvent::Update | UserEvent::DialogClosed(None) => {}
         }
-        let news = self.worker.take_news();
-        news.failure.map_or(Ok(()), Err)?;
-        if let Some(status) = news.status {
+        let update = self.worker.take_update()?;
+        if let Some(status) = update.status {
             self.window.set_title(&format!("{status} - cellwright"));
             status.has_quit.then(|| event_loop.exit());
             self.status = Some(status);
         }
-        news.wanted_view.into_iter().for_each(|rect| self.lookout.fit(rect));
-        news.copied.into_iter().for_each(|text| self.input.set_clipboard_text(text));
-        if let Some(picture) = news.picture {
+        update.view_to_fit.into_iter().for_each(|rect| self.view.fit(rect));
+        update.copied.into_iter().for_each(|text| self.input.set_clipboard_text(text));
+        if let Some(picture) = update.picture {
             self.painter.board.set_picture(picture);
         }
         self.window.request_redraw();
@@ -119,15 +118,15 @@ impl Front {
     pub fn on_event(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) {
         match &event {
             WindowEvent::RedrawRequested => return self.redraw(event_loop),
-            WindowEvent::CloseRequested => return self.worker.apply(Command::Quit),
+            WindowEvent::CloseRequested => return self.worker.send(Command::Quit),
             // egui would ask the window that is gone for its size.
             WindowEvent::Destroyed => return event_loop.exit(),
             WindowEvent::Resized(size) => self.painter.surface.resize(*size),
             WindowEvent::Occluded(occluded) => {
                 self.occluded = *occluded;
-                self.lookout.aim(&self.worker, !occluded);
+                self.report_viewport();
             }
-            WindowEvent::DroppedFile(path) => self.worker.apply(Command::Open(path.clone())),
+            WindowEvent::DroppedFile(path) => self.worker.send(Command::Open(path.clone())),
             _ => {}
         }
         if self.input.on_window_event(&self.window, &event).repaint {
@@ -135,12 +134,19 @@ impl Front {
         }
     }
 
-    /// Asks for the frame that an animation is waiting for, or says when it will be.
+    /// Requests a redraw if an animation's next frame is due, and otherwise returns when it will
+    /// be.
     pub fn next_animation(&mut self) -> Option<Instant> {
         if self.animates_at.take_if(|at| *at <= Instant::now()).is_some() {
             self.window.request_redraw();
         }
         self.animates_at
+    }
+
+    /// Tells the worker what to take pictures of, which is nothing while the window is hidden.
+    fn report_viewport(&mut self) {
+        let is_visible = !self.occluded && !self.painter.surface.size().contains(&0);
+        self.worker.set_viewport(is_visible.then(|| self.view.camera.viewport()));
     }
 
     fn usual_extension(&self) -> &'static str {
@@ -157,15 +163,15 @@ impl Front {
         {
             return;
         }
-        let (context, size) = (self.input.egui_ctx().clone(), self.painter.surface.size());
+        let context = self.input.egui_ctx().clone();
         let progress = self.worker.progress();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            self.panels.show(ui, self.status.as_ref(), progress, &mut self.lookout);
+            self.panels.show(ui, self.status.as_ref(), progress, &mut self.view);
         });
-        self.lookout.aim(&self.worker, !self.occluded && !size.contains(&0));
+        self.report_viewport();
         self.painter.board.look = self.panels.look;
         for request in self.panels.take_requests() {
-            self.serve(request);
+            self.handle_request(request);
         }
         let delay =
             output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
@@ -176,44 +182,40 @@ impl Front {
         let shapes =
             context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
         let (rule, textures) = (self.rule(), std::mem::take(&mut output.textures_delta));
-        self.painter.paint(&self.lookout.camera, &rule, &shapes, textures, output.pixels_per_point);
+        self.painter.paint(&self.view.camera, &rule, &shapes, textures, output.pixels_per_point);
     }
 
-    /// Says whether there is a new one. If not, the board is saved and the window closes.
+    /// Replaces a lost device, and says whether it could. If not, the board is saved and the window
+    /// closes.
     fn replace_device(&mut self, event_loop: &ActiveEventLoop) -> bool {
         self.painter.surface.release();
         match Surface::new(event_loop, Arc::clone(&self.window), self.adapter.as_deref()) {
             Ok(surface) => {
-                self.worker.apply(Command::UseDevice(surface.gpu()));
+                self.worker.send(Command::UseDevice(surface.gpu()));
                 // A new context sends its fonts again, which the new device lacks.
                 (self.painter, self.input) = (Painter::new(surface), new_input(&self.window));
                 self.panels.forget_textures();
                 true
             }
             Err(error) => {
-                crate::front::console::note(format_args!("error: the GPU was lost, and {error}"));
-                self.worker.apply(Command::SaveNumbered(".".into()));
+                console::note(format_args!("error: the GPU was lost, and {error}"));
+                self.worker.send(Command::SaveNumbered(".".into()));
                 event_loop.exit();
                 false
             }
         }
     }
 
-    fn serve(&mut self, request: Request) {
+    fn handle_request(&mut self, request: Request) {
         match request {
-            Request::Command(command) => self.worker.apply(command),
+            Request::Command(command) => self.worker.send(command),
             Request::Escape => self.worker.escape(),
             Request::Paste => {
-                self.worker.apply(Command::Paste(self.input.clipboard_text().unwrap_or_default()))
+                self.worker.send(Command::Paste(self.input.clipboard_text().unwrap_or_default()))
             }
             Request::Dialog(dialog) => {
                 if !std::mem::replace(&mut self.dialog_is_open, true) {
-                    dialogs::show(
-                        dialog,
-                        self.usual_extension(),
-                        &self.window,
-                        self.signals.clone(),
-                    );
+                    dialogs::show(dialog, self.usual_extension(), &self.window, self.proxy.clone());
                 }
             }
             Request::ToggleFullScreen => {
@@ -223,7 +225,7 @@ impl Front {
             }
             Request::Screenshot => {
                 let path = unused_name(Path::new(""), "png");
-                self.worker.apply(Command::Say(match self.save_screenshot(&path) {
+                self.worker.send(Command::Say(match self.save_screenshot(&path) {
                     Ok(()) => format!("saved {}", path.display()),
                     Err(error) => format!("error: {}: {error}", path.display()),
                 }));
@@ -232,7 +234,7 @@ impl Front {
     }
 
     fn save_screenshot(&self, path: &Path) -> anyhow::Result<()> {
-        let png = self.painter.board.screenshot(&self.lookout.camera, &self.rule())?;
+        let png = self.painter.board.screenshot(&self.view.camera, &self.rule())?;
         Ok(std::fs::File::create_new(path)?.write_all(&png)?)
     }
 }

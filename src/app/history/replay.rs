@@ -1,0 +1,111 @@
+//! Bringing the board to another moment, in steps that are short enough for a tick.
+//!
+//! A replay takes one of three routes. If only small edits lie between the target and now, it takes
+//! them back. If the target lies ahead, it runs on and repeats the edits on the way. Otherwise it
+//! first loads a checkpoint or the origin, and runs on from there. After every step the board stands
+//! at a true moment, so a replay can be cancelled by simply dropping it.
+
+use super::board::Board;
+use super::moment::{Link, Moment, Origin};
+use crate::Result;
+use crate::app::jobs::{Cancellable, JobGuard};
+use std::rc::Rc;
+use std::time::Duration;
+
+pub struct Replay {
+    target: Moment,
+    first_generation: u128,
+    /// The edits that are still to be repeated, the next one last.
+    edits_ahead: Vec<Rc<Link>>,
+    _job: JobGuard,
+}
+
+impl Replay {
+    /// Chooses the route to `target`, and loads its starting cells if it needs any.
+    pub fn begin(board: &mut Board, target: Moment) -> Result<Self> {
+        let job = if can_take_back_edits(board, &target) {
+            board.jobs.begin("undoing", Cancellable::Never)
+        } else {
+            if !is_best_start(board, &target) {
+                load_towards(board, &target).inspect_err(|_| note_failure(board, &target))?;
+            }
+            board.jobs.begin("replaying", Cancellable::OnRequest)
+        };
+        let count = target.edits().saturating_sub(board.now.edits());
+        let edits_ahead = target.links().take(count).cloned().collect();
+        Ok(Self { target, first_generation: board.now.generation, edits_ahead, _job: job })
+    }
+
+    /// Takes one step, and says whether the replay is over: it has arrived, or has been cancelled.
+    pub fn resume(&mut self, board: &mut Board, budget: Duration) -> Result<bool> {
+        if self.goes_on(board) {
+            self.step(board, budget).inspect_err(|_| note_failure(board, &self.target))?;
+        }
+        Ok(!self.goes_on(board))
+    }
+
+    fn goes_on(&self, board: &Board) -> bool {
+        let [done, total] =
+            [&board.now, &self.target].map(|moment| moment.generation - self.first_generation);
+        board.now != self.target && board.jobs.report(done as f32 / total.max(1) as f32)
+    }
+
+    /// Takes back one edit, repeats one, or runs towards the next for up to `budget`.
+    fn step(&mut self, board: &mut Board, budget: Duration) -> Result<()> {
+        let now = board.now.clone();
+        if let Some(link) = now.last.as_ref().filter(|_| now.edits() > self.target.edits()) {
+            board.change_cells("undoing", |cells| link.edit.take_back(cells))?;
+            board.now = link.before.clone();
+        } else if let Some(link) = self.edits_ahead.pop_if(|link| link.before == now) {
+            board.change_cells("replaying", |cells| link.edit.repeat(cells))?;
+            board.now.last = Some(link);
+        } else {
+            let stop = self.edits_ahead.last().map_or(&self.target, |link| &link.before);
+            board.advance_for(stop.generation - now.generation, budget)?;
+        }
+        Ok(())
+    }
+}
+
+/// If a failure has spoilt the cells, the repair should lead to where the person wanted to go.
+fn note_failure(board: &mut Board, target: &Moment) {
+    if !board.cells_are_valid {
+        board.now = target.clone();
+    }
+}
+
+fn can_take_back_edits(board: &Board, target: &Moment) -> bool {
+    let now = &board.now;
+    let mut later = now.links().take(now.edits().saturating_sub(target.edits()));
+    board.cells_are_valid
+        && now.generation == target.generation
+        && target.leads_to(now)
+        && later.all(|link| link.edit.can_be_taken_back())
+}
+
+/// Whether the board is on the way to `target`, and no checkpoint is further along that way.
+fn is_best_start(board: &Board, target: &Moment) -> bool {
+    let checkpoint = board.checkpoints.before(target).map(|(moment, _)| moment.order());
+    board.cells_are_valid && board.now.leads_to(target) && Some(board.now.order()) >= checkpoint
+}
+
+/// Loads the latest checkpoint on the way to `target`, or else its origin.
+fn load_towards(board: &mut Board, target: &Moment) -> Result<()> {
+    if *board.simulation.rule() != target.initial.rule {
+        board.restart_engine_for(target)?;
+    }
+    board.cells_are_valid = false;
+    let (checkpoint, simulation) = (board.checkpoints.before(target), &mut board.simulation);
+    board.jobs.run("loading", Cancellable::Never, || {
+        match (checkpoint, &target.initial.origin) {
+            (Some((_, cells)), _) => simulation.resume(cells),
+            (None, Origin::Pattern(cells)) => simulation.resume(cells),
+            (None, Origin::Soup(soup)) => simulation.restart_with_soup(soup),
+            (None, Origin::Empty) => simulation.clear(),
+        }
+    })?;
+    board.now = checkpoint
+        .map_or_else(|| Moment::start_of(target.initial.clone()), |(moment, _)| moment.clone());
+    board.cells_are_valid = true;
+    Ok(())
+}

@@ -1,0 +1,181 @@
+//! Showing and cancelling long work.
+//!
+//! A *job* is one piece of such work, such as a save or a replay. It may span many ticks, or be one
+//! long call of the library. So the [`JobTracker`] is shared, and a front can read and cancel jobs
+//! from its own thread while a tick is under way.
+
+use super::Command;
+use std::fs::File;
+use std::io::{self, Read};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+pub const SAVING: &str = "saving";
+
+/// A job that is quicker than this is never shown, so that the bar does not flicker.
+const TIME_BEFORE_SHOWING: Duration = Duration::from_millis(200);
+const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    /// The bar's label, such as `saving`.
+    pub what: &'static str,
+    /// The part that is done, from 0 to 1.
+    pub share: f32,
+}
+
+struct Job {
+    progress: Progress,
+    cancellable: Cancellable,
+    is_cancelled: bool,
+    started: Instant,
+    reported: Instant,
+}
+
+/// Says what may end a job early.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cancellable {
+    /// Stopping would leave the board half made.
+    Never,
+    OnRequest,
+    /// Nobody asked for this background job, so it should delay no command.
+    OnAnyCommand,
+}
+
+#[derive(Clone)]
+pub struct JobTracker {
+    /// The jobs under way, of which each runs within the one before it.
+    current: Arc<Mutex<Vec<Job>>>,
+    wake: Arc<dyn Fn() + Send + Sync>,
+    #[cfg(test)]
+    cancels_each: Arc<std::sync::atomic::AtomicBool>,
+}
+
+impl JobTracker {
+    /// `wake` is called now and then while there is progress to show.
+    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
+        Self {
+            current: Arc::default(),
+            wake: Arc::new(wake),
+            #[cfg(test)]
+            cancels_each: Arc::default(),
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Job>> {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Begins a job, which lasts until the guard is dropped.
+    pub(super) fn begin(&self, what: &'static str, cancellable: Cancellable) -> JobGuard {
+        let (progress, now) = (Progress { what, share: 0.0 }, Instant::now());
+        let job = Job { progress, cancellable, is_cancelled: false, started: now, reported: now };
+        self.lock().push(job);
+        #[cfg(test)]
+        self.cancels_each.load(std::sync::atomic::Ordering::Relaxed).then(|| self.cancel());
+        JobGuard(self.clone())
+    }
+
+    /// Does `work` as one job.
+    pub(super) fn run<T>(
+        &self,
+        what: &'static str,
+        cancellable: Cancellable,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let _job = self.begin(what, cancellable);
+        work()
+    }
+
+    /// Records how far the innermost job has come, and returns false if it has been cancelled.
+    pub(super) fn report(&self, share: f32) -> bool {
+        let mut current = self.lock();
+        let Some(job) = current.last_mut() else { return true };
+        job.progress.share = share;
+        let (goes_on, is_due) = (!job.is_cancelled, job.reported.elapsed() >= TIME_BETWEEN_REPORTS);
+        if is_due {
+            job.reported = Instant::now();
+            drop(current);
+            (self.wake)();
+        }
+        goes_on
+    }
+
+    /// Returns the progress of the outermost job, once that has lasted long enough to be shown.
+    pub fn progress(&self) -> Option<Progress> {
+        let current = self.lock();
+        current
+            .first()
+            .filter(|job| job.started.elapsed() >= TIME_BEFORE_SHOWING)
+            .map(|job| job.progress)
+    }
+
+    /// Handles Esc: it cancels the job that is shown, or else returns the command to send.
+    pub fn escape(&self) -> Option<Command> {
+        if self.progress().is_none() {
+            return Some(Command::Dismiss);
+        }
+        self.cancel();
+        None
+    }
+
+    fn cancel(&self) {
+        self.cancel_where(|_| true);
+    }
+
+    fn cancel_where(&self, is_unwanted: impl Fn(&Job) -> bool) {
+        for job in self.lock().iter_mut() {
+            job.is_cancelled |= job.cancellable != Cancellable::Never && is_unwanted(job);
+        }
+    }
+
+    /// Cancels every later job at the moment that it begins.
+    #[cfg(test)]
+    pub(super) fn cancel_each_job(&self) {
+        self.cancels_each.store(true, std::sync::atomic::Ordering::Relaxed);
+    }
+
+    /// Cancels the jobs that `command` should not have to wait for. If it ends the program, only a save
+    /// is worth finishing.
+    pub fn make_way_for(&self, command: &Command) {
+        match command {
+            Command::Quit | Command::Rescue => self.cancel_where(|job| job.progress.what != SAVING),
+            _ => self.cancel_background_jobs(),
+        }
+    }
+
+    pub fn cancel_background_jobs(&self) {
+        self.cancel_where(|job| job.cancellable == Cancellable::OnAnyCommand);
+    }
+
+    /// Returns a reader that reports how much of the file it has read, and fails once the job is
+    /// cancelled.
+    pub(super) fn reading(&self, file: File) -> impl Read {
+        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        Reading { file, jobs: self.clone(), length, done: 0 }
+    }
+}
+
+pub struct JobGuard(JobTracker);
+
+impl Drop for JobGuard {
+    fn drop(&mut self) {
+        self.0.lock().pop();
+    }
+}
+
+struct Reading {
+    file: File,
+    jobs: JobTracker,
+    length: u64,
+    done: u64,
+}
+
+impl Read for Reading {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.jobs.report(self.done as f32 / self.length.max(self.done + 1) as f32) {
+            return Err(io::Error::other("cancelled"));
+        }
+        self.file.read(buffer).inspect(|&count| self.done += count as u64)
+    }
+}

@@ -1,0 +1,233 @@
+//! Dividing the time between commands, the run, and updates for the front.
+//!
+//! Commands are taken in *batches*: all that have arrived are carried out in order, over as many ticks
+//! as they need. Only between batches does the board run on, and does the front get an update. So a
+//! half-done replay is never shown, and an endless stream of commands, such as a long stroke, still
+//! is.
+
+#[cfg(test)]
+mod tests;
+
+use super::session::Session;
+use super::{AppConfig, Command, JobTracker, Messenger, Status};
+use crate::engine::picture::{Picture, Viewport};
+use crate::{Error, Rect, Result};
+use std::collections::VecDeque;
+use std::mem;
+use std::time::{Duration, Instant};
+
+/// The usual time between updates, which is just under a frame at 60 Hz.
+const UPDATE_INTERVAL: Duration = Duration::from_millis(16);
+/// After a command, the next update is due within this time.
+const TIME_TO_ANSWER: Duration = Duration::from_millis(4);
+/// An engine may return this long after its deadline.
+const OVERRUN: Duration = Duration::from_millis(4);
+/// On a board so large that updates are slow, they take at most one part in this many of the time.
+const UPDATE_SHARE: u32 = 3;
+/// A tick begins no further command, nor step of a replay, after this long.
+const COMMAND_SLICE: Duration = Duration::from_millis(20);
+
+/// What has changed since the front last asked.
+#[derive(Default)]
+pub struct Update {
+    pub status: Option<Status>,
+    pub picture: Option<Picture>,
+    /// The cells that the camera should fit on the screen.
+    pub view_to_fit: Option<Rect>,
+    /// Text for the clipboard.
+    pub copied: Option<String>,
+}
+
+impl Update {
+    /// Keeps only the latest of each part, so that nothing piles up for a front that falls behind.
+    pub fn merge(&mut self, later: Self) {
+        self.status = later.status.or(self.status.take());
+        self.picture = later.picture.or(self.picture.take());
+        self.view_to_fit = later.view_to_fit.or(self.view_to_fit);
+        self.copied = later.copied.or(self.copied.take());
+    }
+}
+
+pub struct App {
+    session: Session,
+    jobs: JobTracker,
+    /// The commands of the current batch that have not begun.
+    batch: VecDeque<Command>,
+    next_batch: VecDeque<Command>,
+    command_slice: Duration,
+    viewport: Option<Viewport>,
+    update: Option<Update>,
+    status_is_stale: bool,
+    picture_is_stale: bool,
+    next_update_at: Instant,
+    /// When the update began whose picture is still to be taken. The picture has a tick of its own, so
+    /// that a slow one does not delay the status.
+    update_began_at: Option<Instant>,
+    is_retrying_update: bool,
+}
+
+impl App {
+    /// Makes the first board, which for a large one takes long.
+    pub fn new(config: AppConfig, messenger: Box<dyn Messenger>, jobs: JobTracker) -> Result<Self> {
+        let mut app = Self {
+            session: Session::new(config, messenger, jobs.clone())?,
+            jobs,
+            batch: VecDeque::new(),
+            next_batch: VecDeque::new(),
+            command_slice: COMMAND_SLICE,
+            viewport: None,
+            update: None,
+            status_is_stale: true,
+            picture_is_stale: true,
+            next_update_at: Instant::now(),
+            update_began_at: None,
+            is_retrying_update: false,
+        };
+        app.begin_update();
+        Ok(app)
+    }
+
+    /// Queues a command for the next ticks.
+    pub fn send(&mut self, command: Command) {
+        self.jobs.make_way_for(&command);
+        // Dragging the timeline asks for many generations in a row, and only the last needs a replay.
+        if let (Some(Command::Scrub(_)), Command::Scrub(_)) = (self.next_batch.back(), &command) {
+            self.next_batch.pop_back();
+        }
+        self.next_batch.push_back(command);
+    }
+
+    /// Says which cells the pictures should show. `None` stops the pictures, as for a hidden window.
+    pub fn set_viewport(&mut self, viewport: Option<Viewport>) {
+        self.viewport = viewport;
+        self.update_soon();
+    }
+
+    /// Does a slice of work, and returns when it should be called again. `None` means that there is
+    /// nothing to do until the next command or viewport.
+    ///
+    /// A slice takes some tens of milliseconds at most, unless it is a single call of the library that
+    /// cannot be split, such as reading a file. The [`JobTracker`] can cancel most of those.
+    pub fn tick(&mut self) -> Option<Instant> {
+        if let Some(began_at) = self.update_began_at.take() {
+            self.finish_update(began_at);
+        } else if self.continue_batch() {
+            self.advance();
+            let is_due = Instant::now() + OVERRUN / 2 >= self.next_update_at;
+            if self.picture_is_stale && is_due && !self.session.is_busy() {
+                self.begin_update();
+            }
+        }
+        if self.has_commands() || self.update_began_at.is_some() {
+            return Some(Instant::now());
+        }
+        let next_update_at = self.picture_is_stale.then_some(self.next_update_at);
+        self.session.next_advance_at().into_iter().chain(next_update_at).min()
+    }
+
+    pub fn take_update(&mut self) -> Option<Update> {
+        self.update.take()
+    }
+
+    /// Carries out every command that has been sent, however long that takes. A front calls it at
+    /// its end, so that a save is never lost.
+    pub fn finish_commands(&mut self) {
+        while self.has_commands() {
+            self.continue_batch();
+        }
+    }
+
+    /// Forgets the commands that have been sent, and what is left of the current one.
+    pub fn abandon_commands(&mut self) {
+        self.batch.clear();
+        self.next_batch.clear();
+        self.session.abandon_command();
+    }
+
+    fn has_commands(&self) -> bool {
+        self.is_within_a_batch() || !self.next_batch.is_empty()
+    }
+
+    fn is_within_a_batch(&self) -> bool {
+        self.session.is_busy() || !self.batch.is_empty()
+    }
+
+    /// Works on the current batch, or else on the next, and says whether it is finished.
+    fn continue_batch(&mut self) -> bool {
+        if !self.is_within_a_batch() {
+            mem::swap(&mut self.batch, &mut self.next_batch);
+        }
+        let deadline = Instant::now() + self.command_slice;
+        while self.is_within_a_batch() {
+            if self.session.is_busy() {
+                self.session.resume(self.command_slice);
+            } else if let Some(command) = self.batch.pop_front() {
+                self.session.begin(command);
+            }
+            self.status_is_stale = true;
+            self.update_soon();
+            if Instant::now() >= deadline {
+                break;
+            }
+        }
+        !self.is_within_a_batch()
+    }
+
+    fn update_soon(&mut self) {
+        self.picture_is_stale = true;
+        self.next_update_at = self.next_update_at.min(Instant::now() + TIME_TO_ANSWER);
+    }
+
+    /// Runs the board, and stops in time for the next update.
+    fn advance(&mut self) {
+        let until_update = self.next_update_at.checked_duration_since(Instant::now());
+        let budget = until_update.map_or(UPDATE_INTERVAL, |time| time.saturating_sub(OVERRUN));
+        if self.session.advance(budget) {
+            (self.status_is_stale, self.picture_is_stale) = (true, true);
+        }
+    }
+
+    fn begin_update(&mut self) {
+        let began_at = Instant::now();
+        if self.status_is_stale {
+            if self.session.refresh().is_err_and(|error| self.retries_after(error)) {
+                return;
+            }
+            self.status_is_stale = false;
+            self.update.get_or_insert_default().merge(self.session.take_update());
+        }
+        self.update_began_at = Some(began_at);
+    }
+
+    fn finish_update(&mut self, began_at: Instant) {
+        match self.viewport.map(|viewport| self.session.picture(viewport)) {
+            Some(Ok(picture)) => self.update.get_or_insert_default().picture = Some(picture),
+            Some(Err(error)) if self.retries_after(error.clone()) => return,
+            _ => {}
+        }
+        (self.picture_is_stale, self.is_retrying_update) = (false, false);
+        let interval = UPDATE_INTERVAL.max(UPDATE_SHARE * began_at.elapsed());
+        self.next_update_at = self.next_update_at.max(began_at - TIME_TO_ANSWER) + interval;
+    }
+
+    /// Handles an update that has failed, and says whether to make it again. It gets one more try,
+    /// since the board moves to the CPU if the GPU is lost.
+    fn retries_after(&mut self, error: Error) -> bool {
+        let is_the_first_failure = !mem::replace(&mut self.is_retrying_update, true);
+        if is_the_first_failure {
+            self.session.fail(error);
+            self.status_is_stale = true;
+        }
+        is_the_first_failure
+    }
+
+    /// Ticks until the commands and any run to a generation are done, and returns their update.
+    #[cfg(test)]
+    pub fn settle(&mut self) -> Update {
+        while self.has_commands() || self.picture_is_stale || self.session.run_progress().is_some()
+        {
+            self.tick();
+        }
+        self.take_update().unwrap_or_default()
+    }
+}

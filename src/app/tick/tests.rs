@@ -1,0 +1,158 @@
+//! The app driven by `tick()` alone, with no thread.
+
+use super::*;
+use crate::app::{BoardSpec, Brush, Origin, Speed};
+use crate::runtime::device::{Gpu, choose_adapter, new_instance};
+use crate::simulation::Setup;
+use crate::view::Camera;
+use crate::{Cause, Edges, EngineKind, Options, Pattern, Point, Size, Soup};
+
+struct Cures;
+
+impl Messenger for Cures {
+    fn cure(&self, cause: Cause) -> &'static str {
+        if cause == Cause::InfiniteGrid { "; press the size key" } else { "" }
+    }
+}
+
+/// A paused soup, where each tick does one command or one generation of a replay. It is so slow that
+/// it stands still even when it runs.
+fn app_with(setup: Setup) -> App {
+    let config = AppConfig {
+        origin: Origin::Soup(Soup::default().seeded(2)),
+        options: setup.options.clone().size(Size::new(40, 30).unwrap()),
+        setup,
+        speed: Speed::every(Duration::from_secs(86_400)),
+        paused: true,
+    };
+    let mut app = App::new(config, Box::new(Cures), JobTracker::new(|| ())).unwrap();
+    app.command_slice = Duration::ZERO;
+    app.session.forbid_checkpoints();
+    app.settle();
+    app
+}
+
+fn app() -> App {
+    app_with(Setup::new(Options::new().engine(EngineKind::Reference)))
+}
+
+fn after(app: &mut App, commands: impl IntoIterator<Item = Command>) -> Status {
+    commands.into_iter().for_each(|command| app.send(command));
+    app.settle().status.unwrap()
+}
+
+fn cells(app: &mut App) -> String {
+    app.send(Command::Copy);
+    app.settle().copied.unwrap()
+}
+
+fn draw_a_line(app: &mut App) {
+    let begin = Command::BeginStroke(Point::new(-9, 0), Brush::default());
+    after(app, [begin, Command::ExtendStroke(Point::new(9, 3)), Command::EndStroke]);
+}
+
+/// An app that is half-way through a replay from generation 0 to 80, in a run of 100.
+fn replaying_app() -> App {
+    let mut app = app();
+    after(&mut app, [Command::GoTo(100)]);
+    app.send(Command::GoTo(80));
+    for _ in 0..=40 {
+        assert!(app.tick().is_some() && app.take_update().is_none());
+    }
+    app
+}
+
+#[test]
+fn ticks_make_a_status_and_a_picture_and_then_ask_for_no_more() {
+    let (mut app, mut camera) = (app(), Camera::new([64, 64]));
+    camera.fit(Rect::new(-20, -15, 40, 30));
+    assert_eq!(app.tick(), None);
+    app.set_viewport(Some(camera.viewport()));
+    app.send(Command::Step);
+    while app.tick().is_some() {}
+    let update = app.take_update().unwrap();
+    let (status, picture) = (update.status.unwrap(), update.picture.unwrap());
+    let live_blocks = picture.into_blocks().unwrap().into_iter().filter(|&block| block != 0);
+    assert_eq!((status.generation, live_blocks.count() as u128), (1, status.population));
+
+    after(&mut app, [Command::TogglePause]);
+    assert!(app.tick().is_some());
+}
+
+#[test]
+fn escape_stops_a_replay_half_way_at_a_true_generation() {
+    let mut cancelled = replaying_app();
+    // Esc reaches a job only once its bar is shown.
+    let progress = std::iter::repeat_with(|| cancelled.jobs.progress()).flatten().next().unwrap();
+    assert_eq!((progress.what, progress.share), ("replaying", 0.5));
+    assert!(cancelled.jobs.escape().is_none());
+    let status = after(&mut cancelled, []);
+    assert_eq!((status.generation, status.timeline), (40, 0..=100));
+    assert_eq!(cancelled.jobs.progress(), None);
+
+    let mut direct = app();
+    after(&mut direct, [Command::GoTo(40)]);
+    assert_eq!(cells(&mut cancelled), cells(&mut direct));
+    assert_eq!(after(&mut cancelled, [Command::Undo]).generation, 100);
+}
+
+#[test]
+fn commands_wait_in_order_for_a_replay_but_quitting_cuts_it_short() {
+    let status = after(&mut replaying_app(), [Command::StepBack, Command::StepBack, Command::Undo]);
+    assert_eq!(status.generation, 79);
+    let status = after(&mut replaying_app(), [Command::Quit]);
+    assert_eq!((status.generation, status.has_quit), (40, true));
+}
+
+#[test]
+fn only_the_last_move_of_a_timeline_drag_is_replayed() {
+    let mut app = replaying_app();
+    [70, 60, 50, 3].into_iter().for_each(|generation| app.send(Command::Scrub(generation)));
+    let ticks = std::iter::from_fn(|| app.has_commands().then(|| app.tick())).count();
+    assert!((40..50).contains(&ticks), "{ticks}");
+    assert_eq!(after(&mut app, []).generation, 3);
+}
+
+#[test]
+fn a_save_that_waits_behind_a_replay_is_finished_at_the_end() {
+    let (mut app, folder) = (replaying_app(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("last.rle");
+    app.send(Command::Save(path.clone()));
+    app.finish_commands();
+    assert_eq!(Pattern::open(path).unwrap().generation(), 80);
+}
+
+#[test]
+fn an_error_ends_with_the_cure_of_the_front() {
+    let plane = BoardSpec { size: None, edges: Edges::Dead, soup: None };
+    let commands = [Command::NewBoard(plane), Command::SetRule("B0/S4567".parse().unwrap())];
+    let message = after(&mut app(), commands).message.unwrap();
+    assert!(message.ends_with("an infinite grid; press the size key"), "{message}");
+}
+
+#[test]
+fn the_board_outlives_the_device_and_runs_on_unless_the_gpu_was_forced() {
+    for (options, is_forced) in
+        [(Options::new().adapter(""), false), (Options::new().engine(EngineKind::Gpu), true)]
+    {
+        let adapter = choose_adapter(&new_instance(None), None, None);
+        let Ok(gpu) = adapter.and_then(|adapter| Gpu::open(&adapter)) else {
+            let may_skip = std::env::var_os("CELLWRIGHT_NO_SKIP").is_none();
+            return assert!(may_skip, "there is no adapter");
+        };
+        let on_the_gpu = app_with(Setup::new(options).gpu(gpu.clone()));
+        let [mut tested, mut reference] = [on_the_gpu, app()].map(|mut app| {
+            after(&mut app, [Command::GoTo(2)]);
+            draw_a_line(&mut app);
+            after(&mut app, [Command::GoTo(4)]);
+            app
+        });
+        assert_eq!(after(&mut tested, [Command::TogglePause]).engine, EngineKind::Gpu);
+        gpu.device.destroy();
+        let status = after(&mut tested, [Command::Select(None)]);
+        assert_eq!((status.engine, status.paused), (EngineKind::Cpu, is_forced));
+        let message = status.message.unwrap();
+        assert!(message.contains("GPU") && message.starts_with("error") == is_forced, "{message}");
+        assert_eq!(cells(&mut tested), cells(&mut reference));
+    }
+}
