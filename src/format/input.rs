@@ -13,7 +13,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::str::FromStr;
 
-const START_BYTES: u64 = 4;
+const START_BYTES: u64 = 12;
 
 /// How some files that need unpacking begin. Zip and gzip are among them once they are inside
 /// another archive.
@@ -48,7 +48,7 @@ impl<'a> Input<'a> {
     /// be one that is not supported, and the replacement stands in for it.
     pub fn for_rule(input: impl Read + 'a, replacement: Option<&Rule>) -> Result<Self> {
         let (start, input) = peek(input)?;
-        if !zip::MAGICS.contains(&&start[..]) {
+        if !zip::MAGICS.iter().any(|magic| start.starts_with(magic)) {
             return Self::of_one_file(input, FileRule::new(replacement, Vec::new()));
         }
         // Any rule will do, since a pattern in an unknown rule is a pattern all the same.
@@ -77,9 +77,12 @@ impl<'a> Input<'a> {
         if let Some((_, kind)) = ARCHIVES.iter().find(|(magic, _)| start.starts_with(magic)) {
             return Err(Error::bad_input(format_args!("this is {kind}; unpack it first")));
         }
-        let (format, decoder): (_, Box<dyn Decoder>) = if start == cwb::MAGIC[..4] {
+        if let Some(kind) = other_image_format(&start) {
+            return Err(Error::bad_input(format_args!("this is a {kind} image; save it as PNG")));
+        }
+        let (format, decoder): (_, Box<dyn Decoder>) = if start.starts_with(&cwb::MAGIC[..4]) {
             (Format::Snapshot, Box::new(cwb::Reader::new(input)?))
-        } else if start == png::MAGIC {
+        } else if start.starts_with(png::MAGIC) {
             (Format::Png, Box::new(png::read(&read_whole(input, "the picture")?)?))
         } else {
             let (format, text) = Text::detect(input, Notes::new(rule))?;
@@ -136,6 +139,16 @@ impl<'a> Input<'a> {
         let places =
             self.member.into_iter().chain(self.path.map(|path| path.display().to_string()));
         self.decoder.stream(sink).map_err(|error| places.fold(error, Error::at))
+    }
+}
+
+fn other_image_format(start: &[u8]) -> Option<&'static str> {
+    match start {
+        [b'B', b'M', _, _, _, _, 0, 0, ..] => Some("BMP"),
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("GIF"),
+        [0xff, 0xd8, 0xff, ..] => Some("JPEG"),
+        [b'I', b'I', b'*', 0, ..] | [b'M', b'M', 0, b'*', ..] => Some("TIFF"),
+        _ => (start.starts_with(b"RIFF") && start.ends_with(b"WEBP")).then_some("WebP"),
     }
 }
 

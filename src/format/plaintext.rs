@@ -2,7 +2,7 @@
 
 use super::runs::Runs;
 use super::text::{DEAD_MARKS, LIVE_MARKS, LONGEST_LINE, Style, Text};
-use super::text::{is_row_of_hashes, with_harmless_comments, write_notes};
+use super::text::{is_row_of_hashes, resembles_a_row, with_harmless_comments, write_notes};
 use super::{BandSource, Decoder, life, unwritable};
 use crate::error::{Error, Result, quote};
 use crate::pattern::Description;
@@ -31,15 +31,22 @@ impl Decoder for Reader<'_> {
         let [columns, rows] = rule.grid().sides().map(|side| side.unwrap_or(0));
         let board = Rect::centred(columns, rows);
         let mut runs = Runs::new(Point::new(board.x, board.y), rule);
-        let mut style = Style::default();
+        let (mut style, mut last_width) = (Style::default(), None);
         self.0.for_each(|line, notes| {
             if life::is_setting(&line.text) {
                 return Err(Error::bad_input(
                     "this line needs `#Life 1.05` at the top of the file",
                 ));
             }
-            if line.text.starts_with(['#', '!']) && !is_row_of_hashes(&line.text) {
-                return notes.add_line(&line.text);
+            let text = &line.text;
+            let is_row = || {
+                is_row_of_hashes(text) || resembles_a_row(text, last_width.unwrap_or(text.len()))
+            };
+            if text.starts_with(['#', '!']) && !is_row() {
+                return notes.add_line(text);
+            }
+            if !text.is_empty() {
+                last_width = Some(text.len());
             }
             read_row(&line.text, &mut runs)?;
             style.check(line)?;
@@ -58,6 +65,9 @@ fn read_row(row: &str, runs: &mut Runs) -> Result<()> {
         _ if LIVE_MARKS.contains(&mark) => runs.add_live(1),
         // `Style` sees to it that these are only gaps between the marks.
         ' ' | '\t' => Ok(()),
+        '0' | '1' => Err(Error::bad_input(
+            "the rows mix digits with other marks; draw the cells with . and O, or with 0 and 1",
+        )),
         _ => Err(Error::bad_input(format_args!(
             "{} does not belong in a plaintext picture, which has . for a dead cell and O or * \
              for a live one, and whose comments start with !",

@@ -11,10 +11,9 @@ use zip::result::ZipError;
 pub const MAGICS: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 
 const PATTERN_EXTENSIONS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "cwb"];
-const OTHER_EXTENSIONS: [&str; 14] = [
-    "html", "htm", "md", "pdf", "rule", "table", "tree", "colors", "icons", "lua", "py", "pl",
-    "gif", "jpg",
-];
+const TABLE_EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
+const OTHER_EXTENSIONS: [&str; 11] =
+    ["html", "htm", "md", "pdf", "colors", "icons", "lua", "py", "pl", "gif", "jpg"];
 const OTHER_NAMES: [&str; 5] = ["readme", "license", "licence", "copying", "changelog"];
 const MOST_NAMES_SHOWN: usize = 3;
 
@@ -46,7 +45,10 @@ impl Kind {
             Self::Other
         } else if PATTERN_EXTENSIONS.contains(&extension) {
             Self::Pattern
-        } else if OTHER_EXTENSIONS.contains(&extension) || OTHER_NAMES.contains(&stem) {
+        } else if TABLE_EXTENSIONS.contains(&extension)
+            || OTHER_EXTENSIONS.contains(&extension)
+            || OTHER_NAMES.contains(&stem)
+        {
             Self::Other
         } else if extension == "png" {
             Self::Picture
@@ -59,6 +61,13 @@ impl Kind {
 /// A folder's is empty.
 fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The rule that a member defines, if its name is that of a rule table.
+fn table_name(path: &str) -> Option<String> {
+    let (stem, extension) = file_name(path).rsplit_once('.')?;
+    let is_table = TABLE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    (is_table && !stem.starts_with('.')).then(|| stem.into())
 }
 
 /// Finds the one pattern. `is_pattern` judges the content of a member whose name does not tell.
@@ -85,8 +94,7 @@ pub fn only_pattern(file: &[u8], is_pattern: impl Fn(&[u8]) -> bool) -> Result<M
         found = if pictures.is_empty() && unknown.len() == 1 { unknown } else { pictures };
     }
     let [index] = found[..] else { return Err(not_one_pattern(&names, &found)) };
-    let tables = names.iter().filter_map(|name| file_name(name).strip_suffix(".rule"));
-    let tables = tables.filter(|name| !name.starts_with('.')).map(str::to_owned).collect();
+    let tables = names.iter().filter_map(|name| table_name(name)).collect();
     Ok(Member { name: quote(&names[index]), content: archive.extract(index)?, tables })
 }
 

@@ -130,7 +130,10 @@ fn losses_are_warned_of() {
 fn a_rule_of_fewer_states_converts_the_cells_with_a_warning() {
     let folder = Folder::new();
     folder.write("a.rle", "x = 5, y = 1, rule = LifeHistory\nACEBD!");
+    folder.write("super.rle", "x = 5, y = 1, rule = LifeSuper\nACGBH!");
     for (command, field, wanted) in [
+        ("run super.rle -g 0", "population", json!(3)),
+        ("identify super.rle", "apgcode", json!("xp2_7")),
         ("run a.rle -g 0", "population", json!(3)),
         ("run a.rle -g 0 --size 20", "population", json!(3)),
         ("identify a.rle", "apgcode", json!("xp2_7")),

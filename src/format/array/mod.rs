@@ -9,6 +9,7 @@ mod value;
 mod write;
 
 pub use rows::{Layout, Rows};
+use value::Marks;
 pub use value::{Role, Value};
 pub use write::{NARROWEST, Syntax, check_size, frame_to_write, write};
 

@@ -1,6 +1,6 @@
 //! Gathering rows of values, which may turn out to be an array or a list of points.
 
-use super::{Role, Value};
+use super::{Marks, Role, Value};
 use crate::error::{Error, Result};
 use crate::format::canvas::Canvas;
 use crate::space::Point;
@@ -20,12 +20,13 @@ pub struct Rows {
     as_points: Canvas,
     width: Option<usize>,
     height: u64,
+    marks: Marks,
 }
 
 impl Rows {
     pub fn new(layout: Layout) -> Self {
         let [as_array, as_points] = [(); 2].map(|()| Canvas::new(1));
-        Self { layout, as_array, as_points, width: None, height: 0 }
+        Self { layout, as_array, as_points, width: None, height: 0, marks: Marks::default() }
     }
 
     pub fn layout(&self) -> Layout {
@@ -67,6 +68,13 @@ impl Rows {
         self.commit_to(Layout::Array)?;
         let cells = digits.split_inclusive(|_| true).map(Value::parse);
         self.add(&cells.collect::<Result<Vec<_>>>()?)
+    }
+
+    /// Adds a row that is drawn with a picture's marks, such as `.OO.`.
+    pub fn add_marks(&mut self, marks: impl Iterator<Item = char>) -> Result<()> {
+        let cells = marks.map(|mark| self.marks.read(mark)).collect::<Result<Vec<_>>>()?;
+        self.commit_to(Layout::Array)?;
+        self.add(&cells)
     }
 
     /// Adds a point whose values have these roles.

@@ -1,6 +1,7 @@
 //! One field of a table or of JSON, and the name of its column.
 
 use crate::error::{Error, Result, quote, simplify};
+use crate::format::text::{DEAD_MARKS, LIVE_MARKS};
 
 /// Past this, a float no longer holds every whole number.
 const LARGEST_EXACT_FLOAT: f64 = (1_u64 << 53) as f64;
@@ -50,6 +51,30 @@ impl Value {
                  whole numbers in each row"
             ))),
         }
+    }
+}
+
+/// Reads cells that are drawn with a picture's marks. Only one mark may be dead and one alive, since
+/// either letter of `XOX` could be the dead one.
+#[derive(Default)]
+pub struct Marks {
+    dead: Option<char>,
+    alive: Option<char>,
+}
+
+impl Marks {
+    pub fn read(&mut self, mark: char) -> Result<Value> {
+        let is_alive = LIVE_MARKS.contains(&mark);
+        let used = if is_alive { &mut self.alive } else { &mut self.dead };
+        let fault = match *used.get_or_insert(mark) {
+            _ if !is_alive && mark != ' ' && !DEAD_MARKS.contains(&mark) => "is not a cell".into(),
+            first if first != mark => format!("and `{first}` may be alike or opposite"),
+            _ => return Ok(Value::Flag(is_alive)),
+        };
+        Err(Error::bad_input(format_args!(
+            "{} {fault}; write 0 for a dead cell and 1 for a live one",
+            quote(&mark.to_string())
+        )))
     }
 }
 

@@ -9,69 +9,99 @@ use std::fmt;
 /// A row is held whole while it is checked.
 const LONGEST_ROW: usize = 1 << 24;
 
+/// What stands where a list of cells is expected.
+pub enum Cells {
+    Rows(Box<Rows>),
+    /// All rows in one list, to be cut up once the width is known.
+    Flat(Vec<Value>),
+    /// A number, as in `"rows": 3`.
+    Count(u64),
+}
+
 pub struct List<'a> {
     pub layout: Layout,
     pub refusal: &'a Refusal,
 }
 
 impl<'de> DeserializeSeed<'de> for List<'_> {
-    type Value = Rows;
+    type Value = Cells;
 
-    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Rows, D::Error> {
-        json.deserialize_seq(self)
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Cells, D::Error> {
+        json.deserialize_any(self)
     }
 }
 
 impl<'de> Visitor<'de> for List<'_> {
-    type Value = Rows;
+    type Value = Cells;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a list of rows or points")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Rows, A::Error> {
-        let mut rows = Rows::new(self.layout);
-        while items.next_element_seed(Item { rows: &mut rows, refusal: self.refusal })?.is_some() {}
-        Ok(rows)
+    fn visit_u64<E>(self, count: u64) -> Result<Cells, E> {
+        Ok(Cells::Count(count))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Cells, A::Error> {
+        let (mut rows, mut flat, refusal) = (Rows::new(self.layout), Vec::new(), self.refusal);
+        while let Some(lone) = items.next_element_seed(Item { rows: &mut rows, refusal })? {
+            flat.extend(lone);
+            if !flat.is_empty() && (rows.height() > 0 || self.layout == Layout::Points) {
+                return Err(de::Error::custom("a lone value stands among rows or points"));
+            }
+            check_length(flat.len()).map_err(|error| refusal.keep::<A::Error>(error))?;
+        }
+        Ok(if flat.is_empty() { Cells::Rows(rows.into()) } else { Cells::Flat(flat) })
     }
 }
 
-/// A row or a point.
+/// A row or a point, which is added to the rows, or a lone cell of a flat list, which is returned.
 struct Item<'a> {
     rows: &'a mut Rows,
     refusal: &'a Refusal,
 }
 
 impl<'de> DeserializeSeed<'de> for Item<'_> {
-    type Value = ();
+    type Value = Option<Value>;
 
-    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Self::Value, D::Error> {
         json.deserialize_any(self)
     }
 }
 
 impl<'de> Visitor<'de> for Item<'_> {
-    type Value = ();
+    type Value = Option<Value>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(r#"a row such as [0, 1, 0], or a point such as {"x": 1, "y": 0}"#)
     }
 
-    fn visit_str<E: de::Error>(self, digits: &str) -> Result<(), E> {
-        let added = check_length(digits.len()).and_then(|()| self.rows.add_digits(digits));
-        added.map_err(|error| self.refusal.keep(error))
+    fn visit_bool<E>(self, flag: bool) -> Result<Self::Value, E> {
+        Ok(Some(Value::Flag(flag)))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
+        ValueVisitor.visit_u64(number).map(Some)
+    }
+
+    fn visit_str<E: de::Error>(self, row: &str) -> Result<Self::Value, E> {
+        let added = check_length(row.len()).and_then(|()| match row.contains(char::is_numeric) {
+            true => self.rows.add_digits(row),
+            false => self.rows.add_marks(row.chars()),
+        });
+        added.map(|()| None).map_err(|error| self.refusal.keep(error))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<Self::Value, A::Error> {
         let mut row = Vec::new();
         while let Some(value) = values.next_element()? {
             row.push(value);
             check_length(row.len()).map_err(|error| self.refusal.keep::<A::Error>(error))?;
         }
-        self.rows.add(&row).map_err(|error| self.refusal.keep(error))
+        self.rows.add(&row).map(|()| None).map_err(|error| self.refusal.keep(error))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
         let (mut roles, mut values) = (Vec::new(), Vec::new());
         while let Some(name) = fields.next_key::<String>()? {
             let Some(role) = Role::named(&name).filter(|role| !roles.contains(role)) else {
@@ -83,7 +113,10 @@ impl<'de> Visitor<'de> for Item<'_> {
             roles.push(role);
             values.push(fields.next_value()?);
         }
-        self.rows.add_point(&values, &roles).map_err(|error| self.refusal.keep(error))
+        self.rows
+            .add_point(&values, &roles)
+            .map(|()| None)
+            .map_err(|error| self.refusal.keep(error))
     }
 }
 

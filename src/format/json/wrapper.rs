@@ -1,9 +1,9 @@
 //! The outermost value: the list of cells itself, or an object that wraps it.
 
 use super::Refusal;
-use super::cells::List;
+use super::cells::{Cells, List};
 use crate::error::{Error, Result, quote, simplify};
-use crate::format::array::{Layout, Rows};
+use crate::format::array::{Layout, Rows, Value};
 use crate::format::canvas::Canvas;
 use crate::format::text::Notes;
 use serde::de::{MapAccess, SeqAccess, Visitor};
@@ -13,7 +13,7 @@ const ADVICE: &str = r#"wrap the list as {"points": [...]} or {"grid": [...]}"#;
 
 pub struct Wrapper<'a> {
     refusal: &'a Refusal,
-    rows: Option<Rows>,
+    cells: Option<Cells>,
     rule: Option<String>,
     generation: u128,
     sides: [Option<u64>; 2],
@@ -23,14 +23,28 @@ pub struct Wrapper<'a> {
 
 impl<'a> Wrapper<'a> {
     pub fn new(refusal: &'a Refusal) -> Self {
-        Self { refusal, rows: None, rule: None, generation: 0, sides: [None; 2], notes: Vec::new() }
+        Self {
+            refusal,
+            cells: None,
+            rule: None,
+            generation: 0,
+            sides: [None; 2],
+            notes: Vec::new(),
+        }
     }
 
     /// Fills in the notes, and returns the cells with the size of their frame.
     pub fn finish(self, notes: &mut Notes) -> Result<(Canvas, Option<(u64, u64)>)> {
-        let no_cells =
-            || Error::bad_input("it holds no pattern: no field is named cells, grid or points");
-        let (canvas, own_size) = self.rows.ok_or_else(no_cells)?.finish(ADVICE)?;
+        let rows = match self.cells {
+            Some(Cells::Rows(rows)) => *rows,
+            Some(Cells::Flat(cells)) => cut_into_rows(&cells, self.sides)?,
+            _ => {
+                return Err(Error::bad_input(
+                    "it holds no pattern: no list is named cells, grid or points",
+                ));
+            }
+        };
+        let (canvas, own_size) = rows.finish(ADVICE)?;
         self.rule.iter().try_for_each(|rule| notes.state_rule(rule))?;
         self.notes.iter().try_for_each(|line| notes.add_line(line))?;
         notes.description.generation = self.generation;
@@ -48,6 +62,22 @@ impl<'a> Wrapper<'a> {
         }
         Ok((canvas, own_size))
     }
+}
+
+fn cut_into_rows(cells: &[Value], sides: [Option<u64>; 2]) -> Result<Rows> {
+    let width = match sides {
+        [Some(width), Some(height)] if width.checked_mul(height) == Some(cells.len() as u64) => {
+            width
+        }
+        _ => {
+            return Err(Error::bad_input(format_args!(
+                "a flat list of {} cells needs width and height fields with that product",
+                cells.len()
+            )));
+        }
+    };
+    let mut rows = Rows::new(Layout::Array);
+    cells.chunks(width as usize).try_for_each(|row| rows.add(row)).map(|()| rows)
 }
 
 fn layout_named(name: &str) -> Option<Layout> {
@@ -69,8 +99,8 @@ impl<'de> Visitor<'de> for Wrapper<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self, A::Error> {
-        let rows = List { layout: Layout::Either, refusal: self.refusal }.visit_seq(items)?;
-        Ok(Self { rows: Some(rows), ..self })
+        let cells = List { layout: Layout::Either, refusal: self.refusal }.visit_seq(items)?;
+        Ok(Self { cells: Some(cells), ..self })
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Self, A::Error> {
@@ -84,16 +114,19 @@ impl<'de> Visitor<'de> for Wrapper<'_> {
             let mut note = |tag: &str, text: Option<String>| {
                 self.notes.extend(text.map(|text| format!("{tag} {text}")));
             };
+            let mut sides = [None; 2];
             match (name.as_str(), layout_named(&name)) {
                 _ if seen.contains(&name) => return refuse("stands twice"),
-                (_, Some(_)) if self.rows.is_some() => return refuse("is a second list of cells"),
-                (_, Some(layout)) => {
-                    self.rows = Some(fields.next_value_seed(List { layout, refusal })?)
-                }
+                (_, Some(layout)) => match fields.next_value_seed(List { layout, refusal })? {
+                    Cells::Count(rows) if name == "rows" => sides[1] = Some(rows),
+                    Cells::Count(_) => return refuse("is a number, and must be a list"),
+                    _ if self.cells.is_some() => return refuse("is a second list of cells"),
+                    cells => self.cells = Some(cells),
+                },
                 ("rule", _) => self.rule = fields.next_value()?,
                 ("generation", _) => self.generation = fields.next_value()?,
-                ("width", _) => self.sides[0] = fields.next_value()?,
-                ("height", _) => self.sides[1] = fields.next_value()?,
+                ("width" | "cols" | "columns", _) => sides[0] = fields.next_value()?,
+                ("height", _) => sides[1] = fields.next_value()?,
                 ("name" | "title", _) => note("#N", fields.next_value()?),
                 ("author", _) => note("#O", fields.next_value()?),
                 ("description" | "comment", _) => note("#C", fields.next_value()?),
@@ -103,6 +136,11 @@ impl<'de> Visitor<'de> for Wrapper<'_> {
                         "is not known, and may change what the cells mean; keep only cells, grid \
                          or points, and rule, generation, width, height, name, author and description",
                     );
+                }
+            }
+            for (known, side) in self.sides.iter_mut().zip(sides) {
+                if side.is_some_and(|side| *known.get_or_insert(side) != side) {
+                    return refuse("differs from the size that another field gives");
                 }
             }
             seen.push(name);

@@ -2,22 +2,23 @@
 
 use super::nodes::{Node, Nodes};
 use crate::error::{Error, Result, quote};
-use crate::format::text::{Notes, Text, after, number, split_tag};
-use crate::format::{Decoder, check_state};
+use crate::format::Decoder;
+use crate::format::text::{Notes, States, Text, after, number, split_tag};
 use crate::pattern::tile::BandSink;
 use crate::pattern::tree::HIGHEST_LEVEL;
 use crate::pattern::{Description, Pattern};
-use crate::rule::Rule;
 
 pub struct Macrocell(Pattern);
 
 pub fn read(mut text: Text) -> Result<Macrocell> {
-    let mut nodes = Nodes::default();
+    let (mut nodes, mut states) = (Nodes::default(), None);
     text.for_each(|line, notes| match line.text.bytes().next() {
         None => Ok(()),
         Some(b'#') => read_tagged(&line.text, notes, &nodes),
         Some(b'.' | b'*' | b'$') => nodes.push(read_leaf(&line.text)?),
-        Some(_) => nodes.push(read_numbers(&line.text, &notes.description.rule)?),
+        Some(_) => {
+            nodes.push(read_numbers(&line.text, states.get_or_insert_with(|| notes.states()))?)
+        }
     })?;
     if let Some((root, others)) = nodes.as_slice().split_last()
         && others.iter().any(|node| node.level() >= root.level())
@@ -65,7 +66,7 @@ fn read_leaf(line: &str) -> Result<Node> {
     Ok(Node::Bits(rows))
 }
 
-fn read_numbers(line: &str, rule: &Rule) -> Result<Node> {
+fn read_numbers(line: &str, states: &States) -> Result<Node> {
     let mut fields = line.split_ascii_whitespace().map(|field| field.parse::<u32>());
     let numbers = [(); 5].map(|()| fields.next().and_then(Result::ok));
     let ([Some(level @ 1..), Some(nw), Some(ne), Some(sw), Some(se)], None) =
@@ -81,8 +82,8 @@ fn read_numbers(line: &str, rule: &Rule) -> Result<Node> {
     if level > 1 {
         return Ok(Node::Branch { level: level as u8, children: [nw, ne, sw, se] });
     }
-    check_state(nw.max(ne).max(sw).max(se), rule)?;
-    Ok(Node::States([nw, ne, sw, se].map(|state| state as u8)))
+    let [nw, ne, sw, se] = [nw, ne, sw, se].map(|state| states.check(state));
+    Ok(Node::States([nw?, ne?, sw?, se?]))
 }
 
 fn malformed(line: &str, advice: &str) -> Error {

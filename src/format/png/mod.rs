@@ -6,6 +6,7 @@
 mod legend;
 mod pixels;
 mod reading;
+mod thickness;
 
 pub use legend::Legend;
 

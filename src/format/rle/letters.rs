@@ -4,29 +4,28 @@
 //! from `p` to `y` adds 24 for each step.
 
 use crate::error::{Error, Result, quote};
-use crate::format::check_state;
 use crate::format::runs::Runs;
+use crate::format::text::States;
 use crate::pattern::tile::BandSink;
-use crate::rule::Rule;
 use std::hint::select_unpredictable;
 
 const LETTERS: u8 = 24;
 
 pub struct Letters {
-    rule: Rule,
+    states: States,
     is_upper_case: bool,
     /// A prefix whose letter is still to come, perhaps on the next line.
     prefix: Option<u8>,
 }
 
 impl Letters {
-    pub fn new(rule: &Rule, first_line: &str) -> Self {
+    pub fn new(states: States, first_line: &str) -> Self {
         // `B` alone could be state 2 in a file that lacks its rule, but not among `O`s and no dots.
         let cells = first_line.split('!').next().unwrap_or_default();
-        let is_upper_case = rule.states() == 2
+        let is_upper_case = states.rule.states() == 2
             && cells.contains('O')
             && cells.bytes().all(|byte| b"BO$0123456789 ".contains(&byte));
-        Self { rule: rule.clone(), is_upper_case, prefix: None }
+        Self { states, is_upper_case, prefix: None }
     }
 
     /// Reads a line, and returns what follows a `!` in it.
@@ -76,7 +75,7 @@ impl Letters {
 
     /// Syntheses mark some of their live cells with a lone `x`, `y` or `z`.
     fn marks_a_live_cell(&self, next: Option<&u8>) -> bool {
-        self.rule.states() <= LETTERS.into() && !next.is_some_and(u8::is_ascii_uppercase)
+        self.states.rule.states() <= LETTERS.into() && !next.is_some_and(u8::is_ascii_uppercase)
     }
 
     fn read_prefixed(&mut self, rest: &mut &[u8], runs: &mut Runs) -> Result<()> {
@@ -93,7 +92,7 @@ impl Letters {
 
     fn state(&self, steps: u8, letter: u8) -> Result<u8> {
         let state = u32::from(steps) * u32::from(LETTERS) + u32::from(letter - b'A') + 1;
-        check_state(state, &self.rule).map_err(|error| {
+        self.states.check(state).map_err(|error| {
             let prefix = (steps > 0).then(|| char::from(b'o' + steps));
             error.at(quote(&prefix.into_iter().chain([letter.into()]).collect::<String>()))
         })

@@ -13,17 +13,23 @@ use crate::pattern::tile::BandSink;
 pub struct Reader<'a> {
     text: Text<'a>,
     header: Header,
+    /// Whether a line above the cells started with `!`. If no cells follow, it ended an empty pattern.
+    may_be_empty: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: Text<'a>) -> Result<Self> {
-        let mut reader = Self { text, header: Header::default() };
+        let mut reader = Self { text, header: Header::default(), may_be_empty: false };
         while reader.text.advance()? {
             if reader.reaches_cells().map_err(|error| reader.text.line.blame(error))? {
                 return reader.text.notes.settle_rule().map(|()| reader);
             }
         }
-        Err(Error::bad_input("it holds no pattern: the text ends before any cells"))
+        if !reader.may_be_empty {
+            return Err(Error::bad_input("it holds no pattern: the text ends before any cells"));
+        }
+        reader.text.line.text = "!".into();
+        reader.text.notes.settle_rule().map(|()| reader)
     }
 
     /// Reads the line if it is part of the header, and leaves in it whatever is not.
@@ -31,6 +37,13 @@ impl<'a> Reader<'a> {
         let Text { line, notes, .. } = &mut self.text;
         if line.text.starts_with('#') {
             return self.header.read_hash_line(&line.text, notes).map(|()| false);
+        }
+        // Plaintext's comments start with `!`, and people write them under an RLE header too.
+        let ends_an_empty_pattern = line.text == "!" && self.header.stated_rows() == Some(0);
+        if line.text.starts_with('!') && !ends_an_empty_pattern {
+            self.may_be_empty = true;
+            let comment = if line.text == "!" { "" } else { &line.text };
+            return notes.add_line(comment).map(|()| false);
         }
         if gives_a_rule(&line.text) {
             return notes.add_line(&line.text).map(|()| false);
@@ -45,13 +58,15 @@ impl<'a> Reader<'a> {
         let rule = &self.text.notes.description.rule;
         let corner = self.header.corner(rule.grid());
         let (mut runs, mut letters) =
-            (Runs::new(corner, rule), Letters::new(rule, &self.text.line.text));
+            (Runs::new(corner, rule), Letters::new(self.text.notes.states(), &self.text.line.text));
         loop {
             let Text { line, notes, .. } = &mut self.text;
             let outcome = if line.text.starts_with('#') {
                 Header::read_late_hash_line(&line.text, notes).map(|()| None)
             } else {
-                letters.read(&line.text, &mut runs, sink)
+                letters
+                    .read(&line.text, &mut runs, sink)
+                    .map_err(|error| explain(error, &line.text))
             };
             if let Some(rest) = outcome.map_err(|error| line.blame(error))? {
                 let ended = notes.add_line(rest).and_then(|()| runs.finish(sink));
@@ -77,6 +92,14 @@ impl<'a> Reader<'a> {
             _ => Ok(()),
         }
     }
+}
+
+/// A picture's `O` would otherwise be blamed as state 15.
+fn explain(error: Error, line: &str) -> Error {
+    if !line.chars().all(|mark| matches!(mark, '.' | 'O' | '*')) {
+        return error;
+    }
+    Error::bad_input("this is a row of a picture, under an RLE header; remove the header")
 }
 
 /// With many states `B3S23` is sound runs, so it takes a mark that RLE lacks to make a line a rule.

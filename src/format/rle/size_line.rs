@@ -1,7 +1,7 @@
 //! The header line, `x = 3, y = 3, rule = B3/S23`. Other programs add fields of their own to it, and
 //! cells may follow on the same line.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quote};
 use crate::format::text::is_rle_mark;
 
 const SEPARATORS: [char; 4] = [',', ';', ' ', '\t'];
@@ -24,6 +24,14 @@ impl<'a> SizeLine<'a> {
             let (value, further) = text.split_at(length_of_value(text));
             fields.push((key, value.trim_end_matches(SEPARATORS)));
             rest = further;
+        }
+        if let Some(word) = fields.last().and_then(|(_, value)| doubtful_last_word(value))
+            && !rest.is_empty()
+        {
+            return Err(Error::bad_input(format_args!(
+                "{} may end the header or start the cells; put the cells on a line of their own",
+                quote(word)
+            )));
         }
         Ok(Self { size: (width, height), fields, cells: rest })
     }
@@ -54,6 +62,13 @@ fn length_of_value(text: &str) -> usize {
             && (split_key(rest).is_some() || follows_a_space && starts_with_cells(rest))
     };
     text.match_indices(SEPARATORS).map(|(at, _)| at + 1).find(ends_the_value).unwrap_or(text.len())
+}
+
+/// The last word of a value, if it may be the start of the cells, as the count in `B3/S23 1 2o!` is.
+fn doubtful_last_word(value: &str) -> Option<&str> {
+    let (before, word) = value.rsplit_once([' ', '\t'])?;
+    let is_runs = word.chars().all(|c| c.is_ascii_digit() || matches!(c, 'b' | 'o' | '.'));
+    (is_runs && !before.trim_end().ends_with([',', '/'])).then_some(word)
 }
 
 /// Whether the first word is runs of cells, and not a part of a rule such as `S23` or `Brain`.

@@ -84,6 +84,9 @@ fn the_description_survives_saving() {
 fn an_empty_pattern_is_valid() {
     let empty: Pattern = "x = 0, y = 0\nb!".parse().unwrap();
     assert_eq!(written(&empty).parse::<Pattern>().unwrap(), Pattern::default());
+    for text in ["x = 9, y = 9\n!", "x = 0, y = 0\n! Nothing", "x = 0, y = 0\n!\nNothing"] {
+        assert_eq!(text.parse::<Pattern>().unwrap().population(), 0, "{text}");
+    }
 }
 
 #[test]

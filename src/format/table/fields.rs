@@ -1,7 +1,7 @@
 //! Splitting a table's lines into fields.
 
 use crate::error::{Error, Result};
-use crate::format::text::Line;
+use crate::format::text::{LIVE_MARKS, Line};
 use std::collections::VecDeque;
 
 /// A semicolon comes before a comma, since it is used where numbers have a decimal comma.
@@ -28,16 +28,24 @@ impl Separator {
         }
     }
 
-    fn within(text: &str) -> Self {
+    pub fn within(text: &str) -> Self {
         match DELIMITERS.into_iter().find(|&delimiter| text.contains(delimiter)) {
             Some(delimiter) => Self::Delimiter(delimiter),
             None if text.contains(' ') => Self::Spaces,
             None => Self::Nothing,
         }
     }
+
+    /// Splits the start of a line with no regard for quotes, which is enough to tell what it is.
+    pub fn split_roughly(self, text: &str) -> Vec<&str> {
+        match self {
+            Self::Delimiter(delimiter) => text.split(delimiter).take(SAMPLE).map(bare).collect(),
+            _ => text.split_whitespace().take(SAMPLE).map(bare).collect(),
+        }
+    }
 }
 
-/// Whether a line is mostly numbers.
+/// Whether a line is mostly numbers, or is a row of a sheet whose live cells are marked with `x`.
 pub fn is_row(text: &str) -> bool {
     let (delimiter, is_spaced) = match Separator::within(text) {
         Separator::Nothing => return text.bytes().all(|byte| byte.is_ascii_digit()),
@@ -46,8 +54,33 @@ pub fn is_row(text: &str) -> bool {
     };
     let fields = || text.split(delimiter).map(bare).filter(|field| !field.is_empty()).take(SAMPLE);
     let (numbers, all) = (fields().filter(|field| is_number(field)).count(), fields().count());
+    // Marks between spaces or tabs are a plaintext picture.
+    let is_marked = matches!(delimiter, ',' | ';') && all > 0 && fields().all(is_live_mark);
     // `Generation 5` and `Glider, 1970` are titles, but `0,?` is a damaged row.
-    2 * numbers > all || !is_spaced && 2 * numbers == all && fields().next().is_some_and(is_number)
+    is_marked
+        || 2 * numbers > all
+        || !is_spaced && 2 * numbers == all && fields().next().is_some_and(is_number)
+}
+
+pub fn is_live_mark(field: &str) -> bool {
+    field.len() == 1 && field.starts_with(LIVE_MARKS)
+}
+
+/// Whether a line of `width` fields starts with a spreadsheet's error, such as `#DIV/0!`, `#N/A` or
+/// `####`. Such a line is a damaged row, though it starts as a comment does.
+pub fn starts_with_an_error(line: &Line, separator: Separator, width: usize) -> bool {
+    let fields = separator.split_roughly(&line.text);
+    let trimmed_tabs =
+        if separator == Separator::Delimiter('\t') { line.outer_tabs.iter().sum() } else { 0 };
+    let is_error = |field: &str| {
+        let is_name =
+            |name: &str| name.len() > 1 && !is_number(name) && name == name.to_uppercase();
+        field.strip_prefix('#').is_some_and(|name| is_name(name) && !name.contains(' '))
+    };
+    width > 1
+        && (fields.len() + trimmed_tabs).min(SAMPLE) == width.min(SAMPLE)
+        && fields.first().is_some_and(|first| is_error(first))
+        && fields.iter().all(|field| field.len() < 2 || is_number(field) || is_error(field))
 }
 
 pub fn is_number(field: &str) -> bool {

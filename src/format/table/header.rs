@@ -1,12 +1,12 @@
 //! The row of labels above a table.
 
-use super::fields::{Separator, Splitter, is_number};
+use super::fields::{Separator, Splitter, is_live_mark, is_number, starts_with_an_error};
 use crate::error::{Error, Result, quote, simplify};
 use crate::format::array::Role;
 use crate::format::text::Line;
 
-/// What pandas, R and people call a first column that only numbers the rows.
-const INDEX_LABELS: [&str; 4] = ["", "index", "id", "unnamed0"];
+/// What pandas, R and people call a first column that only numbers the rows, if they name it.
+const INDEX_LABELS: [&str; 3] = ["index", "id", "unnamed0"];
 
 pub struct Header {
     /// Whether the first column only numbers the rows.
@@ -18,6 +18,13 @@ pub struct Header {
 impl Header {
     /// `None` if the fields are a row of cells or a point.
     pub fn parse(fields: &[&str]) -> Result<Option<Self>> {
+        if fields.iter().all(|field| field.is_empty() || is_live_mark(field)) {
+            return Ok(None);
+        }
+        // Some programs end every line with a separator.
+        let unlabelled = fields.iter().rev().take_while(|field| field.is_empty()).count();
+        let fields =
+            if has_x_and_y(fields) { &fields[..fields.len() - unlabelled] } else { fields };
         let Some((first, rest)) = fields.split_first() else { return Ok(None) };
         let is_word = |field: &&str| !field.is_empty() && !is_number(field);
         if fields.len() > 2 && !is_number(first) && counts_up(rest) {
@@ -30,10 +37,10 @@ impl Header {
         if rest.is_empty() || !rest.iter().all(is_word) || is_number(first) {
             return Ok(None);
         }
-        let has_index = INDEX_LABELS.contains(&simplify(first).as_str());
+        let has_index = first.is_empty() || INDEX_LABELS.contains(&simplify(first).as_str());
         let labels = if has_index { rest } else { fields };
         let roles: Vec<_> = labels.iter().filter_map(|label| Role::named(label)).collect();
-        let roles = match roles.contains(&Role::X) && roles.contains(&Role::Y) {
+        let roles = match has_x_and_y(labels) {
             true if roles.len() == labels.len() => Some(roles),
             false if labels.len() != 2 => None,
             _ => {
@@ -46,6 +53,28 @@ impl Header {
         };
         Ok(Some(Self { has_index, roles }))
     }
+}
+
+fn has_x_and_y(labels: &[&str]) -> bool {
+    [Role::X, Role::Y]
+        .iter()
+        .all(|&role| labels.iter().any(|label| Role::named(label) == Some(role)))
+}
+
+/// Whether the line is the header of a list of points, whatever stands below it.
+pub fn names_x_and_y(text: &str) -> bool {
+    let separator = Separator::within(text);
+    let labels = separator.split_roughly(text);
+    // A sentence may speak of x and y too.
+    let is_only_labels = || labels.iter().all(|label| Role::named(label).is_some());
+    has_x_and_y(&labels) && (separator != Separator::Spaces || is_only_labels())
+}
+
+/// Whether the header and the first row are as R's `write.table` writes them. It numbers the rows
+/// from 1, and its header has no field for those numbers.
+pub fn omits_the_index_label(header: &str, row: &str) -> bool {
+    header.starts_with('"') && row.starts_with("\"1\"")
+        || header.starts_with("V1") && row.starts_with('1')
 }
 
 fn counts_up(fields: &[&str]) -> bool {
@@ -64,25 +93,29 @@ pub fn is_header(line: &Line, row: &Line) -> bool {
     // Any title has spaces, and NumPy writes both titles and headers as comments.
     let looks_the_part =
         matches!(separator, Separator::Delimiter(_)) && !line.text.starts_with(['#', '!']);
-    width > 1
-        && labels.len() == width
-        && labels[1..].iter().all(|label| !label.is_empty())
-        && (looks_the_part || names_roles)
+    let fits = labels.len() == width && (looks_the_part || names_roles)
+        || labels.len() + 1 == width && omits_the_index_label(&line.text, &row.text);
+    width > 1 && fits && labels.iter().skip(1).all(|label| !label.is_empty())
 }
 
 /// How many of the lines above a table's first row of numbers belong to it: rows of empty cells,
-/// and a header.
+/// rows that start with a spreadsheet's error, and a header.
 pub fn rows_above(above: &[Line], row: &Line) -> usize {
+    if names_x_and_y(row.code()) {
+        return 0;
+    }
     let separator = Separator::of(row);
-    let is_empty_row = |line: &&Line| {
+    let width = Splitter::new(separator).split(row).map_or(0, |fields| fields.len());
+    let is_empty_row = |line: &Line| {
         Separator::of(line) == separator
             && matches!(separator, Separator::Delimiter(_))
             && line.text.chars().all(|mark| "\t;, \"".contains(mark))
     };
-    let empty_rows = above.iter().rev().take_while(is_empty_row).count();
-    let mut further = above.iter().rev().skip(empty_rows).enumerate();
+    let is_row = |line: &&Line| is_empty_row(line) || starts_with_an_error(line, separator, width);
+    let rows = above.iter().rev().take_while(is_row).count();
+    let mut further = above.iter().rev().skip(rows).enumerate();
     match further.find(|(_, line)| !line.text.is_empty()) {
-        Some((blanks, line)) if is_header(line, row) => empty_rows + blanks + 1,
-        _ => empty_rows,
+        Some((blanks, line)) if is_header(line, row) => rows + blanks + 1,
+        _ => rows,
     }
 }

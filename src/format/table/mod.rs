@@ -6,7 +6,7 @@ mod header;
 mod read;
 
 pub use fields::is_row;
-pub use header::{is_header, rows_above};
+pub use header::{is_header, names_x_and_y, rows_above};
 pub use read::read;
 
 use super::BandSource;

@@ -1,10 +1,10 @@
 //! Reading a table line by line.
 
-use super::fields::{Separator, Splitter};
-use super::header::Header;
-use crate::error::{Error, Result};
+use super::fields::{Separator, Splitter, is_live_mark, starts_with_an_error};
+use super::header::{Header, omits_the_index_label};
+use crate::error::{Error, Result, quote};
 use crate::format::array::{Array, Layout, Rows, Value};
-use crate::format::text::{Line, Text};
+use crate::format::text::{Line, Text, resembles_a_row};
 
 const ADVICE: &str = "for points, write `x,y` or `#Life 1.06` above them, and for a grid, add a \
                       third column of 0";
@@ -13,7 +13,7 @@ pub fn read(mut text: Text) -> Result<Array> {
     text.notes.settle_rule()?;
     let mut table: Option<Table> = None;
     text.for_each(|line, notes| match &mut table {
-        Some(_) if line.text.starts_with(['#', '!']) => notes.add_line(&line.text),
+        Some(table) if table.is_comment(line) => notes.add_line(&line.text),
         Some(table) => table.read_line(line),
         None => table.insert(Table::new(Separator::of(line))).read_line(line),
     })?;
@@ -26,11 +26,15 @@ pub fn read(mut text: Text) -> Result<Array> {
 }
 
 struct Table {
-    has_digit_rows: bool,
+    separator: Separator,
     splitter: Splitter,
     header: Option<Header>,
-    /// The number of fields in the first line.
-    width: Option<usize>,
+    /// The first line's text, and the number of fields that each line must have.
+    first_line: Option<(String, usize)>,
+    /// Whether live cells are marks such as `x`. The first row that is not empty decides it.
+    is_marked: Option<bool>,
+    /// Those values of the index column so far that could also be cells.
+    cell_like_indices: Vec<Value>,
     rows: Rows,
     gaps: Gaps,
 }
@@ -38,13 +42,23 @@ struct Table {
 impl Table {
     fn new(separator: Separator) -> Self {
         Self {
-            has_digit_rows: separator == Separator::Nothing,
+            separator,
             splitter: Splitter::new(separator),
             header: None,
-            width: None,
+            first_line: None,
+            is_marked: None,
+            cell_like_indices: Vec::new(),
             rows: Rows::new(Layout::Either),
             gaps: Gaps::default(),
         }
+    }
+
+    fn is_comment(&self, line: &Line) -> bool {
+        let is_damaged_row = |(text, width): &(String, usize)| match self.separator {
+            Separator::Nothing => resembles_a_row(&line.text, text.len()),
+            _ => starts_with_an_error(line, self.separator, *width),
+        };
+        line.text.starts_with(['#', '!']) && !self.first_line.as_ref().is_some_and(is_damaged_row)
     }
 
     fn read_line(&mut self, line: &Line) -> Result<()> {
@@ -53,31 +67,73 @@ impl Table {
         if fields.is_empty() {
             return Ok(());
         }
-        if self.has_digit_rows {
+        let is_first = self.first_line.is_none();
+        let (first_text, width) =
+            self.first_line.get_or_insert_with(|| (line.text.clone(), fields.len()));
+        if self.separator == Separator::Nothing {
             return self.rows.add_digits(&line.text);
         }
-        match self.width.replace(fields.len()) {
-            None => {
-                self.header = Header::parse(&fields)?;
-                if self.header.is_some() {
-                    return Ok(());
-                }
-            }
-            Some(width) if width != fields.len() => {
-                return Err(Error::bad_input(format_args!(
-                    "this row has {} fields and the first has {width}; all must have the same number",
-                    fields.len()
-                )));
-            }
-            Some(_) => {}
+        if line.text.starts_with('#') && starts_with_an_error(line, self.separator, *width) {
+            let error = quote(self.separator.split_roughly(&line.text)[0]);
+            return Err(Error::bad_input(format_args!("{error} is not a whole number")));
         }
-        let index = self.header.as_ref().is_some_and(|header| header.has_index);
-        let values = fields[index.into()..].iter().map(|field| Value::parse(field));
-        let values = values.collect::<Result<Vec<_>>>()?;
-        match &self.header {
-            Some(Header { roles: Some(roles), .. }) => self.rows.add_point(&values, roles),
-            _ => self.rows.add(&values),
+        if is_first && let Some(header) = Header::parse(&fields)? {
+            self.header = Some(header);
+            return Ok(());
         }
+        if let Some(header) = self.header.as_mut().filter(|header| !header.has_index)
+            && self.rows.height() == 0
+            && fields.len() == *width + 1
+            && omits_the_index_label(first_text, &line.text)
+        {
+            (header.has_index, *width) = (true, fields.len());
+        }
+        if fields.len() != *width {
+            return Err(Error::bad_input(format_args!(
+                "this row has {} fields and the first has {width}; all must have the same number",
+                fields.len()
+            )));
+        }
+        let has_index = self.header.as_ref().is_some_and(|header| header.has_index);
+        let (index, fields) = fields.split_at(has_index.into());
+        let values = || fields.iter().map(|field| Value::parse(field)).collect::<Result<Vec<_>>>();
+        if let Some(Header { roles: Some(roles), .. }) = &self.header {
+            let mut values = values()?;
+            while values.len() > roles.len()
+                && values.pop_if(|last| *last == Value::Empty).is_some()
+            {}
+            return self.rows.add_point(&values, roles);
+        }
+        index.iter().try_for_each(|index| check_index(index, &mut self.cell_like_indices))?;
+
+        let mut filled = fields.iter().filter(|field| !field.is_empty());
+        self.is_marked =
+            self.is_marked.or_else(|| filled.clone().next().map(|field| is_live_mark(field)));
+        if self.is_marked != Some(true) {
+            return self.rows.add(&values()?);
+        }
+        if let Some(other) = filled.find(|field| !is_live_mark(field)) {
+            return Err(Error::bad_input(format_args!(
+                "{} stands among marks; mark only the live cells, or write 0 and 1",
+                quote(other)
+            )));
+        }
+        self.rows.add_marks(fields.iter().map(|field| field.chars().next().unwrap_or(' ')))
+    }
+}
+
+/// An index numbers the rows, so a first column that repeats 0 or 1 may hold cells instead.
+fn check_index(field: &str, seen: &mut Vec<Value>) -> Result<()> {
+    match Value::parse(field) {
+        Ok(value) if seen.contains(&value) => Err(Error::bad_input(
+            "the first column may be cells or an index: it repeats a value, but its header is that \
+             of an index; label the column, or remove it",
+        )),
+        Ok(value) if value.is_alive().is_ok() => {
+            seen.push(value);
+            Ok(())
+        }
+        _ => Ok(()),
     }
 }
 

@@ -62,6 +62,11 @@ fn the_dialects_of_each_format_are_read() {
     for text in [
         "*****\nA banner\n*****\nx = 3, y = 3\nbo$2bo$3o!",
         "! A comment\nx = 3, y = 3\nbo$2bo$3o\n!",
+        "x = 3, y = 3\n!Name: Glider\n!\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23\n!Rule: B36/S23\nbo$2bo$3o!",
+        "#*********\n.O.\n..O\nOOO\n#*********",
+        "A glider in B3/S23\nbo$2bo$3o!",
+        "Unlike B36/S23\nx = 3, y = 3, rule = Life\nbo$2bo$3o!",
         "boo!\nx = 3, y = 3\nbo$2bo$3o!",
         "`.O\n..O\nOOO`",
         "#P 4 4\nbo$2bo$3o!",

@@ -62,12 +62,73 @@ fn a_picture_that_leaves_doubt_is_refused() {
     for (rows, cause) in [
         (beacon, "one cell or a block of four"),
         (".O. ..O OOO", "either #ffffff or #000000 may be the live cells"),
-        (&framed, "may be the live cells"),
+        (&framed, "the size of a cell is unclear"),
+        ("OOOOOOO O.....O O..O..O O...O.O O.OOO.O O.....O OOOOOOO", "may be the live cells"),
+        ("OOO O.O OOO", "may be the live cells"),
+        ("OO.OO OO.OO", "may be the live cells"),
         ("OO OO", "only one colour"),
         ("... .O+ ...", "at (2, 1), #808080"),
         ("...... ...... ..OO.. ..OO.. ...... ......", "one cell or a block of four"),
     ] {
         assert_refused(black_on_white(rows, 1), cause);
+    }
+}
+
+/// Draws a glider in a picture of 100x101 pixels. `covers` says whether a cell covers the pixel at
+/// that offset from its corner.
+fn drawn_glider(pitch: [f64; 2], covers: fn(f64, f64) -> bool) -> Vec<u8> {
+    let mark = |x: u8, y: u8| {
+        let covers = |&(column, row, _): &(i64, i64, u8)| {
+            covers(
+                f64::from(x) - 20.0 - pitch[0] * column as f64,
+                f64::from(y) - 20.0 - pitch[1] * row as f64,
+            )
+        };
+        if GLIDER.iter().any(covers) { 'O' } else { '.' }
+    };
+    let rows: Vec<String> = (0..101).map(|y| (0..100).map(|x| mark(x, y)).collect()).collect();
+    black_on_white(&rows.join(" "), 1)
+}
+
+#[test]
+fn cells_that_do_not_line_up_are_not_read_as_blobs() {
+    fn below(at: f64, side: f64) -> bool {
+        (0.0..side).contains(&at)
+    }
+    for file in [
+        drawn_glider([8.0; 2], |x, y| below(x, 8.0) && below(y, 8.0)),
+        drawn_glider([2.0; 2], |x, y| below(x, 2.0) && below(y, 2.0)),
+        drawn_glider([2.5; 2], |x, y| below(x, 2.5) && below(y, 2.5)),
+        drawn_glider([4.0; 2], |x, y| below(x, 3.0) && below(y, 3.0)),
+        drawn_glider([1.0, 2.0], |x, y| below(x, 1.0) && below(y, 2.0)),
+        drawn_glider([12.0; 2], |x, y| x.hypot(y) <= 5.0),
+    ] {
+        assert_refused(file, "the size of a cell is unclear");
+    }
+}
+
+#[test]
+fn real_boards_open_at_one_pixel_a_cell() {
+    let soup = |density: u32| {
+        let mark = |at: u32| {
+            if crc32fast::hash(&at.pow(2).to_le_bytes()) % 100 < density { 'O' } else { '.' }
+        };
+        let rows = (0..40)
+            .map(|y| format!(".{}. ", (0..40).map(|x| mark(40 * y + x)).collect::<String>()));
+        format!("{0} {1}{0}", ".".repeat(42), rows.collect::<String>())
+    };
+    for rows in [
+        ".... .OO. .OO. ....",
+        "..... .OOO. .....",
+        "............ .OOOOOOOOOO. ............",
+        "........... .OO..OO..OO .OO..OO..OO ........... ........... ...........",
+        "...... ..OOO. .OOO.. ......",
+        "..... ..... ..O.. ..... .....",
+        &soup(5),
+        &soup(50),
+    ] {
+        let pattern = Pattern::read(&black_on_white(rows, 1)[..]).expect(rows);
+        assert_eq!(pattern.population(), rows.matches('O').count() as u128, "{rows}");
     }
 }
 

@@ -8,6 +8,9 @@ fn other_kinds_of_file_are_named() {
     assert_refused("{\\rtf1\\ansi bo$2bo$3o!}", "plain text");
     assert_refused("@RULE Langtons-Loops\n", "rule table");
     assert_refused("x\0 \0=\0 \x003\0", "UTF-16");
+    for image in [&b"BM\x46\0\0\0\0\0\0\0"[..], b"GIF89a\x07\0", b"\xff\xd8\xff\xe0"] {
+        assert_refused(image, "save it as PNG");
+    }
     assert_refused("PK\x03\x04", "zip archive");
     assert_refused("\nDear diary,\nnothing happened", "line 2: found no pattern");
     assert_refused("#C A comment, and no more.\n#\n", "no pattern");
@@ -58,7 +61,18 @@ fn what_could_be_read_in_two_ways_is_refused() {
         ("oOo\nooO", "line 1: either `O` or `o`"),
         ("#Life 1.05\no*o", "line 2: either `o` or `*`"),
         (&format!("{}#P 5 5\n*", "*\n".repeat(200)), "line 201: this line needs `#Life 1.05`"),
-        (".O\nOO\n###", "line 3: `#` may be a live cell or a comment"),
+        (".O\nOO\n###", "line 3: `#` may be a live cell, a dead"),
+        ("#O#\n##O\nOOO", "line 1: `#` may be a live cell, a dead"),
+        ("* * *\n# # *", "line 2: `#` may be a live cell, a dead"),
+        ("#####\n#.O.#\n#..O#\n#####", "line 2: `#` may be a live cell, a dead cell, a border"),
+        ("0#0\n00#\n###", "line 1: the rows mix digits with other marks"),
+        (".1.\n..1\n111", "line 1: the rows mix digits"),
+        ("0X0\n00X\nXXX", "line 1: the rows mix digits"),
+        ("#0#\n000\n010", "line 1: `#` is not a whole number"),
+        ("000\n#0#\n010", "line 2: `#` is not a whole number"),
+        ("x = 3, y = 3\n!Name: Glider\n.O.\n..O\nOOO", "line 3: this is a row of a picture"),
+        ("x = 3, y = 3, rule = B3/S23 1 2o$o$bo!", "line 1: `1` may end the header"),
+        ("x = 3, y = 3, rule = B3/S23:T20,20 3 o$o$bo!", "line 1: `3` may end the header"),
         ("!dblife\n2.3O\n.O", "line 2"),
         ("y = 1, x = 3, rule = B36/S23\n3o!", "line 1: an RLE header should read"),
         ("x = 2, y = 2\n2B$2B!", "line 2: `B`: there is no state 2"),

@@ -29,6 +29,10 @@ fn a_rule_on_a_line_of_its_own_applies_in_every_format_that_states_none() {
         "! B36/S23",
         "B36/S23",
         "b36s23",
+        "**Rule:** B36/S23",
+        "// rule: B36/S23",
+        "HighLife (B36/S23)",
+        "#C [[ RULE B36/S23 ]]",
     ];
     for pattern in [
         "x = 3, y = 3\nbo$2bo$3o!",
@@ -54,6 +58,7 @@ fn a_rule_line_may_stand_anywhere_above_the_cells() {
     for text in [
         "x = 3, y = 3\nrule = B36/S23\nbo$2bo$3o!",
         "x = 3, y = 3\nB36/S23\nbo$2bo$3o!",
+        "x = 3, y = 3\n!Rule: B36/S23\nbo$2bo$3o!",
         "#r23/36\nbo$2bo$3o!",
         "#Life 1.05\n#D Rule: B36/S23\n#P\n.*\n..*\n***",
         "#Life 1.05\nrule = B36/S23\n.*\n..*\n***",
@@ -69,7 +74,15 @@ fn a_rule_line_may_stand_anywhere_above_the_cells() {
 
 #[test]
 fn talk_of_rules_stays_a_comment() {
-    for comment in ["Replicator", "Rule 110", "Rules of thumb", "1/2", "B52", "Also in B36/S23"] {
+    for comment in [
+        "Replicator",
+        "Rule 110",
+        "Rules of thumb",
+        "1/2",
+        "B52",
+        "Also in B36/S23",
+        "Rule: any live cell with two neighbours survives",
+    ] {
         let pattern = read(&format!("!{comment}\nOOO"));
         assert_eq!(pattern.rule().to_string(), "B3/S23");
         assert!(pattern.comments().eq([comment]));
@@ -89,6 +102,9 @@ fn a_rule_line_that_leaves_doubt_is_refused() {
         ("rule = B2/S\nx = 3, y = 1, rule = Life\n3o!", "line 1: the file gives two rules"),
         ("!A\n!Rule: Nope\nOOO", "line 2: rule `Nope`"),
         ("B3/S1-5\nOOO", "line 1: rule `B3/S1-5`: `-` excludes letters"),
+        ("A ship (B36/S23)\nx = 3, y = 1\n3o!", "line 1: `B36/S23` may be the pattern's rule"),
+        ("x: 3, y: 1, rule: HighLife\n3o!", "line 1: `HighLife` may be the pattern's rule"),
+        ("!Rule: B36/S23, which is also called HighLife\nOOO", "may be the pattern's rule"),
         ("12/3/24\nOOO", "line 1: `12/3/24` may be a rule or a title"),
     ] {
         assert_refused(text, cause);
@@ -97,7 +113,9 @@ fn a_rule_line_that_leaves_doubt_is_refused() {
 
 #[test]
 fn a_saved_comment_never_becomes_the_rule() {
-    let pattern = read("#C Rule: B2/S\n#C B36/S23 (HighLife)\nx = 3, y = 1, rule = Life\n3o!");
+    let pattern = read(
+        "#C Rule: B2/S\n#C B36/S23 (HighLife)\n#C Rules such as B2/S\n#C [[ RULE B2/S ]]\nx = 3, y = 1, rule = Life\n3o!",
+    );
     for name in ["a.rle", "a.mc", "a.cells", "a.lif"] {
         let again = read(&written(&pattern, name));
         assert_eq!(again.rule().to_string(), "B3/S23", "{name}");
@@ -131,11 +149,28 @@ fn a_replacement_stands_in_for_an_unknown_rule_and_keeps_its_grid() {
 fn an_attached_table_of_the_files_rule_is_refused_unless_it_is_replaced() {
     for header in ["x = 3, y = 3, rule = Seeds", "x = 3, y = 3, rule = seeds:T9,9", "x = 3, y = 3"]
     {
-        for text in [format!("{header}\n{RUNS}\n\n{TABLE}"), format!("{header} {RUNS} {TABLE}")] {
+        for text in [
+            format!("{TABLE}{}{header}\n{RUNS}", "0,1,1,0,0,1\n".repeat(200)),
+            format!("{header}\n{RUNS}\n\n{TABLE}"),
+            format!("{header} {RUNS} {TABLE}"),
+        ] {
             assert_refused(&text, "its own rule table, `Seeds`");
             assert_eq!(shape(&read_for_high_life(&text).unwrap()), GLIDER);
         }
     }
     let unrelated = read(&format!("x = 3, y = 3, rule = B36/S23\n{RUNS}\n{TABLE}"));
     assert_eq!(unrelated.rule().to_string(), "B36/S23");
+}
+
+#[test]
+fn only_history_and_super_rules_are_converted_without_being_supported() {
+    for rule in ["LifeSuper", "B36/S23History:T9,9"] {
+        let read =
+            read_for_high_life(&format!("x = 3, y = 3, rule = {rule}\nBA$HXC$AGpA!")).unwrap();
+        let (converted, conversion) = read.converted_to(crate::Rule::life()).unwrap();
+        assert_eq!(shape(&converted), GLIDER, "{rule}");
+        assert_eq!(conversion.map(|counts| (counts.kept, counts.cleared)), Some((3, 3)));
+    }
+    let refusal = read_for_high_life("x = 1, y = 1, rule = Nope\nB!").unwrap_err().to_string();
+    assert!(refusal.contains("rule `Nope` is not supported, and so its live states"), "{refusal}");
 }

@@ -7,7 +7,7 @@
 use super::lines::{Line, Lines};
 use super::notes::MOST_COMMENT_BYTES;
 use super::shape::{self, Shape};
-use super::{Notes, Text, fence, foreign, guess, joined};
+use super::{Notes, Text, after, fence, foreign, guess, joined};
 use crate::error::{Error, Result, quote};
 use crate::format::Format;
 use std::io::Read;
@@ -70,7 +70,7 @@ impl<'a> Text<'a> {
 /// Reads up to a signature, which is then the last line, or far enough to tell that there is none.
 fn look_ahead(lines: &mut Lines) -> Result<(Vec<Line>, Option<Format>)> {
     let (mut seen, mut bytes, mut lines_since_cells) = (Vec::new(), 0, 0);
-    let mut line = Line::default();
+    let (mut line, mut rule_table) = (Line::default(), None);
     while lines.read(&mut line)? {
         if let Some(kind) = foreign::kind(&line.text) {
             return Err(line.blame(Error::bad_input(format_args!("this looks like {kind}"))));
@@ -80,7 +80,18 @@ fn look_ahead(lines: &mut Lines) -> Result<(Vec<Line>, Option<Format>)> {
             seen.push(Line { text: before, number: line.number, ..Line::default() });
             (line.text, line.follows_fence) = (code, true);
         }
-        let (code, shape) = (line.code(), Shape::of(line.code()));
+        let code = line.code();
+        if after(code, "@RULE ").is_some() {
+            let fault = "this looks like a Golly rule table, and those are not supported";
+            rule_table.get_or_insert(line.blame(Error::bad_input(fault)));
+            lines_since_cells = 0;
+        }
+        // The rows of a rule table look like cells, so only a signature can start a pattern below one.
+        let shape = match Shape::of(code) {
+            shape @ Shape::Signature(_) => shape,
+            _ if rule_table.is_some() => Shape::Title,
+            shape => shape,
+        };
         if shape.may_start_a_pattern() || lines_since_cells > 0 && !shape::is_comment(code) {
             lines_since_cells += 1;
         }
@@ -102,7 +113,7 @@ fn look_ahead(lines: &mut Lines) -> Result<(Vec<Line>, Option<Format>)> {
             break;
         }
     }
-    Ok((seen, None))
+    rule_table.map_or(Ok((seen, None)), Err)
 }
 
 fn no_pattern(seen: &[Line]) -> Error {

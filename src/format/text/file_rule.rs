@@ -7,6 +7,7 @@
 
 use super::rule_line::RuleLine;
 use crate::error::{Cause, Error, Result, quote, simplify};
+use crate::format::check_state;
 use crate::rule::Rule;
 use crate::space::Grid;
 
@@ -20,7 +21,34 @@ pub struct FileRule {
     is_stated: bool,
     /// The rule lines above the cells. They wait, since a rule may yet be stated.
     waiting: Vec<Waiting>,
+    /// The first rule that a title above the cells speaks of, with the number of its line.
+    mention: Option<(String, u64)>,
     has_cells_above: bool,
+}
+
+/// Checks the states of a file's cells.
+pub struct States {
+    pub rule: Rule,
+    /// The file's own rule, if it is not supported and `rule` stands in for it.
+    unsupported: Option<String>,
+    keeps_only_parity: bool,
+}
+
+impl States {
+    /// The state to store for one that the file gives.
+    pub fn check(&self, state: u32) -> Result<u8> {
+        check_state(state, &self.rule).or_else(|refusal| match &self.unsupported {
+            None => Err(refusal),
+            // Only whether the cell is alive will be kept, and LifeHistory's 3 is alive and 4 dead.
+            Some(_) if self.keeps_only_parity => Ok(if state % 2 == 1 { 3 } else { 4 }),
+            Some(name) => Err(Error::bad_input(format_args!(
+                "state {state} cannot be converted to {}, since the file's rule {} is not \
+                 supported, and so its live states are not known",
+                self.rule,
+                quote(name)
+            ))),
+        })
+    }
 }
 
 /// Where a rule line stands.
@@ -48,6 +76,22 @@ impl FileRule {
         self.chosen.as_ref().map_or_else(Rule::life, |(rule, _)| rule.clone())
     }
 
+    pub fn states(&self) -> States {
+        let spelling = self.chosen.as_ref().map(|(_, spelling)| spelling);
+        let unsupported = spelling.filter(|spelling| spelling.parse::<Rule>().is_err()).cloned();
+        let keeps_only_parity =
+            unsupported.as_ref().is_some_and(|name| self.reads_as_history(name));
+        States { rule: self.rule(), unsupported, keeps_only_parity }
+    }
+
+    /// Whether LifeHistory stands in for an unsupported rule until the cells are converted to two
+    /// states. In all of Golly's History and Super rules, the odd states are the live ones.
+    fn reads_as_history(&self, spelling: &str) -> bool {
+        let name = simplify(without_grid(spelling));
+        (name.ends_with("history") || name.ends_with("super"))
+            && self.replacement.as_ref().is_some_and(|rule| rule.states() == 2)
+    }
+
     pub fn state(&mut self, spelling: &str) -> Result<()> {
         self.chosen = Some((self.parse(spelling)?, spelling.into()));
         self.is_stated = true;
@@ -68,6 +112,9 @@ impl FileRule {
             let replacement = self.replacement.clone().filter(|_| !spelling.contains(['$', '!']));
             let suffix = spelling.find(':').map_or("", |colon| &spelling[colon..]);
             match (replacement, format!("Life{suffix}").parse::<Rule>()) {
+                (Some(_), Ok(_)) if self.reads_as_history(spelling) => {
+                    format!("LifeHistory{suffix}").parse()
+                }
                 (Some(replacement), Ok(life)) => Ok(replacement.with_grid(life.grid())),
                 _ => Err(refusal),
             }
@@ -90,6 +137,22 @@ impl FileRule {
         )))
     }
 
+    /// `find` looks for a mention in a line. It is called only while a mention could matter.
+    pub fn add_mention<'a>(&mut self, find: impl FnOnce() -> Option<&'a str>, line_number: u64) {
+        if !self.has_cells_above && self.mention.is_none() {
+            self.mention = find().map(|spelling| (spelling.into(), line_number));
+        }
+    }
+
+    /// Takes the name of a rule table that stands in the file.
+    pub fn add_table(&mut self, name: &str) -> Result<()> {
+        if self.has_cells_above {
+            return self.check_table(name);
+        }
+        self.tables.push(name.into());
+        Ok(())
+    }
+
     /// Makes the choice, once the cells begin. Returns the indices of the comments that gave the
     /// rule, in rising order.
     pub fn settle(&mut self) -> Result<Vec<usize>> {
@@ -103,7 +166,16 @@ impl FileRule {
             }
         }
         std::mem::take(&mut self.tables).iter().try_for_each(|name| self.check_table(name))?;
-        Ok(used)
+        match &self.mention {
+            Some((spelling, line)) if self.chosen.is_none() && self.replacement.is_none() => {
+                Err(Error::bad_input(format_args!(
+                    "line {line}: {} may be the pattern's rule or only a remark; put the rule on a \
+                     line of its own, after `rule = `",
+                    quote(spelling)
+                )))
+            }
+            _ => Ok(used),
+        }
     }
 
     /// Says whether the line gives the rule. If not, it stays a comment.
@@ -144,10 +216,11 @@ impl FileRule {
 
     /// Refuses a rule table that defines the file's rule. It may differ from the built-in rule of
     /// the same name.
-    pub fn check_table(&self, name: &str) -> Result<()> {
-        let defines_the_rule = self.chosen.as_ref().is_none_or(|(_, spelling)| {
-            simplify(spelling.split(':').next().unwrap_or_default()) == simplify(name)
-        });
+    fn check_table(&self, name: &str) -> Result<()> {
+        let defines_the_rule = self
+            .chosen
+            .as_ref()
+            .is_none_or(|(_, spelling)| simplify(without_grid(spelling)) == simplify(name));
         if !defines_the_rule || self.replacement.is_some() {
             return Ok(());
         }
@@ -159,4 +232,8 @@ impl FileRule {
             ),
         ))
     }
+}
+
+fn without_grid(spelling: &str) -> &str {
+    spelling.split_once(':').map_or(spelling, |(rule, _)| rule)
 }

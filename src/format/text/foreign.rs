@@ -27,8 +27,6 @@ pub fn kind(text: &str) -> Option<&'static str> {
         Some("an HTML page; download the pattern file itself, or copy the pattern's text")
     } else if starts(&["{\\rtf", "%PDF"]) {
         Some("a formatted document; save the pattern as plain text")
-    } else if starts(&["@RULE "]) {
-        Some("a Golly rule table, and those are not supported")
     } else if is_code(text) {
         Some("a script; run it in Golly, and save the pattern that it makes")
     } else {

@@ -23,6 +23,15 @@ pub fn start(seen: &[Line]) -> Option<Start> {
         _ if has_105_tags => (Format::Life105, 0),
         _ => (Format::Plaintext, picture_rows_above(above, block)),
     };
+    let titles = &above[..index - rows_above];
+    let resembles_a_row = |line: &&Line| shape::resembles_a_row(&line.text, first.len());
+    let rows_above = rows_above
+        + match format {
+            Format::Table | Format::Plaintext => {
+                titles.iter().rev().take_while(resembles_a_row).count()
+            }
+            _ => 0,
+        };
     // The rows above may reach back to an opening fence, and no further.
     let fence = seen[..=index].iter().rposition(|line| line.follows_fence).unwrap_or(0);
     Some(Start { format, index: (index - rows_above).max(fence) })
@@ -56,20 +65,25 @@ fn start_of_hashes(seen: &[Line]) -> Option<usize> {
     let index = seen.iter().position(|line| line.text.starts_with('#'))?;
     let belongs = |text: &str| {
         shape::is_row_of_hashes(text)
+            || shape::resembles_a_row(text, seen[index].code().len())
             || text.starts_with('!')
             || text.chars().all(|mark| mark == ' ' || DEAD_MARKS.contains(&mark))
     };
-    up_to_fence(&seen[index..]).iter().all(|line| belongs(line.code())).then_some(index)
+    let block = up_to_fence(&seen[index..]);
+    // A lone `#O` is only a tag.
+    let is_a_picture = block.len() > 1 || shape::is_row_of_hashes(block[0].code());
+    (is_a_picture && block.iter().all(|line| belongs(line.code()))).then_some(index)
 }
 
-/// A line of only `.` and `o` is a picture's row, unless RLE's marks follow it.
+/// A line of only `.`, `o`, `0` and `1` is a picture's row, unless RLE's marks follow it.
 fn is_rle(block: &[Line]) -> bool {
     let first = block[0].code();
     let has_marks = |text: &str| text.contains('$') || shape::is_rle(text) || text == "!";
     let mut rest = block[1..].iter().map(Line::code).filter(|text| !shape::is_comment(text));
-    first.contains(|c: char| c.is_ascii_digit() || c == 'b')
+    let may_be_runs = first.contains(['0', '1']) || !first.contains(['*', 'O', '#']);
+    first.contains(|c: char| matches!(c, '2'..='9' | 'b'))
         || has_marks(first)
-        || !first.contains(['*', 'O', '#']) && rest.any(has_marks)
+        || may_be_runs && rest.any(has_marks)
 }
 
 /// Lines such as `###` and `---` just above a picture are rows if it is drawn in those marks.

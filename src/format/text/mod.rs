@@ -14,11 +14,13 @@ mod rule_line;
 mod shape;
 mod style;
 
-pub use file_rule::FileRule;
+pub use file_rule::{FileRule, States};
 pub use lines::{LONGEST_LINE, Line};
 pub use notes::{Notes, plain_text, with_harmless_comments, write_notes};
 pub use rule_line::is_one as is_rule_line;
-pub use shape::{DEAD_MARKS, LIVE_MARKS, is_rle_mark, is_row_of_hashes, is_size_line};
+pub use shape::{
+    DEAD_MARKS, LIVE_MARKS, is_rle_mark, is_row_of_hashes, is_size_line, resembles_a_row,
+};
 pub use style::Style;
 
 use crate::error::{Error, Result, quote};

@@ -1,6 +1,6 @@
 //! Names, authors and comments, which stay plain text whatever a file puts in them.
 
-use super::file_rule::{FileRule, Place};
+use super::file_rule::{FileRule, Place, States};
 use super::lines::sets_direction;
 use super::{after, rule_line, split_tag};
 use crate::error::{Error, Result};
@@ -35,6 +35,10 @@ impl Notes {
         self.rule.state_unsupported(refusal).map(|()| self.description.rule = self.rule.rule())
     }
 
+    pub fn states(&self) -> States {
+        self.rule.states()
+    }
+
     /// Call it when the cells begin. An error names its own line.
     pub fn settle_rule(&mut self) -> Result<()> {
         if std::mem::replace(&mut self.is_settled, true) {
@@ -63,7 +67,7 @@ impl Notes {
         let (text, credits) = match tag.as_str() {
             "" => return Ok(()),
             "@RULE" => {
-                self.rule.check_table(text.split_whitespace().next().unwrap_or_default())?;
+                self.rule.add_table(text.split_whitespace().next().unwrap_or_default())?;
                 (line, [None, None])
             }
             "#N" => (text, [Some(text), None]),
@@ -87,7 +91,16 @@ impl Notes {
             Place { line_number: self.line_number, comment: comments.len(), is_marked_as_comment };
         comments.push(text.to_owned());
         let read = if is_marked_as_comment { rule_line::in_comment } else { rule_line::in_title };
-        read(text).map_or(Ok(()), |found| self.rule.add_line(found, place))
+        if let Some(found) = read(text) {
+            return self.rule.add_line(found, place);
+        }
+        let mention = if is_marked_as_comment {
+            rule_line::mention_in_comment
+        } else {
+            rule_line::mention_in_title
+        };
+        self.rule.add_mention(|| mention(text), self.line_number);
+        Ok(())
     }
 }
 
@@ -108,7 +121,9 @@ pub fn plain_text(text: &str) -> String {
 pub fn with_harmless_comments(description: &Description) -> Description {
     let mut description = description.clone();
     for comment in &mut description.comments {
-        if rule_line::in_comment(comment).is_some() {
+        if rule_line::in_comment(comment).is_some()
+            || rule_line::mention_in_comment(comment).is_some()
+        {
             comment.insert_str(0, "Comment: ");
         }
     }

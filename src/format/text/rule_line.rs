@@ -34,20 +34,66 @@ pub fn in_comment(text: &str) -> Option<RuleLine<'_>> {
     if text.len() > LONGEST {
         return None;
     }
-    let labelled = ["rulestring", "rules", "rule"].into_iter().find_map(|label| after(text, label));
-    let spelling = match labelled {
-        Some(rest) => after_label(rest)?,
-        None => text.split(" (").next().filter(|text| is_notation(text))?,
+    let spelling = match (text.strip_prefix("[["), without_label(text)) {
+        (Some(script), _) => in_viewer_script(script)?,
+        (_, Some(rest)) => after_label(rest)?,
+        _ => unlabelled(text)?,
     };
     Some(RuleLine { spelling, may_be_a_date: false })
 }
 
-/// `Rule 110` and `Rules of thumb` are talk, so only `:` or `=` vouches for an unknown spelling.
+/// The first rule other than Life that a title speaks of, as `A ship in B36/S23` does. The pattern
+/// may be in that rule or not, so a mention is never used. It can only be a reason to refuse.
+pub fn mention_in_title(text: &str) -> Option<&str> {
+    let words = text.split([' ', '\t', ':', '=', '(', ')']).take(LONGEST);
+    let words = words.map(|word| word.trim_matches(|c: char| c != '/' && !c.is_alphanumeric()));
+    let mut follows_label = false;
+    words.filter(|word| !word.is_empty() && word.len() <= LONGEST).find(|word| {
+        let is_labelled = std::mem::replace(&mut follows_label, without_label(word) == Some(""));
+        (is_labelled || is_notation(word))
+            && word.parse().is_ok_and(|rule: Rule| rule != Rule::life())
+    })
+}
+
+/// Comments often speak of other rules, so a mention counts only in one that starts with `Rule`.
+pub fn mention_in_comment(text: &str) -> Option<&str> {
+    without_label(text).and_then(|_| mention_in_title(text))
+}
+
+/// What follows the label `Rule`, which may stand in Markdown's emphasis or after `//`.
+fn without_label(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches([' ', '*', '_', '/', '-', ';', '%']);
+    ["rulestring", "rules", "rule"].into_iter().find_map(|label| after(text, label))
+}
+
+/// `Rule 110` and `Rules of thumb` are talk, so only `:` or `=` vouches for an unknown spelling, and
+/// only if that is not a sentence.
 fn after_label(rest: &str) -> Option<&str> {
-    let value = without_aside(rest.trim_start_matches([' ', '\t', ':', '=', ',', ';', '"', '\'']));
-    let is_vouched_for = rest.trim_start().starts_with([':', '=']) && !value.is_empty();
+    const FEWEST_WORDS_IN_A_SENTENCE: usize = 4;
+    let value = rest.trim_start_matches([' ', '\t', ':', '=', ',', ';', '"', '\'', '*', '_']);
+    let value = without_aside(value.trim_end_matches(['*', '_']));
+    let words = value.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic));
+    let is_vouched_for = rest.trim_start_matches([' ', '\t', '*', '_']).starts_with([':', '='])
+        && !value.is_empty()
+        && words.count() < FEWEST_WORDS_IN_A_SENTENCE;
     let stands_apart = !rest.starts_with(char::is_alphanumeric);
     (is_vouched_for || stands_apart && is_known(value)).then_some(value)
+}
+
+/// The rule in LifeViewer's `[[ THEME 6 RULE B36/S23 ]]`.
+fn in_viewer_script(script: &str) -> Option<&str> {
+    let mut words = script.split_whitespace().skip_while(|word| !word.eq_ignore_ascii_case("rule"));
+    words.nth(1).filter(|word| is_known(word))
+}
+
+/// The rule in `B36/S23`, in `B36/S23 (any aside)`, or in `HighLife (B36/S23)` if the two agree.
+fn unlabelled(text: &str) -> Option<&str> {
+    let (main, aside) = text.split_once(" (").unwrap_or((text, ""));
+    let is_named = |aside: &str| {
+        is_notation(aside)
+            && main.parse::<Rule>().is_ok_and(|rule| aside.parse().ok() == Some(rule))
+    };
+    (is_notation(main) || aside.strip_suffix(')').is_some_and(is_named)).then_some(main)
 }
 
 /// The rule in `B36/S23 (HighLife)`, or in `Its name (B36/S23)`.

@@ -34,7 +34,7 @@ impl Shape {
             Self::Note
         } else if json::is_start(text) {
             Self::Json
-        } else if table::is_row(text) {
+        } else if table::is_row(text) || table::names_x_and_y(text) {
             Self::Numbers
         } else if may_hold_cells(text) {
             Self::Cells
@@ -91,6 +91,16 @@ pub fn is_rle(text: &str) -> bool {
 pub fn is_row_of_hashes(text: &str) -> bool {
     let is_mark = |c: char| matches!(c, '#' | ' ' | '\t') || DEAD_MARKS.contains(&c);
     text.chars().all(is_mark) && text.contains('#')
+}
+
+/// Whether a line that could pass for a comment or a title, such as `#O#` or `0#0`, may instead be a
+/// row beside one of `width` characters. It must then be read as a row, so that it is not lost.
+pub fn resembles_a_row(text: &str, width: usize) -> bool {
+    let is_cell = |c: char| c != '#' && LIVE_MARKS.contains(&c) || matches!(c, '0' | '1');
+    text.len() == width
+        && !text.starts_with('!')
+        && text.contains(is_cell)
+        && text.chars().all(|c| is_cell(c) || !c.is_alphanumeric())
 }
 
 /// `####`, `#-----` and `# ...` may as well be comments, so only the rows near them can tell.

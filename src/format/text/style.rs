@@ -63,7 +63,8 @@ impl Style {
         }
         if self.uses('#') && self.live_marks.len() > 1 {
             return Err(Error::bad_input(
-                "`#` may be a live cell or a comment in this picture; start comments with !",
+                "`#` may be a live cell, a dead cell, a border or a comment in this picture; \
+                 write . for a dead cell and O for a live one, and start comments with !",
             ));
         }
         Ok(())
