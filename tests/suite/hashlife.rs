@@ -4,7 +4,9 @@ use crate::needs::NOTHING;
 use crate::strategies::{BLOCK_RULES, drawn_block_rules};
 use crate::support::{GLIDER, assert_same_board, counts, for_all, running, scatter, setup, start};
 use cellwright::internal::{Picture, Setup, Tuning, Viewport, simd_levels};
-use cellwright::{EngineKind, ErrorKind, Options, Pattern, Point, Rect, Simulation, Size, Soup};
+use cellwright::{
+    Cause, EngineKind, ErrorKind, Options, Pattern, Point, Rect, Simulation, Size, Soup,
+};
 use proptest::prelude::*;
 use std::time::Duration;
 
@@ -86,7 +88,7 @@ fn it_equals_the_reference_while_it_collects_constantly() {
             match outcome {
                 Ok(()) => break,
                 Err(error) => {
-                    assert!(error.to_string().contains("--memory") && cap < 1 << 20, "{error}")
+                    assert!(error.caused_by() == Cause::QuadtreeMemory && cap < 1 << 20, "{error}")
                 }
             }
         }
@@ -139,10 +141,7 @@ fn a_cap_that_cannot_hold_the_pattern_is_an_error_except_under_auto() {
     let [mut forced, mut auto, mut judge] =
         [EngineKind::HashLife, EngineKind::Auto, EngineKind::Cpu].map(growing);
     let refusal = forced.advance(600).unwrap_err();
-    assert!(
-        refusal.kind() == ErrorKind::TooLarge && refusal.to_string().contains("--memory"),
-        "{refusal}"
-    );
+    assert_eq!((refusal.kind(), refusal.caused_by()), (ErrorKind::TooLarge, Cause::QuadtreeMemory));
     judge.advance(forced.generation()).unwrap();
     assert_same_board(&mut forced, &mut judge);
 
