@@ -1,12 +1,12 @@
 // Where a board's cells are, for every shader that touches one. `layout.rs` explains the layout.
 //
 // `shaders.rs` repeats a line that names a constant which starts with `EACH_`, once for each plane,
-// sense or pair of rows. A loop in its place could keep the arrays out of the registers.
+// test or pair of rows. A loop in its place could keep the arrays out of the registers.
 
 const TEXEL_CELLS = 128u;
 
-// 128 cells: a texel for each bit of their states. It must not be an alias of the array: naga takes
-// such an alias for a second type, and then writes invalid SPIR-V, MSL and HLSL.
+// This holds 128 cells, as a texel for each bit of their states. It must not be an alias of the array: naga
+// takes such an alias for a second type, and then writes invalid SPIR-V, MSL and HLSL.
 struct Cells { planes: array<vec4u, PLANES> }
 
 struct Board {
@@ -63,7 +63,7 @@ fn live_cells(cells: Cells) -> vec4u {
     return live;
 }
 
-fn only(cells: Cells, mask: vec4u) -> Cells {
+fn masked(cells: Cells, mask: vec4u) -> Cells {
     var kept: Cells;
     kept.planes[EACH_PLANE] = cells.planes[EACH_PLANE] & mask;
     return kept;
@@ -87,7 +87,7 @@ fn every_fourth_bit(word: u32) -> vec4u {
     return (bits | (bits >> vec4u(12u))) & vec4u(0xffu);
 }
 
-// From four words of 32 consecutive cells to a texel.
+// Turns four words of 32 consecutive cells into a texel.
 fn interleave(words: vec4u) -> vec4u {
     return every_fourth_bit(words.x) | (every_fourth_bit(words.y) << vec4u(8u))
         | (every_fourth_bit(words.z) << vec4u(16u)) | (every_fourth_bit(words.w) << vec4u(24u));
@@ -100,7 +100,7 @@ fn spread_bytes(word: u32) -> vec4u {
     return (bits | (bits << vec4u(3u))) & vec4u(0x11111111u);
 }
 
-// From a texel to four words of 32 consecutive cells.
+// Turns a texel into four words of 32 consecutive cells.
 fn deinterleave(texel: vec4u) -> vec4u {
     return spread_bytes(texel.x) | (spread_bytes(texel.y) << vec4u(1u))
         | (spread_bytes(texel.z) << vec4u(2u)) | (spread_bytes(texel.w) << vec4u(3u));

@@ -1,18 +1,18 @@
 // A fragment colours one pixel from a picture of live-cell counts, and adds the grid and the edge.
 //
-// What is switched on comes as constants, since a software adapter runs every branch that it is given.
+// The switches are constants, not uniforms, since a software adapter would run both sides of each branch.
 
 struct View {
-    // Left, top, right and bottom, in pixels.
+    // The board's left, top, right and bottom edges, in pixels.
     board: vec4f,
     // The picture may have been taken for an earlier camera, so it has a transform of its own.
     first_block: vec2f,
     blocks_per_pixel: f32,
     cells_per_block: f32,
     grid_phase: vec2u,
-    // In pixels.
+    // The pixels from one grid line to the next.
     grid_spacing: u32,
-    // For each state from 1 up, 8-bit sRGB.
+    // The colour of each state from 1 up, in 8-bit sRGB. An element holds four of them.
     palette: array<vec4u, 64>,
 }
 
@@ -20,10 +20,10 @@ struct View {
 @group(0) @binding(1) var counts: texture_2d<u32>;
 @group(0) @binding(2) var glow: texture_2d<u32>;
 
-// `src/view/palette.rs` supplies the colours, in sRGB, and has the twin of `shade`.
+// `src/view/palette.rs` supplies the colours, in sRGB, and has the same `shade` for saved pictures.
 
-// The root spreads out the low densities at which Life spends its time, and the scale starts well
-// away from the ground so that a lone glider shows.
+// The square root spreads out the low densities at which Life spends its time, and the scale starts well
+// away from the dead colour so that a lone glider shows.
 fn shade(block: u32) -> vec3f {
     let level = sqrt(min(f32(block & MOST_CELLS) / view.cells_per_block, 1.0));
     if HAS_PALETTE {
@@ -34,17 +34,17 @@ fn shade(block: u32) -> vec3f {
     return mix(mix(FAINT_COLOUR, BUSY_COLOUR, smoothstep(0.1, 0.6, level)), ALIVE_COLOUR, smoothstep(0.55, 1.0, level));
 }
 
-// Zoomed out, nearly every pixel has live cells, so there the glow tints those too.
+// Zoomed out, nearly every pixel has live cells, so there a trail's glow tints live blocks too.
 fn block_colour(at: vec2u) -> vec3f {
     let block = textureLoad(counts, at, 0).x;
-    var warmth = 0.0;
+    var glow_level = 0.0;
     if HAS_TRAILS {
-        warmth = f32(textureLoad(glow, at, 0).x) / 65535.0;
+        glow_level = f32(textureLoad(glow, at, 0).x) / 65535.0;
     }
     if block == 0u {
-        return mix(DEAD_COLOUR, TRAIL_COLOUR, warmth);
+        return mix(DEAD_COLOUR, TRAIL_COLOUR, glow_level);
     }
-    return mix(shade(block), TRAIL_COLOUR, select(0.0, 0.6 * warmth, view.cells_per_block > 1.0));
+    return mix(shade(block), TRAIL_COLOUR, select(0.0, 0.6 * glow_level, view.cells_per_block > 1.0));
 }
 
 fn is_within(pixel: vec2f, margin: f32) -> bool {
@@ -66,7 +66,7 @@ fn colour_at(pixel: vec2f) -> vec3f {
 }
 
 @fragment
-fn paint(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+fn colour_pixel(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let colour = colour_at(pixel.xy);
     let linear_colour = select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour <= vec3f(0.04045));
     return vec4f(select(colour, linear_colour, TARGET_IS_SRGB), 1.0);

@@ -1,11 +1,11 @@
-// The threads of the step hand their end words to their neighbours through workgroup memory.
-// Each slot has a spare entry at both ends, for the first and the last thread to read.
+// The threads of the step hand their *end words*, the first and last of a texel, to their neighbours through
+// workgroup memory. Each slot has a spare entry at both ends, for the first and the last thread to read.
 
 const SLOT_LENGTH = THREADS + 2u;
 
-var<workgroup> end_words: array<vec4u, 2u * SENSES * SLOT_LENGTH>;
+var<workgroup> end_words: array<vec4u, 2u * TESTS * SLOT_LENGTH>;
 
-fn offer_ends(slot: u32, thread: u32, ends: vec4u) {
+fn publish_ends(slot: u32, thread: u32, ends: vec4u) {
     end_words[slot * SLOT_LENGTH + thread + 1u] = ends;
 }
 
@@ -13,7 +13,7 @@ fn await_neighbours() {
     workgroupBarrier();
 }
 
-fn ends_beside(slot: u32, thread: u32, ends: vec4u) -> Beside {
+fn neighbour_words(slot: u32, thread: u32, ends: vec4u) -> NeighbourWords {
     let index = slot * SLOT_LENGTH + thread;
-    return Beside(end_words[index].zw, end_words[index + 2u].xy);
+    return NeighbourWords(end_words[index].zw, end_words[index + 2u].xy);
 }

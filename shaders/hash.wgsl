@@ -1,4 +1,4 @@
-// The twin of `src/pattern/hash.rs`.
+// The 32-bit mixer under soups and digests. It must give the same bits as `src/pattern/hash.rs`.
 
 const GOLDEN = 0x9e3779b9u;
 

@@ -1,8 +1,7 @@
 // A fragment counts the live cells in one square block of the current board, and finds the lowest
-// of their states.
-// The twin of `Tally` in `src/engine/picture.rs`.
+// of their states. `Tally` in `src/engine/picture.rs` does the same on the host.
 
-// Lavapipe ends a shader's loops after 65,535 turns. Only a block of over 2048x2048 cells has more
+// Lavapipe ends a shader's loops after 65,535 iterations. Only a block of over 2048x2048 cells has more
 // texels than this, and its count is then estimated from evenly spaced rows.
 const MOST_LOADS = 40000u;
 
@@ -12,19 +11,20 @@ struct Blocks { first: vec2u, end: vec2u, first_corner: vec2u, second_corner: ve
 @group(0) @binding(1) var<uniform> blocks: Blocks;
 @group(0) @binding(2) var current: texture_2d_array<u32>;
 
-// Keeps those of the cells that have a 0 in the next lower bit of their state, if any has.
-fn narrow(cells: ptr<function, vec4u>, state: u32, plane: vec4u) -> u32 {
+// Finds the next lower bit of the lowest state among `cells`, and appends it to `state`. The cells that
+// have a higher state are dropped.
+fn keep_lowest(cells: ptr<function, vec4u>, state: u32, plane: vec4u) -> u32 {
     let lower = *cells & ~plane;
     let has_lower = any(lower != vec4u());
     *cells = select(*cells, lower, has_lower);
     return 2u * state + u32(!has_lower);
 }
 
-// The highest state that the planes can hold, if no cell is `among` them.
+// The lowest state of the cells in the mask `among`. An empty mask gives the highest state that can be held.
 fn lowest_state(cells: Cells, among: vec4u) -> u32 {
     var lowest = among;
     var state = 0u;
-    state = narrow(&lowest, state, cells.planes[PLANES - 1u - EACH_PLANE]);
+    state = keep_lowest(&lowest, state, cells.planes[PLANES - 1u - EACH_PLANE]);
     return state;
 }
 

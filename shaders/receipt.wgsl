@@ -1,5 +1,5 @@
-// One thread notes that a submission has run. A board numbers its submissions, and the receipt moves on
-// only from the number before. So once a submission has been lost, no later one gets its receipt.
+// One thread notes that a submission has run. A board numbers its submissions, and the receipt takes a
+// number only if it holds the one before. So after a lost submission, no later one gets its receipt.
 
 @group(0) @binding(0) var<storage, read_write> receipt: u32;
 

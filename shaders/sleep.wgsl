@@ -1,6 +1,6 @@
-// Lets a workgroup of the step skip the rows in which nothing can happen. `sleep.rs` says when.
+// This lets a workgroup of the step skip the rows in which nothing can happen. `sleep.rs` says when.
 //
-// For each column of each strip, a watched pass records how many rows at the top (low half) and at
+// For each column of each strip, a tracked pass records how many rows at the top (low half) and at
 // the bottom (high half) it left as they were. So a buffer of zeros wakes everything.
 
 const UNCHANGED = 0xffffffffu;
@@ -19,15 +19,16 @@ var<workgroup> awake_span: vec2u;
 fn wake_from_column(strip: u32, texel_x: u32) {
     let count = i32(strips.count);
     let rows = i32(strips.rows);
-    // Two strips each way, since the last may be so short that changes pass right through it.
+    // The loop looks two strips each way, since the board's last strip may be so short that changes
+    // pass right through it.
     for (var other = i32(strip) - 2; other <= i32(strip) + 2; other++) {
-        let laps = (other + 2 * count) / count - 2;
-        let source = other - laps * count;
+        let wraps = (other + 2 * count) / count - 2;
+        let source = other - wraps * count;
         let changes = changes_before[u32(source) * board.width_in_texels + texel_x];
-        let top = (source - i32(strip)) * rows + laps * i32(board.height);
+        let top = (source - i32(strip)) * rows + wraps * i32(board.height);
         let first = max(top + i32(changes & 0xffffu) - i32(DEPTH), 0);
         let end = min(top + rows - i32(changes >> 16u) + i32(DEPTH), rows);
-        if changes != UNCHANGED && first < end && !(DEAD_EDGES && laps != 0) {
+        if changes != UNCHANGED && first < end && !(DEAD_EDGES && wraps != 0) {
             atomicMax(&span_so_far[0], ~u32(first));
             atomicMax(&span_so_far[1], u32(end));
         }
@@ -40,8 +41,8 @@ fn rows_to_compute(place: Place, lane: Lane) -> vec2u {
     let is_inside = u32(place.texel_x) <= last;
     if place.strip < strips.count && (is_inside || !DEAD_EDGES) {
         wake_from_column(place.strip, u32(place.texel_x + i32(last) + 1) % (last + 1u));
-        // The same goes for the last column, at a seam.
-        if HAS_SEAM && lane.seam_x >= 0 {
+        // The last column may be so narrow that changes pass right through it, so both its neighbours count.
+        if HAS_HALO_COLUMNS && lane.halo_x >= 0 {
             wake_from_column(place.strip, 0u);
             wake_from_column(place.strip, max(last, 1u) - 1u);
         }

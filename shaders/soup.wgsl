@@ -1,5 +1,5 @@
-// A workgroup fills its pieces of the board with a soup, and clears what lies outside the soup.
-// The twin of `src/pattern/soup.rs`, which explains each function.
+// A workgroup fills its segments of the board with a soup, and clears what lies outside the soup.
+// It must give the same cells as `src/pattern/soup.rs`, which explains each function.
 
 struct Soup {
     keys: vec4u,
@@ -85,13 +85,13 @@ fn soup_texel(column: i32, row: u32) -> vec4u {
     return interleave((words >> vec4u(shift)) | following);
 }
 
-@compute @workgroup_size(PIECE_THREADS)
+@compute @workgroup_size(GROUP_THREADS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let piece = piece_at(group_number(id), thread);
-    let column = column_at(piece.texel_x);
-    let first = i32(piece.texel_x * TEXEL_CELLS) - i32(soup.corner.x);
+    let segment = segment_at(group_number(id), thread);
+    let column = column_at(segment.texel_x);
+    let first = i32(segment.texel_x * TEXEL_CELLS) - i32(soup.corner.x);
     let in_soup = first_cells(i32(soup.size.x) - first) & ~first_cells(-first);
-    for (var y = piece.top; y < piece.bottom; y++) {
+    for (var y = segment.top; y < segment.bottom; y++) {
         var texel = vec4u();
         if y - soup.corner.y < soup.size.y && any(in_soup != vec4u()) {
             texel = soup_texel(first, y - soup.corner.y) & in_soup;

@@ -1,15 +1,15 @@
 // A workgroup advances THREADS - 2 columns of texels, each `strips.rows` high, by DEPTH generations.
 //
-// Each thread walks down one column, two rows at a time, through a pipeline of DEPTH stages that
+// Each thread walks down one column, two rows at a time, through a pipeline of DEPTH *stages* that
 // stays in its registers. A stage takes two rows, and gives two rows one generation later and one
 // row higher. So memory is touched once for all DEPTH generations.
 //
-// The board is cut into strips, and each strip gets a halo column at both ends. All of these
-// columns form one sequence, from which a workgroup takes THREADS. Its first and last thread only
-// serve their neighbours: what they lack spoils one cell a generation, and never reaches the far side
-// of their 128 cells.
+// The board is cut into *strips* of whole rows, and each strip gets an extra column beyond both edges. All
+// of these columns form one sequence, from which a workgroup takes THREADS. Its first and last thread store
+// nothing, and only supply cells to their neighbours. They lack a neighbour themselves, which makes one more
+// of their cells wrong in each generation, but never reaches the far side of their 128 cells.
 //
-// `shaders.rs` supplies the constants, and `gates.rs` the rule: `marks_of`, `next_upper` and
+// `shaders.rs` supplies the constants, and `rule_code.rs` the rule: `counted_in`, `next_upper` and
 // `next_lower`. Threads get their neighbours' cells through one of the two `exchange_` files.
 
 const OWNED_COLUMNS = THREADS - 2u;
@@ -20,27 +20,29 @@ struct Strips { rows: u32, count: u32, one: u32, minus_two: u32 }
 @group(0) @binding(2) var<uniform> strips: Strips;
 @group(0) @binding(3) var current: texture_2d_array<u32>;
 @group(0) @binding(4) var next: texture_storage_2d_array<rgba32uint, write>;
-@group(0) @binding(5) var seam: texture_2d_array<u32>;
-@group(0) @binding(6) var<storage, read> rim: array<Cells>;
+@group(0) @binding(5) var halo_columns: texture_2d_array<u32>;
+@group(0) @binding(6) var<storage, read> halo_rows: array<Cells>;
 
-// The lines around a row. The near one is that of the other row that is computed with it.
-struct Around { own: Line, near: Line, far: Line, pair: PairSum }
+// The three lines that decide a row. Rows are computed in pairs: `near` is the other row of the pair, `far`
+// is on the opposite side, and `pair` is the sum of `own` and `near`, which both rows use.
+struct Neighbourhood { own: Line, near: Line, far: Line, pair: PairSum }
 // The end words of two rows of the neighbouring threads.
-struct Beside { left: vec2u, right: vec2u }
+struct NeighbourWords { left: vec2u, right: vec2u }
 struct Rows { first: Cells, second: Cells }
-// The compiler keeps in registers only those fields that the rule reads.
-struct Stage { above: array<Line, SENSES>, middle: array<Line, SENSES>, cells: Cells }
+// A stage remembers the last two rows that it took. The compiler keeps in registers
+// only those fields that the rule reads.
+struct Stage { above: array<Line, TESTS>, middle: array<Line, TESTS>, cells: Cells }
 
-// A place in the sequence of columns. The halos have `texel_x` -1 and `width_in_texels`.
+// A place in the sequence of columns. The extra columns have `texel_x` -1 and `width_in_texels`.
 struct Place { strip: u32, texel_x: i32 }
 
-// What one thread reads and writes.
+// A *lane* is the column that one thread walks. The thread stores its cells only if it is `owned`.
 struct Lane {
     thread: u32,
     texel_x: i32,
     column: Column,
-    // The column in the seam texture that stands in for this one, if it is not negative.
-    seam_x: i32,
+    // The halo column that stands in for this one. It is negative if there is none.
+    halo_x: i32,
     on_board: vec4u,
     owned: bool,
 }
@@ -86,18 +88,18 @@ fn nears_edge(group: u32) -> bool {
         || top < DEPTH || top + strips.rows + DEPTH > board.height;
 }
 
-// With a rim, rows beyond the board are its own. Those above it wrap to huge numbers.
+// The row after the last is row 0, unless there are halo rows. Those above the board wrap to huge numbers.
 fn row_below(y: u32) -> u32 {
-    return select(y + 1u, 0u, y + 1u == board.height && !HAS_RIM);
+    return select(y + 1u, 0u, y + 1u == board.height && !HAS_HALO_ROWS);
 }
 
 fn load_row(lane: Lane, y: u32) -> Cells {
-    if HAS_RIM && y >= board.height {
-        return rim[rim_index(lane.texel_x, i32(y))];
+    if HAS_HALO_ROWS && y >= board.height {
+        return halo_rows[halo_row_index(lane.texel_x, i32(y))];
     }
-    if HAS_SEAM && lane.seam_x >= 0 {
+    if HAS_HALO_COLUMNS && lane.halo_x >= 0 {
         var cells: Cells;
-        cells.planes[EACH_PLANE] = load_texel(seam, seam_column(u32(lane.seam_x), EACH_PLANE), y);
+        cells.planes[EACH_PLANE] = load_texel(halo_columns, halo_column(u32(lane.halo_x), EACH_PLANE), y);
         return cells;
     }
     return load_cells(current, lane.column, y);
@@ -109,7 +111,7 @@ fn load_rows(lane: Lane, y: u32) -> Rows {
 
 // Returns whether the row differs from `before`.
 fn store_row(lane: Lane, y: u32, cells: Cells, before: Cells) -> bool {
-    let kept = only(cells, select(vec4u(0xffffffffu), lane.on_board, HAS_SEAM));
+    let kept = masked(cells, select(vec4u(0xffffffffu), lane.on_board, HAS_HALO_COLUMNS));
     textureStore(next, position_of(lane.column, y), layer_of(in_plane(lane.column, EACH_PLANE), y), kept.planes[EACH_PLANE]);
     var differences = vec4u();
     differences |= kept.planes[EACH_PLANE] ^ before.planes[EACH_PLANE];
@@ -122,8 +124,8 @@ fn clip(rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
         return rows;
     }
     return Rows(
-        only(rows.first, lane.on_board & vec4u(select(0u, 0xffffffffu, y < board.height))),
-        only(rows.second, lane.on_board & vec4u(select(0u, 0xffffffffu, y + 1u < board.height))),
+        masked(rows.first, lane.on_board & vec4u(select(0u, 0xffffffffu, y < board.height))),
+        masked(rows.second, lane.on_board & vec4u(select(0u, 0xffffffffu, y + 1u < board.height))),
     );
 }
 
@@ -133,34 +135,34 @@ fn ends_of(first: vec4u, second: vec4u) -> vec4u {
 }
 
 // A stage gives the row of its middle line, and below it that of the first line that it takes.
-fn around_lower(slot: u32, thread: u32, middle: Line, first_marks: vec4u, second_marks: vec4u) -> Around {
-    let beside = ends_beside(slot, thread, ends_of(first_marks, second_marks));
-    let first = line_of(first_marks, beside.left.x, beside.right.x);
-    let second = line_of(second_marks, beside.left.y, beside.right.y);
-    return Around(first, middle, second, add_rows(middle.sum, first.sum));
+fn around_lower(slot: u32, thread: u32, middle: Line, first_counted: vec4u, second_counted: vec4u) -> Neighbourhood {
+    let beside = neighbour_words(slot, thread, ends_of(first_counted, second_counted));
+    let first = line_of(first_counted, beside.left.x, beside.right.x);
+    let second = line_of(second_counted, beside.left.y, beside.right.y);
+    return Neighbourhood(first, middle, second, add_rows(middle.sum, first.sum));
 }
 
-fn around_upper(lower: Around, above: Line) -> Around {
-    return Around(lower.near, lower.own, above, lower.pair);
+fn around_upper(lower: Neighbourhood, above: Line) -> Neighbourhood {
+    return Neighbourhood(lower.near, lower.own, above, lower.pair);
 }
 
-// `y` is the first row that entered stage 0 with these.
+// Takes two rows through stage `index`. `y` is the upper of the two rows that stage 0 took in this iteration.
 fn advance(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
-    let first = marks_of(rows.first);
-    let second = marks_of(rows.second);
-    // The stages alternate between two slots for each sense, which spares each stage a second barrier.
-    let slot = index % 2u * SENSES;
-    offer_ends(slot + EACH_SENSE, lane.thread, ends_of(first[EACH_SENSE], second[EACH_SENSE]));
+    let first = counted_in(rows.first);
+    let second = counted_in(rows.second);
+    // The stages alternate between two slots for each test, which spares each stage a second barrier.
+    let slot = index % 2u * TESTS;
+    publish_ends(slot + EACH_TEST, lane.thread, ends_of(first[EACH_TEST], second[EACH_TEST]));
     await_neighbours();
-    var lower: array<Around, SENSES>;
-    lower[EACH_SENSE] = around_lower(slot + EACH_SENSE, lane.thread, (*stage).middle[EACH_SENSE], first[EACH_SENSE], second[EACH_SENSE]);
-    var upper: array<Around, SENSES>;
-    upper[EACH_SENSE] = around_upper(lower[EACH_SENSE], (*stage).above[EACH_SENSE]);
+    var lower: array<Neighbourhood, TESTS>;
+    lower[EACH_TEST] = around_lower(slot + EACH_TEST, lane.thread, (*stage).middle[EACH_TEST], first[EACH_TEST], second[EACH_TEST]);
+    var upper: array<Neighbourhood, TESTS>;
+    upper[EACH_TEST] = around_upper(lower[EACH_TEST], (*stage).above[EACH_TEST]);
 
     let is_odd = (index % 2u == 1u) != STARTS_ODD;
     let result = Rows(next_upper(upper, (*stage).cells, is_odd), next_lower(lower, rows.first, is_odd));
-    (*stage).above[EACH_SENSE] = lower[EACH_SENSE].own;
-    (*stage).middle[EACH_SENSE] = lower[EACH_SENSE].far;
+    (*stage).above[EACH_TEST] = lower[EACH_TEST].own;
+    (*stage).middle[EACH_TEST] = lower[EACH_TEST].far;
     (*stage).cells = rows.second;
     return clip(result, y - index - 1u, lane, at_dead_edge);
 }
@@ -179,7 +181,7 @@ fn advance_two_rows(
     let bottom = (*cursor).bottom;
     let stores = i >= 2u * DEPTH && target_y < bottom;
     var before = Rows();
-    if WATCHED && stores {
+    if TRACKED && stores {
         before.first = load_cells(current, lane.column, target_y);
         before.second = load_cells(current, lane.column, row_below(target_y));
     }
@@ -200,24 +202,24 @@ fn advance_two_rows(
         if target_y + 1u < bottom {
             differs |= store_row(lane, target_y + 1u, rows.second, before.second);
         }
-        if WATCHED && differs {
+        if TRACKED && differs {
             (*cursor).changed = vec2u(min((*cursor).changed.x, target_y), min(target_y + 2u, bottom));
         }
     }
 }
 
 // Computes `height` rows from `top` down. All threads of a workgroup have the same `height`.
-// If WATCHED, returns the first and the end row that changed, or else an empty span.
+// If TRACKED, returns the first and the end row that changed, or else an empty span.
 fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) -> vec2u {
-    // Separate variables and calls: a loop over an array of stages leaves the registers, and is
-    // nine times slower.
+    // The stages are separate variables, because a loop over an array of them leaves the registers and
+    // is nine times slower.
     var s0: Stage; var s1: Stage; var s2: Stage; var s3: Stage;
     var s4: Stage; var s5: Stage; var s6: Stage; var s7: Stage;
 
     let bottom = select(0u, min(top + height, board.height), lane.owned);
-    let first_y = select((top + board.height - DEPTH % board.height) % board.height, top - DEPTH, HAS_RIM);
+    let first_y = select((top + board.height - DEPTH % board.height) % board.height, top - DEPTH, HAS_HALO_ROWS);
     var cursor = Cursor(top, bottom, load_rows(lane, first_y), first_y, vec2u(0xffffffffu, 0u));
-    // With two calls in a turn, the compiler can swap the roles of registers instead of copying them.
+    // With two calls in an iteration, the compiler can swap the roles of registers instead of copying them.
     for (var i = 0u; i < height + 2u * DEPTH; i += ROWS_PER_TURN) {
         advance_two_rows(&s0, &s1, &s2, &s3, &s4, &s5, &s6, &s7, &cursor, i + 2u * EACH_ROW_PAIR, lane, at_dead_edge);
     }
@@ -234,19 +236,19 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     let lane = lane_at(place, thread);
     let top = place.strip * strips.rows;
     var span = vec2u(0u, strips.rows);
-    if WATCHED {
+    if TRACKED {
         span = rows_to_compute(place, lane);
     }
     var changed = vec2u(top);
     if span.x < span.y {
-        // Two copies of the loop, so that the board's inside pays nothing for its edges.
+        // There are two copies of the loop, so that the board's inside pays nothing for its edges.
         if DEAD_EDGES && nears_edge(group) {
             changed = walk(lane, top + span.x, span.y - span.x, true);
         } else {
             changed = walk(lane, top + span.x, span.y - span.x, false);
         }
     }
-    if WATCHED && lane.owned {
+    if TRACKED && lane.owned {
         record_changes(place, select(vec2u(), changed - top, changed.x < changed.y));
     }
 }

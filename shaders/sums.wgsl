@@ -1,17 +1,18 @@
-// Adding up marks, for 128 cells at a time. Each sum is spelled in three ways, which give the same bits:
+// Adding up the counted cells, 128 at a time. Each sum is written in three ways, which give the same bits:
 // for GPUs with gates of two inputs, for those that fuse three (FUSES_GATES), and with the low bits
 // computed by integer arithmetic (MULTIPLIES).
 //
-// The last rests on this: as 32-bit integers, a + b + c = (a ^ b ^ c) + 2 * majority(a, b, c). NVIDIA's
+// The last uses the fact that, as 32-bit integers, a + b + c = (a ^ b ^ c) + 2 * majority(a, b, c). NVIDIA's
 // GPUs multiply and add in a unit that the gates leave idle. The factors `strips.one` and
 // `strips.minus_two` come from a uniform, or the compiler would make additions and shifts of them, which
 // run in the gates' unit.
 
 struct Sum { low: vec4u, high: vec4u }
-// Two rows' sum. `mixed_twos` says that its three bits of weight two are not all equal.
+// The sum of two rows' sums. `mixed_twos` says that its three bits of weight two are not all equal.
 struct PairSum { ones: vec4u, twos: vec4u, fours: vec4u, mixed_twos: vec4u }
-// A row's marks for one sense, the neighbouring threads' end words, and each three marks' sum.
-struct Line { marks: vec4u, left: u32, right: u32, sum: Sum }
+// A *line* is one row as one test sees it: its counted cells, the end words of the neighbouring threads, and
+// for each cell the sum of itself and the two beside it.
+struct Line { counted: vec4u, left: u32, right: u32, sum: Sum }
 
 fn add3(a: vec4u, b: vec4u, c: vec4u) -> Sum {
     if FUSES_GATES {
@@ -21,23 +22,23 @@ fn add3(a: vec4u, b: vec4u, c: vec4u) -> Sum {
 }
 
 fn west(line: Line) -> vec4u {
-    return vec4u((line.marks.w << 1u) | (line.left >> 31u), line.marks.xyz);
+    return vec4u((line.counted.w << 1u) | (line.left >> 31u), line.counted.xyz);
 }
 
 fn east(line: Line) -> vec4u {
-    return vec4u(line.marks.yzw, (line.marks.x >> 1u) | (line.right << 31u));
+    return vec4u(line.counted.yzw, (line.counted.x >> 1u) | (line.right << 31u));
 }
 
-fn line_of(marks: vec4u, left: u32, right: u32) -> Line {
-    let line = Line(marks, left, right, Sum());
-    var sum = add3(west(line), marks, east(line));
+fn line_of(counted: vec4u, left: u32, right: u32) -> Line {
+    let line = Line(counted, left, right, Sum());
+    var sum = add3(west(line), counted, east(line));
     if MULTIPLIES {
-        // The first two words share the sum of themselves, and so do the last two.
-        let pairs = marks.xz * strips.one + marks.yw;
-        let thirds = vec4u(west(line).x, marks.z, marks.y, east(line).w);
+        // The sums of the first two words both contain x + y, and those of the last two z + w.
+        let pairs = counted.xz * strips.one + counted.yw;
+        let thirds = vec4u(west(line).x, counted.z, counted.y, east(line).w);
         sum.low = sum.high * strips.minus_two + (thirds * strips.one + pairs.xxyy);
     }
-    return Line(marks, left, right, sum);
+    return Line(counted, left, right, sum);
 }
 
 // The compiler drops whichever of the last two fields the rule does not read.

@@ -1,4 +1,5 @@
-// A fragment lights one block's glow if the block differs from the picture before, and else dims it.
+// A fragment sets one block's *glow* to the maximum if the block differs from the picture before, and
+// otherwise lets it fade.
 
 // How many blocks the view has moved between the pictures.
 @group(0) @binding(0) var<uniform> moved: vec2i;

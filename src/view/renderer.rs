@@ -1,4 +1,9 @@
 //! Colouring a picture with `shaders/colour.wgsl`, into a window or any other texture.
+//!
+//! A picture holds the number of live cells in each block of a viewport. The renderer keeps the latest one,
+//! and can draw it under any camera, so panning and zooming never wait for the board.
+//!
+//! Drawing awaits nothing. Its errors go to the caller's error scope, such as that of [`Gpu::catching`].
 
 use super::camera::{Camera, Scale};
 use super::trails::Trails;
@@ -6,7 +11,7 @@ use super::{Image, Look, Theme};
 use crate::engine::picture::{Counts, Picture, Viewport};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
-use crate::runtime::device::{Gpu, fill};
+use crate::runtime::device::{Gpu, block_on, draw_rows, view_of};
 use crate::space::Point;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -29,7 +34,7 @@ struct View {
     palette: [[u8; 4]; 256],
 }
 
-/// The shader's constants.
+/// The switches that are compiled into the shader as constants.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Variant {
     target_is_srgb: bool,
@@ -54,7 +59,7 @@ impl Renderer {
     /// A renderer for targets of this format, whose picture is empty.
     pub fn new(gpu: Arc<Gpu>, format: wgpu::TextureFormat) -> Self {
         let pipelines = RefCell::default();
-        let counts = gpu.image([1, 1], Picture::FORMAT).create_view(&Default::default());
+        let counts = view_of("picture", &gpu.render_target("picture", [1, 1], Picture::FORMAT));
         let viewport = Viewport { corner: Point::default(), block: 1, columns: 1, rows: 1 };
         Self { gpu, pipelines, counts, viewport, format, trails: None, look: Look::default() }
     }
@@ -63,7 +68,11 @@ impl Renderer {
         let image = match counts {
             Counts::Device(_, image) => image,
             Counts::Host(counts) => {
-                let image = self.gpu.image([viewport.columns, viewport.rows], Picture::FORMAT);
+                let image = self.gpu.render_target(
+                    "picture",
+                    [viewport.columns, viewport.rows],
+                    Picture::FORMAT,
+                );
                 let bytes_per_row = Some(4 * viewport.columns);
                 let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
                 let bytes = bytemuck::cast_slice(&counts);
@@ -71,10 +80,8 @@ impl Renderer {
                 image
             }
         };
-        let before = (
-            std::mem::replace(&mut self.counts, image.create_view(&Default::default())),
-            self.viewport,
-        );
+        let before =
+            (std::mem::replace(&mut self.counts, view_of("picture", &image)), self.viewport);
         self.viewport = viewport;
         self.trails.take_if(|_| !self.look.trails);
         if self.look.trails {
@@ -94,22 +101,32 @@ impl Renderer {
         };
         let compile = || self.gpu.pixel_pipeline("colour", &shader(variant), self.format);
         let pipeline = self.pipelines.borrow_mut().entry(variant).or_insert_with(compile).clone();
-        let view = self.gpu.uniform(&self.view(camera, rule));
+        let view = self.gpu.uniform("view", &self.view(camera, rule));
         let resources = [
             view.as_entire_binding(),
             TextureView(&self.counts),
             TextureView(self.glow().unwrap_or(&self.counts)),
         ];
-        let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), resources);
-        let (rows, target) = (0..target.height(), target.create_view(&Default::default()));
-        self.gpu.submit(|encoder| fill(encoder, &target, rows, &pipeline, &bindings));
+        let bindings = self.gpu.bind("colour", &pipeline.get_bind_group_layout(0), resources);
+        let (rows, target) = (0..target.height(), view_of("frame", target));
+        self.gpu.submit_commands("colour", |encoder| {
+            draw_rows("colour", encoder, &target, rows, &pipeline, &bindings)
+        });
+    }
+
+    /// Waits for [`render_png`](Self::render_png).
+    pub fn screenshot(&self, camera: &Camera, rule: &Rule) -> Result<Vec<u8>> {
+        block_on(self.render_png(camera, rule))
     }
 
     /// The board as a PNG file, the size of the camera's screen.
-    pub fn screenshot(&self, camera: &Camera, rule: &Rule) -> Result<Vec<u8>> {
-        let image = self.gpu.image(camera.screen(), self.format);
-        self.draw(&image, camera, rule);
-        let pixels = self.gpu.download_image(&image)?.into_iter().map(u32::to_le_bytes);
+    pub async fn render_png(&self, camera: &Camera, rule: &Rule) -> Result<Vec<u8>> {
+        let drawn = self.gpu.checked(async {
+            let image = self.gpu.render_target("screenshot", camera.screen(), self.format);
+            self.draw(&image, camera, rule);
+            Ok(image)
+        });
+        let pixels = self.gpu.read_image(&drawn.await?).await?.into_iter().map(u32::to_le_bytes);
         let pixels: Vec<u8> = match self.format.remove_srgb_suffix() {
             wgpu::TextureFormat::Rgba8Unorm => pixels.flat_map(|[r, g, b, _]| [r, g, b]).collect(),
             wgpu::TextureFormat::Bgra8Unorm => pixels.flat_map(|[b, g, r, _]| [r, g, b]).collect(),

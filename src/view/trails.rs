@@ -1,7 +1,8 @@
-//! Where the picture has changed of late, kept on the device by `shaders/trails.wgsl`.
+//! Trails show where the picture has changed lately. Each block has a *glow*, which `shaders/trails.wgsl`
+//! raises when the block changes and fades with each later picture.
 
 use crate::engine::picture::{Picture, Viewport};
-use crate::runtime::device::{Gpu, fill};
+use crate::runtime::device::{Gpu, draw_rows, view_of};
 use wgpu::BindingResource::TextureView;
 
 pub const SHADER: &str =
@@ -9,7 +10,7 @@ pub const SHADER: &str =
 
 pub struct Trails {
     pipeline: wgpu::RenderPipeline,
-    /// For each block of the latest picture, from 0 to 65,535.
+    /// The glow of each block of the latest picture, from 0 to 65,535.
     glow: wgpu::TextureView,
 }
 
@@ -25,6 +26,7 @@ impl Trails {
         &self.glow
     }
 
+    /// Compares a new picture with the one before it.
     /// The trails move with the board when the view pans, and start again when it zooms.
     pub fn add(
         &mut self,
@@ -37,18 +39,21 @@ impl Trails {
         if let ([Ok(dx), Ok(dy)], true) =
             (moved.map(|cells| i32::try_from(cells / new.block as i64)), old.block == new.block)
         {
-            let offset = gpu.uniform(&[dx, dy, 0, 0]);
+            let offset = gpu.uniform("trail offset", &[dx, dy, 0, 0]);
             let resources = [&before, after, &self.glow].map(TextureView);
             let bindings = gpu.bind(
+                "trails",
                 &self.pipeline.get_bind_group_layout(0),
                 [offset.as_entire_binding()].into_iter().chain(resources),
             );
-            gpu.submit(|encoder| fill(encoder, &glow, 0..new.rows, &self.pipeline, &bindings));
+            gpu.submit_commands("trails", |encoder| {
+                draw_rows("trails", encoder, &glow, 0..new.rows, &self.pipeline, &bindings)
+            });
         }
         self.glow = glow;
     }
 }
 
 fn blank(gpu: &Gpu, size: [u32; 2]) -> wgpu::TextureView {
-    gpu.image(size, Picture::FORMAT).create_view(&Default::default())
+    view_of("glow", &gpu.render_target("glow", size, Picture::FORMAT))
 }

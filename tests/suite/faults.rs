@@ -50,12 +50,13 @@ fn use_board(simulation: &mut Simulation) -> Result<Vec<u128>> {
     Ok(vec![population, cells, simulation.summary()?.population()])
 }
 
+/// An empty board on the CPU, whose cells are taken to be right.
 fn judge(rule: &str) -> Simulation {
     setup(&running(EngineKind::Cpu, rule)).start_empty().unwrap()
 }
 
 /// Calls `check` with a fault at the first submission, then at a later one and so on, until the fault no
-/// longer strikes. `check` injects it.
+/// longer occurs. `check` must inject the fault that it is given.
 fn at_each_submission(stride: usize, check: impl Fn(&Arc<Gpu>, Fault)) {
     for fault in FAULTS {
         let mut gpu = own_gpu();
@@ -106,7 +107,8 @@ fn auto_goes_on_from_a_copy_that_it_made_during_a_long_run() {
     // Seeds never settles, so a wrong generation cannot pass for the right one.
     let (gpu, rule) = (own_gpu(), "B2/S:T128,96");
     let (auto, reasons) = auto_on(&gpu, rule);
-    // With a plan, the kernels are compiled before the time to the first copy starts to count.
+    // Planning a long run compiles the kernels at the start, so that compiling does not use up the time
+    // before the first copy.
     let auto = auto.with(|options| options.planned_generations(1 << 40));
     let mut tested = auto.start_soup(&soup()).unwrap();
     let mut judge = judge(rule);
@@ -152,7 +154,7 @@ fn a_forced_gpu_never_shows_cells_of_another_generation() {
 
 fn the_self_check_catches_a_miscompiled_shader() {
     const BOSCO: &str = "R5,C0,M1,S34..58,B34..45,NM:P100,90";
-    // Each of these is wrong in only a few cells, or only in one of the kernels.
+    // Each of these replacements makes only a few cells wrong, or breaks only one of the kernels.
     for (rule, old, new) in [
         ("B3/S23:T256,100", "line.left >> 31u", "line.left >> 30u"),
         (
@@ -169,12 +171,14 @@ fn the_self_check_catches_a_miscompiled_shader() {
         ),
         (
             "B3/S23:K200*,100",
-            "rim_index(lane.texel_x, i32(y))",
-            "rim_index(lane.texel_x, i32(y) | 1)",
+            "halo_row_index(lane.texel_x, i32(y))",
+            "halo_row_index(lane.texel_x, i32(y) | 1)",
         ),
         ("345/2/4:T256,100", "(*stage).cells = rows.second", "(*stage).cells = rows.first"),
         ("B3/S23:T256,100", "counter += GOLDEN", "counter += 1u"),
         ("B3/S23:T256,100", "vec2u(~y, y + 1u)", "vec2u(~y, y)"),
+        ("B3/S23:T256,100", "~live_cells(given)", "~vec4u()"),
+        ("345/2/4:T256,100", "0u - region.draws", "0xffffffffu"),
         (BOSCO, "other < thread", "other + 1u < thread"),
         ("B3/S23:T256,100", "fn walk(", "this does not compile fn walk("),
     ] {

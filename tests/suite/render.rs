@@ -33,7 +33,7 @@ impl Image {
         camera.fit(simulation.grid().bounds().unwrap());
         let mut renderer = Renderer::new(gpu(), format);
         renderer.set_picture(simulation.picture(camera.viewport()).unwrap());
-        let target = gpu().image(SCREEN, format);
+        let target = gpu().render_target("screen", SCREEN, format);
         renderer.draw(&target, &camera, simulation.rule());
         Self { pixels: gpu().download_image(&target).unwrap(), camera }
     }
@@ -149,7 +149,7 @@ fn trails_fade_where_cells_have_changed() {
     let mut camera = Camera::new(SCREEN);
     let (mut renderer, target) = (
         Renderer::new(gpu(), TextureFormat::Rgba8Unorm),
-        gpu().image(SCREEN, TextureFormat::Rgba8Unorm),
+        gpu().render_target("screen", SCREEN, TextureFormat::Rgba8Unorm),
     );
     renderer.look.trails = true;
     let reds = [0, 1, 2, 3].map(|frame| {
@@ -193,7 +193,7 @@ fn a_saved_picture_has_the_colours_of_the_window() {
         let mut renderer = Renderer::new(gpu(), TextureFormat::Rgba8Unorm);
         renderer.look.theme = theme;
         renderer.set_picture(simulation.picture(camera.viewport()).unwrap());
-        let target = gpu().image([128; 2], TextureFormat::Rgba8Unorm);
+        let target = gpu().render_target("screen", [128; 2], TextureFormat::Rgba8Unorm);
         renderer.draw(&target, &camera, simulation.rule());
         let shown = gpu().download_image(&target).unwrap();
         for (saved, shown) in folder.picture("p.png").1.into_iter().zip(shown) {

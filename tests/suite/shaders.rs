@@ -24,7 +24,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     .collect()
 }
 
-/// One plane and eight, one sense and two, every kind of test, and rules that alternate or are constant.
+/// These rules cover one plane and eight, one test and two, every kind of test, and rules that alternate or
+/// are constant.
 const RULES: [&str; 7] =
     ["Life", "B/S", "23/3/256", "LifeHistory", "B02-a/S1", "Bosco", "R2,C256,S,B1,NN"];
 
@@ -49,7 +50,8 @@ fn compile(compiler: Compiler, source: &str) -> Result<(), String> {
     compiler(&Folder::new(), &module, &info.map_err(|it| it.emit_to_string(source))?)
 }
 
-/// Also shows that the check can fail: with `Cells` as an alias, the compiler makes this `complaint`.
+/// Compiles every shader. It also shows that the check can fail: with `Cells` as an alias, the compiler must
+/// make this `complaint`.
 fn assert_all_compile(compiler: Compiler, complaint: &str) {
     let of_rule = |rule: &str| engine_shaders(&rule.parse().unwrap());
     let sources: BTreeSet<_> =

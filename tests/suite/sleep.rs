@@ -1,5 +1,5 @@
 //! Regions that sleep must wake when something reaches them, from any side.
-//! The judge is the sparse engine, which is quick on these nearly empty boards.
+//! The cells are compared with those of the sparse engine, which is quick on these nearly empty boards.
 
 use crate::needs::{ADAPTER, NOTHING};
 use crate::support::{advance_for_ages, assert_same_board, board, for_all, setup, start};
@@ -10,27 +10,27 @@ use proptest::prelude::*;
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(NOTHING =>
         cpu_wakes_for_gliders_at_every_edge_and_corner,
-        cpu_wakes_for_fronts_at_the_speed_of_light,
+        cpu_wakes_for_growth_at_the_speed_of_light,
         cpu_does_no_work_on_a_quiet_board,
     );
     tests.extend(crate::tests!(ADAPTER =>
         gpu_wakes_for_gliders_at_every_edge_and_corner,
-        gpu_wakes_for_fronts_at_the_speed_of_light,
+        gpu_wakes_for_growth_at_the_speed_of_light,
         gpu_does_no_work_on_a_quiet_board,
-        gpu_stops_watching_a_busy_board_and_starts_again,
+        gpu_stops_tracking_a_busy_board_and_starts_again,
     ));
     tests
 }
 
 /// An engine, and the size of the regions in which it sleeps.
 #[derive(Clone, Copy)]
-struct Subject {
+struct TestedEngine {
     engine: EngineKind,
     region: [u64; 2],
 }
 
-const CPU: Subject = Subject { engine: EngineKind::Cpu, region: [496, 256] };
-const GPU: Subject = Subject { engine: EngineKind::Gpu, region: [128, 16] };
+const CPU: TestedEngine = TestedEngine { engine: EngineKind::Cpu, region: [496, 256] };
+const GPU: TestedEngine = TestedEngine { engine: EngineKind::Gpu, region: [128, 16] };
 
 /// A board, and a corner at which its regions or its own edges meet.
 #[derive(Clone, Debug)]
@@ -41,8 +41,8 @@ struct Scene {
     corner: [u64; 2],
 }
 
-impl Subject {
-    /// The last region is often so thin that a pass reaches right through it.
+impl TestedEngine {
+    /// Random boards. The last region of each is often so thin that a pass reaches right through it.
     fn scenes(self) -> impl Strategy<Value = Scene> {
         let axis = |region: u64, counts: std::ops::Range<u64>| {
             (counts, prop_oneof![0..9_u64, 0..region]).prop_flat_map(move |(count, extra)| {
@@ -106,16 +106,16 @@ impl Scene {
     }
 }
 
-fn wakes_for_gliders(subject: Subject, cases: u32) {
+fn wakes_for_gliders(engine: TestedEngine, cases: u32) {
     let south_east: Pattern = "bo$2bo$3o!".parse().unwrap();
     let near = || prop::array::uniform2(-10..10_i64);
     for_all(
         cases,
-        (subject.scenes(), near(), near(), 0..3_u128),
+        (engine.scenes(), near(), near(), 0..3_u128),
         |(scene, aim, obstacle, odd_steps)| {
             let passes = |count: u128| count * u128::from(scene.depth);
             for [dx, dy] in [[1, 1], [1, -1], [-1, 1], [-1, -1]] {
-                let mut pair = subject.pair(&scene, "B3/S23");
+                let mut pair = engine.pair(&scene, "B3/S23");
                 let [x, y] = obstacle;
                 scene.play(&mut pair, &[[x - 1, y], [x, y], [x + 1, y]], &[passes(3)]);
                 let glider = south_east
@@ -128,10 +128,10 @@ fn wakes_for_gliders(subject: Subject, cases: u32) {
 }
 
 /// Under this rule a cell grows into a solid square, whose inside falls asleep again.
-fn wakes_for_fronts(subject: Subject, cases: u32) {
+fn wakes_for_growth(engine: TestedEngine, cases: u32) {
     let seeds = prop::collection::vec(prop::array::uniform2(-30..30_i64), 1..3);
-    for_all(cases, (subject.scenes(), seeds), |(scene, seeds)| {
-        let mut pair = subject.pair(&scene, "B12345678/S012345678");
+    for_all(cases, (engine.scenes(), seeds), |(scene, seeds)| {
+        let mut pair = engine.pair(&scene, "B12345678/S012345678");
         scene.play(&mut pair, &seeds, &[24, 24]);
     });
 }
@@ -140,16 +140,16 @@ fn cpu_wakes_for_gliders_at_every_edge_and_corner() {
     wakes_for_gliders(CPU, 150);
 }
 
-fn cpu_wakes_for_fronts_at_the_speed_of_light() {
-    wakes_for_fronts(CPU, 500);
+fn cpu_wakes_for_growth_at_the_speed_of_light() {
+    wakes_for_growth(CPU, 500);
 }
 
 fn gpu_wakes_for_gliders_at_every_edge_and_corner() {
     wakes_for_gliders(GPU, 24);
 }
 
-fn gpu_wakes_for_fronts_at_the_speed_of_light() {
-    wakes_for_fronts(GPU, 300);
+fn gpu_wakes_for_growth_at_the_speed_of_light() {
+    wakes_for_growth(GPU, 300);
 }
 
 fn does_no_work_on_a_quiet_board(engine: EngineKind) {
@@ -168,16 +168,16 @@ fn gpu_does_no_work_on_a_quiet_board() {
     does_no_work_on_a_quiet_board(EngineKind::Gpu);
 }
 
-/// A block grows until it fills the board, which is one busy workgroup until then.
-fn gpu_stops_watching_a_busy_board_and_starts_again() {
+/// A block grows until it fills the board, whose only workgroup is busy until then.
+fn gpu_stops_tracking_a_busy_board_and_starts_again() {
     let options = board(EngineKind::Gpu, 900, 8, Edges::Dead)
         .rule("B12345678/S012345678".parse::<cellwright::Rule>().unwrap());
     let mut simulation = start("2o$2o!", &options);
-    assert!(!simulation.tuning().never_sleep, "it does not begin by watching");
+    assert!(!simulation.tuning().never_sleep, "it does not begin by tracking changes");
     simulation.advance(400).unwrap();
-    assert!(simulation.tuning().never_sleep, "it still watches a board that is busy all over");
+    assert!(simulation.tuning().never_sleep, "it still tracks a board that is busy all over");
     assert_eq!(simulation.population().unwrap(), 802 * 8);
     advance_for_ages(&mut simulation, 1 << 50);
     assert_eq!(simulation.population().unwrap(), 900 * 8);
-    assert!(!simulation.tuning().never_sleep, "it has not started to watch again");
+    assert!(!simulation.tuning().never_sleep, "it has not started to track again");
 }

@@ -1,4 +1,4 @@
-//! Poor adapters, full disks and sudden ends.
+//! Adapters with low limits, full disks, and processes that are killed.
 
 use crate::folder::{Folder, finish};
 use crate::needs::{ADAPTER, NOTHING, Need};
@@ -42,16 +42,20 @@ fn assert_right(gpu: &Arc<Gpu>, rule: &str, width: u64, height: u64) {
     assert_same_board(&mut got, &mut wanted);
     let camera = Camera::new([90, 70]);
     assert!(counts(&mut got, camera.viewport()) == counts(&mut wanted, camera.viewport()));
-    let mut renderer = Renderer::new(Arc::clone(gpu), wgpu::TextureFormat::Rgba8Unorm);
-    renderer.look.trails = true;
-    renderer.set_picture(got.picture(camera.viewport()).unwrap());
-    renderer.draw(&gpu.image([90, 70], wgpu::TextureFormat::Rgba8Unorm), &camera, got.rule());
-    gpu.check().unwrap();
+    let picture = got.picture(camera.viewport()).unwrap();
+    let ((), error) = gpu.catching(|| {
+        let format = wgpu::TextureFormat::Rgba8Unorm;
+        let mut renderer = Renderer::new(Arc::clone(gpu), format);
+        renderer.look.trails = true;
+        renderer.set_picture(picture);
+        renderer.draw(&gpu.render_target("screen", [90, 70], format), &camera, got.rule());
+    });
+    assert!(error.is_none(), "{error:?}");
 }
 
 fn the_default_limits_of_webgpu_are_enough() {
     let gpu = modest_gpu();
-    // A texture has 8,192 texels a side there.
+    // Those limits allow 8,192 texels a side, so the first two boards need several layers.
     for (rule, width, height) in [
         ("Life", 1_050_001, 9),
         ("Life", 100, 20_000),

@@ -1,4 +1,4 @@
-//! The tuner, the cache of its verdicts, and the choice that `auto` makes by timings.
+//! The tuner, the cache of its results, and the choice that `auto` makes by timings.
 
 use crate::folder::{Folder, finish};
 use crate::needs::{ADAPTER, Need};
@@ -13,7 +13,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(ADAPTER =>
         trials_during_a_run_leave_the_cells_alone,
         a_kernel_that_fails_its_self_check_is_never_chosen,
-        a_verdict_is_used_by_later_runs,
+        a_tuned_plan_is_used_by_later_runs,
         a_damaged_or_unwritable_cache_is_harmless,
     );
     tests.extend(crate::tests!([Need::SoftwareAdapter] =>
@@ -33,7 +33,7 @@ fn trials_during_a_run_leave_the_cells_alone() {
     });
     let guess = tested.tuning().strip_rows;
     let started = std::time::Instant::now();
-    // Which height wins is a matter of timing, so the run also ends if the guess does.
+    // Which height wins is a matter of timing, and the guess may win. So the run also ends after a while.
     eventually(|| {
         tested.advance_for(1 << 60, Duration::from_millis(50)).unwrap();
         let is_over = tested.tuning().strip_rows != guess || started.elapsed().as_secs() > 10;
@@ -91,7 +91,7 @@ impl Machine {
     }
 }
 
-fn a_verdict_is_used_by_later_runs() {
+fn a_tuned_plan_is_used_by_later_runs() {
     // Passes on a sphere are one generation deep, so there are few kernels to compile.
     let machine = Machine(Folder::new());
     let bench = "bench --engine gpu --rule B3/S23:S64 --tune -g 8 --samples 1";
@@ -107,14 +107,14 @@ fn a_verdict_is_used_by_later_runs() {
         json!({"exchange": "Barrier", "threads": 64, "gates": "Fused", "rows_per_turn": 4});
     let best =
         |depth, strip_rows| json!({"design": design, "depth": depth, "strip_rows": strip_rows});
-    machine.change("tuned", |verdict| verdict["best"] = best(1, 22));
+    machine.change("tuned", |saved| saved["best"] = best(1, 22));
     assert_eq!(plan(machine.run(bench, "").0), [json!("barrier64-fused-4"), json!(22)]);
 
     // These plans would give wrong cells, or divide by zero. `bench` itself compares the cells.
     let run = "run --rule B3/S23:S64 --seed 1 -g 50 --engine";
     let right = machine.run(&format!("{run} cpu"), "").0;
     for (depth, strip_rows) in [(8, 22), (0, 22), (1, 0)] {
-        machine.change("tuned", |verdict| verdict["best"] = best(depth, strip_rows));
+        machine.change("tuned", |saved| saved["best"] = best(depth, strip_rows));
         assert_eq!(machine.run(&format!("{run} gpu"), "").0["digest"], right["digest"]);
     }
 }

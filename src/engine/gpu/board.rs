@@ -1,24 +1,26 @@
-//! The two textures of a board, and the plumbing that every shader on them shares.
+//! The two textures of a board, and the submissions that work on them.
 //!
-//! All work on a board is submitted here, with `shaders/receipt.wgsl`. So whatever is read back comes with
-//! proof that no earlier submission was lost. On Metal each pass, and each run of copies between passes, is
-//! a command buffer that can fail alone. So a receipt is made in the same pass as the work, and is copied
-//! together with the bytes that it vouches for.
+//! A board numbers its submissions, and ends each compute pass with `shaders/receipt.wgsl`, which notes the
+//! number only if the one before it was noted. So whatever is read back comes with proof that no earlier
+//! submission was lost. On Metal each compute pass, and each run of copies between them, is a command
+//! buffer that can fail alone. That is why a receipt is made in the same compute pass as the work, and is
+//! copied together with the bytes that it vouches for.
 
+use super::batch::BatchSizer;
 use super::layout::{Layout, texture_bytes};
-use super::pace::Pace;
-use super::shaders::{self, DISPATCH_WIDTH, PIECE_ROWS, PIECE_THREADS};
+use super::shaders::{self, DISPATCH_WIDTH, GROUP_THREADS, SEGMENT_ROWS};
 use crate::engine::Tuning;
 use crate::error::{Cause, Error, Result};
 use crate::runtime::device::{AdapterKind, Gpu, Readback};
 use crate::runtime::memory;
 use crate::space::Field;
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
+use wgpu::{BindingResource, CommandEncoder, ComputePass, ComputePipeline};
 
-/// In texels. One row must fit the 512 KiB buffer from which wgpu clears a texture.
-const WIDEST_TEXTURE: u32 = 32768;
+/// One row of a texture must fit the 512 KiB buffer from which wgpu clears it.
+const MOST_TEXELS_PER_SIDE: u32 = 32768;
 
 pub struct Board {
     pub gpu: Arc<Gpu>,
@@ -32,23 +34,22 @@ pub struct Board {
     receipt_kernel: Kernel,
     /// The number of the latest submission.
     serial: Cell<u32>,
-    /// The error that made the cells untrustworthy, if there was one.
-    failure: OnceCell<Error>,
 }
 
 impl Board {
-    pub fn new(gpu: Arc<Gpu>, field: Field, planes: usize, tuning: Tuning) -> Result<Self> {
+    pub async fn new(gpu: Arc<Gpu>, field: Field, planes: usize, tuning: Tuning) -> Result<Self> {
         let limits = gpu.device.limits();
-        let side =
-            limits.max_texture_dimension_2d.min(tuning.texture_side.unwrap_or(WIDEST_TEXTURE));
+        let side = tuning.texture_side.unwrap_or(MOST_TEXELS_PER_SIDE);
+        let side = side.min(limits.max_texture_dimension_2d);
         let layout = Layout::new(field, planes as u32, side, limits.max_texture_array_layers)?;
         let bytes = 2 * texture_bytes(layout.extent());
         if matches!(gpu.adapter().kind, AdapterKind::Software | AdapterKind::Integrated) {
             memory::require(bytes, field)?;
         }
-        let (views, refusal) =
-            gpu.catching(|| [(); 2].map(|()| cell_texture(&gpu, layout.extent())));
-        if refusal.is_some() && !gpu.is_lost() {
+        let (views, refusal) = gpu.in_error_scope(|| {
+            ["cells 0", "cells 1"].map(|label| cell_texture(&gpu, label, layout.extent()))
+        });
+        if refusal.await.is_some() && !gpu.is_lost() {
             return Err(Error::new(
                 Cause::GpuCapacity,
                 format_args!(
@@ -58,12 +59,12 @@ impl Board {
                 ),
             ));
         }
-        let (layout_buffer, batch_buffer) = (gpu.uniform(&layout), gpu.uniform(&[0_u32; 4]));
+        let layout_buffer = gpu.uniform("layout", &layout);
+        let batch_buffer = gpu.uniform("batch", &[0_u32; 4]);
         let (receipts, serial) = gpu.new_receipts();
-        let pipeline = gpu.compute_pipeline("receipt", &shaders::receipt())?;
-        let receipt_kernel = Kernel::new(pipeline, |pipeline, _| {
-            let buffers = [&receipts, &batch_buffer].map(wgpu::Buffer::as_entire_binding);
-            gpu.bind(&pipeline.get_bind_group_layout(0), buffers)
+        let pipeline = gpu.compute_pipeline("receipt", &shaders::receipt()).await?;
+        let receipt_kernel = Kernel::new(&gpu, "receipt", pipeline, |_| {
+            [&receipts, &batch_buffer].map(wgpu::Buffer::as_entire_binding)
         });
         Ok(Self {
             gpu,
@@ -75,22 +76,25 @@ impl Board {
             receipts,
             receipt_kernel,
             serial: Cell::new(serial),
-            failure: OnceCell::new(),
         })
     }
 
-    pub fn current_view(&self) -> wgpu::BindingResource<'_> {
-        wgpu::BindingResource::TextureView(&self.views[self.current])
+    pub fn view(&self, texture: usize) -> BindingResource<'_> {
+        BindingResource::TextureView(&self.views[texture])
     }
 
-    /// Binds what `board.wgsl` and `batch.wgsl` declare, and then a shader's own resources.
-    pub fn bind<'a>(
+    /// Binds a pipeline to what `board.wgsl` and `batch.wgsl` declare, and then to its own resources.
+    /// `own` is given the number of the current texture.
+    pub fn kernel<'a, R: IntoIterator<Item = BindingResource<'a>>>(
         &'a self,
-        pipeline: &wgpu::ComputePipeline,
-        own: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
-    ) -> wgpu::BindGroup {
-        let shared = [&self.layout_buffer, &self.batch_buffer].map(wgpu::Buffer::as_entire_binding);
-        self.gpu.bind(&pipeline.get_bind_group_layout(0), shared.into_iter().chain(own))
+        label: &str,
+        pipeline: ComputePipeline,
+        own: impl Fn(usize) -> R,
+    ) -> Kernel {
+        let shared = [&self.layout_buffer, &self.batch_buffer];
+        Kernel::new(&self.gpu, label, pipeline, |current| {
+            shared.map(wgpu::Buffer::as_entire_binding).into_iter().chain(own(current))
+        })
     }
 
     /// Numbers the next submission, in which the shaders see `groups` as their batch.
@@ -101,136 +105,129 @@ impl Board {
         self.serial.get()
     }
 
-    fn record_pass(
+    /// Records a compute pass that ends with the receipt. Every submission must have exactly one.
+    pub fn record_compute(
         &self,
-        encoder: &mut wgpu::CommandEncoder,
-        record: impl FnOnce(&mut wgpu::ComputePass),
+        label: &str,
+        encoder: &mut CommandEncoder,
+        record: impl FnOnce(&mut ComputePass),
     ) {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let descriptor = wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None };
+        let mut pass = encoder.begin_compute_pass(&descriptor);
         record(&mut pass);
         self.receipt_kernel.dispatch(&mut pass, 0, 1);
     }
 
-    /// Submits commands that nobody waits for. If the submission is lost, the next wait fails.
-    pub fn enqueue(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
-        self.next_batch(0..0);
-        self.gpu.submit(|encoder| {
+    /// Submits a batch that nobody awaits. If it is lost, the next read-back fails. `record` must call
+    /// [`record_compute`](Self::record_compute).
+    pub fn enqueue_batch(
+        &self,
+        label: &str,
+        groups: Range<u32>,
+        record: impl FnOnce(&mut CommandEncoder),
+    ) {
+        self.next_batch(groups);
+        self.gpu.submit_commands(label, record);
+    }
+
+    /// Like [`enqueue_batch`](Self::enqueue_batch), for commands that run no compute shader.
+    pub fn enqueue(&self, label: &str, record: impl FnOnce(&mut CommandEncoder)) {
+        self.enqueue_batch(label, 0..0, |encoder| {
             record(encoder);
-            self.record_pass(encoder, |_| ());
+            self.record_compute("receipt", encoder, |_| ());
         });
     }
 
-    /// Like [`submit`](Self::submit), for a pass that nobody waits for.
-    pub fn enqueue_pass(&self, groups: Range<u32>, record: impl FnOnce(&mut wgpu::ComputePass)) {
-        self.next_batch(groups);
-        self.gpu.submit(|encoder| self.record_pass(encoder, record));
-    }
-
-    /// Submits one compute pass, in which the shaders see `groups` as their batch.
+    /// Submits a batch as one compute pass. The read-back has no bytes, and tells when the batch has run.
     pub fn submit(
         &self,
+        label: &str,
         groups: Range<u32>,
-        record: impl FnOnce(&mut wgpu::ComputePass),
+        record: impl FnOnce(&mut ComputePass),
     ) -> Readback {
         let receipt = (&self.receipts, self.next_batch(groups));
-        self.gpu.start_readback(0, receipt, |encoder, _| self.record_pass(encoder, record))
-    }
-
-    pub fn wait(&self, readback: Readback) -> Result<()> {
-        self.check()?;
-        self.gpu.finish_readback(readback, |_| ())
-    }
-
-    /// Runs commands that copy `size` bytes into a buffer, and hands those to `use_bytes`.
-    pub fn download<T>(
-        &self,
-        size: u64,
-        record: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-        use_bytes: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T> {
-        self.check()?;
-        let receipt = (&self.receipts, self.next_batch(0..0));
-        let readback = self.gpu.start_readback(size, receipt, |encoder, buffer| {
-            self.record_pass(encoder, |_| ());
-            record(encoder, buffer);
-        });
-        self.gpu.finish_readback(readback, use_bytes)
-    }
-
-    pub fn download_value<T: bytemuck::Pod>(&self, source: &wgpu::Buffer) -> Result<T> {
-        let size = size_of::<T>() as u64;
-        let copy = |encoder: &mut wgpu::CommandEncoder, target: &wgpu::Buffer| {
-            encoder.copy_buffer_to_buffer(source, 0, target, 0, size);
-        };
-        self.download(size, copy, bytemuck::pod_read_unaligned)
-    }
-
-    /// Waits for all submissions so far, and succeeds only if each of them has run.
-    pub fn confirm(&self) -> Result<()> {
-        self.download(0, |_, _| (), |_| ())
-    }
-
-    /// Makes all later use of the board fail, since its cells belong to no known generation.
-    pub fn condemn(&self, error: Error) -> Error {
-        // Whatever the cause was, the cure is another engine.
-        self.failure.get_or_init(|| Error::device(error)).clone()
-    }
-
-    pub fn check(&self) -> Result<()> {
-        self.failure.get().cloned().map_or(Ok(()), Err)
-    }
-
-    /// Runs a shader on every piece of the board, and waits for it.
-    pub fn sweep<'a>(
-        &'a self,
-        pipeline: &wgpu::ComputePipeline,
-        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
-        pace: &mut Pace,
-    ) -> Result<()> {
-        let bindings = self.bind(pipeline, resources);
-        let Layout { width_in_texels, height, .. } = self.layout;
-        let pieces = u64::from(width_in_texels) * u64::from(height.div_ceil(PIECE_ROWS));
-        let groups = pieces.div_ceil(PIECE_THREADS.into()) as u32;
-        pace.run(groups, (PIECE_THREADS * PIECE_ROWS).into(), |groups| {
-            let count = groups.len() as u32;
-            self.wait(self.submit(groups, |pass| dispatch(pass, pipeline, &bindings, count)))
+        self.gpu.start_readback(label, 0, receipt, |encoder, _| {
+            self.record_compute(label, encoder, record)
         })
     }
+
+    /// Submits commands that copy `size` bytes into the buffer that they are given.
+    pub fn download(
+        &self,
+        label: &str,
+        size: u64,
+        record: impl FnOnce(&mut CommandEncoder, &wgpu::Buffer),
+    ) -> Readback {
+        let receipt = (&self.receipts, self.next_batch(0..0));
+        self.gpu.start_readback(label, size, receipt, |encoder, buffer| {
+            self.record_compute("receipt", encoder, |_| ());
+            record(encoder, buffer);
+        })
+    }
+
+    pub async fn download_value<T: bytemuck::Pod>(&self, source: &wgpu::Buffer) -> Result<T> {
+        let size = size_of::<T>() as u64;
+        let bytes = self.download("read value", size, |encoder, target| {
+            encoder.copy_buffer_to_buffer(source, 0, target, 0, size);
+        });
+        Ok(bytemuck::pod_read_unaligned(&bytes.await?))
+    }
+
+    /// Awaits all submissions so far, and succeeds only if each of them has run.
+    pub async fn confirm(&self) -> Result<()> {
+        self.submit("confirm", 0..0, |_| ()).await.map(drop)
+    }
+
+    /// Runs a kernel that is built on `shaders/segment.wgsl` over the whole board.
+    pub async fn run_on_all_segments(
+        &self,
+        label: &str,
+        kernel: &Kernel,
+        sizer: &mut BatchSizer,
+    ) -> Result<()> {
+        let Layout { width_in_texels, height, .. } = self.layout;
+        let segments = u64::from(width_in_texels) * u64::from(height.div_ceil(SEGMENT_ROWS));
+        let groups = segments.div_ceil(GROUP_THREADS.into()) as u32;
+        let submit = |groups: Range<u32>| {
+            let count = groups.len() as u32;
+            self.submit(label, groups, |pass| kernel.dispatch(pass, self.current, count))
+        };
+        sizer.run_in_batches(groups, (GROUP_THREADS * SEGMENT_ROWS).into(), submit).await
+    }
 }
 
-pub fn cell_texture(gpu: &Gpu, size: wgpu::Extent3d) -> wgpu::TextureView {
-    let texture =
-        gpu.texture(size, wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
-    let dimension = Some(wgpu::TextureViewDimension::D2Array);
-    texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+pub fn cell_texture(gpu: &Gpu, label: &str, size: wgpu::Extent3d) -> wgpu::TextureView {
+    let (format, usage) = (wgpu::TextureFormat::Rgba32Uint, wgpu::TextureUsages::STORAGE_BINDING);
+    gpu.texture(label, size, format, usage).create_view(&wgpu::TextureViewDescriptor {
+        label: Some(label),
+        dimension: Some(wgpu::TextureViewDimension::D2Array),
+        ..Default::default()
+    })
 }
 
-/// A shader, bound for each of the two textures being the current one.
+/// A compiled shader with two bind groups, one for each texture that can be the current one.
 pub struct Kernel {
-    pipeline: wgpu::ComputePipeline,
+    pipeline: ComputePipeline,
     bindings: [wgpu::BindGroup; 2],
 }
 
 impl Kernel {
-    pub fn new(
-        pipeline: wgpu::ComputePipeline,
-        bind: impl Fn(&wgpu::ComputePipeline, usize) -> wgpu::BindGroup,
+    pub fn new<'a, R: IntoIterator<Item = BindingResource<'a>>>(
+        gpu: &Gpu,
+        label: &str,
+        pipeline: ComputePipeline,
+        resources: impl Fn(usize) -> R,
     ) -> Self {
-        Self { bindings: [0, 1].map(|current| bind(&pipeline, current)), pipeline }
+        let layout = pipeline.get_bind_group_layout(0);
+        Self {
+            bindings: [0, 1].map(|current| gpu.bind(label, &layout, resources(current))),
+            pipeline,
+        }
     }
 
-    pub fn dispatch(&self, pass: &mut wgpu::ComputePass, current: usize, groups: u32) {
-        dispatch(pass, &self.pipeline, &self.bindings[current], groups);
+    pub fn dispatch(&self, pass: &mut ComputePass, current: usize, groups: u32) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.bindings[current], &[]);
+        pass.dispatch_workgroups(groups.min(DISPATCH_WIDTH), groups.div_ceil(DISPATCH_WIDTH), 1);
     }
-}
-
-fn dispatch(
-    pass: &mut wgpu::ComputePass,
-    pipeline: &wgpu::ComputePipeline,
-    bindings: &wgpu::BindGroup,
-    groups: u32,
-) {
-    pass.set_pipeline(pipeline);
-    pass.set_bind_group(0, bindings, &[]);
-    pass.dispatch_workgroups(groups.min(DISPATCH_WIDTH), groups.div_ceil(DISPATCH_WIDTH), 1);
 }

@@ -1,4 +1,5 @@
-//! The forms that `shaders/step.wgsl` can take. All give the same cells, and the tuner times them.
+//! The forms that `shaders/step.wgsl` can take. All *designs* give the same cells, but which is
+//! fastest depends on the GPU, so the tuner times them.
 
 use crate::error::{Error, Result, quote};
 use crate::runtime::device::{AdapterKind, Gpu};
@@ -9,14 +10,15 @@ use std::fmt;
 const NVIDIA: u32 = 0x10DE;
 const AMD: u32 = 0x1002;
 
-/// How a thread gets the end words of its neighbours.
+/// How a thread gets the words that border its texel from its neighbours: through workgroup memory and a
+/// barrier, or by subgroup shuffles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Exchange {
     Barrier,
     Shuffle,
 }
 
-/// How the sums are spelled. `shaders/sums.wgsl` explains each.
+/// Which instructions the neighbour sums are written for. `shaders/sums.wgsl` explains each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Gates {
     TwoInput,
@@ -32,7 +34,7 @@ pub struct Design {
     /// The size of a workgroup.
     pub threads: u32,
     pub gates: Gates,
-    /// The rows that one turn of a thread's loop takes.
+    /// The rows that a thread computes in one iteration of its loop.
     pub rows_per_turn: u32,
 }
 
@@ -78,8 +80,8 @@ impl Design {
         })
     }
 
-    /// A design that needs no optional feature. Only NVIDIA's GPUs are known to have an instruction for
-    /// every gate of three inputs.
+    /// The design to start with, which needs no optional feature. Only NVIDIA's GPUs are known to have an
+    /// instruction for every gate of three inputs.
     pub fn guess(gpu: &Gpu) -> Self {
         let is_nvidia = gpu.device.adapter_info().vendor == NVIDIA;
         let gates = if is_nvidia { Gates::Fused } else { Gates::TwoInput };

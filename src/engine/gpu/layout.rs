@@ -1,4 +1,5 @@
-//! How a board lies in an `rgba32uint` array texture. `shaders/board.wgsl` is the GPU's twin.
+//! Where a board's cells are in an `rgba32uint` array texture. `shaders/board.wgsl` does the same
+//! arithmetic on the GPU.
 //!
 //! A texel is 128 cells of one row, interleaved: bit `i` of component `j` is cell `4i + j`. A
 //! word's left and right neighbours are then whole words, and only two of the four need a shift.
@@ -15,7 +16,7 @@ use std::ops::Range;
 pub const TEXEL_CELLS: u32 = 128;
 pub const TEXEL_BYTES: u32 = 16;
 
-/// Keeps a shader's signed 32-bit arithmetic on coordinates from overflowing.
+/// This limit keeps a shader's signed 32-bit arithmetic on coordinates from overflowing.
 const MAX_SIDE: u64 = 1 << 30;
 
 /// `Board` in the shaders.
@@ -73,12 +74,12 @@ impl Layout {
         };
         let spare_rows = |log2_rows: u32| height.next_multiple_of(1 << log2_rows) - height;
 
-        // The tallest layers that waste little, or else the shortest that the adapter allows.
+        // The layers are the tallest that waste few rows, or else the shortest that the adapter allows.
         let mut heights =
             (0..=texture_side.ilog2()).filter(|&rows| layers(rows) < most_layers.into());
-        let thrifty =
+        let economical =
             heights.clone().rfind(|&rows| spare_rows(rows) <= height / 32 && layers(rows) > 1);
-        let log2_layer_rows = thrifty.or(heights.next()).ok_or_else(too_large)?;
+        let log2_layer_rows = economical.or(heights.next()).ok_or_else(too_large)?;
         let (join, shift) = join_code(field);
         Ok(Self {
             width,
@@ -106,13 +107,14 @@ impl Layout {
         self.extent_of(self.panel_width_in_texels, panels)
     }
 
-    /// The size of a texture whose rows lie as the board's do.
+    /// The size of a texture of this width whose rows are cut into layers as the board's are.
     pub fn extent_of(&self, width: u32, panels: u32) -> wgpu::Extent3d {
         let (height, layers) =
             (1 << self.log2_layer_rows, self.layers_per_panel * panels * self.planes);
-        // wgpu's GL back end takes one layer for a plain texture, and square sixes for a cube map.
-        let mistakable = layers == 1 || (width == height && layers.is_multiple_of(6));
-        wgpu::Extent3d { width, height, depth_or_array_layers: layers + u32::from(mistakable) }
+        // wgpu's GL back end mistakes an array of one layer for a plain texture, and square layers in
+        // multiples of six for a cube map. A spare layer prevents both.
+        let is_ambiguous = layers == 1 || (width == height && layers.is_multiple_of(6));
+        wgpu::Extent3d { width, height, depth_or_array_layers: layers + u32::from(is_ambiguous) }
     }
 
     /// The columns of texels and the rows that hold `region`, which lies on the board.
@@ -166,7 +168,7 @@ pub fn texture_bytes(extent: wgpu::Extent3d) -> u128 {
     sides.into_iter().map(u128::from).product()
 }
 
-/// From 128 consecutive cells to a texel.
+/// Turns 128 consecutive cells into a texel.
 pub fn interleave(words: [u64; 2]) -> [u32; 4] {
     let every_fourth_bit = |word: u64| {
         let mut bits = word & 0x1111_1111_1111_1111;
@@ -178,7 +180,7 @@ pub fn interleave(words: [u64; 2]) -> [u32; 4] {
     [0, 1, 2, 3].map(|j| every_fourth_bit(words[0] >> j) | every_fourth_bit(words[1] >> j) << 16)
 }
 
-/// From a texel to 128 consecutive cells.
+/// Turns a texel into 128 consecutive cells.
 pub fn deinterleave(texel: [u32; 4]) -> [u64; 2] {
     let spread = |half: u32| {
         let mut bits = u64::from(half & 0xFFFF);

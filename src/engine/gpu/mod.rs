@@ -1,82 +1,57 @@
-//! The GPU engine: a compute shader ping-pongs two textures of packed cells.
+//! The GPU engine, in which compute shaders advance a board that never leaves the device.
+//!
+//! A board is two textures. A *texel* is one element of a texture, and holds one bit of each of 128 cells
+//! in a row (`layout.rs`). A *pass* reads the *current* texture and writes the other, some generations
+//! later, and then the two swap roles. The number of generations is the pass's *depth*. A pass is cut into
+//! *batches* of workgroups, so that no submission keeps the GPU for long (`batch.rs`).
+//!
+//! A *kernel* is a compiled shader that is bound to a board. A *stepper* submits the passes: `block.rs` for
+//! rules on the 3x3 block, and `range.rs` for rules that count a wider neighbourhood. Every kernel is first
+//! compared with the CPU engine (`self_check.rs`), and a long run times the forms that a pass can take
+//! (`tuner.rs`).
+//!
+//! [`AsyncGpuEngine`] does all of this without blocking. [`GpuEngine`] is a shell that waits for it.
 
+mod async_engine;
+mod batch;
+mod block;
 mod board;
 mod compiler;
 pub mod design;
-mod gates;
+mod edit;
 mod kernels;
 pub mod layout;
-mod pace;
 mod picture;
 mod plan;
+mod range;
+mod rule_code;
 mod search;
 mod self_check;
 pub mod shaders;
 mod sleep;
 mod soup;
-mod step;
 mod summary;
+#[cfg(test)]
+mod tests;
 pub mod transfer;
 mod tuner;
-mod wide;
 
 use super::picture::{Picture, Viewport};
-use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, Tuning};
-use crate::error::{Error, Result};
+use super::{CellSource, Cells, Edit, Engine, Info, Queries, Stepping, Tuning};
+use crate::error::Result;
 use crate::pattern::bitmap::Bitmap;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::BandSink;
 use crate::pattern::tree::{Root, Store};
-use crate::rule::circuit::{Effort, Lowering};
-use crate::rule::{Kind, Transition};
-use crate::runtime::device::Gpu;
+use crate::rule::Transition;
+use crate::runtime::device::{Gpu, block_on};
 use crate::space::{Field, Rect};
-use board::Board;
-use gates::RuleCode;
-use pace::Pace;
-use picture::Photographer;
-use self_check::Subject;
+use async_engine::AsyncGpuEngine;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// Advances a board: `step.rs` for rules of range 1, and `wide.rs` for the others.
-trait Stepper: Send {
-    /// Takes the generations of each pass off `left` as it submits the pass, so that they are counted even
-    /// if it then fails.
-    fn advance(
-        &mut self,
-        board: &mut Board,
-        from: u128,
-        left: &mut u128,
-        deadline: Instant,
-    ) -> Result<()>;
-
-    /// Must follow any change to the board that is not a pass.
-    fn board_was_edited(&mut self);
-
-    fn has_settled(&self) -> bool {
-        false
-    }
-
-    /// Compiles the kernels that a run of this length uses.
-    fn prepare(&mut self, _board: &Board, _generations: u128) -> Result<()> {
-        Ok(())
-    }
-
-    fn tuning(&self) -> Tuning {
-        Tuning::default()
-    }
-}
-
-pub struct GpuEngine {
-    board: Board,
-    stepper: Box<dyn Stepper>,
-    photographer: Option<Photographer>,
-    counting_pace: Pace,
-    /// An error that waits for the next `advance`, since the last had generations to report.
-    postponed: Option<Error>,
-}
+pub struct GpuEngine(AsyncGpuEngine);
 
 impl GpuEngine {
     pub fn new(
@@ -85,54 +60,25 @@ impl GpuEngine {
         field: Field,
         tuning: Tuning,
     ) -> Result<Self> {
-        let counting_pace = Pace::new(gpu.adapter().kind);
-        let board = Board::new(Arc::clone(&gpu), field, transition.planes(), tuning)?;
-        let effort = Effort::for_area(field.rect.area());
-        let rule = RuleCode::new(Lowering { transition: &transition, effort });
-        let subject = Subject { gpu, transition, rule, field };
-        self_check::check_soup_and_summary(&subject)?;
-        let stepper: Box<dyn Stepper> = match subject.transition.kind() {
-            Kind::Range(reach) => {
-                self_check::check_wide(&subject, reach)?;
-                Box::new(wide::WideStepper::new(&board, reach, &subject.rule)?)
-            }
-            Kind::Block(_) => Box::new(step::BlockStepper::new(&board, subject, tuning)?),
-        };
-        board.gpu.check()?;
-        Ok(Self { board, stepper, photographer: None, counting_pace, postponed: None })
+        block_on(AsyncGpuEngine::new(gpu, transition, field, tuning)).map(Self)
     }
 
-    /// An edit that fails may be half done, so it leaves a board that cannot be read.
-    fn change(&mut self, edit: impl FnOnce(&Board) -> Result<()>) -> Result<()> {
-        self.stepper.board_was_edited();
-        let (outcome, refusal) = self.board.gpu.catching(|| edit(&self.board));
-        refusal.map_or(outcome, Err).map_err(|error| self.board.condemn(error))
-    }
-
-    /// Copies `rows`, which are as wide as the board, into a bitmap of whole texels. The cells stay in
-    /// a texel's order, since converting them would take the host longer than all else.
+    /// Waits for [`AsyncGpuEngine::read_rows`].
     #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
     pub fn read_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
-        transfer::download_texels(&self.board, rows, texels)
+        block_on(self.0.read_rows(rows, texels))
     }
 
-    /// The reverse of [`read_rows`](Self::read_rows).
+    /// Waits for [`AsyncGpuEngine::write_rows`].
     #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
     pub fn write_rows(&mut self, rows: Rect, texels: &Bitmap) -> Result<()> {
-        self.change(|board| {
-            transfer::upload_texels(board, rows, texels);
-            Ok(())
-        })
+        block_on(self.0.write_rows(rows, texels))
     }
 }
 
 impl Engine for GpuEngine {
     fn info(&self) -> Info<'_> {
-        Info {
-            kind: EngineKind::Gpu,
-            adapter: Some(self.board.gpu.adapter()),
-            tuning: self.stepper.tuning(),
-        }
+        self.0.info()
     }
 
     fn queries(&mut self) -> &mut dyn Queries {
@@ -142,59 +88,43 @@ impl Engine for GpuEngine {
 
 impl Stepping for GpuEngine {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.board.check()?;
-        self.postponed.take().map_or(Ok(()), Err)?;
-        let mut left = generations;
-        if let Err(error) = self.stepper.advance(&mut self.board, from, &mut left, deadline) {
-            // The count is right only if every pass that was submitted has run.
-            if self.board.confirm().is_err() {
-                return Err(self.board.condemn(error));
-            }
-            self.stepper.board_was_edited();
-            if left == generations {
-                return Err(error);
-            }
-            self.postponed = Some(error);
-        }
-        Ok(generations - left)
+        block_on(self.0.advance(from, generations, deadline))
     }
 
     fn has_settled(&self) -> bool {
-        self.stepper.has_settled()
+        self.0.has_settled()
     }
 
     fn prepare(&mut self, generations: u128) -> Result<()> {
-        self.stepper.prepare(&self.board, generations)
+        block_on(self.0.prepare(generations))
     }
 }
 
 impl Cells for GpuEngine {
     fn clear(&mut self) -> Result<()> {
-        self.change(|board| soup::fill(board, None))
+        block_on(self.0.overwrite(None))
     }
 
     fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
-        self.change(|board| soup::fill(board, Some(soup)))
+        block_on(self.0.overwrite(Some(soup)))
     }
 
     fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
-        cells.for_each_band(|band| {
-            self.change(|board| transfer::paint(board, band, edit == Edit::Draw))
-        })
+        cells.for_each_band(|band| block_on(self.0.edit(edit, band)))
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
-        transfer::read(&self.board, region, sink)
+        block_on(self.0.read(region, sink))
     }
 }
 
 impl Queries for GpuEngine {
     fn summary(&mut self) -> Result<Summary> {
-        summary::summary(&self.board)
+        block_on(self.0.summary())
     }
 
     fn population(&mut self) -> Result<u128> {
-        summary::population(&self.board, &mut self.counting_pace)
+        block_on(self.0.population())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
@@ -206,8 +136,7 @@ impl Queries for GpuEngine {
     }
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        let photographer = self.photographer.get_or_insert_with(|| Photographer::new(&self.board));
-        photographer.take(&self.board, viewport)
+        block_on(self.0.picture(viewport))
     }
 
     fn quadtree(&self) -> Option<(&Store, Root)> {

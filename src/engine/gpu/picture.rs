@@ -1,12 +1,12 @@
 //! Drawing a picture from the current texture with `shaders/picture.wgsl`. Nothing is read back.
 
+use super::batch::BatchSizer;
 use super::board::Board;
 use super::layout::TEXEL_CELLS;
-use super::pace::Pace;
 use super::shaders;
 use crate::engine::picture::{Counts, Picture, Viewport};
 use crate::error::Result;
-use crate::runtime::device::fill;
+use crate::runtime::device::{draw_rows, view_of};
 use crate::space::Rect;
 
 /// `Blocks` in the shader.
@@ -22,7 +22,8 @@ struct Blocks {
 }
 
 impl Blocks {
-    /// Keeps the shader's numbers within 32 bits, however far away the viewport starts.
+    /// Describes only the blocks that overlap the board, so that the shader's numbers fit 32 bits
+    /// however far away the viewport starts.
     fn new(viewport: Viewport, board: Rect) -> Self {
         let Some(seen) = viewport.rect().intersection(board) else { return Self::default() };
         let side = viewport.block;
@@ -40,43 +41,47 @@ impl Blocks {
     }
 }
 
-pub struct Photographer {
+pub struct PicturePass {
     pipeline: wgpu::RenderPipeline,
-    pace: Pace,
+    sizer: BatchSizer,
 }
 
-impl Photographer {
+impl PicturePass {
     pub fn new(board: &Board) -> Self {
         let pipeline = board.gpu.pixel_pipeline(
             "picture",
             &shaders::picture(board.layout.planes),
             Picture::FORMAT,
         );
-        Self { pipeline, pace: Pace::new(board.gpu.adapter().kind) }
+        Self { pipeline, sizer: BatchSizer::new(board.gpu.adapter().kind) }
     }
 
-    pub fn take(&mut self, board: &Board, viewport: Viewport) -> Result<Picture> {
+    pub async fn draw(&mut self, board: &Board, viewport: Viewport) -> Result<Picture> {
         let gpu = &board.gpu;
         let blocks = Blocks::new(viewport, board.layout.board());
-        let uniform = gpu.uniform(&blocks);
+        let uniform = gpu.uniform("picture blocks", &blocks);
         let resources = [
             board.layout_buffer.as_entire_binding(),
             uniform.as_entire_binding(),
-            board.current_view(),
+            board.view(board.current),
         ];
-        let bindings = gpu.bind(&self.pipeline.get_bind_group_layout(0), resources);
-        let image = gpu.image([viewport.columns, viewport.rows], Picture::FORMAT);
-        let target = image.create_view(&Default::default());
+        let bindings = gpu.bind("picture", &self.pipeline.get_bind_group_layout(0), resources);
+        let image =
+            gpu.render_target("picture", [viewport.columns, viewport.rows], Picture::FORMAT);
+        let target = view_of("picture", &image);
 
         let side = u64::from(blocks.side);
         let columns = u64::from(blocks.end[0] - blocks.first[0]);
         let texels_each = columns * side * (side / u64::from(TEXEL_CELLS) + 1);
         let top = blocks.first[1];
-        self.pace.run(blocks.end[1] - top, texels_each, |rows| {
+        let submit = |rows: std::ops::Range<u32>| {
             let rows = top + rows.start..top + rows.end;
-            board.enqueue(|encoder| fill(encoder, &target, rows, &self.pipeline, &bindings));
-            board.confirm()
-        })?;
+            board.enqueue("picture", |encoder| {
+                draw_rows("picture", encoder, &target, rows, &self.pipeline, &bindings)
+            });
+            board.submit("confirm", 0..0, |_| ())
+        };
+        self.sizer.run_in_batches(blocks.end[1] - top, texels_each, submit).await?;
         Ok(Picture { viewport, counts: Counts::Device(gpu.clone(), image) })
     }
 }

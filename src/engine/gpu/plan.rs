@@ -1,8 +1,10 @@
 //! How a pass is run: with which design, how deep, and on strips of what height.
+//!
+//! A *strip* is a run of whole rows of the board. One thread walks down one column of texels of one strip.
 
 use super::design::{Design, registers_for_stages};
-use super::gates::RuleCode;
 use super::layout::Layout;
+use super::rule_code::RuleCode;
 use super::shaders::Variant;
 use crate::engine::{MAX_DEPTH, Tuning};
 use crate::runtime::device::{AdapterKind, Gpu};
@@ -21,7 +23,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// What `tuning` fixes, and for the rest what is likely to suit the adapter.
+    /// The plan to start with. It has the values that `tuning` sets, and others that should suit the adapter.
     pub fn guess(gpu: &Gpu, layout: &Layout, rule: &RuleCode, tuning: Tuning) -> Self {
         let design = tuning.kernel.unwrap_or(Design::guess(gpu));
         // A tall strip wastes less on the rows above and below it, and short ones give a small board
@@ -55,7 +57,7 @@ impl Plan {
         (columns - 2).div_ceil(self.design.owned_columns().into()) as u32
     }
 
-    /// The work of one workgroup, for a [`Pace`](super::pace::Pace).
+    /// The work of one workgroup, in the unit of a [`BatchSizer`](super::batch::BatchSizer).
     pub fn texels_per_group(self, layout: &Layout) -> u64 {
         let [rows, _] = self.strips(layout);
         // A shallow pass is bound by memory, and costs about as much as one of half the full depth.
@@ -64,7 +66,7 @@ impl Plan {
     }
 
     /// The shader of a pass that starts from an even generation.
-    pub fn variant(self, watched: bool) -> Variant {
-        Variant { design: self.design, depth: self.depth, watched, starts_odd: false }
+    pub fn variant(self, tracked: bool) -> Variant {
+        Variant { design: self.design, depth: self.depth, tracked, starts_odd: false }
     }
 }

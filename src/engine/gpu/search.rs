@@ -38,7 +38,7 @@ const HEIGHTS_FOR_A_DESIGN: [f64; 4] = [1.0, 0.75, 1.2, 1.5];
 const COARSE_STEP: f64 = 1.04;
 const COARSE_STEPS: i32 = 19;
 const FINE_STEPS: i32 = 6;
-/// The faster of the timings counts, since a stall only ever adds time.
+/// Each plan is timed this often. The fastest timing counts, since a stall only ever adds time.
 const TIMINGS_PER_PLAN: usize = 2;
 /// Another design or depth must be this much faster, so that noise does not choose it.
 const MARGIN: f64 = 1.02;
@@ -47,9 +47,9 @@ const MARGIN: f64 = 1.02;
 pub struct Choices {
     pub designs: Vec<Design>,
     pub deepest: u32,
-    /// The height around which the others lie.
+    /// The strip height of the first guess. The heights that are tried are multiples of it.
     pub usual_rows: u32,
-    /// What this sets is not varied.
+    /// The values that the user has set, which are not varied.
     pub fixed: Tuning,
 }
 
@@ -60,7 +60,7 @@ impl Choices {
             && STRIP_ROWS.contains(&strip_rows)
     }
 
-    fn rivals(&self, round: Round, best: Plan) -> Vec<Plan> {
+    fn alternatives(&self, round: Round, best: Plan) -> Vec<Plan> {
         let designs = |vary: fn(Design, Design) -> Design| -> Vec<Plan> {
             let designs = self.designs.iter().filter(|_| self.fixed.kernel.is_none());
             designs.map(|&other| Plan { design: vary(best.design, other), ..best }).collect()
@@ -77,7 +77,7 @@ impl Choices {
             }
             plans.into_iter().flat_map(heights).collect()
         };
-        let rivals = match round {
+        let alternatives = match round {
             // Sleeping needs an even depth under a rule that alternates, and an odd one costs a barrier.
             Round::Depth => at_several_heights(
                 (2..=self.deepest)
@@ -101,7 +101,7 @@ impl Choices {
             Round::RowsPerTurn => {
                 let mut plans =
                     designs(|own, Design { rows_per_turn, .. }| Design { rows_per_turn, ..own });
-                // A longer turn takes more registers, and may win only with fewer stages.
+                // More rows in an iteration take more registers, and may win only with fewer stages.
                 if self.fixed.depth.is_none() && best.depth > 2 {
                     let others = plans.clone().into_iter().filter(|&plan| plan != best);
                     plans.extend(others.map(|plan| Plan { depth: best.depth - 2, ..plan }));
@@ -111,13 +111,13 @@ impl Choices {
             Round::CoarseHeight { first_step } => (first_step..first_step + COARSE_STEPS)
                 .map(|step| with_rows(best, self.usual_rows, COARSE_STEP.powi(step)))
                 .collect(),
-            // The best height is the lowest that needs no further wave.
+            // The best height is the lowest that needs no further wave, so only lower ones are tried.
             Round::FineHeight => (1..FINE_STEPS)
                 .map(|step| COARSE_STEP.powf(-f64::from(step) / f64::from(FINE_STEPS)))
                 .map(|factor| with_rows(best, best.strip_rows, factor))
                 .collect(),
         };
-        rivals.into_iter().fold(Vec::new(), |mut distinct, plan| {
+        alternatives.into_iter().fold(Vec::new(), |mut distinct, plan| {
             if plan != best && self.allows(plan) && !distinct.contains(&plan) {
                 distinct.push(plan);
             }
@@ -132,7 +132,7 @@ pub struct Search {
     rounds_done: usize,
     /// The timings that this round still needs.
     waiting: VecDeque<Plan>,
-    /// This round's fastest plan, and its speed less any margin.
+    /// This round's fastest plan, and its speed after any [`MARGIN`] has been taken off.
     leader: (Plan, f64),
 }
 
@@ -146,10 +146,10 @@ impl Search {
 
     fn start_round(&mut self) {
         while let Some(&round) = ROUNDS.get(self.rounds_done) {
-            let rivals = self.choices.rivals(round, self.best);
-            if !rivals.is_empty() {
+            let alternatives = self.choices.alternatives(round, self.best);
+            if !alternatives.is_empty() {
                 // The best plan is timed again in each round, since a GPU's clock drifts.
-                let plans = [self.best].into_iter().chain(rivals);
+                let plans = [self.best].into_iter().chain(alternatives);
                 self.waiting = plans.flat_map(|plan| [plan; TIMINGS_PER_PLAN]).collect();
                 self.leader = (self.best, 0.0);
                 return;
@@ -171,7 +171,7 @@ impl Search {
         self.waiting.front().copied()
     }
 
-    /// Takes the candidate's speed, which is 0 if it cannot run.
+    /// Records the candidate's speed, which is 0 if it cannot run.
     pub fn record(&mut self, speed: f64) {
         let Some(plan) = self.waiting.pop_front() else { return };
         let is_same_shader = plan.variant(false) == self.best.variant(false);

@@ -1,24 +1,25 @@
-//! Holding each kernel against the CPU engine on a small soup, before it is trusted with a board.
+//! Comparing each kernel with the CPU engine on a small soup, before it is trusted with a board.
 //!
 //! A driver can compile a correct shader wrongly, and nothing else would notice. A kernel that has
 //! passed is remembered for its adapter and driver, and one that has failed is tried again next time.
 
 use super::board::Board;
-use super::gates::RuleCode;
+use super::edit::EditPass;
 use super::kernels::Kernels;
 use super::layout::TEXEL_CELLS;
-use super::pace::Pace;
 use super::plan::Plan;
-use super::shaders::{self, Ends, Variant};
+use super::range::RangeStepper;
+use super::rule_code::RuleCode;
+use super::shaders::{self, EdgeMode, Variant};
 use super::sleep::Sleep;
-use super::wide::WideStepper;
-use super::{Stepper, soup, summary, transfer};
+use super::summary::SummaryPass;
+use super::{soup, transfer};
 use crate::engine::cpu::CpuEngine;
 use crate::engine::{CellSource, Cells, Edit, Queries, Tuning, advance_fully, far_future};
 use crate::error::{Error, Result};
 use crate::pattern::soup::{Choice, PlacedSoup};
 use crate::pattern::summary::Summary;
-use crate::pattern::tile::{SIDE, band_from};
+use crate::pattern::tile::{SIDE, Tile, band_from, planes_for};
 use crate::rule::Transition;
 use crate::rule::range::RangeTest;
 use crate::runtime::Context;
@@ -38,16 +39,16 @@ impl Record for Passed {
 }
 
 /// The device, rule and board that kernels are made for.
-pub struct Subject {
+pub struct KernelTarget {
     pub gpu: Arc<Gpu>,
     pub transition: Arc<Transition>,
     pub rule: RuleCode,
     pub field: Field,
 }
 
-impl Subject {
+impl KernelTarget {
     pub fn step_source(&self, variant: Variant) -> String {
-        shaders::step(&self.rule, Ends::of(self.field), variant)
+        shaders::step(&self.rule, EdgeMode::of(self.field), variant)
     }
 
     pub fn has_passed(&self, source: &str) -> bool {
@@ -62,12 +63,17 @@ impl Subject {
         stable_hash((source, self.field.sample(1000, 1000).join))
     }
 
-    /// Runs `check` unless the kernel has passed before. It says whether the GPU and the CPU agreed.
-    fn check(&self, label: &str, source: &str, check: impl Fn() -> Result<bool>) -> Result<()> {
+    /// Runs `check` unless the kernel has passed before. `check` says whether the GPU and the CPU agreed.
+    async fn check(
+        &self,
+        label: &str,
+        source: &str,
+        check: impl Future<Output = Result<bool>>,
+    ) -> Result<()> {
         if self.has_passed(source) {
             return Ok(());
         }
-        if !check()? {
+        if !self.gpu.checked(check).await? {
             return Err(Error::device(format_args!(
                 "{} failed its self-check: its {label} shader gives wrong cells under {}. A newer \
                  driver may help",
@@ -84,18 +90,23 @@ impl Subject {
 /// One small board on both engines.
 struct Pair {
     board: Board,
+    edits: EditPass,
+    summaries: SummaryPass,
     cpu: CpuEngine,
 }
 
 impl Pair {
-    fn new(
-        Subject { gpu, transition, field, .. }: &Subject,
+    async fn new(
+        KernelTarget { gpu, transition, field, .. }: &KernelTarget,
         [width, height]: [u64; 2],
     ) -> Result<Self> {
         let field = field.sample(width, height);
         let tuning = Tuning { never_sleep: true, ..Tuning::default() };
+        let board = Board::new(Arc::clone(gpu), field, transition.planes(), tuning).await?;
         Ok(Self {
-            board: Board::new(Arc::clone(gpu), field, transition.planes(), tuning)?,
+            edits: EditPass::default(),
+            summaries: SummaryPass::new(&board),
+            board,
             cpu: CpuEngine::new(
                 &Context::default(),
                 Arc::clone(transition),
@@ -109,118 +120,154 @@ impl Pair {
 
     /// Fills both boards with stripes of many densities, sprinkled with the rule's other states. Some rows
     /// stay empty, so that whole workgroups sleep.
-    fn populate(&mut self, transition: &Transition) -> Result<()> {
+    async fn populate(&mut self, transition: &Transition) -> Result<()> {
         const STRIPES: u32 = 12;
         const MOST_OTHER_STATES: usize = 6;
         let whole = self.board.layout.board();
-        let mut paint = |rect: Rect, share: u32, state: u8| {
-            let soup = test_soup(rect, Choice::Below(share), state);
-            let word = |plane: usize, x, y| soup.word(x, y) * u64::from(state.max(1) >> plane & 1);
-            rect.slices(SIDE).try_for_each(|slice| {
-                let band: Vec<_> = band_from(slice, transition.planes(), word).collect();
-                self.cpu.edit(Edit::to_state(state), CellSource::Band(&band))
-            })
+        let mut scatter = |rect: Rect, share: u32, state: u8| {
+            random_bands(rect, share, state)
+                .try_for_each(|band| self.cpu.edit(Edit::to_state(state), CellSource::Band(&band)))
         };
         let stripes = whole.columns(whole.width.div_ceil(STRIPES.into()) as i64);
         for (stripe, step) in stripes.zip((1..STRIPES).cycle().skip(4)) {
-            paint(stripe, u32::MAX / STRIPES * step, 1)?;
+            scatter(stripe, u32::MAX / STRIPES * step, 1)?;
         }
         let other_states = (2..transition.states()).rev();
         let stride = other_states.len().div_ceil(MOST_OTHER_STATES).max(1);
         for state in other_states.step_by(stride) {
-            paint(whole, u32::MAX / 16, state as u8)?;
+            scatter(whole, u32::MAX / 16, state as u8)?;
         }
         let rows = (2 * whole.height).div_ceil(5);
-        paint(Rect::new(whole.x, whole.y + rows as i64, whole.width, rows), u32::MAX, 0)?;
-        self.cpu.read(whole, &mut |band| transfer::paint(&self.board, band, true))
-    }
-
-    /// Compares the cells, and also what the GPU makes of them in a summary.
-    fn agrees(&mut self) -> Result<bool> {
-        let (wanted, mut read) = (self.cpu.summary()?, Summary::default());
-        transfer::read(&self.board, self.board.layout.board(), &mut |band| {
-            read.add_band(band);
+        scatter(Rect::new(whole.x, whole.y + rows as i64, whole.width, rows), u32::MAX, 0)?;
+        let mut bands = Vec::new();
+        self.cpu.read(whole, &mut |band| {
+            bands.push(band.to_vec());
             Ok(())
         })?;
-        let mut pace = Pace::new(self.board.gpu.adapter().kind);
-        Ok(read == wanted
-            && summary::summary(&self.board)? == wanted
-            && summary::population(&self.board, &mut pace)? == wanted.population)
+        for band in bands {
+            self.edits.apply(&self.board, Edit::Draw, &band).await?;
+        }
+        Ok(())
     }
+
+    /// Compares the cells of the two boards, and also their summaries.
+    async fn agrees(&mut self) -> Result<bool> {
+        let (wanted, mut read) = (self.cpu.summary()?, Summary::default());
+        let mut sink = |band: &[Tile]| {
+            read.add_band(band);
+            Ok(())
+        };
+        transfer::read(&self.board, self.board.layout.board(), &mut sink).await?;
+        Ok(read == wanted
+            && self.summaries.summary(&self.board).await? == wanted
+            && self.summaries.population(&self.board).await? == wanted.population)
+    }
+}
+
+/// The bands of an edit that gives `state` to random cells of `rect`. `share` is their density times 2^32.
+fn random_bands(rect: Rect, share: u32, state: u8) -> impl Iterator<Item = Vec<Tile>> {
+    let (soup, state) = (test_soup(rect, Choice::Below(share), state), state.max(1));
+    let word = move |plane: usize, x, y| soup.word(x, y) * u64::from(state >> plane & 1);
+    rect.slices(SIDE).map(move |slice| band_from(slice, planes_for(state), word).collect())
 }
 
 fn test_soup(rect: Rect, choice: Choice, seed: u8) -> PlacedSoup {
     PlacedSoup { rect, keys: [0x243F_6A88, 0x85A3_08D3, 0x1319_8A2E, seed.into()], choice }
 }
 
-/// Checks the shaders that make a soup and sum a board up.
-pub fn check_soup_and_summary(subject: &Subject) -> Result<()> {
-    let planes = subject.rule.planes;
+/// Checks the shaders that make a soup and a summary.
+pub async fn check_soup_and_summary(target: &KernelTarget) -> Result<()> {
+    let planes = target.rule.planes;
     let sources = shaders::soup(planes) + &shaders::summary(planes, true);
-    subject.check("soup or summary", &sources, || {
-        let mut pair = Pair::new(subject, [300, 70])?;
-        let Rect { x, y, .. } = pair.board.layout.board();
-        for choice in [Choice::Below(0x6543_2100), Choice::Before([77, 21])] {
-            let soup = test_soup(Rect::new(x + 5, y + 3, 290, 60), choice, 0);
-            soup::fill(&pair.board, Some(&soup))?;
-            pair.cpu.fill_soup(&soup)?;
-            if !pair.agrees()? {
-                return Ok(false);
+    target
+        .check("soup or summary", &sources, async {
+            let mut pair = Pair::new(target, [300, 70]).await?;
+            let Rect { x, y, .. } = pair.board.layout.board();
+            for choice in [Choice::Below(0x6543_2100), Choice::Before([77, 21])] {
+                let soup = test_soup(Rect::new(x + 5, y + 3, 290, 60), choice, 0);
+                soup::fill_soup(&pair.board, Some(&soup)).await?;
+                pair.cpu.fill_soup(&soup)?;
+                if !pair.agrees().await? {
+                    return Ok(false);
+                }
             }
-        }
-        Ok(true)
-    })
+            Ok(true)
+        })
+        .await
+}
+
+/// Checks the shader that draws and erases. Each edit falls partly on the cells of those before it.
+pub async fn check_edit(target: &KernelTarget) -> Result<()> {
+    target
+        .check("edit", &shaders::edit(target.rule.planes), async {
+            let mut pair = Pair::new(target, [300, 70]).await?;
+            let Rect { x, y, .. } = pair.board.layout.board();
+            let highest_state = (target.transition.states() - 1) as u8;
+            for (left, state) in [(0, highest_state), (131, 1), (70, 0)] {
+                let edit = Edit::to_state(state);
+                for band in random_bands(Rect::new(x + left, y + 3, 169, 60), u32::MAX / 2, state) {
+                    pair.edits.apply(&pair.board, edit, &band).await?;
+                    pair.cpu.edit(edit, CellSource::Band(&band))?;
+                }
+            }
+            pair.agrees().await
+        })
+        .await
 }
 
 /// Compiles a variant of the step, and checks it.
-pub fn checked_step(
-    subject: &Subject,
+pub async fn checked_step(
+    target: &KernelTarget,
     variant: Variant,
     source: &str,
 ) -> Result<wgpu::ComputePipeline> {
-    /// The first watched pass computes everything, and the later ones go by its record.
+    /// The first tracked pass computes everything, and the later ones use its record of changes.
     const PASSES: u32 = 3;
-    let pipeline = subject.gpu.compute_pipeline("step", source)?;
-    let Variant { design, depth, watched, starts_odd } = variant;
-    let ends = Ends::of(subject.field);
-    subject.check("step", source, || {
-        // So wide that some workgroups touch no edge, which takes them through a loop of their own.
-        let width = u64::from((2 * design.threads + 8) * TEXEL_CELLS);
-        let width = if ends == Ends::Joined { width } else { width - 38 };
-        let mut pair = Pair::new(subject, [width, 100])?;
-        pair.populate(&subject.transition)?;
-        let plan = Plan { design, depth, strip_rows: 18 };
-        let mut sleep = Sleep::new(&pair.board, plan, watched);
-        let mut kernels = Kernels::new(&pair.board, ends)?;
-        kernels.bind(&pair.board, &sleep, variant, pipeline.clone());
-        for _ in 0..PASSES {
-            let board = &mut pair.board;
-            sleep.before_pass(board)?;
-            let (groups, source) = (0..plan.groups(&board.layout), [board.current].into_iter());
-            board.wait(kernels.submit(board, (plan, variant), groups, source))?;
-            board.current = 1 - board.current;
-            sleep.after_passes(1);
-            advance_fully(&mut pair.cpu, starts_odd.into(), depth.into())?;
-            if !pair.agrees()? {
-                return Ok(false);
+    let pipeline = target.gpu.compute_pipeline("step", source).await?;
+    let Variant { design, depth, tracked, starts_odd } = variant;
+    let edges = EdgeMode::of(target.field);
+    target
+        .check("step", source, async {
+            // The board is so wide that some workgroups touch no edge, since those run another loop.
+            let width = u64::from((2 * design.threads + 8) * TEXEL_CELLS);
+            let width = if edges == EdgeMode::AlignedTorus { width } else { width - 38 };
+            let mut pair = Pair::new(target, [width, 100]).await?;
+            pair.populate(&target.transition).await?;
+            let plan = Plan { design, depth, strip_rows: 18 };
+            let mut sleep = Sleep::new(&pair.board, plan, tracked);
+            let mut kernels = Kernels::new(&pair.board, edges).await?;
+            kernels.bind(&pair.board, &sleep, variant, pipeline.clone());
+            for _ in 0..PASSES {
+                let board = &mut pair.board;
+                sleep.before_pass(board).await?;
+                let (groups, source) = (0..plan.groups(&board.layout), [board.current].into_iter());
+                kernels.submit(board, (plan, variant), groups, source).await?;
+                board.current = 1 - board.current;
+                sleep.after_passes(1);
+                advance_fully(&mut pair.cpu, starts_odd.into(), depth.into())?;
+                if !pair.agrees().await? {
+                    return Ok(false);
+                }
             }
-        }
-        Ok(true)
-    })?;
+            Ok(true)
+        })
+        .await?;
     Ok(pipeline)
 }
 
 /// Checks the shaders of a rule with a wide neighbourhood.
-pub fn check_wide(subject: &Subject, reach: &RangeTest) -> Result<()> {
-    let sources = shaders::marks(&subject.rule) + &shaders::count(&subject.rule);
-    // The range and the thresholds are not in the sources.
-    subject.check("counting", &format!("{sources}{reach:?}"), || {
-        let least = 2 * u64::from(reach.range) + 2;
-        let mut pair = Pair::new(subject, [least.max(602), least.max(80)])?;
-        pair.populate(&subject.transition)?;
-        let mut stepper = WideStepper::new(&pair.board, reach, &subject.rule)?;
-        stepper.advance(&mut pair.board, 0, &mut 1, far_future())?;
-        advance_fully(&mut pair.cpu, 0, 1)?;
-        pair.agrees()
-    })
+pub async fn check_range(target: &KernelTarget, test: &RangeTest) -> Result<()> {
+    let sources = shaders::range_prefix(&target.rule) + &shaders::range_step(&target.rule);
+    // The range and the passing counts reach the shaders in buffers, so they are added to the cache's key.
+    target
+        .check("counting", &format!("{sources}{test:?}"), async {
+            let least = 2 * u64::from(test.range) + 2;
+            let mut pair = Pair::new(target, [least.max(602), least.max(80)]).await?;
+            pair.populate(&target.transition).await?;
+            let mut stepper = RangeStepper::new(&pair.board, test, &target.rule).await?;
+            stepper.advance(&mut pair.board, &mut 1, far_future()).await?;
+            advance_fully(&mut pair.cpu, 0, 1)?;
+            pair.agrees().await
+        })
+        .await
 }

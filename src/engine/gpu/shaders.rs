@@ -1,7 +1,7 @@
 //! Assembling each shader from its files in `shaders/`, its constants and the rule's circuit.
 
 use super::design::{Design, Exchange, Gates};
-use super::gates::RuleCode;
+use super::rule_code::RuleCode;
 use crate::engine::MAX_DEPTH;
 use crate::engine::picture::Picture;
 use crate::rule::Kind;
@@ -10,16 +10,18 @@ use crate::space::{Axis, Field, Join};
 
 /// The most workgroups in one dimension of a dispatch. Any adapter allows 65,535.
 pub const DISPATCH_WIDTH: u32 = 1024;
-pub const PIECE_THREADS: u32 = 64;
-/// Few enough that a soup's loops stay within lavapipe's limit of 65,535 turns.
-pub const PIECE_ROWS: u32 = 16;
+/// The size of a workgroup in the shaders that are not tuned.
+pub const GROUP_THREADS: u32 = 64;
+/// The rows of a segment (`segment.wgsl`). They are few enough that a soup's loops stay within lavapipe's
+/// limit of 65,535 iterations.
+pub const SEGMENT_ROWS: u32 = 16;
 
 pub const CHOOSE_ALL: u32 = 0;
 pub const CHOOSE_BELOW: u32 = 1;
 pub const CHOOSE_BEFORE: u32 = 2;
 
-/// The texels of a row that one workgroup of `marks.wgsl` does.
-pub const MARKED_TEXELS: u32 = 64;
+/// The texels of a row that one workgroup of `range_prefix.wgsl` covers.
+pub const PREFIX_TEXELS: u32 = 64;
 
 const JOIN_DEAD: u32 = 0;
 const JOIN_TORUS: u32 = 1;
@@ -27,7 +29,8 @@ const JOIN_TWIST_X: u32 = 2;
 const JOIN_TWIST_Y: u32 = 4;
 const JOIN_SPHERE: u32 = 8;
 
-/// `join` and `shift` in the shaders. A shift is at most half a side, so that sums fit 32 bits.
+/// Encodes a field's edges as `join` and `shift` of the shaders. A shift is at most half a side, so that
+/// sums fit 32 bits.
 pub fn join_code(Field { rect, join }: Field) -> (u32, [i32; 2]) {
     let nearest = |shift: i64, side: u64| {
         ((shift + side as i64 / 2).rem_euclid(side as i64) - side as i64 / 2) as i32
@@ -55,7 +58,7 @@ macro_rules! constants {
 
 /// Adds the constants that all shaders share, and repeats the lines for each plane.
 fn assemble(planes: u32, own: &str, files: &str) -> String {
-    constants!(DISPATCH_WIDTH, PIECE_THREADS, PIECE_ROWS, MAX_DEPTH, MARKED_TEXELS)
+    constants!(DISPATCH_WIDTH, GROUP_THREADS, SEGMENT_ROWS, MAX_DEPTH, PREFIX_TEXELS)
         + &constants!(JOIN_DEAD, JOIN_TORUS, JOIN_TWIST_X, JOIN_TWIST_Y, JOIN_SPHERE)
         + &format!("const PLANES = {planes}u;\n")
         + own
@@ -71,26 +74,34 @@ fn repeat_lines(text: &str, name: &str, count: u32) -> String {
     text.split_inclusive('\n').map(copies).collect()
 }
 
-/// How the step treats the board's ends.
+/// How the step shader finds the cells beyond the board's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ends {
+pub enum EdgeMode {
     Dead,
-    /// Wrapped, at a width that is a multiple of 128.
-    Joined,
-    /// Wrapped at any other width, through `seam.wgsl`.
-    Seamed,
-    /// Joined in any other way, through `seam.wgsl` and `rim.wgsl`.
+    /// A torus whose width is a whole number of texels, so the step reads the far side itself.
+    AlignedTorus,
+    /// A torus of any other width, which needs halo columns.
+    UnalignedTorus,
+    /// Edges that are shifted, twisted or joined to their neighbours, which need halo columns and rows.
     Skew,
 }
 
-impl Ends {
+impl EdgeMode {
     pub fn of(Field { rect, join }: Field) -> Self {
         match join {
             Join::Dead => Self::Dead,
-            Join::TORUS if rect.width.is_multiple_of(128) => Self::Joined,
-            Join::TORUS => Self::Seamed,
+            Join::TORUS if rect.width.is_multiple_of(128) => Self::AlignedTorus,
+            Join::TORUS => Self::UnalignedTorus,
             _ => Self::Skew,
         }
+    }
+
+    pub fn has_halo_columns(self) -> bool {
+        matches!(self, Self::UnalignedTorus | Self::Skew)
+    }
+
+    pub fn has_halo_rows(self) -> bool {
+        self == Self::Skew
     }
 }
 
@@ -99,22 +110,22 @@ impl Ends {
 pub struct Variant {
     pub design: Design,
     pub depth: u32,
-    /// Whether regions may sleep.
-    pub watched: bool,
+    /// Whether the pass tracks where the board changes, so that the other regions can sleep.
+    pub tracked: bool,
     /// Whether the pass starts from an odd generation, if that matters to the rule.
     pub starts_odd: bool,
 }
 
-pub fn step(rule: &RuleCode, ends: Ends, variant: Variant) -> String {
-    let Variant { design, depth, watched, starts_odd } = variant;
+pub fn step(rule: &RuleCode, edges: EdgeMode, variant: Variant) -> String {
+    let Variant { design, depth, tracked, starts_odd } = variant;
     let Design { exchange, threads, gates, rows_per_turn } = design;
     let numbers = [("DEPTH", depth), ("THREADS", threads), ("ROWS_PER_TURN", rows_per_turn)];
     let switches = [
-        ("WATCHED", watched),
+        ("TRACKED", tracked),
         ("STARTS_ODD", starts_odd),
-        ("DEAD_EDGES", ends == Ends::Dead),
-        ("HAS_SEAM", matches!(ends, Ends::Seamed | Ends::Skew)),
-        ("HAS_RIM", ends == Ends::Skew),
+        ("DEAD_EDGES", edges == EdgeMode::Dead),
+        ("HAS_HALO_COLUMNS", edges.has_halo_columns()),
+        ("HAS_HALO_ROWS", edges.has_halo_rows()),
         ("FUSES_GATES", gates != Gates::TwoInput),
         ("MULTIPLIES", gates == Gates::Multiplied),
     ];
@@ -127,34 +138,38 @@ pub fn step(rule: &RuleCode, ends: Ends, variant: Variant) -> String {
     };
     let files =
         [files!("board", "batch", "join", "sums", "life", "step", "sleep"), exchange].concat();
-    let files = repeat_lines(&files, "EACH_SENSE", rule.senses);
+    let files = repeat_lines(&files, "EACH_TEST", rule.test_count);
     assemble(rule.planes, &own, &repeat_lines(&files, "EACH_ROW_PAIR", rows_per_turn / 2))
 }
 
-pub fn seam(planes: u32) -> String {
-    assemble(planes, "", files!("board", "join", "seam"))
+pub fn halo_columns(planes: u32) -> String {
+    assemble(planes, "", files!("board", "join", "halo_columns"))
 }
 
-pub fn rim(planes: u32) -> String {
-    assemble(planes, "", files!("board", "join", "rim"))
+pub fn halo_rows(planes: u32) -> String {
+    assemble(planes, "", files!("board", "join", "halo_rows"))
 }
 
-pub fn marks(rule: &RuleCode) -> String {
-    assemble(rule.planes, &rule.source, files!("board", "batch", "join", "parcel", "marks"))
+pub fn range_prefix(rule: &RuleCode) -> String {
+    assemble(rule.planes, &rule.source, files!("board", "batch", "join", "chunk", "range_prefix"))
 }
 
-pub fn count(rule: &RuleCode) -> String {
-    assemble(rule.planes, &rule.source, files!("board", "batch", "parcel", "count"))
+pub fn range_step(rule: &RuleCode) -> String {
+    assemble(rule.planes, &rule.source, files!("board", "batch", "chunk", "range_step"))
 }
 
 pub fn soup(planes: u32) -> String {
     let choices = constants!(CHOOSE_ALL, CHOOSE_BELOW, CHOOSE_BEFORE);
-    assemble(planes, &choices, files!("board", "batch", "piece", "hash", "soup"))
+    assemble(planes, &choices, files!("board", "batch", "segment", "hash", "soup"))
+}
+
+pub fn edit(planes: u32) -> String {
+    assemble(planes, "", files!("board", "batch", "edit"))
 }
 
 pub fn summary(planes: u32, detailed: bool) -> String {
     let own = format!("const DETAILED = {detailed};\n");
-    assemble(planes, &own, files!("board", "batch", "piece", "hash", "summary"))
+    assemble(planes, &own, files!("board", "batch", "segment", "hash", "summary"))
 }
 
 pub fn picture(planes: u32) -> String {
@@ -170,11 +185,12 @@ pub fn receipt() -> String {
 pub fn engine_shaders(rule: &crate::Rule) -> Vec<String> {
     let transition = rule.transition();
     let rule = RuleCode::new(Lowering { transition, effort: Effort::Quick });
-    let mut sources = [seam, rim, soup, picture].map(|shader| shader(rule.planes)).to_vec();
+    let mut sources =
+        [halo_columns, halo_rows, soup, edit, picture].map(|shader| shader(rule.planes)).to_vec();
     sources.extend([summary(rule.planes, false), summary(rule.planes, true), receipt()]);
     match transition.kind() {
         Kind::Block(_) => sources.extend(sample_of_steps(&rule)),
-        Kind::Range(_) => sources.extend([marks(&rule), count(&rule)]),
+        Kind::Range(_) => sources.extend([range_prefix(&rule), range_step(&rule)]),
     }
     sources
 }
@@ -182,8 +198,10 @@ pub fn engine_shaders(rule: &crate::Rule) -> Vec<String> {
 fn sample_of_steps(rule: &RuleCode) -> impl Iterator<Item = String> {
     let designs = (0_u32..).zip(Design::with_subgroups_of(Some(32)));
     designs.map(|(index, design)| {
-        let ends = [Ends::Dead, Ends::Joined, Ends::Seamed, Ends::Skew][index as usize / 2 % 4];
-        let (watched, starts_odd) = (index % 3 != 0, index % 5 == 0);
-        step(rule, ends, Variant { design, depth: 1 + index * 3 % MAX_DEPTH, watched, starts_odd })
+        let edges =
+            [EdgeMode::Dead, EdgeMode::AlignedTorus, EdgeMode::UnalignedTorus, EdgeMode::Skew]
+                [index as usize / 2 % 4];
+        let (tracked, starts_odd) = (index % 3 != 0, index % 5 == 0);
+        step(rule, edges, Variant { design, depth: 1 + index * 3 % MAX_DEPTH, tracked, starts_odd })
     })
 }

@@ -1,9 +1,9 @@
 //! Deciding which passes let regions sleep, and holding the buffers of `shaders/sleep.wgsl`.
 //!
-//! A *watched* pass records where it changed the board, and skips what the pass before it left
-//! alone for eight cells around: both textures agree there, and would go on agreeing. Watching costs
-//! loads and registers, so a board that turns out to be busy all over runs the plain kernel, and is
-//! only looked at now and then.
+//! A *tracked* pass records where it changed the board. It skips a region if the pass before it changed
+//! nothing there or within eight cells: both textures agree there, and would go on agreeing. Such a region
+//! *sleeps*. Tracking costs loads and registers, so every so often a *review* reads back how much work the
+//! tracked passes still did. A board that is busy all over then runs untracked for a while.
 
 use super::board::Board;
 use super::plan::Plan;
@@ -12,18 +12,18 @@ use wgpu::BufferUsages as Usage;
 
 const PASSES_BEFORE_FIRST_REVIEW: u64 = 4;
 const PASSES_BETWEEN_REVIEWS: u64 = 64;
-const PLAIN_PASSES_WHEN_BUSY: u64 = 512;
-/// A board is busy if watching leaves this much of the work.
+const UNTRACKED_PASSES_WHEN_BUSY: u64 = 512;
+/// A board is busy if tracking still leaves this share of the work.
 const BUSY_SHARE: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// The next pass is watched, but has no record to go by, and computes everything.
+    /// The next pass is tracked, but has no record of changes yet, so it computes everything.
     Waking,
-    Watching {
+    Tracking {
         passes_left: u64,
     },
-    Plain {
+    Untracked {
         passes_left: u64,
     },
     /// Everything sleeps, so further passes change nothing.
@@ -32,7 +32,7 @@ pub enum Mode {
 
 pub struct Sleep {
     mode: Mode,
-    /// A block is eight rows of a workgroup. `None` if regions never sleep.
+    /// The work of a whole pass, in blocks of eight rows of a workgroup. It is `None` if regions never sleep.
     blocks_per_pass: Option<u64>,
     passes_since_review: u64,
     changes: [wgpu::Buffer; 2],
@@ -40,8 +40,8 @@ pub struct Sleep {
 }
 
 impl Sleep {
-    /// No plain pass of the full depth comes before this many watched ones.
-    pub const FEWEST_WATCHED_PASSES: u64 = 1 + PASSES_BEFORE_FIRST_REVIEW;
+    /// No untracked pass of the full depth comes before this many tracked ones.
+    pub const FEWEST_TRACKED_PASSES: u64 = 1 + PASSES_BEFORE_FIRST_REVIEW;
 
     pub fn new(Board { gpu, layout, .. }: &Board, plan: Plan, allowed: bool) -> Self {
         let [rows, strips] = plan.strips(layout);
@@ -54,8 +54,9 @@ impl Sleep {
             mode: Mode::Waking,
             blocks_per_pass,
             passes_since_review: 0,
-            changes: [(); 2].map(|()| gpu.buffer(bytes, Usage::STORAGE)),
-            workload: gpu.buffer(8, Usage::STORAGE | Usage::COPY_SRC),
+            changes: ["changes 0", "changes 1"]
+                .map(|label| gpu.buffer(label, bytes, Usage::STORAGE)),
+            workload: gpu.buffer("workload", 8, Usage::STORAGE | Usage::COPY_SRC),
         };
         sleep.wake();
         sleep
@@ -70,19 +71,20 @@ impl Sleep {
             .map(wgpu::Buffer::as_entire_binding)
     }
 
-    /// Must follow an edit, an abandoned pass, or a pass of another depth.
+    /// Discards the record of changes. That must follow an edit, an abandoned pass or a pass of
+    /// another depth.
     pub fn wake(&mut self) {
         self.mode = match self.blocks_per_pass {
             Some(_) => Mode::Waking,
-            None => Mode::Plain { passes_left: u64::MAX },
+            None => Mode::Untracked { passes_left: u64::MAX },
         };
     }
 
-    /// Sets the mode for the next pass, which may take a look at the GPU's workload.
-    pub fn before_pass(&mut self, board: &Board) -> Result<()> {
+    /// Sets the mode for the next pass, after a review if one is due.
+    pub async fn before_pass(&mut self, board: &Board) -> Result<()> {
         match self.mode {
-            Mode::Plain { passes_left: 0 } => self.wake(),
-            Mode::Watching { passes_left: 0 } => self.review(board)?,
+            Mode::Untracked { passes_left: 0 } => self.wake(),
+            Mode::Tracking { passes_left: 0 } => self.review(board).await?,
             _ => {}
         }
         if self.mode == Mode::Waking {
@@ -95,30 +97,32 @@ impl Sleep {
     pub fn after_passes(&mut self, passes: u64) {
         self.passes_since_review += passes;
         match &mut self.mode {
-            Mode::Waking => self.mode = Mode::Watching { passes_left: PASSES_BEFORE_FIRST_REVIEW },
-            Mode::Watching { passes_left } | Mode::Plain { passes_left } => *passes_left -= passes,
+            Mode::Waking => self.mode = Mode::Tracking { passes_left: PASSES_BEFORE_FIRST_REVIEW },
+            Mode::Tracking { passes_left } | Mode::Untracked { passes_left } => {
+                *passes_left -= passes
+            }
             Mode::Settled => {}
         }
     }
 
-    fn review(&mut self, board: &Board) -> Result<()> {
-        let [blocks, is_awake]: [u32; 2] = board.download_value(&self.workload)?;
+    async fn review(&mut self, board: &Board) -> Result<()> {
+        let [blocks, is_awake]: [u32; 2] = board.download_value(&self.workload).await?;
         clear(board, [&self.workload]);
         let all_blocks =
             std::mem::take(&mut self.passes_since_review) * self.blocks_per_pass.unwrap_or(0);
         self.mode = if is_awake == 0 {
             Mode::Settled
         } else if f64::from(blocks) > BUSY_SHARE * all_blocks as f64 {
-            Mode::Plain { passes_left: PLAIN_PASSES_WHEN_BUSY }
+            Mode::Untracked { passes_left: UNTRACKED_PASSES_WHEN_BUSY }
         } else {
-            Mode::Watching { passes_left: PASSES_BETWEEN_REVIEWS }
+            Mode::Tracking { passes_left: PASSES_BETWEEN_REVIEWS }
         };
         Ok(())
     }
 }
 
 fn clear<'a>(board: &Board, buffers: impl IntoIterator<Item = &'a wgpu::Buffer>) {
-    board.enqueue(|encoder| {
+    board.enqueue("clear sleep records", |encoder| {
         buffers.into_iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None))
     });
 }

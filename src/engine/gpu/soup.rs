@@ -1,12 +1,12 @@
 //! Generating a soup in place with `shaders/soup.wgsl`.
 
+use super::batch::BatchSizer;
 use super::board::Board;
-use super::pace::Pace;
 use super::shaders::{self, CHOOSE_ALL, CHOOSE_BEFORE, CHOOSE_BELOW};
 use crate::error::Result;
 use crate::pattern::soup::{Choice, PlacedSoup};
 
-/// `Soup` in the shader. All zeros are a soup of no cells.
+/// `Soup` in the shader. A value of all zeros is a soup of no cells.
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 struct SoupUniform {
@@ -19,7 +19,7 @@ struct SoupUniform {
 }
 
 /// Overwrites the whole board, with dead cells where there is no soup.
-pub fn fill(board: &Board, soup: Option<&PlacedSoup>) -> Result<()> {
+pub async fn fill_soup(board: &Board, soup: Option<&PlacedSoup>) -> Result<()> {
     let uniform = soup.map_or_else(SoupUniform::default, |&PlacedSoup { rect, keys, choice }| {
         let (choice, limit) = match choice {
             Choice::All => (CHOOSE_ALL, [0, 0]),
@@ -31,8 +31,9 @@ pub fn fill(board: &Board, soup: Option<&PlacedSoup>) -> Result<()> {
         let size = [rect.width as u32, rect.height as u32];
         SoupUniform { keys, corner, size, limit, choice, padding: 0 }
     });
-    let pipeline = board.gpu.compute_pipeline("soup", &shaders::soup(board.layout.planes))?;
-    let uniform = board.gpu.uniform(&uniform);
-    let mut pace = Pace::new(board.gpu.adapter().kind);
-    board.sweep(&pipeline, [uniform.as_entire_binding(), board.current_view()], &mut pace)
+    let pipeline = board.gpu.compute_pipeline("soup", &shaders::soup(board.layout.planes)).await?;
+    let uniform = board.gpu.uniform("soup", &uniform);
+    let kernel = board
+        .kernel("soup", pipeline, |current| [uniform.as_entire_binding(), board.view(current)]);
+    board.run_on_all_segments("soup", &kernel, &mut BatchSizer::new(board.gpu.adapter().kind)).await
 }

@@ -1,25 +1,25 @@
-//! Moving cells between the host and the current texture, a bounded piece at a time.
+//! Copying whole texels between the host and the current texture.
 
 use super::board::Board;
 use super::layout::{Patch, TEXEL_BYTES, TEXEL_CELLS, deinterleave, interleave};
 use crate::error::Result;
 use crate::pattern::bitmap::Bitmap;
-use crate::pattern::tile::{BandSink, SIDE, Tile};
+use crate::pattern::tile::{BandSink, SIDE};
 use crate::runtime::device::padded_rows;
 use crate::space::Rect;
 
-/// About 8 MiB for each plane.
+/// A large region is copied in parts of this many cells, which take 8 MiB for each plane.
 const CELLS_AT_ONCE: u64 = 1 << 26;
-const COLUMNS_AT_ONCE: u64 = CELLS_AT_ONCE / SIDE as u64;
-/// A downloaded row takes at least 256 bytes.
+pub(super) const COLUMNS_AT_ONCE: u64 = CELLS_AT_ONCE / SIDE as u64;
+/// A downloaded row is padded to 256 bytes, so it takes the room of at least this many cells.
 const NARROWEST_ROW: u64 = 2048;
 
-pub fn read(board: &Board, region: Rect, sink: &mut BandSink) -> Result<()> {
+pub async fn read(board: &Board, region: Rect, sink: &mut BandSink<'_>) -> Result<()> {
     let bands_at_once = (COLUMNS_AT_ONCE / region.width.max(NARROWEST_ROW)).max(1);
     for rows in region.slices(SIDE * bands_at_once as i64) {
         let mut bands = vec![Vec::new(); rows.slices(SIDE).count()];
         for part in rows.columns(COLUMNS_AT_ONCE as i64) {
-            let bitmap = download(board, part)?;
+            let bitmap = download(board, part).await?;
             for (band, slice) in bands.iter_mut().zip(part.slices(SIDE)) {
                 band.extend(bitmap.band(slice));
             }
@@ -29,45 +29,31 @@ pub fn read(board: &Board, region: Rect, sink: &mut BandSink) -> Result<()> {
     Ok(())
 }
 
-pub fn paint(board: &Board, mut band: &[Tile], alive: bool) -> Result<()> {
-    while let Some(first) = band.first() {
-        let near = band.partition_point(|tile| tile.x.abs_diff(first.x) < COLUMNS_AT_ONCE);
-        let (tiles, rest) = band.split_at(near);
-        band = rest;
-        let Some(region) = tiles.iter().filter_map(Tile::bounds).reduce(Rect::union) else {
-            continue;
-        };
-        let mut bitmap = download(board, region)?;
-        tiles.iter().for_each(|tile| bitmap.paint(tile, alive));
-        to_texels(&mut bitmap);
-        upload_texels(board, region, &bitmap);
-    }
-    Ok(())
-}
-
-/// The whole texels that hold `region`.
-fn download(board: &Board, region: Rect) -> Result<Bitmap> {
+/// The cells of the whole texels that hold `region`.
+async fn download(board: &Board, region: Rect) -> Result<Bitmap> {
     let mut bitmap =
         Bitmap::new(board.layout.widen_to_texels(region), board.layout.planes as usize);
-    download_texels(board, region, &mut bitmap)?;
+    download_texels(board, region, &mut bitmap).await?;
     from_texels(&mut bitmap);
     Ok(bitmap)
 }
 
 /// Puts each 128 cells of a bitmap into the order that they have in a texel.
+#[cfg_attr(not(feature = "mpi"), allow(dead_code))]
 pub fn to_texels(bitmap: &mut Bitmap) {
     for pair in bitmap.words_mut().as_chunks_mut().0 {
         *pair = bytemuck::cast(interleave(*pair));
     }
 }
 
+/// The reverse of [`to_texels`].
 pub fn from_texels(bitmap: &mut Bitmap) {
     for pair in bitmap.words_mut().as_chunks_mut().0 {
         *pair = deinterleave(bytemuck::cast(*pair));
     }
 }
 
-pub fn download_texels(board: &Board, region: Rect, bitmap: &mut Bitmap) -> Result<()> {
+pub async fn download_texels(board: &Board, region: Rect, bitmap: &mut Bitmap) -> Result<()> {
     let mut size = 0;
     let copies: Vec<_> = (board.layout.patches(region).into_iter())
         .map(|patch| {
@@ -86,18 +72,18 @@ pub fn download_texels(board: &Board, region: Rect, bitmap: &mut Bitmap) -> Resu
             encoder.copy_texture_to_buffer(texture_at(board, patch), target, patch.extent);
         }
     };
-    board.download(size, record, |bytes| {
-        for (patch, layout) in &copies {
-            let rows = bytes[layout.offset as usize..]
-                .chunks(layout.bytes_per_row.unwrap_or_default() as usize);
-            let (words, ys) = place_in(bitmap, board, patch);
-            for (y, row) in ys.zip(rows) {
-                let target: &mut [u8] =
-                    bytemuck::cast_slice_mut(&mut bitmap.row_mut(patch.plane, y)[words.clone()]);
-                target.copy_from_slice(&row[..target.len()]);
-            }
+    let bytes = board.download("read cells", size, record).await?;
+    for (patch, layout) in &copies {
+        let rows = bytes[layout.offset as usize..]
+            .chunks(layout.bytes_per_row.unwrap_or_default() as usize);
+        let (words, ys) = place_in(bitmap, board, patch);
+        for (y, row) in ys.zip(rows) {
+            let target: &mut [u8] =
+                bytemuck::cast_slice_mut(&mut bitmap.row_mut(patch.plane, y)[words.clone()]);
+            target.copy_from_slice(&row[..target.len()]);
         }
-    })
+    }
+    Ok(())
 }
 
 pub fn upload_texels(board: &Board, region: Rect, bitmap: &Bitmap) {
@@ -122,7 +108,7 @@ fn place_in(
     (first..first + 2 * patch.extent.width as usize, top..top + i64::from(patch.extent.height))
 }
 
-fn texture_at<'a>(board: &'a Board, patch: &Patch) -> wgpu::TexelCopyTextureInfo<'a> {
+pub(super) fn texture_at<'a>(board: &'a Board, patch: &Patch) -> wgpu::TexelCopyTextureInfo<'a> {
     let whole = board.views[board.current].texture().as_image_copy();
     wgpu::TexelCopyTextureInfo { origin: patch.origin, ..whole }
 }

@@ -63,20 +63,14 @@ impl Adapter {
     }
 }
 
-/// The usable adapters, the preferred one first. [`Options::adapter`](crate::Options::adapter) takes
-/// a place in this list, counted from 0.
-pub fn adapters() -> Vec<Adapter> {
-    ranked(&new_instance(None)).iter().map(Adapter::describe).collect()
-}
-
 /// Starts wgpu, which honours `WGPU_BACKEND`. Only a window has a `display`.
 pub fn new_instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
     let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
     // Some drivers would otherwise accept a board beyond their memory, and page it or fail later.
     let memory_budget_thresholds =
         wgpu::MemoryBudgetThresholds { for_resource_creation: Some(99), for_device_loss: None };
-    // A debug build would otherwise give the driver other shaders than users get, and the tests are to
-    // try theirs. `WGPU_DEBUG=1` and `WGPU_VALIDATION=1` bring wgpu's debugging back.
+    // With wgpu's default flags a debug build would compile other shaders than a release does, and the
+    // tests must try those that users get. `WGPU_DEBUG=1` and `WGPU_VALIDATION=1` turn debugging on.
     let flags = wgpu::InstanceFlags::empty();
     wgpu::Instance::new(
         wgpu::InstanceDescriptor { display, memory_budget_thresholds, flags, ..defaults }
@@ -84,8 +78,9 @@ pub fn new_instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -
     )
 }
 
-fn ranked(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+/// The adapters that can run compute shaders, the preferred one first.
+pub async fn ranked_adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
     adapters.retain(|adapter| {
         adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
     });
@@ -95,22 +90,14 @@ fn ranked(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
-/// The best adapter that can draw on `surface`, and that `wanted` names.
-pub fn choose_adapter(
+/// The best adapter that can draw on `surface` and that `wanted` names, followed by the others of its kind
+/// and back end.
+pub async fn find_adapters(
     instance: &wgpu::Instance,
     wanted: Option<&str>,
-    surface: Option<&wgpu::Surface>,
-) -> Result<wgpu::Adapter> {
-    Ok(best_adapters(instance, wanted, surface)?.swap_remove(0))
-}
-
-/// What [`choose_adapter`] gives, and the others of its kind and back end.
-pub fn best_adapters(
-    instance: &wgpu::Instance,
-    wanted: Option<&str>,
-    surface: Option<&wgpu::Surface>,
+    surface: Option<&wgpu::Surface<'_>>,
 ) -> Result<Vec<wgpu::Adapter>> {
-    let all = ranked(instance);
+    let all = ranked_adapters(instance).await;
     let can_draw =
         |adapter: &&wgpu::Adapter| surface.is_none_or(|it| adapter.is_surface_supported(it));
     if !all.iter().any(|adapter| can_draw(&adapter)) {

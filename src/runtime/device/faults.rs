@@ -1,4 +1,6 @@
-//! Making a sound GPU misbehave, to test what the program does about it.
+//! Making a working GPU misbehave, to test what the program does about it.
+//!
+//! The faults play the part of the driver, so they block where a driver would.
 
 use super::{Gpu, lock};
 use std::time::Duration;
@@ -38,7 +40,16 @@ impl Fault {
 }
 
 impl Gpu {
-    /// Replaces the fault that the device has, and returns that one unless it has struck already.
+    /// A device for one unit test, or `None` if there is no adapter and the test may be skipped.
+    #[cfg(test)]
+    pub(crate) fn for_a_test() -> Option<std::sync::Arc<Self>> {
+        let adapter = super::choose_adapter(&super::new_instance(None), None, None);
+        let may_skip = std::env::var_os("CELLWRIGHT_NO_SKIP").is_none();
+        assert!(adapter.is_ok() || may_skip, "there is no adapter");
+        Some(Self::open(&adapter.ok()?).unwrap())
+    }
+
+    /// Replaces the fault that the device has, and returns the old one unless it has already occurred.
     pub fn inject(&self, fault: Option<Fault>) -> Option<Fault> {
         std::mem::replace(&mut lock(&self.fault), fault)
     }
@@ -47,7 +58,7 @@ impl Gpu {
         lock(&self.fault).clone()
     }
 
-    /// Counts a submission, lets a fault strike if it is due, and says whether to run the submission.
+    /// Counts a submission, triggers a fault if it is due, and says whether to run the submission.
     pub(super) fn lets_submission_run(&self) -> bool {
         let is_due = |fault: &mut Fault| match fault {
             Fault::Drop(count) | Fault::Error(count) | Fault::Loss(count) => {
@@ -58,18 +69,20 @@ impl Gpu {
         let due = lock(&self.fault).take_if(is_due);
         match due {
             Some(Fault::Drop(_)) => return false,
-            Some(Fault::Error(_)) => _ = self.buffer(u64::MAX, wgpu::BufferUsages::STORAGE),
+            Some(Fault::Error(_)) => {
+                _ = self.buffer("fault", u64::MAX, wgpu::BufferUsages::STORAGE)
+            }
             Some(Fault::Loss(_)) => {
                 self.device.destroy();
-                // A real loss is reported at once, and this one only by a poll.
-                _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+                // A real loss is reported at once, but a destroyed device only once its queue is empty.
+                _ = self.poll_device(wgpu::PollType::wait_indefinitely());
             }
             _ => {}
         }
         true
     }
 
-    /// The source that the compiler gets.
+    /// The source that the compiler gets, after any fault has delayed or changed it.
     pub(super) fn source_to_compile(&self, source: &str) -> String {
         while matches!(self.fault(), Some(Fault::Stall(text)) if source.contains(&text)) {
             std::thread::sleep(Duration::from_millis(10));

@@ -1,17 +1,35 @@
 //! A connection to a graphics adapter, on which failures are values and never panics.
+//!
+//! An *adapter* is a GPU together with its driver, and a [`Gpu`] is a device that is open on one. Boards
+//! and a renderer may share a device. Work reaches it in *submissions*, which run in order while the host
+//! goes on. A [`Readback`] is a submission that also copies some bytes back to the host.
+//!
+//! A browser cannot wait for a GPU, so whatever takes the GPU's time is a future. An event loop can drive
+//! such a future by polling it after each [`Gpu::poll`]. Native code that wants to wait passes it to
+//! [`block_on`], and `blocking.rs` does that for the common cases.
+//!
+//! Each user of a device wraps its work in [`Gpu::checked`], and so gets its own errors and no others.
 
 mod adapters;
+mod blocking;
+mod errors;
 mod faults;
 mod pipelines;
+mod promise;
 mod readback;
 mod resources;
+mod wait;
 
-pub use adapters::{Adapter, AdapterKind, adapters, best_adapters, choose_adapter, new_instance};
+pub use adapters::{Adapter, AdapterKind, new_instance};
+pub use blocking::{adapters, best_adapters, choose_adapter};
 pub use faults::Fault;
-pub use pipelines::fill;
+pub use pipelines::draw_rows;
+pub use promise::Promise;
 pub use readback::{Readback, padded_rows};
+pub use resources::view_of;
+pub use wait::block_on;
 
-use crate::error::{Cause, Error, Result};
+use crate::error::{Error, Result};
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -23,11 +41,11 @@ pub struct Gpu {
     pub device: wgpu::Device,
     queue: Mutex<wgpu::Queue>,
     adapter: Adapter,
-    failure: Arc<Mutex<Option<Error>>>,
+    /// Why the device was lost, once that has happened.
     loss: Arc<OnceLock<Error>>,
-    /// Compiled compute shaders by their source.
-    pipelines: Mutex<HashMap<String, pipelines::PipelineSlot>>,
-    spare_buffers: Mutex<Vec<wgpu::Buffer>>,
+    /// The compute shaders that are compiled or being compiled, by their source.
+    pipelines: Mutex<HashMap<String, Promise<Result<wgpu::ComputePipeline>>>>,
+    readback_pool: Mutex<readback::Pool>,
     fault: Mutex<Option<Fault>>,
 }
 
@@ -38,27 +56,24 @@ impl std::fmt::Debug for Gpu {
 }
 
 impl Gpu {
-    /// Opens the adapter with all of its limits, and with subgroups if it has them.
-    pub fn open(adapter: &wgpu::Adapter) -> Result<Arc<Self>> {
-        Self::open_with(adapter, adapter.limits(), adapter.features() & wgpu::Features::SUBGROUP)
-    }
-
-    pub fn open_with(
+    /// Opens a device on the adapter.
+    pub async fn request(
         adapter: &wgpu::Adapter,
         required_limits: wgpu::Limits,
         required_features: wgpu::Features,
     ) -> Result<Arc<Self>> {
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits, required_features, ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("cellwright"),
+            required_limits,
+            required_features,
+            ..Default::default()
+        };
         let about = Adapter::describe(adapter);
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = (adapter.request_device(&descriptor).await)
             .map_err(|error| Error::device(format_args!("cannot open {}: {error}", about.name)))?;
 
-        let failure = Arc::new(Mutex::new(None));
-        let first_error = Arc::clone(&failure);
-        device.on_uncaptured_error(Arc::new(move |error| {
-            lock(&first_error).get_or_insert(translate(error));
-        }));
+        // wgpu would panic at an error that no user of the device catches.
+        device.on_uncaptured_error(Arc::new(|error| log::warn!("{}", errors::translate(error))));
         let loss = Arc::new(OnceLock::new());
         let first_loss = Arc::clone(&loss);
         device.set_device_lost_callback(move |_, message| {
@@ -68,10 +83,9 @@ impl Gpu {
             device,
             queue: Mutex::new(queue),
             adapter: about,
-            failure,
             loss,
             pipelines: Mutex::default(),
-            spare_buffers: Mutex::default(),
+            readback_pool: Mutex::default(),
             fault: Mutex::new(Fault::from_environment()),
         }))
     }
@@ -80,7 +94,8 @@ impl Gpu {
         &self.adapter
     }
 
-    /// Differs between two devices whose shaders may behave differently, or run at different speeds.
+    /// A key for cached measurements. It differs between two devices whose shaders may behave
+    /// differently, or run at different speeds.
     pub fn identity(&self) -> impl Hash + use<> {
         let Adapter { name, backend, driver, .. } = self.adapter.clone();
         // Metal's driver is a part of the system, and has no version of its own.
@@ -89,60 +104,41 @@ impl Gpu {
         (name, backend, driver, system, fault)
     }
 
-    /// The queue, for one thread at a time: a surface cannot be configured while another submits.
+    /// Locks the queue, because a surface cannot be configured while another thread submits.
     pub fn queue(&self) -> MutexGuard<'_, wgpu::Queue> {
         lock(&self.queue)
     }
 
-    /// Takes the first error since the last call. The loss of the device stays for good.
-    pub fn check(&self) -> Result<()> {
-        self.loss.get().cloned().or_else(|| lock(&self.failure).take()).map_or(Ok(()), Err)
-    }
-
-    /// Does some work, and returns its first error here, where [`check`](Self::check) never sees it.
-    pub fn catching<T>(&self, work: impl FnOnce() -> T) -> (T, Option<Error>) {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let scopes =
-            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
-        let result = work();
-        let errors = scopes.into_iter().rev().map(|scope| pollster::block_on(scope.pop()));
-        (result, errors.fold(None, Option::or).map(translate))
-    }
-
-    pub fn is_lost(&self) -> bool {
-        self.loss.get().is_some()
-    }
-
-    /// Records commands and starts them.
-    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+    /// Records commands and submits them.
+    pub fn submit_commands(
+        &self,
+        label: &str,
+        record: impl FnOnce(&mut wgpu::CommandEncoder),
+    ) -> wgpu::SubmissionIndex {
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some(label) };
+        let mut encoder = self.device.create_command_encoder(&descriptor);
         record(&mut encoder);
         let commands = self.lets_submission_run().then(|| encoder.finish());
         self.queue().submit(commands)
     }
 
-    pub fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        self.check()?;
-        // No timeout: one that expires while another thread submits trips an assertion in wgpu 30.
-        let until = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
-        // wgpu panics if the device is lost during a wait.
-        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(until)));
-        self.check()?;
+    /// [`submit_commands`](Self::submit_commands) for a front's own drawing.
+    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
+        self.submit_commands("front", record)
+    }
+
+    /// Completes the read-backs whose submissions have run, and returns at once.
+    pub fn poll(&self) {
+        // A failure here is the loss of the device, which each read-back reports itself.
+        _ = self.poll_device(wgpu::PollType::Poll);
+    }
+
+    fn poll_device(&self, how: wgpu::PollType) -> Result<()> {
+        // wgpu panics if the device is lost during a poll.
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(how)));
+        self.check_not_lost()?;
         let polled = polled.map_err(|_| Error::device("the GPU stopped answering"))?;
         polled.map(drop).map_err(|error| Error::device(format_args!("the GPU failed: {error}")))
-    }
-}
-
-fn translate(error: wgpu::Error) -> Error {
-    match error {
-        wgpu::Error::OutOfMemory { .. } => {
-            Error::new(Cause::GpuCapacity, "the board is too large for the GPU's free memory")
-        }
-        // wgpu's message has a line for each cause, and ours must fit a window's title.
-        other => {
-            let causes = other.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-            Error::device(format_args!("the GPU failed: {causes}"))
-        }
     }
 }
 

@@ -1,23 +1,20 @@
 //! Compiling shaders, and binding their resources.
 
-use super::{Fault, Gpu, lock};
+use super::{Fault, Gpu, Promise, lock};
 use crate::error::{Error, Result};
-use std::sync::{Arc, OnceLock};
-
-/// A compute shader that has been compiled, or that a thread is compiling.
-pub type PipelineSlot = Arc<OnceLock<Result<wgpu::ComputePipeline>>>;
 
 impl Gpu {
     /// Binds the resources to group 0 of a pipeline, numbered from 0.
     pub fn bind<'a>(
         &self,
+        label: &str,
         layout: &wgpu::BindGroupLayout,
         resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
     ) -> wgpu::BindGroup {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         let entries: Vec<_> = (0..).zip(resources).map(entry).collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
+            label: Some(label),
             layout,
             entries: &entries,
         })
@@ -29,10 +26,37 @@ impl Gpu {
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
     }
 
-    /// Compiles a compute shader, once for each source. Several threads can compile at once.
-    pub fn compute_pipeline(&self, label: &str, source: &str) -> Result<wgpu::ComputePipeline> {
-        let slot = Arc::clone(lock(&self.pipelines).entry(source.into()).or_default());
-        let compile = || {
+    /// Compiles a compute shader, once for each source. The first caller's thread runs the driver's
+    /// compiler, and other callers await its result.
+    pub async fn compute_pipeline(
+        &self,
+        label: &str,
+        source: &str,
+    ) -> Result<wgpu::ComputePipeline> {
+        loop {
+            let (promise, resolver) = {
+                let mut pipelines = lock(&self.pipelines);
+                match pipelines.get(source).filter(|promise| !promise.is_abandoned()) {
+                    Some(promise) => (promise.clone(), None),
+                    None => {
+                        let (promise, resolver) = Promise::new();
+                        pipelines.insert(source.into(), promise.clone());
+                        (promise, Some(resolver))
+                    }
+                }
+            };
+            if let Some(resolver) = resolver {
+                resolver.resolve(self.compile(label, source).await);
+            }
+            // There is no outcome if the first caller panicked or was dropped. This one then takes over.
+            if let Some(outcome) = promise.await {
+                return outcome;
+            }
+        }
+    }
+
+    async fn compile(&self, label: &str, source: &str) -> Result<wgpu::ComputePipeline> {
+        let (pipeline, error) = self.in_error_scope(|| {
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(label),
                 layout: None,
@@ -41,24 +65,19 @@ impl Gpu {
                 compilation_options: Default::default(),
                 cache: None,
             })
-        };
-        let compiled = slot.get_or_init(|| match self.catching(compile) {
-            (pipeline, None) => Ok(pipeline),
-            (_, Some(error)) => {
-                // The compiler's message quotes pages of the shader.
-                log::error!("{error}");
-                Err(Error::device(format_args!(
-                    "the driver of {} cannot compile the {label} shader",
-                    self.adapter.name
-                )))
-            }
         });
-        compiled.clone()
+        let Some(error) = error.await else { return Ok(pipeline) };
+        // The compiler's message quotes pages of the shader, so only the log gets it.
+        log::error!("{error}");
+        Err(Error::device(format_args!(
+            "the driver of {} cannot compile the {label} shader",
+            self.adapter.name
+        )))
     }
 
-    /// Whether [`compute_pipeline`](Self::compute_pipeline) would return at once.
+    /// Whether [`compute_pipeline`](Self::compute_pipeline) would be ready at once.
     pub fn has_compiled(&self, source: &str) -> bool {
-        lock(&self.pipelines).get(source).is_some_and(|slot| slot.get().is_some())
+        lock(&self.pipelines).get(source).is_some_and(Promise::has_value)
     }
 
     /// Whether a large shader can take many seconds to compile, as with Direct3D's default compiler.
@@ -68,12 +87,15 @@ impl Gpu {
     }
 
     /// Whether other threads can use the device while one compiles. On OpenGL they wait for a lock, and
-    /// wgpu panics if that takes long.
+    /// wgpu panics if that takes long. In a browser the device belongs to one thread.
     pub fn compiles_in_parallel(&self) -> bool {
-        self.device.adapter_info().backend != wgpu::Backend::Gl
+        !matches!(
+            self.device.adapter_info().backend,
+            wgpu::Backend::Gl | wgpu::Backend::BrowserWebGpu
+        )
     }
 
-    /// Compiles a fragment shader that [`fill`] runs for every pixel.
+    /// Compiles a fragment shader that [`draw_rows`] runs for every pixel.
     pub fn pixel_pipeline(
         &self,
         label: &str,
@@ -107,7 +129,8 @@ impl Gpu {
 }
 
 /// Runs a [`pixel_pipeline`](Gpu::pixel_pipeline) on some rows of `target`.
-pub fn fill(
+pub fn draw_rows(
+    label: &str,
     encoder: &mut wgpu::CommandEncoder,
     target: &wgpu::TextureView,
     rows: std::ops::Range<u32>,
@@ -122,6 +145,7 @@ pub fn fill(
         ops,
     };
     let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
         color_attachments: &[Some(attachment)],
         ..Default::default()
     });

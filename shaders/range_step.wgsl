@@ -2,35 +2,36 @@
 // column of cells. A thread keeps its neighbourhood's count as it walks down: each of the
 // neighbourhood's rectangles gains a row and loses one.
 
-// Rows from the centre.
-struct Course { top: i32, bottom: i32, half_width: u32 }
+// The neighbourhood is a stack of these rectangles. `top` and `bottom` are rows relative to its centre.
+struct KernelRect { top: i32, bottom: i32, half_width: u32 }
 
 @group(0) @binding(4) var<storage, read> words: array<Word>;
-@group(0) @binding(5) var<storage, read> courses: array<Course>;
-// Bit 2n says whether a cell without a mark passes at a count of n, and bit 2n + 1 one with a mark.
+@group(0) @binding(5) var<storage, read> rects: array<KernelRect>;
+// Bit 2n says whether a cell that is not itself counted passes the test at a count of n. Bit 2n + 1
+// says the same for a counted cell.
 @group(0) @binding(6) var<storage, read> passing: array<u32>;
 @group(0) @binding(7) var next: texture_storage_2d_array<rgba32uint, write>;
 
-// The answers for 32 rows: a word for each column, and then a texel for each row.
+// These transpose the test's answers for 32 rows, from a word for each column to a texel for each row.
 var<workgroup> by_column: array<u32, TEXEL_CELLS>;
 var<workgroup> by_row: array<u32, TEXEL_CELLS>;
 
 // `x` and `row` count from the start of `words`.
-fn marks_before(x: u32, row: i32) -> u32 {
+fn count_before(x: u32, row: i32) -> u32 {
     let word = words[u32(row) * ROW_WORDS + x / 32u];
-    return word.before + countOneBits(word.marks & ((1u << (x % 32u)) - 1u));
+    return word.before + countOneBits(word.counted & ((1u << (x % 32u)) - 1u));
 }
 
-fn marks_across(course: Course, x: u32, row: i32) -> u32 {
-    return marks_before(x + course.half_width + 1u, row) - marks_before(x - course.half_width, row);
+fn count_across(rect: KernelRect, x: u32, row: i32) -> u32 {
+    return count_before(x + rect.half_width + 1u, row) - count_before(x - rect.half_width, row);
 }
 
-fn count_afresh(x: u32, row: i32) -> u32 {
+fn count_neighbourhood(x: u32, row: i32) -> u32 {
     var count = 0u;
-    for (var index = 0u; index < parcels.courses; index++) {
-        let course = courses[index];
-        for (var dy = course.top; dy <= course.bottom; dy++) {
-            count += marks_across(course, x, row + dy);
+    for (var index = 0u; index < chunks.rects; index++) {
+        let rect = rects[index];
+        for (var dy = rect.top; dy <= rect.bottom; dy++) {
+            count += count_across(rect, x, row + dy);
         }
     }
     return count;
@@ -39,9 +40,9 @@ fn count_afresh(x: u32, row: i32) -> u32 {
 // How the count changes from `row` to the one below it.
 fn change_below(x: u32, row: i32) -> u32 {
     var change = 0u;
-    for (var index = 0u; index < parcels.courses; index++) {
-        let course = courses[index];
-        change += marks_across(course, x, row + course.bottom + 1) - marks_across(course, x, row + course.top);
+    for (var index = 0u; index < chunks.rects; index++) {
+        let rect = rects[index];
+        change += count_across(rect, x, row + rect.bottom + 1) - count_across(rect, x, row + rect.top);
     }
     return change;
 }
@@ -61,7 +62,7 @@ fn store_rows(answers: u32, texel_x: u32, top: u32, thread: u32) {
         let i = 4u * thread;
         let texel = vec4u(by_row[i], by_row[i + 1u], by_row[i + 2u], by_row[i + 3u]);
         let on_board = first_cells(i32(board.width - texel_x * TEXEL_CELLS));
-        let cells = only(updated(load_cells(current, column, y), array(texel)), on_board);
+        let cells = masked(updated(load_cells(current, column, y), array(texel)), on_board);
         textureStore(next, position_of(column, y), layer_of(in_plane(column, EACH_PLANE), y), cells.planes[EACH_PLANE]);
     }
 }
@@ -69,18 +70,18 @@ fn store_rows(answers: u32, texel_x: u32, top: u32, thread: u32) {
 @compute @workgroup_size(TEXEL_CELLS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let group = id.y * DISPATCH_WIDTH + id.x;
-    let within = vec2u(group % parcels.width_in_texels, group / parcels.width_in_texels * parcels.strip_rows);
-    let corner = parcel_corner() + within;
-    if within.y >= parcels.rows || corner.x >= board.width_in_texels || corner.y >= board.height {
+    let within = vec2u(group % chunks.width_in_texels, group / chunks.width_in_texels * chunks.strip_rows);
+    let corner = chunk_corner() + within;
+    if within.y >= chunks.rows || corner.x >= board.width_in_texels || corner.y >= board.height {
         return;
     }
-    let x = (parcels.margin_in_texels + within.x) * TEXEL_CELLS + thread;
-    var row = i32(parcels.range + within.y);
-    var count = count_afresh(x, row);
-    for (var top = corner.y; top < min(corner.y + parcels.strip_rows, board.height); top += 32u) {
+    let x = (chunks.margin_in_texels + within.x) * TEXEL_CELLS + thread;
+    var row = i32(chunks.range + within.y);
+    var count = count_neighbourhood(x, row);
+    for (var top = corner.y; top < min(corner.y + chunks.strip_rows, board.height); top += 32u) {
         var answers = 0u;
         for (var bit = 0u; bit < 32u; bit++) {
-            let index = 2u * count + ((words[u32(row) * ROW_WORDS + x / 32u].marks >> (x % 32u)) & 1u);
+            let index = 2u * count + ((words[u32(row) * ROW_WORDS + x / 32u].counted >> (x % 32u)) & 1u);
             answers |= ((passing[index / 32u] >> (index % 32u)) & 1u) << bit;
             count += change_below(x, row);
             row++;

@@ -1,14 +1,16 @@
-//! Spelling a rule's circuits as WGSL functions on 128 cells at a time.
+//! Emitting a rule's circuits as WGSL functions on 128 cells at a time.
 
 use crate::rule::block::Table;
 use crate::rule::circuit::{BLOCK_INPUTS, BlockInput, Circuit, Line, Lowering, Partner, spelling};
 use crate::rule::{BlockTest, Kind};
 
 pub struct RuleCode {
-    /// `marks_of` and `updated`, and for a rule of range 1 `next_upper` and `next_lower`.
+    /// The functions. `counted_in` gives the cells that each test counts, and `updated` gives the next
+    /// states from the tests' answers. A rule of range 1 also has `next_upper` and `next_lower`, which
+    /// advance the two rows of a pair.
     pub source: String,
     pub planes: u32,
-    pub senses: u32,
+    pub test_count: u32,
     /// The registers that each generation of a pass takes.
     pub registers_per_stage: u32,
 }
@@ -16,24 +18,26 @@ pub struct RuleCode {
 impl RuleCode {
     pub fn new(lowering: Lowering) -> Self {
         let transition = lowering.transition;
-        let (planes, senses) = (transition.planes(), transition.test_count());
+        let (planes, test_count) = (transition.planes(), transition.test_count());
         let elements = |name: &str, count| {
             (0..count).map(|index| format!("{name}[{index}]")).collect::<Vec<_>>()
         };
         let state = elements("cells.planes", planes);
 
         let mut body = Body::default();
-        let marks: Vec<_> =
-            (0..senses).flat_map(|sense| body.spell(&lowering.counted(sense), &state)).collect();
-        let mut source = format!("const SENSES = {senses}u;\n")
+        let counted: Vec<_> = (0..test_count)
+            .flat_map(|test| body.emit_wgsl(&lowering.counted(test), &state))
+            .collect();
+        let mut source = format!("const TESTS = {test_count}u;\n")
             + &body.finish(
-                "marks_of(cells: Cells) -> array<vec4u, SENSES>",
-                format!("array({})", marks.join(", ")),
+                "counted_in(cells: Cells) -> array<vec4u, TESTS>",
+                format!("array({})", counted.join(", ")),
             );
 
-        let next = body.spell(&lowering.update(), &[state, elements("answers", senses)].concat());
+        let next =
+            body.emit_wgsl(&lowering.update(), &[state, elements("answers", test_count)].concat());
         source += &body.finish(
-            "updated(cells: Cells, answers: array<vec4u, SENSES>) -> Cells",
+            "updated(cells: Cells, answers: array<vec4u, TESTS>) -> Cells",
             format!("Cells(array({}))", next.join(", ")),
         );
 
@@ -43,21 +47,22 @@ impl RuleCode {
                     let answer = |(index, test)| body.answer(lowering, index, test, partner);
                     let answers: Vec<_> = tests.iter().enumerate().map(answer).collect();
                     source += &body.finish(
-                        &format!("next_{name}(around: array<Around, SENSES>, cells: Cells, is_odd: bool) -> Cells"),
+                        &format!("next_{name}(around: array<Neighbourhood, TESTS>, cells: Cells, is_odd: bool) -> Cells"),
                         format!("updated(cells, array({}))", answers.join(", ")),
                     );
                 }
                 tests.iter().map(registers_for).sum()
             }
-            // A pass of such a rule does one generation, and keeps no lines in registers.
+            // A pass of such a rule does one generation, and keeps no rows in registers.
             Kind::Range(_) => 0,
         };
         let registers_per_stage = registers_for_tests + 4 * planes as u32;
-        Self { source, planes: planes as u32, senses: senses as u32, registers_per_stage }
+        Self { source, planes: planes as u32, test_count: test_count as u32, registers_per_stage }
     }
 }
 
-/// A stage keeps two lines' sums, and their marks too unless only sums matter.
+/// A stage of the step shader keeps the sums of two rows, and also their counted cells unless the test is
+/// totalistic.
 fn registers_for(test: &BlockTest) -> u32 {
     if test.tables.iter().all(Table::is_totalistic) { 16 } else { 24 }
 }
@@ -70,8 +75,8 @@ struct Body {
 }
 
 impl Body {
-    /// Returns the names of the outputs.
-    fn spell(&mut self, circuit: &Circuit, inputs: &[String]) -> Vec<String> {
+    /// Adds a statement for each gate of a circuit, and returns the names of its outputs.
+    fn emit_wgsl(&mut self, circuit: &Circuit, inputs: &[String]) -> Vec<String> {
         circuit.run(inputs, |table, inputs| {
             let operand =
                 |c: char| "ABC".find(c).map_or(c.to_string(), |place| inputs[place].clone());
@@ -94,10 +99,11 @@ impl Body {
     ) -> String {
         let around = format!("around[{index}]");
         if test.tables == [Table::life(); 2] {
-            return format!("life({around}.pair, {around}.far.sum, {around}.own.marks)");
+            return format!("life({around}.pair, {around}.far.sum, {around}.own.counted)");
         }
         let inputs = BLOCK_INPUTS.map(|input| block_input(&around, input));
-        let mut at = |is_odd| self.spell(&lowering.answer(test, is_odd, partner), &inputs).concat();
+        let mut at =
+            |is_odd| self.emit_wgsl(&lowering.answer(test, is_odd, partner), &inputs).concat();
         match (at(false), lowering.transition.alternates().then(|| at(true))) {
             (even, Some(odd)) => format!("select({even}, {odd}, is_odd)"),
             (even, None) => even,
@@ -115,7 +121,7 @@ fn block_input(around: &str, input: BlockInput) -> String {
         BlockInput::Pair(bit) => format!("{around}.pair.{}", ["ones", "twos", "fours"][bit]),
         BlockInput::Sum(of, bit) => format!("{}.sum.{}", line(of), ["low", "high"][bit]),
         BlockInput::Cell(of, 0) => format!("west({})", line(of)),
-        BlockInput::Cell(of, 1) => format!("{}.marks", line(of)),
+        BlockInput::Cell(of, 1) => format!("{}.counted", line(of)),
         BlockInput::Cell(of, _) => format!("east({})", line(of)),
     }
 }
