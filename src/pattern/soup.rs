@@ -33,12 +33,9 @@ impl Soup {
     /// A soup with a fresh seed, in which each cell lives with this probability, from 0 to 1.
     pub fn with_density(density: f64) -> Result<Self> {
         if !(0.0..=1.0).contains(&density) {
-            return Err(Error::new(
-                Cause::SoupLargerThanBoard,
-                format_args!(
-                    "a density runs from 0 to 1, or from 0% to 100%, and {density} is outside that"
-                ),
-            ));
+            return Err(Error::bad_input(format_args!(
+                "a density runs from 0 to 1, or from 0% to 100%, and {density} is outside that"
+            )));
         }
         Ok(Self::new(Amount::Density(density)))
     }
@@ -109,9 +106,8 @@ impl Soup {
         if !grid.extent().encloses(rect) {
             let [width, height] =
                 grid.sides().map(|side| side.map_or("∞".into(), |side| side.to_string()));
-            return Err(Error::bad_input(format_args!(
-                "a {size} soup does not fit on a {width}x{height} board"
-            )));
+            let message = format_args!("a {size} soup does not fit on a {width}x{height} board");
+            return Err(Error::new(Cause::SoupLargerThanBoard, message));
         }
         let choice = match self.amount {
             Amount::Density(density) => {
@@ -314,6 +310,14 @@ mod tests {
         let tiles =
             soup.rect.slices(SIDE).flat_map(|slice| band_from(slice, 1, |_, x, y| soup.word(x, y)));
         Pattern::from_states(tiles.flat_map(|tile| tile.cells().collect::<Vec<_>>())).unwrap()
+    }
+
+    #[test]
+    fn each_refusal_has_its_own_cause() {
+        let board = Grid::finite("8".parse().unwrap(), crate::Edges::Dead).unwrap();
+        let too_large = Soup::default().within("9".parse().unwrap()).check(board);
+        assert_eq!(too_large.unwrap_err().caused_by(), Cause::SoupLargerThanBoard);
+        assert_eq!(Soup::with_density(2.0).unwrap_err().caused_by(), Cause::BadInput);
     }
 
     #[test]
