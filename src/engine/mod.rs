@@ -23,8 +23,9 @@ mod source;
 pub mod sparse;
 mod tuning;
 
+pub use crate::pattern::tile::Edit;
 pub use kind::EngineKind;
-pub use source::{CellSource, Edit};
+pub use source::CellSource;
 pub use tuning::{MAX_DEPTH, Tune, Tuning};
 
 use crate::error::{Error, Result};

@@ -1,24 +1,9 @@
-//! The arguments of an edit: what it does, and to which cells.
+//! The forms in which an edit hands its cells to an engine.
 
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::tile::{BandSink, Tile};
 use crate::pattern::tree::Tree;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Edit {
-    /// Each of the given cells takes the state that it is given with.
-    Draw,
-    /// Each of the given cells dies.
-    Erase,
-}
-
-impl Edit {
-    /// The edit that puts cells into this state.
-    pub fn to_state(state: u8) -> Self {
-        if state == 0 { Self::Erase } else { Self::Draw }
-    }
-}
 
 /// Live cells on their way to an engine. It gets all of them in one call, so it can gather them
 /// before it changes its board.

@@ -1,7 +1,7 @@
 //! A dense rectangle of cells at any position. Engines use it as a step between aligned tiles and
 //! their own layouts.
 
-use super::tile::{self, BLANK, Tile};
+use super::tile::{self, Tile};
 use crate::space::Rect;
 
 /// The words go plane by plane, and then row by row. The lowest bit of a row's first word is its
@@ -77,13 +77,13 @@ impl Bitmap {
         tile::band_from(slice, self.planes, |plane, x, y| self.word(plane, x, y))
     }
 
-    /// Draws the tile's live cells if `alive`, and otherwise erases them. Cells are clipped to
-    /// whole words, so some may land just beyond the rectangle's right edge.
-    pub fn paint(&mut self, tile: &Tile, alive: bool) {
+    /// Draws the tile's live cells. They are clipped to whole words, so some may land just beyond
+    /// the rectangle's right edge.
+    pub fn draw(&mut self, tile: &Tile) {
         let ((index, shift), occupied) = (self.locate(tile.x), tile.occupied());
         let split = |word: u64| [word << shift, word.unbounded_shr(64 - shift)];
         for plane in 0..self.planes {
-            let cells = if alive { tile.plane(plane) } else { &BLANK };
+            let cells = tile.plane(plane);
             for y in tile.y.max(self.rect.y)..tile.rect().bottom().min(self.rect.bottom()) {
                 let row = (y - tile.y) as usize;
                 let parts = split(occupied[row]).into_iter().zip(split(cells[row]));

@@ -25,6 +25,22 @@ use std::ops::Range;
 /// A tile's side in cells.
 pub const SIDE: i64 = 64;
 
+/// What to do with some live cells on a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Edit {
+    /// Each of the given cells takes the state that it is given with.
+    Draw,
+    /// Each of the given cells dies.
+    Erase,
+}
+
+impl Edit {
+    /// The edit that puts cells into this state.
+    pub fn to_state(state: u8) -> Self {
+        if state == 0 { Self::Erase } else { Self::Draw }
+    }
+}
+
 /// Receives a stream of bands.
 pub type BandSink<'a> = dyn FnMut(&[Tile]) -> Result<()> + 'a;
 
@@ -102,15 +118,15 @@ impl Tile {
         }
     }
 
-    /// Draws the live cells of `other` on this tile if `alive`, and otherwise erases them from it.
-    /// The tiles may be at any positions, and only their overlap changes.
-    pub fn paint(&mut self, other: &Self, alive: bool) {
+    /// Draws the live cells of `other` on this tile, or erases them from it. The tiles may be at any
+    /// positions, and only their overlap changes.
+    pub fn edit(&mut self, edit: Edit, other: &Self) {
         let Some(both) = self.rect().intersection(other.rect()) else { return };
         let [own_row, others_row] = [self.y, other.y].map(|top| (both.y - top) as usize);
         let (left, right) = (both.x - other.x, both.x - self.x);
         let occupied = other.occupied();
         for plane in 0..self.planes.len().max(other.planes.len()) {
-            let cells = if alive { other.plane(plane) } else { &BLANK };
+            let cells = if edit == Edit::Draw { other.plane(plane) } else { &BLANK };
             let sources = occupied[others_row..].iter().zip(&cells[others_row..]);
             for (word, (occupied, cells)) in
                 self.plane_mut(plane)[own_row..].iter_mut().zip(sources)

@@ -1,6 +1,6 @@
 //! A set of aligned tiles.
 
-use super::tile::{BandSink, SIDE, Tile, align};
+use super::tile::{BandSink, Edit, SIDE, Tile, align};
 use crate::error::Result;
 use crate::runtime::memory::Growth;
 use crate::space::{Point, Rect};
@@ -65,10 +65,10 @@ impl Tiles {
 
     fn insert_part(&mut self, tile: &Tile, x: i64, y: i64) {
         match self.tiles.entry((y, x)) {
-            Entry::Occupied(mut entry) => entry.get_mut().paint(tile, true),
+            Entry::Occupied(mut entry) => entry.get_mut().edit(Edit::Draw, tile),
             Entry::Vacant(entry) => {
                 let mut part = Tile::empty(x, y);
-                part.paint(tile, true);
+                part.edit(Edit::Draw, tile);
                 if !part.is_empty() {
                     entry.insert(Box::new(part));
                 }

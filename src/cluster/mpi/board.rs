@@ -141,7 +141,7 @@ impl Cells for SplitBoard {
             // Where bands meet, several ranks have rows of one tile.
             tiles.sort_by_key(|tile| (tile.y, tile.x));
             tiles.dedup_by(|later, first| {
-                (later.rect() == first.rect()).then(|| first.paint(later, true)).is_some()
+                (later.rect() == first.rect()).then(|| first.edit(Edit::Draw, later)).is_some()
             });
             tiles.chunk_by(|left, right| left.y == right.y).try_for_each(&mut *sink)?;
         }

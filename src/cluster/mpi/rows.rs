@@ -19,7 +19,7 @@ pub fn read_rows(engine: &mut dyn Engine, rows: Rect, texels: &mut Bitmap) -> Re
     }
     texels.words_mut().fill(0);
     engine.read(rows, &mut |band| {
-        band.iter().for_each(|tile| texels.paint(tile, true));
+        band.iter().for_each(|tile| texels.draw(tile));
         Ok(())
     })?;
     to_texels(texels);

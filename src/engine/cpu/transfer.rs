@@ -69,7 +69,7 @@ pub fn edit(edit: Edit, slabs: &mut [Slab], rect: Rect, rows: Range<usize>, tile
         rows.len() as u64,
     );
     let mut bitmap = Bitmap::new(with_halo, slabs.len());
-    tiles.iter().for_each(|tile| bitmap.paint(tile, true));
+    tiles.iter().for_each(|tile| bitmap.draw(tile));
     for y in rows {
         let in_plane = |plane: usize| {
             let words = bitmap.row(plane, rect.y + y as i64);

@@ -263,7 +263,7 @@ impl Cells for HashLife {
                 builder.finish(&mut self.store)?
             }
         };
-        let root = self.store.painted(self.root, cells, edit == Edit::Draw)?;
+        let root = self.store.edited(edit, self.root, cells)?;
         self.set_root(root);
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::node::{EMPTY, Id, Quad, TILE_LEVEL};
 use super::root::{MIDDLE_ROW, Root, Square};
 use super::store::Store;
 use crate::error::Result;
-use crate::pattern::tile::{BandSink, SIDE, Tile};
+use crate::pattern::tile::{BandSink, Edit, SIDE, Tile};
 use crate::pattern::tiles::Tiles;
 use crate::runtime::memory;
 use crate::space::Rect;
@@ -39,7 +39,7 @@ impl Builder {
             band.iter().try_for_each(|tile| {
                 let id = self.finished.entry((tile.y / SIDE, tile.x / SIDE)).or_default();
                 let mut whole = store.tile(*id, tile.x, tile.y);
-                whole.paint(tile, true);
+                whole.edit(Edit::Draw, tile);
                 *id = store.add_tile(&whole);
                 store.check_room()
             })

@@ -4,7 +4,7 @@ use super::node::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Quad, TILE_LEVEL};
 use super::root::{Root, Square, quad_within};
 use super::store::Store;
 use crate::error::Result;
-use crate::pattern::tile::{SIDE, Tile};
+use crate::pattern::tile::{Edit, SIDE, Tile};
 use crate::pattern::turn::Turn;
 use crate::space::Rect;
 use rustc_hash::FxHashMap;
@@ -82,18 +82,18 @@ impl Store {
         })
     }
 
-    /// Draws the live cells of `cells` on `board` if `alive`, and otherwise erases them from it.
-    pub fn painted(&mut self, board: Root, cells: Root, alive: bool) -> Result<Root> {
+    /// Draws the live cells of `cells` on `board`, or erases them from it.
+    pub fn edited(&mut self, edit: Edit, board: Root, cells: Root) -> Result<Root> {
         let level = board.level.max(cells.level);
         let top = [board, cells].map(|root| self.widened(root, level).id);
         self.derive(top, level, |store, [board, cells], level| match level {
             _ if cells == EMPTY => Recipe::Ready(board),
             _ if board == EMPTY || board == cells => {
-                Recipe::Ready(if alive { cells } else { EMPTY })
+                Recipe::Ready(if edit == Edit::Draw { cells } else { EMPTY })
             }
             TILE_LEVEL => {
                 let mut tile = store.tile(board, 0, 0);
-                tile.paint(&store.tile(cells, 0, 0), alive);
+                tile.edit(edit, &store.tile(cells, 0, 0));
                 Recipe::Ready(store.add_tile(&tile))
             }
             _ => {
@@ -145,7 +145,7 @@ impl Store {
             }
             let mut tile = Tile::empty(x as i64, y as i64);
             for (index, id) in (0..).zip(quad) {
-                tile.paint(&store.tile(id, index % 2 * SIDE, index / 2 * SIDE), true);
+                tile.edit(Edit::Draw, &store.tile(id, index % 2 * SIDE, index / 2 * SIDE));
             }
             Recipe::Ready(store.add_tile(&tile))
         })

@@ -1,6 +1,7 @@
 //! Whatever is done to a tree gives the cells that it gives when done to tiles.
 
 use super::*;
+use crate::pattern::tile::Edit;
 use crate::pattern::turn::Turn;
 use crate::{Pattern, Point};
 use proptest::prelude::*;
@@ -47,14 +48,14 @@ proptest! {
     }
 
     #[test]
-    fn trees_are_clipped_and_painted(
+    fn trees_are_clipped_and_edited(
         board in any_pattern(), cells in any_pattern(), x in -200..50_i64, y in -200..50_i64, side in 0..400_u64, alive: bool,
     ) {
         let (region, tree) = (Rect::new(x, y, side, side), as_tree(&cells));
         let painted = as_tree(&board).edited(|store, board| {
             let cells = store.import(&tree.store, tree.root)?;
             let cells = store.clipped(cells, region)?;
-            store.painted(board, cells, alive)
+            store.edited(Edit::to_state(alive.into()), board, cells)
         });
         let inside: Vec<_> = states(&cells).into_iter().filter(|&(cell, _)| region.contains(cell)).collect();
         let spared = states(&board).into_iter().filter(|&(cell, _)| inside.iter().all(|&(other, _)| other != cell));
