@@ -77,10 +77,13 @@ pub fn starts_with_an_error(line: &Line, separator: Separator, width: usize) -> 
             |name: &str| name.len() > 1 && !is_number(name) && name == name.to_uppercase();
         field.strip_prefix('#').is_some_and(|name| is_name(name) && !name.contains(' '))
     };
+    // A word in capitals, such as `#NV`, is an error in some languages, and may also be a comment.
+    let is_value = |field: &&str| field.len() < 2 || is_number(field) || is_error(field);
+    let is_surely_data =
+        |first: &str| first.contains(['/', '!', '?']) || fields.iter().all(is_value);
     width > 1
         && (fields.len() + trimmed_tabs).min(SAMPLE) == width.min(SAMPLE)
-        && fields.first().is_some_and(|first| is_error(first))
-        && fields.iter().all(|field| field.len() < 2 || is_number(field) || is_error(field))
+        && fields.first().is_some_and(|first| is_error(first) && is_surely_data(first))
 }
 
 pub fn is_number(field: &str) -> bool {

@@ -107,6 +107,7 @@ fn a_faulty_table_or_json_is_refused_by_line_and_cause() {
         ("#DIV/0!,1,0,0,1\n1,0,0,0,0", "line 1: `#DIV/0!` is not a whole number"),
         ("x,y\n#DIV/0!,0\n2,1", "line 2: `#DIV/0!` is not a whole number"),
         ("0\t1\t0\n#N/A\t\t", "line 2: `#N/A` is not a whole number"),
+        ("0,1,0\n#N/A,n/a,1", "line 2: `#N/A` is not a whole number"),
         ("x,y\nn/a,0\n2,1", "line 2: `n/a` is not a whole number"),
         (",m,m,m\n0,1,0,0\n0,0,1,0", "line 3: the first column may be cells or an index"),
         (",x,\no,o,x", "line 2: `o` and `x` may be alike or opposite"),
