@@ -1,9 +1,10 @@
 //! Apgcodes, the names that Catagolue gives to objects, such as `xq4_153` for the glider.
 //!
-//! After the `_`, each of `0-9a-v` is a column of five cells, with its lowest bit on top. `w` is two
-//! blank columns, `x` three, and `y` four more than the next digit. `z` starts the next five rows.
+//! After the `_`, each of `0-9a-v` is a column of five cells, with its lowest bit on top. `w` is
+//! two blank columns, `x` three, and `y` four more than the next digit. `z` starts the next five
+//! rows.
 
-use super::canvas::{Canvas, Gathered};
+use super::canvas::{Buffered, Canvas};
 use super::text::{Text, after, number};
 use crate::error::{Error, Result, quote};
 use crate::pattern::tile::set_bits;
@@ -20,7 +21,7 @@ pub fn is_apgcode(text: &str) -> bool {
         && !text.contains([' ', '.', ':', '/'])
 }
 
-pub fn read(mut text: Text) -> Result<Gathered> {
+pub fn read(mut text: Text) -> Result<Buffered> {
     let mut canvas = Canvas::new(1);
     let mut has_code = false;
     text.for_each(|line, notes| {
@@ -32,10 +33,10 @@ pub fn read(mut text: Text) -> Result<Gathered> {
         }
         draw_and_name(&line.text, &mut canvas, &mut notes.description)
     })?;
-    Ok(Gathered { description: text.finish()?, canvas })
+    Ok(Buffered { description: text.finish()?, canvas })
 }
 
-/// Reads a code that stands in no file.
+/// Reads a bare code, such as one from the command line.
 pub fn read_apgcode(code: &str) -> Result<Pattern> {
     let (mut canvas, mut description) = (Canvas::new(1), Description::default());
     draw_and_name(code, &mut canvas, &mut description)?;

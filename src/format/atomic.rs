@@ -6,7 +6,7 @@ use atomic_write_file::AtomicWriteFile;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// Before any work has been done, a path that cannot be written is bad input.
+/// Checks that `path` could be written. A failure counts as bad input, since no work is lost yet.
 pub fn check_early(path: &Path) -> Result<()> {
     let checked = begin(path).and_then(|file| file.discard().map_err(unwritable));
     checked.map_err(|error| Error::bad_input(error).at(path.display()))
@@ -18,7 +18,7 @@ pub fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) 
     file.commit().map(|()| written).map_err(unwritable)
 }
 
-/// The one name of the file that a write to `path` reaches, even if that file does not exist yet.
+/// The canonical path of the file that a write to `path` reaches, even if it does not exist yet.
 pub fn target_of(path: &Path) -> PathBuf {
     let yet_to_be_made = || {
         let whole = std::path::absolute(path).ok()?;

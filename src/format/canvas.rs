@@ -16,7 +16,7 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// `planes` is the most that a tile will hold.
+    /// `planes` is the most planes that a tile will hold. It serves to estimate the memory needed.
     pub fn new(planes: usize) -> Self {
         Self { tiles: Vec::new(), index: FxHashMap::default(), planes, growth: Growth::default() }
     }
@@ -52,13 +52,13 @@ impl Canvas {
             && self.tiles.iter().filter_map(Tile::bounds).all(|bounds| frame.encloses(bounds))
     }
 
-    /// The tiles are then no longer aligned, so all that is left to do is to drain them.
+    /// Shifts all cells. The tiles are then no longer aligned, so the canvas may only be drained.
     pub fn moved(mut self, right: i64, down: i64) -> Self {
         self.tiles.iter_mut().for_each(|tile| (tile.x, tile.y) = (tile.x + right, tile.y + down));
         self
     }
 
-    /// Streams the tiles as bands, and starts afresh.
+    /// Streams the tiles as bands, and leaves the canvas empty.
     pub fn drain(&mut self, sink: &mut BandSink) -> Result<()> {
         self.index = FxHashMap::default();
         self.tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
@@ -69,12 +69,12 @@ impl Canvas {
 }
 
 /// A file that had to be read whole before its first band was known.
-pub struct Gathered {
+pub struct Buffered {
     pub description: Description,
     pub canvas: Canvas,
 }
 
-impl Decoder for Gathered {
+impl Decoder for Buffered {
     fn description(&self) -> &Description {
         &self.description
     }

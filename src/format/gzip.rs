@@ -8,16 +8,17 @@ use std::io::{self, Read, Write};
 
 pub const MAGIC: &[u8] = b"\x1f\x8b";
 
-/// The limit grows with the file, so that a bomb is refused early and a huge board never is.
-const FREE_BYTES: u64 = 64 << 20;
+/// A file may expand to this size plus `MOST_EXPANSION` times its own. A limit that grows with the
+/// file refuses a decompression bomb early, and still lets a huge board through.
+const BASE_BYTES: u64 = 64 << 20;
 const MOST_EXPANSION: u64 = 50;
 
 pub fn is_past_the_limit(expanded: u64, packed: u64) -> bool {
-    expanded > FREE_BYTES + MOST_EXPANSION * packed
+    expanded > BASE_BYTES + MOST_EXPANSION * packed
 }
 
 pub struct Reader<R> {
-    /// Nothing is cut off by `Take`: it counts the bytes.
+    /// The `Take` has no real limit. It is there to count the packed bytes.
     decoder: MultiGzDecoder<io::Take<R>>,
     expanded: u64,
 }
@@ -52,7 +53,8 @@ fn explain(error: io::Error) -> io::Error {
     io::Error::other(Error::bad_input(format_args!("the gzip data is {fault}")))
 }
 
-/// Says whether the file expands too far to be read as it is.
+/// Compresses what `write` writes. Returns whether the result expands past the limit, in which case
+/// [`Reader`] will refuse it.
 pub fn compress(
     file: &mut dyn Write,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
@@ -97,8 +99,8 @@ fn the_writer_knows_what_the_reader_will_refuse() {
     for mebibytes in [60, 80] {
         let (mut file, mut zeros) = (Vec::new(), io::repeat(0).take(mebibytes << 20));
         let write = |file: &mut dyn Write| io::copy(&mut zeros, file).map(drop).map_err(unwritable);
-        let is_too_regular = compress(&mut file, write).unwrap();
+        let expands_too_far = compress(&mut file, write).unwrap();
         let is_refused = io::copy(&mut Reader::new(&file[..]), &mut io::sink()).is_err();
-        assert_eq!([is_too_regular, is_refused], [mebibytes > 64; 2]);
+        assert_eq!([expands_too_far, is_refused], [mebibytes > 64; 2]);
     }
 }

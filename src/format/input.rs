@@ -1,5 +1,6 @@
 //! Opening a file of any format.
 
+use super::detect::detect;
 use super::text::{FileRule, Notes, Text};
 use super::{Decoder, Format, read_whole, unreadable};
 use super::{apgcode, cwb, gzip, json, life, macrocell, mcell, plaintext, png, rle, table, zip};
@@ -15,8 +16,8 @@ use std::str::FromStr;
 
 const START_BYTES: u64 = 12;
 
-/// How some files that need unpacking begin. Zip and gzip are among them once they are inside
-/// another archive.
+/// The first bytes of archives that are not unpacked here. Zip and gzip get this far only from
+/// inside another archive.
 const ARCHIVES: [(&[u8], &str); 5] = [
     (zip::MAGICS[0], "a zip archive within an archive"),
     (b"7z\xbc\xaf", "a 7z archive"),
@@ -29,7 +30,7 @@ const ARCHIVES: [(&[u8], &str); 5] = [
 #[doc(hidden)]
 pub struct Input<'a> {
     path: Option<&'a Path>,
-    /// Its name within a zip archive.
+    /// The file's name within its zip archive, if it came from one.
     member: Option<String>,
     format: Format,
     decoder: Box<dyn Decoder + 'a>,
@@ -51,7 +52,7 @@ impl<'a> Input<'a> {
         if !zip::MAGICS.iter().any(|magic| start.starts_with(magic)) {
             return Self::of_one_file(input, FileRule::new(replacement, Vec::new()));
         }
-        // Any rule will do, since a pattern in an unknown rule is a pattern all the same.
+        // The replacement rule makes a member count as a pattern even if its own rule is unknown.
         let is_pattern = |content: &[u8]| {
             let input = Input::of_one_file(content, FileRule::new(Some(&Rule::life()), Vec::new()));
             input.and_then(|input| input.stream(&mut |_| Ok(()))).is_ok()
@@ -62,7 +63,7 @@ impl<'a> Input<'a> {
         Ok(Self { member: Some(name.clone()), ..input.map_err(|error| error.at(name))? })
     }
 
-    /// Like [`for_rule`](Self::for_rule).
+    /// Opens a file, and reads it as [`for_rule`](Self::for_rule) does.
     pub fn open_for_rule(path: &'a Path, replacement: Option<&Rule>) -> Result<Self> {
         let file = File::open(path).map_err(unreadable);
         let input = file.and_then(|file| Self::for_rule(file, replacement));
@@ -85,7 +86,7 @@ impl<'a> Input<'a> {
         } else if start.starts_with(png::MAGIC) {
             (Format::Png, Box::new(png::read(&read_whole(input, "the picture")?)?))
         } else {
-            let (format, text) = Text::detect(input, Notes::new(rule))?;
+            let (format, text) = detect(input, Notes::new(rule))?;
             (format, decode(format, text)?)
         };
         Ok(Self { path: None, member: None, format, decoder })
@@ -95,7 +96,7 @@ impl<'a> Input<'a> {
         self.format.to_string()
     }
 
-    /// What the run noted, if the file is its checkpoint.
+    /// If the file is a checkpoint, the text that says which run wrote it.
     pub fn checkpoint(&self) -> Option<&str> {
         self.decoder.checkpoint()
     }
@@ -104,7 +105,7 @@ impl<'a> Input<'a> {
         self.into_pattern_within(usize::MAX)
     }
 
-    /// Gives up once the cells have filled this many tiles.
+    /// Reads all cells, but fails once they have filled more than `tiles` tiles.
     pub fn into_pattern_within(self, mut tiles: usize) -> Result<Pattern> {
         let too_large = || Error::past_a_limit("the pattern is too large");
         if let Some(pattern) = self.decoder.as_tree() {
@@ -122,7 +123,7 @@ impl<'a> Input<'a> {
         Ok(pattern.framed(frame))
     }
 
-    /// The rectangle to centre on a board, if the file spells out a dead margin too.
+    /// The rectangle to centre on a board, if the file lists its dead margin too.
     pub(crate) fn frame(&self) -> Option<Rect> {
         self.decoder.frame()
     }
@@ -152,7 +153,7 @@ fn other_image_format(start: &[u8]) -> Option<&'static str> {
     }
 }
 
-/// The first few bytes, and the whole input.
+/// Returns the first few bytes, and the whole input with those bytes still in it.
 fn peek<'a>(mut input: impl Read + 'a) -> Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let mut start = Vec::new();
     input.by_ref().take(START_BYTES).read_to_end(&mut start).map_err(unreadable)?;

@@ -2,9 +2,9 @@
 //!
 //! One reader takes both, as Golly's does.
 
-use super::canvas::{Canvas, Gathered};
+use super::canvas::{Buffered, Canvas};
 use super::text::{
-    Line, Notes, Style, Text, after, number, split_tag, tag_value, with_harmless_comments,
+    Line, Notes, PictureCheck, Text, after, escape_rule_comments, number, split_tag, tag_value,
     write_notes,
 };
 use super::{BandSource, unwritable};
@@ -14,16 +14,16 @@ use crate::pattern::tile::{SIDE, set_bits};
 use crate::space::{Point, Rect};
 use std::io::Write;
 
-pub fn read(mut text: Text) -> Result<Gathered> {
+pub fn read(mut text: Text) -> Result<Buffered> {
     let mut reader = Reader {
         canvas: Canvas::new(1),
         block: Point::default(),
         rows: 0,
-        style: Style::default(),
+        picture_check: PictureCheck::default(),
     };
     text.for_each(|line, notes| reader.read_line(line, notes))?;
-    reader.style.finish()?;
-    Ok(Gathered { description: text.finish()?, canvas: reader.canvas })
+    reader.picture_check.finish()?;
+    Ok(Buffered { description: text.finish()?, canvas: reader.canvas })
 }
 
 struct Reader {
@@ -31,14 +31,14 @@ struct Reader {
     /// The top-left cell of the current picture.
     block: Point,
     rows: i64,
-    style: Style,
+    picture_check: PictureCheck,
 }
 
 impl Reader {
     fn read_line(&mut self, line: &Line, notes: &mut Notes) -> Result<()> {
         let text = &line.text;
         match text.bytes().next() {
-            // Unlike plaintext, an empty row is a dot.
+            // A blank line is not a row here, since this format writes an empty row as a dot.
             None => Ok(()),
             Some(b'#') => self.read_tagged(text, notes),
             Some(b'-' | b'+' | b'0'..=b'9') if self.block != Point::default() => {
@@ -47,7 +47,7 @@ impl Reader {
                 ))
             }
             Some(b'-' | b'+' | b'0'..=b'9') => self.canvas.set_alive(point(text)?),
-            Some(_) => self.read_row(text).and_then(|()| self.style.check(line)),
+            Some(_) => self.read_row(text).and_then(|()| self.picture_check.add_row(line)),
         }
     }
 
@@ -113,7 +113,7 @@ pub fn write(
     cells: &mut BandSource,
 ) -> Result<()> {
     writeln!(file, "#Life 1.06").map_err(unwritable)?;
-    let description = &with_harmless_comments(description);
+    let description = &escape_rule_comments(description);
     write_notes(file, description, ["#D Name: ", "#D Author: ", "#D "]).map_err(unwritable)?;
     cells(&mut |band| {
         for (row, tile) in (0..SIDE).flat_map(|row| band.iter().map(move |tile| (row, tile))) {

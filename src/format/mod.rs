@@ -1,10 +1,22 @@
 //! Pattern files. A file is recognised by its content when read, and by its extension when written.
+//!
+//! Reading goes through three layers, and each uses only those below it:
+//! - `input` unpacks zip and gzip, and knows the binary formats by their first bytes. For a text,
+//!   it asks `detect` where the pattern starts and which format it is in.
+//! - Each format has a module, whose reader is a [`Decoder`]. A decoder knows the rule before it
+//!   gives any cells, so that an engine can be chosen and the cells streamed straight into it.
+//! - The formats share `text` for lines, comments and rules, `runs` for cells that come row by row,
+//!   `canvas` for cells that come in any order, and `array` for rows of 0 and 1.
+//!
+//! `output` picks a format's writer. Cells move in both directions as bands of tiles, which
+//! [`tile`](crate::pattern::tile) describes.
 
 mod apgcode;
 mod array;
 pub mod atomic;
 mod canvas;
 mod cwb;
+mod detect;
 mod gzip;
 mod input;
 mod json;
@@ -56,17 +68,17 @@ pub enum Format {
 }
 
 impl Format {
-    /// Tables of several kinds are read, and only one is written.
+    /// The format's name in messages about saving. Of the kinds of table, only CSV is written.
     fn written_name(self) -> String {
         if self == Self::Table { "CSV".into() } else { self.to_string() }
     }
 
-    /// Whether it is written as rows of 0 and 1, and nothing else.
+    /// Whether the format is written as rows of 0 and 1, and nothing else.
     fn is_array(self) -> bool {
         matches!(self, Self::Table | Self::Json)
     }
 
-    /// Whether it is written with the rule, and so with any of its states.
+    /// Whether the format is written with the rule, and so can hold all of the rule's states.
     fn holds_a_rule(self) -> bool {
         matches!(self, Self::Rle | Self::Macrocell | Self::Snapshot)
     }
@@ -92,23 +104,23 @@ impl fmt::Display for Format {
 
 /// A file whose header has been read, and whose cells are still to come.
 trait Decoder {
-    /// The rule and generation are final. More comments may follow.
+    /// The description so far. Its rule and generation are final, but more comments may follow.
     fn description(&self) -> &Description;
 
     /// Streams the cells, at the position that the file gives them. The tiles need not be aligned.
     fn stream(self: Box<Self>, sink: &mut BandSink) -> Result<Description>;
 
-    /// What the run noted, if the file is its checkpoint.
+    /// If the file is a checkpoint, the text that says which run wrote it.
     fn checkpoint(&self) -> Option<&str> {
         None
     }
 
-    /// The rectangle that the file spells out, if its dead margin counts too.
+    /// The file's whole rectangle with its dead margin, if the format lists dead cells too.
     fn frame(&self) -> Option<Rect> {
         None
     }
 
-    /// The whole file, if its cells are a tree.
+    /// The whole pattern, if the file stores its cells as a quadtree.
     fn as_tree(&self) -> Option<&Pattern> {
         None
     }

@@ -74,13 +74,13 @@ impl Output {
             }
             file.flush().map_err(unwritable)
         };
-        let is_too_regular = if self.is_gzipped {
+        let expands_too_far = if self.is_gzipped {
             gzip::compress(file, write)?
         } else {
             write(file).map(|()| false)?
         };
         let mut warnings = losses(self.format, description, bounds);
-        warnings.extend(is_too_regular.then(Warning::must_be_unpacked));
+        warnings.extend(expands_too_far.then(Warning::must_be_unpacked));
         Ok(warnings)
     }
 }
@@ -94,8 +94,8 @@ pub fn check_output(path: impl AsRef<Path>, rule: &Rule) -> Result<()> {
     atomic::check_early(path)
 }
 
-/// Writes the file whole or not at all. `bounds` is the smallest rectangle around the cells,
-/// and `tree` the same cells, if they are held as one.
+/// Writes the file whole or not at all. `bounds` is the smallest rectangle around the cells. If the
+/// cells are held as a quadtree, `tree` is that tree.
 pub fn save(
     path: &Path,
     description: &Description,
@@ -124,8 +124,8 @@ impl Pattern {
     }
 
     /// Saves the pattern in the format that the extension names: `.rle`, `.cells`, `.lif`, `.mc`,
-    /// `.cwb`, `.csv` or `.json`, gzipped if `.gz` follows. If that fails, an existing file stays as
-    /// it was.
+    /// `.cwb`, `.csv` or `.json`, gzipped if `.gz` follows. If that fails, an existing file stays
+    /// as it was.
     ///
     /// A format that cannot hold the rule's states is refused. Whatever else it cannot hold comes
     /// back as warnings.

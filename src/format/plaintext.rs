@@ -1,8 +1,8 @@
 //! Plaintext, `.cells`: a picture of `.` and `O`, with comments that start with `!`.
 
 use super::runs::Runs;
-use super::text::{DEAD_MARKS, LIVE_MARKS, LONGEST_LINE, Style, Text};
-use super::text::{is_row_of_hashes, resembles_a_row, with_harmless_comments, write_notes};
+use super::text::{DEAD_MARKS, LIVE_MARKS, LONGEST_LINE, PictureCheck, Text};
+use super::text::{escape_rule_comments, is_row_of_hashes, resembles_a_row, write_notes};
 use super::{BandSource, Decoder, life, unwritable};
 use crate::error::{Error, Result, quote};
 use crate::pattern::Description;
@@ -10,14 +10,14 @@ use crate::pattern::tile::{BandSink, SIDE, set_bits};
 use crate::space::{Point, Rect};
 use std::io::Write;
 
-/// Two distant cells must not fill the disk with dots.
+/// The limit keeps a pattern of two distant cells from filling the disk with dots.
 const MOST_CELLS_WRITTEN: u128 = 1 << 32;
 
 pub struct Reader<'a>(Text<'a>);
 
 impl<'a> Reader<'a> {
     pub fn new(mut text: Text<'a>) -> Result<Self> {
-        text.notes.settle_rule().map(|()| Self(text))
+        text.notes.choose_rule().map(|()| Self(text))
     }
 }
 
@@ -31,7 +31,7 @@ impl Decoder for Reader<'_> {
         let [columns, rows] = rule.grid().sides().map(|side| side.unwrap_or(0));
         let board = Rect::centred(columns, rows);
         let mut runs = Runs::new(Point::new(board.x, board.y), rule);
-        let (mut style, mut last_width) = (Style::default(), None);
+        let (mut picture_check, mut last_width) = (PictureCheck::default(), None);
         self.0.for_each(|line, notes| {
             if life::is_setting(&line.text) {
                 return Err(Error::bad_input(
@@ -49,21 +49,21 @@ impl Decoder for Reader<'_> {
                 last_width = Some(text.len());
             }
             read_row(&line.text, &mut runs)?;
-            style.check(line)?;
+            picture_check.add_row(line)?;
             runs.end_row(sink)
         })?;
-        style.finish()?;
+        picture_check.finish()?;
         runs.finish(sink)?;
         self.0.finish()
     }
 }
 
 fn read_row(row: &str, runs: &mut Runs) -> Result<()> {
-    runs.allow_for(row);
+    runs.grow_allowance(row);
     row.chars().try_for_each(|mark| match mark {
         _ if DEAD_MARKS.contains(&mark) => runs.add_dead(),
         _ if LIVE_MARKS.contains(&mark) => runs.add_live(1),
-        // `Style` sees to it that these are only gaps between the marks.
+        // `PictureCheck` checks that white space only separates the marks, and is not dead cells.
         ' ' | '\t' => Ok(()),
         '0' | '1' => Err(Error::bad_input(
             "the rows mix digits with other marks; draw the cells with . and O, or with 0 and 1",
@@ -82,7 +82,7 @@ pub fn write(
     bounds: Option<Rect>,
     cells: &mut BandSource,
 ) -> Result<()> {
-    let description = &with_harmless_comments(description);
+    let description = &escape_rule_comments(description);
     write_notes(file, description, ["!Name: ", "!Author: ", "!"]).map_err(unwritable)?;
     let Some(bounds) = bounds else { return file.write_all(b".\n").map_err(unwritable) };
     if bounds.area() > MOST_CELLS_WRITTEN || bounds.width > LONGEST_LINE as u64 {
@@ -104,7 +104,7 @@ pub fn write(
             }
             if !text.is_empty() {
                 let y = band[0].y + row as i64;
-                // Forums and some readers drop blank lines.
+                // An empty row is written as a dot, since forums and some readers drop blank lines.
                 (next_y..y).try_for_each(|_| file.write_all(b".\n")).map_err(unwritable)?;
                 text.push(b'\n');
                 file.write_all(&text).map_err(unwritable)?;

@@ -1,4 +1,8 @@
 //! Turning runs of cells, row after row, into bands of tiles.
+//!
+//! A *run* is a count and a state, such as RLE's `3o`. A few bytes of runs can describe more cells
+//! than any memory holds. So a file has an *allowance* of tile planes, which grows with each byte
+//! read, and it is refused when that is spent.
 
 use super::canvas::Canvas;
 use crate::error::{Error, Result};
@@ -6,13 +10,15 @@ use crate::pattern::tile::{BandSink, SIDE, align, bits_between, set_bits};
 use crate::rule::Rule;
 use crate::space::{COORDINATE_LIMIT, Point};
 
-/// A count can claim any amount of memory, so the planes of tiles must be earned by the file's
-/// size. A solid square of a quarter of a million cells a side stays within these.
-const FREE_PLANES: u64 = 1 << 18;
+/// Every file starts with this allowance, and gains `PLANES_PER_BYTE` for each byte. That is enough
+/// for a solid square of a quarter of a million cells a side.
+const BASE_ALLOWANCE: u64 = 1 << 18;
 const PLANES_PER_BYTE: u64 = 16;
 
 pub struct Runs {
+    /// The column at which each row starts.
     left: i64,
+    /// The cell at which the next run starts.
     at: Point,
     count: Option<i64>,
     /// The planes of the current row's cells, in the aligned word that starts at `word_x`.
@@ -20,8 +26,8 @@ pub struct Runs {
     word_x: i64,
     planes: usize,
     band: Canvas,
-    /// What the bands already sent have left of the allowance.
-    planes_allowed: u64,
+    /// The allowance, less the planes of the bands that have been sent.
+    allowance: u64,
 }
 
 impl Runs {
@@ -35,7 +41,7 @@ impl Runs {
             word_x: align(corner.x),
             planes,
             band: Canvas::new(planes),
-            planes_allowed: FREE_PLANES,
+            allowance: BASE_ALLOWANCE,
         }
     }
 
@@ -43,9 +49,9 @@ impl Runs {
         self.at.y
     }
 
-    /// Call it for each line, before its runs.
-    pub fn allow_for(&mut self, line: &str) {
-        self.planes_allowed += line.len() as u64 * PLANES_PER_BYTE;
+    /// Adds a line's bytes to the allowance. Call it for each line, before reading its runs.
+    pub fn grow_allowance(&mut self, line: &str) {
+        self.allowance += line.len() as u64 * PLANES_PER_BYTE;
     }
 
     /// Extends the count, which the next run or row end uses up.
@@ -70,7 +76,7 @@ impl Runs {
         Ok(())
     }
 
-    /// The state must be one of the rule's.
+    /// Adds a run of live cells. The caller has checked that the rule has this state.
     #[inline(always)]
     pub fn add_live(&mut self, state: u8) -> Result<()> {
         let (start, end) = (self.at.x, self.run_end(self.at.x)?);
@@ -78,7 +84,7 @@ impl Runs {
         if end - self.word_x > SIDE {
             return self.add_across_words(start, end, state);
         }
-        self.mark(u64::MAX >> (SIDE - (end - start)) << (start - self.word_x), state);
+        self.set_columns(u64::MAX >> (SIDE - (end - start)) << (start - self.word_x), state);
         Ok(())
     }
 
@@ -86,7 +92,7 @@ impl Runs {
         self.store_words()?;
         let y = self.run_end(self.at.y)?;
         if align(y) != align(self.at.y) {
-            self.planes_allowed -= self.planes_in_band();
+            self.allowance -= self.planes_in_band();
             self.band.drain(sink)?;
         }
         self.at = Point::new(self.left, y);
@@ -102,7 +108,7 @@ impl Runs {
         self.band.drain(sink)
     }
 
-    /// Uses up the count. Golly reads a count of 0 as 1.
+    /// Where a run from `start` ends. This uses up the count, and reads 0 as 1, as Golly does.
     #[inline]
     fn run_end(&mut self, start: i64) -> Result<i64> {
         let end = start + self.count.take().unwrap_or(1).max(1);
@@ -110,12 +116,12 @@ impl Runs {
     }
 
     #[inline(always)]
-    fn mark(&mut self, columns: u64, state: u8) {
+    fn set_columns(&mut self, columns: u64, state: u8) {
         set_bits(state.into()).for_each(|plane| self.words[plane as usize] |= columns);
     }
 
     fn add_across_words(&mut self, start: i64, end: i64, state: u8) -> Result<()> {
-        if ((end - start) / SIDE) as u64 * self.planes as u64 > self.planes_allowed {
+        if ((end - start) / SIDE) as u64 * self.planes as u64 > self.allowance {
             return Err(too_many_cells());
         }
         for x in (align(start)..end).step_by(SIDE as usize) {
@@ -123,7 +129,7 @@ impl Runs {
                 self.store_words()?;
                 self.word_x = x;
             }
-            self.mark(bits_between(start - x, end - x), state);
+            self.set_columns(bits_between(start - x, end - x), state);
         }
         Ok(())
     }
@@ -141,7 +147,7 @@ impl Runs {
         for (plane, word) in words.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
             tile.plane_mut(plane)[row] = std::mem::take(word);
         }
-        if self.planes_in_band() > self.planes_allowed { Err(too_many_cells()) } else { Ok(()) }
+        if self.planes_in_band() > self.allowance { Err(too_many_cells()) } else { Ok(()) }
     }
 
     fn planes_in_band(&self) -> u64 {

@@ -37,7 +37,7 @@ pub fn losses(format: Format, description: &Description, bounds: Option<Rect>) -
     let bare = rule.clone().with_grid(Grid::PLANE).to_string();
     let picture = bounds.filter(|_| format == Format::Plaintext);
     let frame = format.is_array().then(|| array::frame_to_write(rule, bounds));
-    // The position of a whole board follows from its size.
+    // A whole board loses no position, since its size says where it stands.
     let placed = picture.or(frame.filter(|&frame| Some(frame) != rule.grid().bounds()));
     let has_notes = name.is_some() || author.is_some() || !comments.is_empty();
     let lost = [

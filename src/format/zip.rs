@@ -7,7 +7,7 @@ use std::io::{Cursor, Read};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-/// An archive with no members starts with the second.
+/// The first bytes of an archive with members, and of an empty one.
 pub const MAGICS: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 
 const PATTERN_EXTENSIONS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "cwb"];
@@ -21,15 +21,15 @@ const MOST_NAMES_SHOWN: usize = 3;
 pub struct Member {
     pub name: String,
     pub content: Vec<u8>,
-    /// The names of the rule tables beside it.
+    /// The names of the rule tables in the same archive.
     pub tables: Vec<String>,
 }
 
-/// What a member's name says of it.
+/// What a member seems to be, to judge by its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Pattern,
-    /// Only its content can tell, as with `.txt`.
+    /// Only the member's content can tell, as with `.txt`.
     Unknown,
     /// A picture is a preview if there is any other pattern.
     Picture,
@@ -58,7 +58,7 @@ impl Kind {
     }
 }
 
-/// A folder's is empty.
+/// The last part of a path. For a folder, it is empty.
 fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
@@ -117,7 +117,7 @@ fn not_one_pattern(names: &[String], found: &[usize]) -> Error {
 struct Archive<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
     packed: u64,
-    /// The sizes of all that has been extracted, which share one limit.
+    /// The total size of the members that have been extracted, since they share one limit.
     expanded: u64,
 }
 
@@ -135,7 +135,8 @@ impl Archive<'_> {
         if gzip::is_past_the_limit(self.expanded, self.packed) {
             return Err(too_far());
         }
-        // The checksum is tested only by a read at the end, and the stated size may be false.
+        // One extra byte is asked for, since the zip crate tests the checksum only on a read at the
+        // end, and since the stated size may be false.
         let content = read_whole(member.take(size + 1), "the zip archive's member");
         let content = content.map_err(|error| error.at("the zip archive"))?;
         if content.len() as u64 != size {
@@ -143,7 +144,8 @@ impl Archive<'_> {
                 "the zip archive is damaged: a member has the wrong size",
             ));
         }
-        // Sound gzip hardly shrinks any further, and the two limits must not multiply.
+        // A gzipped member will expand again, so the two limits would multiply. Honest gzip data
+        // hardly shrinks in a zip, which sets it apart.
         if content.starts_with(gzip::MAGIC) && size > 4 * self.packed {
             return Err(too_far());
         }

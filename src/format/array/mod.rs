@@ -1,15 +1,15 @@
 //! What tables, JSON and PNG share.
 //!
-//! An *array* is a rectangle of cells in which the dead ones are spelled out too, such as rows of 0
-//! and 1. Its *frame* is that whole rectangle, dead margin included. The same files may instead list
-//! *points*, the positions of the live cells.
+//! An *array* is a rectangle of cells in which the dead ones are listed too, as in rows of 0 and 1.
+//! Messages call it a grid, but in the code a [`Grid`] is a board's size and edges. An array's
+//! *frame* is its whole rectangle, dead margin included. Tables and JSON may instead list *points*,
+//! the positions of the live cells.
 
 mod rows;
 mod value;
 mod write;
 
 pub use rows::{Layout, Rows};
-use value::Marks;
 pub use value::{Role, Value};
 pub use write::{NARROWEST, Syntax, check_size, frame_to_write, write};
 
@@ -28,7 +28,8 @@ pub struct Array {
 }
 
 impl Array {
-    /// A frame starts at (0, 0), and is centred if the file names a bounded grid.
+    /// `size` is that of the frame, if there is one. The frame starts at (0, 0) on the plane, and
+    /// is centred if the file names a bounded grid.
     pub fn new(description: Description, mut canvas: Canvas, size: Option<(u64, u64)>) -> Self {
         let frame = size.map(|(width, height)| match description.rule.grid() {
             Grid::PLANE => Rect::new(0, 0, width, height),

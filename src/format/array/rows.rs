@@ -1,6 +1,6 @@
 //! Gathering rows of values, which may turn out to be an array or a list of points.
 
-use super::{Marks, Role, Value};
+use super::value::{Marks, Role, Value};
 use crate::error::{Error, Result};
 use crate::format::canvas::Canvas;
 use crate::space::Point;
@@ -10,8 +10,8 @@ use crate::space::Point;
 pub enum Layout {
     Array,
     Points,
-    /// Rows of two values are read in both ways, until one of them fits only one way.
-    Either,
+    /// Rows of two values may be either. They are read in both ways, until a row fits only one.
+    Undecided,
 }
 
 pub struct Rows {
@@ -45,10 +45,10 @@ impl Rows {
                 row.len()
             )));
         }
-        if self.layout == Layout::Either {
+        if self.layout == Layout::Undecided {
             self.layout = match row {
-                [Value::Number(0 | 1), Value::Number(0 | 1)] => Layout::Either,
-                [Value::Empty, Value::Empty] => Layout::Either,
+                [Value::Number(0 | 1), Value::Number(0 | 1)] => Layout::Undecided,
+                [Value::Empty, Value::Empty] => Layout::Undecided,
                 [Value::Number(_), Value::Number(_)] => Layout::Points,
                 _ => Layout::Array,
             };
@@ -85,7 +85,7 @@ impl Rows {
     }
 
     fn commit_to(&mut self, layout: Layout) -> Result<()> {
-        if ![layout, Layout::Either].contains(&self.layout) {
+        if ![layout, Layout::Undecided].contains(&self.layout) {
             return Err(Error::bad_input("rows of cells and points cannot be mixed"));
         }
         self.layout = layout;
@@ -118,13 +118,13 @@ impl Rows {
         }
     }
 
-    /// The cells, and the width and height if they are an array. `advice` tells the user how to mark
-    /// rows that could be read in both ways.
+    /// The cells, and the width and height if they are an array. `advice` tells the user how to
+    /// mark rows that could be read in both ways.
     pub fn finish(self, advice: &str) -> Result<(Canvas, Option<(u64, u64)>)> {
         match (self.layout, self.width) {
             (Layout::Points, _) | (_, None | Some(0)) => Ok((self.as_points, None)),
             (Layout::Array, Some(width)) => Ok((self.as_array, Some((width as u64, self.height)))),
-            (Layout::Either, _) => Err(Error::bad_input(format_args!(
+            (Layout::Undecided, _) => Err(Error::bad_input(format_args!(
                 "two columns of 0 and 1 are ambiguous: they may be points or a grid; {advice}"
             ))),
         }

@@ -3,14 +3,14 @@
 use crate::error::{Error, Result, quote, simplify};
 use crate::format::text::{DEAD_MARKS, LIVE_MARKS};
 
-/// Past this, a float no longer holds every whole number.
+/// Past this size, a float cannot hold every whole number.
 const LARGEST_EXACT_FLOAT: f64 = (1_u64 << 53) as f64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
     Empty,
     /// True or false, which can be a cell but never a coordinate.
-    Flag(bool),
+    Bool(bool),
     Number(i64),
 }
 
@@ -26,9 +26,9 @@ impl Value {
                 "{} may be one number or several cells; separate all cells, or none",
                 quote(field)
             ))),
-            _ if field.eq_ignore_ascii_case("true") => Ok(Self::Flag(true)),
-            _ if field.eq_ignore_ascii_case("false") => Ok(Self::Flag(false)),
-            // The comma in `1,000` may set off thousands or decimals.
+            _ if field.eq_ignore_ascii_case("true") => Ok(Self::Bool(true)),
+            _ if field.eq_ignore_ascii_case("false") => Ok(Self::Bool(false)),
+            // The comma in `1,000` may be a thousands separator or a decimal comma.
             [.., b',', _, _, _] => Err(refuse()),
             _ => field.parse().map(Self::Number).or_else(|_| {
                 field.replace(',', ".").parse().ok().and_then(Self::of_float).ok_or_else(refuse)
@@ -44,7 +44,7 @@ impl Value {
     pub fn is_alive(self) -> Result<bool> {
         match self {
             Self::Empty => Ok(false),
-            Self::Flag(is_alive) => Ok(is_alive),
+            Self::Bool(is_alive) => Ok(is_alive),
             Self::Number(number @ (0 | 1)) => Ok(number == 1),
             Self::Number(number) => Err(Error::bad_input(format_args!(
                 "{number} is not a cell: a grid holds only 0 and 1, and a list of points has two \
@@ -54,8 +54,8 @@ impl Value {
     }
 }
 
-/// Reads cells that are drawn with a picture's marks. Only one mark may be dead and one alive, since
-/// either letter of `XOX` could be the dead one.
+/// Reads cells that are drawn with a picture's marks. Only one mark may be dead and one alive,
+/// since either letter of `XOX` could be the dead one.
 #[derive(Default)]
 pub struct Marks {
     dead: Option<char>,
@@ -69,7 +69,7 @@ impl Marks {
         let fault = match *used.get_or_insert(mark) {
             _ if !is_alive && mark != ' ' && !DEAD_MARKS.contains(&mark) => "is not a cell".into(),
             first if first != mark => format!("and `{first}` may be alike or opposite"),
-            _ => return Ok(Value::Flag(is_alive)),
+            _ => return Ok(Value::Bool(is_alive)),
         };
         Err(Error::bad_input(format_args!(
             "{} {fault}; write 0 for a dead cell and 1 for a live one",
@@ -78,7 +78,7 @@ impl Marks {
     }
 }
 
-/// What a named column or field says of a point.
+/// Which part of a point a named column or field holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     X,

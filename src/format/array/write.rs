@@ -7,21 +7,22 @@ use crate::rule::Rule;
 use crate::space::Rect;
 use std::io::Write;
 
-/// Two columns would be refused as ambiguous when read, so dead ones are added up to this number.
+/// Two columns would be refused as ambiguous when read back, so dead columns are added up to this
+/// width.
 pub const NARROWEST: u64 = 3;
-/// Two distant cells must not fill the disk with zeros.
+/// The limit keeps a pattern of two distant cells from filling the disk with zeros.
 const MOST_CELLS: u128 = 1 << 30;
 /// A row must stay within the longest line that is read.
 const WIDEST: u64 = 1 << 22;
 
-/// What stands around the rows. Commas stand between the cells.
+/// The text that a format puts around its rows. Within a row, commas separate the cells.
 pub struct Syntax {
     pub start: &'static str,
     pub between_rows: &'static str,
     pub end: &'static str,
 }
 
-/// The whole of a finite board, and otherwise the bounds of the live cells.
+/// The rectangle to write: the whole of a finite board, and otherwise the bounds of the live cells.
 pub fn frame_to_write(rule: &Rule, bounds: Option<Rect>) -> Rect {
     let frame = rule.grid().bounds().into_iter().chain(bounds).reduce(Rect::union);
     frame.unwrap_or(Rect::new(0, 0, NARROWEST, 1))

@@ -10,7 +10,8 @@ pub use write::{write, write_checkpoint};
 #[cfg(test)]
 mod tests;
 
-/// Like PNG's, it shows when a transfer has changed line ends or dropped the eighth bit.
+/// The first bytes of a snapshot. Like PNG's, they reveal a transfer that has changed line ends or
+/// dropped the eighth bit.
 pub const MAGIC: [u8; 8] = *b"\x89CWB\r\n\x1a\n";
 const VERSION: u32 = 1;
 
@@ -18,13 +19,13 @@ const VERSION: u32 = 1;
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Header {
     rule: String,
-    /// Decimal, since many JSON readers round large numbers.
+    /// The generation is a decimal string, since many JSON readers round large numbers.
     generation: String,
     planes: u32,
     name: Option<String>,
     author: Option<String>,
     comments: Vec<String>,
-    /// Which run wrote it, if it is a checkpoint.
+    /// If the file is a checkpoint, the text that says which run wrote it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     checkpoint: Option<String>,
 }

@@ -9,20 +9,20 @@ use crate::pattern::tile::{BandSink, SIDE, Tile, set_bits};
 use crate::space::{Point, Rect};
 use std::io::{self, BufReader, Read};
 
-/// Above the limit on a pattern's comments, with every character escaped.
+/// This leaves room for the most comments that a pattern may have, with every character escaped.
 const LONGEST_HEADER: u32 = 128 << 20;
-/// A long band goes on in pieces, so that a damaged count claims no memory.
+/// A longer band is sent on in pieces, so that a damaged count cannot use up the memory.
 const MOST_TILES_AT_ONCE: usize = 1 << 14;
 
 pub struct Reader<R> {
-    input: Checked<R>,
+    input: ChecksumReader<R>,
     description: Description,
     checkpoint: Option<String>,
 }
 
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Result<Self> {
-        let mut input = Checked {
+        let mut input = ChecksumReader {
             input: BufReader::with_capacity(1 << 16, input),
             checksum: Default::default(),
         };
@@ -40,7 +40,7 @@ impl<R: Read> Reader<R> {
         if length > LONGEST_HEADER {
             return Err(damaged("its header is too long"));
         }
-        // A piece at a time, so that a damaged length claims no memory.
+        // The header is read in pieces, so that a damaged length cannot use up the memory.
         let mut json = Vec::new();
         for start in (0..length as usize).step_by(1 << 16) {
             json.resize((length as usize).min(start + (1 << 16)), 0);
@@ -115,13 +115,13 @@ impl<R: Read> Decoder for Reader<R> {
     }
 }
 
-/// Input, and the checksum of what has been read since the last one.
-struct Checked<R> {
+/// A reader that keeps the checksum of all that it has read since the last stored checksum.
+struct ChecksumReader<R> {
     input: BufReader<R>,
     checksum: crc32fast::Hasher,
 }
 
-impl<R: Read> Checked<R> {
+impl<R: Read> ChecksumReader<R> {
     fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
         self.input.read_exact(bytes).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => damaged("it is truncated"),

@@ -1,12 +1,12 @@
 //! The list that holds the cells. Each item goes to the canvas as it is parsed.
 
-use super::Refusal;
+use super::error_slot::ErrorSlot;
 use crate::error::{Error, Result, quote};
 use crate::format::array::{Layout, Role, Rows, Value};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 
-/// A row is held whole while it is checked.
+/// A row's length is limited, since the whole row is held in memory while it is checked.
 const LONGEST_ROW: usize = 1 << 24;
 
 /// What stands where a list of cells is expected.
@@ -20,7 +20,7 @@ pub enum Cells {
 
 pub struct List<'a> {
     pub layout: Layout,
-    pub refusal: &'a Refusal,
+    pub errors: &'a ErrorSlot,
 }
 
 impl<'de> DeserializeSeed<'de> for List<'_> {
@@ -43,13 +43,13 @@ impl<'de> Visitor<'de> for List<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Cells, A::Error> {
-        let (mut rows, mut flat, refusal) = (Rows::new(self.layout), Vec::new(), self.refusal);
-        while let Some(lone) = items.next_element_seed(Item { rows: &mut rows, refusal })? {
+        let (mut rows, mut flat, errors) = (Rows::new(self.layout), Vec::new(), self.errors);
+        while let Some(lone) = items.next_element_seed(Item { rows: &mut rows, errors })? {
             flat.extend(lone);
             if !flat.is_empty() && (rows.height() > 0 || self.layout == Layout::Points) {
                 return Err(de::Error::custom("a lone value stands among rows or points"));
             }
-            check_length(flat.len()).map_err(|error| refusal.keep::<A::Error>(error))?;
+            check_length(flat.len()).map_err(|error| errors.keep::<A::Error>(error))?;
         }
         Ok(if flat.is_empty() { Cells::Rows(rows.into()) } else { Cells::Flat(flat) })
     }
@@ -58,7 +58,7 @@ impl<'de> Visitor<'de> for List<'_> {
 /// A row or a point, which is added to the rows, or a lone cell of a flat list, which is returned.
 struct Item<'a> {
     rows: &'a mut Rows,
-    refusal: &'a Refusal,
+    errors: &'a ErrorSlot,
 }
 
 impl<'de> DeserializeSeed<'de> for Item<'_> {
@@ -77,7 +77,7 @@ impl<'de> Visitor<'de> for Item<'_> {
     }
 
     fn visit_bool<E>(self, flag: bool) -> Result<Self::Value, E> {
-        Ok(Some(Value::Flag(flag)))
+        Ok(Some(Value::Bool(flag)))
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
@@ -89,23 +89,23 @@ impl<'de> Visitor<'de> for Item<'_> {
             true => self.rows.add_digits(row),
             false => self.rows.add_marks(row.chars()),
         });
-        added.map(|()| None).map_err(|error| self.refusal.keep(error))
+        added.map(|()| None).map_err(|error| self.errors.keep(error))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<Self::Value, A::Error> {
         let mut row = Vec::new();
         while let Some(value) = values.next_element()? {
             row.push(value);
-            check_length(row.len()).map_err(|error| self.refusal.keep::<A::Error>(error))?;
+            check_length(row.len()).map_err(|error| self.errors.keep::<A::Error>(error))?;
         }
-        self.rows.add(&row).map(|()| None).map_err(|error| self.refusal.keep(error))
+        self.rows.add(&row).map(|()| None).map_err(|error| self.errors.keep(error))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
         let (mut roles, mut values) = (Vec::new(), Vec::new());
         while let Some(name) = fields.next_key::<String>()? {
             let Some(role) = Role::named(&name).filter(|role| !roles.contains(role)) else {
-                return Err(self.refusal.keep(Error::bad_input(format_args!(
+                return Err(self.errors.keep(Error::bad_input(format_args!(
                     "the field {} does not belong here: a point has x and y, and may have state",
                     quote(&name)
                 ))));
@@ -113,10 +113,7 @@ impl<'de> Visitor<'de> for Item<'_> {
             roles.push(role);
             values.push(fields.next_value()?);
         }
-        self.rows
-            .add_point(&values, &roles)
-            .map(|()| None)
-            .map_err(|error| self.refusal.keep(error))
+        self.rows.add_point(&values, &roles).map(|()| None).map_err(|error| self.errors.keep(error))
     }
 }
 
@@ -147,7 +144,7 @@ impl Visitor<'_> for ValueVisitor {
     }
 
     fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
-        Ok(Value::Flag(flag))
+        Ok(Value::Bool(flag))
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<Value, E> {

@@ -2,20 +2,21 @@
 //! object, with the rule and the credits.
 
 mod cells;
-mod source;
-mod wrapper;
+mod document;
+mod error_slot;
+mod line_bytes;
 
 use super::BandSource;
 use super::array::{self, Array, Syntax};
-use super::text::{Text, plain_text};
-use crate::error::{Error, Result};
+use super::text::Text;
+use crate::error::Result;
 use crate::pattern::Description;
 use crate::space::Rect;
+use document::Document;
+use error_slot::ErrorSlot;
+use line_bytes::LineBytes;
 use serde::Deserializer;
-use source::Source;
-use std::cell::Cell;
 use std::io::{BufReader, Write};
-use wrapper::Wrapper;
 
 /// Whether the line opens a list or an object. `[M2]` and `[[ THEME 6 ]]` do not.
 pub fn is_start(text: &str) -> bool {
@@ -26,37 +27,13 @@ pub fn is_start(text: &str) -> bool {
 }
 
 pub fn read(mut text: Text) -> Result<Array> {
-    let refusal = Refusal::default();
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(Source::new(&mut text)));
-    let parsed = json.deserialize_any(Wrapper::new(&refusal));
-    let wrapper = parsed.and_then(|wrapper| json.end().map(|()| wrapper));
+    let errors = ErrorSlot::default();
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(LineBytes::new(&mut text)));
+    let parsed = json.deserialize_any(Document::new(&errors));
+    let document = parsed.and_then(|document| json.end().map(|()| document));
     let (canvas, size) =
-        wrapper.map_err(|error| refusal.explain(error))?.finish(&mut text.notes)?;
+        document.map_err(|error| errors.explain(error))?.finish(&mut text.notes)?;
     Ok(Array::new(text.finish()?, canvas, size))
-}
-
-/// Keeps one of this crate's errors, with its kind, while the parser unwinds with one of its own.
-#[derive(Default)]
-struct Refusal(Cell<Option<Error>>);
-
-impl Refusal {
-    fn keep<E: serde::de::Error>(&self, error: Error) -> E {
-        self.0.set(Some(error));
-        E::custom("refused")
-    }
-
-    fn explain(&self, error: serde_json::Error) -> Error {
-        /// The parser quotes a misplaced string in full.
-        const LONGEST_CAUSE: usize = 200;
-        if error.is_io() {
-            return super::unreadable(error.into());
-        }
-        let (line, column, message) = (error.line(), error.column(), error.to_string());
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let cause: String = plain_text(cause).chars().take(LONGEST_CAUSE).collect();
-        let unsound = || Error::bad_input(format_args!("cannot read this JSON: {cause}"));
-        self.0.take().unwrap_or_else(unsound).at(format_args!("line {line}, column {column}"))
-    }
 }
 
 /// Writes a list of rows, one to a line.

@@ -7,7 +7,7 @@ use crate::runtime::memory::Growth;
 
 const MOST_NODES: usize = 1 << 30;
 
-/// Nodes count from 1, and 0 is an empty square of any size.
+/// A node's number in the file. Nodes count from 1, and 0 is an empty square of any size.
 pub type Number = u32;
 
 /// Quadrants are in the order north-west, north-east, south-west, south-east.
@@ -34,7 +34,7 @@ impl Node {
     }
 }
 
-/// Every child comes before its parent, and is one level below it.
+/// The nodes in the file's order. Every child comes before its parent, and is one level below it.
 #[derive(Default)]
 pub struct Nodes {
     nodes: Vec<Node>,
@@ -62,7 +62,7 @@ impl Nodes {
         }
     }
 
-    /// `None` for the empty node.
+    /// The node with this number, or `None` if it is the empty node or is not defined yet.
     fn get(&self, number: Number) -> Option<Node> {
         self.nodes.get(number.checked_sub(1)? as usize).copied()
     }
@@ -71,7 +71,7 @@ impl Nodes {
         &self.nodes
     }
 
-    /// The last node is the root.
+    /// Builds the tree whose root is the last node.
     pub fn to_tree(&self, planes: usize) -> Result<Tree> {
         let level = self.nodes.last().map_or(1, |root| root.level());
         if level < TILE_LEVEL {
@@ -122,7 +122,7 @@ impl Nodes {
     }
 }
 
-/// The number of the last of so many nodes.
+/// The number of the last of `count` nodes, or an error if there are too many.
 pub fn number_for(count: usize) -> Result<Number> {
     if count > MOST_NODES {
         return Err(Error::past_a_limit("the tree exceeds the limit of 2^30 nodes; use .cwb"));

@@ -3,7 +3,7 @@
 use super::nodes::{Node, Nodes};
 use crate::error::{Error, Result, quote};
 use crate::format::Decoder;
-use crate::format::text::{Notes, States, Text, after, number, split_tag};
+use crate::format::text::{Notes, StateCheck, Text, after, number, split_tag};
 use crate::pattern::tile::BandSink;
 use crate::pattern::tree::HIGHEST_LEVEL;
 use crate::pattern::{Description, Pattern};
@@ -17,14 +17,14 @@ pub fn read(mut text: Text) -> Result<Macrocell> {
         Some(b'#') => read_tagged(&line.text, notes, &nodes),
         Some(b'.' | b'*' | b'$') => nodes.push(read_leaf(&line.text)?),
         Some(_) => {
-            nodes.push(read_numbers(&line.text, states.get_or_insert_with(|| notes.states()))?)
+            nodes.push(read_numbers(&line.text, states.get_or_insert_with(|| notes.state_check()))?)
         }
     })?;
     if let Some((root, others)) = nodes.as_slice().split_last()
         && others.iter().any(|node| node.level() >= root.level())
     {
         let fault = "the last node must be the root, and larger than all others; is it cut short?";
-        return Err(text.line.blame(Error::bad_input(fault)));
+        return Err(text.line.locate(Error::bad_input(fault)));
     }
     let description = text.finish()?;
     let tree = nodes.to_tree(description.rule.transition().planes())?;
@@ -66,7 +66,7 @@ fn read_leaf(line: &str) -> Result<Node> {
     Ok(Node::Bits(rows))
 }
 
-fn read_numbers(line: &str, states: &States) -> Result<Node> {
+fn read_numbers(line: &str, states: &StateCheck) -> Result<Node> {
     let mut fields = line.split_ascii_whitespace().map(|field| field.parse::<u32>());
     let numbers = [(); 5].map(|()| fields.next().and_then(Result::ok));
     let ([Some(level @ 1..), Some(nw), Some(ne), Some(sw), Some(se)], None) =

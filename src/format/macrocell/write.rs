@@ -1,4 +1,4 @@
-//! Writing a tree, each node when it is first met.
+//! Writing a quadtree. Each distinct node is written once, after its children.
 
 use super::nodes::{Node, Number, number_for};
 use crate::error::Result;
@@ -41,7 +41,9 @@ fn write_header(file: &mut dyn Write, description: &Description) -> io::Result<(
 struct Writer<'a> {
     file: &'a mut dyn Write,
     has_two_states: bool,
+    /// The number of each node of the tree that has been written.
     written: FxHashMap<Id, Number>,
+    /// The number of each line that has been written, which also covers squares within a tile.
     known: FxHashMap<Node, Number>,
     growth: Growth,
 }
@@ -102,14 +104,14 @@ impl Writer<'_> {
 
 fn write_node(file: &mut dyn Write, node: Node) -> io::Result<()> {
     let [nw, ne, sw, se] = match node {
-        Node::Bits(rows) => return file.write_all(&spell_leaf(rows)),
+        Node::Bits(rows) => return file.write_all(&leaf_text(rows)),
         Node::States(states) => states.map(Number::from),
         Node::Branch { children, .. } => children,
     };
     writeln!(file, "{} {nw} {ne} {sw} {se}", node.level())
 }
 
-fn spell_leaf(rows: [u8; 8]) -> Vec<u8> {
+fn leaf_text(rows: [u8; 8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(73);
     for row in &rows[..rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1)] {
         text.extend((0..8 - row.leading_zeros()).map(|x| b".*"[usize::from(row >> x & 1)]));

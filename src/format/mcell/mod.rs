@@ -14,7 +14,8 @@ use crate::runtime::memory::Growth;
 use crate::space::{Point, Rect};
 use settings::Settings;
 
-/// The cells are centred by their bounds, so the whole file is read first.
+/// A whole MCell file. Its cells are centred by their bounds, so they cannot be streamed as they
+/// are read.
 pub struct MCell {
     description: Description,
     tiles: Vec<Tile>,
@@ -31,7 +32,7 @@ pub fn read(mut text: Text) -> Result<MCell> {
         let (line, notes) = (&text.line, &mut text.notes);
         let (tag, value) = split_tag(&line.text);
         if tag == "#L" && cells.is_none() {
-            settings.settle_rule(notes)?;
+            settings.choose_rule(notes)?;
             cells = Some(Runs::new(Point::default(), &notes.description.rule));
         }
         let states = notes.description.rule.states();
@@ -45,10 +46,10 @@ pub fn read(mut text: Text) -> Result<MCell> {
             _ if tag.starts_with('#') => notes.add_line(&line.text),
             _ => Err(Error::bad_input("each line of an MCell file starts with a tag, such as #L")),
         };
-        outcome.map_err(|error| line.blame(error))?;
+        outcome.map_err(|error| line.locate(error))?;
     }
     match &mut cells {
-        Some(runs) => runs.finish(&mut gather).map_err(|error| text.line.blame(error))?,
+        Some(runs) => runs.finish(&mut gather).map_err(|error| text.line.locate(error))?,
         None => return Err(Error::bad_input("it holds no pattern: there is no #L line")),
     }
     if let Some(board) = settings.board {
@@ -64,7 +65,7 @@ fn read_runs(
     settings: &Settings,
     sink: &mut BandSink,
 ) -> Result<()> {
-    runs.allow_for(line);
+    runs.grow_allowance(line);
     let mut marks = line.chars().filter(|mark| !mark.is_whitespace());
     while let Some(mark) = marks.next() {
         let (steps, letter) = match mark {
@@ -91,7 +92,7 @@ fn read_runs(
     Ok(())
 }
 
-/// Rounds as MCell and Golly do, which is not how RLE is centred.
+/// Centres the cells on the board. MCell and Golly round this differently from RLE's centring.
 fn centre(tiles: &mut [Tile], (width, height): (u32, u32)) -> Result<()> {
     let Some(bounds) = tiles.iter().filter_map(Tile::bounds).reduce(Rect::union) else {
         return Ok(());

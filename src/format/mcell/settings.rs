@@ -6,7 +6,8 @@ use crate::rule::Rule;
 
 const LONGEST_RULE: usize = 1 << 16;
 
-/// A table has three settings, then ten entries for each state: its successor by live neighbours.
+/// MCell's `Rules table` for Life. Such a table has three settings, and then ten entries for each
+/// state, which give its next state by the number of live neighbours.
 const LIFE_TABLE: &str = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
 const WIREWORLD_TABLE: &str =
     "1,0,0,0,0,0,0,0,0,0,0,0,0,2,2,2,2,2,2,2,2,2,0,3,3,3,3,3,3,3,3,3,0,3,1,1,3,3,3,3,3,3";
@@ -15,9 +16,9 @@ const HISTORY_TABLE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2
 #[derive(Default)]
 pub struct Settings {
     game: String,
-    /// A long rule takes several lines.
+    /// The text of all `#RULE` lines, since a long rule takes several.
     rule: String,
-    /// Golly's own spelling, which wins over the game and the rule.
+    /// The rule on a `#GOLLY` line, which wins over `#GAME` and `#RULE`.
     golly_rule: Option<String>,
     rule_line: u64,
     pub board: Option<(u32, u32)>,
@@ -49,9 +50,9 @@ impl Settings {
         Ok(())
     }
 
-    /// Gives the notes the rule with its grid. An error names the rule's line.
-    pub fn settle_rule(&self, notes: &mut Notes) -> Result<()> {
-        let stated = match self.golly_rule.clone().map_or_else(|| self.spell_rule(), Ok) {
+    /// Sets the rule and its grid in the notes. An error names the rule's line.
+    pub fn choose_rule(&self, notes: &mut Notes) -> Result<()> {
+        let stated = match self.golly_rule.clone().map_or_else(|| self.rule_text(), Ok) {
             Ok(_) if self.golly_rule.is_none() && self.rule.is_empty() && self.game.is_empty() => {
                 Ok(())
             }
@@ -59,7 +60,7 @@ impl Settings {
             Err(refusal) => notes.state_unsupported_rule(refusal),
         };
         stated.map_err(|error| error.at(format_args!("line {}", self.rule_line)))?;
-        notes.settle_rule()?;
+        notes.choose_rule()?;
         let Some((width, height)) = self.board else { return Ok(()) };
         let edges = if self.wraps { 'T' } else { 'P' };
         let on_board = format!("B3/S23:{edges}{width},{height}").parse::<Rule>();
@@ -68,11 +69,11 @@ impl Settings {
         Ok(())
     }
 
-    fn spell_rule(&self) -> Result<String> {
+    fn rule_text(&self) -> Result<String> {
         let known = match self.game.to_ascii_lowercase().as_str() {
             "" | "life" if self.rule.is_empty() => Some("Life"),
             "" | "life" | "generations" | "larger than life" => Some(self.rule.as_str()),
-            "vote for life" => return Ok(spell_vote(&self.rule)),
+            "vote for life" => return Ok(vote_as_birth_survival(&self.rule)),
             "rules table" if self.rule == LIFE_TABLE => Some("Life"),
             "rules table" if self.rule == WIREWORLD_TABLE => Some("WireWorld"),
             "rules table" if self.rule == HISTORY_TABLE || self.has_marked_history() => {
@@ -90,13 +91,14 @@ impl Settings {
         })
     }
 
-    /// Whether the table is Life with history and marked cells, which LifeHistory numbers otherwise.
+    /// Whether the table is Life with history and marked cells. LifeHistory has the same states,
+    /// but numbers them differently.
     fn has_marked_history(&self) -> bool {
         let rest = self.rule.strip_prefix(HISTORY_TABLE);
         self.golly_rule.is_none() && rest.is_some_and(|rest| rest.starts_with(','))
     }
 
-    /// A state of the file as one of the [rule](Self::settle_rule).
+    /// Converts one of the file's states to that of the [chosen rule](Self::choose_rule).
     pub fn translate(&self, state: u16) -> u16 {
         match state {
             3 | 5 if self.has_marked_history() => 8 - state,
@@ -106,8 +108,9 @@ impl Settings {
     }
 }
 
-/// A vote lists the totals, the cell itself included, at which a cell lives.
-fn spell_vote(totals: &str) -> String {
+/// Converts a `Vote for Life` rule to B/S notation. Such a rule lists the totals, the cell itself
+/// included, at which a cell is alive next.
+fn vote_as_birth_survival(totals: &str) -> String {
     let birth = totals.replace('9', "");
     let without_the_cell = |total: char| match total {
         '0' => None,

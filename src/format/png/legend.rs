@@ -1,11 +1,13 @@
-//! What a picture that this program saves says of itself, in a text chunk.
+//! The *legend*: a text chunk in the PNGs that this program saves, which says how to read them
+//! back.
 
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Legend {
-    /// In pixels. An editor may keep the chunk while it resizes the picture, and this shows it.
+    /// The picture's size in pixels. An editor may resize the picture and keep the chunk, and a
+    /// size that no longer matches gives that away.
     pub size: [u32; 2],
-    /// The pixels along a cell's side. There is none if the colours show densities, or the states
-    /// of a rule that has more than two.
+    /// A cell's side in pixels. It is `None` if the colours show densities, or the states of a rule
+    /// that has more than two.
     pub scale: Option<u32>,
     pub dead: [u8; 3],
     pub alive: [u8; 3],

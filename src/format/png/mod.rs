@@ -1,11 +1,12 @@
-//! PNG pictures of two colours, read as an [array](super::array). A cell is a square of pixels.
+//! PNG pictures of two colours, read as an [array](super::array).
 //!
-//! Most pictures do not say which colour is alive or how large a cell is, so `reading` infers both.
-//! Those that this program saves carry a [`Legend`].
+//! A cell is a square of pixels, whose side is the *scale*. Most pictures do not say what the scale
+//! is or which colour is alive, so `interpret` infers both, and refuses a picture that leaves
+//! doubt. Pictures that this program saves say both in a [`Legend`].
 
+mod interpret;
 mod legend;
 mod pixels;
-mod reading;
 mod thickness;
 
 pub use legend::Legend;
@@ -15,14 +16,14 @@ use super::canvas::Canvas;
 use crate::error::Result;
 use crate::pattern::Description;
 use crate::space::Point;
+use interpret::Interpretation;
 use pixels::Pixels;
-use reading::Reading;
 
 pub const MAGIC: &[u8] = b"\x89PNG";
 
 pub fn read(file: &[u8]) -> Result<Array> {
     let pixels = Pixels::decode(file)?;
-    let Reading { alive, scale } = Reading::of(&pixels)?;
+    let Interpretation { alive, scale } = Interpretation::of(&pixels)?;
     let (columns, rows) = (pixels.width / scale, pixels.height / scale);
     let mut canvas = Canvas::new(1);
     for (x, y) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {

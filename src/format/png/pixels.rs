@@ -1,13 +1,13 @@
 //! Decoding a PNG of at most two colours.
 
-use super::Legend;
+use super::legend::Legend;
 use crate::error::{Error, Result};
 use crate::format::text::plain_text;
 use crate::runtime::memory;
 use std::fmt;
 use std::io::Cursor;
 
-/// As many as the largest picture that is saved.
+/// The limit matches the largest picture that this program saves.
 const MOST_PIXELS: u64 = 1 << 26;
 
 /// Red, green, blue and opacity, in 16 bits each.
@@ -51,7 +51,7 @@ impl fmt::Display for Colour {
 pub struct Pixels {
     pub width: usize,
     pub height: usize,
-    /// One or two, starting with that of the top-left pixel.
+    /// The picture's one or two colours. The first is that of the top-left pixel.
     pub colours: Vec<Colour>,
     pub legend: Option<Legend>,
     /// Each pixel's index among the colours, row by row.

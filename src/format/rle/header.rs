@@ -20,7 +20,7 @@ impl Header {
         self.stated_size.map(|(_, rows)| rows)
     }
 
-    /// Where Golly puts the first cell of the data.
+    /// The position of the file's top-left cell, chosen as Golly chooses it.
     pub fn corner(&self, grid: Grid) -> Point {
         let [columns, rows] = grid.sides();
         let fits = |stated: u64, side: Option<u64>| (1..=side.unwrap_or(1 << 61)).contains(&stated);
@@ -34,7 +34,7 @@ impl Header {
         self.position.unwrap_or(Point::new(placed.x, placed.y))
     }
 
-    /// Takes a line that starts with `#`, from before the cells.
+    /// Reads a `#` line that stands above the cells.
     pub fn read_hash_line(&mut self, line: &str, notes: &mut Notes) -> Result<()> {
         if let Some(fields) = after(line, "#CXRLE") {
             let fields = fields.replace(", ", ",").replace(" =", "=").replace("= ", "=");
@@ -48,12 +48,12 @@ impl Header {
         Self::read_late_hash_line(line, notes)
     }
 
-    /// Takes a line that starts with `#`, from among the cells.
+    /// Reads a `#` line that stands among the cells.
     pub fn read_late_hash_line(line: &str, notes: &mut Notes) -> Result<()> {
         if after(line, "#CXRLE").or(rule_in(line)).is_some() {
             return Err(Error::bad_input("this line must stand before the cells"));
         }
-        // Offsets of older programs, which Golly ignores.
+        // `#P x y` and `#R x y` are offsets from older programs, and Golly ignores them too.
         let is_offset = ["#P", "#R"].iter().any(|tag| tag_value(line, tag).is_some_and(is_numbers));
         if is_offset { Ok(()) } else { notes.add_line(line) }
     }
@@ -88,7 +88,7 @@ impl Header {
     }
 }
 
-/// `#r` sets the rule and `#R` an offset, but people do not keep to the letter case.
+/// The rule on a `#r` line. Strictly `#R` is an offset, but people do not keep to the letter case.
 fn rule_in(line: &str) -> Option<&str> {
     tag_value(line, "#R").filter(|value| !is_numbers(value))
 }

@@ -1,26 +1,27 @@
 //! The letters that stand for states.
 //!
-//! With two states they are `b` and `o`. With more, `.` is 0 and `A` to `X` are 1 to 24, and a prefix
-//! from `p` to `y` adds 24 for each step.
+//! With two states they are `b` and `o`. With more, `.` is 0 and `A` to `X` are 1 to 24, and a
+//! prefix from `p` to `y` adds 24 for each step.
 
 use crate::error::{Error, Result, quote};
 use crate::format::runs::Runs;
-use crate::format::text::States;
+use crate::format::text::StateCheck;
 use crate::pattern::tile::BandSink;
 use std::hint::select_unpredictable;
 
 const LETTERS: u8 = 24;
 
 pub struct Letters {
-    states: States,
+    states: StateCheck,
     is_upper_case: bool,
     /// A prefix whose letter is still to come, perhaps on the next line.
     prefix: Option<u8>,
 }
 
 impl Letters {
-    pub fn new(states: States, first_line: &str) -> Self {
-        // `B` alone could be state 2 in a file that lacks its rule, but not among `O`s and no dots.
+    pub fn new(states: StateCheck, first_line: &str) -> Self {
+        // Some files are in upper case, with `B` for dead and `O` for alive. `B` could also be
+        // state 2 in a file that lacks its rule, so the line must have an `O` and no dots.
         let cells = first_line.split('!').next().unwrap_or_default();
         let is_upper_case = states.rule.states() == 2
             && cells.contains('O')
@@ -35,7 +36,7 @@ impl Letters {
         runs: &mut Runs,
         sink: &mut BandSink,
     ) -> Result<Option<&'a str>> {
-        runs.allow_for(line);
+        runs.grow_allowance(line);
         let mut rest = line.as_bytes();
         if self.prefix.is_some() {
             self.read_prefixed(&mut rest, runs)?;
@@ -73,7 +74,8 @@ impl Letters {
         self.prefix.map_or(Ok(()), |prefix| Err(unexpected(prefix.into())))
     }
 
-    /// Syntheses mark some of their live cells with a lone `x`, `y` or `z`.
+    /// Whether an `x`, `y` or `z` before `next` is a live cell, and not a prefix. Files of glider
+    /// syntheses use these letters to highlight cells.
     fn marks_a_live_cell(&self, next: Option<&u8>) -> bool {
         self.states.rule.states() <= LETTERS.into() && !next.is_some_and(u8::is_ascii_uppercase)
     }
@@ -99,7 +101,8 @@ impl Letters {
     }
 }
 
-/// Nearly all of a soup is such runs, and whether one has a count is too random to branch on.
+/// Reads runs of `b` and `o` with a count of at most one digit, which make up nearly all of a soup.
+/// Whether such a run has a count is too random for a branch to predict.
 #[inline]
 fn read_short_runs(rest: &mut &[u8], runs: &mut Runs) -> Result<()> {
     while let [first, second, ..] = **rest
@@ -123,9 +126,18 @@ fn read_short_runs(rest: &mut &[u8], runs: &mut Runs) -> Result<()> {
 }
 
 /// The prefix and the letter of a state in a rule of more than two.
-pub fn spell(state: u8) -> (Option<u8>, u8) {
+pub fn letters_for(state: u8) -> (Option<u8>, u8) {
     let Some(rank) = state.checked_sub(1) else { return (None, b'.') };
     ((rank >= LETTERS).then(|| b'o' + rank / LETTERS), b'A' + rank % LETTERS)
+}
+
+/// Whether RLE has this character among its counts, states and row ends.
+pub fn is_rle_character(c: char) -> bool {
+    is_rle_letter(c) || c.is_ascii_digit() || matches!(c, '$' | ' ')
+}
+
+pub fn is_rle_letter(c: char) -> bool {
+    matches!(c, 'b' | 'o' | '.' | 'A'..='X' | 'p'..='z')
 }
 
 fn unexpected(mark: char) -> Error {

@@ -9,7 +9,9 @@ mod read;
 mod size_line;
 mod write;
 
+pub use letters::{is_rle_character, is_rle_letter};
 pub use read::Reader;
+pub use size_line::is_size_line;
 pub use write::write;
 
 #[cfg(test)]

@@ -2,18 +2,20 @@
 
 use super::header::Header;
 use super::letters::Letters;
+use super::size_line::is_size_line;
 use crate::error::{Error, Result};
 use crate::format::Decoder;
 use crate::format::runs::Runs;
-use crate::format::text::{Text, is_rule_line, is_size_line};
+use crate::format::text::{Text, is_rule_line};
 use crate::pattern::Description;
 use crate::pattern::tile::BandSink;
 
-/// Its current line holds the first cells.
+/// Reads an RLE file. After `new`, the text's current line holds the first cells.
 pub struct Reader<'a> {
     text: Text<'a>,
     header: Header,
-    /// Whether a line above the cells started with `!`. If no cells follow, it ended an empty pattern.
+    /// Whether a line above the cells started with `!`. If no cells follow, it ended an empty
+    /// pattern.
     may_be_empty: bool,
 }
 
@@ -21,18 +23,19 @@ impl<'a> Reader<'a> {
     pub fn new(text: Text<'a>) -> Result<Self> {
         let mut reader = Self { text, header: Header::default(), may_be_empty: false };
         while reader.text.advance()? {
-            if reader.reaches_cells().map_err(|error| reader.text.line.blame(error))? {
-                return reader.text.notes.settle_rule().map(|()| reader);
+            if reader.reaches_cells().map_err(|error| reader.text.line.locate(error))? {
+                return reader.text.notes.choose_rule().map(|()| reader);
             }
         }
         if !reader.may_be_empty {
             return Err(Error::bad_input("it holds no pattern: the text ends before any cells"));
         }
         reader.text.line.text = "!".into();
-        reader.text.notes.settle_rule().map(|()| reader)
+        reader.text.notes.choose_rule().map(|()| reader)
     }
 
-    /// Reads the line if it is part of the header, and leaves in it whatever is not.
+    /// Consumes whatever part of the current line is header or comment, and says whether cells
+    /// remain.
     fn reaches_cells(&mut self) -> Result<bool> {
         let Text { line, notes, .. } = &mut self.text;
         if line.text.starts_with('#') {
@@ -57,8 +60,10 @@ impl<'a> Reader<'a> {
     fn read_cells(&mut self, sink: &mut BandSink) -> Result<()> {
         let rule = &self.text.notes.description.rule;
         let corner = self.header.corner(rule.grid());
-        let (mut runs, mut letters) =
-            (Runs::new(corner, rule), Letters::new(self.text.notes.states(), &self.text.line.text));
+        let (mut runs, mut letters) = (
+            Runs::new(corner, rule),
+            Letters::new(self.text.notes.state_check(), &self.text.line.text),
+        );
         loop {
             let Text { line, notes, .. } = &mut self.text;
             let outcome = if line.text.starts_with('#') {
@@ -68,20 +73,20 @@ impl<'a> Reader<'a> {
                     .read(&line.text, &mut runs, sink)
                     .map_err(|error| explain(error, &line.text))
             };
-            if let Some(rest) = outcome.map_err(|error| line.blame(error))? {
+            if let Some(rest) = outcome.map_err(|error| line.locate(error))? {
                 let ended = notes.add_line(rest).and_then(|()| runs.finish(sink));
-                return ended.map_err(|error| line.blame(error));
+                return ended.map_err(|error| line.locate(error));
             }
             if !self.text.advance()? {
                 break;
             }
         }
         let rows = runs.row().abs_diff(corner.y) + 1;
-        let ended = letters.finish().and_then(|()| self.check_unmarked_end(rows));
-        ended.and_then(|()| runs.finish(sink)).map_err(|error| self.text.line.blame(error))
+        let ended = letters.finish().and_then(|()| self.check_end_without_terminator(rows));
+        ended.and_then(|()| runs.finish(sink)).map_err(|error| self.text.line.locate(error))
     }
 
-    fn check_unmarked_end(&self, rows: u64) -> Result<()> {
+    fn check_end_without_terminator(&self, rows: u64) -> Result<()> {
         match self.header.stated_rows() {
             Some(stated) if rows < stated => Err(Error::bad_input(format_args!(
                 "the file ends in row {rows} of {stated}, with no `!`; is it cut short?"
@@ -94,7 +99,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A picture's `O` would otherwise be blamed as state 15.
+/// Names the real fault if the line is a picture's row, whose `O` would be refused as state 15.
 fn explain(error: Error, line: &str) -> Error {
     if !line.chars().all(|mark| matches!(mark, '.' | 'O' | '*')) {
         return error;
@@ -102,7 +107,8 @@ fn explain(error: Error, line: &str) -> Error {
     Error::bad_input("this is a row of a picture, under an RLE header; remove the header")
 }
 
-/// With many states `B3S23` is sound runs, so it takes a mark that RLE lacks to make a line a rule.
+/// Whether a line below the header is a rule. `B3S23` is also valid RLE of many states, so the line
+/// must have a character that RLE lacks.
 fn gives_a_rule(text: &str) -> bool {
     is_rule_line(text) && text.contains(['/', '=', ':', ','])
 }

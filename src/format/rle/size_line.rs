@@ -1,13 +1,14 @@
-//! The header line, `x = 3, y = 3, rule = B3/S23`. Other programs add fields of their own to it, and
-//! cells may follow on the same line.
+//! The header line, `x = 3, y = 3, rule = B3/S23`. Other programs add fields of their own to it,
+//! and cells may follow on the same line.
 
+use super::letters::is_rle_character;
 use crate::error::{Error, Result, quote};
-use crate::format::text::is_rle_mark;
+use crate::format::text::after;
 
 const SEPARATORS: [char; 4] = [',', ';', ' ', '\t'];
 
 pub struct SizeLine<'a> {
-    /// A negative side, which some programs write for an unknown one, is 0.
+    /// The width and height. A negative side, which some programs write for an unknown one, is 0.
     pub size: (u64, u64),
     /// The keys and values after the size.
     pub fields: Vec<(&'a str, &'a str)>,
@@ -37,6 +38,10 @@ impl<'a> SizeLine<'a> {
     }
 }
 
+pub fn is_size_line(text: &str) -> bool {
+    after(text, "x").is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
 fn side<'a>(text: &'a str, wanted: &str) -> Option<(u64, &'a str)> {
     let (_, value) = split_key(text).filter(|(key, _)| key.eq_ignore_ascii_case(wanted))?;
     let digits = value.strip_prefix('-').unwrap_or(value);
@@ -53,7 +58,8 @@ fn split_key(text: &str) -> Option<(&str, &str)> {
     (!key.is_empty()).then(|| (key, value.trim_start()))
 }
 
-/// A rule may have commas and spaces in it, so a value ends only at the next key or at the cells.
+/// The length of the value that starts the text. A rule may contain commas and spaces, so a value
+/// ends only at the next key or at the cells.
 fn length_of_value(text: &str) -> usize {
     let ends_the_value = |&at: &usize| {
         let rest = &text[at..];
@@ -64,7 +70,8 @@ fn length_of_value(text: &str) -> usize {
     text.match_indices(SEPARATORS).map(|(at, _)| at + 1).find(ends_the_value).unwrap_or(text.len())
 }
 
-/// The last word of a value, if it may be the start of the cells, as the count in `B3/S23 1 2o!` is.
+/// The last word of a value, if it may be the start of the cells, as the count in `B3/S23 1 2o!`
+/// is.
 fn doubtful_last_word(value: &str) -> Option<&str> {
     let (before, word) = value.rsplit_once([' ', '\t'])?;
     let is_runs = word.chars().all(|c| c.is_ascii_digit() || matches!(c, 'b' | 'o' | '.'));
@@ -75,7 +82,7 @@ fn doubtful_last_word(value: &str) -> Option<&str> {
 fn starts_with_cells(text: &str) -> bool {
     let word = text.split([' ', '\t']).next().unwrap_or_default();
     let is_runs = word.starts_with(|c: char| c.is_ascii_digit() || matches!(c, 'b' | 'o' | '.'))
-        && word.chars().all(is_rle_mark)
+        && word.chars().all(is_rle_character)
         && !word.ends_with(|c: char| c.is_ascii_digit());
     is_runs || word.contains(['$', '!'])
 }

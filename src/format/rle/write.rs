@@ -1,6 +1,6 @@
 //! Writing RLE that resumes exactly, here or in Golly.
 
-use super::letters::spell;
+use super::letters::letters_for;
 use crate::error::Result;
 use crate::format::text::write_notes;
 use crate::format::{BandSource, unwritable};
@@ -81,7 +81,7 @@ impl Encoder {
 
     #[inline(never)]
     fn add_row_of_states(&mut self, band: &[Tile], row: usize) {
-        // The run that is open starts at `self.at.x` and is known to reach `end`.
+        // The unfinished run starts at `self.at.x`, and reaches at least to `end`.
         let (mut state, mut end) = (0, self.left);
         for tile in band {
             let occupied = tile.planes().iter().fold(0, |all, plane| all | plane[row]);
@@ -111,7 +111,7 @@ impl Encoder {
             return;
         }
         let count = x - std::mem::replace(&mut self.at.x, x);
-        match spell(state) {
+        match letters_for(state) {
             (Some(prefix), letter) => self.add_any_run(count, &[prefix, letter]),
             (None, letter) => self.add_run(count, letter),
         }

@@ -4,9 +4,10 @@ use crate::error::{Error, Result};
 use crate::format::text::{LIVE_MARKS, Line};
 use std::collections::VecDeque;
 
-/// A semicolon comes before a comma, since it is used where numbers have a decimal comma.
+/// The delimiters in the order that they are tried. A semicolon comes before a comma, since files
+/// that use semicolons may have decimal commas.
 const DELIMITERS: [char; 3] = ['\t', ';', ','];
-/// These many fields are enough to tell a row from a title.
+/// This many fields are enough to tell a row from a title.
 const SAMPLE: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,9 +20,9 @@ pub enum Separator {
 
 impl Separator {
     pub fn of(row: &Line) -> Self {
-        match Self::within(row.code()) {
+        match Self::within(row.before_fence()) {
             // A spreadsheet's row may have only one cell that is not empty.
-            Self::Nothing if row.outer_tabs != [0; 2] && row.code().len() <= 1 => {
+            Self::Nothing if row.outer_tabs != [0; 2] && row.before_fence().len() <= 1 => {
                 Self::Delimiter('\t')
             }
             separator => separator,
@@ -39,8 +40,10 @@ impl Separator {
     /// Splits the start of a line with no regard for quotes, which is enough to tell what it is.
     pub fn split_roughly(self, text: &str) -> Vec<&str> {
         match self {
-            Self::Delimiter(delimiter) => text.split(delimiter).take(SAMPLE).map(bare).collect(),
-            _ => text.split_whitespace().take(SAMPLE).map(bare).collect(),
+            Self::Delimiter(delimiter) => {
+                text.split(delimiter).take(SAMPLE).map(unquoted).collect()
+            }
+            _ => text.split_whitespace().take(SAMPLE).map(unquoted).collect(),
         }
     }
 }
@@ -52,7 +55,8 @@ pub fn is_row(text: &str) -> bool {
         Separator::Spaces => (' ', true),
         Separator::Delimiter(delimiter) => (delimiter, false),
     };
-    let fields = || text.split(delimiter).map(bare).filter(|field| !field.is_empty()).take(SAMPLE);
+    let fields =
+        || text.split(delimiter).map(unquoted).filter(|field| !field.is_empty()).take(SAMPLE);
     let (numbers, all) = (fields().filter(|field| is_number(field)).count(), fields().count());
     // Marks between spaces or tabs are a plaintext picture.
     let is_marked = matches!(delimiter, ',' | ';') && all > 0 && fields().all(is_live_mark);
@@ -91,13 +95,13 @@ pub fn is_number(field: &str) -> bool {
         || ["true", "false"].iter().any(|flag| field.eq_ignore_ascii_case(flag))
 }
 
-fn bare(field: &str) -> &str {
+fn unquoted(field: &str) -> &str {
     field.trim_matches([' ', '"'])
 }
 
 pub struct Splitter {
     separator: Separator,
-    /// It is fed a line at a time, so that an error can name its line.
+    /// The CSV parser is fed one line at a time, so that an error can name its line.
     csv: csv::Reader<VecDeque<u8>>,
     record: csv::StringRecord,
 }
@@ -115,11 +119,11 @@ impl Splitter {
     /// The line's fields, without their quotes and spaces. A blank line has none.
     pub fn split<'a>(&'a mut self, line: &'a Line) -> Result<Vec<&'a str>> {
         // NumPy writes its header as a comment.
-        let text = line.code().trim_start_matches(['#', '!']);
+        let text = line.before_fence().trim_start_matches(['#', '!']);
         let [before, after] = match self.separator {
             Separator::Delimiter('\t') => line.outer_tabs,
             Separator::Delimiter(_) => [0; 2],
-            _ => return Ok(text.split_whitespace().map(bare).collect()),
+            _ => return Ok(text.split_whitespace().map(unquoted).collect()),
         };
         if text.is_empty() && before + after == 0 {
             return Ok(Vec::new());
@@ -129,10 +133,10 @@ impl Splitter {
         input.extend(text.as_bytes());
         input.extend(std::iter::repeat_n(b'\t', after).chain([b'\n']));
         let outcome = self.csv.read_record(&mut self.record);
-        // A field takes in the end of the line only in search of its closing quote.
+        // A field holds a line feed only if its closing quote is missing.
         if !matches!(outcome, Ok(true)) || self.record.as_slice().contains('\n') {
             return Err(Error::bad_input("a quote is not closed on its line"));
         }
-        Ok(self.record.iter().map(bare).collect())
+        Ok(self.record.iter().map(unquoted).collect())
     }
 }

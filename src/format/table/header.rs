@@ -16,7 +16,7 @@ pub struct Header {
 }
 
 impl Header {
-    /// `None` if the fields are a row of cells or a point.
+    /// Reads a header. Returns `None` if the fields are a row of cells or a point instead.
     pub fn parse(fields: &[&str]) -> Result<Option<Self>> {
         if fields.iter().all(|field| field.is_empty() || is_live_mark(field)) {
             return Ok(None);
@@ -30,7 +30,7 @@ impl Header {
         if fields.len() > 2 && !is_number(first) && counts_up(rest) {
             return Ok(Some(Self { has_index: true, roles: None }));
         }
-        // A shorter count, such as `0,1`, is a row.
+        // Columns may be labelled 0, 1, 2 and so on. With only two, `0,1` is taken for a row.
         if fields.len() > 2 && counts_up(fields) {
             return Ok(Some(Self { has_index: false, roles: None }));
         }
@@ -90,10 +90,11 @@ pub fn is_header(line: &Line, row: &Line) -> bool {
     let width = splitter.split(row).map_or(0, |fields| fields.len());
     let Ok(labels) = splitter.split(line) else { return false };
     let names_roles = labels.iter().filter_map(|label| Role::named(label)).count() > 1;
-    // Any title has spaces, and NumPy writes both titles and headers as comments.
-    let looks_the_part =
+    // Words between spaces may be a title, and so may a comment, which is how NumPy writes a
+    // header. Such a line is a header only if it names the parts of a point.
+    let is_delimited =
         matches!(separator, Separator::Delimiter(_)) && !line.text.starts_with(['#', '!']);
-    let fits = labels.len() == width && (looks_the_part || names_roles)
+    let fits = labels.len() == width && (is_delimited || names_roles)
         || labels.len() + 1 == width && omits_the_index_label(&line.text, &row.text);
     width > 1 && fits && labels.iter().skip(1).all(|label| !label.is_empty())
 }
@@ -101,7 +102,7 @@ pub fn is_header(line: &Line, row: &Line) -> bool {
 /// How many of the lines above a table's first row of numbers belong to it: rows of empty cells,
 /// rows that start with a spreadsheet's error, and a header.
 pub fn rows_above(above: &[Line], row: &Line) -> usize {
-    if names_x_and_y(row.code()) {
+    if names_x_and_y(row.before_fence()) {
         return 0;
     }
     let separator = Separator::of(row);

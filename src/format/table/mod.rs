@@ -1,5 +1,6 @@
-//! Tables, as spreadsheets, NumPy and pandas export them: an [array](super::array) of 0 and 1, or two
-//! columns of points. The first row shows how fields are separated, and a header may stand above it.
+//! Tables, as spreadsheets, NumPy and pandas export them: an [array](super::array) of 0 and 1, or
+//! two columns of points. The first row shows how fields are separated, and a header may stand
+//! above it.
 
 mod fields;
 mod header;

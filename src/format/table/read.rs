@@ -10,17 +10,17 @@ const ADVICE: &str = "for points, write `x,y` or `#Life 1.06` above them, and fo
                       third column of 0";
 
 pub fn read(mut text: Text) -> Result<Array> {
-    text.notes.settle_rule()?;
+    text.notes.choose_rule()?;
     let mut table: Option<Table> = None;
     text.for_each(|line, notes| match &mut table {
         Some(table) if table.is_comment(line) => notes.add_line(&line.text),
         Some(table) => table.read_line(line),
         None => table.insert(Table::new(Separator::of(line))).read_line(line),
     })?;
-    let Some(Table { rows, gaps, .. }) = table else {
+    let Some(Table { rows, blank_lines, .. }) = table else {
         return Err(Error::bad_input("it holds no pattern: the text ends before any cells"));
     };
-    gaps.check(&rows)?;
+    blank_lines.check(&rows)?;
     let (canvas, size) = rows.finish(ADVICE)?;
     Ok(Array::new(text.finish()?, canvas, size))
 }
@@ -36,7 +36,7 @@ struct Table {
     /// Those values of the index column so far that could also be cells.
     cell_like_indices: Vec<Value>,
     rows: Rows,
-    gaps: Gaps,
+    blank_lines: BlankLines,
 }
 
 impl Table {
@@ -48,8 +48,8 @@ impl Table {
             first_line: None,
             is_marked: None,
             cell_like_indices: Vec::new(),
-            rows: Rows::new(Layout::Either),
-            gaps: Gaps::default(),
+            rows: Rows::new(Layout::Undecided),
+            blank_lines: BlankLines::default(),
         }
     }
 
@@ -63,7 +63,7 @@ impl Table {
 
     fn read_line(&mut self, line: &Line) -> Result<()> {
         let fields = self.splitter.split(line)?;
-        self.gaps.note(line, fields.is_empty(), &self.rows);
+        self.blank_lines.note(line, fields.is_empty(), &self.rows);
         if fields.is_empty() {
             return Ok(());
         }
@@ -137,16 +137,16 @@ fn check_index(field: &str, seen: &mut Vec<Value>) -> Result<()> {
     }
 }
 
-/// Watches for blank lines between rows. One between every two rows is only wide spacing, but any
-/// other may be a dead row or the start of a second board.
+/// Watches for blank lines between rows. If every two rows have one between them, that is only
+/// double spacing. Any other blank line may be a dead row or the start of a second board.
 #[derive(Default)]
-struct Gaps {
+struct BlankLines {
     follows_blank: bool,
     count: u64,
     first_row_after: Option<u64>,
 }
 
-impl Gaps {
+impl BlankLines {
     fn note(&mut self, line: &Line, is_blank: bool, rows: &Rows) {
         if std::mem::replace(&mut self.follows_blank, is_blank) && !is_blank && rows.height() > 0 {
             self.count += 1;

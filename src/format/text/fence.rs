@@ -1,13 +1,13 @@
-//! The marks that forums and Markdown put around code.
+//! Code fences: the backticks, tildes and `[code]` tags that Markdown and forums put around code.
 
-use super::shape::Shape;
+use super::tags::after;
 
-/// Splits a line at a fence that may open a block, into what stands before and after it.
-pub fn split_at_opening(text: &str) -> Option<(&str, &str)> {
+/// Splits a line at a fence that may open a block, into what stands before and after it. A word
+/// after Markdown's fence names a language if `is_title` says that it cannot be cells.
+pub fn split_at_opening(text: &str, is_title: fn(&str) -> bool) -> Option<(&str, &str)> {
     if text.starts_with('`') || text.starts_with("~~~") {
         let code = text.trim_start_matches(['`', '~']);
-        let names_language =
-            code.chars().all(char::is_alphanumeric) && Shape::of(code) == Shape::Title;
+        let names_language = code.chars().all(char::is_alphanumeric) && is_title(code);
         return Some(("", if names_language { "" } else { code.trim_start() }));
     }
     if is_comment(text) {
@@ -35,7 +35,7 @@ pub fn split_at_closing(text: &str) -> Option<(&str, &str)> {
     Some((text[..start].trim_end(), &text[end..]))
 }
 
-/// A comment may speak of fences. MCell's `#L` lines hold cells.
+/// Whether the line is a comment, in which a fence is only text. MCell's `#L` lines are cells.
 fn is_comment(text: &str) -> bool {
     text.starts_with(['#', '!']) && !starts_with(text, "#L ")
 }
@@ -45,5 +45,5 @@ fn find(text: &str, tag: &str) -> Option<usize> {
 }
 
 fn starts_with(text: &str, start: &str) -> bool {
-    super::after(text, start).is_some()
+    after(text, start).is_some()
 }

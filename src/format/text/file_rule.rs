@@ -1,13 +1,14 @@
-//! Choosing a file's rule among those that it mentions.
+//! Choosing a file's rule among those that it gives.
 //!
-//! A rule is *stated* in the place that the format has for it, such as RLE's header. Failing that, a
-//! [rule line](super::rule_line) above the cells gives it. A *replacement* is the rule that the user
-//! will run in place of the file's. With one, nothing about the file's rule is a reason to refuse,
-//! except a faulty grid.
+//! A rule is *stated* if it stands in the format's own place for it, such as RLE's header. If none
+//! is stated, a [rule line](super::rule_line) above the cells gives the rule. Otherwise it is Life.
+//!
+//! A *replacement* is a rule that the user has asked to run instead of the file's. If there is one,
+//! an unsupported or doubtful rule is no reason to refuse the file, though a faulty grid still is.
 
 use super::rule_line::RuleLine;
+use super::state_check::StateCheck;
 use crate::error::{Cause, Error, Result, quote, simplify};
-use crate::format::check_state;
 use crate::rule::Rule;
 use crate::space::Grid;
 
@@ -19,49 +20,24 @@ pub struct FileRule {
     /// The rule so far, with the file's spelling of it.
     chosen: Option<(Rule, String)>,
     is_stated: bool,
-    /// The rule lines above the cells. They wait, since a rule may yet be stated.
-    waiting: Vec<Waiting>,
+    /// The rule lines above the cells. They are not applied yet, since a rule may still be stated.
+    pending: Vec<PendingLine>,
     /// The first rule that a title above the cells speaks of, with the number of its line.
     mention: Option<(String, u64)>,
-    has_cells_above: bool,
-}
-
-/// Checks the states of a file's cells.
-pub struct States {
-    pub rule: Rule,
-    /// The file's own rule, if it is not supported and `rule` stands in for it.
-    unsupported: Option<String>,
-    keeps_only_parity: bool,
-}
-
-impl States {
-    /// The state to store for one that the file gives.
-    pub fn check(&self, state: u32) -> Result<u8> {
-        check_state(state, &self.rule).or_else(|refusal| match &self.unsupported {
-            None => Err(refusal),
-            // Only whether the cell is alive will be kept, and LifeHistory's 3 is alive and 4 dead.
-            Some(_) if self.keeps_only_parity => Ok(if state % 2 == 1 { 3 } else { 4 }),
-            Some(name) => Err(Error::bad_input(format_args!(
-                "state {state} cannot be converted to {}, since the file's rule {} is not \
-                 supported, and so its live states are not known",
-                self.rule,
-                quote(name)
-            ))),
-        })
-    }
+    has_seen_cells: bool,
 }
 
 /// Where a rule line stands.
 #[derive(Clone, Copy)]
 pub struct Place {
     pub line_number: u64,
-    /// Its index among the pattern's comments.
+    /// The line's index among the pattern's comments.
     pub comment: usize,
-    /// Whether it starts with `#` or `!`.
+    /// Whether the line starts with `#` or `!`.
     pub is_marked_as_comment: bool,
 }
 
-struct Waiting {
+struct PendingLine {
     spelling: String,
     may_be_a_date: bool,
     place: Place,
@@ -76,12 +52,12 @@ impl FileRule {
         self.chosen.as_ref().map_or_else(Rule::life, |(rule, _)| rule.clone())
     }
 
-    pub fn states(&self) -> States {
+    pub fn state_check(&self) -> StateCheck {
         let spelling = self.chosen.as_ref().map(|(_, spelling)| spelling);
         let unsupported = spelling.filter(|spelling| spelling.parse::<Rule>().is_err()).cloned();
         let keeps_only_parity =
             unsupported.as_ref().is_some_and(|name| self.reads_as_history(name));
-        States { rule: self.rule(), unsupported, keeps_only_parity }
+        StateCheck { rule: self.rule(), unsupported, keeps_only_parity }
     }
 
     /// Whether LifeHistory stands in for an unsupported rule until the cells are converted to two
@@ -98,17 +74,18 @@ impl FileRule {
         Ok(())
     }
 
-    /// States a rule that has no spelling here, and so can only be replaced.
+    /// States a rule that cannot be written in any supported notation. This fails with `refusal`
+    /// unless there is a replacement.
     pub fn state_unsupported(&mut self, refusal: Error) -> Result<()> {
         let rule = self.replacement.clone().ok_or(refusal)?;
         (self.chosen, self.is_stated) = (Some((rule.with_grid(Grid::PLANE), String::new())), true);
         Ok(())
     }
 
-    /// The replacement stands in for a rule that is not known, on the grid that the file names.
+    /// Parses a rule. If it is not supported, the replacement stands in for it, on the file's grid.
     fn parse(&self, spelling: &str) -> Result<Rule> {
         spelling.parse().or_else(|refusal| {
-            // Cells that ran into the rule's name must not be dropped with it.
+            // A name with `$` or `!` has swallowed some cells, and replacing it would lose them.
             let replacement = self.replacement.clone().filter(|_| !spelling.contains(['$', '!']));
             let suffix = spelling.find(':').map_or("", |colon| &spelling[colon..]);
             match (replacement, format!("Life{suffix}").parse::<Rule>()) {
@@ -123,8 +100,8 @@ impl FileRule {
 
     pub fn add_line(&mut self, line: RuleLine, place: Place) -> Result<()> {
         let RuleLine { spelling, may_be_a_date } = line;
-        if !self.has_cells_above {
-            self.waiting.push(Waiting { spelling: spelling.into(), may_be_a_date, place });
+        if !self.has_seen_cells {
+            self.pending.push(PendingLine { spelling: spelling.into(), may_be_a_date, place });
             return Ok(());
         }
         let is_needless = self.is_stated || self.replacement.is_some();
@@ -139,29 +116,29 @@ impl FileRule {
 
     /// `find` looks for a mention in a line. It is called only while a mention could matter.
     pub fn add_mention<'a>(&mut self, find: impl FnOnce() -> Option<&'a str>, line_number: u64) {
-        if !self.has_cells_above && self.mention.is_none() {
+        if !self.has_seen_cells && self.mention.is_none() {
             self.mention = find().map(|spelling| (spelling.into(), line_number));
         }
     }
 
     /// Takes the name of a rule table that stands in the file.
     pub fn add_table(&mut self, name: &str) -> Result<()> {
-        if self.has_cells_above {
+        if self.has_seen_cells {
             return self.check_table(name);
         }
         self.tables.push(name.into());
         Ok(())
     }
 
-    /// Makes the choice, once the cells begin. Returns the indices of the comments that gave the
-    /// rule, in rising order.
-    pub fn settle(&mut self) -> Result<Vec<usize>> {
-        self.has_cells_above = true;
+    /// Makes the final choice, once the cells begin. Returns the indices of the comments that gave
+    /// the rule, in rising order.
+    pub fn choose(&mut self) -> Result<Vec<usize>> {
+        self.has_seen_cells = true;
         let mut used = Vec::new();
-        for line in std::mem::take(&mut self.waiting) {
+        for line in std::mem::take(&mut self.pending) {
             let at_its_line =
                 |error: Error| error.at(format_args!("line {}", line.place.line_number));
-            if self.weigh(&line).map_err(at_its_line)? {
+            if self.apply(&line).map_err(at_its_line)? {
                 used.push(line.place.comment);
             }
         }
@@ -178,13 +155,13 @@ impl FileRule {
         }
     }
 
-    /// Says whether the line gives the rule. If not, it stays a comment.
-    fn weigh(&mut self, line: &Waiting) -> Result<bool> {
+    /// Applies a rule line, and says whether it gave the rule. If it did not, it stays a comment.
+    fn apply(&mut self, line: &PendingLine) -> Result<bool> {
         let (spelling, is_replaced) = (&line.spelling, self.replacement.is_some());
         if self.is_stated {
-            let is_talk = line.place.is_marked_as_comment || line.may_be_a_date || is_replaced;
+            let is_remark = line.place.is_marked_as_comment || line.may_be_a_date || is_replaced;
             let differs = |rule: Rule| rule.transition() != self.rule().transition();
-            let conflicts = !is_talk && spelling.parse().is_ok_and(differs);
+            let conflicts = !is_remark && spelling.parse().is_ok_and(differs);
             return if conflicts { Err(self.conflict_with(spelling)) } else { Ok(false) };
         }
         let rule = self.parse(spelling)?;
@@ -214,8 +191,8 @@ impl FileRule {
         ))
     }
 
-    /// Refuses a rule table that defines the file's rule. It may differ from the built-in rule of
-    /// the same name.
+    /// Refuses a rule table that defines the file's rule, since the table may differ from the
+    /// built-in rule of the same name.
     fn check_table(&self, name: &str) -> Result<()> {
         let defines_the_rule = self
             .chosen

@@ -5,44 +5,47 @@ use crate::format::unreadable;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use std::io::{BufRead, BufReader, Read};
 
-/// A longer line comes in several pieces, so that a file of one line needs no more memory.
+/// A line of more bytes than this comes in pieces, so that a file of one line needs little memory.
 pub const LONGEST_LINE: usize = 16 << 20;
-/// Nothing else is so cheap to pack and so slow to read.
+/// Blank lines compress very well and are slow to read, so a tiny gzip file could otherwise take
+/// minutes.
 const MOST_BLANKS_IN_A_ROW: u64 = 1 << 20;
 
 #[derive(Clone, Default)]
 pub struct Line {
     pub number: u64,
-    /// Without the white space around it.
+    /// The line's text, without the white space around it.
     pub text: String,
     pub indent: usize,
     /// How many tabs stood before and after the text. In a table they are empty cells.
     pub outer_tabs: [usize; 2],
     /// Whether the line is too long, and goes on in the next piece.
-    pub is_cut: bool,
+    pub continues: bool,
     /// Whether a code fence stood before the text.
     pub follows_fence: bool,
 }
 
 impl Line {
-    /// The text up to a closing fence.
-    pub fn code(&self) -> &str {
+    /// The line's text, up to any closing fence.
+    pub fn before_fence(&self) -> &str {
         super::fence::split_at_closing(&self.text).map_or(&self.text, |(code, _)| code)
     }
 
     /// Adds the line's number to an error.
-    pub fn blame(&self, error: Error) -> Error {
+    pub fn locate(&self, error: Error) -> Error {
         error.at(format_args!("line {}", self.number))
     }
 }
 
+/// Splits the input into lines.
 pub struct Lines<'a> {
     input: BufReader<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>,
     number: u64,
     last_with_text: u64,
-    is_cut: bool,
-    /// Lines whose carriage returns were used up in the search for a line feed.
-    blanks_owed: u64,
+    continues: bool,
+    /// Blank lines still to be returned. Their carriage returns were consumed in search of a line
+    /// feed.
+    pending_blank_lines: u64,
 }
 
 impl<'a> Lines<'a> {
@@ -50,14 +53,14 @@ impl<'a> Lines<'a> {
         let decoded =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         let input = BufReader::with_capacity(1 << 16, decoded);
-        Self { input, number: 0, last_with_text: 0, is_cut: false, blanks_owed: 0 }
+        Self { input, number: 0, last_with_text: 0, continues: false, pending_blank_lines: 0 }
     }
 
     /// Overwrites `line` with the next one, and says whether there was one.
     pub fn read(&mut self, line: &mut Line) -> Result<bool> {
         let mut bytes = std::mem::take(&mut line.text).into_bytes();
         bytes.clear();
-        let starts_line = !self.is_cut;
+        let starts_line = !self.continues;
         if !self.read_bytes(&mut bytes)? {
             return Ok(false);
         }
@@ -69,20 +72,20 @@ impl<'a> Lines<'a> {
         let outer_tabs = [&text[..indent], &text[end..]].map(|space| space.matches('\t').count());
         text.truncate(end);
         text.drain(..indent);
-        let (number, is_cut) = (self.number, self.is_cut);
-        *line = Line { number, text, indent, outer_tabs, is_cut, follows_fence: false };
+        let (number, continues) = (self.number, self.continues);
+        *line = Line { number, text, indent, outer_tabs, continues, follows_fence: false };
         if !line.text.is_empty() {
             self.last_with_text = self.number;
         } else if self.number - self.last_with_text > MOST_BLANKS_IN_A_ROW {
-            return Err(line.blame(Error::past_a_limit("the limit is 2^20 blank lines in a row")));
+            return Err(line.locate(Error::past_a_limit("the limit is 2^20 blank lines in a row")));
         }
         Ok(true)
     }
 
     fn read_bytes(&mut self, bytes: &mut Vec<u8>) -> Result<bool> {
-        self.is_cut = false;
-        if self.blanks_owed > 0 {
-            self.blanks_owed -= 1;
+        self.continues = false;
+        if self.pending_blank_lines > 0 {
+            self.pending_blank_lines -= 1;
             return Ok(true);
         }
         while bytes.len() <= LONGEST_LINE {
@@ -98,18 +101,19 @@ impl<'a> Lines<'a> {
                 return self.skip_line_end().map(|()| true);
             }
         }
-        self.is_cut = true;
+        self.continues = true;
         Ok(true)
     }
 
-    /// Windows line ends that were converted twice are `\r\r\n`, and still end only one line.
+    /// Skips one line end. Windows line ends that were converted twice are `\r\r\n`, and count as
+    /// one.
     fn skip_line_end(&mut self) -> Result<()> {
         let mut returns = 0;
         while returns <= 2 * MOST_BLANKS_IN_A_ROW && self.skip(b'\r')? {
             returns += 1;
         }
         if !self.skip(b'\n')? {
-            self.blanks_owed = returns - 1;
+            self.pending_blank_lines = returns - 1;
         }
         Ok(())
     }
@@ -121,7 +125,8 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// UTF-8, or else Latin-1, without the odd spaces and invisible marks that web pages add.
+/// Decodes UTF-8, or else Latin-1. The odd spaces and invisible characters that web pages add are
+/// replaced or dropped.
 fn decode(bytes: Vec<u8>) -> String {
     let text = String::from_utf8(bytes).unwrap_or_else(|error| {
         encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()

@@ -1,8 +1,12 @@
-//! Names, authors and comments, which stay plain text whatever a file puts in them.
+//! A pattern's name, author, comments and rule, collected from the lines around its cells.
+//!
+//! Control characters are removed from all of them, so that they are safe to print.
 
-use super::file_rule::{FileRule, Place, States};
+use super::file_rule::{FileRule, Place};
 use super::lines::sets_direction;
-use super::{after, rule_line, split_tag};
+use super::rule_line;
+use super::state_check::StateCheck;
+use super::tags::{after, split_tag};
 use crate::error::{Error, Result};
 use crate::pattern::Description;
 use std::io::{self, Write};
@@ -12,20 +16,20 @@ pub const MOST_COMMENT_BYTES: usize = 16 << 20;
 /// A description as it is being read.
 pub struct Notes {
     pub description: Description,
-    /// The line that is being read.
-    pub(super) line_number: u64,
+    /// The number of the line that is being read, for errors that come to light later.
+    pub line_number: u64,
     rule: FileRule,
     bytes: usize,
-    is_settled: bool,
+    is_rule_chosen: bool,
 }
 
 impl Notes {
     pub fn new(rule: FileRule) -> Self {
         let description = Description::default();
-        Self { description, line_number: 0, rule, bytes: 0, is_settled: false }
+        Self { description, line_number: 0, rule, bytes: 0, is_rule_chosen: false }
     }
 
-    /// Takes the rule from the place that the format has for it.
+    /// Sets the rule that the file states in its format's own place, such as RLE's header.
     pub fn state_rule(&mut self, spelling: &str) -> Result<()> {
         self.rule.state(spelling).map(|()| self.description.rule = self.rule.rule())
     }
@@ -35,23 +39,25 @@ impl Notes {
         self.rule.state_unsupported(refusal).map(|()| self.description.rule = self.rule.rule())
     }
 
-    pub fn states(&self) -> States {
-        self.rule.states()
+    pub fn state_check(&self) -> StateCheck {
+        self.rule.state_check()
     }
 
-    /// Call it when the cells begin. An error names its own line.
-    pub fn settle_rule(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.is_settled, true) {
+    /// Makes the final choice of rule. Call it when the cells begin; later calls do nothing. An
+    /// error already names the line at fault.
+    pub fn choose_rule(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.is_rule_chosen, true) {
             return Ok(());
         }
-        let (used, mut indices) = (self.rule.settle()?, 0..);
+        let (used, mut indices) = (self.rule.choose()?, 0..);
         let is_used = |index| used.binary_search(&index).is_ok();
         self.description.comments.retain(|_| !indices.next().is_some_and(is_used));
         self.description.rule = self.rule.rule();
         Ok(())
     }
 
-    /// Keeps a line that holds no cells, whether it starts with a `#` tag, with `!` or with neither.
+    /// Records a line that holds no cells, whether it starts with a `#` tag, with `!` or with
+    /// neither.
     pub fn add_line(&mut self, line: &str) -> Result<()> {
         if line.is_empty() {
             return Ok(());
@@ -117,8 +123,9 @@ pub fn plain_text(text: &str) -> String {
         .collect()
 }
 
-/// For a format that states no rule. A comment that would be read back as the rule gets a label.
-pub fn with_harmless_comments(description: &Description) -> Description {
+/// Prepares a description for a format that states no rule. There a comment such as `Rule: B2/S`
+/// would be read back as the rule, so it gets `Comment: ` before it.
+pub fn escape_rule_comments(description: &Description) -> Description {
     let mut description = description.clone();
     for comment in &mut description.comments {
         if rule_line::in_comment(comment).is_some()

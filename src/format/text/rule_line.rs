@@ -1,24 +1,24 @@
 //! A rule on a line of its own, such as `rule = B36/S23`, `!Rule: HighLife` or just `B36/S23`.
 
-use super::after;
+use super::tags::after;
 use crate::rule::Rule;
 
-/// No rule is longer, with its label and grid, but for a long list of counts.
+/// A longer line is not searched for a rule. Only a very long list of counts would need more bytes.
 const LONGEST: usize = 1000;
 
 /// The rule that a line gives, in a spelling that may still be unknown.
 pub struct RuleLine<'a> {
     pub spelling: &'a str,
-    /// `12/3/24` is a sound rule, and also a date.
+    /// Whether the line is only digits and slashes. `12/3/24` is a valid rule, and also a date.
     pub may_be_a_date: bool,
 }
 
 /// Whether a line that is not a comment gives a rule.
-pub fn is_one(text: &str) -> bool {
+pub fn is_rule_line(text: &str) -> bool {
     in_title(text).is_some()
 }
 
-/// Reads a line that is not a comment.
+/// The rule that a line gives, if the line is not a comment.
 pub fn in_title(text: &str) -> Option<RuleLine<'_>> {
     let is_digits = || text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'/'));
     if text.len() <= LONGEST && is_digits() && text.contains('/') {
@@ -27,7 +27,7 @@ pub fn in_title(text: &str) -> Option<RuleLine<'_>> {
     in_comment(text)
 }
 
-/// Reads the text of a comment, without the `!` or the tag before it.
+/// The rule that a comment gives. `text` is without the comment's `!` or tag.
 pub fn in_comment(text: &str) -> Option<RuleLine<'_>> {
     // A spreadsheet pads a short row with separators.
     let text = text.trim().trim_end_matches([',', ';', '.']).trim_matches('"');
@@ -66,18 +66,18 @@ fn without_label(text: &str) -> Option<&str> {
     ["rulestring", "rules", "rule"].into_iter().find_map(|label| after(text, label))
 }
 
-/// `Rule 110` and `Rules of thumb` are talk, so only `:` or `=` vouches for an unknown spelling, and
-/// only if that is not a sentence.
+/// The rule after the label `Rule`. `Rule 110` and `Rules of thumb` are only remarks, so an unknown
+/// spelling counts as a rule only if it follows `:` or `=` and is not a sentence.
 fn after_label(rest: &str) -> Option<&str> {
     const FEWEST_WORDS_IN_A_SENTENCE: usize = 4;
     let value = rest.trim_start_matches([' ', '\t', ':', '=', ',', ';', '"', '\'', '*', '_']);
     let value = without_aside(value.trim_end_matches(['*', '_']));
     let words = value.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic));
-    let is_vouched_for = rest.trim_start_matches([' ', '\t', '*', '_']).starts_with([':', '='])
+    let is_declared = rest.trim_start_matches([' ', '\t', '*', '_']).starts_with([':', '='])
         && !value.is_empty()
         && words.count() < FEWEST_WORDS_IN_A_SENTENCE;
     let stands_apart = !rest.starts_with(char::is_alphanumeric);
-    (is_vouched_for || stands_apart && is_known(value)).then_some(value)
+    (is_declared || stands_apart && is_known(value)).then_some(value)
 }
 
 /// The rule in LifeViewer's `[[ THEME 6 RULE B36/S23 ]]`.

@@ -1,6 +1,6 @@
 //! Kinds of text that people open by mistake.
 
-use super::after;
+use crate::format::text::after;
 
 /// Calls and imports that Golly's scripts in Lua, Python and Perl are made of.
 const SCRIPT_CALLS: [&str; 12] = [
@@ -18,7 +18,7 @@ const SCRIPT_CALLS: [&str; 12] = [
     "g_parse(",
 ];
 
-/// Names the kind of text that the line gives away, and says what to do about it.
+/// If the line shows that the file is not a pattern, says what it is and what to do about it.
 pub fn kind(text: &str) -> Option<&'static str> {
     let starts = |starts: &[&str]| starts.iter().any(|start| after(text, start).is_some());
     if text.contains('\0') {
@@ -34,7 +34,8 @@ pub fn kind(text: &str) -> Option<&'static str> {
     }
 }
 
-/// A script may quote a whole pattern, but what it makes of that pattern cannot be known here.
+/// Whether the line is from a script. A script is refused even if it quotes a whole pattern, since
+/// it may change that pattern or set a rule.
 fn is_code(text: &str) -> bool {
     if text.starts_with(['#', '!']) {
         return text.starts_with("#!/") || text.starts_with("#! /");

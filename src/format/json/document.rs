@@ -1,7 +1,7 @@
-//! The outermost value: the list of cells itself, or an object that wraps it.
+//! The whole JSON document: either the list of cells itself, or an object that wraps the list.
 
-use super::Refusal;
 use super::cells::{Cells, List};
+use super::error_slot::ErrorSlot;
 use crate::error::{Error, Result, quote, simplify};
 use crate::format::array::{Layout, Rows, Value};
 use crate::format::canvas::Canvas;
@@ -11,8 +11,8 @@ use std::fmt;
 
 const ADVICE: &str = r#"wrap the list as {"points": [...]} or {"grid": [...]}"#;
 
-pub struct Wrapper<'a> {
-    refusal: &'a Refusal,
+pub struct Document<'a> {
+    errors: &'a ErrorSlot,
     cells: Option<Cells>,
     rule: Option<String>,
     generation: u128,
@@ -21,16 +21,9 @@ pub struct Wrapper<'a> {
     notes: Vec<String>,
 }
 
-impl<'a> Wrapper<'a> {
-    pub fn new(refusal: &'a Refusal) -> Self {
-        Self {
-            refusal,
-            cells: None,
-            rule: None,
-            generation: 0,
-            sides: [None; 2],
-            notes: Vec::new(),
-        }
+impl<'a> Document<'a> {
+    pub fn new(errors: &'a ErrorSlot) -> Self {
+        Self { errors, cells: None, rule: None, generation: 0, sides: [None; 2], notes: Vec::new() }
     }
 
     /// Fills in the notes, and returns the cells with the size of their frame.
@@ -51,7 +44,7 @@ impl<'a> Wrapper<'a> {
 
         let [width, height] = self.sides;
         let Some((columns, rows)) = own_size else {
-            // Points have a frame only if they count from its top-left cell.
+            // Points get a frame only if they all fit in it, counted from its top-left cell.
             let size = width.zip(height).filter(|&(width, height)| canvas.fits(width, height));
             return Ok((canvas, size));
         };
@@ -86,12 +79,12 @@ fn layout_named(name: &str) -> Option<Layout> {
         "points" | "coordinates" | "alive" | "live" | "livecells" | "alivecells" => {
             Some(Layout::Points)
         }
-        "cells" | "data" | "pattern" => Some(Layout::Either),
+        "cells" | "data" | "pattern" => Some(Layout::Undecided),
         _ => None,
     }
 }
 
-impl<'de> Visitor<'de> for Wrapper<'_> {
+impl<'de> Visitor<'de> for Document<'_> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -99,15 +92,15 @@ impl<'de> Visitor<'de> for Wrapper<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self, A::Error> {
-        let cells = List { layout: Layout::Either, refusal: self.refusal }.visit_seq(items)?;
+        let cells = List { layout: Layout::Undecided, errors: self.errors }.visit_seq(items)?;
         Ok(Self { cells: Some(cells), ..self })
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Self, A::Error> {
-        let (refusal, mut seen) = (self.refusal, Vec::new());
+        let (errors, mut seen) = (self.errors, Vec::new());
         while let Some(key) = fields.next_key::<String>()? {
             let refuse = |fault: &str| {
-                Err(refusal
+                Err(errors
                     .keep(Error::bad_input(format_args!("the field {} {fault}", quote(&key)))))
             };
             let name = simplify(&key);
@@ -117,7 +110,7 @@ impl<'de> Visitor<'de> for Wrapper<'_> {
             let mut sides = [None; 2];
             match (name.as_str(), layout_named(&name)) {
                 _ if seen.contains(&name) => return refuse("stands twice"),
-                (_, Some(layout)) => match fields.next_value_seed(List { layout, refusal })? {
+                (_, Some(layout)) => match fields.next_value_seed(List { layout, errors })? {
                     Cells::Count(rows) if name == "rows" => sides[1] = Some(rows),
                     Cells::Count(_) => return refuse("is a number, and must be a list"),
                     _ if self.cells.is_some() => return refuse("is a second list of cells"),

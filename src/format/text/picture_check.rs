@@ -1,25 +1,29 @@
-//! Watching a picture for rows that could be read in two ways.
+//! Checking a text picture for rows that could be read in two ways.
+//!
+//! Spaces may be indentation, gaps between cells or dead cells, and with no dot in sight either
+//! letter of `XOX` may be the dead one. Some doubts show in one row, and others only at the end.
 
-use super::Line;
-use super::shape::{DEAD_MARKS, LIVE_MARKS};
+use super::lines::Line;
+use super::marks::{DEAD_MARKS, LIVE_MARKS, gap};
 use crate::error::{Error, Result};
 
 #[derive(Default)]
-pub struct Style {
+pub struct PictureCheck {
     indent: Option<usize>,
     first_uneven_row: Option<u64>,
-    /// The deepest indentation of a row with dead marks, and of one without, with that row's number.
+    /// The deepest indentation of a row that has dead marks.
     dotted_indent: Option<usize>,
+    /// The deepest indentation of a row that has none, with that row's number.
     dotless_indent: Option<(usize, u64)>,
     dead_mark: Option<char>,
-    /// Each with the number of the row where it first stands.
+    /// The live marks in use, each with the number of the first row that has it.
     live_marks: Vec<(char, u64)>,
     /// The white space between marks, with the number of the first row that has two marks.
     gap: Option<(String, u64)>,
 }
 
-impl Style {
-    pub fn check(&mut self, row: &Line) -> Result<()> {
+impl PictureCheck {
+    pub fn add_row(&mut self, row: &Line) -> Result<()> {
         if row.text.is_empty() {
             return Ok(());
         }
@@ -97,15 +101,4 @@ impl Style {
             _ => Ok(()),
         }
     }
-}
-
-/// The white space between a row's marks, if it is the same between all of them. It may be empty.
-pub fn gap(row: &str) -> Option<&str> {
-    let rest = row.get(1..)?;
-    let gap = &rest[..rest.len() - rest.trim_start().len()];
-    let is_even = match gap {
-        "" => memchr::memchr2(b' ', b'\t', row.as_bytes()).is_none(),
-        _ => row.split(gap).all(|mark| mark.len() == 1 && !mark.trim().is_empty()),
-    };
-    is_even.then_some(gap)
 }

@@ -4,13 +4,13 @@ use super::pixels::{Colour, Pixels};
 use super::thickness::{greatest_common_divisor, is_too_thick};
 use crate::error::{Error, Result};
 
-pub struct Reading {
+pub struct Interpretation {
     pub alive: Colour,
-    /// The pixels along a cell's side. It divides the width and the height.
+    /// A cell's side in pixels. It divides the picture's width and height.
     pub scale: usize,
 }
 
-impl Reading {
+impl Interpretation {
     pub fn of(pixels: &Pixels) -> Result<Self> {
         let largest = largest_scale(pixels);
         if let Some(legend) = &pixels.legend {

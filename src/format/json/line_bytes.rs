@@ -5,21 +5,21 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::iter::repeat_n;
 
-/// Titles become blank lines and indentation spaces, so that the parser counts lines and columns as
-/// the file does.
-pub struct Source<'a, 'input> {
+/// Yields the pattern's lines. Titles become blank lines and indentation becomes spaces, so that
+/// the parser's line and column numbers match the file's.
+pub struct LineBytes<'a, 'input> {
     text: &'a mut Text<'input>,
     bytes: VecDeque<u8>,
     line_number: u64,
 }
 
-impl<'a, 'input> Source<'a, 'input> {
+impl<'a, 'input> LineBytes<'a, 'input> {
     pub fn new(text: &'a mut Text<'input>) -> Self {
         Self { text, bytes: VecDeque::new(), line_number: 1 }
     }
 }
 
-impl Read for Source<'_, '_> {
+impl Read for LineBytes<'_, '_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.bytes.is_empty() && self.text.advance().map_err(io::Error::other)? {
             let line = &self.text.line;

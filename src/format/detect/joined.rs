@@ -1,14 +1,14 @@
 //! RLE whose lines were joined into one, as happens when it is copied from a web page:
 //! `#N Glider #C It moves. x = 3, y = 3, rule = B3/S23 bo$2bo$3o!`
 
-use super::Line;
-use super::detect::Start;
+use super::guess::Start;
 use crate::format::Format;
+use crate::format::text::Line;
 
-/// Breaks such a line up again, and gives the place of its header.
+/// Breaks a joined line up again, and returns the place of its header.
 ///
-/// A comment may also quote a header or a whole pattern, so the line is left alone if other cells
-/// were `guessed`, unless those are the rest of its own.
+/// A comment may also quote a header or a whole pattern. So the line is left alone if `guessed`
+/// points at cells elsewhere, unless those cells continue the ones in this line.
 pub fn split(seen: &mut Vec<Line>, guessed: Option<Start>) -> Option<Start> {
     let mut lines = seen.iter().enumerate().filter(|(_, line)| !line.text.starts_with('!'));
     let (index, header) = lines.find_map(|(index, line)| Some((index, header_in(&line.text)?)))?;
@@ -25,12 +25,12 @@ pub fn split(seen: &mut Vec<Line>, guessed: Option<Start>) -> Option<Start> {
         |text: &str| Line { text: text.trim().into(), number: line.number, ..Line::default() };
     let mut parts: Vec<_> = split_at_tags(notes).map(part).collect();
     let start = Start { format: Format::Rle, index: index + parts.len() };
-    parts.push(Line { is_cut: line.is_cut, ..part(pattern) });
+    parts.push(Line { continues: line.continues, ..part(pattern) });
     seen.splice(index..=index, parts);
     Some(start)
 }
 
-/// Where `x = 3, y =` starts.
+/// The offset at which a header such as `x = 3, y =` starts.
 fn header_in(text: &str) -> Option<usize> {
     let is_header = |rest: &str| {
         let width = rest.trim_start().strip_prefix('=')?.trim_start();

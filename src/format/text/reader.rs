@@ -1,0 +1,103 @@
+//! Handing a pattern's own lines to its format's reader.
+
+use super::fence;
+use super::lines::{Line, Lines};
+use super::notes::Notes;
+use super::rule_line::is_rule_line;
+use crate::error::{Error, Result};
+use std::collections::VecDeque;
+
+/// A text file, from the first line of its pattern on.
+pub struct Text<'a> {
+    /// The current line.
+    pub line: Line,
+    pub notes: Notes,
+    /// Whether the format can read a line of more than 16 MiB, which comes in pieces.
+    allows_long_lines: bool,
+    lines: Lines<'a>,
+    /// The pattern's first lines, which were read ahead to detect its format.
+    ahead: VecDeque<Line>,
+    /// The text after the closing fence on its line. It is `None` until that fence is reached.
+    after_fence: Option<String>,
+}
+
+impl<'a> Text<'a> {
+    /// The pattern's lines are those in `ahead`, and then the rest of `lines`.
+    pub fn new(
+        ahead: VecDeque<Line>,
+        lines: Lines<'a>,
+        notes: Notes,
+        allows_long_lines: bool,
+    ) -> Self {
+        Self { line: Line::default(), notes, allows_long_lines, lines, ahead, after_fence: None }
+    }
+
+    /// Moves to the pattern's next line, and says whether there was one.
+    pub fn advance(&mut self) -> Result<bool> {
+        if self.after_fence.is_some() || !self.next_line()? {
+            return Ok(false);
+        }
+        if self.line.follows_fence {
+            self.after_fence = Some(std::mem::take(&mut self.line.text));
+            return Ok(false);
+        }
+        if let Some((code, rest)) = fence::split_at_closing(&self.line.text) {
+            self.after_fence = Some(rest.to_owned());
+            self.line.text.truncate(code.len());
+        }
+        Ok(true)
+    }
+
+    /// Calls `read` with each remaining line of the pattern, and adds the line's number to any
+    /// error. Rule lines go to the notes instead, and the rule is chosen at the first line of
+    /// cells.
+    pub fn for_each(
+        &mut self,
+        mut read: impl FnMut(&Line, &mut Notes) -> Result<()>,
+    ) -> Result<()> {
+        while self.advance()? {
+            let Self { line, notes, .. } = self;
+            if is_rule_line(&line.text) {
+                notes.add_line(&line.text).map_err(|error| line.locate(error))?;
+                continue;
+            }
+            if !line.text.is_empty() && !line.text.starts_with(['#', '!']) {
+                notes.choose_rule()?;
+            }
+            read(line, notes).map_err(|error| line.locate(error))?;
+        }
+        Ok(())
+    }
+
+    /// Adds all text after the pattern to the comments, and returns the finished description.
+    pub fn finish(mut self) -> Result<crate::pattern::Description> {
+        self.notes.choose_rule()?;
+        self.allows_long_lines = false;
+        self.line.text = self.after_fence.take().unwrap_or_default();
+        loop {
+            let text = &self.line.text;
+            let (first, second) = fence::split_at_closing(text).unwrap_or((text, ""));
+            for part in [first, second] {
+                self.notes.add_line(part).map_err(|error| self.line.locate(error))?;
+            }
+            if !self.next_line()? {
+                return Ok(self.notes.description);
+            }
+        }
+    }
+
+    fn next_line(&mut self) -> Result<bool> {
+        match self.ahead.pop_front() {
+            Some(line) => self.line = line,
+            None if self.lines.read(&mut self.line)? => {}
+            None => return Ok(false),
+        }
+        self.notes.line_number = self.line.number;
+        if self.line.continues && !self.allows_long_lines {
+            return Err(self
+                .line
+                .locate(Error::past_a_limit("it exceeds the limit of 16 MiB a line")));
+        }
+        Ok(true)
+    }
+}
