@@ -23,7 +23,7 @@ mod engine;
 mod error;
 mod famous;
 mod format;
-#[cfg(any(feature = "app", feature = "cli"))]
+#[cfg(feature = "cli")]
 mod front;
 mod pattern;
 mod rule;

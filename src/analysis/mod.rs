@@ -21,7 +21,7 @@ pub use growth::{GrowthKind, LinearGrowth};
 pub use identify::Behaviour;
 pub use objects::{Object, ObjectKind, common_name};
 pub use stability::{Stability, Verdict, Watch};
-pub use sweep::{Ledger, Sweep, Trial};
+pub use sweep::{Sweep, Trial, TrialLog};
 
 fn gcd(a: u128, b: u128) -> u128 {
     if b == 0 { a } else { gcd(b, a % b) }

@@ -92,7 +92,7 @@ impl Census {
 
 impl Work for Census {
     /// The number of soups.
-    type Brief = u64;
+    type Assignment = u64;
     type Results = crate::Census;
 
     fn options(&self) -> Result<Options> {

@@ -3,7 +3,7 @@
 use super::pattern;
 use crate::front::{console, numbers};
 use crate::simulation::Setup;
-use crate::{Behaviour, LinearGrowth, Object, Options, Rule, Simulation};
+use crate::{Behaviour, Edges, Grid, LinearGrowth, Object, Options, Rule, Simulation};
 use std::fmt;
 use std::path::PathBuf;
 
@@ -79,6 +79,9 @@ impl Identify {
             Behaviour::Growing(growth) => (None, Some(growth.into())),
             _ => (None, None),
         };
+        if object.is_some_and(|object| heads_for_a_dead_edge(object, pattern.rule().grid())) {
+            console::note("warning: this spaceship lasts only until it meets an edge of the board");
+        }
         let report = Report {
             kind: object.map_or("none".into(), |object| object.kind().to_string()),
             apgcode: object.map(Object::apgcode),
@@ -92,6 +95,11 @@ impl Identify {
         };
         console::report(&report, self.json)
     }
+}
+
+fn heads_for_a_dead_edge(object: &Object, grid: Grid) -> bool {
+    let mut axes = grid.sides().into_iter().zip(object.displacement());
+    grid.edges() == Edges::Dead && axes.any(|(side, distance)| side.is_some() && distance != 0)
 }
 
 impl fmt::Display for Report<'_> {

@@ -39,7 +39,7 @@ impl Ranks {
     pub fn share<W: Work>(
         &self,
         work: &W,
-        assignment: &W::Brief,
+        assignment: &W::Assignment,
         interrupt: &Interrupt,
         sink: impl FnMut(W::Results) -> Result<()>,
     ) -> Result<()> {

@@ -6,7 +6,7 @@ use super::interrupt::Interrupt;
 use super::paths;
 use super::progress::Progress;
 use super::ranks::Ranks;
-use crate::analysis::Ledger;
+use crate::analysis::TrialLog;
 use crate::cluster::{Share, Work};
 use crate::front::{console, numbers};
 use crate::view::Image;
@@ -92,16 +92,16 @@ impl Sweep {
         let interrupt = Interrupt::listen()?;
         let sweep = self.sweep(self.options()?)?;
         let plan = sweep.plan()?;
-        let mut ledger = Ledger::open(&plan, self.output.as_deref())?;
-        let (missing, progress, mut done) = (ledger.missing(), Progress::new(), 0);
+        let mut log = TrialLog::open(&plan, self.output.as_deref())?;
+        let (missing, progress, mut done) = (log.missing(), Progress::new(), 0);
         ranks.share(&self, &missing, &interrupt, |trials| {
             done += trials.len() as u128;
             progress.show(done, missing.len() as u128, format_args!("{done} soups"));
-            trials.into_iter().try_for_each(|trial| ledger.add(trial))
+            trials.into_iter().try_for_each(|trial| log.add(trial))
         })?;
         drop(progress);
 
-        let trials = ledger.finish()?;
+        let trials = log.finish()?;
         let groups = trials.chunk_by(|a, b| (&a.rule, a.density) == (&b.rule, b.density));
         let summary = groups.map(Group::of).collect();
         let report = Report {
@@ -132,7 +132,7 @@ impl Sweep {
 
 impl Work for Sweep {
     /// The numbers of the trials that the file lacks.
-    type Brief = Vec<u64>;
+    type Assignment = Vec<u64>;
     type Results = Vec<Trial>;
 
     fn options(&self) -> Result<Options> {

@@ -31,7 +31,7 @@ impl Cluster {
     pub fn share<W: Work>(
         &self,
         _: &W,
-        _: &W::Brief,
+        _: &W::Assignment,
         _: impl FnMut(W::Results) -> Result<()>,
     ) -> Result<()> {
         match *self {}

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 pub trait Work: Sync {
     /// What only the leader knows of the work.
-    type Brief: Serialize + DeserializeOwned + Sync;
+    type Assignment: Serialize + DeserializeOwned + Sync;
     type Results: Serialize + DeserializeOwned + Default + Send;
 
     /// The options for the boards. A [`Share`] has them fitted to its rank.
@@ -15,7 +15,7 @@ pub trait Work: Sync {
 
     fn run(
         &self,
-        brief: &Self::Brief,
+        assignment: &Self::Assignment,
         share: Share,
         sink: impl FnMut(Self::Results) -> Result<()>,
     ) -> Result<()>;

@@ -1,8 +1,6 @@
 //! What the fronts share. A *front* is a way for people to use the program: the command, the window or
 //! the terminal. Threads, signals and printing live here, so that `app` needs none of them.
 
-#![cfg(feature = "cli")]
-
 pub mod console;
 #[cfg(feature = "app")]
 pub mod messages;

@@ -37,7 +37,7 @@ fn check_without_the_rule(pattern: &Pattern, file_name: &str) {
     {
         return;
     }
-    let pattern = pattern.clone().assuming_rule(Rule::life());
+    let pattern = pattern.clone().with_rule(Rule::life()).unwrap();
     let again = Pattern::read(&encode(&pattern, file_name).unwrap()[..]).unwrap();
     assert_eq!((again.population(), again.rule()), (pattern.population(), pattern.rule()));
 }

@@ -165,6 +165,10 @@ fn a_pattern_is_identified_on_its_own_grid() {
             "{arguments}"
         );
     }
+    for (grid, is_warned) in [("P20,20", true), ("T20,20", false)] {
+        let (_, stderr) = folder.succeed(&format!("identify glider.rle --rule Life:{grid}"));
+        assert_eq!(stderr.contains("until it meets an edge"), is_warned, "{grid}: {stderr}");
+    }
     for (cells, wanted) in
         [("o8bo9$o8bo!", "xs4_33"), ("2o7bo!", "xp2_7"), ("2o7bo8$o$bo!", "xq4_153")]
     {

@@ -1,8 +1,8 @@
 //! Running a soup for each rule, density and seed.
 
-mod ledger;
+mod trial_log;
 
-pub use ledger::Ledger;
+pub use trial_log::TrialLog;
 
 use super::batch::{Shard, run_batch};
 use crate::error::{Error, Result};
@@ -143,9 +143,9 @@ impl Sweep {
 
     fn run_with(&self, path: Option<&Path>) -> Result<Vec<Trial>> {
         let plan = self.plan()?;
-        let mut ledger = Ledger::open(&plan, path)?;
-        plan.run(Context::default(), &ledger.missing(), |trial| ledger.add(trial))?;
-        ledger.finish()
+        let mut log = TrialLog::open(&plan, path)?;
+        plan.run(Context::default(), &log.missing(), |trial| log.add(trial))?;
+        log.finish()
     }
 
     pub(crate) fn plan(&self) -> Result<Plan<'_>> {

@@ -20,12 +20,12 @@ impl Cluster {
     pub fn share<W: Work>(
         &self,
         work: &W,
-        brief: &W::Brief,
+        assignment: &W::Assignment,
         mut sink: impl FnMut(W::Results) -> Result<()>,
     ) -> Result<()> {
         let (link, mut errors) = (&self.link, Vec::new());
-        link.order(0..link.ranks, Some(brief));
-        self.while_working(work, brief, |collect_news| {
+        link.order(0..link.ranks, Some(assignment));
+        self.while_working(work, assignment, |collect_news| {
             let mut all_have_ended = false;
             while !all_have_ended {
                 std::thread::sleep(TIME_BETWEEN_NEWS);
@@ -48,8 +48,8 @@ impl Cluster {
 
     /// The other ranks call this to do their share, until the leader has ended.
     pub fn help<W: Work>(&self, work: &W) {
-        let Some(brief) = self.link.next_order() else { return };
-        self.while_working(work, &brief, |collect_news| {
+        let Some(assignment) = self.link.next_order() else { return };
+        self.while_working(work, &assignment, |collect_news| {
             while let Some(must_stop) = self.link.next_order() {
                 self.link.reply(Ok(collect_news(must_stop)));
             }
@@ -61,7 +61,7 @@ impl Cluster {
     fn while_working<W: Work>(
         &self,
         work: &W,
-        brief: &W::Brief,
+        assignment: &W::Assignment,
         serve: impl FnOnce(&mut dyn FnMut(bool) -> Vec<u8>),
     ) {
         let (results, stop) = (Mutex::new(W::Results::default()), Arc::new(AtomicBool::new(false)));
@@ -73,7 +73,7 @@ impl Cluster {
             work.options().map(|options| self.for_this_rank(options.cancel_when(is_cancelled)));
         std::thread::scope(|scope| {
             let mut worker = Some(scope.spawn(|| {
-                work.run(brief, Share { setup: setup?, rank, ranks }, |more| {
+                work.run(assignment, Share { setup: setup?, rank, ranks }, |more| {
                     W::merge(&mut results(), more);
                     Ok(())
                 })

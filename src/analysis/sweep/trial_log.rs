@@ -13,7 +13,7 @@ use std::path::Path;
 const HEADER: &str = "rule,soup,density,seed,limit,until_stable,generation,population,\
     final_density,stable_at,period,digest\n";
 
-pub struct Ledger<'a> {
+pub struct TrialLog<'a> {
     plan: &'a Plan<'a>,
     /// The trials are boxed, since a tree that is filled in order leaves half of each node empty.
     trials: BTreeMap<u64, Box<Trial>>,
@@ -21,16 +21,15 @@ pub struct Ledger<'a> {
     file: Option<(File, &'a Path)>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> TrialLog<'a> {
     pub fn open(plan: &'a Plan, path: Option<&'a Path>) -> Result<Self> {
-        let mut ledger = Self { plan, trials: BTreeMap::new(), file: None };
+        let mut log = Self { plan, trials: BTreeMap::new(), file: None };
         if let Some(path) = path {
             atomic::check_early(path)?;
-            let file =
-                ledger.resume(path).map_err(|error| Error::bad_input(error).at(path.display()));
-            ledger.file = Some((file?, path));
+            let file = log.resume(path).map_err(|error| Error::bad_input(error).at(path.display()));
+            log.file = Some((file?, path));
         }
-        Ok(ledger)
+        Ok(log)
     }
 
     fn resume(&mut self, path: &Path) -> Result<File> {
