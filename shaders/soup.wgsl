@@ -1,4 +1,4 @@
-// A workgroup fills its segments of the board with a soup, and clears what lies outside the soup.
+// A workgroup fills its pieces of the board with a soup, and clears what lies outside the soup.
 // It must give the same cells as `src/pattern/soup.rs`, which explains each function.
 
 struct Soup {
@@ -87,11 +87,11 @@ fn soup_texel(column: i32, row: u32) -> vec4u {
 
 @compute @workgroup_size(GROUP_THREADS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let segment = segment_at(group_number(id), thread);
-    let column = column_at(segment.texel_x);
-    let first = i32(segment.texel_x * TEXEL_CELLS) - i32(soup.corner.x);
+    let piece = piece_at(group_number(id), thread);
+    let column = column_at(piece.texel_x);
+    let first = i32(piece.texel_x * TEXEL_CELLS) - i32(soup.corner.x);
     let in_soup = first_cells(i32(soup.size.x) - first) & ~first_cells(-first);
-    for (var y = segment.top; y < segment.bottom; y++) {
+    for (var y = piece.top; y < piece.bottom; y++) {
         var texel = vec4u();
         if y - soup.corner.y < soup.size.y && any(in_soup != vec4u()) {
             texel = soup_texel(first, y - soup.corner.y) & in_soup;

@@ -1,4 +1,4 @@
-// A workgroup adds its segments of the board to the population and, if DETAILED, to the bounds and
+// A workgroup adds its pieces of the board to the population and, if DETAILED, to the bounds and
 // the digest. It must give the same numbers as `src/pattern/summary.rs`.
 
 // All zeros stand for an empty board, so the left and top bounds are kept as their complements.
@@ -42,25 +42,25 @@ fn largest(values: vec4u) -> u32 {
     return max(max(values.x, values.y), max(values.z, values.w));
 }
 
-fn add_segment(segment: Segment) {
-    let column = column_at(segment.texel_x);
+fn add_piece(piece: Piece) {
+    let column = column_at(piece.texel_x);
     var population = 0u;
     var digest = vec2u();
     var columns = vec4u();
     var rows = vec2u();
-    for (var y = segment.top; y < segment.bottom; y++) {
+    for (var y = piece.top; y < piece.bottom; y++) {
         let cells = load_cells(current, column, y);
         let texel = live_cells(cells);
         population += population_of(texel);
         if DETAILED {
-            digest += digest_of(EACH_PLANE, cells.planes[EACH_PLANE], segment.texel_x, y);
+            digest += digest_of(EACH_PLANE, cells.planes[EACH_PLANE], piece.texel_x, y);
             columns |= texel;
             rows = select(rows, max(rows, vec2u(~y, y + 1u)), any(texel != vec4u()));
         }
     }
     atomicAdd(&subtotals.population[0], population);
     if DETAILED {
-        let x = segment.texel_x * TEXEL_CELLS + vec4u(0u, 1u, 2u, 3u);
+        let x = piece.texel_x * TEXEL_CELLS + vec4u(0u, 1u, 2u, 3u);
         let occupied = columns != vec4u();
         atomicAdd(&subtotals.digest[0], digest.x);
         atomicAdd(&subtotals.digest[1], digest.y);
@@ -73,7 +73,7 @@ fn add_segment(segment: Segment) {
 
 @compute @workgroup_size(GROUP_THREADS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-    add_segment(segment_at(group_number(id), thread));
+    add_piece(piece_at(group_number(id), thread));
     workgroupBarrier();
     if thread == 0u {
         let population = atomicLoad(&subtotals.population[0]);

@@ -34,7 +34,7 @@ pub enum Tune {
     WhenRepaid,
     /// Tuning happens before the first generation.
     AtOnce,
-    /// The guess for the adapter stays, and no earlier verdict is used.
+    /// The guess for the adapter stays, and no plan from an earlier run is used.
     Never,
 }
 

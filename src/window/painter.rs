@@ -2,7 +2,7 @@
 
 use super::surface::Surface;
 use crate::Rule;
-use crate::runtime::device::Gpu;
+use crate::runtime::device::{Gpu, view_of};
 use crate::view::{Camera, Renderer};
 use egui_wgpu::ScreenDescriptor;
 
@@ -49,15 +49,16 @@ fn draw_panels(
     shapes: &[egui::ClippedPrimitive],
     screen: &ScreenDescriptor,
 ) {
-    gpu.submit(|encoder| {
+    gpu.submit_commands("panels", |encoder| {
         renderer.update_buffers(&gpu.device, &gpu.queue(), encoder, shapes, screen);
         let attachment = wgpu::RenderPassColorAttachment {
-            view: &target.create_view(&Default::default()),
+            view: &view_of("frame", target),
             depth_slice: None,
             resolve_target: None,
             ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
         };
         let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("panels"),
             color_attachments: &[Some(attachment)],
             ..Default::default()
         });

@@ -41,9 +41,12 @@ impl Screen {
             let Some((picture, status)) = update.picture.zip(self.status.as_ref()) else {
                 continue;
             };
-            self.renderer.set_picture(picture);
-            self.renderer.draw(&self.target, &self.view.camera, &status.rule);
-            self.gpu.wait(self.gpu.submit(|_| ()))?;
+            let (last_submission, error) = self.gpu.catching(|| {
+                self.renderer.set_picture(picture);
+                self.renderer.draw(&self.target, &self.view.camera, &status.rule);
+                self.gpu.submit_commands("end of the frame", |_| ())
+            });
+            error.map_or_else(|| self.gpu.wait(last_submission), Err)?;
             self.frames += 1;
             if is_wanted(status) {
                 return Ok(status.generation);
@@ -81,7 +84,7 @@ pub fn time(setup: &Setup, gpu: Arc<Gpu>) -> anyhow::Result<Drawn> {
         wakes,
         view: ViewController::new(SCREEN),
         renderer: Renderer::new(gpu.clone(), FORMAT),
-        target: gpu.image(SCREEN, FORMAT),
+        target: gpu.render_target("screen", SCREEN, FORMAT),
         gpu,
         status: None,
         frames: 0,

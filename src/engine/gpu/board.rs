@@ -8,7 +8,7 @@
 
 use super::batch::BatchSizer;
 use super::layout::{Layout, texture_bytes};
-use super::shaders::{self, DISPATCH_WIDTH, GROUP_THREADS, SEGMENT_ROWS};
+use super::shaders::{self, DISPATCH_WIDTH, GROUP_THREADS, PIECE_ROWS};
 use crate::engine::Tuning;
 use crate::error::{Cause, Error, Result};
 use crate::runtime::device::{AdapterKind, Gpu, Readback};
@@ -178,21 +178,21 @@ impl Board {
         self.submit("confirm", 0..0, |_| ()).await.map(drop)
     }
 
-    /// Runs a kernel that is built on `shaders/segment.wgsl` over the whole board.
-    pub async fn run_on_all_segments(
+    /// Runs a kernel that is built on `shaders/piece.wgsl` over the whole board.
+    pub async fn run_on_all_pieces(
         &self,
         label: &str,
         kernel: &Kernel,
         sizer: &mut BatchSizer,
     ) -> Result<()> {
         let Layout { width_in_texels, height, .. } = self.layout;
-        let segments = u64::from(width_in_texels) * u64::from(height.div_ceil(SEGMENT_ROWS));
-        let groups = segments.div_ceil(GROUP_THREADS.into()) as u32;
+        let pieces = u64::from(width_in_texels) * u64::from(height.div_ceil(PIECE_ROWS));
+        let groups = pieces.div_ceil(GROUP_THREADS.into()) as u32;
         let submit = |groups: Range<u32>| {
             let count = groups.len() as u32;
             self.submit(label, groups, |pass| kernel.dispatch(pass, self.current, count))
         };
-        sizer.run_in_batches(groups, (GROUP_THREADS * SEGMENT_ROWS).into(), submit).await
+        sizer.run_in_batches(groups, (GROUP_THREADS * PIECE_ROWS).into(), submit).await
     }
 }
 

@@ -1,7 +1,9 @@
 //! Emitting a rule's circuits as WGSL functions on 128 cells at a time.
 
 use crate::rule::block::Table;
-use crate::rule::circuit::{BLOCK_INPUTS, BlockInput, Circuit, Line, Lowering, Partner, spelling};
+use crate::rule::circuit::{
+    BLOCK_INPUTS, BlockInput, Circuit, Line, Lowering, Partner, expression,
+};
 use crate::rule::{BlockTest, Kind};
 
 pub struct RuleCode {
@@ -84,7 +86,7 @@ impl Body {
             self.values += 1;
             self.text += &format!(
                 "    let {name} = {};\n",
-                spelling(table).chars().map(operand).collect::<String>()
+                expression(table).chars().map(operand).collect::<String>()
             );
             name
         })

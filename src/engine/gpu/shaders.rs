@@ -12,9 +12,9 @@ use crate::space::{Axis, Field, Join};
 pub const DISPATCH_WIDTH: u32 = 1024;
 /// The size of a workgroup in the shaders that are not tuned.
 pub const GROUP_THREADS: u32 = 64;
-/// The rows of a segment (`segment.wgsl`). They are few enough that a soup's loops stay within lavapipe's
+/// The rows of a piece (`piece.wgsl`). They are few enough that a soup's loops stay within lavapipe's
 /// limit of 65,535 iterations.
-pub const SEGMENT_ROWS: u32 = 16;
+pub const PIECE_ROWS: u32 = 16;
 
 pub const CHOOSE_ALL: u32 = 0;
 pub const CHOOSE_BELOW: u32 = 1;
@@ -58,7 +58,7 @@ macro_rules! constants {
 
 /// Adds the constants that all shaders share, and repeats the lines for each plane.
 fn assemble(planes: u32, own: &str, files: &str) -> String {
-    constants!(DISPATCH_WIDTH, GROUP_THREADS, SEGMENT_ROWS, MAX_DEPTH, PREFIX_TEXELS)
+    constants!(DISPATCH_WIDTH, GROUP_THREADS, PIECE_ROWS, MAX_DEPTH, PREFIX_TEXELS)
         + &constants!(JOIN_DEAD, JOIN_TORUS, JOIN_TWIST_X, JOIN_TWIST_Y, JOIN_SPHERE)
         + &format!("const PLANES = {planes}u;\n")
         + own
@@ -160,7 +160,7 @@ pub fn range_step(rule: &RuleCode) -> String {
 
 pub fn soup(planes: u32) -> String {
     let choices = constants!(CHOOSE_ALL, CHOOSE_BELOW, CHOOSE_BEFORE);
-    assemble(planes, &choices, files!("board", "batch", "segment", "hash", "soup"))
+    assemble(planes, &choices, files!("board", "batch", "piece", "hash", "soup"))
 }
 
 pub fn edit(planes: u32) -> String {
@@ -169,7 +169,7 @@ pub fn edit(planes: u32) -> String {
 
 pub fn summary(planes: u32, detailed: bool) -> String {
     let own = format!("const DETAILED = {detailed};\n");
-    assemble(planes, &own, files!("board", "batch", "segment", "hash", "summary"))
+    assemble(planes, &own, files!("board", "batch", "piece", "hash", "summary"))
 }
 
 pub fn picture(planes: u32) -> String {

@@ -35,5 +35,5 @@ pub async fn fill_soup(board: &Board, soup: Option<&PlacedSoup>) -> Result<()> {
     let uniform = board.gpu.uniform("soup", &uniform);
     let kernel = board
         .kernel("soup", pipeline, |current| [uniform.as_entire_binding(), board.view(current)]);
-    board.run_on_all_segments("soup", &kernel, &mut BatchSizer::new(board.gpu.adapter().kind)).await
+    board.run_on_all_pieces("soup", &kernel, &mut BatchSizer::new(board.gpu.adapter().kind)).await
 }

@@ -63,7 +63,7 @@ impl SummaryPass {
             }
         };
         board.gpu.queue().write_buffer(&self.totals, 0, bytemuck::bytes_of(&Totals::zeroed()));
-        board.run_on_all_segments("summary", kernel, sizer).await?;
+        board.run_on_all_pieces("summary", kernel, sizer).await?;
         board.download_value(&self.totals).await
     }
 }

@@ -4,7 +4,7 @@ use super::INPUT_TABLES;
 use std::sync::LazyLock;
 
 /// An expression in `A`, `B` and `C` with the fewest operators.
-pub fn spelling(table: u8) -> &'static str {
+pub fn expression(table: u8) -> &'static str {
     &EXPRESSIONS[usize::from(table)].1
 }
 

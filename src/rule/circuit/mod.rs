@@ -15,7 +15,7 @@ mod lower;
 mod minimise;
 mod truth;
 
-pub use expression::spelling;
+pub use expression::expression;
 pub use lower::{BLOCK_INPUTS, BlockInput, Cache, Line, Lowering, Partner};
 
 use std::ops::{BitAnd, BitOr, Not};

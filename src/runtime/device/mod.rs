@@ -122,11 +122,6 @@ impl Gpu {
         self.queue().submit(commands)
     }
 
-    /// [`submit_commands`](Self::submit_commands) for a front's own drawing.
-    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
-        self.submit_commands("front", record)
-    }
-
     /// Completes the read-backs whose submissions have run, and returns at once.
     pub fn poll(&self) {
         // A failure here is the loss of the device, which each read-back reports itself.

@@ -59,11 +59,6 @@ impl Gpu {
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         self.texture(label, size, format, wgpu::TextureUsages::RENDER_ATTACHMENT)
     }
-
-    /// A [`render_target`](Self::render_target) that stands in for a window.
-    pub fn image(&self, size: [u32; 2], format: wgpu::TextureFormat) -> wgpu::Texture {
-        self.render_target("screen", size, format)
-    }
 }
 
 /// A view of a whole texture of one layer.
