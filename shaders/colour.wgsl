@@ -17,7 +17,9 @@ struct View {
 }
 
 @group(0) @binding(0) var<uniform> view: View;
+// Each block has its count in the low bits, and its lowest state, less one, from STATE_SHIFT up.
 @group(0) @binding(1) var counts: texture_2d<u32>;
+// `trails.wgsl` writes how recently each block has changed.
 @group(0) @binding(2) var glow: texture_2d<u32>;
 
 // `src/view/palette.rs` supplies the colours, in sRGB, and has the same `shade` for saved pictures.

@@ -11,6 +11,8 @@
 //
 // `shaders.rs` supplies the constants, and `rule_code.rs` the rule: `counted_in`, `next_upper` and
 // `next_lower`. Threads get their neighbours' cells through one of the two `exchange_` files.
+// `board.wgsl` defines `Cells` and explains the `EACH_` names, and `sums.wgsl` defines a `Line`. TESTS is
+// the number of the rule's tests, which is 1 for Life. TRACKED turns on `sleep.wgsl`.
 
 const OWNED_COLUMNS = THREADS - 2u;
 
@@ -167,7 +169,7 @@ fn advance(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: La
     return clip(result, y - index - 1u, lane, at_dead_edge);
 }
 
-// Takes rows `i` and `i + 1` of a walk through all stages, and stores the two rows that come out.
+// Takes rows `i` and `i + 1` of a thread's walk, sends them through all stages, and stores the two rows that come out.
 fn advance_two_rows(
     s0: ptr<function, Stage>, s1: ptr<function, Stage>, s2: ptr<function, Stage>, s3: ptr<function, Stage>,
     s4: ptr<function, Stage>, s5: ptr<function, Stage>, s6: ptr<function, Stage>, s7: ptr<function, Stage>,

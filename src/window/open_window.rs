@@ -1,4 +1,4 @@
-//! The open window, and its link to the worker.
+//! The open window, and its link to the *worker*, which is the thread that runs the board.
 
 use super::painter::Painter;
 use super::panels::{Panels, Request};

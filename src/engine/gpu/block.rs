@@ -3,6 +3,8 @@
 //! Most passes have the *full depth* of the current [`Plan`], and the last few of a run are shallower. Each
 //! depth needs its own [`Variant`] of the shader. A submission holds several passes of a small board, or a
 //! part of one pass of a large board, which a later call of `advance` can finish.
+//!
+//! A *tracked* pass records where the board changes, so that the next can skip the rest (`sleep.rs`).
 
 use super::batch::BatchSizer;
 use super::board::Board;
