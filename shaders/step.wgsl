@@ -149,7 +149,7 @@ fn around_upper(lower: Neighbourhood, above: Line) -> Neighbourhood {
 }
 
 // Takes two rows through stage `index`. `y` is the upper of the two rows that stage 0 took in this iteration.
-fn advance(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
+fn run_stage(stage: ptr<function, Stage>, index: u32, rows: Rows, y: u32, lane: Lane, at_dead_edge: bool) -> Rows {
     let first = counted_in(rows.first);
     let second = counted_in(rows.second);
     // The stages alternate between two slots for each test, which spares each stage a second barrier.
@@ -188,14 +188,14 @@ fn advance_two_rows(
         before.second = load_cells(current, lane.column, row_below(target_y));
     }
 
-    rows = advance(s0, 0u, rows, y, lane, at_dead_edge);
-    if DEPTH > 1u { rows = advance(s1, 1u, rows, y, lane, at_dead_edge); }
-    if DEPTH > 2u { rows = advance(s2, 2u, rows, y, lane, at_dead_edge); }
-    if DEPTH > 3u { rows = advance(s3, 3u, rows, y, lane, at_dead_edge); }
-    if DEPTH > 4u { rows = advance(s4, 4u, rows, y, lane, at_dead_edge); }
-    if DEPTH > 5u { rows = advance(s5, 5u, rows, y, lane, at_dead_edge); }
-    if DEPTH > 6u { rows = advance(s6, 6u, rows, y, lane, at_dead_edge); }
-    if DEPTH > 7u { rows = advance(s7, 7u, rows, y, lane, at_dead_edge); }
+    rows = run_stage(s0, 0u, rows, y, lane, at_dead_edge);
+    if DEPTH > 1u { rows = run_stage(s1, 1u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 2u { rows = run_stage(s2, 2u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 3u { rows = run_stage(s3, 3u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 4u { rows = run_stage(s4, 4u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 5u { rows = run_stage(s5, 5u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 6u { rows = run_stage(s6, 6u, rows, y, lane, at_dead_edge); }
+    if DEPTH > 7u { rows = run_stage(s7, 7u, rows, y, lane, at_dead_edge); }
     // At an odd depth, the last stage and the first use the same slot.
     if DEPTH % 2u == 1u { await_neighbours(); }
 

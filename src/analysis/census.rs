@@ -1,6 +1,6 @@
 //! Counting the objects that a board leaves.
 
-use super::batch::run_batch;
+use super::boards::run_boards;
 use super::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, Orbit, survey};
 use super::stability::{SettleDetector, Settled};
 use crate::error::{Cause, Error, Result};
@@ -197,7 +197,7 @@ impl Census {
                 take(board, &mut cache, cap)
             }
         };
-        run_batch(setup, cells, seeds, new_worker, sink)
+        run_boards(setup, cells, seeds, new_worker, sink)
     }
 
     /// Adds the counts of another census.

@@ -4,9 +4,9 @@
 //! spaceships (`stability`). An *object* is a still life, an oscillator or a spaceship, and its
 //! *apgcode* is the community's name for its cells (`objects`). `identify` says what a whole
 //! pattern is, and a *census* counts the objects on a board. A *sweep* runs a soup for each of many
-//! rules, densities and seeds, and `batch` spreads such boards over the cores.
+//! rules, densities and seeds, and `boards` spreads such boards over the cores.
 
-mod batch;
+mod boards;
 mod census;
 mod growth;
 mod identify;
@@ -15,7 +15,7 @@ mod recurrence;
 mod stability;
 mod sweep;
 
-pub use batch::Shard;
+pub use boards::Shard;
 pub use census::Census;
 pub use growth::{GrowthKind, LinearGrowth};
 pub use identify::Behaviour;

@@ -3,7 +3,7 @@
 use super::device::{Adapter, AdapterKind, Gpu, best_adapters, new_instance};
 use super::memory;
 use super::threads::{Pool, thread_limit};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -29,7 +29,7 @@ pub struct Context {
     /// The bytes for a quadtree whose options name no cap, if that is not half of the free memory.
     quadtree_bytes: Option<u64>,
     /// Keeps `auto` on the CPU, unless an adapter is named.
-    pub(crate) spares_the_gpu: bool,
+    pub(crate) avoids_the_gpu: bool,
 }
 
 #[derive(Default)]
@@ -60,9 +60,9 @@ impl Context {
 
     /// The context of one among several boards that run side by side, on one core each. They share
     /// the memory that a single quadtree would get, which is `asked_bytes` if that is given.
-    pub fn for_worker(self, workers: usize, asked_bytes: Option<u64>) -> Self {
+    pub fn for_parallel_board(self, workers: usize, asked_bytes: Option<u64>) -> Self {
         let quadtree_bytes = Some(self.quadtree_budget(asked_bytes) / workers as u64);
-        Self { threads: NonZero::new(1), quadtree_bytes, spares_the_gpu: true, ..self }
+        Self { threads: NonZero::new(1), quadtree_bytes, avoids_the_gpu: true, ..self }
     }
 
     /// The most bytes that a quadtree may take.
@@ -110,11 +110,13 @@ impl Context {
         self.given_gpu.is_some() || !lock(&self.shared.gpus).is_empty()
     }
 
-    /// The device of the best adapter that has this name. One that has been lost is opened anew.
+    /// The device of the best adapter that has this name. One that has been lost, or that failed to
+    /// open, is tried again. The lack of an adapter is remembered.
     pub fn gpu(&self, name: Option<&str>, accepts_software: bool) -> Result<Arc<Gpu>> {
         let accept = |adapter: &Adapter| {
             if adapter.kind == AdapterKind::Software && !accepts_software {
-                return Err(Error::device(format_args!("{} is a software adapter", adapter.name)));
+                let message = format_args!("{} is a software adapter", adapter.name);
+                return Err(Error::new(Cause::NoAdapter, message));
             }
             Ok(())
         };
@@ -128,7 +130,10 @@ impl Context {
             Gpu::open(adapter)
         };
         let mut gpus = lock(&self.shared.gpus);
-        gpus.retain(|_, opened| !opened.as_ref().is_ok_and(|gpu| gpu.is_lost()));
+        gpus.retain(|_, opened| match opened {
+            Ok(gpu) => !gpu.is_lost(),
+            Err(error) => error.caused_by() != Cause::GpuFailure,
+        });
         gpus.entry((name.map(str::to_owned), accepts_software)).or_insert_with(open).clone()
     }
 }
@@ -146,7 +151,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[test]
 fn clones_share_their_threads_and_compile_once_for_each_key() {
     let (one, stranger) = (Context::default(), Context::default());
-    let other = one.clone().for_worker(2, Some(1000));
+    let other = one.clone().for_parallel_board(2, Some(1000));
     let thread =
         |context: &Context| context.pool(1).unwrap().install(|| std::thread::current().id());
     assert!(thread(&one) == thread(&other) && thread(&one) != thread(&stranger));

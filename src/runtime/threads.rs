@@ -25,7 +25,7 @@ impl Pool {
         Ok(Self { threads: Some(threads.into()) })
     }
 
-    /// The calling thread, if it is already the one thread of a pool, as each worker of a batch is.
+    /// The calling thread, if it is already the one thread of a pool, as for each of many small boards.
     /// Handing its work to another thread would only cost time.
     pub(super) fn of_the_caller() -> Option<Self> {
         let is_alone = rayon::current_thread_index().is_some() && rayon::current_num_threads() == 1;

@@ -114,7 +114,7 @@ impl Starter {
 
     fn may_use_the_gpu(&self) -> bool {
         self.gpu_failure.get().is_none()
-            && (self.setup.options.adapter.is_some() || !self.setup.context.spares_the_gpu)
+            && (self.setup.options.adapter.is_some() || !self.setup.context.avoids_the_gpu)
     }
 
     /// An engine on the GPU, if `auto` should use it and it works. An adapter that was named is used for

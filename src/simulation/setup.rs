@@ -67,8 +67,8 @@ impl Setup {
     }
 
     /// The setup for one among several boards that run side by side, on one core each.
-    pub(crate) fn for_worker(self, workers: usize) -> Self {
-        let context = self.context.for_worker(workers, self.options.memory);
+    pub(crate) fn for_parallel_board(self, workers: usize) -> Self {
+        let context = self.context.for_parallel_board(workers, self.options.memory);
         Self { context, options: self.options.threads(None).hashlife_memory(None), ..self }
     }
 

@@ -109,7 +109,7 @@ impl OpenWindow {
         update.view_to_fit.into_iter().for_each(|rect| self.view.fit(rect));
         update.copied.into_iter().for_each(|text| self.input.set_clipboard_text(text));
         if let Some(picture) = update.picture {
-            self.painter.board.set_picture(picture);
+            self.painter.board_renderer.set_picture(picture);
         }
         self.window.request_redraw();
         Ok(())
@@ -169,7 +169,7 @@ impl OpenWindow {
             self.panels.show(ui, self.status.as_ref(), progress, &mut self.view);
         });
         self.report_viewport();
-        self.painter.board.look = self.panels.look;
+        self.painter.board_renderer.look = self.panels.look;
         for request in self.panels.take_requests() {
             self.handle_request(request);
         }
@@ -234,7 +234,7 @@ impl OpenWindow {
     }
 
     fn save_screenshot(&self, path: &Path) -> anyhow::Result<()> {
-        let png = self.painter.board.screenshot(&self.view.camera, &self.rule())?;
+        let png = self.painter.board_renderer.screenshot(&self.view.camera, &self.rule())?;
         Ok(std::fs::File::create_new(path)?.write_all(&png)?)
     }
 }

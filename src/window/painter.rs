@@ -8,7 +8,7 @@ use egui_wgpu::ScreenDescriptor;
 
 pub struct Painter {
     pub surface: Surface,
-    pub board: Renderer,
+    pub board_renderer: Renderer,
     panels: egui_wgpu::Renderer,
 }
 
@@ -16,7 +16,7 @@ impl Painter {
     pub fn new(surface: Surface) -> Self {
         let (gpu, format) = (surface.gpu(), surface.format());
         let panels = egui_wgpu::Renderer::new(&gpu.device, format, Default::default());
-        Self { board: Renderer::new(gpu, format), panels, surface }
+        Self { board_renderer: Renderer::new(gpu, format), panels, surface }
     }
 
     pub fn paint(
@@ -35,7 +35,7 @@ impl Painter {
         }
         let screen = ScreenDescriptor { size_in_pixels: self.surface.size(), pixels_per_point };
         self.surface.present(|target| {
-            self.board.draw(target, camera, rule);
+            self.board_renderer.draw(target, camera, rule);
             draw_panels(&gpu, &mut self.panels, target, shapes, &screen);
         });
         textures.free.drain().for_each(|id| self.panels.free_texture(&id));

@@ -4,7 +4,7 @@ mod trial_log;
 
 pub use trial_log::TrialLog;
 
-use super::batch::{Shard, run_batch};
+use super::boards::{Shard, run_boards};
 use crate::error::{Error, Result};
 use crate::pattern::soup::Soup;
 use crate::rule::Rule;
@@ -236,7 +236,7 @@ impl Plan<'_> {
         // An engine serves many trials, which together may repay a GPU.
         let planned = generations.saturating_mul((numbers.len() / self.boards.len()) as u128);
         let options = options.clone().planned_generations(planned.max(*generations));
-        run_batch(
+        run_boards(
             &Setup { context, ..Setup::new(options) },
             cells,
             numbers.iter(),

@@ -1,7 +1,7 @@
 //! Dividing the time between commands, the run, and updates for the front.
 //!
-//! Commands are taken in *batches*: all that have arrived are carried out in order, over as many ticks
-//! as they need. Only between batches does the board run on, and does the front get an update. So a
+//! Commands are taken in *groups*: all that have arrived are carried out in order, over as many ticks
+//! as they need. Only between groups does the board run on, and does the front get an update. So a
 //! half-done replay is never shown, and an endless stream of commands, such as a long stroke, still
 //! is.
 
@@ -51,9 +51,9 @@ impl Update {
 pub struct App {
     session: Session,
     jobs: JobTracker,
-    /// The commands of the current batch that have not begun.
-    batch: VecDeque<Command>,
-    next_batch: VecDeque<Command>,
+    /// The commands of the current group that have not begun.
+    group: VecDeque<Command>,
+    next_group: VecDeque<Command>,
     command_slice: Duration,
     viewport: Option<Viewport>,
     update: Option<Update>,
@@ -72,8 +72,8 @@ impl App {
         let mut app = Self {
             session: Session::new(config, messenger, jobs.clone())?,
             jobs,
-            batch: VecDeque::new(),
-            next_batch: VecDeque::new(),
+            group: VecDeque::new(),
+            next_group: VecDeque::new(),
             command_slice: COMMAND_SLICE,
             viewport: None,
             update: None,
@@ -91,10 +91,10 @@ impl App {
     pub fn send(&mut self, command: Command) {
         self.jobs.make_way_for(&command);
         // Dragging the timeline asks for many generations in a row, and only the last needs a replay.
-        if let (Some(Command::Scrub(_)), Command::Scrub(_)) = (self.next_batch.back(), &command) {
-            self.next_batch.pop_back();
+        if let (Some(Command::Scrub(_)), Command::Scrub(_)) = (self.next_group.back(), &command) {
+            self.next_group.pop_back();
         }
-        self.next_batch.push_back(command);
+        self.next_group.push_back(command);
     }
 
     /// Says which cells the pictures should show. `None` stops the pictures, as for a hidden window.
@@ -111,7 +111,7 @@ impl App {
     pub fn tick(&mut self) -> Option<Instant> {
         if let Some(began_at) = self.update_began_at.take() {
             self.finish_update(began_at);
-        } else if self.continue_batch() {
+        } else if self.continue_group() {
             self.advance();
             let is_due = Instant::now() + OVERRUN / 2 >= self.next_update_at;
             if self.picture_is_stale && is_due && !self.session.is_busy() {
@@ -133,35 +133,35 @@ impl App {
     /// its end, so that a save is never lost.
     pub fn finish_commands(&mut self) {
         while self.has_commands() {
-            self.continue_batch();
+            self.continue_group();
         }
     }
 
     /// Forgets the commands that have been sent, and what is left of the current one.
     pub fn abandon_commands(&mut self) {
-        self.batch.clear();
-        self.next_batch.clear();
+        self.group.clear();
+        self.next_group.clear();
         self.session.abandon_command();
     }
 
     fn has_commands(&self) -> bool {
-        self.is_within_a_batch() || !self.next_batch.is_empty()
+        self.is_within_a_group() || !self.next_group.is_empty()
     }
 
-    fn is_within_a_batch(&self) -> bool {
-        self.session.is_busy() || !self.batch.is_empty()
+    fn is_within_a_group(&self) -> bool {
+        self.session.is_busy() || !self.group.is_empty()
     }
 
-    /// Works on the current batch, or else on the next, and says whether it is finished.
-    fn continue_batch(&mut self) -> bool {
-        if !self.is_within_a_batch() {
-            mem::swap(&mut self.batch, &mut self.next_batch);
+    /// Works on the current group, or else on the next, and says whether it is finished.
+    fn continue_group(&mut self) -> bool {
+        if !self.is_within_a_group() {
+            mem::swap(&mut self.group, &mut self.next_group);
         }
         let deadline = Instant::now() + self.command_slice;
-        while self.is_within_a_batch() {
+        while self.is_within_a_group() {
             if self.session.is_busy() {
                 self.session.resume(self.command_slice);
-            } else if let Some(command) = self.batch.pop_front() {
+            } else if let Some(command) = self.group.pop_front() {
                 self.session.begin(command);
             }
             self.status_is_stale = true;
@@ -170,7 +170,7 @@ impl App {
                 break;
             }
         }
-        !self.is_within_a_batch()
+        !self.is_within_a_group()
     }
 
     fn update_soon(&mut self) {

@@ -28,7 +28,7 @@ const SHORTEST_WAIT: Duration = Duration::from_millis(10);
 
 /// A pass, and the first of its workgroups that has not been submitted.
 #[derive(Clone, Copy)]
-struct Progress {
+struct PartialPass {
     variant: Variant,
     next_group: u32,
 }
@@ -52,7 +52,7 @@ pub struct BlockStepper {
     kernels: Kernels,
     tuner: Tuner,
     sleep: Sleep,
-    unfinished: Option<Progress>,
+    unfinished: Option<PartialPass>,
     awake_sizer: BatchSizer,
     sleeping_sizer: BatchSizer,
 }
@@ -145,7 +145,7 @@ impl BlockStepper {
         board: &Board,
         left: &mut u128,
         deadline: Instant,
-    ) -> Result<Option<Progress>> {
+    ) -> Result<Option<PartialPass>> {
         match self.unfinished {
             Some(pass) if u128::from(pass.variant.depth) <= *left => return Ok(Some(pass)),
             Some(_) => self.restart_pass(),
@@ -171,7 +171,7 @@ impl BlockStepper {
                 if variant.depth != full_depth && !is_untracked {
                     self.sleep.wake();
                 }
-                Ok(Some(Progress { variant, next_group: 0 }))
+                Ok(Some(PartialPass { variant, next_group: 0 }))
             }
             Ok(None) => Ok(None),
             Err(error) => self.fall_back(board, error).await.map(|()| None),
@@ -185,7 +185,7 @@ impl BlockStepper {
         left: &mut u128,
         deadline: Instant,
     ) -> Result<Option<Submitted>> {
-        let Some(Progress { variant, next_group: first }) =
+        let Some(PartialPass { variant, next_group: first }) =
             self.next_pass(board, left, deadline).await?
         else {
             return Ok(None);
@@ -217,7 +217,7 @@ impl BlockStepper {
 
         let sources = (board.current..).take(passes as usize).map(|side| side % 2);
         let readback = self.kernels.submit(board, (plan, variant), first..end, sources);
-        self.unfinished = (end < groups).then_some(Progress { variant, next_group: end });
+        self.unfinished = (end < groups).then_some(PartialPass { variant, next_group: end });
         if self.unfinished.is_none() {
             board.current = (board.current + passes as usize) % 2;
             *left -= u128::from(passes) * u128::from(depth);

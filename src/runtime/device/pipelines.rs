@@ -3,6 +3,10 @@
 use super::{Fault, Gpu, Promise, lock};
 use crate::error::{Error, Result};
 
+/// Past this many, the pipelines are forgotten, since a sweep may go through thousands of rules on one
+/// device. A board keeps those that it uses.
+const MOST_PIPELINES: usize = 1024;
+
 impl Gpu {
     /// Binds the resources to group 0 of a pipeline, numbered from 0.
     pub fn bind<'a>(
@@ -39,6 +43,9 @@ impl Gpu {
                 match pipelines.get(source).filter(|promise| !promise.is_abandoned()) {
                     Some(promise) => (promise.clone(), None),
                     None => {
+                        if pipelines.len() >= MOST_PIPELINES {
+                            pipelines.clear();
+                        }
                         let (promise, resolver) = Promise::new();
                         pipelines.insert(source.into(), promise.clone());
                         (promise, Some(resolver))

@@ -51,7 +51,7 @@ impl FromStr for Shard {
 
 /// Hands each job to a worker, and each result to `sink` as it comes. `new_worker` is given the setup
 /// for its boards. The first error stops all work.
-pub fn run_batch<Job, Outcome: Send, Worker: FnMut(Job) -> Result<Outcome>>(
+pub fn run_boards<Job, Outcome: Send, Worker: FnMut(Job) -> Result<Outcome>>(
     setup: &Setup,
     cells_per_board: u128,
     jobs: impl Iterator<Item = Job> + Send,
@@ -69,7 +69,7 @@ pub fn run_batch<Job, Outcome: Send, Worker: FnMut(Job) -> Result<Outcome>>(
     let (outer, stops) = (options.monitor.clone(), Arc::clone(&has_failed));
     let monitor = Monitor::new(move |share| !stops.load(Ordering::Relaxed) && outer.goes_on(share));
     let setup = setup.clone().with(|options| options.monitor(monitor.clone()));
-    let setup = if workers > 1 { setup.for_worker(workers) } else { setup };
+    let setup = if workers > 1 { setup.for_parallel_board(workers) } else { setup };
 
     let (jobs, (sender, results)) = (Mutex::new(jobs), mpsc::sync_channel(4 * workers));
     let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
