@@ -16,6 +16,8 @@ const LOOKS_REMEMBERED: usize = 64;
 /// Until this age a survey tries only short periods, so that one which finds nothing ends sooner.
 const EARLY_GENERATIONS: u128 = 8192;
 const LONGEST_EARLY_PERIOD: usize = 64;
+/// A thorough survey costs as much as hundreds of small soups, and hardly any of those last this long.
+const FIRST_THOROUGH_SURVEY: u128 = 1 << 15;
 /// A thorough survey looks for periods of up to this share of the age, so that it costs little beside
 /// the run.
 const AGE_PER_GENERATION_WATCHED: u128 = 8;
@@ -33,7 +35,7 @@ impl Default for PopulationGate {
         Self {
             populations: VecDeque::new(),
             next_survey: 0,
-            next_thorough_survey: EARLY_GENERATIONS,
+            next_thorough_survey: FIRST_THOROUGH_SURVEY,
         }
     }
 }
@@ -63,7 +65,8 @@ impl PopulationGate {
             }
         }
         // The population of a long period may take very many looks to repeat.
-        let is_due = is_last_chance || age >= self.next_thorough_survey;
+        let due_at = if is_last { EARLY_GENERATIONS } else { self.next_thorough_survey };
+        let is_due = is_last_chance || age >= due_at;
         if !is_due || is_growing || population > MOST_CELLS {
             return Ok(None);
         }
