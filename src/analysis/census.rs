@@ -1,13 +1,13 @@
 //! Counting the objects that a board leaves.
 
 use super::boards::run_boards;
-use super::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, Orbit, survey};
-use super::stability::{SettleDetector, Settled};
+use super::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, survey};
+use super::stability::{SettleDetector, Settled, confirm, find_period};
 use crate::error::{Cause, Error, Result};
 use crate::pattern::soup::Soup;
 use crate::rule::Rule;
 use crate::simulation::{Options, Setup, Simulation};
-use crate::space::{Edges, Point, Size};
+use crate::space::{Edges, Size};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
@@ -49,42 +49,32 @@ impl Simulation {
     pub fn census(&mut self, cap: u128) -> Result<Census> {
         let mut second = self.without_annotations(cap)?;
         let counted = second.as_mut().unwrap_or(self);
-        let census = take(
-            counted,
-            &mut ObjectCache::new(counted.rule().transition(), counted.monitor()),
-            cap,
-        )?;
+        let mut cache = ObjectCache::new(counted.rule().transition(), counted.monitor());
+        let census = take(counted, &mut cache, cap)?;
         second.map_or(Ok(()), |second| self.advance_to(second.generation()))?;
         Ok(census)
     }
 }
 
-/// What is known of a board when its census begins.
-enum Outcome {
-    Unsettled,
-    /// The whole board comes back to its place after this period.
-    Repeats(u128),
-    /// The whole board comes back elsewhere after this period.
-    Travels(u128),
-    Objects(Vec<(Rc<Orbit>, Point)>),
-}
-
-fn settle(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Result<Outcome> {
-    let mut detector = SettleDetector::new(simulation, cap)?;
+/// Advances until the board has settled, or by `cap`. A cycle is returned only once the cells have
+/// confirmed it, and its span is then its period.
+fn settle(board: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Result<Option<Settled>> {
+    let mut detector = SettleDetector::new(board, cap)?;
     while !detector.is_over() {
-        simulation.monitor().check(0.0)?;
-        match detector.advance_for(simulation, cache, Duration::from_millis(50))? {
-            Some(Settled::Cycle(cycle)) => {
-                if let Some(period) = cycle.confirmed_period(simulation)? {
-                    return Ok(Outcome::Repeats(period));
+        board.monitor().check(0.0)?;
+        match detector.advance_for(board, cache, Duration::from_millis(50))? {
+            Some(Settled::Cycle { since, span }) => {
+                if let Some(period) = find_period(board, span)?
+                    && confirm(board, period)?.is_some()
+                {
+                    return Ok(Some(Settled::Cycle { since, span: period }));
                 }
             }
-            Some(Settled::Travel(period)) => return Ok(Outcome::Travels(period)),
-            Some(Settled::Dispersal(dispersal)) => return Ok(Outcome::Objects(dispersal.objects)),
+            Some(settled) => return Ok(Some(settled)),
             None => {}
         }
     }
-    Ok(Outcome::Unsettled)
+    Ok(None)
 }
 
 /// Refuses a census of a pattern that has grown too far. A few cells can grow into more than the
@@ -98,13 +88,11 @@ fn refuse_if_overgrown(simulation: &mut Simulation, first_population: u128) -> R
         if size <= allowed {
             return Ok(());
         }
-        Err(Error::new(
-            Cause::GrownTooLarge,
-            format_args!(
-                "by generation {generation} it has grown to {population} cells, which is too much \
-             for a census"
-            ),
-        ))
+        let fault = format!(
+            "by generation {generation} it has grown to {population} cells, which is too much for \
+             a census"
+        );
+        Err(Error::new(Cause::GrownTooLarge, fault))
     };
     add(0)?;
     simulation.stream(&mut |band| add(band.len()))
@@ -116,15 +104,16 @@ fn take(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Resu
     }
     let grid = simulation.grid();
     let first_population = grid.size().is_none().then(|| simulation.population()).transpose()?;
-    let outcome = settle(simulation, cache, cap)?;
-    let is_unsettled = matches!(outcome, Outcome::Unsettled);
+    let settled = settle(simulation, cache, cap)?;
+    let is_unsettled = settled.is_none();
     if is_unsettled && let Some(first_population) = first_population {
         refuse_if_overgrown(simulation, first_population)?;
     }
 
     // No spaceship survives on a settled board with dead edges. What looks like one there is a part
     // of an oscillator that was too large to follow.
-    let holds_spaceships = !matches!(outcome, Outcome::Repeats(_)) || grid.edges() != Edges::Dead;
+    let holds_spaceships =
+        !matches!(settled, Some(Settled::Cycle { .. })) || grid.edges() != Edges::Dead;
     let mut census = Census { boards: 1, unsettled: is_unsettled.into(), ..Census::default() };
     // Orbits are counted by their address, since naming one for each of millions of objects would
     // be slow.
@@ -142,16 +131,14 @@ fn take(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Resu
         census.unclassified_cells += cells;
         Ok(())
     };
-    match outcome {
-        Outcome::Objects(objects) => {
-            objects.into_iter().try_for_each(|(orbit, at)| count(Found::Periodic(orbit, at)))?
+    match settled {
+        Some(Settled::Dispersal(all)) => {
+            all.objects.into_iter().try_for_each(|(orbit, at)| count(Found::Periodic(orbit, at)))?
         }
-        Outcome::Repeats(period) | Outcome::Travels(period) => {
+        Some(Settled::Cycle { span: period, .. } | Settled::Travel(period)) => {
             _ = survey(simulation, cache, Depth::Thorough(period), &mut count)?
         }
-        Outcome::Unsettled => {
-            _ = survey(simulation, cache, Depth::Quick(LONGEST_PERIOD), &mut count)?
-        }
+        None => _ = survey(simulation, cache, Depth::Quick(LONGEST_PERIOD), &mut count)?,
     }
     for (orbit, copies) in orbits.into_values() {
         for part in cache.parts(&orbit)? {

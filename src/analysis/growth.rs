@@ -9,9 +9,9 @@
 //! whose cells all move alike. Landmarks of one velocity are either the engine, or debris from its
 //! start, and the engine is taken to be the group with the longest period.
 
-use super::divisors;
 use super::objects::speed;
 use super::recurrence::{MOST_CELLS, Recurrence};
+use crate::count::divisors;
 use crate::error::Result;
 use crate::simulation::Simulation;
 use crate::space::Point;

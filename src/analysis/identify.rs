@@ -15,6 +15,9 @@ use std::collections::BTreeSet;
 
 const LONGEST_SIDE: u64 = 1 << 20;
 
+/// Looks for growth in a pattern that has not come back. That takes many more generations.
+type Recogniser = fn(&mut Simulation, Populations) -> Result<Option<LinearGrowth>>;
+
 /// What a whole pattern does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -37,7 +40,8 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn identify(&self, longest_period: u64) -> Result<Option<Object>> {
-        let Behaviour::Periodic(object) = self.behaviour(longest_period)? else { return Ok(None) };
+        let found = self.examine(longest_period, &Monitor::default(), |_, _| Ok(None))?;
+        let Behaviour::Periodic(object) = found else { return Ok(None) };
         Ok(Some(object))
     }
 
@@ -57,14 +61,16 @@ impl Pattern {
     }
 
     pub(crate) fn behaviour_while(&self, generations: u64, monitor: &Monitor) -> Result<Behaviour> {
+        self.examine(generations, monitor, growth::recognise)
+    }
+
+    fn examine(&self, limit: u64, monitor: &Monitor, recognise: Recogniser) -> Result<Behaviour> {
         let setup = Setup::new(Options::new().monitor(monitor.clone()));
         let start = |pattern: &Pattern| Simulation::of_small_pattern(pattern, &setup);
-        let surrounded = self.without_annotations()?;
-        let obstacle = self.rule().transition().obstacle;
-        let surrounded = away_from_the_seams(surrounded)?;
+        let observe = |pattern: &Pattern| observe(start(pattern)?, limit, recognise);
+        let surrounded = away_from_the_seams(self.without_annotations()?)?;
         check_size(&surrounded)?;
-        let alone = surrounded.cells_with_states().filter(|&(_, state)| Some(state) != obstacle);
-        let alone = Pattern::from_states(alone)?.described(Description {
+        let alone = Pattern::from_states(without_obstacles(&surrounded))?.described(Description {
             rule: self.rule().plain().with_grid(Grid::PLANE),
             ..surrounded.description.clone()
         });
@@ -72,10 +78,10 @@ impl Pattern {
             return Ok(Behaviour::Unknown);
         }
         if alone.rule() == surrounded.rule() {
-            return observe(start(&alone)?, generations);
+            return observe(&alone);
         }
         let when_alone = match has_room(&alone, self.rule().grid()) {
-            true => observe(start(&alone)?, generations)?,
+            true => observe(&alone)?,
             false => Behaviour::Unknown,
         };
         if let Behaviour::Periodic(object) = &when_alone
@@ -83,12 +89,17 @@ impl Pattern {
         {
             return Ok(when_alone);
         }
-        Ok(match (observe(start(&surrounded)?, generations)?, when_alone) {
+        Ok(match (observe(&surrounded)?, when_alone) {
             (periodic @ Behaviour::Periodic(_), _) => periodic,
             (_, growing @ Behaviour::Growing(_)) => growing,
             (other, _) => other,
         })
     }
+}
+
+fn without_obstacles(pattern: &Pattern) -> impl Iterator<Item = (Point, u8)> {
+    let obstacle = pattern.rule().transition().obstacle;
+    pattern.cells_with_states().filter(move |&(_, state)| Some(state) != obstacle)
 }
 
 fn check_size(pattern: &Pattern) -> Result<()> {
@@ -136,11 +147,10 @@ fn has_room(pattern: &Pattern, grid: Grid) -> bool {
         && sides.all(|(side, used)| side.is_none_or(|side| used + u64::from(margin) <= side))
 }
 
-fn observe(mut simulation: Simulation, generations: u64) -> Result<Behaviour> {
+fn observe(mut simulation: Simulation, limit: u64, recognise: Recogniser) -> Result<Behaviour> {
     let mut populations = Populations::default();
-    let Some(found) = first_return(&mut simulation, generations, |now| populations.push(now))?
-    else {
-        let growth = growth::recognise(&mut simulation, populations)?;
+    let Some(found) = first_return(&mut simulation, limit, |now| populations.push(now))? else {
+        let growth = recognise(&mut simulation, populations)?;
         return Ok(growth.map_or(Behaviour::Unknown, Behaviour::Growing));
     };
     let mut namer = match simulation.grid() {
@@ -161,15 +171,14 @@ fn observe(mut simulation: Simulation, generations: u64) -> Result<Behaviour> {
 
 /// Whether the surroundings change none of the live cells for so many generations.
 fn fare_alike(mut alone: Simulation, mut surrounded: Simulation, generations: u64) -> Result<bool> {
-    let (field, obstacle) = (surrounded.grid().field(), surrounded.rule().transition().obstacle);
+    let field = surrounded.grid().field();
     for _ in 0..generations {
         alone.advance_to(alone.generation() + 1)?;
         surrounded.advance_to(alone.generation())?;
         let (wanted, found) = (alone.to_pattern()?, surrounded.to_pattern()?);
-        let live = found.cells_with_states().filter(|&(_, state)| Some(state) != obstacle);
+        let population = without_obstacles(&found).count() as u128;
         let is_there = |(cell, state)| field.fold(cell).is_some_and(|at| found.state(at) == state);
-        if live.count() as u128 != wanted.population() || !wanted.cells_with_states().all(is_there)
-        {
+        if population != wanted.population() || !wanted.cells_with_states().all(is_there) {
             return Ok(false);
         }
     }

@@ -22,20 +22,3 @@ pub use identify::Behaviour;
 pub use objects::{Object, ObjectKind, common_name};
 pub use stability::{Stability, Verdict, Watch};
 pub use sweep::{Sweep, Trial, TrialLog};
-
-fn gcd(a: u128, b: u128) -> u128 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-fn lcm(a: u128, b: u128) -> u128 {
-    (a / gcd(a, b)).saturating_mul(b)
-}
-
-/// The divisors of a number, in rising order.
-fn divisors(number: u128) -> Vec<u128> {
-    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
-    let mut divisors: Vec<_> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
-    divisors.sort_unstable();
-    divisors.dedup();
-    divisors
-}

@@ -66,10 +66,9 @@ impl ClusterGrid {
             && let population = simulation.population()?
             && population > MOST_CELLS_ON_AN_INFINITE_GRID
         {
-            return Err(Error::new(
-                Cause::GrownTooLarge,
-                format_args!("it has grown to {population} cells, and a census takes up to 2^32"),
-            ));
+            let fault =
+                format!("it has grown to {population} cells, and a census takes up to 2^32");
+            return Err(Error::new(Cause::GrownTooLarge, fault));
         }
         let mut grid = Self {
             squares: FxHashMap::default(),
@@ -84,9 +83,9 @@ impl ClusterGrid {
 
     /// Takes the board's cells as they are now. The marks stay.
     pub fn replace_cells(&mut self, simulation: &mut Simulation) -> Result<()> {
-        self.squares
-            .values_mut()
-            .for_each(|square| square.cells = Tile::empty(square.cells.x, square.cells.y));
+        for square in self.squares.values_mut() {
+            square.cells = Tile::empty(square.cells.x, square.cells.y);
+        }
         self.mark_and(simulation, |square, tile| square.cells = tile.clone())
     }
 
@@ -106,11 +105,9 @@ impl ClusterGrid {
                 .allow(((self.squares.len() + band.len()) * square_bytes) as u128, "the census")?;
             for tile in band {
                 let square = self.square_at(tile.x, tile.y);
-                square
-                    .marks
-                    .iter_mut()
-                    .zip(tile.occupied())
-                    .for_each(|(marks, live)| *marks |= live);
+                for (marks, live) in square.marks.iter_mut().zip(tile.occupied()) {
+                    *marks |= live;
+                }
                 visit(square, tile);
             }
             Ok(())

@@ -20,7 +20,7 @@ pub use names::common_name;
 pub use shape::{Cell, Shape};
 pub use survey::{Depth, Found, LONGEST_PERIOD, survey};
 
-use super::gcd;
+use crate::count::gcd;
 use std::fmt;
 
 /// A pattern that comes back, in its place or elsewhere.

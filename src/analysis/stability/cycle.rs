@@ -1,7 +1,7 @@
 //! Noticing that a whole board repeats.
 
-use crate::analysis::divisors;
 use crate::analysis::recurrence::displacement_since;
+use crate::count::{divisors, lcm};
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::simulation::Simulation;
@@ -28,47 +28,29 @@ pub struct Repeats {
     outlines: FxHashSet<(u128, Option<Rect>)>,
 }
 
-/// The board seems to be as it was at an earlier generation.
-pub struct Cycle {
-    pub since: u128,
-    multiple_of_period: u128,
-}
-
 impl Repeats {
-    pub fn look(&mut self, simulation: &mut Simulation) -> Result<Option<Cycle>> {
+    /// The earlier generation at which the board seems to have been as it is now.
+    pub fn look(&mut self, simulation: &mut Simulation) -> Result<Option<u128>> {
         let is_infinite = simulation.grid().size().is_none();
         if is_infinite && self.outlines.insert((simulation.population()?, simulation.bounds()?)) {
             return Ok(None);
         }
         let now = simulation.generation();
-        let since = hash(simulation)?.and_then(|hash| self.generations.insert(hash, now));
-        Ok(since.map(|since| Cycle { since, multiple_of_period: now - since }))
+        Ok(hash(simulation)?.and_then(|hash| self.generations.insert(hash, now)))
     }
 }
 
-impl Cycle {
-    pub fn of_period(since: u128, period: u128) -> Self {
-        Self { since, multiple_of_period: period }
-    }
-
-    /// Finds the period, by advancing until the hash comes back. It returns `None` if the hash does
-    /// not.
-    pub fn period(&self, simulation: &mut Simulation) -> Result<Option<u128>> {
-        let (start, wanted) = (simulation.generation(), hash(simulation)?);
-        for period in divisors(self.multiple_of_period) {
-            simulation.advance_to(start.saturating_add(period))?;
-            if hash(simulation)? == wanted {
-                return Ok(Some(period));
-            }
+/// Finds the period among the divisors of `span`, by advancing until the hash comes back. It
+/// returns `None` if the hash does not.
+pub fn find_period(simulation: &mut Simulation, span: u128) -> Result<Option<u128>> {
+    let (start, wanted) = (simulation.generation(), hash(simulation)?);
+    for period in divisors(span) {
+        simulation.advance_to(start.saturating_add(period))?;
+        if hash(simulation)? == wanted {
+            return Ok(Some(period));
         }
-        Ok(None)
     }
-
-    /// The period, if a comparison of the cells confirms it. This advances by up to two periods.
-    pub fn confirmed_period(&self, simulation: &mut Simulation) -> Result<Option<u128>> {
-        let Some(period) = self.period(simulation)? else { return Ok(None) };
-        Ok(confirm(simulation, period)?.map(|_| period))
-    }
+    Ok(None)
 }
 
 /// The first of some rising generations whose hash comes back after `period`.
@@ -79,7 +61,7 @@ pub fn first_repeating(
 ) -> Result<Option<u128>> {
     // A pass of another depth would wake the board, so tries that are whole passes apart stay so.
     let step = tries.get(1).map_or(1, |second| second - tries[0]);
-    let lag = if step.is_multiple_of(8) { crate::analysis::lcm(period, 8) } else { period };
+    let lag = if step.is_multiple_of(8) { lcm(period, 8) } else { period };
     let mut stops: Vec<_> = tries.iter().flat_map(|&at| [at, at.saturating_add(lag)]).collect();
     stops.sort_unstable();
     stops.dedup();

@@ -3,7 +3,7 @@
 //! The detector takes a *look* at the board at fixed generations. The *age* is the number of
 //! generations since it began, and the *cap* is the age at which it gives up.
 
-use super::cycle::{Cycle, Repeats};
+use super::cycle::Repeats;
 use super::dispersal::{Dispersal, PopulationGate};
 use crate::analysis::objects::ObjectCache;
 use crate::analysis::recurrence::{MOST_CELLS, first_return};
@@ -26,7 +26,9 @@ const MOST_CELLS_WATCHED: u128 = 1 << 30;
 
 /// The way in which a board has settled.
 pub enum Settled {
-    Cycle(Cycle),
+    /// The board seems to repeat from generation `since` on, with a period that divides `span`.
+    Cycle { since: u128, span: u128 },
+    /// The plane holds only objects which will never meet.
     Dispersal(Dispersal),
     /// All of the cells are one spaceship, of this period.
     Travel(u128),
@@ -86,8 +88,8 @@ impl SettleDetector {
             return Ok(None);
         }
         self.next_look = look_after(age, self.cap);
-        if let Some(cycle) = self.repeats.look(simulation)? {
-            return Ok(Some(Settled::Cycle(cycle)));
+        if let Some(since) = self.repeats.look(simulation)? {
+            return Ok(Some(Settled::Cycle { since, span: simulation.generation() - since }));
         }
         match self.look_closer(simulation, cache, age) {
             // The run can go on without a copy that is beyond the memory or a limit.
@@ -140,7 +142,7 @@ impl SettleDetector {
         let cells = simulation.to_pattern()?;
         let found = first_return(&mut simulation.for_single_steps(&cells)?, longest, |_| ())?;
         Ok(found.map(|found| match found.displacement {
-            [0, 0] => Settled::Cycle(Cycle::of_period(cells.generation(), found.period.into())),
+            [0, 0] => Settled::Cycle { since: cells.generation(), span: found.period.into() },
             _ => Settled::Travel(found.period.into()),
         }))
     }

@@ -2,9 +2,9 @@
 
 use super::detector::{LONGEST_WATCHED_PERIOD, Look};
 use super::encounters::any_may_meet;
-use crate::analysis::lcm;
 use crate::analysis::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, Orbit, survey};
 use crate::analysis::recurrence::MOST_CELLS;
+use crate::count::lcm;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::simulation::Simulation;
@@ -24,20 +24,11 @@ const AGE_PER_GENERATION_WATCHED: u128 = 8;
 
 /// Decides when to survey the plane. A survey costs far more than a count, so it waits for the
 /// population to repeat.
+#[derive(Default)]
 pub struct PopulationGate {
     populations: VecDeque<u128>,
     next_survey: u128,
     next_thorough_survey: u128,
-}
-
-impl Default for PopulationGate {
-    fn default() -> Self {
-        Self {
-            populations: VecDeque::new(),
-            next_survey: 0,
-            next_thorough_survey: FIRST_THOROUGH_SURVEY,
-        }
-    }
 }
 
 impl PopulationGate {
@@ -52,8 +43,9 @@ impl PopulationGate {
         self.populations.truncate(LOOKS_REMEMBERED);
         // The last looks are so close that any period which they could show has shown itself.
         let is_last_chance = is_last && repeats >= 1;
+        let is_vast = population > MOST_CELLS;
         // A gun's population repeats at close looks too, and its stream of gliders may be vast.
-        if is_growing && population > MOST_CELLS {
+        if is_growing && is_vast {
             return Ok(None);
         }
         if is_last_chance || repeats >= 2 && age >= self.next_survey {
@@ -65,20 +57,17 @@ impl PopulationGate {
             }
         }
         // The population of a long period may take very many looks to repeat.
-        let due_at = if is_last { EARLY_GENERATIONS } else { self.next_thorough_survey };
-        let is_due = is_last_chance || age >= due_at;
-        if !is_due || is_growing || population > MOST_CELLS {
+        let next = self.next_thorough_survey.max(FIRST_THOROUGH_SURVEY);
+        let is_due = is_last_chance || age >= if is_last { EARLY_GENERATIONS } else { next };
+        if !is_due || is_growing || is_vast {
             return Ok(None);
         }
         self.next_thorough_survey = age.saturating_mul(2);
         let longest_period = (age / AGE_PER_GENERATION_WATCHED)
             .clamp(age.min(LONGEST_PERIOD as u128), LONGEST_WATCHED_PERIOD);
         let cells = simulation.to_pattern()?;
-        Dispersal::of(
-            &mut simulation.for_single_steps(&cells)?,
-            cache,
-            Depth::Thorough(longest_period),
-        )
+        let mut copy = simulation.for_single_steps(&cells)?;
+        Dispersal::of(&mut copy, cache, Depth::Thorough(longest_period))
     }
 }
 

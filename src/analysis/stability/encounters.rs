@@ -3,8 +3,8 @@
 //! Objects that move alike form a fleet. Between two fleets, only objects in nearly the same lane
 //! of their relative motion can meet, so sorting by lane spares trying every pair.
 
-use crate::analysis::lcm;
 use crate::analysis::objects::Orbit;
+use crate::count::lcm;
 use crate::space::{Point, Rect};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -22,19 +22,15 @@ type Spans = [[i128; 2]; 2];
 /// Whether any two objects may ever come within `gap` cells of each other. The answer may be a
 /// needless yes, and is never a wrong no.
 pub fn any_may_meet(objects: &[(Rc<Orbit>, Point)], gap: u64) -> bool {
-    let mut fleets: FxHashMap<_, Vec<Rect>> = FxHashMap::default();
+    let mut fleets = FxHashMap::default();
     for (orbit, corner) in objects {
-        let period = if orbit.moves() { orbit.phases.len() } else { 1 };
-        let bounds = orbit.bounds.moved(corner.x, corner.y);
-        fleets
-            .entry((period as i128, orbit.displacement.map(i128::from)))
-            .or_default()
-            .push(bounds);
+        let period = if orbit.moves() { orbit.phases.len() as i128 } else { 1 };
+        let displacement = orbit.displacement.map(i128::from);
+        let empty = Fleet { period, displacement, boxes: Vec::new() };
+        let fleet = fleets.entry((period, displacement)).or_insert(empty);
+        fleet.boxes.push(orbit.bounds.moved(corner.x, corner.y));
     }
-    let fleets = fleets.into_iter();
-    let mut fleets: Vec<_> = fleets
-        .map(|((period, displacement), boxes)| Fleet { period, displacement, boxes })
-        .collect();
+    let mut fleets: Vec<_> = fleets.into_values().collect();
     fleets.sort_by_key(|fleet| fleet.boxes.len());
     fleets.iter().enumerate().any(|(index, small)| {
         fleets[index + 1..].iter().any(|large| fleets_may_meet(small, large, gap.into()))

@@ -14,11 +14,13 @@ mod replay;
 #[cfg(test)]
 mod tests;
 
+pub use cycle::{confirm, find_period};
 pub use detector::{SettleDetector, Settled};
 
 use super::objects::ObjectCache;
 use crate::error::Result;
 use crate::simulation::Simulation;
+use cycle::{first_repeating, first_travelling};
 use replay::Copies;
 use std::time::{Duration, Instant};
 
@@ -128,9 +130,8 @@ impl Search {
             if let Some(settled) = self.detector.advance_for(simulation, &mut self.cache, left)? {
                 let noticed = simulation.generation();
                 // A look ahead may have seen the board settle after the cap.
-                let found = self.pinpoint(simulation, &settled)?;
-                if let Some(stability) =
-                    found.filter(|found| found.generation <= self.detector.end())
+                if let Some(stability) = pinpoint(simulation, &self.copies, settled)?
+                    && stability.generation <= self.detector.end()
                 {
                     return Ok(Verdict::Stable(stability));
                 }
@@ -143,40 +144,29 @@ impl Search {
         }
         Ok(Verdict::Capped)
     }
+}
 
-    /// Goes back to the generation at which the board settled. It returns `None` if the cells show
-    /// that equal hashes were a coincidence.
-    fn pinpoint(
-        &self,
-        simulation: &mut Simulation,
-        settled: &Settled,
-    ) -> Result<Option<Stability>> {
-        let (generation, period, spaceships) = match settled {
-            Settled::Cycle(cycle) => {
-                let Some(period) = cycle.period(simulation)? else { return Ok(None) };
-                let generation =
-                    self.copies.earliest(simulation, cycle.since, |board, tries| {
-                        cycle::first_repeating(board, tries, period)
-                    })?;
-                let Some(cells) = cycle::confirm(simulation, period)? else { return Ok(None) };
-                simulation.rewind_to(&cells)?;
-                (generation, period, 0)
-            }
-            Settled::Dispersal(dispersal) => {
-                let generation =
-                    self.copies.earliest(simulation, dispersal.generation, |board, tries| {
-                        dispersal.first_matching(board, tries)
-                    })?;
-                (generation, dispersal.period(), dispersal.spaceships)
-            }
-            &Settled::Travel(period) => {
-                let generation =
-                    self.copies.earliest(simulation, simulation.generation(), |board, tries| {
-                        cycle::first_travelling(board, tries, period)
-                    })?;
-                (generation, 1, 1)
-            }
-        };
-        Ok(Some(Stability { generation, period, spaceships }))
-    }
+/// Goes back to the generation at which the board settled. It returns `None` if the cells show that
+/// equal hashes were a coincidence.
+fn pinpoint(board: &mut Simulation, copies: &Copies, how: Settled) -> Result<Option<Stability>> {
+    Ok(Some(match how {
+        Settled::Cycle { since, span } => {
+            let Some(period) = find_period(board, span)? else { return Ok(None) };
+            let first = |board: &mut _, tries: &_| first_repeating(board, tries, period);
+            let generation = copies.earliest(board, since, first)?;
+            let Some(cells) = confirm(board, period)? else { return Ok(None) };
+            board.rewind_to(&cells)?;
+            Stability { generation, period, spaceships: 0 }
+        }
+        Settled::Dispersal(dispersal) => {
+            let first = |board: &mut _, tries: &_| dispersal.first_matching(board, tries);
+            let generation = copies.earliest(board, dispersal.generation, first)?;
+            Stability { generation, period: dispersal.period(), spaceships: dispersal.spaceships }
+        }
+        Settled::Travel(period) => {
+            let first = |board: &mut _, tries: &_| first_travelling(board, tries, period);
+            let generation = copies.earliest(board, board.generation(), first)?;
+            Stability { generation, period: 1, spaceships: 1 }
+        }
+    }))
 }

@@ -236,13 +236,8 @@ impl Plan<'_> {
         // An engine serves many trials, which together may repay a GPU.
         let planned = generations.saturating_mul((numbers.len() / self.boards.len()) as u128);
         let options = options.clone().planned_generations(planned.max(*generations));
-        run_boards(
-            &Setup { context, ..Setup::new(options) },
-            cells,
-            numbers.iter(),
-            new_worker,
-            sink,
-        )
+        let setup = Setup { context, ..Setup::new(options) };
+        run_boards(&setup, cells, numbers.iter(), new_worker, sink)
     }
 
     fn try_soup(&self, simulation: &mut Simulation, board: &Board, soup: &Soup) -> Result<Trial> {

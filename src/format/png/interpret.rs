@@ -1,7 +1,8 @@
 //! Working out which of a picture's colours is alive, and how many pixels make a cell.
 
 use super::pixels::{Colour, Pixels};
-use super::thickness::{greatest_common_divisor, is_too_thick};
+use super::thickness::is_too_thick;
+use crate::count::gcd;
 use crate::error::{Error, Result};
 
 pub struct Interpretation {
@@ -74,12 +75,12 @@ impl Interpretation {
 
 /// The side of the largest squares of one colour that the picture can be cut into.
 fn largest_scale(pixels: &Pixels) -> usize {
-    let mut scale = greatest_common_divisor(pixels.width, pixels.height);
+    let mut scale = gcd(pixels.width, pixels.height);
     let mut above: &[u8] = &[];
     for (y, row) in pixels.rows().enumerate() {
         if scale > 1 && std::mem::replace(&mut above, row) != row {
             let runs = row.chunk_by(|left, right| left == right).map(<[u8]>::len);
-            scale = runs.chain([y]).fold(scale, greatest_common_divisor);
+            scale = runs.chain([y]).fold(scale, gcd);
         }
     }
     scale

@@ -4,6 +4,8 @@
 //! Each cell would then be read as a solid blob of many. The *runs* of live squares along the rows
 //! and the columns give that away, since a real board has many runs of length 1.
 
+use crate::count::gcd;
+
 /// A run of at least this length counts as long.
 const LONG: usize = 4;
 
@@ -55,7 +57,7 @@ impl RunLengths {
         self.squares += length;
         self.squares_in_long_runs += if length >= LONG { length } else { 0 };
         for distance in [start, end].map(|edge| edge.abs_diff(origin)) {
-            self.spacing = greatest_common_divisor(self.spacing, distance);
+            self.spacing = gcd(self.spacing, distance);
             self.extent = self.extent.max(distance);
         }
     }
@@ -69,8 +71,4 @@ impl RunLengths {
     fn is_stretched(&self) -> bool {
         self.spacing > 1 && self.extent > self.spacing
     }
-}
-
-pub fn greatest_common_divisor(one: usize, other: usize) -> usize {
-    if other == 0 { one } else { greatest_common_divisor(other, one % other) }
 }
