@@ -22,7 +22,7 @@ pub fn is_apgcode(text: &str) -> bool {
 }
 
 pub fn read(mut text: Text) -> Result<Buffered> {
-    let mut canvas = Canvas::new(1);
+    let mut canvas = Canvas::default();
     let mut has_code = false;
     text.for_each(|line, notes| {
         if line.text.is_empty() || line.text.starts_with(['#', '!']) {
@@ -33,12 +33,12 @@ pub fn read(mut text: Text) -> Result<Buffered> {
         }
         draw_and_name(&line.text, &mut canvas, &mut notes.description)
     })?;
-    Ok(Buffered { description: text.finish()?, canvas })
+    Ok(Buffered { description: text.finish()?, canvas, frame: None })
 }
 
 /// Reads a bare code, such as one from the command line.
 pub fn read_apgcode(code: &str) -> Result<Pattern> {
-    let (mut canvas, mut description) = (Canvas::new(1), Description::default());
+    let (mut canvas, mut description) = (Canvas::default(), Description::default());
     draw_and_name(code, &mut canvas, &mut description)?;
     Pattern::collect(|sink| canvas.drain(sink).map(|()| description))
 }

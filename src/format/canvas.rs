@@ -8,17 +8,24 @@ use crate::runtime::memory::Growth;
 use crate::space::{COORDINATE_LIMIT, Point, Rect};
 use rustc_hash::FxHashMap;
 
+/// By default, a canvas is for two states.
+#[derive(Default)]
 pub struct Canvas {
     tiles: Vec<Tile>,
     index: FxHashMap<(i64, i64), usize>,
-    planes: usize,
+    /// The most planes that a tile will hold beside its first, to estimate the memory needed.
+    further_planes: usize,
     growth: Growth,
 }
 
 impl Canvas {
-    /// `planes` is the most planes that a tile will hold. It serves to estimate the memory needed.
-    pub fn new(planes: usize) -> Self {
-        Self { tiles: Vec::new(), index: FxHashMap::default(), planes, growth: Growth::default() }
+    pub fn with_planes(planes: usize) -> Self {
+        Self { further_planes: planes - 1, ..Self::default() }
+    }
+
+    /// A canvas of finished tiles, which may only be shifted and drained.
+    pub fn of_tiles(tiles: Vec<Tile>) -> Self {
+        Self { tiles, ..Self::default() }
     }
 
     pub fn tile_count(&self) -> usize {
@@ -31,7 +38,7 @@ impl Canvas {
         let (x, y) = (align(x), align(y));
         let index = *self.index.entry((x, y)).or_insert(self.tiles.len());
         if index == self.tiles.len() {
-            let bytes = (index + 1) * self.planes * size_of::<Tile>();
+            let bytes = (index + 1) * (1 + self.further_planes) * size_of::<Tile>();
             self.growth.allow(bytes as u128, "the pattern")?;
             self.tiles.push(Tile::empty(x, y));
         }
@@ -45,17 +52,19 @@ impl Canvas {
         Ok(())
     }
 
+    pub fn bounds(&self) -> Option<Rect> {
+        self.tiles.iter().filter_map(Tile::bounds).reduce(Rect::union)
+    }
+
     /// Whether all cells lie in a rectangle of this size whose top-left cell is (0, 0).
     pub fn fits(&self, width: u64, height: u64) -> bool {
-        let frame = Rect::new(0, 0, width, height);
         width.max(height) <= COORDINATE_LIMIT as u64
-            && self.tiles.iter().filter_map(Tile::bounds).all(|bounds| frame.encloses(bounds))
+            && self.bounds().is_none_or(|bounds| Rect::new(0, 0, width, height).encloses(bounds))
     }
 
     /// Shifts all cells. The tiles are then no longer aligned, so the canvas may only be drained.
-    pub fn moved(mut self, right: i64, down: i64) -> Self {
+    pub fn shift(&mut self, right: i64, down: i64) {
         self.tiles.iter_mut().for_each(|tile| (tile.x, tile.y) = (tile.x + right, tile.y + down));
-        self
     }
 
     /// Streams the tiles as bands, and leaves the canvas empty.
@@ -72,11 +81,16 @@ impl Canvas {
 pub struct Buffered {
     pub description: Description,
     pub canvas: Canvas,
+    pub frame: Option<Rect>,
 }
 
 impl Decoder for Buffered {
     fn description(&self) -> &Description {
         &self.description
+    }
+
+    fn frame(&self) -> Option<Rect> {
+        self.frame
     }
 
     fn stream(mut self: Box<Self>, sink: &mut BandSink) -> Result<Description> {

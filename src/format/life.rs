@@ -3,29 +3,25 @@
 //! One reader takes both, as Golly's does.
 
 use super::canvas::{Buffered, Canvas};
+use super::output::Contents;
 use super::text::{
     Line, Notes, PictureCheck, Text, after, escape_rule_comments, number, split_tag, tag_value,
     write_notes,
 };
-use super::{BandSource, unwritable};
+use super::unwritable;
 use crate::error::{Error, Result, quote};
-use crate::pattern::Description;
 use crate::pattern::tile::{SIDE, set_bits};
-use crate::space::{Point, Rect};
+use crate::space::Point;
 use std::io::Write;
 
 pub fn read(mut text: Text) -> Result<Buffered> {
-    let mut reader = Reader {
-        canvas: Canvas::new(1),
-        block: Point::default(),
-        rows: 0,
-        picture_check: PictureCheck::default(),
-    };
+    let mut reader = Reader::default();
     text.for_each(|line, notes| reader.read_line(line, notes))?;
     reader.picture_check.finish()?;
-    Ok(Buffered { description: text.finish()?, canvas: reader.canvas })
+    Ok(Buffered { description: text.finish()?, canvas: reader.canvas, frame: None })
 }
 
+#[derive(Default)]
 struct Reader {
     canvas: Canvas,
     /// The top-left cell of the current picture.
@@ -66,20 +62,15 @@ impl Reader {
     }
 
     fn read_row(&mut self, row: &str) -> Result<()> {
-        for (x, mark) in (self.block.x..).zip(row.chars()) {
-            match mark {
-                '.' => {}
-                '*' | 'O' | 'o' => {
-                    self.canvas.set_alive(Point::new(x, self.block.y + self.rows))?
-                }
-                _ => {
-                    return Err(Error::bad_input(format_args!(
-                        "{} is neither a row of . and * nor a pair of coordinates; \
-                         comments start with #D",
-                        quote(row)
-                    )));
-                }
+        for (x, mark) in (self.block.x..).zip(row.chars()).filter(|&(_, mark)| mark != '.') {
+            if !matches!(mark, '*' | 'O' | 'o') {
+                return Err(Error::bad_input(format_args!(
+                    "{} is neither a row of . and * nor a pair of coordinates; \
+                     comments start with #D",
+                    quote(row)
+                )));
             }
+            self.canvas.set_alive(Point::new(x, self.block.y + self.rows))?;
         }
         self.rows += 1;
         Ok(())
@@ -106,16 +97,11 @@ fn point(text: &str) -> Result<Point> {
 }
 
 /// Writes Life 1.06.
-pub fn write(
-    file: &mut dyn Write,
-    description: &Description,
-    _: Option<Rect>,
-    cells: &mut BandSource,
-) -> Result<()> {
+pub fn write(file: &mut dyn Write, contents: Contents) -> Result<()> {
     writeln!(file, "#Life 1.06").map_err(unwritable)?;
-    let description = &escape_rule_comments(description);
+    let description = &escape_rule_comments(contents.description);
     write_notes(file, description, ["#D Name: ", "#D Author: ", "#D "]).map_err(unwritable)?;
-    cells(&mut |band| {
+    (contents.cells)(&mut |band| {
         for (row, tile) in (0..SIDE).flat_map(|row| band.iter().map(move |tile| (row, tile))) {
             for column in set_bits(tile.plane(0)[row as usize]) {
                 let (x, y) = (tile.x + i64::from(column), tile.y + row);

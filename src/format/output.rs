@@ -2,7 +2,7 @@
 
 use super::warning::{Warning, losses};
 use super::{BandSource, Format, array, atomic, gzip, unwritable};
-use super::{cwb, json, life, macrocell, plaintext, rle, table};
+use super::{cwb, life, macrocell, plaintext, rle};
 use crate::error::{Cause, Error, Result};
 use crate::pattern::tree::Tree;
 use crate::pattern::{Description, Pattern};
@@ -11,7 +11,17 @@ use crate::space::Rect;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-type Writer = fn(&mut dyn Write, &Description, Option<Rect>, &mut BandSource) -> Result<()>;
+/// What is to be saved.
+pub struct Contents<'a> {
+    pub description: &'a Description,
+    /// The smallest rectangle around the cells.
+    pub bounds: Option<Rect>,
+    /// The same cells as a quadtree, if they are held as one.
+    pub tree: Option<&'a Tree>,
+    pub cells: &'a mut BandSource<'a>,
+}
+
+type Writer = fn(&mut dyn Write, Contents) -> Result<()>;
 
 const WRITERS: [(&str, Format, Writer); 7] = [
     (".rle", Format::Rle, rle::write),
@@ -19,8 +29,8 @@ const WRITERS: [(&str, Format, Writer); 7] = [
     (".lif", Format::Life106, life::write),
     (".mc", Format::Macrocell, macrocell::write),
     (".cwb", Format::Snapshot, cwb::write),
-    (".csv", Format::Table, table::write),
-    (".json", Format::Json, json::write),
+    (".csv", Format::Table, array::write_csv),
+    (".json", Format::Json, array::write_json),
 ];
 
 struct Output {
@@ -56,22 +66,11 @@ impl Output {
         Ok(Self { format, writer, is_gzipped: unpacked.is_some() })
     }
 
-    fn write(
-        &self,
-        file: &mut dyn Write,
-        description: &Description,
-        bounds: Option<Rect>,
-        tree: Option<&Tree>,
-        cells: &mut BandSource,
-    ) -> Result<Vec<Warning>> {
-        let mut write = |file: &mut dyn Write| {
+    fn write(&self, file: &mut dyn Write, contents: Contents) -> Result<Vec<Warning>> {
+        let (description, bounds) = (contents.description, contents.bounds);
+        let write = |file: &mut dyn Write| {
             let mut file = BufWriter::with_capacity(1 << 16, file);
-            match tree {
-                Some(tree) if self.format == Format::Macrocell => {
-                    macrocell::write_tree(&mut file, description, tree)?
-                }
-                _ => (self.writer)(&mut file, description, bounds, cells)?,
-            }
+            (self.writer)(&mut file, contents)?;
             file.flush().map_err(unwritable)
         };
         let expands_too_far = if self.is_gzipped {
@@ -80,7 +79,9 @@ impl Output {
             write(file).map(|()| false)?
         };
         let mut warnings = losses(self.format, description, bounds);
-        warnings.extend(expands_too_far.then(Warning::must_be_unpacked));
+        let unpack =
+            "the file expands so far that it opens only once it has been unpacked with gunzip";
+        warnings.extend(expands_too_far.then(|| Warning(unpack.into())));
         Ok(warnings)
     }
 }
@@ -94,8 +95,7 @@ pub fn check_output(path: impl AsRef<Path>, rule: &Rule) -> Result<()> {
     atomic::check_early(path)
 }
 
-/// Writes the file whole or not at all. `bounds` is the smallest rectangle around the cells. If the
-/// cells are held as a quadtree, `tree` is that tree.
+/// Writes the file whole or not at all. [`Contents`] describes the other arguments.
 pub fn save(
     path: &Path,
     description: &Description,
@@ -103,17 +103,18 @@ pub fn save(
     tree: Option<&Tree>,
     cells: &mut BandSource,
 ) -> Result<Vec<Warning>> {
-    let saved = Output::new(path, &description.rule).and_then(|output| {
-        atomic::replace(path, |file| output.write(file, description, bounds, tree, cells))
-    });
+    let contents = Contents { description, bounds, tree, cells };
+    let saved = Output::new(path, &description.rule)
+        .and_then(|output| atomic::replace(path, |file| output.write(file, contents)));
     saved.map_err(|error| error.at(path.display()))
 }
 
 /// The bytes that saving to a file of this name would write.
 pub fn encode(pattern: &Pattern, file_name: &str) -> Result<Vec<u8>> {
     let (output, mut bytes) = (Output::new(Path::new(file_name), pattern.rule())?, Vec::new());
+    let (description, bounds, tree) = (&pattern.description, pattern.bounds(), pattern.tree());
     let cells: &mut BandSource = &mut |sink| pattern.stream(sink);
-    output.write(&mut bytes, &pattern.description, pattern.bounds(), pattern.tree(), cells)?;
+    output.write(&mut bytes, Contents { description, bounds, tree, cells })?;
     Ok(bytes)
 }
 

@@ -1,9 +1,10 @@
 //! Plaintext, `.cells`: a picture of `.` and `O`, with comments that start with `!`.
 
+use super::output::Contents;
 use super::runs::Runs;
 use super::text::{DEAD_MARKS, LIVE_MARKS, LONGEST_LINE, PictureCheck, Text};
 use super::text::{escape_rule_comments, is_row_of_hashes, resembles_a_row, write_notes};
-use super::{BandSource, Decoder, life, unwritable};
+use super::{Decoder, life, unwritable};
 use crate::error::{Error, Result, quote};
 use crate::pattern::Description;
 use crate::pattern::tile::{BandSink, SIDE, set_bits};
@@ -33,12 +34,12 @@ impl Decoder for Reader<'_> {
         let mut runs = Runs::new(Point::new(board.x, board.y), rule);
         let (mut picture_check, mut last_width) = (PictureCheck::default(), None);
         self.0.for_each(|line, notes| {
-            if life::is_setting(&line.text) {
+            let text = &line.text;
+            if life::is_setting(text) {
                 return Err(Error::bad_input(
                     "this line needs `#Life 1.05` at the top of the file",
                 ));
             }
-            let text = &line.text;
             let is_row = || {
                 is_row_of_hashes(text) || resembles_a_row(text, last_width.unwrap_or(text.len()))
             };
@@ -48,7 +49,7 @@ impl Decoder for Reader<'_> {
             if !text.is_empty() {
                 last_width = Some(text.len());
             }
-            read_row(&line.text, &mut runs)?;
+            read_row(text, &mut runs)?;
             picture_check.add_row(line)?;
             runs.end_row(sink)
         })?;
@@ -76,12 +77,8 @@ fn read_row(row: &str, runs: &mut Runs) -> Result<()> {
     })
 }
 
-pub fn write(
-    file: &mut dyn Write,
-    description: &Description,
-    bounds: Option<Rect>,
-    cells: &mut BandSource,
-) -> Result<()> {
+pub fn write(file: &mut dyn Write, contents: Contents) -> Result<()> {
+    let Contents { description, bounds, cells, .. } = contents;
     let description = &escape_rule_comments(description);
     write_notes(file, description, ["!Name: ", "!Author: ", "!"]).map_err(unwritable)?;
     let Some(bounds) = bounds else { return file.write_all(b".\n").map_err(unwritable) };

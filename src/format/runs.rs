@@ -40,7 +40,7 @@ impl Runs {
             words: [0; 8],
             word_x: align(corner.x),
             planes,
-            band: Canvas::new(planes),
+            band: Canvas::with_planes(planes),
             allowance: BASE_ALLOWANCE,
         }
     }

@@ -12,16 +12,7 @@ const GOLLY_LINE_LIMIT: u64 = 20_000;
 /// Something that a saved file could not hold, such as the rule or the position. It prints as a
 /// message that names the loss and a format without it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning(String);
-
-impl Warning {
-    pub(super) fn must_be_unpacked() -> Self {
-        Self(
-            "the file expands so far that it opens only once it has been unpacked with gunzip"
-                .into(),
-        )
-    }
-}
+pub struct Warning(pub(super) String);
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -11,48 +11,21 @@ mod write;
 
 pub use rows::{Layout, Rows};
 pub use value::{Role, Value};
-pub use write::{NARROWEST, Syntax, check_size, frame_to_write, write};
+pub use write::{NARROWEST, check_size, frame_to_write, write_csv, write_json};
 
-use super::Decoder;
-use super::canvas::Canvas;
-use crate::error::Result;
+use super::canvas::{Buffered, Canvas};
 use crate::pattern::Description;
-use crate::pattern::tile::BandSink;
 use crate::space::{Grid, Rect};
 
-/// The cells of an array or of a list of points, read whole.
-pub struct Array {
-    description: Description,
-    canvas: Canvas,
-    frame: Option<Rect>,
-}
-
-impl Array {
-    /// `size` is that of the frame, if there is one. The frame starts at (0, 0) on the plane, and
-    /// is centred if the file names a bounded grid.
-    pub fn new(description: Description, mut canvas: Canvas, size: Option<(u64, u64)>) -> Self {
-        let frame = size.map(|(width, height)| match description.rule.grid() {
-            Grid::PLANE => Rect::new(0, 0, width, height),
-            _ => Rect::centred(width, height),
-        });
-        if let Some(frame) = frame {
-            canvas = canvas.moved(frame.x, frame.y);
-        }
-        Self { description, canvas, frame }
+/// Places the cells of an array or of a list of points. `size` is that of the frame, if there is
+/// one. The frame starts at (0, 0) on the plane, and is centred if the file names a bounded grid.
+pub fn framed(description: Description, mut canvas: Canvas, size: Option<(u64, u64)>) -> Buffered {
+    let frame = size.map(|(width, height)| match description.rule.grid() {
+        Grid::PLANE => Rect::new(0, 0, width, height),
+        _ => Rect::centred(width, height),
+    });
+    if let Some(frame) = frame {
+        canvas.shift(frame.x, frame.y);
     }
-}
-
-impl Decoder for Array {
-    fn description(&self) -> &Description {
-        &self.description
-    }
-
-    fn frame(&self) -> Option<Rect> {
-        self.frame
-    }
-
-    fn stream(mut self: Box<Self>, sink: &mut BandSink) -> Result<Description> {
-        self.canvas.drain(sink)?;
-        Ok(self.description)
-    }
+    Buffered { description, canvas, frame }
 }

@@ -6,14 +6,16 @@ use crate::format::canvas::Canvas;
 use crate::space::Point;
 
 /// What a file's rows are known to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layout {
     Array,
     Points,
     /// Rows of two values may be either. They are read in both ways, until a row fits only one.
+    #[default]
     Undecided,
 }
 
+#[derive(Default)]
 pub struct Rows {
     layout: Layout,
     as_array: Canvas,
@@ -25,8 +27,7 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(layout: Layout) -> Self {
-        let [as_array, as_points] = [(); 2].map(|()| Canvas::new(1));
-        Self { layout, as_array, as_points, width: None, height: 0, marks: Marks::default() }
+        Self { layout, ..Self::default() }
     }
 
     pub fn layout(&self) -> Layout {

@@ -1,7 +1,8 @@
 //! Writing cells as rows of 0 and 1.
 
 use crate::error::{Error, Result};
-use crate::format::{BandSource, unwritable};
+use crate::format::output::Contents;
+use crate::format::unwritable;
 use crate::pattern::tile::{SIDE, set_bits};
 use crate::rule::Rule;
 use crate::space::Rect;
@@ -16,10 +17,10 @@ const MOST_CELLS: u128 = 1 << 30;
 const WIDEST: u64 = 1 << 22;
 
 /// The text that a format puts around its rows. Within a row, commas separate the cells.
-pub struct Syntax {
-    pub start: &'static str,
-    pub between_rows: &'static str,
-    pub end: &'static str,
+struct Syntax {
+    start: &'static str,
+    between_rows: &'static str,
+    end: &'static str,
 }
 
 /// The rectangle to write: the whole of a finite board, and otherwise the bounds of the live cells.
@@ -39,12 +40,18 @@ pub fn check_size(frame: Rect) -> Result<()> {
     )))
 }
 
-pub fn write(
-    file: &mut dyn Write,
-    syntax: &Syntax,
-    frame: Rect,
-    cells: &mut BandSource,
-) -> Result<()> {
+/// Writes CSV with no header.
+pub fn write_csv(file: &mut dyn Write, contents: Contents) -> Result<()> {
+    write(file, contents, Syntax { start: "", between_rows: "\n", end: "\n" })
+}
+
+/// Writes a list of rows, one to a line.
+pub fn write_json(file: &mut dyn Write, contents: Contents) -> Result<()> {
+    write(file, contents, Syntax { start: "[\n[", between_rows: "],\n[", end: "]\n]\n" })
+}
+
+fn write(file: &mut dyn Write, contents: Contents, syntax: Syntax) -> Result<()> {
+    let frame = frame_to_write(&contents.description.rule, contents.bounds);
     check_size(frame)?;
     let dead_row = "0,".repeat(frame.width.max(NARROWEST) as usize);
     let dead_row = dead_row.trim_end_matches(',').as_bytes();
@@ -58,7 +65,7 @@ pub fn write(
         }
         Ok(())
     };
-    cells(&mut |band| {
+    (contents.cells)(&mut |band| {
         let is_live = |&row: &usize| band.iter().any(|tile| tile.plane(0)[row] != 0);
         for row in (0..SIDE as usize).filter(is_live) {
             let mut text = dead_row.to_vec();

@@ -22,10 +22,8 @@ pub struct Reader<R> {
 
 impl<R: Read> Reader<R> {
     pub fn new(input: R) -> Result<Self> {
-        let mut input = ChecksumReader {
-            input: BufReader::with_capacity(1 << 16, input),
-            checksum: Default::default(),
-        };
+        let input = BufReader::with_capacity(1 << 16, input);
+        let mut input = ChecksumReader { input, checksum: Default::default() };
         if input.bytes()? != MAGIC {
             return Err(damaged("its signature is wrong; was it copied as text?"));
         }
@@ -58,13 +56,11 @@ fn describe(header: Header) -> Result<Description> {
     if header.planes as usize != rule.transition().planes() {
         return Err(damaged("its planes do not match its rule"));
     }
+    let generation = header.generation.parse();
     let plain = |text: String| plain_text(&text);
     Ok(Description {
         rule,
-        generation: header
-            .generation
-            .parse()
-            .map_err(|_| damaged("its generation is no number"))?,
+        generation: generation.map_err(|_| damaged("its generation is no number"))?,
         name: header.name.map(plain),
         author: header.author.map(plain),
         comments: header.comments.into_iter().map(plain).collect(),

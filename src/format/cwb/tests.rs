@@ -2,9 +2,7 @@ use crate::{ErrorKind, Pattern, Point};
 use proptest::prelude::*;
 
 fn written(pattern: &Pattern) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    super::write(&mut bytes, &pattern.description, None, &mut |sink| pattern.stream(sink)).unwrap();
-    bytes
+    crate::format::encode(pattern, "a.cwb").unwrap()
 }
 
 #[test]

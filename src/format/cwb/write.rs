@@ -2,21 +2,16 @@
 
 use super::{Header, MAGIC, VERSION};
 use crate::error::{Error, Result};
+use crate::format::output::Contents;
 use crate::format::{BandSource, unwritable};
 use crate::pattern::Description;
 use crate::pattern::tile::{SIDE, Tile};
-use crate::space::Rect;
 use std::io::Write;
 
 const BUFFER_BYTES: usize = 1 << 20;
 
-pub fn write(
-    file: &mut dyn Write,
-    description: &Description,
-    _: Option<Rect>,
-    cells: &mut BandSource,
-) -> Result<()> {
-    write_checkpoint(file, description, None, cells)
+pub fn write(file: &mut dyn Write, contents: Contents) -> Result<()> {
+    write_checkpoint(file, contents.description, None, contents.cells)
 }
 
 pub fn write_checkpoint(

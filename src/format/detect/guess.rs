@@ -48,12 +48,10 @@ fn up_to_fence(lines: &[Line]) -> &[Line] {
 /// Whether the first of these lines starts a pattern. A line of numbers above a picture does not,
 /// since it is only a size or a year. Nor does a table's header, which is added later.
 fn starts_a_pattern(lines: &[Line]) -> bool {
-    let next = || {
-        let kinds =
-            up_to_fence(lines)[1..].iter().map(|line| (LineKind::of(line.before_fence()), line));
-        kinds.into_iter().find(|(kind, _)| *kind != LineKind::Note)
-    };
-    match LineKind::of(lines[0].before_fence()) {
+    let kind_of = |line: &Line| LineKind::of(line.before_fence());
+    let below = || up_to_fence(lines)[1..].iter().map(|line| (kind_of(line), line));
+    let next = || below().find(|(kind, _)| *kind != LineKind::Note);
+    match kind_of(&lines[0]) {
         LineKind::Json => true,
         LineKind::Table => !matches!(next(), Some((LineKind::Cells, _))),
         LineKind::Cells => {

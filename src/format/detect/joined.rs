@@ -43,8 +43,7 @@ fn header_in(text: &str) -> Option<usize> {
 
 /// Cuts before each `#` that starts a word and is followed by a letter.
 fn split_at_tags(text: &str) -> impl Iterator<Item = &str> {
-    let is_tag = |at: &usize| text[at + 2..].starts_with(|c: char| c.is_ascii_alphabetic());
+    let is_tag = move |at: &usize| text[at + 2..].starts_with(|c: char| c.is_ascii_alphabetic());
     let ends = text.match_indices(" #").map(|(at, _)| at).filter(is_tag).chain([text.len()]);
-    let ends: Vec<_> = ends.collect();
-    ends.into_iter().scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
 }

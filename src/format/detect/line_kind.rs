@@ -39,10 +39,6 @@ impl LineKind {
             Self::Title
         }
     }
-
-    pub fn may_start_a_pattern(self) -> bool {
-        !matches!(self, Self::Note | Self::Title)
-    }
 }
 
 fn signature(text: &str) -> Option<Format> {

@@ -91,7 +91,8 @@ fn look_ahead(lines: &mut Lines) -> Result<(Vec<Line>, Option<Format>)> {
             _ if rule_table.is_some() => LineKind::Title,
             kind => kind,
         };
-        if kind.may_start_a_pattern() || lines_since_cells > 0 && !line_kind::is_comment(code) {
+        let may_start_a_pattern = !matches!(kind, LineKind::Note | LineKind::Title);
+        if may_start_a_pattern || lines_since_cells > 0 && !line_kind::is_comment(code) {
             lines_since_cells += 1;
         }
         // A title such as `boo!` is valid RLE too, so only a count or a `$` ends the search.

@@ -3,7 +3,7 @@
 use super::error_slot::ErrorSlot;
 use crate::error::{Error, Result, quote};
 use crate::format::array::{Layout, Role, Rows, Value};
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 
 /// A row's length is limited, since the whole row is held in memory while it is checked.
@@ -18,17 +18,20 @@ pub enum Cells {
     Count(u64),
 }
 
+/// Hands the next JSON value to a visitor, whatever the value's type.
+pub struct Any<V>(pub V);
+
+impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Any<V> {
+    type Value = V::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<V::Value, D::Error> {
+        json.deserialize_any(self.0)
+    }
+}
+
 pub struct List<'a> {
     pub layout: Layout,
     pub errors: &'a ErrorSlot,
-}
-
-impl<'de> DeserializeSeed<'de> for List<'_> {
-    type Value = Cells;
-
-    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Cells, D::Error> {
-        json.deserialize_any(self)
-    }
 }
 
 impl<'de> Visitor<'de> for List<'_> {
@@ -44,7 +47,7 @@ impl<'de> Visitor<'de> for List<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Cells, A::Error> {
         let (mut rows, mut flat, errors) = (Rows::new(self.layout), Vec::new(), self.errors);
-        while let Some(lone) = items.next_element_seed(Item { rows: &mut rows, errors })? {
+        while let Some(lone) = items.next_element_seed(Any(Item { rows: &mut rows, errors }))? {
             flat.extend(lone);
             if !flat.is_empty() && (rows.height() > 0 || self.layout == Layout::Points) {
                 return Err(de::Error::custom("a lone value stands among rows or points"));
@@ -59,14 +62,6 @@ impl<'de> Visitor<'de> for List<'_> {
 struct Item<'a> {
     rows: &'a mut Rows,
     errors: &'a ErrorSlot,
-}
-
-impl<'de> DeserializeSeed<'de> for Item<'_> {
-    type Value = Option<Value>;
-
-    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Self::Value, D::Error> {
-        json.deserialize_any(self)
-    }
 }
 
 impl<'de> Visitor<'de> for Item<'_> {
@@ -94,7 +89,7 @@ impl<'de> Visitor<'de> for Item<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<Self::Value, A::Error> {
         let mut row = Vec::new();
-        while let Some(value) = values.next_element()? {
+        while let Some(value) = values.next_element_seed(Any(ValueVisitor))? {
             row.push(value);
             check_length(row.len()).map_err(|error| self.errors.keep::<A::Error>(error))?;
         }
@@ -111,7 +106,7 @@ impl<'de> Visitor<'de> for Item<'_> {
                 ))));
             };
             roles.push(role);
-            values.push(fields.next_value()?);
+            values.push(fields.next_value_seed(Any(ValueVisitor))?);
         }
         self.rows.add_point(&values, &roles).map(|()| None).map_err(|error| self.errors.keep(error))
     }
@@ -121,12 +116,6 @@ fn check_length(cells: usize) -> Result<()> {
     match cells {
         ..=LONGEST_ROW => Ok(()),
         _ => Err(Error::past_a_limit("a row exceeds the limit of 2^24 cells")),
-    }
-}
-
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
-        json.deserialize_any(ValueVisitor)
     }
 }
 

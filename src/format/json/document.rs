@@ -1,6 +1,6 @@
 //! The whole JSON document: either the list of cells itself, or an object that wraps the list.
 
-use super::cells::{Cells, List};
+use super::cells::{Any, Cells, List};
 use super::error_slot::ErrorSlot;
 use crate::error::{Error, Result, quote, simplify};
 use crate::format::array::{Layout, Rows, Value};
@@ -10,6 +10,7 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use std::fmt;
 
 const ADVICE: &str = r#"wrap the list as {"points": [...]} or {"grid": [...]}"#;
+const NO_CELLS: &str = "it holds no pattern: no list is named cells, grid or points";
 
 pub struct Document<'a> {
     errors: &'a ErrorSlot,
@@ -31,11 +32,7 @@ impl<'a> Document<'a> {
         let rows = match self.cells {
             Some(Cells::Rows(rows)) => *rows,
             Some(Cells::Flat(cells)) => cut_into_rows(&cells, self.sides)?,
-            _ => {
-                return Err(Error::bad_input(
-                    "it holds no pattern: no list is named cells, grid or points",
-                ));
-            }
+            _ => return Err(Error::bad_input(NO_CELLS)),
         };
         let (canvas, own_size) = rows.finish(ADVICE)?;
         self.rule.iter().try_for_each(|rule| notes.state_rule(rule))?;
@@ -57,18 +54,13 @@ impl<'a> Document<'a> {
     }
 }
 
-fn cut_into_rows(cells: &[Value], sides: [Option<u64>; 2]) -> Result<Rows> {
-    let width = match sides {
-        [Some(width), Some(height)] if width.checked_mul(height) == Some(cells.len() as u64) => {
-            width
-        }
-        _ => {
-            return Err(Error::bad_input(format_args!(
-                "a flat list of {} cells needs width and height fields with that product",
-                cells.len()
-            )));
-        }
-    };
+fn cut_into_rows(cells: &[Value], [width, height]: [Option<u64>; 2]) -> Result<Rows> {
+    let (width, count) = (width.unwrap_or(0), cells.len() as u64);
+    if height.and_then(|height| height.checked_mul(width)) != Some(count) {
+        return Err(Error::bad_input(format_args!(
+            "a flat list of {count} cells needs width and height fields with that product"
+        )));
+    }
     let mut rows = Rows::new(Layout::Array);
     cells.chunks(width as usize).try_for_each(|row| rows.add(row)).map(|()| rows)
 }
@@ -100,8 +92,8 @@ impl<'de> Visitor<'de> for Document<'_> {
         let (errors, mut seen) = (self.errors, Vec::new());
         while let Some(key) = fields.next_key::<String>()? {
             let refuse = |fault: &str| {
-                Err(errors
-                    .keep(Error::bad_input(format_args!("the field {} {fault}", quote(&key)))))
+                let fault = format!("the field {} {fault}", quote(&key));
+                Err(errors.keep(Error::bad_input(fault)))
             };
             let name = simplify(&key);
             let mut note = |tag: &str, text: Option<String>| {
@@ -110,7 +102,7 @@ impl<'de> Visitor<'de> for Document<'_> {
             let mut sides = [None; 2];
             match (name.as_str(), layout_named(&name)) {
                 _ if seen.contains(&name) => return refuse("stands twice"),
-                (_, Some(layout)) => match fields.next_value_seed(List { layout, errors })? {
+                (_, Some(layout)) => match fields.next_value_seed(Any(List { layout, errors }))? {
                     Cells::Count(rows) if name == "rows" => sides[1] = Some(rows),
                     Cells::Count(_) => return refuse("is a number, and must be a list"),
                     _ if self.cells.is_some() => return refuse("is a second list of cells"),

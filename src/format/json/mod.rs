@@ -4,19 +4,17 @@
 mod cells;
 mod document;
 mod error_slot;
-mod line_bytes;
 
-use super::BandSource;
-use super::array::{self, Array, Syntax};
+use super::array::framed;
+use super::canvas::Buffered;
 use super::text::Text;
 use crate::error::Result;
-use crate::pattern::Description;
-use crate::space::Rect;
 use document::Document;
 use error_slot::ErrorSlot;
-use line_bytes::LineBytes;
 use serde::Deserializer;
-use std::io::{BufReader, Write};
+use std::collections::VecDeque;
+use std::io::{self, BufReader, Read};
+use std::iter::repeat_n;
 
 /// Whether the line opens a list or an object. `[M2]` and `[[ THEME 6 ]]` do not.
 pub fn is_start(text: &str) -> bool {
@@ -26,23 +24,34 @@ pub fn is_start(text: &str) -> bool {
     text.starts_with(['[', '{']) && (first.is_empty() || starts_a_value)
 }
 
-pub fn read(mut text: Text) -> Result<Array> {
+pub fn read(mut text: Text) -> Result<Buffered> {
     let errors = ErrorSlot::default();
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(LineBytes::new(&mut text)));
+    let bytes = LineBytes { text: &mut text, bytes: VecDeque::new(), line_number: 1 };
+    let mut json = serde_json::Deserializer::from_reader(BufReader::new(bytes));
     let parsed = json.deserialize_any(Document::new(&errors));
     let document = parsed.and_then(|document| json.end().map(|()| document));
     let (canvas, size) =
         document.map_err(|error| errors.explain(error))?.finish(&mut text.notes)?;
-    Ok(Array::new(text.finish()?, canvas, size))
+    Ok(framed(text.finish()?, canvas, size))
 }
 
-/// Writes a list of rows, one to a line.
-pub fn write(
-    file: &mut dyn Write,
-    description: &Description,
-    bounds: Option<Rect>,
-    cells: &mut BandSource,
-) -> Result<()> {
-    let syntax = Syntax { start: "[\n[", between_rows: "],\n[", end: "]\n]\n" };
-    array::write(file, &syntax, array::frame_to_write(&description.rule, bounds), cells)
+/// The pattern's lines as one stream of bytes. Titles become blank lines and indentation becomes
+/// spaces, so that the parser's line and column numbers match the file's.
+struct LineBytes<'a, 'input> {
+    text: &'a mut Text<'input>,
+    bytes: VecDeque<u8>,
+    line_number: u64,
+}
+
+impl Read for LineBytes<'_, '_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.bytes.is_empty() && self.text.advance().map_err(io::Error::other)? {
+            let line = &self.text.line;
+            let line_ends = line.number - std::mem::replace(&mut self.line_number, line.number);
+            self.bytes
+                .extend(repeat_n(b'\n', line_ends as usize).chain(repeat_n(b' ', line.indent)));
+            self.bytes.extend(line.text.as_bytes());
+        }
+        self.bytes.read(buffer)
+    }
 }

@@ -9,4 +9,4 @@ mod read;
 mod write;
 
 pub use read::read;
-pub use write::{write, write_tree};
+pub use write::write;

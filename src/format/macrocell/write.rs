@@ -2,26 +2,22 @@
 
 use super::nodes::{Node, Number, number_for};
 use crate::error::Result;
+use crate::format::output::Contents;
 use crate::format::text::write_notes;
-use crate::format::{BandSource, unwritable};
+use crate::format::unwritable;
 use crate::pattern::Description;
 use crate::pattern::tile::Tile;
 use crate::pattern::tree::{EMPTY, Id, Store, TILE_LEVEL, Tree};
 use crate::runtime::memory::Growth;
-use crate::space::Rect;
 use rustc_hash::FxHashMap;
 use std::io::{self, Write};
 
-pub fn write(
-    file: &mut dyn Write,
-    description: &Description,
-    _: Option<Rect>,
-    cells: &mut BandSource,
-) -> Result<()> {
-    write_tree(file, description, &Tree::from_bands(description.rule.transition().planes(), cells)?)
-}
-
-pub fn write_tree(file: &mut dyn Write, description: &Description, tree: &Tree) -> Result<()> {
+pub fn write(file: &mut dyn Write, contents: Contents) -> Result<()> {
+    let Contents { description, tree, cells, .. } = contents;
+    let tree = match tree {
+        Some(tree) => tree,
+        None => &Tree::from_bands(description.rule.transition().planes(), cells)?,
+    };
     write_header(file, description).map_err(unwritable)?;
     let (written, known, growth) = Default::default();
     let has_two_states = description.rule.states() == 2;

@@ -4,24 +4,17 @@
 
 mod settings;
 
-use super::Decoder;
+use super::canvas::{Buffered, Canvas};
 use super::runs::Runs;
 use super::text::{Text, split_tag};
 use crate::error::{Error, Result, quote};
-use crate::pattern::Description;
 use crate::pattern::tile::{BandSink, Tile};
 use crate::runtime::memory::Growth;
-use crate::space::{Point, Rect};
+use crate::space::Point;
 use settings::Settings;
 
-/// A whole MCell file. Its cells are centred by their bounds, so they cannot be streamed as they
-/// are read.
-pub struct MCell {
-    description: Description,
-    tiles: Vec<Tile>,
-}
-
-pub fn read(mut text: Text) -> Result<MCell> {
+/// Reads the whole file. Its cells are centred by their bounds, so they cannot be streamed.
+pub fn read(mut text: Text) -> Result<Buffered> {
     let (mut settings, mut cells) = (Settings::default(), None);
     let (mut tiles, mut growth, mut bytes) = (Vec::new(), Growth::default(), 0);
     let mut gather = |band: &[Tile]| {
@@ -52,10 +45,11 @@ pub fn read(mut text: Text) -> Result<MCell> {
         Some(runs) => runs.finish(&mut gather).map_err(|error| text.line.locate(error))?,
         None => return Err(Error::bad_input("it holds no pattern: there is no #L line")),
     }
+    let mut canvas = Canvas::of_tiles(tiles);
     if let Some(board) = settings.board {
-        centre(&mut tiles, board)?;
+        centre(&mut canvas, board)?;
     }
-    Ok(MCell { description: text.finish()?, tiles })
+    Ok(Buffered { description: text.finish()?, canvas, frame: None })
 }
 
 fn read_runs(
@@ -93,27 +87,14 @@ fn read_runs(
 }
 
 /// Centres the cells on the board. MCell and Golly round this differently from RLE's centring.
-fn centre(tiles: &mut [Tile], (width, height): (u32, u32)) -> Result<()> {
-    let Some(bounds) = tiles.iter().filter_map(Tile::bounds).reduce(Rect::union) else {
-        return Ok(());
-    };
+fn centre(canvas: &mut Canvas, (width, height): (u32, u32)) -> Result<()> {
+    let Some(bounds) = canvas.bounds() else { return Ok(()) };
     let shift = |side: u32, used: u64| {
         let side = i64::from(side);
         ((side + 1 - used as i64) / 2).max(0) - side / 2
     };
     let (right, down) = (shift(width, bounds.width), shift(height, bounds.height));
     Point::new(bounds.right() - 1 + right, bounds.bottom() - 1 + down).within_limit()?;
-    tiles.iter_mut().for_each(|tile| (tile.x, tile.y) = (tile.x + right, tile.y + down));
+    canvas.shift(right, down);
     Ok(())
-}
-
-impl Decoder for MCell {
-    fn description(&self) -> &Description {
-        &self.description
-    }
-
-    fn stream(self: Box<Self>, sink: &mut BandSink) -> Result<Description> {
-        self.tiles.chunk_by(|left, right| left.y == right.y).try_for_each(sink)?;
-        Ok(self.description)
-    }
 }

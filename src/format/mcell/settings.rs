@@ -52,12 +52,13 @@ impl Settings {
 
     /// Sets the rule and its grid in the notes. An error names the rule's line.
     pub fn choose_rule(&self, notes: &mut Notes) -> Result<()> {
-        let stated = match self.golly_rule.clone().map_or_else(|| self.rule_text(), Ok) {
-            Ok(_) if self.golly_rule.is_none() && self.rule.is_empty() && self.game.is_empty() => {
-                Ok(())
-            }
-            Ok(spelling) => notes.state_rule(&spelling),
-            Err(refusal) => notes.state_unsupported_rule(refusal),
+        let stated = match &self.golly_rule {
+            Some(spelling) => notes.state_rule(spelling),
+            None if self.rule.is_empty() && self.game.is_empty() => Ok(()),
+            None => match self.rule_text() {
+                Ok(spelling) => notes.state_rule(&spelling),
+                Err(refusal) => notes.state_unsupported_rule(refusal),
+            },
         };
         stated.map_err(|error| error.at(format_args!("line {}", self.rule_line)))?;
         notes.choose_rule()?;
@@ -70,24 +71,22 @@ impl Settings {
     }
 
     fn rule_text(&self) -> Result<String> {
-        let known = match self.game.to_ascii_lowercase().as_str() {
-            "" | "life" if self.rule.is_empty() => Some("Life"),
-            "" | "life" | "generations" | "larger than life" => Some(self.rule.as_str()),
-            "vote for life" => return Ok(vote_as_birth_survival(&self.rule)),
-            "rules table" if self.rule == LIFE_TABLE => Some("Life"),
-            "rules table" if self.rule == WIREWORLD_TABLE => Some("WireWorld"),
+        Ok(match self.game.to_ascii_lowercase().as_str() {
+            "" | "life" if self.rule.is_empty() => "Life".into(),
+            "" | "life" | "generations" | "larger than life" => self.rule.clone(),
+            "vote for life" => vote_as_birth_survival(&self.rule),
+            "rules table" if self.rule == LIFE_TABLE => "Life".into(),
+            "rules table" if self.rule == WIREWORLD_TABLE => "WireWorld".into(),
             "rules table" if self.rule == HISTORY_TABLE || self.has_marked_history() => {
-                Some("LifeHistory")
+                "LifeHistory".into()
             }
-            _ => None,
-        };
-        known.map(str::to_owned).ok_or_else(|| {
-            Error::bad_input(format_args!(
-                "MCell's game {} with the rule {} is not supported; if Golly has a name for it, \
-                 add that on a #GOLLY line",
-                quote(&self.game),
-                quote(&self.rule)
-            ))
+            _ => {
+                let (game, rule) = (quote(&self.game), quote(&self.rule));
+                return Err(Error::bad_input(format_args!(
+                    "MCell's game {game} with the rule {rule} is not supported; if Golly has a \
+                     name for it, add that on a #GOLLY line"
+                )));
+            }
         })
     }
 

@@ -11,8 +11,8 @@ mod thickness;
 
 pub use legend::Legend;
 
-use super::array::Array;
-use super::canvas::Canvas;
+use super::array::framed;
+use super::canvas::{Buffered, Canvas};
 use crate::error::Result;
 use crate::pattern::Description;
 use crate::space::Point;
@@ -21,11 +21,11 @@ use pixels::Pixels;
 
 pub const MAGIC: &[u8] = b"\x89PNG";
 
-pub fn read(file: &[u8]) -> Result<Array> {
+pub fn read(file: &[u8]) -> Result<Buffered> {
     let pixels = Pixels::decode(file)?;
     let Interpretation { alive, scale } = Interpretation::of(&pixels)?;
     let (columns, rows) = (pixels.width / scale, pixels.height / scale);
-    let mut canvas = Canvas::new(1);
+    let mut canvas = Canvas::default();
     for (x, y) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
         if pixels.colour_at(x * scale, y * scale) == alive {
             canvas.set_alive(Point::new(x as i64, y as i64))?;
@@ -34,5 +34,5 @@ pub fn read(file: &[u8]) -> Result<Array> {
     let comment =
         format!("Read from a picture, with {scale}x{scale} pixels of {alive} for a live cell.");
     let description = Description { comments: vec![comment], ..Description::default() };
-    Ok(Array::new(description, canvas, Some((columns as u64, rows as u64))))
+    Ok(framed(description, canvas, Some((columns as u64, rows as u64))))
 }

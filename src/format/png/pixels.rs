@@ -38,13 +38,12 @@ impl Colour {
 
 impl fmt::Display for Colour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.map(|part| part >> 8) {
-            _ if *self == Self::TRANSPARENT => f.write_str("transparent"),
-            [red, green, blue, 255] => write!(f, "#{red:02x}{green:02x}{blue:02x}"),
-            [red, green, blue, opacity] => {
-                write!(f, "#{red:02x}{green:02x}{blue:02x}{opacity:02x}")
-            }
+        if *self == Self::TRANSPARENT {
+            return f.write_str("transparent");
         }
+        let [red, green, blue, opacity] = self.0.map(|part| part >> 8);
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")?;
+        if opacity == 255 { Ok(()) } else { write!(f, "{opacity:02x}") }
     }
 }
 

@@ -12,10 +12,6 @@ pub struct Header {
 }
 
 impl Header {
-    pub fn has_size_line(&self) -> bool {
-        self.stated_size.is_some()
-    }
-
     pub fn stated_rows(&self) -> Option<u64> {
         self.stated_size.map(|(_, rows)| rows)
     }

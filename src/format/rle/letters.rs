@@ -58,9 +58,7 @@ impl Letters {
                 b'B' if self.is_upper_case => runs.add_dead()?,
                 b'O' if self.is_upper_case => runs.add_live(1)?,
                 b'B'..=b'X' => runs.add_live(self.state(0, byte)?)?,
-                b'x'..=b'z' if self.marks_a_live_cell(rest.first()) => {
-                    runs.add_live(1)?;
-                }
+                b'x'..=b'z' if self.marks_a_live_cell(rest.first()) => runs.add_live(1)?,
                 b'p'..=b'y' => {
                     self.prefix = Some(byte);
                     self.read_prefixed(&mut rest, runs)?;

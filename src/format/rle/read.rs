@@ -51,7 +51,7 @@ impl<'a> Reader<'a> {
         if gives_a_rule(&line.text) {
             return notes.add_line(&line.text).map(|()| false);
         }
-        if is_size_line(&line.text) && !self.header.has_size_line() {
+        if is_size_line(&line.text) && self.header.stated_rows().is_none() {
             line.text = self.header.read_size_line(&line.text, notes)?.to_owned();
         }
         Ok(!line.text.is_empty())
@@ -60,18 +60,15 @@ impl<'a> Reader<'a> {
     fn read_cells(&mut self, sink: &mut BandSink) -> Result<()> {
         let rule = &self.text.notes.description.rule;
         let corner = self.header.corner(rule.grid());
-        let (mut runs, mut letters) = (
-            Runs::new(corner, rule),
-            Letters::new(self.text.notes.state_check(), &self.text.line.text),
-        );
+        let mut runs = Runs::new(corner, rule);
+        let mut letters = Letters::new(self.text.notes.state_check(), &self.text.line.text);
         loop {
             let Text { line, notes, .. } = &mut self.text;
             let outcome = if line.text.starts_with('#') {
                 Header::read_late_hash_line(&line.text, notes).map(|()| None)
             } else {
-                letters
-                    .read(&line.text, &mut runs, sink)
-                    .map_err(|error| explain(error, &line.text))
+                let rest = letters.read(&line.text, &mut runs, sink);
+                rest.map_err(|error| explain(error, &line.text))
             };
             if let Some(rest) = outcome.map_err(|error| line.locate(error))? {
                 let ended = notes.add_line(rest).and_then(|()| runs.finish(sink));

@@ -7,15 +7,6 @@ fn cells(pattern: &Pattern) -> Vec<(i64, i64)> {
     pattern.cells().map(|cell| (cell.x, cell.y)).collect()
 }
 
-fn written(pattern: &Pattern) -> String {
-    let mut text = Vec::new();
-    super::write(&mut text, &pattern.description, pattern.bounds(), &mut |sink| {
-        pattern.stream(sink)
-    })
-    .unwrap();
-    String::from_utf8(text).unwrap()
-}
-
 #[test]
 fn a_glider_is_read_however_it_was_saved() {
     let utf16: Vec<u8> =
@@ -40,12 +31,8 @@ fn a_glider_is_read_however_it_was_saved() {
     ];
     for bytes in texts.iter().map(String::as_bytes).chain([&utf16[..]]) {
         let pattern = Pattern::read(bytes).unwrap();
-        assert_eq!(
-            cells(&pattern),
-            [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)],
-            "{}",
-            bytes.escape_ascii()
-        );
+        let shown = bytes.escape_ascii();
+        assert_eq!(cells(&pattern), [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)], "{shown}");
         assert_eq!(pattern.rule().to_string(), "B3/S23");
     }
 }
@@ -74,7 +61,7 @@ fn the_description_survives_saving() {
     let source =
         b"#N Glider\n#O Richard K. Guy\n#C caf\xe9 \x1b[2J\n#CXRLE Pos=-3,4 Gen=100\n#r 23/36\n3o!";
     assert_eq!(
-        written(&Pattern::read(&source[..]).unwrap()),
+        Pattern::read(&source[..]).unwrap().to_rle().unwrap(),
         "#CXRLE Pos=-3,4 Gen=100\n#N Glider\n#O Richard K. Guy\n#C café  [2J\n\
          x = 3, y = 1, rule = B36/S23\n3o!\n"
     );
@@ -83,7 +70,7 @@ fn the_description_survives_saving() {
 #[test]
 fn an_empty_pattern_is_valid() {
     let empty: Pattern = "x = 0, y = 0\nb!".parse().unwrap();
-    assert_eq!(written(&empty).parse::<Pattern>().unwrap(), Pattern::default());
+    assert_eq!(empty.to_rle().unwrap().parse::<Pattern>().unwrap(), Pattern::default());
     for text in ["x = 9, y = 9\n!", "x = 0, y = 0\n! Nothing", "x = 0, y = 0\n!\nNothing"] {
         assert_eq!(text.parse::<Pattern>().unwrap().population(), 0, "{text}");
     }
@@ -124,7 +111,7 @@ proptest! {
             (x..x + length).map(move |x| Point::new(corner[0] + x, corner[1] + y))
         });
         let pattern = Pattern::from_cells(cells).unwrap();
-        let text = written(&pattern);
+        let text = pattern.to_rle().unwrap();
         prop_assert!(text.lines().all(|line| line.len() <= 70));
         prop_assert_eq!(text.parse::<Pattern>().unwrap(), pattern);
     }
@@ -134,7 +121,7 @@ proptest! {
         text in "(#CXRLE Pos=-?[0-9]{1,20},[0-9]{1,3}\n)?(x ?= ?[0-9]{1,3}, y = 2\n)?([0-9]{0,3}[bo$ \n]|[0-9]{19}[b$]|[!#=xé\r]){0,30}",
     ) {
         match text.parse::<Pattern>() {
-            Ok(pattern) => prop_assert_eq!(cells(&written(&pattern).parse().unwrap()), cells(&pattern)),
+            Ok(pattern) => prop_assert_eq!(cells(&pattern.to_rle().unwrap().parse().unwrap()), cells(&pattern)),
             Err(error) => prop_assert!(error.to_string().contains("line ") || error.to_string().contains("no pattern")),
         }
     }

@@ -2,8 +2,9 @@
 
 use super::letters::letters_for;
 use crate::error::Result;
+use crate::format::output::Contents;
 use crate::format::text::write_notes;
-use crate::format::{BandSource, unwritable};
+use crate::format::unwritable;
 use crate::pattern::Description;
 use crate::pattern::tile::{SIDE, Tile, set_bits};
 use crate::space::{Point, Rect};
@@ -12,12 +13,8 @@ use std::io::{self, Write};
 const LONGEST_LINE: usize = 70;
 const BUFFER_BYTES: usize = 1 << 16;
 
-pub fn write(
-    file: &mut dyn Write,
-    description: &Description,
-    bounds: Option<Rect>,
-    cells: &mut BandSource,
-) -> Result<()> {
+pub fn write(file: &mut dyn Write, contents: Contents) -> Result<()> {
+    let Contents { description, bounds, cells, .. } = contents;
     let bounds = bounds.unwrap_or(Rect::new(0, 0, 0, 0));
     let mut text = Vec::new();
     write_header(&mut text, description, bounds).map_err(unwritable)?;

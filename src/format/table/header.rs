@@ -56,9 +56,8 @@ impl Header {
 }
 
 fn has_x_and_y(labels: &[&str]) -> bool {
-    [Role::X, Role::Y]
-        .iter()
-        .all(|&role| labels.iter().any(|label| Role::named(label) == Some(role)))
+    let has = |role| labels.iter().any(|label| Role::named(label) == Some(role));
+    has(Role::X) && has(Role::Y)
 }
 
 /// Whether the line is the header of a list of points, whatever stands below it.
@@ -78,9 +77,8 @@ pub fn omits_the_index_label(header: &str, row: &str) -> bool {
 }
 
 fn counts_up(fields: &[&str]) -> bool {
-    [0, 1]
-        .into_iter()
-        .any(|first: u64| (first..).zip(fields).all(|(number, field)| field.parse() == Ok(number)))
+    let counts_from = |first: u64| (first..).zip(fields).all(|(n, field)| field.parse() == Ok(n));
+    counts_from(0) || counts_from(1)
 }
 
 /// Whether a line that is not numbers labels the columns of the row below it.

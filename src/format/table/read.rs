@@ -3,13 +3,14 @@
 use super::fields::{Separator, Splitter, is_live_mark, starts_with_an_error};
 use super::header::{Header, omits_the_index_label};
 use crate::error::{Error, Result, quote};
-use crate::format::array::{Array, Layout, Rows, Value};
+use crate::format::array::{Layout, Rows, Value, framed};
+use crate::format::canvas::Buffered;
 use crate::format::text::{Line, Text, resembles_a_row};
 
 const ADVICE: &str = "for points, write `x,y` or `#Life 1.06` above them, and for a grid, add a \
                       third column of 0";
 
-pub fn read(mut text: Text) -> Result<Array> {
+pub fn read(mut text: Text) -> Result<Buffered> {
     text.notes.choose_rule()?;
     let mut table: Option<Table> = None;
     text.for_each(|line, notes| match &mut table {
@@ -22,7 +23,7 @@ pub fn read(mut text: Text) -> Result<Array> {
     };
     blank_lines.check(&rows)?;
     let (canvas, size) = rows.finish(ADVICE)?;
-    Ok(Array::new(text.finish()?, canvas, size))
+    Ok(framed(text.finish()?, canvas, size))
 }
 
 struct Table {
@@ -124,17 +125,15 @@ impl Table {
 
 /// An index numbers the rows, so a first column that repeats 0 or 1 may hold cells instead.
 fn check_index(field: &str, seen: &mut Vec<Value>) -> Result<()> {
-    match Value::parse(field) {
-        Ok(value) if seen.contains(&value) => Err(Error::bad_input(
+    let cell = Value::parse(field).ok().filter(|value| value.is_alive().is_ok());
+    if cell.is_some_and(|cell| seen.contains(&cell)) {
+        return Err(Error::bad_input(
             "the first column may be cells or an index: it repeats a value, but its header is that \
              of an index; label the column, or remove it",
-        )),
-        Ok(value) if value.is_alive().is_ok() => {
-            seen.push(value);
-            Ok(())
-        }
-        _ => Ok(()),
+        ));
     }
+    seen.extend(cell);
+    Ok(())
 }
 
 /// Watches for blank lines between rows. If every two rows have one between them, that is only

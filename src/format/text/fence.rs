@@ -13,8 +13,8 @@ pub fn split_at_opening(text: &str, is_title: fn(&str) -> bool) -> Option<(&str,
     if is_comment(text) {
         return None;
     }
-    if starts_with(text, "[/code]") {
-        return Some(("", &text["[/code]".len()..]));
+    if let Some(rest) = after(text, "[/code]") {
+        return Some(("", rest));
     }
     let start = find(text, "[code]").or_else(|| find(text, "[code="))?;
     let (_, code) = text[start..].split_once(']')?;
@@ -37,13 +37,9 @@ pub fn split_at_closing(text: &str) -> Option<(&str, &str)> {
 
 /// Whether the line is a comment, in which a fence is only text. MCell's `#L` lines are cells.
 fn is_comment(text: &str) -> bool {
-    text.starts_with(['#', '!']) && !starts_with(text, "#L ")
+    text.starts_with(['#', '!']) && after(text, "#L ").is_none()
 }
 
 fn find(text: &str, tag: &str) -> Option<usize> {
-    text.match_indices('[').map(|(at, _)| at).find(|&at| starts_with(&text[at..], tag))
-}
-
-fn starts_with(text: &str, start: &str) -> bool {
-    after(text, start).is_some()
+    text.match_indices('[').map(|(at, _)| at).find(|&at| after(&text[at..], tag).is_some())
 }

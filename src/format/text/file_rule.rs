@@ -7,8 +7,8 @@
 //! an unsupported or doubtful rule is no reason to refuse the file, though a faulty grid still is.
 
 use super::rule_line::RuleLine;
-use super::state_check::StateCheck;
 use crate::error::{Cause, Error, Result, quote, simplify};
+use crate::format::check_state;
 use crate::rule::Rule;
 use crate::space::Grid;
 
@@ -21,10 +21,11 @@ pub struct FileRule {
     chosen: Option<(Rule, String)>,
     is_stated: bool,
     /// The rule lines above the cells. They are not applied yet, since a rule may still be stated.
-    pending: Vec<PendingLine>,
+    pending: Vec<(RuleLine, Place)>,
     /// The first rule that a title above the cells speaks of, with the number of its line.
     mention: Option<(String, u64)>,
-    has_seen_cells: bool,
+    /// Whether the rule has been [chosen](Self::choose) for good.
+    pub has_seen_cells: bool,
 }
 
 /// Where a rule line stands.
@@ -35,12 +36,6 @@ pub struct Place {
     pub comment: usize,
     /// Whether the line starts with `#` or `!`.
     pub is_marked_as_comment: bool,
-}
-
-struct PendingLine {
-    spelling: String,
-    may_be_a_date: bool,
-    place: Place,
 }
 
 impl FileRule {
@@ -99,19 +94,15 @@ impl FileRule {
     }
 
     pub fn add_line(&mut self, line: RuleLine, place: Place) -> Result<()> {
-        let RuleLine { spelling, may_be_a_date } = line;
+        let (spelling, is_needless) =
+            (&line.spelling, self.is_stated || self.replacement.is_some());
         if !self.has_seen_cells {
-            self.pending.push(PendingLine { spelling: spelling.into(), may_be_a_date, place });
-            return Ok(());
+            self.pending.push((line, place));
+        } else if !is_needless && spelling.parse().ok() != Some(self.rule()) {
+            let rule = quote(spelling);
+            return Err(Error::bad_input(format!("the rule {rule} must stand before the cells")));
         }
-        let is_needless = self.is_stated || self.replacement.is_some();
-        if is_needless || spelling.parse().is_ok_and(|rule: Rule| rule == self.rule()) {
-            return Ok(());
-        }
-        Err(Error::bad_input(format_args!(
-            "the rule {} must stand before the cells",
-            quote(spelling)
-        )))
+        Ok(())
     }
 
     /// `find` looks for a mention in a line. It is called only while a mention could matter.
@@ -135,11 +126,10 @@ impl FileRule {
     pub fn choose(&mut self) -> Result<Vec<usize>> {
         self.has_seen_cells = true;
         let mut used = Vec::new();
-        for line in std::mem::take(&mut self.pending) {
-            let at_its_line =
-                |error: Error| error.at(format_args!("line {}", line.place.line_number));
-            if self.apply(&line).map_err(at_its_line)? {
-                used.push(line.place.comment);
+        for (line, place) in std::mem::take(&mut self.pending) {
+            let at_its_line = |error: Error| error.at(format_args!("line {}", place.line_number));
+            if self.apply(&line, place).map_err(at_its_line)? {
+                used.push(place.comment);
             }
         }
         std::mem::take(&mut self.tables).iter().try_for_each(|name| self.check_table(name))?;
@@ -156,10 +146,10 @@ impl FileRule {
     }
 
     /// Applies a rule line, and says whether it gave the rule. If it did not, it stays a comment.
-    fn apply(&mut self, line: &PendingLine) -> Result<bool> {
+    fn apply(&mut self, line: &RuleLine, place: Place) -> Result<bool> {
         let (spelling, is_replaced) = (&line.spelling, self.replacement.is_some());
         if self.is_stated {
-            let is_remark = line.place.is_marked_as_comment || line.may_be_a_date || is_replaced;
+            let is_remark = place.is_marked_as_comment || line.may_be_a_date || is_replaced;
             let differs = |rule: Rule| rule.transition() != self.rule().transition();
             let conflicts = !is_remark && spelling.parse().is_ok_and(differs);
             return if conflicts { Err(self.conflict_with(spelling)) } else { Ok(false) };
@@ -184,33 +174,52 @@ impl FileRule {
     }
 
     fn conflict_with(&self, spelling: &str) -> Error {
-        Error::bad_input(format_args!(
-            "the file gives two rules, {} and {}; remove one",
-            quote(spelling),
-            self.rule()
-        ))
+        let (one, other) = (quote(spelling), self.rule());
+        Error::bad_input(format_args!("the file gives two rules, {one} and {other}; remove one"))
     }
 
     /// Refuses a rule table that defines the file's rule, since the table may differ from the
     /// built-in rule of the same name.
     fn check_table(&self, name: &str) -> Result<()> {
-        let defines_the_rule = self
-            .chosen
-            .as_ref()
-            .is_none_or(|(_, spelling)| simplify(without_grid(spelling)) == simplify(name));
-        if !defines_the_rule || self.replacement.is_some() {
+        let is_another_rule =
+            |(_, spelling): &(Rule, String)| simplify(without_grid(spelling)) != simplify(name);
+        if self.chosen.as_ref().is_some_and(is_another_rule) || self.replacement.is_some() {
             return Ok(());
         }
-        Err(Error::new(
-            Cause::RuleTableInFile,
-            format_args!(
-                "the file brings its own rule table, {}, and those are not supported",
-                quote(name)
-            ),
-        ))
+        let name = quote(name);
+        let fault =
+            format!("the file brings its own rule table, {name}, and those are not supported");
+        Err(Error::new(Cause::RuleTableInFile, fault))
     }
 }
 
 fn without_grid(spelling: &str) -> &str {
     spelling.split_once(':').map_or(spelling, |(rule, _)| rule)
+}
+
+/// Checks each state in a file against the file's rule, or the rule that stands in for it.
+pub struct StateCheck {
+    pub rule: Rule,
+    /// The file's own rule, if it is not supported and `rule` stands in for it.
+    unsupported: Option<String>,
+    /// Whether `rule` is LifeHistory, standing in for another rule whose odd states are alive.
+    keeps_only_parity: bool,
+}
+
+impl StateCheck {
+    /// The state to store for one that the file gives.
+    pub fn check(&self, state: u32) -> Result<u8> {
+        check_state(state, &self.rule).or_else(|refusal| match &self.unsupported {
+            None => Err(refusal),
+            // The conversion will keep only whether a cell is alive, so any state of the same
+            // parity will do.
+            Some(_) if self.keeps_only_parity => Ok(if state % 2 == 1 { 3 } else { 4 }),
+            Some(name) => Err(Error::bad_input(format_args!(
+                "state {state} cannot be converted to {}, since the file's rule {} is not \
+                 supported, and so its live states are not known",
+                self.rule,
+                quote(name)
+            ))),
+        })
+    }
 }

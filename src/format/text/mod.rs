@@ -16,15 +16,13 @@ mod notes;
 mod picture_check;
 mod reader;
 mod rule_line;
-mod state_check;
 mod tags;
 
-pub use file_rule::FileRule;
+pub use file_rule::{FileRule, StateCheck};
 pub use lines::{LONGEST_LINE, Line, Lines};
 pub use marks::{DEAD_MARKS, LIVE_MARKS, gap, is_row_of_hashes, resembles_a_row};
 pub use notes::{MOST_COMMENT_BYTES, Notes, escape_rule_comments, plain_text, write_notes};
 pub use picture_check::PictureCheck;
 pub use reader::Text;
 pub use rule_line::is_rule_line;
-pub use state_check::StateCheck;
 pub use tags::{after, number, split_tag, tag_value};

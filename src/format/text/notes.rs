@@ -2,10 +2,9 @@
 //!
 //! Control characters are removed from all of them, so that they are safe to print.
 
-use super::file_rule::{FileRule, Place};
+use super::file_rule::{FileRule, Place, StateCheck};
 use super::lines::sets_direction;
-use super::rule_line;
-use super::state_check::StateCheck;
+use super::rule_line::{self, mention_in_comment, mention_in_title};
 use super::tags::{after, split_tag};
 use crate::error::{Error, Result};
 use crate::pattern::Description;
@@ -20,13 +19,11 @@ pub struct Notes {
     pub line_number: u64,
     rule: FileRule,
     bytes: usize,
-    is_rule_chosen: bool,
 }
 
 impl Notes {
     pub fn new(rule: FileRule) -> Self {
-        let description = Description::default();
-        Self { description, line_number: 0, rule, bytes: 0, is_rule_chosen: false }
+        Self { description: Description::default(), line_number: 0, rule, bytes: 0 }
     }
 
     /// Sets the rule that the file states in its format's own place, such as RLE's header.
@@ -46,7 +43,7 @@ impl Notes {
     /// Makes the final choice of rule. Call it when the cells begin; later calls do nothing. An
     /// error already names the line at fault.
     pub fn choose_rule(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.is_rule_chosen, true) {
+        if self.rule.has_seen_cells {
             return Ok(());
         }
         let (used, mut indices) = (self.rule.choose()?, 0..);
@@ -100,11 +97,7 @@ impl Notes {
         if let Some(found) = read(text) {
             return self.rule.add_line(found, place);
         }
-        let mention = if is_marked_as_comment {
-            rule_line::mention_in_comment
-        } else {
-            rule_line::mention_in_title
-        };
+        let mention = if is_marked_as_comment { mention_in_comment } else { mention_in_title };
         self.rule.add_mention(|| mention(text), self.line_number);
         Ok(())
     }
@@ -128,9 +121,7 @@ pub fn plain_text(text: &str) -> String {
 pub fn escape_rule_comments(description: &Description) -> Description {
     let mut description = description.clone();
     for comment in &mut description.comments {
-        if rule_line::in_comment(comment).is_some()
-            || rule_line::mention_in_comment(comment).is_some()
-        {
+        if rule_line::in_comment(comment).is_some() || mention_in_comment(comment).is_some() {
             comment.insert_str(0, "Comment: ");
         }
     }

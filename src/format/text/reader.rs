@@ -94,9 +94,8 @@ impl<'a> Text<'a> {
         }
         self.notes.line_number = self.line.number;
         if self.line.continues && !self.allows_long_lines {
-            return Err(self
-                .line
-                .locate(Error::past_a_limit("it exceeds the limit of 16 MiB a line")));
+            let too_long = Error::past_a_limit("it exceeds the limit of 16 MiB a line");
+            return Err(self.line.locate(too_long));
         }
         Ok(true)
     }

@@ -7,8 +7,8 @@ use crate::rule::Rule;
 const LONGEST: usize = 1000;
 
 /// The rule that a line gives, in a spelling that may still be unknown.
-pub struct RuleLine<'a> {
-    pub spelling: &'a str,
+pub struct RuleLine {
+    pub spelling: String,
     /// Whether the line is only digits and slashes. `12/3/24` is a valid rule, and also a date.
     pub may_be_a_date: bool,
 }
@@ -19,16 +19,16 @@ pub fn is_rule_line(text: &str) -> bool {
 }
 
 /// The rule that a line gives, if the line is not a comment.
-pub fn in_title(text: &str) -> Option<RuleLine<'_>> {
+pub fn in_title(text: &str) -> Option<RuleLine> {
     let is_digits = || text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'/'));
     if text.len() <= LONGEST && is_digits() && text.contains('/') {
-        return is_known(text).then_some(RuleLine { spelling: text, may_be_a_date: true });
+        return is_known(text).then(|| RuleLine { spelling: text.into(), may_be_a_date: true });
     }
     in_comment(text)
 }
 
 /// The rule that a comment gives. `text` is without the comment's `!` or tag.
-pub fn in_comment(text: &str) -> Option<RuleLine<'_>> {
+pub fn in_comment(text: &str) -> Option<RuleLine> {
     // A spreadsheet pads a short row with separators.
     let text = text.trim().trim_end_matches([',', ';', '.']).trim_matches('"');
     if text.len() > LONGEST {
@@ -39,7 +39,7 @@ pub fn in_comment(text: &str) -> Option<RuleLine<'_>> {
         (_, Some(rest)) => after_label(rest)?,
         _ => unlabelled(text)?,
     };
-    Some(RuleLine { spelling, may_be_a_date: false })
+    Some(RuleLine { spelling: spelling.into(), may_be_a_date: false })
 }
 
 /// The first rule other than Life that a title speaks of, as `A ship in B36/S23` does. The pattern
