@@ -67,26 +67,26 @@ impl Census {
         let (soup, rule) =
             (self.board.soup(Some(FIRST_SEED)), self.options()?.resolve(&Rule::life())?);
         let first = soup.seed();
-        first
-            .checked_add(soups - 1)
-            .ok_or_else(|| Error::bad_input("the seeds would pass 2^64; lower --seed"))?;
-        let interrupt = Interrupt::listen()?;
+        if first.checked_add(soups - 1).is_none() {
+            return Err(Error::bad_input("the seeds would pass 2^64; lower --seed").into());
+        }
+        Interrupt::listen()?;
         console::note(format_args!("soups: {} --soups {soups}", console::soup_flags(&soup, &rule)));
 
         let (mut sum, progress) = (crate::Census::default(), Progress::new());
         let total = self.shard.unwrap_or(Shard::WHOLE).of(soups).size_hint().0 as u128;
-        ranks.share(self, &soups, &interrupt, |census| {
+        ranks.share(self, &soups, |census| {
             sum.merge(&census);
             progress.show(sum.boards.into(), total, format_args!("{} soups", sum.boards));
             Ok(())
         })?;
         drop(progress);
-        let report = Report {
-            interrupted: u128::from(sum.boards) < total,
-            ..Report::new(sum, &rule, Some(first))
-        };
-        console::report(&report, self.json)?;
-        Ok(interrupt.exit_code())
+        let interrupted = u128::from(sum.boards) < total;
+        console::report(
+            &Report { interrupted, ..Report::new(sum, &rule, Some(first)) },
+            self.json,
+        )?;
+        Ok(Interrupt::exit_code())
     }
 }
 
@@ -130,11 +130,8 @@ impl fmt::Display for Report {
             &self.census;
         let total = objects.values().sum::<u64>() + unclassified;
         let mut row = |count: u64, name: &str, code: &str| {
-            writeln!(
-                f,
-                "{count:>12}  {:>8.4}%  {name:<24}{code}",
-                100.0 * count as f64 / total as f64
-            )
+            let percent = 100.0 * count as f64 / total as f64;
+            writeln!(f, "{count:>12}  {percent:>8.4}%  {name:<24}{code}")
         };
         for (code, count) in self.census.ranking() {
             row(count, common_name(code).unwrap_or_default(), code)?;

@@ -67,10 +67,9 @@ impl Chart<'_> {
         for (line, &colour) in self.lines.iter().zip(COLOURS.iter().cycle()) {
             let markers = if line.points.len() <= MOST_MARKERS { 3 } else { 0 };
             let style = colour.filled().stroke_width(2);
+            let series = LineSeries::new(column_extremes(&line.points), style).point_size(markers);
             chart
-                .draw_series(
-                    LineSeries::new(column_extremes(&line.points), style).point_size(markers),
-                )?
+                .draw_series(series)?
                 .label(shortened(&line.label))
                 .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
         }

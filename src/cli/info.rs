@@ -54,6 +54,7 @@ impl Info {
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rows = [
+            ("format", Some(self.format.clone())),
             ("name", self.name.map(str::to_owned)),
             ("author", self.author.map(str::to_owned)),
             ("rule", Some(self.rule.clone())),
@@ -62,13 +63,16 @@ impl fmt::Display for Report<'_> {
             ("population", Some(self.population.to_string())),
             ("bounds", self.bounds.map(|bounds| bounds.to_string())),
         ];
-        write!(f, "format      {}", self.format)?;
-        for (label, value) in rows.into_iter().filter_map(|(label, value)| Some((label, value?))) {
-            write!(f, "\n{label:<12}{value}")?;
-        }
+        f.write_str(&labelled(12, &rows))?;
         if !self.comments.is_empty() {
             write!(f, "\n\n{}", self.comments.join("\n"))?;
         }
         Ok(())
     }
+}
+
+/// A line for each row that has a value, after its label in a column of this width.
+pub fn labelled(width: usize, rows: &[(&str, Option<String>)]) -> String {
+    let line = |(label, value): &(_, Option<_>)| Some(format!("{label:width$}{}", value.as_ref()?));
+    rows.iter().filter_map(line).collect::<Vec<_>>().join("\n")
 }

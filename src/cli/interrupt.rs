@@ -21,8 +21,8 @@ const REPEAT_WINDOW: Duration = Duration::from_millis(500);
 static IS_RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static MAY_CANCEL: AtomicBool = AtomicBool::new(false);
 
-#[derive(Clone)]
-pub struct Interrupt(Arc<AtomicBool>);
+/// The process's one interrupt flag.
+pub struct Interrupt;
 
 impl Interrupt {
     /// Returns the flag itself, which a cluster raises on the leader when any rank gets a signal.
@@ -40,42 +40,34 @@ impl Interrupt {
     }
 
     /// From now on a signal only asks the work to stop. Ctrl-C again ends the process.
-    pub fn listen() -> anyhow::Result<Self> {
-        let (interrupt, may_force) = (Self(Self::flag()), Arc::<AtomicBool>::default());
+    pub fn listen() -> anyhow::Result<()> {
+        let may_force = Arc::<AtomicBool>::default();
         flag::register_conditional_shutdown(SIGINT, EXIT_STATUS.into(), Arc::clone(&may_force))
             .context("cannot listen for Ctrl-C")?;
         Self::only_raise_the_flag()?;
-        let watched = interrupt.clone();
         std::thread::spawn(move || {
-            while !watched.is_raised() {
+            while !Self::is_raised() {
                 std::thread::sleep(REPEAT_WINDOW / 4);
             }
             std::thread::sleep(REPEAT_WINDOW);
             may_force.store(true, Ordering::Relaxed);
             console::note("interrupted: finishing up. Press Ctrl-C again to quit at once");
         });
-        Ok(interrupt)
+        Ok(())
     }
 
-    pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    /// Makes the work of these options stop at an interrupt.
-    pub fn cancelling(&self, options: Options) -> Options {
-        let interrupt = self.clone();
-        options.cancel_when(move || interrupt.is_raised())
+    pub fn is_raised() -> bool {
+        IS_RAISED.load(Ordering::Relaxed)
     }
 
     /// Makes the work of these options stop at an interrupt, but only within
     /// [`cancellable`](Self::cancellable). So the board can still be saved after one.
-    pub fn cancelling_where_allowed(options: Options) -> Options {
-        options
-            .cancel_when(|| MAY_CANCEL.load(Ordering::Relaxed) && IS_RAISED.load(Ordering::Relaxed))
+    pub fn cancelling(options: Options) -> Options {
+        options.cancel_when(|| MAY_CANCEL.load(Ordering::Relaxed) && Self::is_raised())
     }
 
     /// Does `work`, and returns `None` if an interrupt has cancelled it.
-    pub fn cancellable<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    pub fn cancellable<T>(work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         MAY_CANCEL.store(true, Ordering::Relaxed);
         let outcome = work();
         MAY_CANCEL.store(false, Ordering::Relaxed);
@@ -85,13 +77,7 @@ impl Interrupt {
         }
     }
 
-    /// Treats work that an interrupt has cancelled as a success.
-    pub fn ignore_cancellation(outcome: Result<()>) -> Result<()> {
-        outcome
-            .or_else(|error| if error.kind() == ErrorKind::Cancelled { Ok(()) } else { Err(error) })
-    }
-
-    pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if self.is_raised() { EXIT_STATUS } else { 0 })
+    pub fn exit_code() -> ExitCode {
+        ExitCode::from(if Self::is_raised() { EXIT_STATUS } else { 0 })
     }
 }

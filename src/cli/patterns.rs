@@ -2,6 +2,7 @@
 
 use crate::Pattern;
 use crate::front::console;
+use serde_json::json;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,29 +17,18 @@ pub struct Patterns {
     json: bool,
 }
 
-#[derive(serde::Serialize)]
-struct Row {
-    name: &'static str,
-    discoverer: String,
-    description: String,
-}
-
 impl Patterns {
     pub fn execute(self) -> anyhow::Result<()> {
-        let rows = Pattern::names().map(Row::new).collect::<crate::Result<Vec<_>>>()?;
-        if self.json {
-            return console::print(serde_json::json!({ "patterns": rows }));
+        let mut rows = Vec::new();
+        for name in Pattern::names() {
+            let pattern = Pattern::named(name)?;
+            let discoverer = pattern.author().unwrap_or_default();
+            let description: String = pattern.comments().collect();
+            if !self.json {
+                console::print(format_args!("{name:<19}{discoverer:<19}{description}"))?;
+            }
+            rows.push(json!({"name": name, "discoverer": discoverer, "description": description}));
         }
-        rows.iter().try_for_each(|Row { name, discoverer, description }| {
-            console::print(format_args!("{name:<19}{discoverer:<19}{description}"))
-        })
-    }
-}
-
-impl Row {
-    fn new(name: &'static str) -> crate::Result<Self> {
-        let pattern = Pattern::named(name)?;
-        let discoverer = pattern.author().unwrap_or_default().to_owned();
-        Ok(Self { name, discoverer, description: pattern.comments().collect() })
+        if self.json { console::print(json!({ "patterns": rows })) } else { Ok(()) }
     }
 }

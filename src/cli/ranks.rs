@@ -40,12 +40,14 @@ impl Ranks {
         &self,
         work: &W,
         assignment: &W::Assignment,
-        interrupt: &Interrupt,
         sink: impl FnMut(W::Results) -> Result<()>,
     ) -> Result<()> {
-        Interrupt::ignore_cancellation(match &self.0 {
+        let share = || match &self.0 {
             Some(cluster) => cluster.share(work, assignment, sink),
-            None => work.run(assignment, Share::whole(interrupt.cancelling(work.options()?)), sink),
-        })
+            None => {
+                work.run(assignment, Share::whole(Interrupt::cancelling(work.options()?)), sink)
+            }
+        };
+        Interrupt::cancellable(share).map(drop)
     }
 }

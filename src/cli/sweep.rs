@@ -89,12 +89,12 @@ impl Sweep {
     pub fn execute(self, ranks: &Ranks) -> anyhow::Result<ExitCode> {
         self.plot.as_deref().map_or(Ok(()), Image::check_output)?;
         paths::check_distinct([&self.output, &self.plot])?;
-        let interrupt = Interrupt::listen()?;
+        Interrupt::listen()?;
         let sweep = self.sweep(self.options()?)?;
         let plan = sweep.plan()?;
         let mut log = TrialLog::open(&plan, self.output.as_deref())?;
         let (missing, progress, mut done) = (log.missing(), Progress::new(), 0);
-        ranks.share(&self, &missing, &interrupt, |trials| {
+        ranks.share(&self, &missing, |trials| {
             done += trials.len() as u128;
             progress.show(done, missing.len() as u128, format_args!("{done} soups"));
             trials.into_iter().try_for_each(|trial| log.add(trial))
@@ -103,16 +103,15 @@ impl Sweep {
 
         let trials = log.finish()?;
         let groups = trials.chunk_by(|a, b| (&a.rule, a.density) == (&b.rule, b.density));
-        let summary = groups.map(Group::of).collect();
         let report = Report {
             trials: trials.len(),
-            summary,
+            summary: groups.map(Group::of).collect(),
             interrupted: done < missing.len() as u128,
             counts_settled: self.until_stable,
         };
         console::report(&report, self.json)?;
         self.plot.iter().try_for_each(|path| report.plot(path))?;
-        Ok(interrupt.exit_code())
+        Ok(Interrupt::exit_code())
     }
 
     fn sweep(&self, options: Options) -> Result<crate::Sweep> {
@@ -147,9 +146,8 @@ impl Work for Sweep {
         mut sink: impl FnMut(Vec<Trial>) -> Result<()>,
     ) -> Result<()> {
         let numbers: Vec<_> = share.of(missing.iter().copied()).collect();
-        self.sweep(share.setup.options)?
-            .plan()?
-            .run(share.setup.context, &numbers, |trial| sink(vec![trial]))
+        let sweep = self.sweep(share.setup.options)?;
+        sweep.plan()?.run(share.setup.context, &numbers, |trial| sink(vec![trial]))
     }
 
     fn merge(all: &mut Vec<Trial>, more: Vec<Trial>) {

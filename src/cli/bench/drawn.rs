@@ -59,10 +59,8 @@ impl Screen {
     fn draw_for(&mut self, time: Duration) -> anyhow::Result<u128> {
         let end = Instant::now() + time;
         let generation = self.draw_until(|status| status.paused || Instant::now() >= end)?;
-        anyhow::ensure!(
-            self.status.as_ref().is_some_and(|status| !status.paused),
-            "the soup died out"
-        );
+        let is_running = self.status.as_ref().is_some_and(|status| !status.paused);
+        anyhow::ensure!(is_running, "the soup died out");
         Ok(generation)
     }
 }

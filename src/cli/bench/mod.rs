@@ -25,6 +25,9 @@ Examples:
   cellwright bench --engine gpu --size 65536 --depth 4,6,8 --strip-rows 128,256,384 --json
   cellwright bench --engine gpu --kernel all";
 
+const HEADINGS: &str = "engine     rule and board               kernel                  \
+    depth strip  cell updates/s spread  equals     hardware";
+
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Bench {
@@ -106,17 +109,7 @@ impl Bench {
         let engines = if self.engine.is_empty() { &runnable } else { &self.engine };
         let tunings = self.tunings(gpu.as_deref())?;
         if !self.json {
-            console::print(format_args!(
-                "{:<9}  {:<28} {:<23} {:>5} {:>5}  {:>14} {:>6}  {:<9}  hardware",
-                "engine",
-                "rule and board",
-                "kernel",
-                "depth",
-                "strip",
-                "cell updates/s",
-                "spread",
-                "equals"
-            ))?;
+            console::print(HEADINGS)?;
         }
         let (mut rows, mut known_results, mut failures) = (Vec::new(), KnownResults::default(), 0);
         let pairs =
@@ -124,16 +117,16 @@ impl Bench {
         for case in
             pairs.flat_map(|(engine, rule)| self.cases(engine, rule, gpu.as_ref(), &tunings))
         {
-            let (measurement, simulation) =
-                match (case.measure(&mut known_results), case.tuning.kernel) {
-                    // A driver may get one kernel wrong, and the others are still worth timing.
-                    (Err(error), Some(kernel)) if error.kind() == ErrorKind::Device => {
-                        console::note(format_args!("warning: {kernel}: {error}"));
-                        failures += 1;
-                        continue;
-                    }
-                    (outcome, _) => outcome?,
-                };
+            let measured = case.measure(&mut known_results);
+            // A driver may get one kernel wrong, and the others are still worth timing.
+            if let (Err(error), Some(kernel)) = (&measured, case.tuning.kernel)
+                && error.kind() == ErrorKind::Device
+            {
+                console::note(format_args!("warning: {kernel}: {error}"));
+                failures += 1;
+                continue;
+            }
+            let (measurement, simulation) = measured?;
             let engine = simulation.engine();
             let is_fast = matches!(engine, EngineKind::Gpu | EngineKind::Cpu);
             let mut row = Row {
@@ -201,13 +194,9 @@ impl Bench {
         let mut tunings = Vec::new();
         for kernel in or_default(&kernels) {
             for depth in or_default(&self.depth) {
-                let strips = or_default(&self.strip_rows).into_iter();
-                tunings.extend(strips.map(|strip_rows| Tuning {
-                    kernel,
-                    depth,
-                    strip_rows,
-                    ..shared
-                }));
+                for strip_rows in or_default(&self.strip_rows) {
+                    tunings.push(Tuning { kernel, depth, strip_rows, ..shared });
+                }
             }
         }
         Ok(tunings)
@@ -264,10 +253,8 @@ impl Bench {
     fn processor(&self, engine: EngineKind) -> String {
         let names = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
         let system = sysinfo::System::new_with_specifics(names).ok();
-        let brand = system
-            .as_ref()
-            .and_then(|system| system.cpus().first())
-            .map_or("CPU", |cpu| cpu.brand().trim());
+        let first = system.as_ref().and_then(|system| system.cpus().first());
+        let brand = first.map_or("CPU", |cpu| cpu.brand().trim());
         if engine != EngineKind::Cpu {
             return format!("{brand} (one thread)");
         }

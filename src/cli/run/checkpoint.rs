@@ -39,14 +39,9 @@ impl RunIdentity {
     ) -> Result<Self> {
         let (summary, generation) = (origin.summary()?, origin.generation());
         let digest = summary.digest().map_or_else(String::new, |digest| digest.to_string());
-        let population = summary.population();
         let rule = origin.rule().to_string();
-        Ok(Self {
-            rule,
-            origin: format!("{generation} {population} {digest}"),
-            until_stable,
-            stats,
-        })
+        let origin = format!("{generation} {} {digest}", summary.population());
+        Ok(Self { rule, origin, until_stable, stats })
     }
 
     fn difference(&self, other: &Self) -> Option<&'static str> {

@@ -12,7 +12,7 @@ use super::picture::{self, PictureFlags};
 use super::ranks::Ranks;
 use crate::front::{console, numbers};
 use crate::view::{Image, check_named};
-use crate::{Error, ErrorKind, Framing, Grid, Recorder, Rule, Simulation};
+use crate::{Error, ErrorKind, Framing, Recorder, Rule};
 use checkpoint::{Checkpoint, RunIdentity, RunState};
 use report::Report;
 use runner::Runner;
@@ -96,18 +96,15 @@ impl Run {
 
         // Every output is tried, so that one which fails does not cost the others.
         let checkpointed = runner.save_checkpoint();
-        let Runner { mut simulation, state, stats, recorder, stepping, interrupt, .. } = runner;
+        let Runner { mut simulation, state, stats, recorder, stepping, .. } = runner;
         let saved =
             self.output.iter().try_for_each(|path| Ok(self.picture.save(&mut simulation, path)?));
         let stats_saved =
             stats.map_or(Ok(()), |stats| stats.finish(&simulation.rule().to_string()));
         let recorded = recorder.map_or(Ok(()), |recorder| Ok(recorder.finish()?));
         if let (Err(_), Some(path), Ok(())) = (&outcome, &self.output, &saved) {
-            console::note(format_args!(
-                "saved generation {} as {}",
-                simulation.generation(),
-                path.display()
-            ));
+            let generation = simulation.generation();
+            console::note(format_args!("saved generation {generation} as {}", path.display()));
         }
         let (has_ended, done) = (outcome?, simulation.generation().saturating_sub(from));
         let mut report = Report::of(&mut simulation, done, stepping.as_secs_f64())?;
@@ -115,7 +112,7 @@ impl Run {
         report.settling = self.until_stable.then(|| state.stability.into());
         console::report(&report, self.json)?;
         checkpointed.and(saved).and(stats_saved).and(recorded)?;
-        Ok(interrupt.exit_code())
+        Ok(Interrupt::exit_code())
     }
 
     fn generations(&self) -> u128 {
@@ -144,10 +141,6 @@ impl Run {
         self.record.as_ref().map(|path| Recorder::new(path, framing, self.interval)).transpose()
     }
 
-    fn records_without_a_region(&self, grid: Grid) -> bool {
-        self.record.is_some() && self.picture.region.is_none() && grid.size().is_none()
-    }
-
     /// Returns a runner at the run's beginning or at its checkpoint, and the run's last generation.
     fn start(&self, ranks: &Ranks) -> anyhow::Result<(Runner<'_>, u128)> {
         let open = |path| Checkpoint::open(path, self.checkpoint_every);
@@ -162,9 +155,13 @@ impl Run {
             source => source,
         };
         let options = self.board.headless_options()?.planned_generations(self.generations());
-        let options = Interrupt::cancelling_where_allowed(options);
+        let options = Interrupt::cancelling(options);
         let mut simulation = source.start(&ranks.splitting(options))?;
-        self.check_against(&mut simulation)?;
+        // These checks need the board's rule and grid.
+        self.output.iter().try_for_each(|path| picture::check_output(path, simulation.rule()))?;
+        if self.record.is_some() || self.output.as_deref().is_some_and(picture::is_picture) {
+            self.picture.framing().check(&mut simulation)?;
+        }
         let first = simulation.generation();
         let last =
             first.checked_add(self.generations()).ok_or_else(Error::beyond_the_generations)?;
@@ -178,9 +175,8 @@ impl Run {
             checkpoint.resume(&mut simulation, &mut state, last)?;
         }
         // Until here there is nothing to save, and an interrupt ends the process at once.
-        let interrupt = Interrupt::listen()?;
+        Interrupt::listen()?;
         notes.into_iter().for_each(console::note);
-        let (stats, recorder, stepping) = (None, None, Duration::ZERO);
         let runner = Runner {
             flags: self,
             source,
@@ -188,20 +184,10 @@ impl Run {
             first,
             state,
             checkpoint,
-            interrupt,
-            stats,
-            recorder,
-            stepping,
+            stats: None,
+            recorder: None,
+            stepping: Duration::ZERO,
         };
         Ok((runner, last))
-    }
-
-    /// Makes the checks that need the board's rule and grid.
-    fn check_against(&self, simulation: &mut Simulation) -> crate::Result<()> {
-        self.output.iter().try_for_each(|path| picture::check_output(path, simulation.rule()))?;
-        if self.record.is_some() || self.output.as_deref().is_some_and(picture::is_picture) {
-            self.picture.framing().check(simulation)?;
-        }
-        Ok(())
     }
 }

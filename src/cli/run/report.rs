@@ -1,7 +1,8 @@
 //! What `run` prints.
 
+use crate::cli::info::labelled;
 use crate::front::numbers;
-use crate::{Rect, Simulation, Stability};
+use crate::{Rect, Simulation, Size, Stability};
 use std::fmt;
 
 #[derive(serde::Serialize)]
@@ -18,8 +19,9 @@ pub struct Report {
     pub interrupted: bool,
     #[serde(flatten)]
     pub settling: Option<Settling>,
+    /// This is 0 on an infinite grid.
     #[serde(skip)]
-    cell_updates: Option<f64>,
+    cell_updates: f64,
 }
 
 #[derive(serde::Serialize)]
@@ -42,7 +44,8 @@ impl From<Option<Stability>> for Settling {
 impl Report {
     /// Describes a board that has taken `seconds` to advance by `generations`.
     pub fn of(simulation: &mut Simulation, generations: u128, seconds: f64) -> crate::Result<Self> {
-        let summary = simulation.summary()?;
+        let (summary, area) =
+            (simulation.summary()?, simulation.grid().size().map_or(0, Size::area));
         Ok(Self {
             generation: simulation.generation(),
             population: summary.population(),
@@ -55,10 +58,7 @@ impl Report {
             seconds,
             interrupted: false,
             settling: None,
-            cell_updates: simulation
-                .grid()
-                .size()
-                .map(|size| size.area() as f64 * generations as f64),
+            cell_updates: area as f64 * generations as f64,
         })
     }
 
@@ -79,30 +79,22 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "generation  {}", self.generation)?;
-        writeln!(f, "population  {}", self.population)?;
-        if let Some(stability) = self.stability() {
-            writeln!(f, "stable      {stability}")?;
+        let adapter = self.adapter.as_ref().map_or(String::new(), |name| format!(" on {name}"));
+        let mut stepping = format!("{:.3} s", self.seconds);
+        if self.cell_updates > 0.0 {
+            let rate = numbers::with_prefix(self.cell_updates / self.seconds);
+            stepping += &format!(", in effect {rate} cell updates/s");
         }
-        if let Some(bounds) = &self.bounds {
-            writeln!(f, "bounds      {bounds}")?;
-        }
-        writeln!(f, "rule        {}", self.rule)?;
-        if let Some(digest) = &self.digest {
-            writeln!(f, "digest      {digest}")?;
-        }
-        let adapter = self.adapter.as_ref().map(|name| format!(" on {name}"));
-        writeln!(f, "engine      {}{}", self.engine, adapter.unwrap_or_default())?;
-        write!(f, "stepping    {:.3} s", self.seconds)?;
-        match self.cell_updates.filter(|&updates| updates > 0.0) {
-            Some(updates) => {
-                write!(
-                    f,
-                    ", in effect {} cell updates/s",
-                    numbers::with_prefix(updates / self.seconds)
-                )
-            }
-            None => Ok(()),
-        }
+        let rows = [
+            ("generation", Some(self.generation.to_string())),
+            ("population", Some(self.population.to_string())),
+            ("stable", self.stability()),
+            ("bounds", self.bounds.map(|bounds| bounds.to_string())),
+            ("rule", Some(self.rule.clone())),
+            ("digest", self.digest.clone()),
+            ("engine", Some(format!("{}{adapter}", self.engine))),
+            ("stepping", Some(stepping)),
+        ];
+        f.write_str(&labelled(12, &rows))
     }
 }

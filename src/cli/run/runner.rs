@@ -28,7 +28,6 @@ pub struct Runner<'a> {
     pub first: u128,
     pub state: RunState,
     pub checkpoint: Option<Checkpoint<'a>>,
-    pub interrupt: Interrupt,
     pub stats: Option<Stats<'a>>,
     pub recorder: Option<Recorder>,
     pub stepping: Duration,
@@ -65,7 +64,9 @@ impl Runner<'_> {
             return Ok(false);
         }
         let last = self.state.stability.map_or(last, |stability| stability.generation);
-        if flags.records_without_a_region(self.simulation.grid()) {
+        let has_a_region =
+            flags.picture.region.is_some() || self.simulation.grid().size().is_some();
+        if flags.record.is_some() && !has_a_region {
             let Some(wide_enough) = self.frame_the_whole_run(last, framing)? else {
                 return Ok(false);
             };
@@ -75,8 +76,12 @@ impl Runner<'_> {
         self.advance(last, schedules)
     }
 
+    /// Goes back to the first generation, unless the board is still there.
     fn restart(&mut self) -> crate::Result<()> {
-        self.source.restart(&mut self.simulation)
+        if self.simulation.generation() > self.first {
+            self.source.restart(&mut self.simulation)?;
+        }
+        Ok(())
     }
 
     /// Runs to `last` to find a frame that holds the pattern throughout, and goes back to the
@@ -86,9 +91,7 @@ impl Runner<'_> {
         last: u128,
         framing: Framing,
     ) -> anyhow::Result<Option<Framing>> {
-        if self.simulation.generation() > self.first {
-            self.restart()?;
-        }
+        self.restart()?;
         let (frames, mut spread) = (self.schedule(None, USUAL_FRAMES, last), None);
         while self.simulation.generation() < last {
             if !self.advance(frames.after(self.simulation.generation()), [None; 2])? {
@@ -110,10 +113,10 @@ impl Runner<'_> {
     fn search(&mut self, last: u128) -> anyhow::Result<bool> {
         let (from, progress) = (self.simulation.generation(), Progress::new());
         let mut watch = Watch::new(&mut self.simulation, last - from)?;
-        while !self.interrupt.is_raised() {
+        while !Interrupt::is_raised() {
             let started = Instant::now();
             let advance = || watch.advance_for(&mut self.simulation, POLL_INTERVAL);
-            let verdict = self.interrupt.cancellable(advance)?;
+            let verdict = Interrupt::cancellable(advance)?;
             self.stepping += started.elapsed();
             let Some(verdict) = verdict else { break };
             match verdict {
@@ -140,7 +143,7 @@ impl Runner<'_> {
         last: u128,
         framing: Framing,
     ) -> anyhow::Result<[Option<Schedule>; 2]> {
-        let (flags, first) = (self.flags, self.first);
+        let flags = self.flags;
         let schedule = |asked, usual_count| self.schedule(asked, usual_count, last);
         let rows =
             flags.stats.as_ref().or(flags.plot.as_ref()).map(|_| schedule(flags.every, USUAL_ROWS));
@@ -151,9 +154,7 @@ impl Runner<'_> {
         }
         self.recorder = flags.recorder(framing)?;
         if rows.or(frames).is_some() && self.state.stats.is_none() {
-            if self.simulation.generation() > first {
-                self.restart()?;
-            }
+            self.restart()?;
             self.observe([rows, frames])?;
         }
         Ok([rows, frames])
@@ -161,7 +162,7 @@ impl Runner<'_> {
 
     fn advance(&mut self, last: u128, schedules: [Option<Schedule>; 2]) -> anyhow::Result<bool> {
         let (from, progress) = (self.simulation.generation(), Progress::new());
-        while self.simulation.generation() < last && !self.interrupt.is_raised() {
+        while self.simulation.generation() < last && !Interrupt::is_raised() {
             let (now, started) = (self.simulation.generation(), Instant::now());
             let stop = schedules.iter().flatten().map(|each| each.after(now)).fold(last, u128::min);
             let done = self.simulation.advance_for(stop - now, POLL_INTERVAL)?;
@@ -194,10 +195,8 @@ impl Runner<'_> {
         if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due)
             && let Err(error) = self.save_checkpoint()
         {
-            console::note(format_args!(
-                "warning: {}; the last checkpoint stays",
-                with_cure(&error)
-            ));
+            let error = with_cure(&error);
+            console::note(format_args!("warning: {error}; the last checkpoint stays"));
         }
     }
 

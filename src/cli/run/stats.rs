@@ -59,13 +59,12 @@ impl<'a> Stats<'a> {
         }
         let kept = written.unwrap_or_default();
         // Windows refuses to shorten a file that was opened for appending.
-        let file = File::options().write(true).create(true).truncate(false).open(path);
-        let file = file.and_then(|mut file| {
+        let open = || {
+            let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
             file.set_len(kept.bytes)?;
-            io::Seek::seek(&mut file, io::SeekFrom::End(0))?;
-            Ok(BufWriter::new(file))
-        });
-        let file = file.with_context(|| cannot_write(path))?;
+            io::Seek::seek(&mut file, io::SeekFrom::End(0)).map(|_| BufWriter::new(file))
+        };
+        let file = open().with_context(|| cannot_write(path))?;
         let table =
             stats.table.insert(Table { path, file, written: kept, flushed: Instant::now() });
         if written.is_none() {
@@ -105,9 +104,8 @@ impl<'a> Stats<'a> {
     /// Makes sure that the rows are on the disk.
     pub fn sync(&mut self) -> anyhow::Result<Option<WrittenRows>> {
         let Some(Table { path, file, written, .. }) = &mut self.table else { return Ok(None) };
-        file.flush()
-            .and_then(|()| file.get_ref().sync_data())
-            .with_context(|| cannot_write(path))?;
+        let synced = file.flush().and_then(|()| file.get_ref().sync_data());
+        synced.with_context(|| cannot_write(path))?;
         Ok(Some(*written))
     }
 
