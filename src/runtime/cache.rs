@@ -10,7 +10,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 /// The records that this process has used, by their file names.
 static LOADED: Mutex<BTreeMap<String, Box<dyn Any + Send>>> = Mutex::new(BTreeMap::new());
@@ -49,7 +49,7 @@ fn file_name<T: Record>(key: impl Hash) -> String {
 
 fn with_record<T: Record, R>(name: &str, work: impl FnOnce(&mut T) -> R) -> R {
     let read = || serde_json::from_slice::<T>(&std::fs::read(folder()?.join(name)).ok()?).ok();
-    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut loaded = super::lock(&LOADED);
     let record = loaded.entry(name.into()).or_insert_with(|| Box::new(read().unwrap_or_default()));
     work(record.downcast_mut().expect("each type of record has file names of its own"))
 }

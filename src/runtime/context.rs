@@ -1,14 +1,14 @@
 //! What the boards of one piece of work share.
 
 use super::device::{Adapter, AdapterKind, Gpu, best_adapters, new_instance};
-use super::memory;
 use super::threads::{Pool, thread_limit};
+use super::{lock, memory};
 use crate::error::{Cause, Error, Result};
 use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::num::NonZero;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// A sweep may go through thousands of rules, and never comes back to one.
 const MOST_COMPILED_RULES: usize = 64;
@@ -142,10 +142,6 @@ impl std::fmt::Debug for Context {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Context").finish_non_exhaustive()
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[test]

@@ -5,8 +5,9 @@ use super::Cluster;
 use super::link::{Failure, encode};
 use crate::cluster::{Share, Work};
 use crate::error::{ErrorKind, Result};
+use crate::runtime::lock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 const TIME_BETWEEN_NEWS: Duration = Duration::from_millis(50);
@@ -65,7 +66,6 @@ impl Cluster {
         serve: impl FnOnce(&mut dyn FnMut(bool) -> Vec<u8>),
     ) {
         let (results, stop) = (Mutex::new(W::Results::default()), Arc::new(AtomicBool::new(false)));
-        let results = || results.lock().unwrap_or_else(PoisonError::into_inner);
         let stops = Arc::clone(&stop);
         let is_cancelled = move || stops.load(Ordering::Relaxed);
         let (rank, ranks) = (self.link.rank, self.link.ranks);
@@ -74,7 +74,7 @@ impl Cluster {
         std::thread::scope(|scope| {
             let mut worker = Some(scope.spawn(|| {
                 work.run(assignment, Share { setup: setup?, rank, ranks }, |more| {
-                    W::merge(&mut results(), more);
+                    W::merge(&mut lock(&results), more);
                     Ok(())
                 })
             }));
@@ -86,7 +86,7 @@ impl Cluster {
                         worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                     end = Some(outcome.map_err(|error| self.link.failure(error)));
                 }
-                encode(&(std::mem::take(&mut *results()), &end))
+                encode(&(std::mem::take(&mut *lock(&results)), &end))
             });
         });
     }

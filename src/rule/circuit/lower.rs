@@ -17,8 +17,9 @@ use super::minimise::Problem;
 use super::{Circuit, Effort, FIRST_AND_SECOND, FIRST_XOR_SECOND, Gate, MAJORITY, XOR};
 use crate::rule::block::{BLOCKS, Block, bit_at};
 use crate::rule::{BlockTest, Transition};
+use crate::runtime::lock;
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 /// Where a cell's partner lies. The lines run across that direction.
 #[derive(Clone, Copy, Debug)]
@@ -158,7 +159,7 @@ impl Lowering<'_> {
         hints: Vec<Gate>,
     ) -> Circuit {
         let problem = Problem { inputs, outputs, cases, hints, effort: self.effort };
-        let mut cache = self.transition.circuits.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = lock(&self.transition.circuits.0);
         cache.entry(problem).or_insert_with_key(Problem::solve).clone()
     }
 }

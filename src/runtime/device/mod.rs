@@ -29,11 +29,12 @@ pub use readback::{Readback, padded_rows};
 pub use resources::view_of;
 pub use wait::block_on;
 
+use super::lock;
 use crate::error::{Error, Result};
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 /// An open device and its queue. The engine and the window share one.
 #[doc(hidden)]
@@ -135,8 +136,4 @@ impl Gpu {
         let polled = polled.map_err(|_| Error::device("the GPU stopped answering"))?;
         polled.map(drop).map_err(|error| Error::device(format_args!("the GPU failed: {error}")))
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
