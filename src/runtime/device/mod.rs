@@ -45,7 +45,7 @@ pub struct Gpu {
     /// Why the device was lost, once that has happened.
     loss: Arc<OnceLock<Error>>,
     /// The compute shaders that are compiled or being compiled, by their source.
-    pipelines: Mutex<HashMap<String, Promise<Result<wgpu::ComputePipeline>>>>,
+    pipelines: Mutex<HashMap<String, Promise<wgpu::ComputePipeline>>>,
     readback_pool: Mutex<readback::Pool>,
     fault: Mutex<Option<Fault>>,
 }

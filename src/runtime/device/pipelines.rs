@@ -31,35 +31,32 @@ impl Gpu {
     }
 
     /// Compiles a compute shader, once for each source. The first caller's thread runs the driver's
-    /// compiler, and other callers await its result.
+    /// compiler, and other callers await its result. A failure is not remembered, since its cause may
+    /// pass, as a lack of memory does, and later boards share the device.
     pub async fn compute_pipeline(
         &self,
         label: &str,
         source: &str,
     ) -> Result<wgpu::ComputePipeline> {
-        loop {
-            let (promise, resolver) = {
+        let resolver = loop {
+            let promise = {
                 let mut pipelines = lock(&self.pipelines);
-                match pipelines.get(source).filter(|promise| !promise.is_abandoned()) {
-                    Some(promise) => (promise.clone(), None),
-                    None => {
-                        if pipelines.len() >= MOST_PIPELINES {
-                            pipelines.clear();
-                        }
-                        let (promise, resolver) = Promise::new();
-                        pipelines.insert(source.into(), promise.clone());
-                        (promise, Some(resolver))
+                let Some(promise) = pipelines.get(source).filter(|it| !it.is_abandoned()) else {
+                    if pipelines.len() >= MOST_PIPELINES {
+                        pipelines.clear();
                     }
-                }
+                    let (promise, resolver) = Promise::new();
+                    pipelines.insert(source.into(), promise);
+                    break resolver;
+                };
+                promise.clone()
             };
-            if let Some(resolver) = resolver {
-                resolver.resolve(self.compile(label, source).await);
+            // There is no pipeline if the first caller failed or was dropped. This one then takes over.
+            if let Some(pipeline) = promise.await {
+                return Ok(pipeline);
             }
-            // There is no outcome if the first caller panicked or was dropped. This one then takes over.
-            if let Some(outcome) = promise.await {
-                return outcome;
-            }
-        }
+        };
+        self.compile(label, source).await.inspect(|pipeline| resolver.resolve(pipeline.clone()))
     }
 
     async fn compile(&self, label: &str, source: &str) -> Result<wgpu::ComputePipeline> {
@@ -160,4 +157,15 @@ pub fn draw_rows(
     pass.set_bind_group(0, bindings, &[]);
     pass.set_scissor_rect(0, rows.start, target.texture().width(), rows.len() as u32);
     pass.draw(0..3, 0..1);
+}
+
+#[test]
+fn a_shader_that_failed_to_compile_is_tried_again() {
+    let Some(gpu) = Gpu::for_a_test() else { return };
+    let source = "@compute @workgroup_size(1) fn main() {}";
+    gpu.inject(Some(Fault::Miscompile("fn".into(), "nonsense".into())));
+    assert!(super::block_on(gpu.compute_pipeline("test", source)).is_err());
+    gpu.inject(None);
+    assert!(super::block_on(gpu.compute_pipeline("test", source)).is_ok());
+    assert!(gpu.has_compiled(source));
 }
