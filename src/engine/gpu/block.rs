@@ -42,7 +42,7 @@ struct Submitted {
 pub struct BlockStepper {
     plan: Plan,
     /// The plan to fall back to if a kernel fails. Passes of less than the full depth always have its design.
-    guess: Plan,
+    fallback: Plan,
     alternates: bool,
     may_sleep: bool,
     tune: Tune,
@@ -70,7 +70,7 @@ impl BlockStepper {
         let sizer = BatchSizer::new(board.gpu.adapter().kind);
         Ok(Self {
             plan,
-            guess,
+            fallback: guess,
             alternates,
             may_sleep,
             tune: tuning.tune,
@@ -95,12 +95,12 @@ impl BlockStepper {
     /// Deals with a kernel that did not compile or failed its self-check. That is an error only if there
     /// is no plan to fall back to.
     async fn fall_back(&mut self, board: &Board, error: Error) -> Result<()> {
-        if self.plan == self.guess || board.confirm().await.is_err() {
+        if self.plan == self.fallback || board.confirm().await.is_err() {
             return Err(error);
         }
         log::warn!("{error}");
-        self.tuner.end_with(self.guess);
-        self.adopt(board, self.guess);
+        self.tuner.end_with(self.fallback);
+        self.adopt(board, self.fallback);
         Ok(())
     }
 
@@ -116,7 +116,7 @@ impl BlockStepper {
 
     fn variant(&self, depth: u32, tracked: bool) -> Variant {
         let is_full = depth == self.plan.depth;
-        let plan = if is_full { self.plan } else { Plan { depth, ..self.guess } };
+        let plan = if is_full { self.plan } else { Plan { depth, ..self.fallback } };
         plan.variant(tracked && is_full)
     }
 

@@ -35,7 +35,8 @@ pub struct Design {
     pub threads: u32,
     pub gates: Gates,
     /// The rows that a thread computes in one iteration of its loop.
-    pub rows_per_turn: u32,
+    #[serde(rename = "rows_per_turn")]
+    pub unrolled_rows: u32,
 }
 
 impl Design {
@@ -55,11 +56,11 @@ impl Design {
         let mut designs = Vec::new();
         for (exchange, threads) in barriers.into_iter().chain(shuffle) {
             for gates in [Gates::TwoInput, Gates::Fused, Gates::Multiplied] {
-                designs.extend([2, 4].map(|rows_per_turn| Self {
+                designs.extend([2, 4].map(|unrolled_rows| Self {
                     exchange,
                     threads,
                     gates,
-                    rows_per_turn,
+                    unrolled_rows,
                 }));
             }
         }
@@ -85,7 +86,7 @@ impl Design {
     pub fn guess(gpu: &Gpu) -> Self {
         let is_nvidia = gpu.device.adapter_info().vendor == NVIDIA;
         let gates = if is_nvidia { Gates::Fused } else { Gates::TwoInput };
-        Self { exchange: Exchange::Barrier, threads: 32, gates, rows_per_turn: 2 }
+        Self { exchange: Exchange::Barrier, threads: 32, gates, unrolled_rows: 2 }
     }
 
     /// The columns of texels that one workgroup writes.
@@ -112,6 +113,6 @@ impl fmt::Display for Design {
             Gates::Fused => "fused",
             Gates::Multiplied => "multiplied",
         };
-        f.pad(&format!("{exchange}{}-{gates}-{}", self.threads, self.rows_per_turn))
+        f.pad(&format!("{exchange}{}-{gates}-{}", self.threads, self.unrolled_rows))
     }
 }

@@ -12,7 +12,7 @@ enum Round {
     Depth,
     Workgroup,
     Gates,
-    RowsPerTurn,
+    UnrolledRows,
     CoarseHeight { first_step: i32 },
     FineHeight,
 }
@@ -23,7 +23,7 @@ const ROUNDS: [Round; 8] = [
     Round::Depth,
     Round::Workgroup,
     Round::Gates,
-    Round::RowsPerTurn,
+    Round::UnrolledRows,
     Round::Depth,
     Round::CoarseHeight { first_step: 0 },
     Round::CoarseHeight { first_step: COARSE_STEPS },
@@ -98,9 +98,9 @@ impl Choices {
             Round::Gates => {
                 at_several_heights(designs(|own, Design { gates, .. }| Design { gates, ..own }))
             }
-            Round::RowsPerTurn => {
+            Round::UnrolledRows => {
                 let mut plans =
-                    designs(|own, Design { rows_per_turn, .. }| Design { rows_per_turn, ..own });
+                    designs(|own, Design { unrolled_rows, .. }| Design { unrolled_rows, ..own });
                 // More rows in an iteration take more registers, and may win only with fewer stages.
                 if self.fixed.depth.is_none() && best.depth > 2 {
                     let others = plans.clone().into_iter().filter(|&plan| plan != best);
@@ -200,7 +200,7 @@ mod tests {
             exchange: Exchange::Barrier,
             threads: 32,
             gates: Gates::Fused,
-            rows_per_turn: 2,
+            unrolled_rows: 2,
         },
         depth: 8,
         strip_rows: 256,
@@ -221,7 +221,7 @@ mod tests {
         let gains = [
             design.exchange == Exchange::Shuffle,
             design.gates == Gates::Multiplied,
-            design.rows_per_turn == 4,
+            design.unrolled_rows == 4,
             depth == 6,
         ];
         let fill = if strip_rows >= 500 { 500.0 / f64::from(strip_rows) } else { 0.8 };
@@ -240,14 +240,14 @@ mod tests {
     }
 
     #[test]
-    fn a_longer_turn_is_found_though_it_spills_at_the_best_depth_of_a_short_one() {
+    fn more_unrolling_is_found_though_it_spills_at_the_best_depth_for_less() {
         let best =
-            winner(Tuning::default(), |plan| match (plan.design.rows_per_turn, plan.depth) {
+            winner(Tuning::default(), |plan| match (plan.design.unrolled_rows, plan.depth) {
                 (2, 8) => 1.0,
                 (4, 6) => 1.2,
                 _ => 0.9,
             });
-        assert_eq!((best.design.rows_per_turn, best.depth), (4, 6));
+        assert_eq!((best.design.unrolled_rows, best.depth), (4, 6));
     }
 
     #[test]

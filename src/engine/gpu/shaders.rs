@@ -118,8 +118,8 @@ pub struct Variant {
 
 pub fn step(rule: &RuleCode, edges: EdgeMode, variant: Variant) -> String {
     let Variant { design, depth, tracked, starts_odd } = variant;
-    let Design { exchange, threads, gates, rows_per_turn } = design;
-    let numbers = [("DEPTH", depth), ("THREADS", threads), ("ROWS_PER_TURN", rows_per_turn)];
+    let Design { exchange, threads, gates, unrolled_rows } = design;
+    let numbers = [("DEPTH", depth), ("THREADS", threads), ("ROWS_PER_TURN", unrolled_rows)];
     let switches = [
         ("TRACKED", tracked),
         ("STARTS_ODD", starts_odd),
@@ -139,7 +139,7 @@ pub fn step(rule: &RuleCode, edges: EdgeMode, variant: Variant) -> String {
     let files =
         [files!("board", "batch", "join", "sums", "life", "step", "sleep"), exchange].concat();
     let files = repeat_lines(&files, "EACH_TEST", rule.test_count);
-    assemble(rule.planes, &own, &repeat_lines(&files, "EACH_ROW_PAIR", rows_per_turn / 2))
+    assemble(rule.planes, &own, &repeat_lines(&files, "EACH_ROW_PAIR", unrolled_rows / 2))
 }
 
 pub fn halo_columns(planes: u32) -> String {
