@@ -46,6 +46,10 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub(crate) fn new(population: u128, bounds: Option<Rect>, digest: [u32; 2]) -> Self {
+        Self { population, bounds, digest: Digest(digest), lacks_digest: false }
+    }
+
     /// The number of live cells.
     pub fn population(&self) -> u128 {
         self.population
@@ -84,19 +88,16 @@ impl Summary {
                     }
                 }
             }
-            self.merge(&Self {
-                population: tile.population().into(),
-                bounds: tile.bounds(),
-                digest,
-                lacks_digest: false,
-            });
+            let own = Self::new(tile.population().into(), tile.bounds(), digest.0);
+            *self = std::mem::take(self).merged(own);
         }
     }
 
-    /// Adds the summary of another part of the board.
-    pub(crate) fn merge(&mut self, other: &Self) {
+    /// The summary of this part of the board together with another.
+    pub(crate) fn merged(mut self, other: Self) -> Self {
         self.population += other.population;
         self.bounds = self.bounds.into_iter().chain(other.bounds).reduce(Rect::union);
         self.digest.add(other.digest);
+        self
     }
 }

@@ -11,7 +11,7 @@ use crate::engine::{
 };
 use crate::error::{Error, Result};
 use crate::pattern::soup::PlacedSoup;
-use crate::pattern::summary::{Digest, Summary};
+use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE};
 use crate::pattern::tree::{Root, Store};
 use crate::rule::Rule;
@@ -151,16 +151,9 @@ impl Cells for SplitBoard {
 
 impl Queries for SplitBoard {
     fn summary(&mut self) -> Result<Summary> {
-        let mut whole = Summary::default();
-        for (population, bounds, digest) in self.ask(Order::Summary)? {
-            whole.merge(&Summary {
-                population,
-                bounds,
-                digest: Digest(digest),
-                lacks_digest: false,
-            });
-        }
-        Ok(whole)
+        let summary = |(population, bounds, digest)| Summary::new(population, bounds, digest);
+        let parts = self.ask(Order::Summary)?.into_iter().map(summary);
+        Ok(parts.fold(Summary::default(), Summary::merged))
     }
 
     fn population(&mut self) -> Result<u128> {

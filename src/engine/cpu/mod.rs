@@ -46,28 +46,44 @@ pub use simd::simd_levels;
 pub use square::SquareStepper;
 
 use super::picture::{Picture, Tally, Viewport};
-use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, Tuning};
+use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Tuning, deepest_pass};
 use crate::error::Result;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile};
 use crate::pattern::tree::{self, Root};
 use crate::rule::Transition;
+use crate::rule::circuit::{Effort, Lowering};
 use crate::runtime::Context;
 use crate::runtime::threads::Pool;
 use crate::space::{Field, Rect};
 use fearless_simd::{Level, dispatch};
+use fingerprint::Fingerprint;
 use rayon::prelude::*;
-use sleep::Changes;
+use sleep::{Awake, Changes};
 use std::num::NonZero;
 use std::sync::Arc;
-use std::time::Instant;
-use step::Stepper;
+use step::Kernel;
 use store::{Slot, Store};
+use visit::Visit;
 
 pub struct CpuEngine {
-    stepper: Stepper,
+    store: Store,
     pool: Pool,
+    level: Level,
+    transition: Arc<Transition>,
+    kernel: Kernel,
+    fingerprint: Fingerprint,
+    sleeps: bool,
+    awake: Awake,
+    full_depth: u32,
+    /// The depth of the latest pass, and whether it began at an odd generation. `awake` is valid
+    /// only for another pass with the same two values.
+    depth: u32,
+    is_odd: bool,
+    /// The visits of the pass that is under way, if any. The first `visited` of them are done.
+    visits: Vec<Visit>,
+    visited: usize,
 }
 
 impl CpuEngine {
@@ -85,28 +101,50 @@ impl CpuEngine {
         let useful_threads = store.geometry.slabs().next_power_of_two();
         let pool = context.pool(context.thread_limit(threads).min(useful_threads))?;
         let level = tuning.simd.unwrap_or_else(Level::new);
-        Ok(Self { stepper: Stepper::new(context, store, transition, level, tuning), pool })
+        let effort = Effort::for_area(field.rect.area());
+        let kernel = Kernel::new(context, Lowering { transition: &transition, effort }, level);
+        let range = matches!(kernel, Kernel::Range(..)).then(|| transition.range());
+        let full_depth = deepest_pass(&transition, field).min(tuning.depth.unwrap_or(u32::MAX));
+        let mut engine = Self {
+            awake: Awake::none(&store.geometry, range),
+            store,
+            pool,
+            level,
+            transition,
+            kernel,
+            fingerprint: Fingerprint::default(),
+            sleeps: !tuning.never_sleep,
+            full_depth,
+            depth: full_depth,
+            is_odd: false,
+            visits: Vec::new(),
+            visited: 0,
+        };
+        engine.clear().map(|()| engine)
     }
 
     fn band(&self, slice: Rect) -> Vec<Tile> {
-        transfer::band(&self.stepper.store, self.stepper.level, slice)
+        transfer::band(&self.store, self.level, slice)
     }
 
     fn edit_band(&mut self, edit: Edit, band: &[Tile]) -> Result<()> {
-        let geometry = &self.stepper.store.geometry;
+        let geometry = &self.store.geometry;
         let on_board = band.iter().filter_map(|tile| tile.rect().intersection(geometry.field.rect));
         let mut touched: Vec<_> = on_board.flat_map(|rect| geometry.slabs_of(rect)).collect();
         touched.sort_unstable();
         touched.dedup();
-        self.stepper.store.reserve(touched.iter().copied())?;
-        let planes = self.stepper.store.planes;
+        self.store.reserve(touched.iter().copied())?;
+        let planes = self.store.planes;
         for index in touched {
-            let rect = self.stepper.store.geometry.rect(index);
+            let rect = self.store.geometry.rect(index);
             let first = band.partition_point(|tile| tile.rect().right() <= rect.x);
             let tiles = &band[first..band.partition_point(|tile| tile.x < rect.right())];
             let rows = transfer::rows_of(rect, band[0].rect());
-            self.stepper.slab_was_edited(index, Changes::in_rows(rows.start, rows.end));
-            let slabs = self.stepper.store.current[index].planes_mut(planes);
+            self.abandon_pass();
+            self.fingerprint.slab_has_changed(index);
+            let changes = Changes::in_rows(rows.start, rows.end);
+            self.awake.wake_around(&self.store.geometry, index, changes);
+            let slabs = self.store.current[index].planes_mut(planes);
             transfer::edit(edit, slabs, rect, rows, tiles);
         }
         Ok(())
@@ -115,7 +153,7 @@ impl CpuEngine {
 
 impl Engine for CpuEngine {
     fn info(&self) -> Info<'_> {
-        let tuning = Tuning { depth: Some(self.stepper.full_depth), ..Tuning::default() };
+        let tuning = Tuning { depth: Some(self.full_depth), ..Tuning::default() };
         Info { tuning, ..Info::of(EngineKind::Cpu) }
     }
 
@@ -124,42 +162,32 @@ impl Engine for CpuEngine {
     }
 }
 
-impl Stepping for CpuEngine {
-    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.pool.install(|| self.stepper.advance(from, generations, deadline))
-    }
-
-    fn has_settled(&self) -> bool {
-        self.stepper.has_settled()
-    }
-
-    fn prepare(&mut self, _: u128) -> Result<()> {
-        Ok(())
-    }
-}
-
 impl Cells for CpuEngine {
     fn clear(&mut self) -> Result<()> {
-        self.stepper.clear();
+        self.abandon_pass();
+        self.store.clear();
+        self.fingerprint = Fingerprint::default();
+        self.awake.take().for_each(drop);
+        if !self.transition.keeps_empty_space() {
+            self.awake.wake_region(&self.store.geometry, self.store.geometry.field.rect);
+        }
         Ok(())
     }
 
     fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
-        let geometry = &self.stepper.store.geometry;
+        let geometry = &self.store.geometry;
         let on_board = soup.rect.intersection(geometry.field.rect);
-        let slabs: Vec<_> =
-            on_board.into_iter().flat_map(|on_board| geometry.slabs_of(on_board)).collect();
-        self.stepper.store.reserve(slabs)?;
-        self.stepper.clear();
-        let Stepper { store: Store { geometry, planes, current, .. }, level, .. } =
-            &mut self.stepper;
+        let slabs: Vec<_> = on_board.into_iter().flat_map(|part| geometry.slabs_of(part)).collect();
+        self.store.reserve(slabs)?;
+        self.clear()?;
+        let Store { geometry, planes, current, .. } = &mut self.store;
         self.pool.install(|| {
             let slots = current.par_iter_mut().enumerate();
             slots.for_each(|(index, slot)| {
-                transfer::fill_soup(slot, *planes, soup, geometry.rect(index), *level)
+                transfer::fill_soup(slot, *planes, soup, geometry.rect(index), self.level)
             });
         });
-        self.stepper.wake_all_cells();
+        self.wake_all_cells();
         Ok(())
     }
 
@@ -174,29 +202,23 @@ impl Cells for CpuEngine {
 
 impl Queries for CpuEngine {
     fn summary(&mut self) -> Result<Summary> {
-        let slices: Vec<_> = self.stepper.store.geometry.field.rect.slices(SIDE).collect();
+        let slices: Vec<_> = self.store.geometry.field.rect.slices(SIDE).collect();
         let summarise = |mut summary: Summary, slice| {
             let band = self.band(slice);
-            dispatch!(self.stepper.level, _ => summary.add_band(&band));
+            dispatch!(self.level, _ => summary.add_band(&band));
             summary
         };
-        let parts: Vec<_> = self
-            .pool
-            .install(|| slices.into_par_iter().fold(Summary::default, summarise).collect());
-        Ok(parts.iter().fold(Summary::default(), |mut whole, part| {
-            whole.merge(part);
-            whole
-        }))
+        let parts = slices.into_par_iter().fold(Summary::default, summarise);
+        Ok(self.pool.install(|| parts.reduce(Summary::default, Summary::merged)))
     }
 
     fn population(&mut self) -> Result<u128> {
-        let Stepper { store, level, .. } = &self.stepper;
-        let count = |slot: &Slot| u128::from(dispatch!(*level, _ => slot.population()));
-        Ok(self.pool.install(|| store.current.par_iter().map(count).sum()))
+        let count = |slot: &Slot| u128::from(dispatch!(self.level, _ => slot.population()));
+        Ok(self.pool.install(|| self.store.current.par_iter().map(count).sum()))
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        let Store { geometry, current, .. } = &self.stepper.store;
+        let Store { geometry, current, .. } = &self.store;
         let mut bounds: Option<Rect> = None;
         // The last and the first slab go first, so that most others lie within the bounds so far
         // and need not be read.
@@ -212,17 +234,16 @@ impl Queries for CpuEngine {
     }
 
     fn fingerprint(&mut self) -> Result<u64> {
-        let Stepper { store, level, fingerprint, .. } = &mut self.stepper;
-        Ok(self.pool.install(|| fingerprint.of(store, *level)))
+        Ok(self.pool.install(|| self.fingerprint.of(&self.store, self.level)))
     }
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let tally_part = |part: Viewport| {
             let mut tally = Tally::new(part);
-            let seen = part.rect().intersection(self.stepper.store.geometry.field.rect);
-            for band in seen.iter().flat_map(|seen| seen.slices(SIDE)).map(|slice| self.band(slice))
-            {
-                dispatch!(self.stepper.level, _ => tally.add_band(&band));
+            let seen = part.rect().intersection(self.store.geometry.field.rect);
+            for slice in seen.iter().flat_map(|seen| seen.slices(SIDE)) {
+                let band = self.band(slice);
+                dispatch!(self.level, _ => tally.add_band(&band));
             }
             tally
         };

@@ -1,15 +1,15 @@
 //! Advancing the board: passes over the slabs that are awake, on all threads.
 
+use super::CpuEngine;
 use super::compiled_rule::CompiledRule;
-use super::fingerprint::Fingerprint;
 use super::range_kernel::RangeKernel;
-use super::sleep::{Awake, Changes};
+use super::sleep::Changes;
 use super::store::Store;
 use super::visit::{Pass, Visit};
-use crate::engine::{Tuning, deepest_pass, keep_progress, pass_depth};
+use crate::engine::{Stepping, keep_progress, pass_depth};
 use crate::error::Result;
-use crate::rule::circuit::{Effort, Lowering};
-use crate::rule::{Kind, Transition};
+use crate::rule::Kind;
+use crate::rule::circuit::Lowering;
 use crate::runtime::Context;
 use fearless_simd::Level;
 use rayon::prelude::*;
@@ -21,13 +21,26 @@ const VISITS_PER_THREAD: usize = 256;
 /// One thread finishes fewer segments of Life than this before another could wake up.
 const FEWEST_SEGMENTS_TO_SHARE: usize = 96;
 
-enum Kernel {
+pub enum Kernel {
     Life,
     Block(Arc<CompiledRule>),
     Range(Arc<CompiledRule>, RangeKernel),
 }
 
 impl Kernel {
+    pub fn new(context: &Context, lowering: Lowering, level: Level) -> Self {
+        let Lowering { transition, effort } = lowering;
+        let compiled = || {
+            let key = (transition.definition().clone(), effort, std::mem::discriminant(&level));
+            context.compiled(key, || CompiledRule::new(lowering, level))
+        };
+        match transition.kind() {
+            Kind::Block(_) if transition.is_life() => Self::Life,
+            Kind::Block(_) => Self::Block(compiled()),
+            Kind::Range(test) => Self::Range(compiled(), RangeKernel::new(test)),
+        }
+    }
+
     /// The time that a visit takes, roughly, as a multiple of Life's.
     fn cost(&self) -> usize {
         match self {
@@ -38,84 +51,23 @@ impl Kernel {
     }
 }
 
-pub struct Stepper {
-    pub store: Store,
-    pub level: Level,
-    pub full_depth: u32,
-    pub fingerprint: Fingerprint,
-    transition: Arc<Transition>,
-    kernel: Kernel,
-    sleeps: bool,
-    awake: Awake,
-    /// The depth of the latest pass, and whether it began at an odd generation. `awake` is valid
-    /// only for another pass with the same two values.
-    depth: u32,
-    is_odd: bool,
-    /// The visits of the pass that is under way, if any. The first `visited` of them are done.
-    visits: Vec<Visit>,
-    visited: usize,
+impl Stepping for CpuEngine {
+    fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
+        self.pool.clone().install(|| self.run_passes(from, generations, deadline))
+    }
+
+    fn has_settled(&self) -> bool {
+        let passes_differ = self.transition.alternates() && self.depth % 2 == 1;
+        self.awake.slabs().is_empty() && self.visits.is_empty() && !passes_differ
+    }
+
+    fn prepare(&mut self, _: u128) -> Result<()> {
+        Ok(())
+    }
 }
 
-impl Stepper {
-    pub fn new(
-        context: &Context,
-        store: Store,
-        transition: Arc<Transition>,
-        level: Level,
-        tuning: Tuning,
-    ) -> Self {
-        let field = store.geometry.field;
-        let full_depth = deepest_pass(&transition, field).min(tuning.depth.unwrap_or(u32::MAX));
-        let effort = Effort::for_area(field.rect.area());
-        let compiled = || {
-            let key = (transition.definition().clone(), effort, std::mem::discriminant(&level));
-            context.compiled(key, || {
-                CompiledRule::new(Lowering { transition: &transition, effort }, level)
-            })
-        };
-        let (kernel, range) = match transition.kind() {
-            Kind::Block(_) if transition.is_life() => (Kernel::Life, None),
-            Kind::Block(_) => (Kernel::Block(compiled()), None),
-            Kind::Range(test) => {
-                (Kernel::Range(compiled(), RangeKernel::new(test)), Some(test.range))
-            }
-        };
-        let mut stepper = Self {
-            awake: Awake::none(&store.geometry, range),
-            store,
-            level,
-            full_depth,
-            fingerprint: Fingerprint::default(),
-            transition,
-            kernel,
-            sleeps: !tuning.never_sleep,
-            depth: full_depth,
-            is_odd: false,
-            visits: Vec::new(),
-            visited: 0,
-        };
-        stepper.clear();
-        stepper
-    }
-
-    pub fn clear(&mut self) {
-        self.abandon_pass();
-        self.store.clear();
-        self.fingerprint = Fingerprint::default();
-        self.awake.take().for_each(drop);
-        if !self.transition.keeps_empty_space() {
-            self.awake.wake_region(&self.store.geometry, self.store.geometry.field.rect);
-        }
-    }
-
-    /// Wakes the surroundings of an edit. It must follow every change to the current generation.
-    pub fn slab_was_edited(&mut self, slab: usize, changes: Changes) {
-        self.abandon_pass();
-        self.fingerprint.slab_has_changed(slab);
-        self.awake.wake_around(&self.store.geometry, slab, changes);
-    }
-
-    pub fn wake_all_cells(&mut self) {
+impl CpuEngine {
+    pub(super) fn wake_all_cells(&mut self) {
         self.abandon_pass();
         let Store { geometry, current, next, .. } = &self.store;
         for slab in 0..geometry.slabs() {
@@ -126,16 +78,14 @@ impl Stepper {
         }
     }
 
-    pub fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
+    fn run_passes(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
         let alternates = self.transition.alternates();
         let mut done = 0;
         while done < generations {
             let left = generations - done;
             if u128::from(self.depth) > left || self.visits.is_empty() {
-                self.set_depth_and_parity(
-                    pass_depth(self.full_depth, left),
-                    alternates && (from + done) % 2 == 1,
-                );
+                let is_odd = alternates && (from + done) % 2 == 1;
+                self.set_depth_and_parity(pass_depth(self.full_depth, left), is_odd);
                 if self.awake.slabs().is_empty() {
                     done += left - left % u128::from(self.depth);
                     continue;
@@ -154,11 +104,6 @@ impl Stepper {
             }
         }
         Ok(done)
-    }
-
-    pub fn has_settled(&self) -> bool {
-        let passes_differ = self.transition.alternates() && self.depth % 2 == 1;
-        self.awake.slabs().is_empty() && self.visits.is_empty() && !passes_differ
     }
 
     fn set_depth_and_parity(&mut self, depth: u32, is_odd: bool) {
@@ -227,7 +172,7 @@ impl Stepper {
     }
 
     /// Drops a half-done pass, and wakes what it has written, so that the next overwrites it.
-    fn abandon_pass(&mut self) {
+    pub(super) fn abandon_pass(&mut self) {
         for Visit { slab, awake, target, changes } in self.visits.drain(..) {
             self.store.next[slab] = target;
             self.awake.wake(slab, awake | changes.anywhere);

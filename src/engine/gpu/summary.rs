@@ -4,7 +4,7 @@ use super::batch::BatchSizer;
 use super::board::{Board, Kernel};
 use super::shaders;
 use crate::error::Result;
-use crate::pattern::summary::{Digest, Summary};
+use crate::pattern::summary::Summary;
 use crate::space::Rect;
 use bytemuck::Zeroable;
 
@@ -42,12 +42,7 @@ impl SummaryPass {
         let Rect { x, y, .. } = board.layout.board();
         let bounds =
             (population > 0).then(|| Rect::spanning(x + left, y + top, x + right, y + bottom));
-        Ok(Summary {
-            population: population.into(),
-            bounds,
-            digest: Digest(digest),
-            lacks_digest: false,
-        })
+        Ok(Summary::new(population.into(), bounds, digest))
     }
 
     async fn totals(&mut self, board: &Board, detailed: bool) -> Result<Totals> {
