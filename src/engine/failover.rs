@@ -277,11 +277,6 @@ impl Queries for Failover {
         self.attempt(|engine| engine.queries().bounds())
     }
 
-    /// The two engines' own hashes differ, and hashes from before a failure must stay comparable.
-    fn fingerprint(&mut self) -> Result<u64> {
-        Ok(self.summary()?.digest.bits())
-    }
-
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         self.attempt(|engine| engine.queries().picture(viewport))
     }

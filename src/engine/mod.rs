@@ -48,6 +48,13 @@ pub trait Engine: Stepping + Cells + Any + Send {
     fn queries(&mut self) -> &mut dyn Queries;
 }
 
+impl dyn Engine {
+    /// The engine as its own type, for a shortcut that only that type has. A wrapper is never looked into.
+    pub fn downcast<T: Engine>(&mut self) -> Option<&mut T> {
+        (self as &mut dyn Any).downcast_mut()
+    }
+}
+
 /// What is at work on a board at the moment.
 pub struct Info<'a> {
     pub kind: EngineKind,
@@ -100,10 +107,6 @@ pub trait Queries {
     fn population(&mut self) -> Result<u128>;
 
     fn bounds(&mut self) -> Result<Option<Rect>>;
-
-    /// A hash of the cells of a finite board, for comparing with other hashes of the same board. An
-    /// infinite grid changes its boards and engines as it goes, so it must use the summary's digest.
-    fn fingerprint(&mut self) -> Result<u64>;
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture>;
 

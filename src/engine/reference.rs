@@ -173,10 +173,6 @@ impl Queries for Reference {
         Ok(self.summary()?.bounds)
     }
 
-    fn fingerprint(&mut self) -> Result<u64> {
-        Ok(self.summary()?.digest.bits())
-    }
-
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let mut tally = Tally::new(viewport);
         let slices =

@@ -232,10 +232,6 @@ impl Queries for Sparse {
         Ok(self.summary()?.bounds)
     }
 
-    fn fingerprint(&mut self) -> Result<u64> {
-        Ok(self.summary()?.digest.bits())
-    }
-
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let mut tally = Tally::new(viewport);
         self.cells.iter().for_each(|(&cell, &state)| tally.add_cell(cell, state));

@@ -1,6 +1,7 @@
 //! The methods of a simulation that `analysis` needs beyond the public API.
 
 use super::{EngineKind, Monitor, Setup, Simulation};
+use crate::engine::cpu::CpuEngine;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::soup::Soup;
@@ -71,8 +72,9 @@ impl Simulation {
 
     /// A hash of the cells, for comparing with others of this simulation. A vast pattern has none.
     pub(crate) fn fingerprint(&mut self) -> Result<Option<u64>> {
-        match self.grid().size() {
-            Some(_) => self.engine.queries().fingerprint().map(Some),
+        // A wrapper may change its engine between two hashes, so it must use the digest.
+        match self.engine.downcast::<CpuEngine>() {
+            Some(cpu) => Ok(Some(cpu.fingerprint())),
             None => Ok(self.summary()?.digest().map(|digest| digest.bits())),
         }
     }

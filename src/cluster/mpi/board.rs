@@ -164,10 +164,6 @@ impl Queries for SplitBoard {
         Ok(self.ask::<Option<Rect>>(Order::Bounds)?.into_iter().flatten().reduce(Rect::union))
     }
 
-    fn fingerprint(&mut self) -> Result<u64> {
-        Ok(self.summary()?.digest.bits())
-    }
-
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let (mut tally, owners) = (Tally::new(viewport), self.split.owners(viewport.rect()));
         for (first_row, blocks) in

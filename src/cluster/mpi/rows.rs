@@ -9,13 +9,13 @@ use crate::engine::{CellSource, Edit, Engine};
 use crate::error::Result;
 use crate::pattern::bitmap::Bitmap;
 use crate::pattern::tile::{SIDE, band_from};
+use crate::runtime::device::block_on;
 use crate::space::Rect;
-use std::any::Any;
 
 /// Copies `rows`, which are as wide as the board, into a bitmap of whole texels.
 pub fn read_rows(engine: &mut dyn Engine, rows: Rect, texels: &mut Bitmap) -> Result<()> {
-    if let Some(gpu) = as_gpu(engine) {
-        return gpu.read_rows(rows, texels);
+    if let Some(GpuEngine(gpu)) = engine.downcast() {
+        return block_on(gpu.read_rows(rows, texels));
     }
     texels.words_mut().fill(0);
     engine.read(rows, &mut |band| {
@@ -28,8 +28,8 @@ pub fn read_rows(engine: &mut dyn Engine, rows: Rect, texels: &mut Bitmap) -> Re
 
 /// The reverse of [`read_rows`]. It may change the bitmap.
 pub fn write_rows(engine: &mut dyn Engine, rows: Rect, texels: &mut Bitmap) -> Result<()> {
-    if let Some(gpu) = as_gpu(engine) {
-        return gpu.write_rows(rows, texels);
+    if let Some(GpuEngine(gpu)) = engine.downcast() {
+        return block_on(gpu.write_rows(rows, texels));
     }
     from_texels(texels);
     rows.slices(SIDE).try_for_each(|slice| {
@@ -37,8 +37,4 @@ pub fn write_rows(engine: &mut dyn Engine, rows: Rect, texels: &mut Bitmap) -> R
         engine.edit(Edit::Erase, CellSource::Band(&every_cell))?;
         engine.edit(Edit::Draw, CellSource::Band(&texels.band(slice).collect::<Vec<_>>()))
     })
-}
-
-fn as_gpu(engine: &mut dyn Engine) -> Option<&mut GpuEngine> {
-    (engine as &mut dyn Any).downcast_mut()
 }

@@ -123,6 +123,11 @@ impl CpuEngine {
         engine.clear().map(|()| engine)
     }
 
+    /// A hash of the cells that is cheaper than the digest, and comparable only with others of this board.
+    pub fn fingerprint(&mut self) -> u64 {
+        self.pool.install(|| self.fingerprint.of(&self.store, self.level))
+    }
+
     fn band(&self, slice: Rect) -> Vec<Tile> {
         transfer::band(&self.store, self.level, slice)
     }
@@ -231,10 +236,6 @@ impl Queries for CpuEngine {
             }
         }
         Ok(bounds)
-    }
-
-    fn fingerprint(&mut self) -> Result<u64> {
-        Ok(self.pool.install(|| self.fingerprint.of(&self.store, self.level)))
     }
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {

@@ -142,11 +142,13 @@ impl AsyncGpuEngine {
 
     /// Copies `rows`, which are as wide as the board, into a bitmap of whole texels. The cells stay in
     /// a texel's order, since converting them would take the host longer than the copy does.
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
     pub async fn read_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
         self.run(async |this| transfer::download_texels(&this.board, rows, texels).await).await
     }
 
     /// The reverse of [`read_rows`](Self::read_rows).
+    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
     pub async fn write_rows(&mut self, rows: Rect, texels: &Bitmap) -> Result<()> {
         self.change(async |this| {
             transfer::upload_texels(&this.board, rows, texels);

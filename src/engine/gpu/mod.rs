@@ -39,7 +39,6 @@ mod tuner;
 use super::picture::{Picture, Viewport};
 use super::{CellSource, Cells, Edit, Engine, Info, Queries, Stepping, Tuning};
 use crate::error::Result;
-use crate::pattern::bitmap::Bitmap;
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::BandSink;
@@ -51,7 +50,7 @@ use async_engine::AsyncGpuEngine;
 use std::sync::Arc;
 use std::time::Instant;
 
-pub struct GpuEngine(AsyncGpuEngine);
+pub struct GpuEngine(pub AsyncGpuEngine);
 
 impl GpuEngine {
     pub fn new(
@@ -61,18 +60,6 @@ impl GpuEngine {
         tuning: Tuning,
     ) -> Result<Self> {
         block_on(AsyncGpuEngine::new(gpu, transition, field, tuning)).map(Self)
-    }
-
-    /// Waits for [`AsyncGpuEngine::read_rows`].
-    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
-    pub fn read_rows(&mut self, rows: Rect, texels: &mut Bitmap) -> Result<()> {
-        block_on(self.0.read_rows(rows, texels))
-    }
-
-    /// Waits for [`AsyncGpuEngine::write_rows`].
-    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
-    pub fn write_rows(&mut self, rows: Rect, texels: &Bitmap) -> Result<()> {
-        block_on(self.0.write_rows(rows, texels))
     }
 }
 
@@ -129,10 +116,6 @@ impl Queries for GpuEngine {
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
         Ok(self.summary()?.bounds)
-    }
-
-    fn fingerprint(&mut self) -> Result<u64> {
-        Ok(self.summary()?.digest.bits())
     }
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {

@@ -295,10 +295,6 @@ impl Queries for HashLife {
         Ok(self.measure().map(|(_, bounds)| bounds))
     }
 
-    fn fingerprint(&mut self) -> Result<u64> {
-        Ok(self.summary()?.digest.bits())
-    }
-
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         Ok(picture::take(&self.store, &mut self.measures, self.root, viewport, self.level))
     }
