@@ -31,7 +31,6 @@ enum Stepper {
 /// A board on the GPU whose methods never block. They mean what those of [`Engine`](crate::engine::Engine)
 /// do. A future that changes the board must be polled to its end, or the generation is unknown.
 pub struct AsyncGpuEngine {
-    gpu: Arc<Gpu>,
     board: Board,
     stepper: Stepper,
     edits: EditPass,
@@ -67,7 +66,6 @@ impl AsyncGpuEngine {
                 }
             };
             Ok(Self {
-                gpu: Arc::clone(&gpu),
                 summaries: SummaryPass::new(&board),
                 board,
                 stepper,
@@ -85,7 +83,7 @@ impl AsyncGpuEngine {
             Stepper::Block(stepper) => stepper.tuning(),
             Stepper::Range(_) => Tuning::default(),
         };
-        Info { kind: EngineKind::Gpu, adapter: Some(self.gpu.adapter()), tuning }
+        Info { kind: EngineKind::Gpu, adapter: Some(self.board.gpu.adapter()), tuning }
     }
 
     pub fn has_settled(&self) -> bool {
@@ -115,7 +113,7 @@ impl AsyncGpuEngine {
         });
         if let Err(error) = outcome.await {
             // The count is right only if every pass that was submitted has run.
-            if self.gpu.checked(self.board.confirm()).await.is_err() {
+            if self.board.gpu.checked(self.board.confirm()).await.is_err() {
                 return Err(self.fail_for_good(error));
             }
             self.restart_pass();
@@ -175,7 +173,7 @@ impl AsyncGpuEngine {
     /// Runs an operation unless the board has failed, and catches the errors that it causes on the device.
     async fn run<T>(&mut self, operation: impl AsyncFnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.failure.clone().map_or(Ok(()), Err)?;
-        Arc::clone(&self.gpu).checked(operation(self)).await
+        Arc::clone(&self.board.gpu).checked(operation(self)).await
     }
 
     /// Runs an operation that writes cells. If it fails it may be half done, so the board fails too.

@@ -63,7 +63,7 @@ impl BlockStepper {
         let mut guess = Plan::guess(&board.gpu, &board.layout, rule, tuning);
         guess.depth = guess.depth.min(deepest_pass(transition, field));
         let tuner = Tuner::new(&target, &board.layout, guess, tuning);
-        let (plan, alternates) = (tuner.best(), transition.alternates());
+        let (plan, alternates) = (tuner.search.best(), transition.alternates());
         // Sleep needs every pass to be the same, and cannot follow changes across shifted or twisted edges.
         let passes_differ = alternates && plan.depth % 2 == 1;
         let may_sleep = !(tuning.never_sleep || passes_differ || field.join.is_skew());
@@ -165,8 +165,8 @@ impl BlockStepper {
         let starts_odd = self.alternates && (self.last_generation - *left) % 2 == 1;
         let wanted =
             Variant { starts_odd, ..self.variant(pass_depth(full_depth, *left), !is_untracked) };
-        match self.ready_variant(board, wanted, deadline.max(Instant::now() + SHORTEST_WAIT)).await
-        {
+        let until = deadline.max(Instant::now() + SHORTEST_WAIT);
+        match self.ready_variant(board, wanted, until).await {
             Ok(Some(variant)) => {
                 if variant.depth != full_depth && !is_untracked {
                     self.sleep.wake();
@@ -185,11 +185,8 @@ impl BlockStepper {
         left: &mut u128,
         deadline: Instant,
     ) -> Result<Option<Submitted>> {
-        let Some(PartialPass { variant, next_group: first }) =
-            self.next_pass(board, left, deadline).await?
-        else {
-            return Ok(None);
-        };
+        let Some(pass) = self.next_pass(board, left, deadline).await? else { return Ok(None) };
+        let PartialPass { variant, next_group: first } = pass;
         let Variant { design, depth, .. } = variant;
         let plan = Plan { design, depth, ..self.plan };
         let (groups, texels_each) =
@@ -203,10 +200,8 @@ impl BlockStepper {
 
         let mut affordable = self.awake_sizer.items(texels_each);
         if may_sleep {
-            affordable = self
-                .sleeping_sizer
-                .items(texels_each)
-                .clamp(affordable, MOST_GAIN_FROM_SLEEP * affordable);
+            let while_asleep = self.sleeping_sizer.items(texels_each);
+            affordable = while_asleep.clamp(affordable, MOST_GAIN_FROM_SLEEP * affordable);
         }
         let affordable = BatchSizer::fit_before(affordable, deadline);
         let end = (u64::from(first) + affordable).min(groups.into()) as u32;
@@ -249,7 +244,7 @@ impl BlockStepper {
     }
 
     fn has_tuning_to_do(&self) -> bool {
-        self.tuner.candidate().is_some() || self.tuner.best() != self.plan
+        self.tuner.search.candidate().is_some() || self.tuner.search.best() != self.plan
     }
 
     /// Whether the tuner may have the GPU now. Its trials overwrite the texture that is not current, which an
@@ -263,8 +258,8 @@ impl BlockStepper {
 
     /// Adopts a better plan or times a candidate, if its kernels are ready by `until`.
     async fn tune(&mut self, board: &Board, until: Instant) -> Result<()> {
-        let best = self.tuner.best();
-        let candidate = self.tuner.candidate().filter(|_| best == self.plan);
+        let best = self.tuner.search.best();
+        let candidate = self.tuner.search.candidate().filter(|_| best == self.plan);
         let variant = candidate.map_or(best.variant(self.may_sleep), |plan| plan.variant(false));
         match (self.is_ready(board, variant, until).await, candidate) {
             (Ok(false), _) => {}

@@ -50,14 +50,11 @@ impl Board {
             ["cells 0", "cells 1"].map(|label| cell_texture(&gpu, label, layout.extent()))
         });
         if refusal.await.is_some() && !gpu.is_lost() {
-            return Err(Error::new(
-                Cause::GpuCapacity,
-                format_args!(
-                    "{field} is too large: it needs {} of memory on {}, which refused it",
-                    memory::describe(bytes),
-                    gpu.adapter().name
-                ),
-            ));
+            let (needed, name) = (memory::describe(bytes), &gpu.adapter().name);
+            let message = format_args!(
+                "{field} is too large: it needs {needed} of memory on {name}, which refused it"
+            );
+            return Err(Error::new(Cause::GpuCapacity, message));
         }
         let layout_buffer = gpu.uniform("layout", &layout);
         let batch_buffer = gpu.uniform("batch", &[0_u32; 4]);
@@ -219,10 +216,8 @@ impl Kernel {
         resources: impl Fn(usize) -> R,
     ) -> Self {
         let layout = pipeline.get_bind_group_layout(0);
-        Self {
-            bindings: [0, 1].map(|current| gpu.bind(label, &layout, resources(current))),
-            pipeline,
-        }
+        let bindings = [0, 1].map(|current| gpu.bind(label, &layout, resources(current)));
+        Self { pipeline, bindings }
     }
 
     pub fn dispatch(&self, pass: &mut ComputePass, current: usize, groups: u32) {

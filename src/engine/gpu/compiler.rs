@@ -1,7 +1,7 @@
 //! Compiling and checking the variants of the step shader. Where the device allows it, each gets a thread
 //! of its own, so that the board can be read and edited meanwhile.
 
-use super::self_check::{self, KernelTarget};
+use super::self_check::{KernelTarget, checked_step};
 use super::shaders::Variant;
 use crate::error::{Error, Result};
 use crate::runtime::device::{Promise, block_on};
@@ -15,11 +15,10 @@ use std::time::Instant;
 /// A driver's compiler recurses deeply, and expects a stack like the main thread's.
 const STACK_BYTES: usize = 16 << 20;
 
-type Outcome = Result<wgpu::ComputePipeline>;
-
-enum Job {
-    Running(Promise<Outcome>, JoinHandle<()>),
-    Done(Outcome),
+struct Job {
+    outcome: Promise<Result<wgpu::ComputePipeline>>,
+    /// The thread that does the job, if it has one that has not been joined.
+    thread: Option<JoinHandle<()>>,
 }
 
 pub struct Compiler {
@@ -41,37 +40,28 @@ impl Compiler {
     ) -> Result<Option<wgpu::ComputePipeline>> {
         let job = match self.jobs.entry(variant) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(start(&self.target, variant).await),
+            Entry::Vacant(entry) => entry.insert(start(&self.target, variant).await?),
         };
-        let outcome = match job {
-            Job::Done(outcome) => return outcome.clone().map(Some),
-            Job::Running(promise, _) => match promise.until(until).await {
-                Poll::Pending => return Ok(None),
-                Poll::Ready(Some(outcome)) => outcome,
-                Poll::Ready(None) => Err(Error::device("the shader compiler crashed")),
-            },
-        };
-        if let Job::Running(_, thread) = std::mem::replace(job, Job::Done(outcome.clone())) {
-            // The thread has nothing left to do. If it outlived the board, it would close the device,
-            // perhaps while the process ends.
-            _ = thread.join();
-        }
-        outcome.map(Some)
+        let Poll::Ready(outcome) = job.outcome.until(until).await else { return Ok(None) };
+        // The thread has nothing left to do. If it outlived the board, it would close the device,
+        // perhaps while the process ends.
+        _ = job.thread.take().map(JoinHandle::join);
+        outcome.unwrap_or_else(|| Err(Error::device("the shader compiler crashed"))).map(Some)
     }
 }
 
-async fn start(target: &Arc<KernelTarget>, variant: Variant) -> Job {
+async fn start(target: &Arc<KernelTarget>, variant: Variant) -> Result<Job> {
     let (target, source) = (Arc::clone(target), target.step_source(variant));
     let is_ready = target.gpu.has_compiled(&source) && target.has_passed(&source);
+    let (outcome, resolver) = Promise::new();
     if is_ready || !target.gpu.compiles_in_parallel() {
-        return Job::Done(self_check::checked_step(&target, variant, &source).await);
+        resolver.resolve(checked_step(&target, variant, &source).await);
+        return Ok(Job { outcome, thread: None });
     }
-    let (promise, resolver) = Promise::new();
-    let work =
-        move || resolver.resolve(block_on(self_check::checked_step(&target, variant, &source)));
+    let work = move || resolver.resolve(block_on(checked_step(&target, variant, &source)));
     match std::thread::Builder::new().name("compiler".into()).stack_size(STACK_BYTES).spawn(work) {
-        Ok(thread) => Job::Running(promise, thread),
-        Err(error) => Job::Done(Err(Error::device(format_args!("cannot start a thread: {error}")))),
+        Ok(thread) => Ok(Job { outcome, thread: Some(thread) }),
+        Err(error) => Err(Error::device(format_args!("cannot start a thread: {error}"))),
     }
 }
 
@@ -79,12 +69,7 @@ impl Drop for Compiler {
     /// Joins the threads, because a process that ends can unload the driver under one that still compiles.
     /// Direct3D's compiler is not waited for: it may take half a minute, and Windows stops all threads first.
     fn drop(&mut self) {
-        for (_, job) in self.jobs.drain() {
-            if let Job::Running(_, thread) = job
-                && !self.target.gpu.compiles_slowly()
-            {
-                _ = thread.join();
-            }
-        }
+        let threads = self.jobs.drain().filter_map(|(_, job)| job.thread);
+        threads.filter(|_| !self.target.gpu.compiles_slowly()).for_each(|thread| _ = thread.join());
     }
 }

@@ -56,12 +56,8 @@ impl Design {
         let mut designs = Vec::new();
         for (exchange, threads) in barriers.into_iter().chain(shuffle) {
             for gates in [Gates::TwoInput, Gates::Fused, Gates::Multiplied] {
-                designs.extend([2, 4].map(|unrolled_rows| Self {
-                    exchange,
-                    threads,
-                    gates,
-                    unrolled_rows,
-                }));
+                let unrolled = |unrolled_rows| Self { exchange, threads, gates, unrolled_rows };
+                designs.extend([2, 4].map(unrolled));
             }
         }
         designs
@@ -72,12 +68,8 @@ impl Design {
         let all = Self::all(gpu);
         all.iter().copied().find(|design| design.to_string() == name).ok_or_else(|| {
             let names: Vec<_> = all.iter().map(Self::to_string).collect();
-            Error::bad_input(format_args!(
-                "{} has no kernel {}; it has {}",
-                gpu.adapter().name,
-                quote(name),
-                names.join(", ")
-            ))
+            let (adapter, name, names) = (&gpu.adapter().name, quote(name), names.join(", "));
+            Error::bad_input(format_args!("{adapter} has no kernel {name}; it has {names}"))
         })
     }
 
@@ -87,11 +79,6 @@ impl Design {
         let is_nvidia = gpu.device.adapter_info().vendor == NVIDIA;
         let gates = if is_nvidia { Gates::Fused } else { Gates::TwoInput };
         Self { exchange: Exchange::Barrier, threads: 32, gates, unrolled_rows: 2 }
-    }
-
-    /// The columns of texels that one workgroup writes.
-    pub fn owned_columns(self) -> u32 {
-        self.threads - 2
     }
 }
 

@@ -50,21 +50,9 @@ pub struct Patch {
 impl Layout {
     pub fn new(field: Field, planes: u32, texture_side: u32, most_layers: u32) -> Result<Self> {
         let board = field.rect;
-        let too_large = || {
-            Error::new(
-                Cause::GpuCapacity,
-                format_args!(
-                    "{field} is too large for this adapter, whose limit is {most_layers} texture \
-                 layers of {}x{texture_side} cells",
-                    u64::from(texture_side) * u64::from(TEXEL_CELLS)
-                ),
-            )
-        };
         if board.width.max(board.height) > MAX_SIDE {
-            return Err(Error::new(
-                Cause::GpuCapacity,
-                "the gpu engine's limit is 2^30 cells a side",
-            ));
+            let message = "the gpu engine's limit is 2^30 cells a side";
+            return Err(Error::new(Cause::GpuCapacity, message));
         }
         let (width, height) = (board.width as u32, board.height as u32);
         let width_in_texels = width.div_ceil(TEXEL_CELLS);
@@ -79,7 +67,14 @@ impl Layout {
             (0..=texture_side.ilog2()).filter(|&rows| layers(rows) < most_layers.into());
         let economical =
             heights.clone().rfind(|&rows| spare_rows(rows) <= height / 32 && layers(rows) > 1);
-        let log2_layer_rows = economical.or(heights.next()).ok_or_else(too_large)?;
+        let Some(log2_layer_rows) = economical.or(heights.next()) else {
+            let layer_width = u64::from(texture_side) * u64::from(TEXEL_CELLS);
+            let message = format_args!(
+                "{field} is too large for this adapter, whose limit is {most_layers} texture \
+                 layers of {layer_width}x{texture_side} cells"
+            );
+            return Err(Error::new(Cause::GpuCapacity, message));
+        };
         let (join, shift) = join_code(field);
         Ok(Self {
             width,
@@ -146,15 +141,12 @@ impl Layout {
                 let z =
                     |plane| plane * self.layers_per_plane + panel * self.layers_per_panel + layer;
                 let (width, height) = (texels.len() as u32, rows.len() as u32);
+                let (x, y) = (texels.start % panel_width, rows.start % layer_rows);
                 patches.extend((0..self.planes).map(|plane| Patch {
                     plane: plane as usize,
                     texel_x: texels.start,
                     y: rows.start,
-                    origin: wgpu::Origin3d {
-                        x: texels.start % panel_width,
-                        y: rows.start % layer_rows,
-                        z: z(plane),
-                    },
+                    origin: wgpu::Origin3d { x, y, z: z(plane) },
                     extent: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
                 }));
             }

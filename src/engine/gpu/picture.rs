@@ -48,11 +48,8 @@ pub struct PicturePass {
 
 impl PicturePass {
     pub fn new(board: &Board) -> Self {
-        let pipeline = board.gpu.pixel_pipeline(
-            "picture",
-            &shaders::picture(board.layout.planes),
-            Picture::FORMAT,
-        );
+        let source = shaders::picture(board.layout.planes);
+        let pipeline = board.gpu.pixel_pipeline("picture", &source, Picture::FORMAT);
         Self { pipeline, sizer: BatchSizer::new(board.gpu.adapter().kind) }
     }
 

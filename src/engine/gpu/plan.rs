@@ -54,7 +54,8 @@ impl Plan {
     pub fn groups(self, layout: &Layout) -> u32 {
         let [_, count] = self.strips(layout);
         let columns = u64::from(count) * u64::from(layout.width_in_texels + 2);
-        (columns - 2).div_ceil(self.design.owned_columns().into()) as u32
+        // The first and the last thread of a workgroup write no column.
+        (columns - 2).div_ceil((self.design.threads - 2).into()) as u32
     }
 
     /// The work of one workgroup, in the unit of a [`BatchSizer`](super::batch::BatchSizer).

@@ -84,10 +84,8 @@ impl Body {
                 |c: char| "ABC".find(c).map_or(c.to_string(), |place| inputs[place].clone());
             let name = format!("v{}", self.values);
             self.values += 1;
-            self.text += &format!(
-                "    let {name} = {};\n",
-                expression(table).chars().map(operand).collect::<String>()
-            );
+            let value: String = expression(table).chars().map(operand).collect();
+            self.text += &format!("    let {name} = {value};\n");
             name
         })
     }

@@ -61,9 +61,10 @@ impl Choices {
     }
 
     fn alternatives(&self, round: Round, best: Plan) -> Vec<Plan> {
-        let designs = |vary: fn(Design, Design) -> Design| -> Vec<Plan> {
+        let own = best.design;
+        let designs = |vary: &dyn Fn(Design) -> Design| -> Vec<Plan> {
             let designs = self.designs.iter().filter(|_| self.fixed.kernel.is_none());
-            designs.map(|&other| Plan { design: vary(best.design, other), ..best }).collect()
+            designs.map(|&other| Plan { design: vary(other), ..best }).collect()
         };
         let with_rows = |plan: Plan, rows: u32, factor: f64| {
             let rows = ((f64::from(rows) * factor) as u32).next_multiple_of(2);
@@ -79,28 +80,17 @@ impl Choices {
         };
         let alternatives = match round {
             // Sleeping needs an even depth under a rule that alternates, and an odd one costs a barrier.
-            Round::Depth => at_several_heights(
-                (2..=self.deepest)
-                    .step_by(2)
-                    .map(|depth| Plan {
-                        depth: self.fixed.depth.map_or(depth, |_| best.depth),
-                        ..best
-                    })
-                    .collect(),
-            ),
+            Round::Depth => {
+                let depths = (2..=self.deepest).step_by(2).filter(|_| self.fixed.depth.is_none());
+                at_several_heights(depths.map(|depth| Plan { depth, ..best }).collect())
+            }
             Round::Workgroup => {
-                at_several_heights(designs(|own, Design { exchange, threads, .. }| Design {
-                    exchange,
-                    threads,
-                    ..own
-                }))
+                let vary = |Design { exchange, threads, .. }| Design { exchange, threads, ..own };
+                at_several_heights(designs(&vary))
             }
-            Round::Gates => {
-                at_several_heights(designs(|own, Design { gates, .. }| Design { gates, ..own }))
-            }
+            Round::Gates => at_several_heights(designs(&|it| Design { gates: it.gates, ..own })),
             Round::UnrolledRows => {
-                let mut plans =
-                    designs(|own, Design { unrolled_rows, .. }| Design { unrolled_rows, ..own });
+                let mut plans = designs(&|it| Design { unrolled_rows: it.unrolled_rows, ..own });
                 // More rows in an iteration take more registers, and may win only with fewer stages.
                 if self.fixed.depth.is_none() && best.depth > 2 {
                     let others = plans.clone().into_iter().filter(|&plan| plan != best);
@@ -195,16 +185,9 @@ mod tests {
     use super::*;
     use crate::engine::gpu::design::{Exchange, Gates};
 
-    const START: Plan = Plan {
-        design: Design {
-            exchange: Exchange::Barrier,
-            threads: 32,
-            gates: Gates::Fused,
-            unrolled_rows: 2,
-        },
-        depth: 8,
-        strip_rows: 256,
-    };
+    const DESIGN: Design =
+        Design { exchange: Exchange::Barrier, threads: 32, gates: Gates::Fused, unrolled_rows: 2 };
+    const START: Plan = Plan { design: DESIGN, depth: 8, strip_rows: 256 };
 
     fn winner(fixed: Tuning, mut speed: impl FnMut(Plan) -> f64) -> Plan {
         let designs = Design::with_subgroups_of(Some(32));

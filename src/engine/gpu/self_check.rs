@@ -96,26 +96,12 @@ struct Pair {
 }
 
 impl Pair {
-    async fn new(
-        KernelTarget { gpu, transition, field, .. }: &KernelTarget,
-        [width, height]: [u64; 2],
-    ) -> Result<Self> {
-        let field = field.sample(width, height);
+    async fn new(target: &KernelTarget, [width, height]: [u64; 2]) -> Result<Self> {
+        let (rule, field) = (Arc::clone(&target.transition), target.field.sample(width, height));
         let tuning = Tuning { never_sleep: true, ..Tuning::default() };
-        let board = Board::new(Arc::clone(gpu), field, transition.planes(), tuning).await?;
-        Ok(Self {
-            edits: EditPass::default(),
-            summaries: SummaryPass::new(&board),
-            board,
-            cpu: CpuEngine::new(
-                &Context::default(),
-                Arc::clone(transition),
-                field,
-                true,
-                NonZero::new(1),
-                tuning,
-            )?,
-        })
+        let board = Board::new(Arc::clone(&target.gpu), field, rule.planes(), tuning).await?;
+        let cpu = CpuEngine::new(&Context::default(), rule, field, true, NonZero::new(1), tuning)?;
+        Ok(Self { edits: EditPass::default(), summaries: SummaryPass::new(&board), board, cpu })
     }
 
     /// Fills both boards with stripes of many densities, sprinkled with the rule's other states. Some rows
@@ -179,40 +165,38 @@ fn test_soup(rect: Rect, choice: Choice, seed: u8) -> PlacedSoup {
 pub async fn check_soup_and_summary(target: &KernelTarget) -> Result<()> {
     let planes = target.rule.planes;
     let sources = shaders::soup(planes) + &shaders::summary(planes, true);
-    target
-        .check("soup or summary", &sources, async {
-            let mut pair = Pair::new(target, [300, 70]).await?;
-            let Rect { x, y, .. } = pair.board.layout.board();
-            for choice in [Choice::Below(0x6543_2100), Choice::Before([77, 21])] {
-                let soup = test_soup(Rect::new(x + 5, y + 3, 290, 60), choice, 0);
-                soup::fill_soup(&pair.board, Some(&soup)).await?;
-                pair.cpu.fill_soup(&soup)?;
-                if !pair.agrees().await? {
-                    return Ok(false);
-                }
+    let agrees = async {
+        let mut pair = Pair::new(target, [300, 70]).await?;
+        let Rect { x, y, .. } = pair.board.layout.board();
+        for choice in [Choice::Below(0x6543_2100), Choice::Before([77, 21])] {
+            let soup = test_soup(Rect::new(x + 5, y + 3, 290, 60), choice, 0);
+            soup::fill_soup(&pair.board, Some(&soup)).await?;
+            pair.cpu.fill_soup(&soup)?;
+            if !pair.agrees().await? {
+                return Ok(false);
             }
-            Ok(true)
-        })
-        .await
+        }
+        Ok(true)
+    };
+    target.check("soup or summary", &sources, agrees).await
 }
 
 /// Checks the shader that draws and erases. Each edit falls partly on the cells of those before it.
 pub async fn check_edit(target: &KernelTarget) -> Result<()> {
-    target
-        .check("edit", &shaders::edit(target.rule.planes), async {
-            let mut pair = Pair::new(target, [300, 70]).await?;
-            let Rect { x, y, .. } = pair.board.layout.board();
-            let highest_state = (target.transition.states() - 1) as u8;
-            for (left, state) in [(0, highest_state), (131, 1), (70, 0)] {
-                let edit = Edit::to_state(state);
-                for band in random_bands(Rect::new(x + left, y + 3, 169, 60), u32::MAX / 2, state) {
-                    pair.edits.apply(&pair.board, edit, &band).await?;
-                    pair.cpu.edit(edit, CellSource::Band(&band))?;
-                }
+    let agrees = async {
+        let mut pair = Pair::new(target, [300, 70]).await?;
+        let Rect { x, y, .. } = pair.board.layout.board();
+        let highest_state = (target.transition.states() - 1) as u8;
+        for (left, state) in [(0, highest_state), (131, 1), (70, 0)] {
+            let edit = Edit::to_state(state);
+            for band in random_bands(Rect::new(x + left, y + 3, 169, 60), u32::MAX / 2, state) {
+                pair.edits.apply(&pair.board, edit, &band).await?;
+                pair.cpu.edit(edit, CellSource::Band(&band))?;
             }
-            pair.agrees().await
-        })
-        .await
+        }
+        pair.agrees().await
+    };
+    target.check("edit", &shaders::edit(target.rule.planes), agrees).await
 }
 
 /// Compiles a variant of the step, and checks it.
@@ -226,48 +210,46 @@ pub async fn checked_step(
     let pipeline = target.gpu.compute_pipeline("step", source).await?;
     let Variant { design, depth, tracked, starts_odd } = variant;
     let edges = EdgeMode::of(target.field);
-    target
-        .check("step", source, async {
-            // The board is so wide that some workgroups touch no edge, since those run another loop.
-            let width = u64::from((2 * design.threads + 8) * TEXEL_CELLS);
-            let width = if edges == EdgeMode::AlignedTorus { width } else { width - 38 };
-            let mut pair = Pair::new(target, [width, 100]).await?;
-            pair.populate(&target.transition).await?;
-            let plan = Plan { design, depth, strip_rows: 18 };
-            let mut sleep = Sleep::new(&pair.board, plan, tracked);
-            let mut kernels = Kernels::new(&pair.board, edges).await?;
-            kernels.bind(&pair.board, &sleep, variant, pipeline.clone());
-            for _ in 0..PASSES {
-                let board = &mut pair.board;
-                sleep.before_pass(board).await?;
-                let (groups, source) = (0..plan.groups(&board.layout), [board.current].into_iter());
-                kernels.submit(board, (plan, variant), groups, source).await?;
-                board.current = 1 - board.current;
-                sleep.after_passes(1);
-                advance_fully(&mut pair.cpu, starts_odd.into(), depth.into())?;
-                if !pair.agrees().await? {
-                    return Ok(false);
-                }
+    let agrees = async {
+        // The board is so wide that some workgroups touch no edge, since those run another loop.
+        let width = u64::from((2 * design.threads + 8) * TEXEL_CELLS);
+        let width = if edges == EdgeMode::AlignedTorus { width } else { width - 38 };
+        let mut pair = Pair::new(target, [width, 100]).await?;
+        pair.populate(&target.transition).await?;
+        let plan = Plan { design, depth, strip_rows: 18 };
+        let mut sleep = Sleep::new(&pair.board, plan, tracked);
+        let mut kernels = Kernels::new(&pair.board, edges).await?;
+        kernels.bind(&pair.board, &sleep, variant, pipeline.clone());
+        for _ in 0..PASSES {
+            let board = &mut pair.board;
+            sleep.before_pass(board).await?;
+            let (groups, source) = (0..plan.groups(&board.layout), [board.current].into_iter());
+            kernels.submit(board, (plan, variant), groups, source).await?;
+            board.current = 1 - board.current;
+            sleep.after_passes(1);
+            advance_fully(&mut pair.cpu, starts_odd.into(), depth.into())?;
+            if !pair.agrees().await? {
+                return Ok(false);
             }
-            Ok(true)
-        })
-        .await?;
+        }
+        Ok(true)
+    };
+    target.check("step", source, agrees).await?;
     Ok(pipeline)
 }
 
 /// Checks the shaders of a rule with a wide neighbourhood.
 pub async fn check_range(target: &KernelTarget, test: &RangeTest) -> Result<()> {
     let sources = shaders::range_prefix(&target.rule) + &shaders::range_step(&target.rule);
+    let agrees = async {
+        let least = 2 * u64::from(test.range) + 2;
+        let mut pair = Pair::new(target, [least.max(602), least.max(80)]).await?;
+        pair.populate(&target.transition).await?;
+        let mut stepper = RangeStepper::new(&pair.board, test, &target.rule).await?;
+        stepper.advance(&mut pair.board, &mut 1, far_future()).await?;
+        advance_fully(&mut pair.cpu, 0, 1)?;
+        pair.agrees().await
+    };
     // The range and the passing counts reach the shaders in buffers, so they are added to the cache's key.
-    target
-        .check("counting", &format!("{sources}{test:?}"), async {
-            let least = 2 * u64::from(test.range) + 2;
-            let mut pair = Pair::new(target, [least.max(602), least.max(80)]).await?;
-            pair.populate(&target.transition).await?;
-            let mut stepper = RangeStepper::new(&pair.board, test, &target.rule).await?;
-            stepper.advance(&mut pair.board, &mut 1, far_future()).await?;
-            advance_fully(&mut pair.cpu, 0, 1)?;
-            pair.agrees().await
-        })
-        .await
+    target.check("counting", &format!("{sources}{test:?}"), agrees).await
 }

@@ -7,6 +7,7 @@ use crate::pattern::bitmap::Bitmap;
 use crate::pattern::tile::{BandSink, SIDE};
 use crate::runtime::device::padded_rows;
 use crate::space::Rect;
+use std::ops::Range;
 
 /// A large region is copied in parts of this many cells, which take 8 MiB for each plane.
 const CELLS_AT_ONCE: u64 = 1 << 26;
@@ -19,7 +20,10 @@ pub async fn read(board: &Board, region: Rect, sink: &mut BandSink<'_>) -> Resul
     for rows in region.slices(SIDE * bands_at_once as i64) {
         let mut bands = vec![Vec::new(); rows.slices(SIDE).count()];
         for part in rows.columns(COLUMNS_AT_ONCE as i64) {
-            let bitmap = download(board, part).await?;
+            let texels = board.layout.widen_to_texels(part);
+            let mut bitmap = Bitmap::new(texels, board.layout.planes as usize);
+            download_texels(board, part, &mut bitmap).await?;
+            from_texels(&mut bitmap);
             for (band, slice) in bands.iter_mut().zip(part.slices(SIDE)) {
                 band.extend(bitmap.band(slice));
             }
@@ -27,15 +31,6 @@ pub async fn read(board: &Board, region: Rect, sink: &mut BandSink<'_>) -> Resul
         bands.iter().try_for_each(|band| sink(band))?;
     }
     Ok(())
-}
-
-/// The cells of the whole texels that hold `region`.
-async fn download(board: &Board, region: Rect) -> Result<Bitmap> {
-    let mut bitmap =
-        Bitmap::new(board.layout.widen_to_texels(region), board.layout.planes as usize);
-    download_texels(board, region, &mut bitmap).await?;
-    from_texels(&mut bitmap);
-    Ok(bitmap)
 }
 
 /// Puts each 128 cells of a bitmap into the order that they have in a texel.
@@ -54,18 +49,13 @@ pub fn from_texels(bitmap: &mut Bitmap) {
 }
 
 pub async fn download_texels(board: &Board, region: Rect, bitmap: &mut Bitmap) -> Result<()> {
-    let mut size = 0;
-    let copies: Vec<_> = (board.layout.patches(region).into_iter())
-        .map(|patch| {
-            let layout = wgpu::TexelCopyBufferLayout {
-                offset: size,
-                ..padded_rows(patch.extent.width * TEXEL_BYTES)
-            };
-            size += u64::from(layout.bytes_per_row.unwrap_or_default())
-                * u64::from(patch.extent.height);
-            (patch, layout)
-        })
-        .collect();
+    let (mut size, mut copies) = (0, Vec::new());
+    for patch in board.layout.patches(region) {
+        let rows = padded_rows(patch.extent.width * TEXEL_BYTES);
+        let layout = wgpu::TexelCopyBufferLayout { offset: size, ..rows };
+        size += u64::from(rows.bytes_per_row.unwrap_or_default()) * u64::from(patch.extent.height);
+        copies.push((patch, layout));
+    }
     let record = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
         for &(ref patch, layout) in &copies {
             let target = wgpu::TexelCopyBufferInfo { buffer, layout };
@@ -97,11 +87,7 @@ pub fn upload_texels(board: &Board, region: Rect, bitmap: &Bitmap) {
 }
 
 /// The words of a row, and the rows, that a patch has in the bitmap.
-fn place_in(
-    bitmap: &Bitmap,
-    board: &Board,
-    patch: &Patch,
-) -> (std::ops::Range<usize>, std::ops::Range<i64>) {
+fn place_in(bitmap: &Bitmap, board: &Board, patch: &Patch) -> (Range<usize>, Range<i64>) {
     let corner = board.layout.board();
     let first = (corner.x + i64::from(patch.texel_x * TEXEL_CELLS) - bitmap.rect().x) as usize / 64;
     let top = corner.y + i64::from(patch.y);

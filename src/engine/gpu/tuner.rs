@@ -37,7 +37,7 @@ impl Record for SavedSearch {
 }
 
 pub struct Tuner {
-    search: Search,
+    pub search: Search,
     /// The search is cached only if the user fixed no part of the plan.
     cache_key: Option<u64>,
     size: [u32; 2],
@@ -76,14 +76,6 @@ impl Tuner {
         Self { search, cache_key, size, generations_run: 0, time_run, time_in_trials }
     }
 
-    pub fn best(&self) -> Plan {
-        self.search.best()
-    }
-
-    pub fn candidate(&self) -> Option<Plan> {
-        self.search.candidate()
-    }
-
     pub fn count_run(&mut self, generations: u128, took: Duration) {
         self.generations_run = self.generations_run.saturating_add(generations);
         self.time_run += took;
@@ -106,7 +98,7 @@ impl Tuner {
         kernels: &mut Kernels,
         sizer: &mut BatchSizer,
     ) -> Result<()> {
-        let Some(plan) = self.candidate() else { return Ok(()) };
+        let Some(plan) = self.search.candidate() else { return Ok(()) };
         let all_groups = u64::from(plan.groups(&board.layout));
         let texels_each = plan.texels_per_group(&board.layout);
         loop {
@@ -134,7 +126,7 @@ impl Tuner {
     /// Records the candidate's generations per second, which are 0 if it cannot run.
     pub fn record(&mut self, speed: f64) {
         let rounds_done = self.search.rounds_done();
-        log::debug!("{:?} does {speed:.1} generations a second", self.candidate());
+        log::debug!("{:?} does {speed:.1} generations a second", self.search.candidate());
         self.search.record(speed);
         if self.search.rounds_done() != rounds_done {
             self.save();
@@ -147,7 +139,7 @@ impl Tuner {
     }
 
     fn save(&self) {
-        let (best, rounds_done) = (Some(self.best()), self.search.rounds_done());
+        let (best, rounds_done) = (Some(self.search.best()), self.search.rounds_done());
         if let Some(key) = self.cache_key {
             cache::update(key, |saved| *saved = SavedSearch { best, rounds_done, size: self.size });
         }
