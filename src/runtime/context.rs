@@ -1,6 +1,6 @@
 //! What the boards of one piece of work share.
 
-use super::device::{Adapter, AdapterKind, Gpu, best_adapters, new_instance};
+use super::device::{Adapter, AdapterKind, Gpu, block_on, find_adapters, new_instance};
 use super::threads::{Pool, thread_limit};
 use super::{lock, memory};
 use crate::error::{Cause, Error, Result};
@@ -124,7 +124,7 @@ impl Context {
             return accept(gpu.adapter()).map(|()| Arc::clone(gpu));
         }
         let open = || {
-            let adapters = best_adapters(&new_instance(None), name, None)?;
+            let adapters = block_on(find_adapters(&new_instance(None), name, None))?;
             let adapter = &adapters[self.gpu_number % adapters.len()];
             accept(&Adapter::describe(adapter))?;
             Gpu::open(adapter)
@@ -135,12 +135,6 @@ impl Context {
             Err(error) => error.caused_by() != Cause::GpuFailure,
         });
         gpus.entry((name.map(str::to_owned), accepts_software)).or_insert_with(open).clone()
-    }
-}
-
-impl std::fmt::Debug for Context {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Context").finish_non_exhaustive()
     }
 }
 

@@ -21,14 +21,10 @@ pub fn require(bytes: u128, purpose: impl Display) -> Result<()> {
     if bytes <= available.into() {
         return Ok(());
     }
-    Err(Error::new(
-        Cause::HostMemory,
-        format_args!(
-            "{purpose} is too large: it needs {} of memory, and {} is free",
-            describe(bytes),
-            HumanBytes(available)
-        ),
-    ))
+    let (needed, free) = (describe(bytes), HumanBytes(available));
+    let message =
+        format_args!("{purpose} is too large: it needs {needed} of memory, and {free} is free");
+    Err(Error::new(Cause::HostMemory, message))
 }
 
 /// A number of bytes for people, such as `1.50 GiB`.

@@ -31,14 +31,12 @@ const LONGEST_STAY: u128 = 1 << 14;
 /// few dozen bytes even for an empty slab.
 const MOST_EMPTY_SLABS: u128 = 1 << 20;
 
-/// Something that starts engines in place of [`start_engine`]'s own choice.
-pub trait EngineMaker: std::fmt::Debug + Send + Sync {
-    fn make(&self, rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>>;
-}
+/// A function that starts engines in place of [`start_engine`]'s own choice.
+pub type EngineMaker = Arc<dyn Fn(&Rule, &Setup) -> Result<Box<dyn Engine>> + Send + Sync>;
 
 pub fn start_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
-    if let Some(maker) = &setup.engine_maker {
-        return maker.make(rule, setup);
+    if let Some(make) = &setup.engine_maker {
+        return make(rule, setup);
     }
     let (transition, grid, options) = (Arc::clone(rule.transition()), rule.grid(), &setup.options);
     let (range, is_infinite) = (transition.range(), grid.size().is_none());
@@ -189,24 +187,13 @@ impl Starter {
     }
 
     fn start_kind(&self, kind: EngineKind, field: Field) -> Result<Box<dyn Engine>> {
-        let (transition, tuning) = (Arc::clone(&self.transition), self.setup.tuning);
+        let Setup { ref context, ref options, tuning, .. } = self.setup;
+        let (rule, may_fill) = (Arc::clone(&self.transition), !self.is_infinite);
         Ok(match kind {
-            EngineKind::Sparse => Box::new(Sparse::new(transition, field)?),
-            EngineKind::Reference => Box::new(Reference::new(transition, field)?),
-            EngineKind::Gpu => {
-                Box::new(GpuEngine::new(self.open_gpu()?, transition, field, tuning)?)
-            }
-            _ => {
-                let (threads, may_fill) = (self.setup.options.threads, !self.is_infinite);
-                Box::new(CpuEngine::new(
-                    &self.setup.context,
-                    transition,
-                    field,
-                    may_fill,
-                    threads,
-                    tuning,
-                )?)
-            }
+            EngineKind::Sparse => Box::new(Sparse::new(rule, field)?),
+            EngineKind::Reference => Box::new(Reference::new(rule, field)?),
+            EngineKind::Gpu => Box::new(GpuEngine::new(self.open_gpu()?, rule, field, tuning)?),
+            _ => Box::new(CpuEngine::new(context, rule, field, may_fill, options.threads, tuning)?),
         })
     }
 

@@ -12,7 +12,7 @@ use std::sync::Arc;
 ///
 /// The simulations that start from one setup and from its clones share its context. Each public
 /// constructor of [`Simulation`](super::Simulation) makes a setup of its own.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 #[doc(hidden)]
 pub struct Setup {
@@ -20,7 +20,7 @@ pub struct Setup {
     pub(crate) context: Context,
     pub(crate) tuning: Tuning,
     /// Takes the place of the usual choice of an engine, for a board that is split over ranks.
-    pub(crate) engine_maker: Option<Arc<dyn EngineMaker>>,
+    pub(crate) engine_maker: Option<EngineMaker>,
     /// Whether `auto` records a GPU's board, so that the CPU can go on if the GPU fails.
     pub(crate) keeps_a_journal: bool,
 }

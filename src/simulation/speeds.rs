@@ -66,11 +66,8 @@ impl Speeds<'_> {
     /// The key includes the host's name, since the machines of a cluster share a home folder, and
     /// so the cache.
     fn key(&self) -> impl std::hash::Hash {
-        (
-            sysinfo::System::host_name().ok(),
-            self.transition.definition(),
-            self.context.thread_limit(self.threads),
-        )
+        let threads = self.context.thread_limit(self.threads);
+        (sysinfo::System::host_name().ok(), self.transition.definition(), threads)
     }
 
     /// Whether a run of so many cell updates is long enough to open a GPU for.
@@ -109,10 +106,8 @@ impl Speeds<'_> {
         }
         let (rule, tuning) = (self.transition, Tuning { never_sleep: true, ..Tuning::default() });
         let gpu = rate(GpuEngine::new(Arc::clone(gpu), Arc::clone(rule), field, tuning)?, field)?;
-        let cpu = rate(
-            CpuEngine::new(self.context, Arc::clone(rule), field, true, self.threads, tuning)?,
-            field,
-        )?;
+        let cpu = CpuEngine::new(self.context, Arc::clone(rule), field, true, self.threads, tuning);
+        let cpu = rate(cpu?, field)?;
         log::info!(
             "on {side}x{side} cells, the CPU does {cpu:.1e} updates a second, and the GPU {gpu:.1e}"
         );

@@ -53,10 +53,8 @@ impl Simulation {
         const LARGEST_DENSE_BOARD: u128 = 1 << 30;
         let area = setup.options.resolve(pattern.rule())?.grid().size().map_or(0, Size::area);
         let engine = if area > LARGEST_DENSE_BOARD { EngineKind::Sparse } else { EngineKind::Auto };
-        setup
-            .clone()
-            .with(|options| options.engine(engine).planned_generations(1))
-            .start_pattern(pattern)
+        let setup = setup.clone().with(|options| options.engine(engine).planned_generations(1));
+        setup.start_pattern(pattern)
     }
 
     /// If the rule only annotates another, a second board on which just the live cells and the

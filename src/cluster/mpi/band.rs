@@ -80,11 +80,8 @@ impl Band {
     /// Exchanges the halos and advances. All ranks must call this together.
     pub fn advance(&mut self, from: u128, generations: u128) -> Result<()> {
         let (started, rows) = (Instant::now(), generations as u64 * self.split.range);
-        let [top, bottom] = [self.rect.y, self.rect.bottom() - rows as i64].map(|y| Rect {
-            y,
-            height: rows,
-            ..self.rect
-        });
+        let top = Rect { height: rows, ..self.rect };
+        let bottom = Rect { y: self.rect.bottom() - rows as i64, ..top };
         let [above, below] = self.split.neighbours(self.link.rank);
         let upwards = self.exchange(top, above, below, self.rect.bottom());
         let downwards = self.exchange(bottom, below, above, self.rect.y - rows as i64);

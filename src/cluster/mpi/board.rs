@@ -16,7 +16,6 @@ use crate::pattern::tile::{BandSink, SIDE};
 use crate::pattern::tree::{Root, Store};
 use crate::rule::Rule;
 use crate::simulation::Setup;
-use crate::simulation::choice::EngineMaker;
 use crate::space::Rect;
 use serde::de::DeserializeOwned;
 use std::ops::Range;
@@ -28,28 +27,22 @@ const CELLS_READ_AT_ONCE: u64 = 1 << 24;
 /// this long is not made longer.
 const LONG_ROUND: Duration = Duration::from_millis(100);
 
-#[derive(Debug)]
-pub struct Splitter(pub Link);
-
-impl EngineMaker for Splitter {
-    fn make(&self, rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
-        let options = &setup.options;
-        let (link, engine) = (self.0.clone(), options.engine);
-        if !matches!(engine, EngineKind::Auto | EngineKind::Cpu | EngineKind::Gpu) {
-            return Err(Error::bad_input(format_args!(
-                "the {engine} engine cannot be split over ranks; use cpu or gpu"
-            )));
-        }
-        let split = Split::new(rule, link.ranks)?;
-        let start =
-            Start { rule: rule.to_string(), planned_generations: options.planned_generations };
-        let mut own = None;
-        let start_own =
-            || Band::new(&link, rule, setup).map(|band| own = Some(band)).map(|()| encode(&()));
-        link.ask(0..link.ranks, &start, start_own).into_iter().collect::<Result<()>>()?;
-        let own = own.expect("the leader is among the ranks");
-        Ok(Box::new(SplitBoard { link, split, own, round: MAX_DEPTH.into(), failure: None }))
+/// Has each rank make its band of a new board.
+pub fn start_split_board(link: Link, rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
+    let (options, engine) = (&setup.options, setup.options.engine);
+    if !matches!(engine, EngineKind::Auto | EngineKind::Cpu | EngineKind::Gpu) {
+        return Err(Error::bad_input(format_args!(
+            "the {engine} engine cannot be split over ranks; use cpu or gpu"
+        )));
     }
+    let split = Split::new(rule, link.ranks)?;
+    let start = Start { rule: rule.to_string(), planned_generations: options.planned_generations };
+    let mut own = None;
+    let start_own =
+        || Band::new(&link, rule, setup).map(|band| own = Some(band)).map(|()| encode(&()));
+    link.ask(0..link.ranks, &start, start_own).into_iter().collect::<Result<()>>()?;
+    let own = own.expect("the leader is among the ranks");
+    Ok(Box::new(SplitBoard { link, split, own, round: MAX_DEPTH.into(), failure: None }))
 }
 
 struct SplitBoard {
@@ -166,9 +159,8 @@ impl Queries for SplitBoard {
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let (mut tally, owners) = (Tally::new(viewport), self.split.owners(viewport.rect()));
-        for (first_row, blocks) in
-            self.ask_some::<(u32, Vec<u32>)>(owners, Order::Picture(viewport))?
-        {
+        let parts: Vec<(u32, Vec<u32>)> = self.ask_some(owners, Order::Picture(viewport))?;
+        for (first_row, blocks) in parts {
             tally.add_blocks(first_row, &blocks);
         }
         Ok(tally.finish())

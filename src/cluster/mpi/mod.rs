@@ -14,10 +14,11 @@ mod sharing;
 mod split;
 
 use crate::error::{Error, Result};
+use crate::rule::Rule;
 use crate::runtime::Context;
 use crate::runtime::threads::thread_limit;
 use crate::simulation::{Options, Setup};
-use board::Splitter;
+use board::start_split_board;
 use link::{LEADER, Link};
 use mpi::Threading;
 use mpi::environment::Universe;
@@ -80,8 +81,9 @@ impl Cluster {
 
     /// The leader calls this to get a board of which each rank holds a band.
     pub fn splitting(&self, options: Options) -> Setup {
-        let engine_maker = Some(Arc::new(Splitter(self.link.clone())) as _);
-        Setup { engine_maker, ..self.for_this_rank(options) }
+        let link = self.link.clone();
+        let make = move |rule: &Rule, setup: &Setup| start_split_board(link.clone(), rule, setup);
+        Setup { engine_maker: Some(Arc::new(make)), ..self.for_this_rank(options) }
     }
 
     /// The other ranks call this to serve that board, until the leader has ended.

@@ -73,10 +73,8 @@ impl Order {
                 let corner =
                     Point::new(whole.corner.x, whole.corner.y + (first * whole.block) as i64);
                 let part = Viewport { corner, rows: (end - first) as u32, ..whole };
-                encode(&(
-                    first as u32,
-                    band.without_halos()?.queries().picture(part)?.into_blocks()?,
-                ))
+                let picture = band.without_halos()?.queries().picture(part)?;
+                encode(&(first as u32, picture.into_blocks()?))
             }
         })
     }

@@ -34,11 +34,8 @@ impl Split {
             return Err(Error::new(Cause::InfiniteGrid, message));
         };
         if grid.join().is_skew() {
-            let edges = if let Join::Torus { .. } = grid.join() {
-                "shifted".into()
-            } else {
-                grid.edges().to_string()
-            };
+            let is_shifted = matches!(grid.join(), Join::Torus { .. });
+            let edges = if is_shifted { "shifted".into() } else { grid.edges().to_string() };
             return refuse(&format!("a board with {edges} edges"), "use dead or wrap, or one rank");
         }
         let (thinnest, range) =

@@ -17,16 +17,7 @@ pub fn choose_adapter(
     wanted: Option<&str>,
     surface: Option<&wgpu::Surface>,
 ) -> Result<wgpu::Adapter> {
-    Ok(best_adapters(instance, wanted, surface)?.swap_remove(0))
-}
-
-/// What [`choose_adapter`] gives, and the others of its kind and back end.
-pub fn best_adapters(
-    instance: &wgpu::Instance,
-    wanted: Option<&str>,
-    surface: Option<&wgpu::Surface>,
-) -> Result<Vec<wgpu::Adapter>> {
-    block_on(find_adapters(instance, wanted, surface))
+    Ok(block_on(find_adapters(instance, wanted, surface))?.swap_remove(0))
 }
 
 impl Gpu {

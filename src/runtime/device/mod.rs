@@ -20,8 +20,8 @@ mod readback;
 mod resources;
 mod wait;
 
-pub use adapters::{Adapter, AdapterKind, new_instance};
-pub use blocking::{adapters, best_adapters, choose_adapter};
+pub use adapters::{Adapter, AdapterKind, find_adapters, new_instance};
+pub use blocking::{adapters, choose_adapter};
 pub use faults::Fault;
 pub use pipelines::draw_rows;
 pub use promise::Promise;
