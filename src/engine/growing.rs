@@ -78,15 +78,8 @@ impl Growing {
     pub fn new(grid: Grid, range: u32, mut start: Start) -> Result<Self> {
         let layout = Layout { grid, range: range.into() };
         let field = layout.field_around(None);
-        let engine = start(field, 0)?;
-        Ok(Self {
-            layout,
-            start,
-            engine,
-            board: field.rect,
-            first_population: 0,
-            safe_generations: 0,
-        })
+        let (engine, board) = (start(field, 0)?, field.rect);
+        Ok(Self { layout, start, engine, board, first_population: 0, safe_generations: 0 })
     }
 
     pub fn board(&self) -> Rect {

@@ -45,14 +45,10 @@ impl FromStr for EngineKind {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(text)).ok_or_else(
-            || {
-                let names = Self::ALL.map(|kind| kind.to_string()).join(", ");
-                Error::bad_input(format_args!(
-                    "there is no engine {}; use one of {names}",
-                    quote(text)
-                ))
-            },
-        )
+        let found = Self::ALL.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(text));
+        found.ok_or_else(|| {
+            let (text, names) = (quote(text), Self::ALL.map(|kind| kind.to_string()).join(", "));
+            Error::bad_input(format_args!("there is no engine {text}; use one of {names}"))
+        })
     }
 }

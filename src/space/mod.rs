@@ -44,13 +44,9 @@ impl Point {
         if Rect::EVERYTHING.contains(self) {
             return Ok(self);
         }
-        Err(Error::new(
-            Cause::CoordinateLimit,
-            format_args!(
-                "the cell ({}, {}) is beyond the coordinate limit of 2^60",
-                self.x, self.y
-            ),
-        ))
+        let Self { x, y } = self;
+        let message = format_args!("the cell ({x}, {y}) is beyond the coordinate limit of 2^60");
+        Err(Error::new(Cause::CoordinateLimit, message))
     }
 }
 
@@ -205,12 +201,8 @@ impl Rect {
 
     /// The smallest rectangle around both.
     pub(crate) fn union(self, other: Self) -> Self {
-        Self::spanning(
-            self.x.min(other.x),
-            self.y.min(other.y),
-            self.right().max(other.right()),
-            self.bottom().max(other.bottom()),
-        )
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self::spanning(self.x.min(other.x), self.y.min(other.y), right, bottom)
     }
 
     pub(crate) fn encloses(self, other: Self) -> bool {
@@ -220,12 +212,8 @@ impl Rect {
     /// The rectangle with a margin on every side.
     pub(crate) fn grown(self, margin: u64) -> Self {
         let margin = margin as i64;
-        Self::spanning(
-            self.x - margin,
-            self.y - margin,
-            self.right() + margin,
-            self.bottom() + margin,
-        )
+        let (right, bottom) = (self.right() + margin, self.bottom() + margin);
+        Self::spanning(self.x - margin, self.y - margin, right, bottom)
     }
 
     /// The rectangle's cells that are not in `hole`, at no cost for those that are.

@@ -51,10 +51,8 @@ impl Adaptive {
 
     fn extent(&mut self) -> Result<Option<Extent>> {
         if !self.is_dense {
-            return Ok(self
-                .tree
-                .measure()
-                .map(|(measure, bounds)| Extent { bounds, tiles: measure.tiles }));
+            let measure = self.tree.measure();
+            return Ok(measure.map(|(measure, bounds)| Extent { bounds, tiles: measure.tiles }));
         }
         let population = self.dense.queries().population()?;
         Ok(self.dense.queries().bounds()?.map(|bounds| Extent::guess(bounds, population)))
@@ -111,7 +109,10 @@ impl Adaptive {
     fn review(&mut self, seconds: f64, done: u128, now: u128, wanted: u128) -> Result<()> {
         let pace = self.policy.add(seconds, done);
         if self.is_dense {
-            self.try_the_tree(seconds, now, wanted, pace.is_some())?;
+            let started = Instant::now();
+            let tried = self.try_the_tree(seconds, now, wanted, pace.is_some());
+            self.policy.add_trial(started.elapsed().as_secs_f64());
+            tried?;
         }
         let Some((pace, tree_pace)) = pace.zip(self.tree.seconds_per_generation()) else {
             return Ok(());
@@ -149,34 +150,24 @@ impl Adaptive {
         wanted: u128,
         may_copy: bool,
     ) -> Result<()> {
-        let started = Instant::now();
-        let tried = (|| {
-            if may_copy
-                && self.policy.copy_is_stale()
-                && self.extent()?.is_some_and(|extent| self.policy.can_afford_a_copy(extent))
-            {
-                self.policy.copied();
-                self.trial_generation = now;
-                let stride = self.tree.stride;
-                self.tree.release();
-                self.copy_across()?;
-                self.tree.stride = self.tree.stride.max(stride / 2);
-            }
-            let time = self.policy.time_for_a_trial().min(seconds / 2.0);
-            if time > 0.0 {
-                let deadline = Instant::now() + Duration::from_secs_f64(time);
-                let done = self.tree.advance(self.trial_generation, wanted, deadline)?;
-                self.trial_generation = self.trial_generation.wrapping_add(done) % 2;
-            }
-            Ok(())
-        })();
-        self.policy.add_trial(started.elapsed().as_secs_f64());
-        tried
-    }
-
-    fn next_random(&mut self) -> Option<u32> {
-        self.random_state = self.random_state.map(|state| state.wrapping_add(GOLDEN));
-        self.random_state.map(mix)
+        if may_copy
+            && self.policy.copy_is_stale()
+            && self.extent()?.is_some_and(|extent| self.policy.can_afford_a_copy(extent))
+        {
+            self.policy.copied();
+            self.trial_generation = now;
+            let stride = self.tree.stride;
+            self.tree.release();
+            self.copy_across()?;
+            self.tree.stride = self.tree.stride.max(stride / 2);
+        }
+        let time = self.policy.time_for_a_trial().min(seconds / 2.0);
+        if time > 0.0 {
+            let deadline = Instant::now() + Duration::from_secs_f64(time);
+            let done = self.tree.advance(self.trial_generation, wanted, deadline)?;
+            self.trial_generation = self.trial_generation.wrapping_add(done) % 2;
+        }
+        Ok(())
     }
 
     fn advance_a_slice(
@@ -186,13 +177,11 @@ impl Adaptive {
         wanted: u128,
         deadline: Instant,
     ) -> Result<u128> {
-        if let Some(next_random) = self.next_random() {
+        if let Some(state) = &mut self.random_state {
+            *state = state.wrapping_add(GOLDEN);
+            let generations = generations.min(u128::from(mix(*state) % 100) + 1);
             self.switch()?;
-            return self.running_mut().advance(
-                from,
-                generations.min(u128::from(next_random % 100) + 1),
-                deadline,
-            );
+            return self.running_mut().advance(from, generations, deadline);
         }
         let started = Instant::now();
         let end = deadline.min(started + Duration::from_secs_f64(self.policy.slice()));

@@ -55,6 +55,7 @@ impl Extent {
     }
 }
 
+#[derive(Default)]
 pub struct SwitchPolicy {
     /// The stepping time since the engine or the cells last changed, and its value at the next
     /// look.
@@ -72,16 +73,7 @@ pub struct SwitchPolicy {
 
 impl SwitchPolicy {
     pub fn new() -> Self {
-        let (spent, since_last_look, last_pace, spent_on_trials, copied_at) = Default::default();
-        Self {
-            spent,
-            next_look: SHORTEST_SLICE,
-            since_last_look,
-            last_pace,
-            spent_on_trials,
-            copied_at,
-            correction: 1.0,
-        }
+        Self { next_look: SHORTEST_SLICE, correction: 1.0, ..Self::default() }
     }
 
     pub fn start_afresh(&mut self) {
@@ -185,11 +177,8 @@ mod tests {
         assert!(!policy.favours_dense(1e-3, SOUP, 100));
         policy.add(0.1, 100);
         assert!(policy.favours_dense(1e-3, SOUP, 100) && !policy.favours_dense(1e-5, SOUP, 100));
-        assert!(!policy.favours_dense(
-            1e-3,
-            Extent { bounds: Rect::centred(1 << 20, 1 << 20), ..SOUP },
-            100
-        ));
+        let vast = Extent { bounds: Rect::centred(1 << 20, 1 << 20), ..SOUP };
+        assert!(!policy.favours_dense(1e-3, vast, 100));
         assert!(!policy.favours_dense(1e-3, SOUP, 1 << 30));
         policy.left_dense(2e-3, SOUP);
         policy.add(0.1, 100);

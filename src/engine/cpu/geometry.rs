@@ -93,16 +93,10 @@ impl Geometry {
     /// The rectangle of a slab. Unlike other positions here, it is in the grid's coordinates.
     pub fn rect(&self, index: usize) -> Rect {
         let (column, slab_row) = self.column_and_row(index);
-        let (x, y) = (
-            self.field.rect.x + (column * COLUMNS) as i64,
-            self.field.rect.y + (slab_row * ROWS) as i64,
-        );
-        Rect::new(
-            x,
-            y,
-            COLUMNS.min(self.width - column * COLUMNS) as u64,
-            self.rows_in(slab_row) as u64,
-        )
+        let (left, top) = (column * COLUMNS, slab_row * ROWS);
+        let (width, height) = (COLUMNS.min(self.width - left), self.rows_in(slab_row));
+        Rect::new(self.field.rect.x, self.field.rect.y, width as u64, height as u64)
+            .moved(left as i64, top as i64)
     }
 
     /// The slabs that hold `region`, in reading order. It is given like a slab's `rect`.

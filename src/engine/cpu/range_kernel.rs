@@ -80,16 +80,13 @@ impl RangeKernel {
         scratch: &mut Scratch,
         counted: &mut Bitmap,
     ) {
-        let (field, wanted) = (pass.store.geometry.field, counted.rect());
-        for (dx, dy) in pass.store.geometry.copies() {
-            let moved = Rect { x: wanted.x - dx, y: wanted.y - dy, ..wanted };
-            let Some(part) = moved.intersection(field.rect) else { continue };
-            for slab in pass.store.geometry.slabs_of(part) {
+        let geometry = &pass.store.geometry;
+        let (field, wanted) = (geometry.field, counted.rect());
+        for (dx, dy) in geometry.copies() {
+            let Some(part) = wanted.moved(-dx, -dy).intersection(field.rect) else { continue };
+            for slab in geometry.slabs_of(part) {
                 if !pass.store.current[slab].is_vacant() {
-                    let (rect, rows) = (
-                        pass.store.geometry.rect(slab),
-                        rows_of(pass.store.geometry.rect(slab), part),
-                    );
+                    let (rect, rows) = (geometry.rect(slab), rows_of(geometry.rect(slab), part));
                     copy_rows(pass, scratch, 0, slab, rows.clone());
                     rule.find_counted[0].run(pass.level, scratch, rows.len());
                     let corner = (rect.x + dx - HALO as i64, rect.y + dy + rows.start as i64);

@@ -96,10 +96,7 @@ impl Awake {
         let reached = Rect::spanning(slab.x, top, slab.right(), bottom).grown(distance);
         if self.range.is_some() {
             for (dx, dy) in geometry.copies() {
-                self.wake_region(
-                    geometry,
-                    Rect { x: reached.x + dx, y: reached.y + dy, ..reached },
-                );
+                self.wake_region(geometry, reached.moved(dx, dy));
             }
         }
         // A change at a skew edge could come out anywhere along the others.
@@ -157,10 +154,8 @@ impl Awake {
             return;
         }
         let on_board = Changes::in_rows(0, geometry.rows_in(slab_row)).anywhere;
-        self.wake(
-            geometry.index(column, slab_row),
-            (changed | changed << 1 | changed >> 1) & on_board,
-        );
+        let reached = changed | changed << 1 | changed >> 1;
+        self.wake(geometry.index(column, slab_row), reached & on_board);
 
         // These segments are numbered from the top of the board. The last may be so short that
         // changes pass right through it.

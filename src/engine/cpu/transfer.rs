@@ -62,12 +62,8 @@ fn unpack(slab: &Slab, rect: Rect, plane: usize, bitmap: &mut Bitmap) {
 
 /// Draws or erases those live cells of the tiles that lie in `rows` of the slab at `rect`.
 pub fn edit(edit: Edit, slabs: &mut [Slab], rect: Rect, rows: Range<usize>, tiles: &[Tile]) {
-    let with_halo = Rect::new(
-        rect.x - HALO as i64,
-        rect.y + rows.start as i64,
-        64 * STRANDS as u64,
-        rows.len() as u64,
-    );
+    let (x, y) = (rect.x - HALO as i64, rect.y + rows.start as i64);
+    let with_halo = Rect::new(x, y, 64 * STRANDS as u64, rows.len() as u64);
     let mut bitmap = Bitmap::new(with_halo, slabs.len());
     tiles.iter().for_each(|tile| bitmap.draw(tile));
     for y in rows {

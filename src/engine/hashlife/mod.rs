@@ -151,11 +151,8 @@ impl HashLife {
         let level = self.root.level.max(generations.ilog2() as u8 + 2) + 2;
         let root = self.store.widened(self.root, level);
         let plan = Plan::new(generations, starts_odd, level, &mut self.tags);
-        Attempt {
-            step: Step::new(&mut self.store, root, plan),
-            took: Duration::ZERO,
-            collections: 0,
-        }
+        let step = Step::new(&mut self.store, root, plan);
+        Attempt { step, took: Duration::ZERO, collections: 0 }
     }
 
     /// Works on one step, and returns its generations if that is the end of it.

@@ -78,9 +78,7 @@ impl Estimate<'_> {
             0.0 => 0,
             _ => Picture::entry(((count * scale).round() as u32).max(1), state),
         };
-        Picture {
-            viewport: self.viewport,
-            counts: Counts::Host(self.blocks.iter().map(entry).collect()),
-        }
+        let counts = Counts::Host(self.blocks.iter().map(entry).collect());
+        Picture { viewport: self.viewport, counts }
     }
 }

@@ -84,10 +84,8 @@ impl Store {
         if squares[0].level == TILE_LEVEL {
             // The cells are held four times: as this band, as the two aligned bands that it
             // straddles, and as the copy that is passed on.
-            memory::require(
-                (4 * squares.len() * self.planes() * size_of::<Tile>()) as u128,
-                "a row of the pattern",
-            )?;
+            let bytes = 4 * squares.len() * self.planes() * size_of::<Tile>();
+            memory::require(bytes as u128, "a row of the pattern")?;
             let mut band: Vec<_> = squares.iter().map(|at| self.tile(at.id, at.x, at.y)).collect();
             let straddling = band.iter_mut().filter(|tile| !region.encloses(tile.rect()));
             straddling.for_each(|tile| tile.clip(region));

@@ -49,17 +49,8 @@ impl Tree {
     }
 
     pub fn copy_of(source: &Store, root: Root) -> Result<Self> {
-        Self::edited_copy(source, root, |_, root| Ok(root))
-    }
-
-    fn edited_copy(
-        source: &Store,
-        root: Root,
-        edit: impl FnOnce(&mut Store, Root) -> Result<Root>,
-    ) -> Result<Self> {
         let mut store = Store::new(source.planes());
-        let root = store.import(source, root).and_then(|root| edit(&mut store, root))?;
-        Self::new(store, root)
+        store.import(source, root).and_then(|root| Self::new(store, root))
     }
 
     pub fn from_bands(planes: usize, cells: &mut BandSource) -> Result<Self> {
@@ -71,7 +62,9 @@ impl Tree {
 
     /// Applies `edit` to a copy of this tree.
     pub fn edited(&self, edit: impl FnOnce(&mut Store, Root) -> Result<Root>) -> Result<Self> {
-        Self::edited_copy(&self.store, self.root, edit)
+        let mut store = Store::new(self.store.planes());
+        let root = store.import(&self.store, self.root)?;
+        edit(&mut store, root).and_then(|root| Self::new(store, root))
     }
 
     pub fn clipped(&self, region: Rect) -> Result<Self> {

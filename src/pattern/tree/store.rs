@@ -76,13 +76,10 @@ impl Store {
 
     #[cold]
     pub(super) fn overflow(&self) -> Error {
-        Error::new(
-            Cause::QuadtreeMemory,
-            format_args!(
-                "the pattern needs more than the {} that its quadtree may take",
-                memory::describe(Self::bytes_of(self.most_units).into())
-            ),
-        )
+        let cap = memory::describe(Self::bytes_of(self.most_units).into());
+        let message =
+            format_args!("the pattern needs more than the {cap} that its quadtree may take");
+        Error::new(Cause::QuadtreeMemory, message)
     }
 
     #[inline(always)]

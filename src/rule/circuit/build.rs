@@ -29,12 +29,8 @@ impl<'a, R: RngExt, const W: usize> Builder<'a, R, W> {
         random: &'a mut R,
     ) -> Circuit {
         let least_gain = random.random_range(2.0..14.0);
-        let mut builder = Self {
-            circuit: hints.clone(),
-            signals: hints.signals(inputs, apply),
-            least_gain,
-            random,
-        };
+        let signals = hints.signals(inputs, apply);
+        let mut builder = Self { circuit: hints.clone(), signals, least_gain, random };
         builder.circuit.outputs = goals.iter().map(|&goal| builder.signal_for(goal)).collect();
         builder.circuit.pruned()
     }

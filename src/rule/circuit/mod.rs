@@ -105,14 +105,10 @@ impl Circuit {
     /// The same circuit without the gates that no output depends on. This also sorts the gates, so
     /// those of `self` may be in any order.
     fn pruned(&self) -> Self {
-        let mut kept = Self { inputs: self.inputs, gates: Vec::new(), outputs: Vec::new() };
-        let mut renumbered = vec![None; self.gates.len()];
-        kept.outputs = self
-            .outputs
-            .iter()
-            .map(|&output| self.keep(output, &mut renumbered, &mut kept.gates))
-            .collect();
-        kept
+        let (mut gates, mut renumbered) = (Vec::new(), vec![None; self.gates.len()]);
+        let keep = |&output| self.keep(output, &mut renumbered, &mut gates);
+        let outputs = self.outputs.iter().map(keep).collect();
+        Self { inputs: self.inputs, gates, outputs }
     }
 
     /// Appends to `kept` the gates that `signal` depends on, and returns its new index.
@@ -131,14 +127,10 @@ impl Circuit {
         let signal = if let Some(position) = passed_on {
             self.keep(gate.inputs[position], renumbered, kept)
         } else {
-            let stand_in = (0..3)
-                .find(|&position| gate.reads(position))
-                .map_or(0, |position| gate.inputs[position]);
-            let inputs =
-                [0, 1, 2].map(
-                    |position| if gate.reads(position) { gate.inputs[position] } else { stand_in },
-                );
-            let inputs = inputs.map(|input| self.keep(input, renumbered, kept));
+            // An input that the gate ignores is replaced by one that it reads, and keeps no gate alive.
+            let read = [0, 1, 2].map(|at| gate.reads(at).then_some(gate.inputs[at]));
+            let stand_in = read.into_iter().flatten().next().unwrap_or(0);
+            let inputs = read.map(|input| self.keep(input.unwrap_or(stand_in), renumbered, kept));
             kept.push(Gate { inputs, ..gate });
             self.inputs + kept.len() - 1
         };

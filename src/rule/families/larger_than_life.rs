@@ -103,12 +103,8 @@ impl Fields {
         let survival = self.survival.iter();
         let survival = survival
             .map(|counts| counts.start() + uncounted_centre..=counts.end() + uncounted_centre);
-        let test = RangeTest {
-            counted: StateSet::of([1]),
-            range,
-            shape,
-            passing: [self.birth.clone(), survival.collect()],
-        };
+        let passing = [self.birth.clone(), survival.collect()];
+        let test = RangeTest { counted: StateSet::of([1]), range, shape, passing };
         Ok(with_ageing(self.name(), self.states.max(2) as u16, Kind::Range(test)))
     }
 

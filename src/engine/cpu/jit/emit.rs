@@ -44,14 +44,8 @@ pub fn emit(steps: &[Step], first_temporary: Place) -> Option<Loop> {
             }
         }
     }
-    let (code, held) = (Loop::new(), [None; REGISTERS]);
-    let mut emitter = Emitter {
-        code,
-        values,
-        held,
-        free_spill_slots: Vec::new(),
-        next_spill_slot: first_temporary as usize,
-    };
+    let (code, held, next_spill_slot) = (Loop::new(), [None; REGISTERS], first_temporary as usize);
+    let mut emitter = Emitter { code, values, held, free_spill_slots: Vec::new(), next_spill_slot };
     steps.iter().enumerate().try_for_each(|(index, &step)| emitter.step(index, step))?;
     Some(emitter.code)
 }
@@ -112,10 +106,9 @@ impl Emitter {
         let Value { uses, register, address } = &mut self.values[value];
         uses.pop();
         if uses.is_empty() {
-            register
-                .take()
-                .into_iter()
-                .for_each(|register| self.held[usize::from(register)] = None);
+            if let Some(register) = register.take() {
+                self.held[usize::from(register)] = None;
+            }
             self.free_spill_slots.extend(address.filter(|address| address.base == RDX));
         }
     }
