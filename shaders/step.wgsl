@@ -222,7 +222,7 @@ fn walk(lane: Lane, top: u32, height: u32, at_dead_edge: bool) -> vec2u {
     let first_y = select((top + board.height - DEPTH % board.height) % board.height, top - DEPTH, HAS_HALO_ROWS);
     var cursor = Cursor(top, bottom, load_rows(lane, first_y), first_y, vec2u(0xffffffffu, 0u));
     // With two calls in an iteration, the compiler can swap the roles of registers instead of copying them.
-    for (var i = 0u; i < height + 2u * DEPTH; i += ROWS_PER_TURN) {
+    for (var i = 0u; i < height + 2u * DEPTH; i += UNROLLED_ROWS) {
         advance_two_rows(&s0, &s1, &s2, &s3, &s4, &s5, &s6, &s7, &cursor, i + 2u * EACH_ROW_PAIR, lane, at_dead_edge);
     }
     return cursor.changed;

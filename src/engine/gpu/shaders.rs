@@ -119,7 +119,7 @@ pub struct Variant {
 pub fn step(rule: &RuleCode, edges: EdgeMode, variant: Variant) -> String {
     let Variant { design, depth, tracked, starts_odd } = variant;
     let Design { exchange, threads, gates, unrolled_rows } = design;
-    let numbers = [("DEPTH", depth), ("THREADS", threads), ("ROWS_PER_TURN", unrolled_rows)];
+    let numbers = [("DEPTH", depth), ("THREADS", threads), ("UNROLLED_ROWS", unrolled_rows)];
     let switches = [
         ("TRACKED", tracked),
         ("STARTS_ODD", starts_odd),
