@@ -1,15 +1,18 @@
 // A fragment colours one pixel from a picture of live-cell counts, and adds the grid and the edge.
+// `src/view/camera.rs` explains the shear and the square pixels of a hexagonal rule.
 //
 // The switches are constants, not uniforms, since a software adapter would run both sides of each branch.
 
 struct View {
-    // The board's left, top, right and bottom edges, in pixels.
+    // The board's left, top, right and bottom edges, in square pixels.
     board: vec4f,
     // The picture may have been taken for an earlier camera, so it has a transform of its own.
     first_block: vec2f,
     blocks_per_pixel: f32,
     cells_per_block: f32,
+    // How far the screen's corner lies past a bold grid line, which every tenth one is.
     grid_phase: vec2u,
+    middle: vec2f,
     // The pixels from one grid line to the next.
     grid_spacing: u32,
     // The colour of each state from 1 up, in 8-bit sRGB. An element holds four of them.
@@ -19,52 +22,116 @@ struct View {
 @group(0) @binding(0) var<uniform> view: View;
 // Each block has its count in the low bits, and its lowest state, less one, from STATE_SHIFT up.
 @group(0) @binding(1) var counts: texture_2d<u32>;
-// `trails.wgsl` writes how recently each block has changed.
-@group(0) @binding(2) var glow: texture_2d<u32>;
+// `activity.wgsl` writes how recently each block has changed.
+@group(0) @binding(2) var activities: texture_2d<u32>;
 
-// `src/view/palette.rs` supplies the colours, in sRGB, and has the same `shade` for saved pictures.
+const ROW_PITCH = 0.8660254;
+
+// `src/view/palette.rs` supplies the colours, in sRGB, and has the same shades for saved pictures.
 
 // The square root spreads out the low densities at which Life spends its time, and the scale starts well
 // away from the dead colour so that a lone glider shows.
-fn shade(block: u32) -> vec3f {
+fn shade(block: u32, activity: u32) -> vec3f {
     let level = sqrt(min(f32(block & MOST_CELLS) / view.cells_per_block, 1.0));
+    var oldness = 0.0;
+    if HAS_AGES {
+        // This runs from 0 for the newborn to 1 after 255 generations. A block of unknown age is young.
+        oldness = select(log2(f32(activity >> 16u)) / 8.0, 0.3, activity == 0u);
+    }
     if HAS_PALETTE {
         let index = block >> STATE_SHIFT;
         let colour = unpack4x8unorm(view.palette[index / 4u][index % 4u]).rgb;
-        return mix(DEAD_COLOUR, colour, mix(0.45, 1.0, level));
+        return mix(DEAD_COLOUR, colour, mix(0.45, 1.0, level) * mix(1.0, 0.5, smoothstep(0.35, 0.85, oldness)));
+    }
+    if HAS_AGES {
+        let young = mix(NEWBORN_COLOUR, MATURE_COLOUR, smoothstep(0.0, 0.35, oldness));
+        return mix(DEAD_COLOUR, mix(young, OLD_COLOUR, smoothstep(0.35, 0.85, oldness)), mix(0.45, 1.0, level));
     }
     return mix(mix(FAINT_COLOUR, BUSY_COLOUR, smoothstep(0.1, 0.6, level)), ALIVE_COLOUR, smoothstep(0.55, 1.0, level));
 }
 
-// Zoomed out, nearly every pixel has live cells, so there a trail's glow tints live blocks too.
-fn block_colour(at: vec2u) -> vec3f {
-    let block = textureLoad(counts, at, 0).x;
-    var glow_level = 0.0;
-    if HAS_TRAILS {
-        glow_level = f32(textureLoad(glow, at, 0).x) / 65535.0;
+fn block_colour(pixel: vec2f) -> vec3f {
+    let at = view.first_block + pixel * view.blocks_per_pixel;
+    if any(at < vec2f()) || any(at >= vec2f(textureDimensions(counts))) {
+        return DEAD_COLOUR;
     }
+    let block = textureLoad(counts, vec2u(at), 0).x;
+    var activity = 0u;
+    if HAS_TRAILS || HAS_AGES {
+        activity = textureLoad(activities, vec2u(at), 0).x;
+    }
+    let glow = select(0.0, f32(activity & 0xffffu) / 65535.0, HAS_TRAILS);
     if block == 0u {
-        return mix(DEAD_COLOUR, TRAIL_COLOUR, glow_level);
+        return mix(DEAD_COLOUR, TRAIL_COLOUR, glow);
     }
-    return mix(shade(block), TRAIL_COLOUR, select(0.0, 0.6 * glow_level, view.cells_per_block > 1.0));
+    // Zoomed out, nearly every pixel has live cells, so there a trail's glow tints live blocks too.
+    return mix(shade(block, activity), TRAIL_COLOUR, select(0.0, 0.6 * glow, view.cells_per_block > 1.0));
 }
 
 fn is_within(pixel: vec2f, margin: f32) -> bool {
     return all(pixel > view.board.xy - margin) && all(pixel < view.board.zw + margin);
 }
 
-fn colour_at(pixel: vec2f) -> vec3f {
+fn colour_on_squares(pixel: vec2f) -> vec3f {
     if !is_within(pixel, 0.0) {
         return select(OUTSIDE_COLOUR, EDGE_COLOUR, is_within(pixel, 1.0));
     }
-    if HAS_GRID && any((vec2u(pixel) + view.grid_phase) % view.grid_spacing == vec2u()) {
-        return GRID_COLOUR;
+    if HAS_GRID {
+        let past_bold = (vec2u(pixel) + view.grid_phase) % (10u * view.grid_spacing);
+        if any(past_bold % view.grid_spacing == vec2u()) {
+            return select(GRID_COLOUR, BOLD_GRID_COLOUR, any(past_bold == vec2u()));
+        }
     }
-    let block = view.first_block + pixel * view.blocks_per_pixel;
-    if any(block < vec2f()) || any(block >= vec2f(textureDimensions(counts))) {
-        return DEAD_COLOUR;
+    return block_colour(pixel);
+}
+
+// The squared distance on the screen, in cells, that goes with a distance between square positions.
+fn squared_distance(way: vec2f) -> f32 {
+    let sheared = vec2f(way.x - way.y / 2.0, way.y * ROW_PITCH);
+    return dot(sheared, sheared);
+}
+
+// A pixel belongs to the nearest centre of a cell, and lies on a line if the second nearest is about as
+// near. Both are corners of the triangle of centres that the pixel is in.
+fn colour_on_hexagons(pixel: vec2f) -> vec3f {
+    let side = f32(view.grid_spacing);
+    let at = (pixel + vec2f(view.grid_phase)) / side - 0.5;
+    var nearest = floor(at);
+    var second = nearest + 1.0;
+    var third = nearest + select(vec2f(0.0, 1.0), vec2f(1.0, 0.0), fract(at.x) > fract(at.y));
+    if squared_distance(third - at) < squared_distance(nearest - at) {
+        let further = nearest;
+        nearest = third;
+        third = further;
     }
-    return block_colour(vec2u(block));
+    second = select(second, third, squared_distance(third - at) < squared_distance(second - at));
+    if squared_distance(second - at) < squared_distance(nearest - at) {
+        let further = nearest;
+        nearest = second;
+        second = further;
+    }
+    let pixels_to_line = side * (squared_distance(second - at) - squared_distance(nearest - at)) / 2.0;
+    let on_line = clamp(1.0 - pixels_to_line, 0.0, 1.0);
+    let centre = pixel + (nearest - at) * side;
+    if !is_within(centre, 0.0) {
+        let is_edge = pixels_to_line < 1.0 && is_within(pixel + (second - at) * side, 0.0);
+        return select(OUTSIDE_COLOUR, EDGE_COLOUR, is_edge);
+    }
+    let is_bold = any(floor((nearest + 0.5) / 10.0) != floor((second + 0.5) / 10.0));
+    let line = select(GRID_COLOUR, BOLD_GRID_COLOUR, is_bold);
+    return mix(block_colour(centre), line, select(0.0, on_line, HAS_GRID));
+}
+
+fn colour_at(pixel: vec2f) -> vec3f {
+    var square = pixel;
+    if IS_SHEARED {
+        let down = (pixel.y - view.middle.y) / ROW_PITCH;
+        square = vec2f(pixel.x + down / 2.0, view.middle.y + down);
+    }
+    if HAS_HEXAGONS {
+        return colour_on_hexagons(square);
+    }
+    return colour_on_squares(square);
 }
 
 @fragment

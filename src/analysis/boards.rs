@@ -1,10 +1,11 @@
 //! Running many boards: small ones side by side, a core each, and large ones in turn.
 
 use crate::error::{Error, Result, quote};
+use crate::runtime::lock;
 use crate::simulation::{EngineKind, Monitor, Setup};
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 
 /// Boards up to this size run side by side. A larger one fills the cores, or a GPU, by itself.
 const MOST_CELLS_FOR_ONE_CORE: u128 = 1 << 22;
@@ -72,7 +73,7 @@ pub fn run_boards<Job, Outcome: Send, Worker: FnMut(Job) -> Result<Outcome>>(
     let setup = if workers > 1 { setup.for_parallel_board(workers) } else { setup };
 
     let (jobs, (sender, results)) = (Mutex::new(jobs), mpsc::sync_channel(4 * workers));
-    let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let next_job = || lock(&jobs).next();
     let work = |sender: &mpsc::SyncSender<_>| {
         let mut worker = new_worker(setup.clone());
         while let Some(job) = next_job() {

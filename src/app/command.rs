@@ -1,21 +1,22 @@
 //! What a person can ask for, in any front.
 
-use super::Speed;
-use super::stroke::Brush;
+use super::{About, Brush, Export, Source, Speed};
 use crate::pattern::turn::Turn;
 use crate::runtime::device::Gpu;
-use crate::{Edges, Pattern, Point, Rect, Rule, Size, Soup};
+use crate::{Edges, Point, Rect, Rule, Size, Soup};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub enum Command {
     TogglePause,
-    /// Pauses, and advances by one generation.
+    /// Pauses, and advances by one stride.
     Step,
     StepBack,
     /// Replays to an earlier generation, or runs to a later one, and pauses there.
     GoTo(u128),
+    GoForwardBy(u128),
+    GoBackBy(u128),
     /// Continues a drag of the timeline that began with `GoTo`, in the same step of undo.
     Scrub(u128),
     Reset,
@@ -24,7 +25,7 @@ pub enum Command {
     Faster,
     Slower,
     SetSpeed(Speed),
-    /// Sets the number of generations in a frame, which is at least 1.
+    /// Sets the number of generations in a step or a frame, which is at least 1.
     SetStride(u128),
     /// Raises the stride to the next power of two.
     LongerStride,
@@ -35,11 +36,16 @@ pub enum Command {
     NewBoard(BoardSpec),
     /// Changes the rule. The cells stay, and so does the grid unless the rule names one.
     SetRule(Rule),
-    Open(PathBuf),
-    OpenPattern(Arc<Pattern>),
+    /// Changes the name, the author and the comments.
+    Describe(About),
+    Open(Source),
+    /// Saves to this file, which later saves may use without asking.
     Save(PathBuf),
     /// Saves to a new file in this folder.
     SaveNumbered(PathBuf),
+    /// Keeps a copy of the board in this folder, for [`Source::LastBoard`].
+    KeepAsLastBoard(PathBuf),
+    Export(Box<Export>),
     Quit,
     /// Saves any unsaved drawing to a new file in the current folder, since the front has closed
     /// with no chance to ask.
@@ -49,36 +55,88 @@ pub enum Command {
     Discard,
 
     Fit,
+    FitSelection,
     ToggleFollow,
 
+    SetBrush(Brush),
+    /// Gives the brush the state of this cell.
+    PickState(Point),
     /// Begins a stroke, which erases if this cell is in the brush's state, and draws otherwise.
-    BeginStroke(Point, Brush),
+    BeginStroke(Point),
     ExtendStroke(Point),
-    EndStroke,
+    /// Takes hold of the selection at this cell.
+    BeginMove(Point),
+    MoveTo(Point),
+    /// Ends a stroke or a move.
+    EndDrag,
+
     Select(Option<Rect>),
     SelectAll,
+    /// Shrinks the selection to its live cells.
+    ShrinkSelection,
     /// Copies the selection, or else everything.
     Copy,
     /// Says what the selection is, or else the whole pattern.
     Identify,
     Cut,
     Delete,
+    ClearOutside,
+    /// Clears LifeHistory's record of earlier life, in the selection or else everywhere.
+    ClearHistory,
     /// Replaces the selection with a soup of this density.
     FillAtRandom(f64),
-    /// Flips or rotates the pending paste, or else the selection.
-    Turn(Turn),
-    /// Makes the pattern in this text the pending paste.
+    /// Advances all but the selection by a generation, which is not counted.
+    AdvanceOutside,
+    /// Changes the held paste, or else the selection.
+    Transform(Transform),
+
+    /// Holds the pattern in this text as a paste.
     Paste(String),
-    PastePattern(Arc<Pattern>),
-    /// Puts the pending paste on the board, centred on this cell.
+    PasteFrom(Source),
+    SetPasteMode(PasteMode),
+    NextPasteMode,
+    /// Puts the held paste on the board, with the pointer on this cell.
     Place(Point),
-    /// Drops the first of these that exists: the question, the pending paste, a run to a
-    /// generation, the selection.
+    /// Like `Place`, but the paste is still held afterwards.
+    Stamp(Point),
+    /// Drops the first of these that exists: the question, the held paste, a run to a generation,
+    /// the selection.
     Dismiss,
 
     Say(String),
     /// Replaces a GPU device that was lost.
     UseDevice(Arc<Gpu>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Transform {
+    Turn(Turn),
+    /// Moves it right and down by this many cells.
+    Nudge(i64, i64),
+    /// Advances it alone by one generation.
+    Advance,
+}
+
+/// How a paste is combined with the cells within its outline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PasteMode {
+    /// Its live cells are added.
+    #[default]
+    Or,
+    /// Its dead cells replace what is there too.
+    Copy,
+    /// A cell that lives in both dies.
+    Xor,
+    /// Only the board's cells that live in both stay.
+    And,
+}
+
+impl PasteMode {
+    pub const ALL: [Self; 4] = [Self::Or, Self::Copy, Self::Xor, Self::And];
+
+    pub(super) fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
 }
 
 /// Describes a new board, which keeps the current rule.
@@ -92,17 +150,25 @@ pub struct BoardSpec {
 }
 
 impl Command {
-    pub(super) fn edits_cells(&self) -> bool {
+    /// Whether it changes the cells, or keeps a copy of them, so that they must be valid.
+    pub(super) fn needs_valid_cells(&self) -> bool {
         use Command::*;
-        matches!(
-            self,
-            BeginStroke(..) | ExtendStroke(_) | Cut | Delete | FillAtRandom(_) | Turn(_) | Place(_)
-        )
+        matches!(self, BeginStroke(_) | ExtendStroke(_) | MoveTo(_) | Place(_) | Stamp(_))
+            || matches!(self, Cut | Delete | ClearOutside | ClearHistory | FillAtRandom(_))
+            || matches!(self, AdvanceOutside | Transform(_) | SetRule(_))
+            || matches!(self, Export(_) | KeepAsLastBoard(_))
     }
 
     /// Whether it replaces the board or ends the program.
     pub(super) fn discards_drawing(&self) -> bool {
         use Command::*;
-        matches!(self, NewSoup | Clear | NewBoard(_) | Open(_) | OpenPattern(_) | Quit)
+        matches!(self, NewSoup | Clear | NewBoard(_) | Open(_) | Quit)
+    }
+
+    /// Whether it makes `earlier` needless, if that has not begun. A drag asks for many positions in a
+    /// row, and only the last one matters.
+    pub(super) fn supersedes(&self, earlier: &Self) -> bool {
+        use Command::*;
+        matches!((self, earlier), (Scrub(_), Scrub(_)) | (MoveTo(_), MoveTo(_)))
     }
 }

@@ -5,9 +5,9 @@
 //! from its own thread while a tick is under way.
 
 use super::Command;
-use std::fs::File;
+use crate::runtime::lock;
 use std::io::{self, Read};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 pub const SAVING: &str = "saving";
@@ -62,15 +62,11 @@ impl JobTracker {
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Vec<Job>> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Begins a job, which lasts until the guard is dropped.
     pub(super) fn begin(&self, what: &'static str, cancellable: Cancellable) -> JobGuard {
         let (progress, now) = (Progress { what, share: 0.0 }, Instant::now());
         let job = Job { progress, cancellable, is_cancelled: false, started: now, reported: now };
-        self.lock().push(job);
+        lock(&self.current).push(job);
         #[cfg(test)]
         self.cancels_each.load(std::sync::atomic::Ordering::Relaxed).then(|| self.cancel());
         JobGuard(self.clone())
@@ -89,7 +85,7 @@ impl JobTracker {
 
     /// Records how far the innermost job has come, and returns false if it has been cancelled.
     pub(super) fn report(&self, share: f32) -> bool {
-        let mut current = self.lock();
+        let mut current = lock(&self.current);
         let Some(job) = current.last_mut() else { return true };
         job.progress.share = share;
         let (goes_on, is_due) = (!job.is_cancelled, job.reported.elapsed() >= TIME_BETWEEN_REPORTS);
@@ -103,7 +99,7 @@ impl JobTracker {
 
     /// Returns the progress of the outermost job, once that has lasted long enough to be shown.
     pub fn progress(&self) -> Option<Progress> {
-        let current = self.lock();
+        let current = lock(&self.current);
         current
             .first()
             .filter(|job| job.started.elapsed() >= TIME_BEFORE_SHOWING)
@@ -124,7 +120,7 @@ impl JobTracker {
     }
 
     fn cancel_where(&self, is_unwanted: impl Fn(&Job) -> bool) {
-        for job in self.lock().iter_mut() {
+        for job in lock(&self.current).iter_mut() {
             job.is_cancelled |= job.cancellable != Cancellable::Never && is_unwanted(job);
         }
     }
@@ -150,8 +146,7 @@ impl JobTracker {
 
     /// Returns a reader that reports how much of the file it has read, and fails once the job is
     /// cancelled.
-    pub(super) fn reading(&self, file: File) -> impl Read {
-        let length = file.metadata().map_or(0, |metadata| metadata.len());
+    pub(super) fn reading(&self, file: impl Read, length: u64) -> impl Read {
         Reading { file, jobs: self.clone(), length, done: 0 }
     }
 }
@@ -160,21 +155,21 @@ pub struct JobGuard(JobTracker);
 
 impl Drop for JobGuard {
     fn drop(&mut self) {
-        self.0.lock().pop();
+        lock(&self.0.current).pop();
     }
 }
 
-struct Reading {
-    file: File,
+struct Reading<R> {
+    file: R,
     jobs: JobTracker,
     length: u64,
     done: u64,
 }
 
-impl Read for Reading {
+impl<R: Read> Read for Reading<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if !self.jobs.report(self.done as f32 / self.length.max(self.done + 1) as f32) {
-            return Err(io::Error::other("cancelled"));
+            return Err(io::Error::other(crate::Error::cancelled()));
         }
         self.file.read(buffer).inspect(|&count| self.done += count as u64)
     }

@@ -1,7 +1,8 @@
 //! What each key does, in the window and in the terminal.
 
-use super::Command;
+use super::{Command, Entry, Transform};
 use crate::pattern::turn::Turn;
+use std::sync::LazyLock;
 
 /// A key as any toolkit can name it. Letters are in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +21,12 @@ pub enum Key {
     Up,
     Down,
     Function(u8),
+    ShiftSpace,
+    ShiftLeft,
+    ShiftRight,
+    ShiftUp,
+    ShiftDown,
+    ControlDelete,
 }
 
 #[derive(Clone, Debug)]
@@ -32,7 +39,11 @@ pub enum Action {
     /// Cancels long work if there is any, and is otherwise [`Command::Dismiss`].
     Escape,
     AskToOpen,
+    /// Saves to the file of the last save, or else asks for a name.
+    Save,
     AskToSave,
+    /// Lets the person type a value.
+    Ask(Entry),
     ShowKeys,
     /// An action that only the window has.
     Window(WindowAction),
@@ -41,28 +52,49 @@ pub enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WindowAction {
     AskForBoard,
+    AskToExport,
     BrowsePatterns,
+    ReopenLastBoard,
     ShowComments,
-    DrawTool,
-    SelectTool,
+    UseTool(Tool),
+    /// Each digit key does this, for the state with its number.
+    ChooseState(u8),
     Paste,
+    /// Enter does this while a paste is held.
+    PutDown,
     ToggleGrid,
     ToggleTrails,
+    ToggleAges,
+    ToggleOverview,
     TogglePlot,
     ToggleTheme,
     ToggleFullScreen,
     Screenshot,
 }
 
+/// What the left button does on the board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Draw,
+    Line,
+    Select,
+    Pan,
+    Eyedropper,
+}
+
 pub struct Binding {
     pub keys: &'static [Key],
-    /// The keys, as a person would name them.
+    /// The keys, as a person would name them. It is empty if the binding before covers this one too.
     pub label: &'static str,
     pub effect: &'static str,
     pub action: Action,
     /// Whether the terminal has this binding too. The window has them all.
     pub is_in_terminal: bool,
 }
+
+/// Bindings that the help lists under one heading.
+pub type Group = (&'static str, Vec<Binding>);
 
 impl Action {
     /// Whether holding the key does it again.
@@ -74,6 +106,10 @@ impl Action {
                 | Self::Zoom(_)
                 | Self::Command(
                     Step | StepBack | Faster | Slower | LongerStride | ShorterStride | Undo | Redo
+                )
+                | Self::Command(
+                    AdvanceOutside
+                        | Transform(super::Transform::Nudge(..) | super::Transform::Advance)
                 )
         )
     }
@@ -91,71 +127,107 @@ pub fn with_shift(key: char, is_shifted: bool) -> char {
     }
 }
 
-pub fn binding_for(key: Key) -> Option<Binding> {
-    bindings().into_iter().find(|binding| binding.keys.contains(&key))
+pub fn binding_for(key: Key) -> Option<&'static Binding> {
+    GROUPS.iter().flat_map(|(_, bindings)| bindings).find(|binding| binding.keys.contains(&key))
 }
 
-/// Returns all bindings, in the order in which the help lists them.
+/// All bindings, in the order in which the help lists them.
 #[rustfmt::skip]
-pub fn bindings() -> Vec<Binding> {
-    use {Action as A, Command as C, Key::*, WindowAction as W};
+pub static GROUPS: LazyLock<[Group; 6]> = LazyLock::new(|| {
+    use {Action as A, Command as C, Key::*, Transform as T, WindowAction as W};
     let both = |keys, label, effect, action| Binding { keys, label, effect, action, is_in_terminal: true };
     let edit = |keys, label, effect, command| Binding { is_in_terminal: false, ..both(keys, label, effect, A::Command(command)) };
     let window = |keys, label, effect, action| Binding { is_in_terminal: false, ..both(keys, label, effect, A::Window(action)) };
-    vec![
-        both(&[Character(' '), Enter], "Space, Enter", "Pause or run", A::Command(C::TogglePause)),
-        both(&[Tab, Character('.')], "Tab, .", "Step", A::Command(C::Step)),
-        both(&[Character(',')], ",", "Step back", A::Command(C::StepBack)),
-        both(&[Character('r')], "R", "Reset", A::Command(C::Reset)),
-        both(&[Character('+'), Character('=')], "+", "Faster", A::Command(C::Faster)),
-        both(&[Character('-'), Character('_')], "-", "Slower", A::Command(C::Slower)),
-        both(&[Character('}')], "}", "Longer steps", A::Command(C::LongerStride)),
-        both(&[Character('{')], "{", "Shorter steps", A::Command(C::ShorterStride)),
-        both(&[Character('n')], "N", "New soup", A::Command(C::NewSoup)),
-        both(&[Character('c')], "C", "Clear", A::Command(C::Clear)),
-        both(&[Control('z')], "Ctrl+Z", "Undo", A::Command(C::Undo)),
-        both(&[Control('y'), ControlShift('z')], "Ctrl+Y", "Redo", A::Command(C::Redo)),
-        both(&[Left], "Left", "Pan left", A::Pan([-1.0, 0.0])),
-        both(&[Right], "Right", "Pan right", A::Pan([1.0, 0.0])),
-        both(&[Up], "Up", "Pan up", A::Pan([0.0, -1.0])),
-        both(&[Down], "Down", "Pan down", A::Pan([0.0, 1.0])),
-        both(&[Character(']')], "]", "Zoom in", A::Zoom(3)),
-        both(&[Character('[')], "[", "Zoom out", A::Zoom(-3)),
-        both(&[Character('f')], "F", "Fit", A::Command(C::Fit)),
-        both(&[Character('t')], "T", "Follow the pattern", A::Command(C::ToggleFollow)),
-        window(&[Character('d')], "D", "Draw", W::DrawTool),
-        window(&[Character('s')], "S", "Select", W::SelectTool),
-        edit(&[Control('a')], "Ctrl+A", "Select all", C::SelectAll),
-        edit(&[Control('c')], "Ctrl+C", "Copy as RLE", C::Copy),
-        edit(&[Control('x')], "Ctrl+X", "Cut", C::Cut),
-        window(&[Control('v')], "Ctrl+V", "Paste", W::Paste),
-        edit(&[Delete, Backspace], "Delete", "Clear the selection", C::Delete),
-        edit(&[Control('5')], "Ctrl+5", "Fill the selection at random", C::FillAtRandom(0.5)),
-        edit(&[Character('x')], "X", "Flip left and right", C::Turn(Turn::FlipX)),
-        edit(&[Character('y')], "Y", "Flip top and bottom", C::Turn(Turn::FlipY)),
-        edit(&[Character('>')], ">", "Rotate clockwise", C::Turn(Turn::Clockwise)),
-        edit(&[Character('<')], "<", "Rotate anticlockwise", C::Turn(Turn::Anticlockwise)),
-        both(&[Character('w')], "W", "What is it? Identify the selection", A::Command(C::Identify)),
-        both(&[Escape], "Esc", "Cancel", A::Escape),
-        window(&[Control('n')], "Ctrl+N", "New board", W::AskForBoard),
-        both(&[Control('o')], "Ctrl+O", "Open", A::AskToOpen),
-        both(&[Control('s')], "Ctrl+S", "Save", A::AskToSave),
-        window(&[Character('b')], "B", "Browse patterns", W::BrowsePatterns),
-        window(&[Character('i')], "I", "Name and comments", W::ShowComments),
-        window(&[Character('l')], "L", "Grid lines", W::ToggleGrid),
-        window(&[Character('a')], "A", "Trails of activity", W::ToggleTrails),
-        window(&[Character('p')], "P", "Population plot", W::TogglePlot),
-        window(&[Character('k')], "K", "Dark or light theme", W::ToggleTheme),
-        window(&[Function(11)], "F11", "Full screen", W::ToggleFullScreen),
-        window(&[Function(12)], "F12", "Screenshot", W::Screenshot),
-        both(&[Character('?'), Function(1)], "?", "List the keys", A::ShowKeys),
-        both(&[Control('q')], "Ctrl+Q", "Quit", A::Command(C::Quit)),
+    [
+        ("Running", vec![
+            both(&[Character(' '), Enter], "Space", "Run or pause", A::Command(C::TogglePause)),
+            both(&[Tab, Character('.')], "Tab or .", "Step", A::Command(C::Step)),
+            both(&[Character(',')], ",", "Step back", A::Command(C::StepBack)),
+            both(&[Character('r')], "R", "Reset", A::Command(C::Reset)),
+            both(&[Character('g')], "G", "Go to a generation…", A::Ask(Entry::Generation)),
+            both(&[Character('+'), Character('=')], "+", "Faster", A::Command(C::Faster)),
+            both(&[Character('-'), Character('_')], "-", "Slower", A::Command(C::Slower)),
+            both(&[Character('@')], "@", "Interval…", A::Ask(Entry::Interval)),
+            both(&[Character('}')], "}", "Longer steps", A::Command(C::LongerStride)),
+            both(&[Character('{')], "{", "Shorter steps", A::Command(C::ShorterStride)),
+            both(&[Character('*')], "*", "Step size…", A::Ask(Entry::Stride)),
+            both(&[Character('u')], "U", "Rule…", A::Ask(Entry::Rule)),
+        ]),
+        ("Boards and files", vec![
+            window(&[Control('n')], "Ctrl+N", "New board…", W::AskForBoard),
+            both(&[Character('n')], "N", "New soup", A::Command(C::NewSoup)),
+            both(&[Character('c')], "C", "Clear", A::Command(C::Clear)),
+            window(&[Character('b')], "B", "Browse patterns…", W::BrowsePatterns),
+            both(&[Control('o')], "Ctrl+O", "Open…", A::AskToOpen),
+            window(&[ControlShift('o')], "Ctrl+Shift+O", "Reopen the last board", W::ReopenLastBoard),
+            both(&[Control('s')], "Ctrl+S", "Save", A::Save),
+            both(&[Function(2), ControlShift('s')], "F2", "Save as…", A::AskToSave),
+            window(&[Control('e')], "Ctrl+E", "Export a picture or GIF…", W::AskToExport),
+            window(&[Function(12)], "F12", "Screenshot", W::Screenshot),
+            window(&[Character('i')], "I", "Name and comments…", W::ShowComments),
+            both(&[Control('q')], "Ctrl+Q", "Quit", A::Command(C::Quit)),
+        ]),
+        ("Viewing", vec![
+            both(&[Left], "Arrows", "Pan", A::Pan([-1.0, 0.0])),
+            both(&[Right], "", "", A::Pan([1.0, 0.0])),
+            both(&[Up], "", "", A::Pan([0.0, -1.0])),
+            both(&[Down], "", "", A::Pan([0.0, 1.0])),
+            both(&[Character(']')], "]", "Zoom in", A::Zoom(3)),
+            both(&[Character('[')], "[", "Zoom out", A::Zoom(-3)),
+            both(&[Character('f')], "F", "Fit", A::Command(C::Fit)),
+            edit(&[Character('z')], "Z", "Fit the selection", C::FitSelection),
+            both(&[Character('t')], "T", "Follow the pattern", A::Command(C::ToggleFollow)),
+            window(&[Character('l')], "L", "Grid lines", W::ToggleGrid),
+            window(&[Character('o')], "O", "Colour by age", W::ToggleAges),
+            window(&[Character('a')], "A", "Trails of activity", W::ToggleTrails),
+            window(&[Character('v')], "V", "Overview map", W::ToggleOverview),
+            window(&[Character('p')], "P", "Population plot", W::TogglePlot),
+            window(&[Character('k')], "K", "Light theme", W::ToggleTheme),
+            window(&[Function(11)], "F11", "Full screen", W::ToggleFullScreen),
+        ]),
+        ("Editing", vec![
+            window(&[Character('d')], "D", "Draw", W::UseTool(Tool::Draw)),
+            window(&[Character('/')], "/", "Straight line", W::UseTool(Tool::Line)),
+            window(&[Character('s')], "S", "Select and move", W::UseTool(Tool::Select)),
+            window(&[Character('h')], "H", "Pan tool", W::UseTool(Tool::Pan)),
+            window(&[Character('e')], "E", "Eyedropper", W::UseTool(Tool::Eyedropper)),
+            both(&[Control('z')], "Ctrl+Z", "Undo", A::Command(C::Undo)),
+            both(&[Control('y'), ControlShift('z')], "Ctrl+Y", "Redo", A::Command(C::Redo)),
+            edit(&[Control('x')], "Ctrl+X", "Cut", C::Cut),
+            edit(&[Control('c')], "Ctrl+C", "Copy as RLE", C::Copy),
+            window(&[Control('v')], "Ctrl+V", "Paste", W::Paste),
+            edit(&[Character('m')], "M", "Next paste mode", C::NextPasteMode),
+            edit(&[Control('h')], "Ctrl+H", "Clear the history cells", C::ClearHistory),
+        ]),
+        ("The selection", vec![
+            edit(&[Control('a')], "Ctrl+A", "Select all", C::SelectAll),
+            edit(&[Character('j')], "J", "Shrink to the live cells", C::ShrinkSelection),
+            edit(&[ShiftLeft], "Shift+arrows", "Nudge", C::Transform(T::Nudge(-1, 0))),
+            edit(&[ShiftRight], "", "", C::Transform(T::Nudge(1, 0))),
+            edit(&[ShiftUp], "", "", C::Transform(T::Nudge(0, -1))),
+            edit(&[ShiftDown], "", "", C::Transform(T::Nudge(0, 1))),
+            edit(&[Character('x')], "X", "Flip left and right", C::Transform(T::Turn(Turn::FlipX))),
+            edit(&[Character('y')], "Y", "Flip top and bottom", C::Transform(T::Turn(Turn::FlipY))),
+            edit(&[Character('>')], ">", "Rotate clockwise", C::Transform(T::Turn(Turn::Clockwise))),
+            edit(&[Character('<')], "<", "Rotate anticlockwise", C::Transform(T::Turn(Turn::Anticlockwise))),
+            edit(&[Control(' ')], "Ctrl+Space", "Advance it alone", C::Transform(T::Advance)),
+            edit(&[ShiftSpace], "Shift+Space", "Advance the outside", C::AdvanceOutside),
+            edit(&[Delete, Backspace], "Delete", "Clear the inside", C::Delete),
+            edit(&[ControlDelete], "Ctrl+Delete", "Clear the outside", C::ClearOutside),
+            edit(&[Control('5')], "Ctrl+5", "Fill at random", C::FillAtRandom(0.5)),
+        ]),
+        ("Help", vec![
+            both(&[Character('w')], "W", "What is it? Identify", A::Command(C::Identify)),
+            both(&[Escape], "Esc", "Cancel", A::Escape),
+            both(&[Character('?'), Function(1)], "?", "List the keys", A::ShowKeys),
+        ]),
     ]
-}
+});
 
 #[test]
 fn no_key_does_two_things() {
-    let keys: Vec<_> = bindings().into_iter().flat_map(|binding| binding.keys).collect();
+    let keys: Vec<_> =
+        GROUPS.iter().flat_map(|(_, all)| all).flat_map(|binding| binding.keys).collect();
     for (index, key) in keys.iter().enumerate() {
         assert!(!keys[..index].contains(key), "{key:?}");
     }

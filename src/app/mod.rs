@@ -9,27 +9,38 @@
 //! a person sees it: it has a progress bar, and Esc may cancel it.
 
 mod command;
+mod document;
+mod entry;
+mod export;
 mod file_names;
 mod history;
 mod jobs;
 pub mod keys;
+pub mod library;
 mod messenger;
 mod plot;
+mod script;
 mod session;
+pub mod settings;
+mod source;
 mod speed;
 mod status;
 mod stroke;
 mod tick;
 mod view_controller;
 
-pub use command::{BoardSpec, Command};
-pub use file_names::{PathPrompt, unused_name};
+pub use command::{BoardSpec, Command, PasteMode, Transform};
+pub use document::{About, BoardFile};
+pub use entry::Entry;
+pub use export::Export;
+pub use file_names::{PathPrompt, SAVED_EXTENSIONS, completed, unused_name};
 pub use history::Origin;
 pub use jobs::{JobTracker, Progress};
 pub use messenger::Messenger;
-pub use session::AppConfig;
+pub use session::{AppConfig, Pace};
+pub use source::Source;
 pub use speed::{Speed, describe_stride};
-pub use status::{PendingPaste, Status};
-pub use stroke::Brush;
-pub use tick::{App, Update};
-pub use view_controller::ViewController;
+pub use status::{HeldPaste, Message, Status, Tone};
+pub use stroke::{Brush, Segment};
+pub use tick::{App, Overview, Update, View};
+pub use view_controller::{Aim, Layout, ViewController, Zoom};

@@ -45,8 +45,15 @@ impl Speed {
         PRESETS.map(Self)
     }
 
+    /// A `Duration` cannot hold most presets exactly, so a rate that is very near one becomes it.
     pub fn every(interval: Duration) -> Self {
-        Self(interval.as_secs_f64().recip())
+        let rate = interval.as_secs_f64().recip();
+        Self(PRESETS.into_iter().find(|preset| (rate / preset - 1.0).abs() < 1e-5).unwrap_or(rate))
+    }
+
+    /// The time between frames.
+    pub fn interval(self) -> Duration {
+        Duration::from_secs_f64(self.0.recip())
     }
 
     pub fn faster(self) -> Self {

@@ -1,12 +1,13 @@
 //! The state of the app, as a front shows it.
 
-use super::file_names::usual_extension;
+use super::script::Script;
 use super::speed::describe_stride;
-use super::{Progress, Speed};
+use super::{About, BoardFile, Brush, PasteMode, Progress, Speed};
 use crate::{EngineKind, Pattern, Point, Rect, Rule, Soup};
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Instant;
 
 #[derive(Clone, Debug)]
 pub struct Status {
@@ -16,13 +17,15 @@ pub struct Status {
     /// How far a run to a generation has come. A front shows it like the progress of a job.
     pub run_progress: Option<Progress>,
     pub speed: Speed,
-    /// The generations in a frame.
+    /// The speed that the person has set in this run of the program, and not a flag or a script.
+    pub chosen_speed: Option<Speed>,
+    /// The generations in a step or a frame.
     pub stride: u128,
     /// The recent rate in generations a second, or 0 while the board stands still.
     pub rate: f64,
     pub rule: Rule,
     pub engine: EngineKind,
-    pub message: Option<String>,
+    pub message: Option<Message>,
     /// The generations from the first to the furthest that has been seen.
     pub timeline: RangeInclusive<u128>,
     /// Up to a few hundred generations in order, each with its population.
@@ -31,10 +34,18 @@ pub struct Status {
     pub can_redo: bool,
     /// Whether the camera keeps fitting the pattern.
     pub follows: bool,
-    pub selection: Option<Rect>,
-    pub pending_paste: Option<PendingPaste>,
-    /// The starting cells, with their name and comments, unless the board began as a soup or empty.
-    pub pattern: Option<Arc<Pattern>>,
+    /// Whether this is the first board, and has not been edited. It may have run.
+    pub is_as_started: bool,
+    pub brush: Brush,
+    /// The selection, with its population.
+    pub selection: Option<(Rect, u128)>,
+    pub held_paste: Option<HeldPaste>,
+    pub paste_mode: PasteMode,
+    pub about: Arc<About>,
+    pub script: Arc<Script>,
+    /// The cell from which the script's labels count.
+    pub label_origin: Point,
+    pub file: Option<BoardFile>,
     /// The soup that a new one would be modelled on.
     pub soup: Soup,
     /// The question whether unsaved drawing may be discarded, while it awaits an answer.
@@ -43,26 +54,50 @@ pub struct Status {
     pub has_quit: bool,
 }
 
-/// A pattern that follows the pointer until a click puts it on the board.
-#[derive(Clone, Debug)]
-pub struct PendingPaste {
-    pub pattern: Arc<Pattern>,
-    pub bounds: Rect,
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    pub text: String,
+    pub tone: Tone,
+    pub said_at: Instant,
 }
 
-impl PendingPaste {
-    /// Returns what to add to the pattern's coordinates to centre it on a cell.
-    pub fn offset_to(&self, centre: Point) -> (i64, i64) {
-        let Rect { x, y, width, height } = self.bounds;
-        (centre.x - x - (width / 2) as i64, centre.y - y - (height / 2) as i64)
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    /// It only confirms or hints, so it need not be shown for long.
+    Remark,
+    Answer,
+    Warning,
+    Error,
+}
+
+impl Message {
+    /// The text says by its own words if it is an error or a warning, since the log has no other sign.
+    pub(super) fn new(text: &str, otherwise: Tone) -> Self {
+        let tone = if text.starts_with("error: ") {
+            Tone::Error
+        } else if text.contains("warning: ") {
+            Tone::Warning
+        } else {
+            otherwise
+        };
+        Self { text: crate::format::plain_text(text), tone, said_at: Instant::now() }
     }
 }
 
-impl Status {
-    /// Returns the extension that saving suggests. There is no status until the first board has
-    /// been made.
-    pub fn usual_extension(status: Option<&Self>) -> &'static str {
-        status.map_or("rle", |status| usual_extension(status.population, status.rule.grid()))
+/// A pattern that follows the pointer until a click puts it on the board.
+#[derive(Clone, Debug)]
+pub struct HeldPaste {
+    pub pattern: Arc<Pattern>,
+    /// The rectangle around its cells and their dead margin.
+    pub outline: Rect,
+    /// The cell of the pattern that lies under the pointer.
+    pub grip: Point,
+}
+
+impl HeldPaste {
+    /// Returns what to add to the pattern's coordinates when the pointer is on this cell.
+    pub fn offset_to(&self, pointer: Point) -> (i64, i64) {
+        (pointer.x - self.grip.x, pointer.y - self.grip.y)
     }
 }
 
@@ -72,13 +107,14 @@ impl fmt::Display for Status {
         if self.paused {
             f.write_str("paused | ")?;
         }
-        if let Some(message) = self.question.or(self.message.as_deref()) {
+        if let Some(message) = self.question.or(self.message.as_ref().map(|it| it.text.as_str())) {
             write!(f, "{message} | ")?;
         }
         write!(f, "{}", self.speed)?;
         if self.stride > 1 {
             write!(f, " {}", describe_stride(self.stride))?;
         }
-        write!(f, " | {} | {}", self.rule, self.engine)
+        write!(f, " | {} | {}", self.rule, self.engine)?;
+        self.file.iter().try_for_each(|file| write!(f, " | {}", file.name()))
     }
 }

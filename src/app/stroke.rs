@@ -9,6 +9,7 @@ const MOST_CELLS: u64 = 1 << 21;
 pub struct Brush {
     /// The brush is a square with this side, which is at least 1.
     pub size: u8,
+    /// State 0 erases.
     pub state: u8,
 }
 

@@ -105,6 +105,28 @@ impl BoardFlags {
             .rule(self.rule.clone())
     }
 
+    pub fn gives_a_size(&self) -> bool {
+        self.shape.size.is_some()
+            || self.rule.as_ref().is_some_and(|rule| rule.grid() != Grid::PLANE)
+    }
+
+    /// Whether no flag says anything about the board. The machine's flags do not count.
+    pub fn are_absent(&self) -> bool {
+        let Self {
+            pattern,
+            shape: ShapeFlags { size, edges, soup },
+            rule,
+            density,
+            cells,
+            seed,
+            ..
+        } = self;
+        matches!(
+            (pattern, size, edges, soup, rule, density, cells, seed),
+            (None, None, None, None, None, None, None, None)
+        )
+    }
+
     pub fn headless_options(&self) -> Result<Options> {
         Ok(self.options(Size::new(DEFAULT_SIDE, DEFAULT_SIDE)?))
     }

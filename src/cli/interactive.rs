@@ -2,16 +2,23 @@
 
 use super::board::BoardFlags;
 use crate::front::numbers;
+use crate::{Size, Theme};
 use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Interactive {
-    /// Milliseconds between frames, each a generation at first; 0 is flat out [default: 60 frames a second]
+    /// Milliseconds between frames, each a generation at first; 0 is flat out [default: as last set in the window, or 60 frames a second]
     #[arg(long, value_name = "MS", value_parser = numbers::milliseconds, allow_negative_numbers = true)]
     interval: Option<Duration>,
     /// Start paused
     #[arg(long)]
     paused: bool,
+    /// The window's colours [default: as last time]
+    #[arg(long, value_parser = super::names::theme(), ignore_case = true)]
+    theme: Option<Theme>,
+    /// The window's size [default: as last time]
+    #[arg(long, value_name = "WxH")]
+    window_size: Option<Size>,
     /// Show the board in the terminal, as happens anyway without a display
     #[arg(long)]
     terminal: bool,
@@ -23,14 +30,30 @@ pub struct Interactive {
 impl Interactive {
     pub fn execute(self) -> anyhow::Result<()> {
         use super::board::Source;
-        use crate::app::{AppConfig, Origin, Speed};
+        use crate::AdapterKind;
+        use crate::app::{AppConfig, BoardFile, Origin, Pace, Speed, Zoom};
         use crate::simulation::Setup;
-        use crate::{AdapterKind, Size};
 
-        let origin = match self.board.source(None)? {
-            Source::Soup(soup) => Origin::Soup(soup),
-            Source::File(path) => Origin::Pattern(self.board.read_file(path)?.into()),
-            Source::Pattern(pattern) => Origin::Pattern(pattern.into()),
+        let (origin, file) = match self.board.source(None)? {
+            Source::Soup(soup) => (Origin::Soup(soup), None),
+            Source::File(path) => {
+                let file = path.is_file().then(|| BoardFile::Opened(path.into()));
+                (Origin::Pattern(self.board.read_file(path)?.into()), file)
+            }
+            Source::Pattern(pattern) => {
+                let name = self.board.pattern.as_ref().filter(|&name| name != "-");
+                (
+                    Origin::Pattern(pattern.into()),
+                    name.map(|it| BoardFile::Named(it.display().to_string())),
+                )
+            }
+        };
+        let zoom = match &origin {
+            Origin::Soup(soup) if soup.cells() == Some(0) || soup.density() == Some(0.0) => {
+                Zoom::ForDrawing
+            }
+            Origin::Soup(_) if !self.board.gives_a_size() => Zoom::ForWatching,
+            _ => Zoom::Fit,
         };
         self.show(&|gpu| {
             let default_size = match gpu.as_ref().map(|gpu| gpu.adapter().kind) {
@@ -43,7 +66,9 @@ impl Interactive {
                 origin: origin.clone(),
                 options: self.board.options(default_size?),
                 setup: gpu.into_iter().fold(setup, Setup::gpu),
-                speed: self.interval.map_or_else(Speed::default, Speed::every),
+                file: file.clone(),
+                zoom,
+                pace: Pace { forced: self.interval.map(Speed::every), ..Pace::default() },
                 paused: self.paused,
             })
         })
@@ -54,7 +79,11 @@ impl Interactive {
         #[cfg(feature = "window")]
         if !self.terminal {
             use std::io::IsTerminal;
-            let shown = crate::window::run(adapter, make_config);
+            let size =
+                self.window_size.map(|size| [size.width(), size.height()].map(|side| side as u32));
+            let has_welcome = self.board.are_absent();
+            let flags = crate::window::Flags { adapter, theme: self.theme, size, has_welcome };
+            let shown = crate::window::run(flags, make_config);
             let is_unavailable = shown.as_ref().is_err_and(crate::window::is_unavailable);
             if !(is_unavailable && cfg!(feature = "terminal") && std::io::stdout().is_terminal()) {
                 return shown;

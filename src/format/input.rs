@@ -112,14 +112,15 @@ impl<'a> Input<'a> {
             let fits = pattern.tree().is_some_and(|tree| tree.tile_count() as usize <= tiles);
             return fits.then(|| pattern.clone()).ok_or_else(too_large);
         }
-        let frame = self.frame();
-        let pattern = Pattern::collect(|sink| {
+        let (frame, stated) = (self.frame(), self.decoder.stated());
+        let mut pattern = Pattern::collect(|sink| {
             self.stream(&mut |band| {
                 let left = tiles.checked_sub(band.len());
                 tiles = left.ok_or_else(too_large)?;
                 sink(band)
             })
         })?;
+        pattern.stated = stated;
         Ok(pattern.framed(frame))
     }
 

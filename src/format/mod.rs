@@ -31,13 +31,14 @@ mod runs;
 mod table;
 mod text;
 mod warning;
-mod zip;
+pub mod zip;
 
 pub use apgcode::{is_apgcode, read_apgcode};
 pub use cwb::write_checkpoint;
 pub use input::Input;
 pub use output::{check_output, encode, save};
 pub use png::Legend;
+pub use text::plain_text;
 pub use warning::Warning;
 
 #[cfg(test)]
@@ -120,10 +121,26 @@ trait Decoder {
         None
     }
 
+    /// The rectangle that a header states for the cells.
+    fn stated(&self) -> Option<Rect> {
+        None
+    }
+
     /// The whole pattern, if the file stores its cells as a quadtree.
     fn as_tree(&self) -> Option<&Pattern> {
         None
     }
+}
+
+/// The RLE of a part of a board, for the clipboard. It keeps the dead margin within `outline`, and
+/// states no position or generation.
+pub fn clipboard_text(cells: &Pattern, outline: Rect) -> Result<String> {
+    let mut bytes = Vec::new();
+    let (description, bounds) = (&cells.description, Some(outline));
+    let cells: &mut BandSource = &mut |sink| cells.stream(sink);
+    rle::write(&mut bytes, output::Contents { description, bounds, tree: None, cells })?;
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(text.split_once('\n').map_or("", |(_position, rest)| rest).into())
 }
 
 fn check_state(state: u32, rule: &Rule) -> Result<u8> {

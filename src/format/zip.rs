@@ -1,9 +1,12 @@
-//! Zip archives that hold one pattern, perhaps beside a readme, a preview or a script.
+//! Zip archives. One that is opened as a pattern must hold only one, perhaps beside a readme, a
+//! preview or a script. The members of a collection are listed and extracted by name.
 
 use super::text::plain_text;
-use super::{gzip, read_whole};
+use super::{gzip, read_whole, unreadable};
 use crate::error::{Error, Result, quote};
-use std::io::{Cursor, Read};
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek};
+use std::path::Path;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -58,6 +61,24 @@ impl Kind {
     }
 }
 
+/// Whether a file's name is that of a pattern, and not of a picture, a table or a script.
+pub fn is_named_as_a_pattern(path: &str) -> bool {
+    Kind::of(path) == Kind::Pattern
+}
+
+/// The names of the members that are named as patterns.
+pub fn patterns_in(path: &Path) -> Result<Vec<String>> {
+    let names = Archive::open(path)?.names();
+    Ok(names.into_iter().filter(|name| is_named_as_a_pattern(name)).collect())
+}
+
+/// The content of a member that [`patterns_in`] has listed.
+pub fn member_of(path: &Path, name: &str) -> Result<Vec<u8>> {
+    let mut archive = Archive::open(path)?;
+    let index = archive.names().iter().position(|listed| listed == name);
+    archive.extract(index.ok_or_else(|| explain(ZipError::FileNotFound))?)
+}
+
 /// The last part of a path. For a folder, it is empty.
 fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
@@ -72,15 +93,13 @@ fn table_name(path: &str) -> Option<String> {
 
 /// Finds the one pattern. `is_pattern` judges the content of a member whose name does not tell.
 pub fn only_pattern(file: &[u8], is_pattern: impl Fn(&[u8]) -> bool) -> Result<Member> {
-    let zip = ZipArchive::new(Cursor::new(file)).map_err(explain)?;
-    let names = zip.file_names_raw().map(|name| String::from_utf8_lossy(name).into_owned());
-    let names: Vec<_> = names.collect();
+    let mut archive = Archive::new(Cursor::new(file), file.len() as u64)?;
+    let names = archive.names();
     if names.iter().any(|name| ["[Content_Types].xml", "mimetype"].contains(&name.as_str())) {
         return Err(Error::bad_input(
             "this looks like a spreadsheet or a document; save it as CSV or plain text",
         ));
     }
-    let mut archive = Archive { zip, packed: file.len() as u64, expanded: 0 };
     let of_kind = |kind| (0..names.len()).filter(|&at| Kind::of(&names[at]) == kind).collect();
     let [mut found, unknown, pictures]: [Vec<_>; 3] =
         [Kind::Pattern, Kind::Unknown, Kind::Picture].map(of_kind);
@@ -114,14 +133,30 @@ fn not_one_pattern(names: &[String], found: &[usize]) -> Error {
     })
 }
 
-struct Archive<'a> {
-    zip: ZipArchive<Cursor<&'a [u8]>>,
+struct Archive<R> {
+    zip: ZipArchive<R>,
     packed: u64,
     /// The total size of the members that have been extracted, since they share one limit.
     expanded: u64,
 }
 
-impl Archive<'_> {
+impl Archive<BufReader<File>> {
+    fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(unreadable)?;
+        let packed = file.metadata().map_err(unreadable)?.len();
+        Self::new(BufReader::new(file), packed)
+    }
+}
+
+impl<R: Read + Seek> Archive<R> {
+    fn new(file: R, packed: u64) -> Result<Self> {
+        Ok(Self { zip: ZipArchive::new(file).map_err(explain)?, packed, expanded: 0 })
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.zip.file_names_raw().map(|name| String::from_utf8_lossy(name).into_owned()).collect()
+    }
+
     fn extract(&mut self, index: usize) -> Result<Vec<u8>> {
         let too_far = || {
             Error::past_a_limit(

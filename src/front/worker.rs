@@ -1,13 +1,13 @@
 //! The thread that ticks the [`App`], so that a front answers at once whatever the board is doing.
 
 use super::messages::Messages;
-use crate::app::{App, AppConfig, Command, JobTracker, Progress, Update};
-use crate::engine::picture::Viewport;
+use crate::app::{App, AppConfig, Command, JobTracker, Progress, Update, View};
 use crate::runtime::device::Gpu;
+use crate::runtime::lock;
 use anyhow::anyhow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -16,7 +16,7 @@ pub type MakeConfig<'a> = dyn Fn(Option<Arc<Gpu>>) -> crate::Result<AppConfig> +
 
 enum Request {
     Command(Command),
-    Viewport(Option<Viewport>),
+    View(Option<View>),
 }
 
 /// What the thread has left for the front.
@@ -31,7 +31,7 @@ pub struct Worker {
     requests: Sender<Request>,
     mailbox: Arc<Mutex<Mailbox>>,
     jobs: JobTracker,
-    viewport: Option<Viewport>,
+    view: Option<View>,
     thread: JoinHandle<()>,
 }
 
@@ -55,7 +55,7 @@ impl Worker {
             lock(&own_mailbox).failure = outcome.err();
             wake();
         });
-        Self { requests, mailbox, jobs, viewport: None, thread }
+        Self { requests, mailbox, jobs, view: None, thread }
     }
 
     pub fn send(&self, command: Command) {
@@ -69,9 +69,9 @@ impl Worker {
     }
 
     /// Says which cells are on the screen, if any are. It costs nothing unless they have changed.
-    pub fn set_viewport(&mut self, viewport: Option<Viewport>) {
-        if std::mem::replace(&mut self.viewport, viewport) != viewport {
-            self.requests.send(Request::Viewport(viewport)).ok();
+    pub fn set_view(&mut self, view: Option<View>) {
+        if std::mem::replace(&mut self.view, view) != view {
+            self.requests.send(Request::View(view)).ok();
         }
     }
 
@@ -93,10 +93,6 @@ impl Worker {
     }
 }
 
-fn lock(mailbox: &Mutex<Mailbox>) -> MutexGuard<'_, Mailbox> {
-    mailbox.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Ticks the app whenever it asks for that or a request comes, until the front has gone.
 fn serve(app: &mut App, inbox: &Receiver<Request>, post: impl Fn(Update)) {
     loop {
@@ -112,7 +108,7 @@ fn serve(app: &mut App, inbox: &Receiver<Request>, post: impl Fn(Update)) {
         for request in std::iter::once(first).chain(inbox.try_iter()) {
             match request {
                 Request::Command(command) => app.send(command),
-                Request::Viewport(viewport) => app.set_viewport(viewport),
+                Request::View(view) => app.set_view(view),
             }
         }
     }

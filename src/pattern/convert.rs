@@ -77,6 +77,11 @@ impl Pattern {
         Ok(if all.population() == live.population() { live } else { all })
     }
 
+    /// The cells that are in this state.
+    pub(crate) fn in_state(&self, state: u8) -> Result<Self> {
+        self.with_states(&[(state, state)], self.rule().clone())
+    }
+
     fn live_states(&self) -> Vec<(u8, u8)> {
         self.rule().transition().live_states().map(|state| (state, 1)).collect()
     }

@@ -10,6 +10,7 @@
 //! bounds, and its *digest*, a hash that is the same on every engine.
 
 pub mod bitmap;
+mod combine;
 pub mod convert;
 pub mod hash;
 pub mod soup;
@@ -51,13 +52,22 @@ pub struct Description {
 /// assert_eq!(glider.state(Point::new(1, 0)), 1);
 /// # Ok::<(), cellwright::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Pattern {
     pub(crate) description: Description,
     cells: Cells,
     /// The rectangle that the file spelled out, dead margin included. If there is one, it is
     /// centred on a board in place of the bounds of the live cells.
     pub(crate) frame: Option<Rect>,
+    /// The rectangle that the file's header stated. It may be wrong, so it serves only as a margin.
+    pub(crate) stated: Option<Rect>,
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.description, &self.cells, self.frame)
+            == (&other.description, &other.cells, other.frame)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -177,6 +187,12 @@ impl Pattern {
         }
     }
 
+    /// The rectangle around the live cells and the dead margin that the file gave them.
+    pub(crate) fn outline(&self) -> Option<Rect> {
+        let margin = self.frame.or(self.stated).filter(|&rect| Rect::EVERYTHING.encloses(rect));
+        self.bounds().into_iter().chain(margin).reduce(Rect::union)
+    }
+
     /// The rule, with its grid.
     pub fn rule(&self) -> &Rule {
         &self.description.rule
@@ -252,7 +268,7 @@ impl Pattern {
     ) -> Result<Self> {
         let mut tiles = Tiles::default();
         let description = stream(&mut |band| tiles.insert_band(band))?;
-        Ok(Self { description, cells: Cells::Tiles(tiles), frame: None })
+        Ok(Self { description, cells: Cells::Tiles(tiles), ..Self::default() })
     }
 
     /// Streams the cells as bands of aligned tiles.

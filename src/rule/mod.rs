@@ -93,6 +93,15 @@ impl Rule {
         self.transition.neighbourhood_cells()
     }
 
+    /// Whether the cells are best drawn as hexagons: the north-east and south-west neighbours do not
+    /// count, though the other corners do.
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        let ignores = |is_ignored: fn(i64, i64) -> bool| {
+            self.transition.is_symmetric(|x, y| if is_ignored(x, y) { (2, 2) } else { (x, y) })
+        };
+        ignores(|x, y| x * y == -1) && !ignores(|x, y| x * y != 0)
+    }
+
     pub(crate) fn suffix(&self) -> Option<Grid> {
         self.grid
     }

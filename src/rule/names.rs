@@ -1,59 +1,106 @@
-//! Rules that people know by name.
+//! The names by which people know rules and their states.
 
+use super::Rule;
 use crate::error::simplify;
 
-/// Each rule's names, in lower case and without spaces or punctuation, and its canonical spelling.
-const NAMED: [(&[&str], &str); 34] = [
-    (&["life", "conwayslife", "gameoflife"], "B3/S23"),
-    (&["highlife"], "B36/S23"),
-    (&["seeds"], "B2/S"),
-    (&["daynight", "dayandnight"], "B3678/S34678"),
-    (&["lifewithoutdeath"], "B3/S012345678"),
+/// Each rule's names, the usual one first, and its canonical spelling.
+const NAMED: [(&[&str], &str); 36] = [
+    (&["Life", "Conway's Life", "Game of Life"], "B3/S23"),
+    (&["HighLife"], "B36/S23"),
+    (&["Seeds"], "B2/S"),
+    (&["Day & Night", "Day and Night"], "B3678/S34678"),
+    (&["Life without Death"], "B3/S012345678"),
     (&["2x2"], "B36/S125"),
-    (&["34life"], "B34/S34"),
-    (&["anneal"], "B4678/S35678"),
-    (&["coral"], "B3/S45678"),
-    (&["diamoeba"], "B35678/S5678"),
-    (&["drylife"], "B37/S23"),
-    (&["longlife"], "B345/S5"),
-    (&["maze"], "B3/S12345"),
-    (&["mazectric"], "B3/S1234"),
-    (&["morley", "move"], "B368/S245"),
-    (&["pedestrianlife"], "B38/S23"),
-    (&["replicator"], "B1357/S1357"),
-    (&["serviettes", "persianrug"], "B234/S"),
-    (&["justfriends"], "B2-a/S12"),
+    (&["34 Life"], "B34/S34"),
+    (&["Anneal"], "B4678/S35678"),
+    (&["Coral"], "B3/S45678"),
+    (&["Diamoeba"], "B35678/S5678"),
+    (&["DryLife"], "B37/S23"),
+    (&["Long Life"], "B345/S5"),
+    (&["Maze"], "B3/S12345"),
+    (&["Mazectric"], "B3/S1234"),
+    (&["Morley", "Move"], "B368/S245"),
+    (&["Pedestrian Life"], "B38/S23"),
+    (&["Replicator"], "B1357/S1357"),
+    (&["Serviettes", "Persian Rug"], "B234/S"),
+    (&["Just Friends"], "B2-a/S12"),
     (&["tlife"], "B3/S2-i34q"),
-    (&["briansbrain"], "/2/3"),
-    (&["starwars"], "345/2/4"),
-    (&["banners"], "2367/3457/5"),
-    (&["bloomerang"], "234/34678/24"),
-    (&["caterpillars"], "124567/378/4"),
-    (&["fireworks"], "2/13/21"),
-    (&["frogs"], "12/34/3"),
-    (&["lava"], "12345/45678/8"),
-    (&["sticks"], "3456/2/6"),
-    (&["bosco", "boscosrule", "bugs"], "R5,C0,M1,S34..58,B34..45,NM"),
-    (&["bugsmovie"], "R10,C0,M1,S123..212,B123..170,NM"),
-    (&["globe"], "R8,C0,M0,S163..223,B74..252,NM"),
-    (&["majority"], "R4,C0,M1,S41..81,B41..81,NM"),
-    (&["waffle"], "R7,C0,M1,S100..200,B75..170,NM"),
+    (&["Brian's Brain"], "/2/3"),
+    (&["Star Wars"], "345/2/4"),
+    (&["Banners"], "2367/3457/5"),
+    (&["Bloomerang"], "234/34678/24"),
+    (&["Caterpillars"], "124567/378/4"),
+    (&["Fireworks"], "2/13/21"),
+    (&["Frogs"], "12/34/3"),
+    (&["Lava"], "12345/45678/8"),
+    (&["Sticks"], "3456/2/6"),
+    (&["Bosco", "Bosco's Rule", "Bugs"], "R5,C0,M1,S34..58,B34..45,NM"),
+    (&["Bugsmovie"], "R10,C0,M1,S123..212,B123..170,NM"),
+    (&["Globe"], "R8,C0,M0,S163..223,B74..252,NM"),
+    (&["Majority"], "R4,C0,M1,S41..81,B41..81,NM"),
+    (&["Waffle"], "R7,C0,M1,S100..200,B75..170,NM"),
+    (&["LifeHistory"], "LifeHistory"),
+    (&["WireWorld"], "WireWorld"),
 ];
 
+const HISTORY: &str = "history";
+
+/// Letter case, spaces and punctuation in the name do not matter.
 pub fn spelling_of(name: &str) -> Option<&'static str> {
     let name = simplify(name);
-    NAMED.iter().find(|(names, _)| names.contains(&&*name)).map(|&(_, spelling)| spelling)
+    let is_named = |names: &[&str]| names.iter().any(|known| simplify(known) == name);
+    NAMED.iter().find(|(names, _)| is_named(names)).map(|&(_, spelling)| spelling)
 }
 
 pub fn all() -> impl Iterator<Item = &'static str> {
-    NAMED.iter().flat_map(|(names, _)| names.iter().copied()).chain(["LifeHistory", "WireWorld"])
+    NAMED.iter().flat_map(|(names, _)| names.iter().copied())
+}
+
+impl Rule {
+    pub(crate) fn common_name(&self) -> Option<&'static str> {
+        let named = NAMED.iter().find(|(_, spelling)| *spelling == self.transition.name);
+        named.map(|(names, _)| names[0])
+    }
+
+    pub(crate) fn state_name(&self, state: u8) -> String {
+        let names: &[&str] = match self.transition.name.as_str() {
+            "LifeHistory" => {
+                &["dead", "alive", HISTORY, "marked alive", "marked dead", "start", "boundary"]
+            }
+            "WireWorld" => &["empty", "electron head", "electron tail", "wire"],
+            _ if self.states() == 3 => &["dead", "alive", "dying"],
+            _ => &["dead", "alive"],
+        };
+        names
+            .get(usize::from(state))
+            .map_or_else(|| format!("dying {}", state - 1), |&it| it.into())
+    }
+
+    /// The state of the cells that only record that they have once been alive.
+    pub(crate) fn history_state(&self) -> Option<u8> {
+        self.transition.annotates.as_ref()?;
+        (0..self.states() as u8).find(|&state| self.state_name(state) == HISTORY)
+    }
 }
 
 #[test]
-fn every_name_stands_for_a_canonical_spelling() {
+fn every_name_stands_for_a_canonical_spelling_that_shows_the_usual_name() {
     for (names, spelling) in NAMED {
         for name in names {
-            assert_eq!(name.parse::<super::Rule>().unwrap().to_string(), spelling);
+            let rule: Rule = name.parse().unwrap();
+            assert_eq!((rule.to_string(), rule.common_name()), (spelling.into(), Some(names[0])));
         }
     }
+}
+
+#[test]
+fn states_have_names_and_only_hexagonal_rules_are_drawn_so() {
+    let rule = |text: &str| text.parse::<Rule>().unwrap();
+    assert_eq!([1, 2, 3].map(|it| rule("345/2/4").state_name(it)), ["alive", "dying 1", "dying 2"]);
+    assert_eq!(["LifeHistory", "WireWorld"].map(|it| rule(it).history_state()), [Some(2), None]);
+    let rules = ["B2/S34H", "34/2/5H", "Life", "B2/S013V", "B/S", "Bosco", "LifeHistory"];
+    assert_eq!(
+        rules.map(|it| rule(it).is_hexagonal()),
+        [true, true, false, false, false, false, false]
+    );
 }

@@ -5,7 +5,7 @@ mod screen;
 
 use crate::Cause;
 use crate::app::keys::{Action, Key, binding_for};
-use crate::app::{Command, PathPrompt, Status, ViewController};
+use crate::app::{Command, PathPrompt, Source, Status, View, ViewController};
 use crate::front::messages::{Messages, common_cure};
 use crate::front::signals;
 use crate::front::worker::{MakeConfig, Worker};
@@ -13,7 +13,7 @@ use crate::runtime::device::{Gpu, choose_adapter, new_instance};
 use anyhow::Context;
 use input::Input;
 use ratatui::DefaultTerminal;
-use screen::Screen;
+use screen::{Prompt, Screen};
 use std::io::IsTerminal;
 use std::sync::mpsc::{Receiver, channel};
 
@@ -48,11 +48,10 @@ pub fn run(adapter: Option<&str>, make_config: &MakeConfig) -> anyhow::Result<()
     outcome
 }
 
-/// Returns the end of an error's message. The terminal has no field for a rule or a size, so those come
-/// from the flags.
+/// Returns the end of an error's message, which names what would help in the terminal.
 fn cure(cause: Cause) -> &'static str {
     match cause {
-        Cause::InfiniteGrid => "; restart on the file with --size",
+        Cause::InfiniteGrid => "; give the rule (U) a suffix like :T99,99",
         Cause::SoupLargerThanBoard => "; restart with a smaller --soup",
         _ => common_cure(cause),
     }
@@ -82,7 +81,10 @@ impl Front {
         while !self.screen.status.as_ref().is_some_and(|status| status.has_quit) {
             terminal
                 .draw(|frame| self.screen.draw(frame, self.worker.progress(), &mut self.view))?;
-            self.worker.set_viewport(Some(self.view.camera.viewport()));
+            self.worker.set_view(Some(View {
+                viewport: self.view.camera.viewport(),
+                has_overview: false,
+            }));
             // All waiting input is handled before the next frame, so that a slow connection skips
             // frames and never falls behind.
             for input in [inputs.recv()?].into_iter().chain(inputs.try_iter()) {
@@ -100,8 +102,8 @@ impl Front {
     fn take_update(&mut self) -> anyhow::Result<()> {
         let update = self.worker.take_update()?;
         self.screen.status = update.status.or(self.screen.status.take());
-        update.view_to_fit.into_iter().for_each(|rect| self.view.fit(rect));
-        let Some(picture) = update.picture else { return Ok(()) };
+        update.aim.into_iter().for_each(|aim| self.view.fit(aim.cells));
+        let Some(picture) = update.snapshot.map(|snapshot| snapshot.picture) else { return Ok(()) };
         // If the device is lost, the worker goes on without it and sends another.
         let viewport = picture.viewport;
         self.screen.picture = picture.into_blocks().ok().map(|blocks| (viewport, blocks));
@@ -117,41 +119,64 @@ impl Front {
         }
         let action = match key {
             _ if std::mem::take(&mut self.screen.shows_keys) => return,
-            Key::Character('s') if has_question => Action::AskToSave,
+            Key::Character('s') if has_question => Action::Save,
             Key::Character('d') if has_question => Action::Command(Command::Discard),
             _ if has_question => Action::Command(Command::Dismiss),
             Key::Character('q') | Key::Control('c') => Action::Command(Command::Quit),
             _ => match binding_for(key).filter(|binding| binding.is_in_terminal) {
-                Some(binding) => binding.action,
+                Some(binding) => binding.action.clone(),
                 None => return,
             },
         };
-        let extension = Status::usual_extension(self.screen.status.as_ref());
+        let status = self.screen.status.as_ref();
         match action {
             Action::Command(command) => self.worker.send(command),
             Action::Pan(direction) => self.view.pan(direction),
             Action::Zoom(steps) => self.view.zoom(steps),
             Action::Escape => self.worker.escape(),
-            Action::AskToOpen => self.screen.prompt = Some(PathPrompt::new(false, extension)),
-            Action::AskToSave => self.screen.prompt = Some(PathPrompt::new(true, extension)),
+            Action::AskToOpen => self.screen.prompt = Some(Prompt::Path(PathPrompt::new(None))),
+            Action::Save if let Some(save) = status.and_then(Status::save_again) => {
+                self.worker.send(save)
+            }
+            Action::Save | Action::AskToSave => {
+                self.screen.prompt =
+                    status.map(|it| Prompt::Path(PathPrompt::new(Some(it.name_to_save()))));
+            }
+            Action::Ask(entry) => self.screen.prompt = Some(Prompt::Entry(entry, String::new())),
             Action::ShowKeys => self.screen.shows_keys = true,
             Action::Window(_) => {}
         }
     }
 
-    fn type_into(&mut self, mut prompt: PathPrompt, key: Key, typed: Option<char>) {
-        prompt.has_warned &= key == Key::Enter;
+    fn type_into(&mut self, mut prompt: Prompt, key: Key, typed: Option<char>) {
+        let text = match &mut prompt {
+            Prompt::Entry(_, text) => text,
+            Prompt::Path(path) => {
+                path.has_warned &= key == Key::Enter;
+                &mut path.text
+            }
+        };
         match key {
             Key::Escape | Key::Control('c') => return,
             Key::Enter => {
-                if let Some(command) = prompt.submit() {
+                if let Some(command) = submit(&mut prompt) {
                     return self.worker.send(command);
                 }
             }
-            Key::Backspace => _ = prompt.text.pop(),
-            Key::Control('u') => prompt.text.clear(),
-            _ => prompt.text.extend(typed),
+            Key::Backspace => _ = text.pop(),
+            Key::Control('u') => text.clear(),
+            _ => text.extend(typed),
         }
         self.screen.prompt = Some(prompt);
+    }
+}
+
+fn submit(prompt: &mut Prompt) -> Option<Command> {
+    match prompt {
+        Prompt::Entry(entry, text) => {
+            Some(entry.read(text).unwrap_or_else(|error| Command::Say(format!("error: {error}"))))
+        }
+        Prompt::Path(path) if path.is_for_writing() => path.submit().map(Command::Save),
+        Prompt::Path(path) => path.submit().map(|path| Command::Open(Source::File(path))),
     }
 }

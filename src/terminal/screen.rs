@@ -1,12 +1,13 @@
 //! Drawing the board as half blocks, two pixels to a character, with two lines of text below.
 
-use crate::app::keys::bindings;
-use crate::app::{PathPrompt, Progress, Status, ViewController};
+use crate::app::keys::GROUPS;
+use crate::app::{self, Entry, PathPrompt, Progress, Status, ViewController};
 use crate::engine::picture::{Picture, Viewport};
 use crate::{Point, Rule};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
+use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Paragraph};
 
 const HINT: &str = "Space pauses, Tab steps, arrows pan, [ ] zoom, ? lists the keys, Q quits";
@@ -16,11 +17,17 @@ const SHADES: [u8; 8] = [25, 26, 32, 38, 44, 80, 123, 231];
 const OUTSIDE: u8 = 236;
 const DEAD: u8 = 16;
 
+/// What is being typed on the last line.
+pub enum Prompt {
+    Path(PathPrompt),
+    Entry(Entry, String),
+}
+
 #[derive(Default)]
 pub struct Screen {
     pub status: Option<Status>,
     pub picture: Option<(Viewport, Vec<u32>)>,
-    pub prompt: Option<PathPrompt>,
+    pub prompt: Option<Prompt>,
     pub shows_keys: bool,
 }
 
@@ -28,7 +35,10 @@ impl Screen {
     pub fn draw(&self, frame: &mut Frame, progress: Option<Progress>, view: &mut ViewController) {
         let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
         let [board, status_line, message_line] = Layout::vertical(rows).areas(frame.area());
-        view.resize([board.width, 2 * board.height].map(u32::from), [0, 0]);
+        view.lay_out(
+            app::Layout::without_panels([board.width, 2 * board.height].map(u32::from)),
+            false,
+        );
         let Some(status) = &self.status else {
             return frame.render_widget(Paragraph::new("Making the board..."), status_line);
         };
@@ -81,34 +91,61 @@ impl Screen {
 
     fn message_line(&self, status: &Status, progress: Option<Progress>) -> String {
         match (&self.prompt, progress.or(status.run_progress), status.question) {
-            (Some(PathPrompt { has_warned: true, text, .. }), ..) => {
-                format!("{text} exists. Enter replaces it, Esc cancels")
+            (Some(Prompt::Path(path)), ..) if path.has_warned => {
+                format!("{} exists. Enter replaces it, Esc cancels", path.text)
             }
-            (Some(PathPrompt { is_for_saving: true, text, .. }), ..) => format!("Save as: {text}_"),
-            (Some(PathPrompt { text, .. }), ..) => format!("Open: {text}_"),
+            (Some(Prompt::Path(path)), ..) if path.is_for_writing() => {
+                format!("Save as: {}_", path.text)
+            }
+            (Some(Prompt::Path(path)), ..) => format!("Open: {}_", path.text),
+            (Some(Prompt::Entry(entry, text)), ..) => {
+                format!("{} (such as {}): {text}_", entry.name(), entry.examples())
+            }
             (_, Some(Progress { what, share }), _) => {
                 format!("{what}, {:.0}%. Esc cancels", 100.0 * share)
             }
             (.., Some(question)) => format!("{question} S saves, D discards, Esc cancels"),
-            _ => status.message.clone().unwrap_or(HINT.into()),
+            _ => status.message.as_ref().map_or(HINT, |message| &message.text).into(),
         }
     }
 }
 
+/// Lists the keys in two columns, which fit a terminal of 80 by 24 characters.
 fn draw_keys(frame: &mut Frame, area: Rect) {
-    let keys = bindings().into_iter().filter(|binding| binding.is_in_terminal);
-    let entries: Vec<_> =
-        keys.map(|binding| format!(" {:<13}{:<19}", binding.label, binding.effect)).collect();
-    let rows = entries.len().div_ceil(2);
-    let lines: Vec<String> =
-        (0..rows).map(|row| entries.iter().skip(row).step_by(rows).cloned().collect()).collect();
-    let area = area.centered(
-        Constraint::Length(lines[0].len() as u16 + 2),
-        Constraint::Length(rows as u16 + 2),
-    );
+    const COLUMN_WIDTH: u16 = 33;
+    let mut lines = Vec::new();
+    for (heading, bindings) in
+        GROUPS.iter().filter(|(_, all)| all.iter().any(|it| it.is_in_terminal))
+    {
+        let listed =
+            bindings.iter().filter(|binding| binding.is_in_terminal && !binding.label.is_empty());
+        lines.push(Line::from(format!(" {heading}")).bold());
+        lines.extend(
+            listed.map(|binding| Line::from(format!("  {:<10}{}", binding.label, binding.effect))),
+        );
+    }
+    let rows = lines.len().div_ceil(2);
+    let area = area
+        .centered(Constraint::Length(2 * COLUMN_WIDTH + 2), Constraint::Length(rows as u16 + 2));
+    let border = Block::bordered().title(" Keys ");
+    let columns: [Rect; 2] = Layout::horizontal([COLUMN_WIDTH; 2]).areas(border.inner(area));
     frame.render_widget(Clear, area);
-    frame.render_widget(
-        Paragraph::new(lines.join("\n")).block(Block::bordered().title(" Keys ")),
-        area,
-    );
+    frame.render_widget(border, area);
+    for (column, lines) in columns.into_iter().zip(lines.chunks(rows)) {
+        frame.render_widget(Paragraph::new(lines.to_vec()), column);
+    }
+}
+
+#[test]
+fn the_help_is_whole_in_a_standard_terminal() {
+    let mut terminal = ratatui::Terminal::new(ratatui::backend::TestBackend::new(80, 22)).unwrap();
+    let frame = terminal.draw(|frame| draw_keys(frame, frame.area())).unwrap();
+    let text: String = frame.buffer.content().iter().map(|cell| cell.symbol()).collect();
+    for binding in GROUPS.iter().flat_map(|(_, all)| all).filter(|binding| binding.is_in_terminal) {
+        assert!(
+            text.contains(&format!("{:<10}{}", binding.label, binding.effect)),
+            "{}",
+            binding.effect
+        );
+    }
 }

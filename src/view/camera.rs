@@ -2,6 +2,11 @@
 //!
 //! A pixel is always a whole number of cells, or a cell a whole number of pixels, so the picture is
 //! crisp at every scale. Positions are fixed-point, so they stay exact far from the origin.
+//!
+//! A hexagonal rule's board is *sheared* about the middle of the screen: each row lies half a cell
+//! further left than the one above, and the rows are closer, so that a cell's six neighbours surround
+//! it evenly. A *square pixel* is where a pixel would be without that. `shaders/colour.wgsl` does the
+//! same for each pixel.
 
 use crate::engine::picture::Viewport;
 use crate::space::{COORDINATE_LIMIT, Point, Rect};
@@ -9,10 +14,14 @@ use crate::space::{COORDINATE_LIMIT, Point, Rect};
 /// One cell in fixed-point units.
 const CELL: i128 = 1 << 20;
 const MOST_PIXELS_PER_CELL: i128 = 128;
-/// Fitting the view to a tiny pattern zooms in no further than this, which leaves it room to move.
-const MOST_PIXELS_PER_CELL_IN_FIT: i128 = 16;
+const USUAL_PIXELS_PER_CELL: u32 = 16;
 /// At this scale the whole plane is a few dozen pixels wide.
 const MOST_CELLS_PER_PIXEL: i128 = 1 << 56;
+/// The distance between rows of hexagons, as a share of that between the hexagons of a row.
+const ROW_PITCH: f64 = 0.866_025_403_784_438_6;
+/// Smaller cells of a hexagonal rule are drawn as parallelograms.
+const FEWEST_PIXELS_PER_HEXAGON: i128 = 3;
+const FEWEST_PIXELS_PER_CELL_FOR_GRID: i128 = 6;
 
 /// A zoom level, at which `cells` cells span `pixels` pixels. One of the two is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +42,14 @@ impl Scale {
         }
     }
 
+    /// The nearest scale to this many pixels for a cell.
+    fn near(pixels_per_cell: f64) -> Self {
+        Self {
+            cells: (pixels_per_cell.recip().round() as i128).clamp(1, MOST_CELLS_PER_PIXEL),
+            pixels: (pixels_per_cell.round() as i128).clamp(1, MOST_PIXELS_PER_CELL),
+        }
+    }
+
     fn to_fixed(self, pixels: f64) -> i128 {
         (pixels * CELL as f64) as i128 * self.cells / self.pixels
     }
@@ -45,13 +62,54 @@ pub struct Camera {
     centre: [i128; 2],
     pub(super) scale: Scale,
     pub(super) screen: [u32; 2],
+    pub is_hexagonal: bool,
 }
 
 impl Camera {
     /// A camera that looks at the origin. `screen` is the width and the height in pixels.
     pub fn new(screen: [u32; 2]) -> Self {
-        let scale = Scale { cells: 1, pixels: MOST_PIXELS_PER_CELL_IN_FIT };
-        Self { centre: [0, 0], scale, screen: screen.map(|side| side.max(1)) }
+        let scale = Scale { cells: 1, pixels: USUAL_PIXELS_PER_CELL.into() };
+        Self { centre: [0, 0], scale, screen: screen.map(|side| side.max(1)), is_hexagonal: false }
+    }
+
+    /// A camera whose screen is just large enough for `rect` at this scale. With `closes_grid`, it has
+    /// one more pixel each way for the last grid lines.
+    pub fn around(self, rect: Rect, pixels_per_cell: f64, closes_grid: bool) -> Self {
+        let mut camera = Self { scale: Scale::near(pixels_per_cell), ..self };
+        let pixels = camera.extent_of(rect).map(|cells| camera.scale.pixels * cells);
+        let extra = u32::from(closes_grid && camera.has_room_for_grid());
+        let side = |pixels: i128| (pixels as f64 / camera.scale.cells as f64).ceil() as u32;
+        camera.resize(pixels.map(|pixels| side(pixels).saturating_add(extra)));
+        camera.centre_on(rect);
+        if !camera.is_hexagonal {
+            camera.pan(camera.pixel_of(Point::new(rect.x, rect.y)).map(|pixel| -pixel));
+        }
+        camera
+    }
+
+    /// The same view on a part of the screen, which has these margins at its top and bottom.
+    pub fn cropped(mut self, [top, bottom]: [u32; 2]) -> Self {
+        let [width, height] = self.screen;
+        self.resize([width, height.saturating_sub(top + bottom)]);
+        self.pan([0.0, f64::from(height / 2) - f64::from(top + self.screen[1] / 2)]);
+        self
+    }
+
+    pub fn pixels_per_cell(&self) -> f64 {
+        self.scale.pixels as f64 / self.scale.cells as f64
+    }
+
+    /// Zooms to the nearest scale, about the middle of the screen.
+    pub fn set_pixels_per_cell(&mut self, pixels_per_cell: f64) {
+        self.scale = Scale::near(pixels_per_cell);
+    }
+
+    pub fn has_room_for_grid(&self) -> bool {
+        self.scale.pixels >= FEWEST_PIXELS_PER_CELL_FOR_GRID
+    }
+
+    pub fn shows_hexagons(&self) -> bool {
+        self.is_hexagonal && self.scale.pixels >= FEWEST_PIXELS_PER_HEXAGON
     }
 
     pub fn screen(&self) -> [u32; 2] {
@@ -64,20 +122,38 @@ impl Camera {
 
     /// Shows all of `rect`, with a few pixels around it for the board's edge.
     pub fn fit(&mut self, rect: Rect) {
+        self.fit_up_to(rect, USUAL_PIXELS_PER_CELL);
+    }
+
+    pub fn fit_up_to(&mut self, rect: Rect, most_pixels_per_cell: u32) {
         let room = self.screen.map(|side| i128::from(side.saturating_sub(6).max(1)));
-        let sides = [rect.width, rect.height].map(|side| i128::from(side.max(1)));
+        let sides = self.extent_of(rect);
         let cells = [0, 1].map(|axis| (sides[axis] + room[axis] - 1) / room[axis]);
         let pixels = [0, 1].map(|axis| room[axis] / sides[axis]);
         self.scale = Scale {
             cells: cells[0].max(cells[1]).min(MOST_CELLS_PER_PIXEL),
-            pixels: pixels[0].min(pixels[1]).clamp(1, MOST_PIXELS_PER_CELL_IN_FIT),
+            pixels: pixels[0].min(pixels[1]).min(most_pixels_per_cell.into()).max(1),
         };
-        let corner = [rect.x, rect.y].map(i128::from);
-        self.centre = [0, 1].map(|axis| corner[axis] * CELL + sides[axis] * CELL / 2);
+        self.centre_on(rect);
+    }
+
+    /// The width and height that a rectangle takes on the screen, in cells.
+    fn extent_of(&self, rect: Rect) -> [i128; 2] {
+        let [width, height] = [rect.width, rect.height].map(|side| i128::from(side.max(1)));
+        match self.is_hexagonal {
+            true => [width + (height + 1) / 2, (height as f64 * ROW_PITCH).ceil() as i128 + 1],
+            false => [width, height],
+        }
+    }
+
+    pub fn centre_on(&mut self, rect: Rect) {
+        let middle = |start: i64, side: u64| i128::from(start) * CELL + i128::from(side) * CELL / 2;
+        self.centre = [middle(rect.x, rect.width), middle(rect.y, rect.height)];
     }
 
     /// Moves the board across the screen by this many pixels.
     pub fn pan(&mut self, pixels: [f64; 2]) {
+        let pixels = self.unsheared(pixels);
         let half_screen = self.scale.to_fixed(f64::from(self.screen[0].max(self.screen[1]) / 2));
         let limit = i128::from(COORDINATE_LIMIT) * CELL + half_screen;
         let moved = |axis: usize| self.centre[axis] - self.scale.to_fixed(pixels[axis]);
@@ -92,7 +168,40 @@ impl Camera {
         self.pan(from_middle);
     }
 
-    /// The screen's top-left pixel, counted from the pixel at which cell (0, 0) begins.
+    fn sheared(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        if self.is_hexagonal { [x - y / 2.0, y * ROW_PITCH] } else { [x, y] }
+    }
+
+    fn unsheared(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        if self.is_hexagonal { [x + y / ROW_PITCH / 2.0, y / ROW_PITCH] } else { [x, y] }
+    }
+
+    /// Applies [`sheared`](Self::sheared) or its inverse to a position on the screen.
+    fn about_middle(&self, pixel: [f64; 2], change: fn(&Self, [f64; 2]) -> [f64; 2]) -> [f64; 2] {
+        let middle = self.screen.map(|side| f64::from(side / 2));
+        let changed = change(self, [0, 1].map(|axis| pixel[axis] - middle[axis]));
+        [0, 1].map(|axis| middle[axis] + changed[axis])
+    }
+
+    /// The square pixel at a pixel's centre.
+    fn square_pixel(&self, pixel: [f64; 2]) -> [f64; 2] {
+        self.about_middle(pixel.map(|at| at.floor() + 0.5), Self::unsheared)
+    }
+
+    /// Moves a square pixel to the centre of its hexagon, which is the nearest centre of a cell.
+    fn hexagon_centre(&self, square: [f64; 2]) -> [f64; 2] {
+        let (first, side) = (self.first_pixel(), self.scale.pixels as f64);
+        let past_a_centre = [0, 1].map(|axis| {
+            (square[axis] + (first[axis] % self.scale.pixels) as f64 - side / 2.0).rem_euclid(side)
+        });
+        let ways = [[0.0, 0.0], [side, 0.0], [0.0, side], [side, side]]
+            .map(|centre| [0, 1].map(|axis| centre[axis] - past_a_centre[axis]));
+        let length = |way: &[f64; 2]| self.sheared(*way).iter().map(|it| it * it).sum::<f64>();
+        let shortest = ways.into_iter().min_by(|a, b| length(a).total_cmp(&length(b)));
+        [0, 1].map(|axis| square[axis] + shortest.unwrap_or_default()[axis])
+    }
+
+    /// The screen's top-left square pixel, counted from the pixel at which cell (0, 0) begins.
     pub(super) fn first_pixel(&self) -> [i128; 2] {
         let Scale { cells, pixels } = self.scale;
         [0, 1].map(|axis| {
@@ -104,6 +213,8 @@ impl Camera {
     /// The cell under a pixel, which may lie off the screen.
     pub fn cell_at(&self, pixel: [f64; 2]) -> Point {
         let (first, Scale { cells, pixels }) = (self.first_pixel(), self.scale);
+        let square = self.square_pixel(pixel);
+        let pixel = if self.shows_hexagons() { self.hexagon_centre(square) } else { square };
         let [x, y] = [0, 1].map(|axis| {
             let cell = ((first[axis] + pixel[axis].floor() as i128) * cells + cells / 2)
                 .div_euclid(pixels);
@@ -114,6 +225,21 @@ impl Camera {
 
     /// Where a cell's top-left corner is, which may be far off the screen.
     pub fn pixel_of(&self, cell: Point) -> [f64; 2] {
+        self.about_middle(self.square_pixel_of(cell), Self::sheared)
+    }
+
+    /// The corners of a rectangle on the screen, clockwise. The shape is at least a pixel wide and
+    /// high, and is cut off well beyond the screen so that it loses no precision.
+    pub fn corners_of(&self, rect: Rect) -> [[f64; 2]; 4] {
+        let far = 3.0 * f64::from(self.screen[0].max(self.screen[1]));
+        let [[left, top], [right, bottom]] = [(rect.x, rect.y), (rect.right(), rect.bottom())]
+            .map(|(x, y)| self.square_pixel_of(Point::new(x, y)).map(|at| at.clamp(-far, far)));
+        let (right, bottom) = (right.max(left + 1.0), bottom.max(top + 1.0));
+        [[left, top], [right, top], [right, bottom], [left, bottom]]
+            .map(|corner| self.about_middle(corner, Self::sheared))
+    }
+
+    fn square_pixel_of(&self, cell: Point) -> [f64; 2] {
         let (first, Scale { cells, pixels }) = (self.first_pixel(), self.scale);
         [(0, cell.x), (1, cell.y)]
             .map(|(axis, at)| (i128::from(at) * pixels - first[axis] * cells) as f64 / cells as f64)
@@ -123,12 +249,17 @@ impl Camera {
     pub fn viewport(&self) -> Viewport {
         let (first, Scale { cells, pixels }) = (self.first_pixel(), self.scale);
         let furthest = i128::from(COORDINATE_LIMIT) / cells + 1;
-        let block_at = |axis: usize, pixel: u32| {
-            (first[axis] + i128::from(pixel)).div_euclid(pixels).clamp(-furthest, furthest)
-        };
-        let [x, y] = [0, 1].map(|axis| (block_at(axis, 0) * cells) as i64);
-        let [columns, rows] = [0, 1]
-            .map(|axis| (block_at(axis, self.screen[axis] - 1) - block_at(axis, 0) + 1) as u32);
+        // A hexagon reaches a little beyond its cell's square.
+        let reach = i128::from(self.shows_hexagons());
+        let [start, end] =
+            [([0; 2], -reach), (self.screen.map(|side| side - 1), reach)].map(|(pixel, extra)| {
+                let square = self.square_pixel(pixel.map(f64::from));
+                let block =
+                    |axis: usize| (first[axis] + square[axis].floor() as i128).div_euclid(pixels);
+                [0, 1].map(|axis| (block(axis) + extra).clamp(-furthest, furthest))
+            });
+        let [x, y] = start.map(|block| (block * cells) as i64);
+        let [columns, rows] = [0, 1].map(|axis| (end[axis] - start[axis] + 1) as u32);
         Viewport { corner: Point::new(x, y), block: cells as u64, columns, rows }
     }
 }
@@ -162,6 +293,31 @@ mod tests {
         assert_eq!(camera.scale.cells, MOST_CELLS_PER_PIXEL);
         camera.zoom(500, pointer);
         assert_eq!((camera.scale.pixels, camera.cell_at(pointer)), (MOST_PIXELS_PER_CELL, cell));
+    }
+
+    #[test]
+    fn a_hexagon_touches_its_six_neighbours_and_no_others() {
+        let mut camera = Camera { is_hexagonal: true, ..Camera::new([90, 70]) };
+        camera.fit(Rect::new(-1 << 55, 1 << 40, 2, 2));
+        let mut touching = std::collections::BTreeSet::new();
+        for (x, y) in (0..90).flat_map(|x| (0..70).map(move |y| (f64::from(x), f64::from(y)))) {
+            let cell = camera.cell_at([x, y]);
+            assert!(camera.viewport().rect().contains(cell));
+            let others = [[x + 1.0, y], [x, y + 1.0]].map(|pixel| camera.cell_at(pixel));
+            touching.extend(others.map(|other| (other.x - cell.x, other.y - cell.y)));
+        }
+        let wanted = [(-1, -1), (0, -1), (0, 0), (0, 1), (1, 0), (1, 1)];
+        assert!(
+            touching.iter().all(|it| wanted.contains(it)) && touching.len() > 3,
+            "{touching:?}"
+        );
+    }
+
+    #[test]
+    fn a_camera_around_a_rectangle_shows_exactly_that() {
+        for (rect, scale) in [(Rect::new(-7, 1 << 58, 5, 4), 3.0), (Rect::new(3, -9, 1, 7), 1.0)] {
+            assert_eq!(Camera::new([1, 1]).around(rect, scale, false).viewport().rect(), rect);
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! A picture of a board, in the window's colours, made with no window and no need of a GPU.
 
+use super::palette::to_bytes;
 use super::{Image, Theme};
 use crate::engine::picture::Viewport;
 use crate::error::{Cause, Error, Result};
@@ -10,7 +11,7 @@ use std::num::NonZero;
 use std::path::Path;
 
 /// The most pixels along a side of a picture. Every adapter has textures of this size.
-const LONGEST_SIDE: u64 = 8192;
+pub(super) const LONGEST_SIDE: u64 = 8192;
 const DEFAULT_SIDE: u64 = 1024;
 const MOST_DEFAULT_PIXELS_PER_CELL: u64 = 12;
 const MARGIN: u64 = 2;
@@ -107,8 +108,8 @@ impl Framing {
         let (viewport, zoom) = self.lay_out(simulation)?;
         let blocks = simulation.picture(viewport)?.into_blocks()?;
         let Viewport { corner, block, columns, rows } = viewport;
-        let (board, palette) = (simulation.grid().extent(), self.theme.palette());
-        let state_colours = self.theme.state_colours(simulation.rule());
+        let (board, colours) =
+            (simulation.grid().extent(), self.theme.colours_for(simulation.rule()));
         let cells_per_block = viewport.cells_per_block(board);
 
         let mut pixels = Vec::new();
@@ -117,10 +118,9 @@ impl Framing {
             for (column, &entry) in (0..).zip(blocks) {
                 let (x, y) = (corner.x + column * block as i64, corner.y + row * block as i64);
                 let colour = match board.intersection(Rect::new(x, y, block, block)) {
-                    Some(_) => palette.shade(entry, cells_per_block, &state_colours),
-                    None => palette.outside,
+                    Some(_) => colours.of_block(entry, cells_per_block),
+                    None => to_bytes(colours.palette.outside),
                 };
-                let colour = to_bytes(colour);
                 (0..zoom).for_each(|_| pixels.extend(colour));
             }
             let line = start..pixels.len();
@@ -135,14 +135,10 @@ impl Framing {
         let (Viewport { block, columns, rows, .. }, zoom) = self.lay_out(simulation)?;
         let shows_each_cell = block == 1 && simulation.rule().states() == 2;
         let [dead, alive] =
-            [0, 1].map(|cells| to_bytes(self.theme.palette().shade(cells, 1.0, &[])));
+            [0, 1].map(|state| self.theme.colours_for(&Default::default()).of_state(state));
         let (size, scale) = ([columns * zoom, rows * zoom], shows_each_cell.then_some(zoom));
         Ok(Legend { size, scale, dead, alive })
     }
-}
-
-fn to_bytes(colour: [f32; 3]) -> [u8; 3] {
-    colour.map(|part| (part * 255.0 + 0.5) as u8)
 }
 
 impl Simulation {

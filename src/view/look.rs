@@ -18,10 +18,12 @@ pub struct Look {
     pub grid: bool,
     /// Whether to draw a fading glow where cells have changed.
     pub trails: bool,
+    /// Whether to colour cells by how long they have stood unchanged.
+    pub ages: bool,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { theme: Theme::Dark, grid: true, trails: false }
+        Self { theme: Theme::Dark, grid: true, trails: false, ages: false }
     }
 }

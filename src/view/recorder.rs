@@ -55,9 +55,12 @@ impl Recorder {
     /// Adds the board as it is.
     pub fn add(&mut self, simulation: &mut Simulation) -> Result<()> {
         self.framing = self.framing.around(simulation, None)?;
-        let image = self.framing.draw(simulation)?;
+        self.add_image(&self.framing.draw(simulation)?)
+    }
+
+    pub(crate) fn add_image(&mut self, image: &Image) -> Result<()> {
         match has_extension(&self.path, "gif") {
-            true => self.add_to_gif(&image).map_err(|error| error.at(self.path.display()))?,
+            true => self.add_to_gif(image).map_err(|error| error.at(self.path.display()))?,
             false => image.save(&numbered(&self.path, self.frames))?,
         }
         self.frames += 1;

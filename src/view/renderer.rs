@@ -5,8 +5,8 @@
 //!
 //! Drawing awaits nothing. Its errors go to the caller's error scope, such as that of [`Gpu::catching`].
 
+use super::activity::Activity;
 use super::camera::{Camera, Scale};
-use super::trails::Trails;
 use super::{Image, Look, Theme};
 use crate::engine::picture::{Counts, Picture, Viewport};
 use crate::error::{Error, Result};
@@ -18,8 +18,6 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use wgpu::BindingResource::TextureView;
 
-const FEWEST_PIXELS_PER_CELL_FOR_GRID: i128 = 6;
-
 /// `View` in the shader.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -29,8 +27,9 @@ struct View {
     blocks_per_pixel: f32,
     cells_per_block: f32,
     grid_phase: [u32; 2],
+    middle: [f32; 2],
     grid_spacing: u32,
-    padding: u32,
+    padding: [u32; 3],
     palette: [[u8; 4]; 256],
 }
 
@@ -42,6 +41,9 @@ struct Variant {
     has_trails: bool,
     has_grid: bool,
     has_palette: bool,
+    has_ages: bool,
+    is_sheared: bool,
+    has_hexagons: bool,
 }
 
 #[doc(hidden)]
@@ -51,7 +53,7 @@ pub struct Renderer {
     counts: wgpu::TextureView,
     viewport: Viewport,
     format: wgpu::TextureFormat,
-    trails: Option<Trails>,
+    activity: Option<Activity>,
     pub look: Look,
 }
 
@@ -61,10 +63,16 @@ impl Renderer {
         let pipelines = RefCell::default();
         let counts = view_of("picture", &gpu.render_target("picture", [1, 1], Picture::FORMAT));
         let viewport = Viewport { corner: Point::default(), block: 1, columns: 1, rows: 1 };
-        Self { gpu, pipelines, counts, viewport, format, trails: None, look: Look::default() }
+        Self { gpu, pipelines, counts, viewport, format, activity: None, look: Look::default() }
     }
 
-    pub fn set_picture(&mut self, Picture { viewport, counts }: Picture) {
+    /// `generations` is how far the board has run since the last picture. `None` means that this one is
+    /// of another board or an earlier time, so that trails and ages start again.
+    pub fn set_picture(
+        &mut self,
+        Picture { viewport, counts }: Picture,
+        generations: Option<u128>,
+    ) {
         let image = match counts {
             Counts::Device(_, image) => image,
             Counts::Host(counts) => {
@@ -83,10 +91,11 @@ impl Renderer {
         let before =
             (std::mem::replace(&mut self.counts, view_of("picture", &image)), self.viewport);
         self.viewport = viewport;
-        self.trails.take_if(|_| !self.look.trails);
-        if self.look.trails {
-            let trails = self.trails.get_or_insert_with(|| Trails::new(&self.gpu));
-            trails.add(&self.gpu, before, (&self.counts, viewport));
+        if self.look.trails || self.look.ages {
+            let activity = self.activity.get_or_insert_with(|| Activity::new(&self.gpu));
+            activity.add(&self.gpu, before, (&self.counts, viewport), generations);
+        } else {
+            self.activity = None;
         }
     }
 
@@ -95,8 +104,11 @@ impl Renderer {
         let variant = Variant {
             target_is_srgb: self.format.is_srgb(),
             theme: self.look.theme,
-            has_trails: self.glow().is_some(),
-            has_grid: self.look.grid && camera.scale.pixels >= FEWEST_PIXELS_PER_CELL_FOR_GRID,
+            has_trails: self.look.trails && self.activity.is_some(),
+            has_ages: self.look.ages && self.activity.is_some(),
+            has_grid: self.look.grid && camera.has_room_for_grid(),
+            is_sheared: camera.is_hexagonal,
+            has_hexagons: camera.shows_hexagons(),
             has_palette: !rule.colours().is_empty(),
         };
         let compile = || self.gpu.pixel_pipeline("colour", &shader(variant), self.format);
@@ -105,7 +117,7 @@ impl Renderer {
         let resources = [
             view.as_entire_binding(),
             TextureView(&self.counts),
-            TextureView(self.glow().unwrap_or(&self.counts)),
+            TextureView(self.activity.as_ref().map_or(&self.counts, |activity| &activity.blocks)),
         ];
         let bindings = self.gpu.bind("colour", &pipeline.get_bind_group_layout(0), resources);
         let (rows, target) = (0..target.height(), view_of("frame", target));
@@ -135,15 +147,11 @@ impl Renderer {
         Image { size: camera.screen(), pixels }.png()
     }
 
-    fn glow(&self) -> Option<&wgpu::TextureView> {
-        self.trails.as_ref().filter(|_| self.look.trails).map(Trails::glow)
-    }
-
     fn view(&self, camera: &Camera, rule: &Rule) -> View {
         let (first, Scale { cells, pixels }) = (camera.first_pixel(), camera.scale);
         let pixel_of = |axis: usize, cell: i64, rounding: i128| {
             let pixel = (i128::from(cell) * pixels + rounding).div_euclid(cells) - first[axis];
-            pixel.clamp(-2, i128::from(camera.screen[axis]) + 2) as f32
+            pixel.clamp(-1 << 20, 1 << 20) as f32
         };
         let board = rule.grid().extent();
         let Viewport { corner, block, .. } = self.viewport;
@@ -153,7 +161,7 @@ impl Renderer {
         });
         let mut palette = [[0; 4]; 256];
         for (entry, [red, green, blue]) in
-            palette.iter_mut().zip(self.look.theme.state_colours(rule))
+            palette.iter_mut().zip(self.look.theme.colours_for(rule).states)
         {
             *entry = [red, green, blue, u8::MAX];
         }
@@ -167,32 +175,44 @@ impl Renderer {
             first_block,
             blocks_per_pixel: (cells as f64 / block_pixels) as f32,
             cells_per_block: self.viewport.cells_per_block(board),
-            grid_phase: first.map(|pixel| pixel.rem_euclid(pixels) as u32),
+            grid_phase: first.map(|pixel| pixel.rem_euclid(10 * pixels) as u32),
+            middle: camera.screen.map(|side| (side / 2) as f32),
             grid_spacing: pixels as u32,
-            padding: 0,
+            padding: [0; 3],
             palette,
         }
     }
 }
 
 fn shader(variant: Variant) -> String {
-    let Variant { target_is_srgb, theme, has_trails, has_grid, has_palette } = variant;
-    let constants = format!(
-        "const TARGET_IS_SRGB = {target_is_srgb};\n\
-         const HAS_TRAILS = {has_trails};\nconst HAS_GRID = {has_grid};\n\
-         const HAS_PALETTE = {has_palette};\n"
-    );
+    let switches = [
+        ("TARGET_IS_SRGB", variant.target_is_srgb),
+        ("HAS_TRAILS", variant.has_trails),
+        ("HAS_GRID", variant.has_grid),
+        ("HAS_PALETTE", variant.has_palette),
+        ("HAS_AGES", variant.has_ages),
+        ("IS_SHEARED", variant.is_sheared),
+        ("HAS_HEXAGONS", variant.has_hexagons),
+    ];
+    let constants = switches.map(|(name, is_on)| format!("const {name} = {is_on};\n")).concat();
     let files =
         [include_str!("../../shaders/screen.wgsl"), include_str!("../../shaders/colour.wgsl")];
-    Picture::wgsl_constants() + &theme.palette().wgsl() + &constants + &files.concat()
+    Picture::wgsl_constants() + &variant.theme.palette().wgsl() + &constants + &files.concat()
 }
 
-/// Every variant of the shader.
+/// The shader with all of its switches off, with all on, and with each alone.
 pub fn all_shaders() -> impl Iterator<Item = String> {
-    (0..32).map(|choices| {
-        let [target_is_srgb, is_light, has_trails, has_grid, has_palette] =
-            [0, 1, 2, 3, 4].map(|bit| choices >> bit & 1 == 1);
-        let theme = if is_light { Theme::Light } else { Theme::Dark };
-        shader(Variant { target_is_srgb, theme, has_trails, has_grid, has_palette })
+    (0..8).map(|bit| 1 << bit).chain([0, u8::MAX]).map(|choices| {
+        let is_on = |bit: u8| choices >> bit & 1 == 1;
+        shader(Variant {
+            target_is_srgb: is_on(0),
+            theme: if is_on(1) { Theme::Light } else { Theme::Dark },
+            has_trails: is_on(2),
+            has_grid: is_on(3),
+            has_palette: is_on(4),
+            has_ages: is_on(5),
+            is_sheared: is_on(6),
+            has_hexagons: is_on(7),
+        })
     })
 }

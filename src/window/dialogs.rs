@@ -1,9 +1,9 @@
 //! The desktop's file dialogs, and what to do where there are none.
 
 use super::UserEvent;
-use crate::app::Command;
-use crate::app::unused_name;
-use std::path::PathBuf;
+use super::panels::Purpose;
+use crate::app::{SAVED_EXTENSIONS, completed};
+use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use winit::event_loop::EventLoopProxy;
@@ -13,54 +13,50 @@ const OPENED_EXTENSIONS: [&str; 14] = [
     "rle", "cells", "lif", "life", "mc", "mcl", "cwb", "gz", "zip", "txt", "csv", "tsv", "json",
     "png",
 ];
-const SAVED_EXTENSIONS: [&str; 8] = ["rle", "cells", "lif", "mc", "cwb", "csv", "json", "gz"];
 
 static DIALOG_FAILED: AtomicBool = AtomicBool::new(false);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialog {
-    Open,
-    Save,
-}
-
 /// Opens a dialog, and returns at once. The window hears of the result through `proxy`.
-pub fn show(dialog: Dialog, extension: &str, window: &Window, proxy: EventLoopProxy<UserEvent>) {
+pub fn show(purpose: Purpose, window: &Window, proxy: EventLoopProxy<UserEvent>) {
     DIALOG_FAILED.store(false, Ordering::SeqCst);
-    let folder = std::env::current_dir().unwrap_or_default();
-    let builder = rfd::AsyncFileDialog::new().set_parent(window).set_directory(&folder);
-    let choice: Pin<Box<dyn Future<Output = _> + Send>> = match dialog {
+    let suggestion = purpose.suggestion().and_then(|path| std::path::absolute(path).ok());
+    let folder = suggestion.as_deref().and_then(Path::parent).map(PathBuf::from);
+    let name =
+        suggestion.as_deref().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+    let builder = rfd::AsyncFileDialog::new()
+        .set_parent(window)
+        .set_title(purpose.title())
+        .set_directory(folder.unwrap_or_else(|| std::env::current_dir().unwrap_or_default()));
+    let choice: Pin<Box<dyn Future<Output = _> + Send>> = match &purpose {
         // macOS merges the filters into one, which would hide every other file.
-        Dialog::Open if cfg!(target_os = "macos") => Box::pin(builder.pick_file()),
-        Dialog::Open => {
+        Purpose::Open if cfg!(target_os = "macos") => Box::pin(builder.pick_file()),
+        Purpose::Open => {
             let builder = builder.add_filter("Life patterns", &OPENED_EXTENSIONS);
             Box::pin(builder.add_filter("All files", &["*"]).pick_file())
         }
-        Dialog::Save => {
-            // Zenity may replace a file without asking, so the suggestion is never one that exists.
-            let suggestion = unused_name(&folder, extension);
-            let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
-            let builder = builder.add_filter("Life patterns", &SAVED_EXTENSIONS);
-            Box::pin(builder.set_file_name(name).save_file())
-        }
+        Purpose::Save(_) => Box::pin(
+            builder.add_filter("Life patterns", &SAVED_EXTENSIONS).set_file_name(name).save_file(),
+        ),
+        Purpose::Export(_) => Box::pin(builder.set_file_name(name).save_file()),
+        Purpose::AddFolder => Box::pin(builder.pick_folder()),
+        Purpose::AddArchive => Box::pin(builder.add_filter("Zip archives", &["zip"]).pick_file()),
     };
     std::thread::spawn(move || {
         let path = pollster::block_on(choice).map(|file| file.path().to_owned());
-        let event = match (dialog, path) {
-            (Dialog::Open, Some(path)) => UserEvent::DialogClosed(Some(Command::Open(path))),
-            (Dialog::Save, Some(path)) => {
-                UserEvent::DialogClosed(Some(Command::Save(with_extension(path))))
+        let event = match path {
+            None if DIALOG_FAILED.load(Ordering::SeqCst) => UserEvent::NoDialog(purpose),
+            _ => {
+                UserEvent::DialogClosed(purpose, path.map(|path| with_extension(path, suggestion)))
             }
-            (_, None) if DIALOG_FAILED.load(Ordering::SeqCst) => UserEvent::NoDialog(dialog),
-            (_, None) => UserEvent::DialogClosed(None),
         };
         proxy.send_event(event).ok();
     });
 }
 
 /// Adds a missing extension, unless that names a file which the dialog has not asked about.
-fn with_extension(path: PathBuf) -> PathBuf {
-    let completed = path.with_extension("rle");
-    if path.extension().is_none() && !completed.exists() { completed } else { path }
+fn with_extension(path: PathBuf, suggestion: Option<PathBuf>) -> PathBuf {
+    let completed = suggestion.map(|suggestion| completed(path.clone(), &suggestion));
+    completed.filter(|completed| !completed.exists()).unwrap_or(path)
 }
 
 /// Wraps the logger. rfd returns the same for a cancelled dialog as for one that it could not show,

@@ -13,11 +13,10 @@ mod surface;
 
 pub use dialogs::DialogWatcher;
 
-use crate::app::Command;
 use crate::front::messages::common_cure;
 use crate::front::signals;
 use crate::front::worker::MakeConfig;
-use crate::{Cause, Error};
+use crate::{Cause, Error, Theme};
 use anyhow::Context;
 use open_window::OpenWindow;
 use winit::application::ApplicationHandler;
@@ -39,19 +38,29 @@ enum UserEvent {
     Update,
     /// A signal has asked the program to end.
     End,
-    DialogClosed(Option<Command>),
+    /// A file dialog has closed, with a path unless it was cancelled.
+    DialogClosed(panels::Purpose, Option<std::path::PathBuf>),
     /// The desktop has no service for file dialogs.
-    NoDialog(dialogs::Dialog),
+    NoDialog(panels::Purpose),
+}
+
+/// What the command line says about the window itself. It outweighs the settings.
+#[derive(Clone, Copy)]
+pub struct Flags<'a> {
+    pub adapter: Option<&'a str>,
+    pub theme: Option<Theme>,
+    pub size: Option<[u32; 2]>,
+    pub has_welcome: bool,
 }
 
 /// Runs until the window is closed.
-pub fn run(adapter: Option<&str>, make_config: &MakeConfig) -> anyhow::Result<()> {
+pub fn run(flags: Flags, make_config: &MakeConfig) -> anyhow::Result<()> {
     let event_loop = connect()?;
     let proxy = event_loop.create_proxy();
     let own_proxy = proxy.clone();
     signals::on_signal(move || _ = own_proxy.send_event(UserEvent::End))?;
     let mut handler =
-        Handler { adapter, make_config: Some(make_config), proxy, window: None, outcome: Ok(()) };
+        Handler { flags, make_config: Some(make_config), proxy, window: None, outcome: Ok(()) };
     event_loop.run_app(&mut handler).context("the connection to the display failed")?;
     handler.outcome
 }
@@ -68,6 +77,7 @@ fn cure(cause: Cause) -> &'static str {
             "; give the board a size (Ctrl+N), or the rule a suffix like :T99,99"
         }
         Cause::SoupLargerThanBoard => "; make a new board with a soup (Ctrl+N)",
+        Cause::AnimationOfAPattern => "; export one with Ctrl+E",
         _ => common_cure(cause),
     }
 }
@@ -89,7 +99,7 @@ fn connect() -> Result<EventLoop<UserEvent>, NoDisplay> {
 }
 
 struct Handler<'a> {
-    adapter: Option<&'a str>,
+    flags: Flags<'a>,
     make_config: Option<&'a MakeConfig<'a>>,
     proxy: EventLoopProxy<UserEvent>,
     window: Option<OpenWindow>,
@@ -108,7 +118,7 @@ impl Handler<'_> {
 impl ApplicationHandler<UserEvent> for Handler<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let Some(make_config) = self.make_config.take() else { return };
-        let opened = OpenWindow::open(event_loop, self.adapter, make_config, self.proxy.clone());
+        let opened = OpenWindow::open(event_loop, self.flags, make_config, self.proxy.clone());
         let outcome = opened.map(|window| self.window = Some(window));
         self.end_on_failure(event_loop, outcome);
     }

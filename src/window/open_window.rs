@@ -1,11 +1,12 @@
 //! The open window, and its link to the *worker*, which is the thread that runs the board.
 
 use super::painter::Painter;
-use super::panels::{Panels, Request};
+use super::panels::{Panels, Purpose, Request};
 use super::surface::Surface;
-use super::{UserEvent, dialogs};
+use super::{Flags, UserEvent, dialogs};
 use crate::Rule;
-use crate::app::{Command, Status, ViewController, unused_name};
+use crate::app::settings::Store;
+use crate::app::{Command, Status, View, ViewController, unused_name};
 use crate::front::console;
 use crate::front::messages::Messages;
 use crate::front::worker::{MakeConfig, Worker};
@@ -19,6 +20,9 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
 
+const SMALLEST_SIZE: [u32; 2] = [480, 320];
+const LARGEST_SIZE: [u32; 2] = [8192; 2];
+
 pub struct OpenWindow {
     window: Arc<Window>,
     adapter: Option<String>,
@@ -30,6 +34,12 @@ pub struct OpenWindow {
     proxy: EventLoopProxy<UserEvent>,
     status: Option<Status>,
     animates_at: Option<Instant>,
+    /// The size in points that the window was given at first.
+    first_size: [u32; 2],
+    /// The latest size in points that the window had while it was neither maximised nor full-screen.
+    size: [u32; 2],
+    /// Whether the first board is the default soup.
+    had_welcome: bool,
     occluded: bool,
     dialog_is_open: bool,
 }
@@ -49,29 +59,37 @@ fn new_input(window: &Window) -> egui_winit::State {
 impl OpenWindow {
     pub fn open(
         event_loop: &ActiveEventLoop,
-        adapter: Option<&str>,
+        Flags { adapter, theme, size, has_welcome }: Flags,
         make_config: &MakeConfig,
         proxy: EventLoopProxy<UserEvent>,
     ) -> anyhow::Result<Self> {
+        let store = Store::of_this_user();
+        let size = size.unwrap_or(store.settings.window_size);
+        let size = [0, 1].map(|axis| size[axis].clamp(SMALLEST_SIZE[axis], LARGEST_SIZE[axis]));
         let attributes = Window::default_attributes()
             .with_title("starting - cellwright")
-            .with_inner_size(LogicalSize::new(1280, 800));
+            .with_min_inner_size(LogicalSize::<u32>::from(SMALLEST_SIZE))
+            .with_inner_size(LogicalSize::<u32>::from(size));
         let window =
             Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let surface = Surface::new(event_loop, Arc::clone(&window), adapter)?;
-        let (config, own_proxy) = (make_config(Some(surface.gpu()))?, proxy.clone());
+        let (mut config, own_proxy) = (make_config(Some(surface.gpu()))?, proxy.clone());
+        config.pace.usual = store.settings.speed();
         let wake = move || _ = own_proxy.send_event(UserEvent::Update);
         Ok(Self {
             worker: Worker::spawn(config, Messages { cure: super::cure, logs: true }, wake),
             view: ViewController::new(surface.size()),
             painter: Painter::new(surface),
             input: new_input(&window),
-            panels: Panels::default(),
+            panels: Panels::new(store, theme, has_welcome),
             adapter: adapter.map(str::to_owned),
             window,
             proxy,
             status: None,
             animates_at: None,
+            first_size: size,
+            size,
+            had_welcome: has_welcome,
             occluded: false,
             dialog_is_open: false,
         })
@@ -80,11 +98,22 @@ impl OpenWindow {
     /// Closes the window. If the person has not quit through it, there was no chance to ask about
     /// unsaved drawing, which then goes to a numbered file. That happens after a signal, a
     /// destroyed window, or Quit in the Dock of macOS.
-    pub fn close(self) {
-        if !self.status.is_some_and(|status| status.has_quit) {
+    pub fn close(mut self) {
+        if !self.status.as_ref().is_some_and(|status| status.has_quit) {
             self.worker.send(Command::Rescue);
         }
         self.window.set_visible(false);
+        if self.size != self.first_size {
+            self.panels.store.change(|settings| settings.window_size = self.size);
+        }
+        // Neither a glance at the default soup nor an empty board should replace somebody's work.
+        let is_worth_keeping =
+            |it: &Status| it.population > 0 && !(self.had_welcome && it.is_as_started);
+        if let Some(folder) =
+            self.panels.store.folder.filter(|_| self.status.as_ref().is_some_and(is_worth_keeping))
+        {
+            self.worker.send(Command::KeepAsLastBoard(folder));
+        }
         self.worker.finish();
     }
 
@@ -95,21 +124,23 @@ impl OpenWindow {
     ) -> anyhow::Result<()> {
         self.dialog_is_open &= matches!(event, UserEvent::Update);
         match event {
-            UserEvent::DialogClosed(Some(command)) => self.worker.send(command),
-            UserEvent::NoDialog(dialog) => self.panels.ask_for_path(dialog, self.usual_extension()),
+            UserEvent::DialogClosed(purpose, Some(path)) => self.panels.use_path(purpose, path),
+            UserEvent::NoDialog(purpose) => self.panels.ask_for_path(purpose),
             UserEvent::End => event_loop.exit(),
-            UserEvent::Update | UserEvent::DialogClosed(None) => {}
+            UserEvent::Update | UserEvent::DialogClosed(_, None) => {}
         }
+        self.handle_requests();
         let update = self.worker.take_update()?;
         if let Some(status) = update.status {
             self.window.set_title(&format!("{status} - cellwright"));
             status.has_quit.then(|| event_loop.exit());
             self.status = Some(status);
         }
-        update.view_to_fit.into_iter().for_each(|rect| self.view.fit(rect));
+        update.aim.into_iter().for_each(|aim| self.view.aim(aim));
+        update.overview.into_iter().for_each(|overview| self.panels.set_overview(overview));
         update.copied.into_iter().for_each(|text| self.input.set_clipboard_text(text));
-        if let Some(picture) = update.picture {
-            self.painter.board_renderer.set_picture(picture);
+        if let Some(snapshot) = update.snapshot {
+            self.painter.board_renderer.set_picture(snapshot.picture, snapshot.generations);
         }
         self.window.request_redraw();
         Ok(())
@@ -121,12 +152,20 @@ impl OpenWindow {
             WindowEvent::CloseRequested => return self.worker.send(Command::Quit),
             // egui would ask the window that is gone for its size.
             WindowEvent::Destroyed => return event_loop.exit(),
-            WindowEvent::Resized(size) => self.painter.surface.resize(*size),
+            WindowEvent::Resized(size) => {
+                self.painter.surface.resize(*size);
+                if size.width > 0
+                    && !self.window.is_maximized()
+                    && self.window.fullscreen().is_none()
+                {
+                    self.size = size.to_logical::<u32>(self.window.scale_factor()).into();
+                }
+            }
             WindowEvent::Occluded(occluded) => {
                 self.occluded = *occluded;
                 self.report_viewport();
             }
-            WindowEvent::DroppedFile(path) => self.worker.send(Command::Open(path.clone())),
+            WindowEvent::DroppedFile(path) => self.panels.use_path(Purpose::Open, path.clone()),
             _ => {}
         }
         if self.input.on_window_event(&self.window, &event).repaint {
@@ -146,11 +185,11 @@ impl OpenWindow {
     /// Tells the worker what to take pictures of, which is nothing while the window is hidden.
     fn report_viewport(&mut self) {
         let is_visible = !self.occluded && !self.painter.surface.size().contains(&0);
-        self.worker.set_viewport(is_visible.then(|| self.view.camera.viewport()));
-    }
-
-    fn usual_extension(&self) -> &'static str {
-        Status::usual_extension(self.status.as_ref())
+        let view = View {
+            viewport: self.view.camera.viewport(),
+            has_overview: self.panels.store.settings.overview,
+        };
+        self.worker.set_view(is_visible.then_some(view));
     }
 
     fn rule(&self) -> Rule {
@@ -169,10 +208,8 @@ impl OpenWindow {
             self.panels.show(ui, self.status.as_ref(), progress, &mut self.view);
         });
         self.report_viewport();
-        self.painter.board_renderer.look = self.panels.look;
-        for request in self.panels.take_requests() {
-            self.handle_request(request);
-        }
+        self.painter.board_renderer.look = self.panels.look();
+        self.handle_requests();
         let delay =
             output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
         self.animates_at = delay.and_then(|delay| Instant::now().checked_add(delay));
@@ -206,6 +243,10 @@ impl OpenWindow {
         }
     }
 
+    fn handle_requests(&mut self) {
+        self.panels.take_requests().into_iter().for_each(|request| self.handle_request(request));
+    }
+
     fn handle_request(&mut self, request: Request) {
         match request {
             Request::Command(command) => self.worker.send(command),
@@ -213,9 +254,9 @@ impl OpenWindow {
             Request::Paste => {
                 self.worker.send(Command::Paste(self.input.clipboard_text().unwrap_or_default()))
             }
-            Request::Dialog(dialog) => {
+            Request::Dialog(purpose) => {
                 if !std::mem::replace(&mut self.dialog_is_open, true) {
-                    dialogs::show(dialog, self.usual_extension(), &self.window, self.proxy.clone());
+                    dialogs::show(purpose, &self.window, self.proxy.clone());
                 }
             }
             Request::ToggleFullScreen => {

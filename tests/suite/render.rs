@@ -15,6 +15,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         denser_soups_are_brighter,
         trails_fade_where_cells_have_changed,
         each_state_has_a_colour_of_its_own,
+        the_newborn_glow_and_the_long_still_recede,
+        hexagons_are_drawn_where_the_pointer_finds_them,
         every_engine_and_format_gives_the_same_image,
         a_saved_picture_has_the_colours_of_the_window,
     )
@@ -32,7 +34,7 @@ impl Image {
         let mut camera = Camera::new(SCREEN);
         camera.fit(simulation.grid().bounds().unwrap());
         let mut renderer = Renderer::new(gpu(), format);
-        renderer.set_picture(simulation.picture(camera.viewport()).unwrap());
+        renderer.set_picture(simulation.picture(camera.viewport()).unwrap(), Some(1));
         let target = gpu().render_target("screen", SCREEN, format);
         renderer.draw(&target, &camera, simulation.rule());
         Self { pixels: gpu().download_image(&target).unwrap(), camera }
@@ -72,7 +74,9 @@ fn cells_grid_and_edge_are_drawn_where_they_are() {
         let around = [(x - 1, y - 1), (x + 1, y - 1), (x - 1, y + 1), (x + 1, y + 1)];
         let (kind, is_right) = if bounds.contains(cell) {
             if image.cell(x - 1, y - 1) != cell {
-                (0, (120..250).contains(&brightness))
+                let before = image.cell(x - 1, y - 1);
+                let is_bold = (cell.x == 0 && before.x != 0) || (cell.y == 0 && before.y != 0);
+                (0, if is_bold { 170..250 } else { 80..130 }.contains(&brightness))
             } else if alive.contains(&cell) {
                 (1, brightness > 650)
             } else {
@@ -154,7 +158,7 @@ fn trails_fade_where_cells_have_changed() {
     renderer.look.trails = true;
     let reds = [0, 1, 2, 3].map(|frame| {
         camera.pan([if frame == 3 { 32.0 } else { 0.0 }, 0.0]);
-        renderer.set_picture(simulation.picture(camera.viewport()).unwrap());
+        renderer.set_picture(simulation.picture(camera.viewport()).unwrap(), Some(1));
         renderer.draw(&target, &camera, simulation.rule());
         simulation.advance(1).unwrap();
         let image = Image { pixels: gpu().download_image(&target).unwrap(), camera };
@@ -192,7 +196,7 @@ fn a_saved_picture_has_the_colours_of_the_window() {
         camera.fit(Rect::new(region.x * 15 / 16, region.y * 15 / 16, 120 * block, 120 * block));
         let mut renderer = Renderer::new(gpu(), TextureFormat::Rgba8Unorm);
         renderer.look.theme = theme;
-        renderer.set_picture(simulation.picture(camera.viewport()).unwrap());
+        renderer.set_picture(simulation.picture(camera.viewport()).unwrap(), Some(1));
         let target = gpu().render_target("screen", [128; 2], TextureFormat::Rgba8Unorm);
         renderer.draw(&target, &camera, simulation.rule());
         let shown = gpu().download_image(&target).unwrap();
@@ -202,4 +206,48 @@ fn a_saved_picture_has_the_colours_of_the_window() {
             assert!(agrees, "{rule}, {theme:?}: {saved:?} and {:?}", shown.to_le_bytes());
         }
     }
+}
+
+fn the_newborn_glow_and_the_long_still_recede() {
+    let mut simulation = start("2o$2o4b3o!", &board(EngineKind::Gpu, 13, 9, Edges::Dead));
+    let (mut renderer, camera) =
+        (Renderer::new(gpu(), TextureFormat::Rgba8Unorm), Camera::new(SCREEN));
+    let target = gpu().render_target("screen", SCREEN, TextureFormat::Rgba8Unorm);
+    renderer.look.ages = true;
+    // These are a cell of the block, and then one that the blinker has just brought to life.
+    let [first, young, old, restarted] = [None, Some(9), Some(201), None].map(|generations| {
+        simulation.advance(generations.unwrap_or(0)).unwrap();
+        renderer.set_picture(simulation.picture(camera.viewport()).unwrap(), generations);
+        renderer.draw(&target, &camera, simulation.rule());
+        let image = Image { pixels: gpu().download_image(&target).unwrap(), camera };
+        [Point::new(-4, 0), Point::new(4, 0)].map(|cell| {
+            let [x, y] = camera.pixel_of(cell).map(|pixel| pixel as u32 + 8);
+            image.brightness(x, y)
+        })
+    });
+    assert!(
+        old[1] > first[0] && first[0] > young[0] && young[0] > old[0],
+        "{first:?} {young:?} {old:?}"
+    );
+    assert_eq!(restarted, first);
+}
+
+fn hexagons_are_drawn_where_the_pointer_finds_them() {
+    let options = board(EngineKind::Gpu, 12, 9, Edges::Dead)
+        .rule("B2/S34H".parse::<cellwright::Rule>().unwrap());
+    let mut simulation = setup(&options).start_soup(&Soup::default().seeded(4)).unwrap();
+    let (cells, mut camera) = (simulation.to_pattern().unwrap(), Camera::new(SCREEN));
+    camera.is_hexagonal = true;
+    camera.pan([13.3, -7.0]);
+    let mut renderer = Renderer::new(gpu(), TextureFormat::Rgba8Unorm);
+    renderer.look.grid = false;
+    renderer.set_picture(simulation.picture(camera.viewport()).unwrap(), None);
+    let target = gpu().render_target("screen", SCREEN, TextureFormat::Rgba8Unorm);
+    renderer.draw(&target, &camera, simulation.rule());
+    let image = Image { pixels: gpu().download_image(&target).unwrap(), camera };
+    let is_lit = |&(x, y): &(u32, u32)| image.brightness(x, y) > 650;
+    let wrong =
+        pixels().filter(|at| is_lit(at) != (cells.state(image.cell(at.0, at.1)) == 1)).count();
+    // A pixel whose centre lies on a boundary may go either way.
+    assert!(wrong < 20 && pixels().filter(is_lit).count() > 5000, "{wrong}");
 }

@@ -47,7 +47,7 @@ fn assert_right(gpu: &Arc<Gpu>, rule: &str, width: u64, height: u64) {
         let format = wgpu::TextureFormat::Rgba8Unorm;
         let mut renderer = Renderer::new(Arc::clone(gpu), format);
         renderer.look.trails = true;
-        renderer.set_picture(picture);
+        renderer.set_picture(picture, Some(1));
         renderer.draw(&gpu.render_target("screen", [90, 70], format), &camera, got.rule());
     });
     assert!(error.is_none(), "{error:?}");

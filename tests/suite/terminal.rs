@@ -93,6 +93,10 @@ fn the_keys_steer_the_run_and_save_it() {
     terminal.expect("C-s C-u r.rle Enter", "r.rle exists");
     terminal.expect("C-u Later Enter", "saved Later.rle");
     assert!(terminal.0.read("Later.rle").starts_with("#CXRLE Pos=0,0 Gen=4\n"));
+    terminal.expect("g +6 Enter", "generation 10 ");
+    terminal.expect("C-s", "saved Later.rle");
+    assert!(terminal.0.read("Later.rle").contains("Gen=10\n"));
+    terminal.expect("u HighLife Enter", "| B36/S23:P50,50");
     terminal.expect("Space", "population 4 ");
     terminal.expect("Space r", "generation 0 | population 5 | paused");
     terminal.tmux(&["resize-window", "-x", "3", "-y", "1"]);

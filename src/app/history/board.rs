@@ -2,10 +2,10 @@
 
 use super::checkpoints::Checkpoints;
 use super::edit::{Change, Edit};
-use super::moment::{InitialState, Moment, Origin};
+use super::moment::{InitialState, Link, Moment, Origin};
 use crate::app::jobs::{Cancellable, JobTracker};
 use crate::simulation::Setup;
-use crate::{Cause, Result, Simulation};
+use crate::{Cause, Conversion, Result, Rule, Simulation};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -23,11 +23,7 @@ pub struct Board {
 }
 
 /// Starts a simulation, and returns it with its first moment.
-pub fn start_simulation(
-    origin: Origin,
-    setup: &Setup,
-    inherits_drawing: bool,
-) -> Result<(Simulation, Moment)> {
+pub fn start_simulation(origin: Origin, setup: &Setup) -> Result<(Simulation, Moment)> {
     let (simulation, origin) = match origin {
         Origin::Empty => (setup.start_empty()?, Origin::Empty),
         Origin::Soup(soup) => (setup.start_soup(&soup)?, Origin::Soup(soup)),
@@ -44,7 +40,6 @@ pub fn start_simulation(
         origin,
         rule: simulation.rule().clone(),
         generation: simulation.generation(),
-        inherits_drawing,
     };
     Ok((simulation, Moment::start_of(Rc::new(initial))))
 }
@@ -97,8 +92,52 @@ impl Board {
         Ok(missed)
     }
 
+    /// Changes the rule as an edit, and says how the cells had to be converted.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<Option<Conversion>> {
+        let conversion = self.move_to_rule(rule.clone(), Cancellable::OnRequest)?;
+        self.now = self.now.after(Edit::Rule(rule));
+        Ok(conversion)
+    }
+
+    /// Loads the cells into a new simulation beside the old one, which therefore survives a failure.
+    fn move_to_rule(&mut self, rule: Rule, cancellable: Cancellable) -> Result<Option<Conversion>> {
+        let _job = self.jobs.begin("changing the rule", cancellable);
+        let (cells, conversion) = self.simulation.to_pattern()?.converted_to(rule)?;
+        self.simulation = self.setup.start_pattern(&cells)?;
+        Ok(conversion)
+    }
+
+    /// Makes an edit again, at the moment at which it was first made.
+    pub(super) fn repeat(&mut self, link: Rc<Link>) -> Result<()> {
+        match &link.edit {
+            Edit::Cells { change, .. } => {
+                _ = self.change_cells("replaying", |cells| change.make(cells))?
+            }
+            Edit::Rule(rule) => _ = self.move_to_rule(rule.clone(), Cancellable::Never)?,
+        }
+        self.now.last = Some(link);
+        Ok(())
+    }
+
+    /// Whether only edits that can be taken back lie between `target` and now.
+    pub fn can_take_back_to(&self, target: &Moment) -> bool {
+        let mut later = self.now.links().take(self.now.edits().saturating_sub(target.edits()));
+        self.cells_are_valid
+            && self.now.generation == target.generation
+            && target.leads_to(&self.now)
+            && later.all(|link| link.edit.can_be_taken_back())
+    }
+
+    /// Takes back the latest edit, which [`can_take_back_to`](Self::can_take_back_to) must allow.
+    pub fn take_back_an_edit(&mut self) -> Result<()> {
+        let Some(link) = self.now.last.clone() else { return Ok(()) };
+        self.change_cells("undoing", |cells| link.edit.take_back(cells))?;
+        self.now = link.before.clone();
+        Ok(())
+    }
+
     /// Runs a job that changes the cells. If it fails, they are left half changed, and so invalid.
-    pub(super) fn change_cells<T>(
+    fn change_cells<T>(
         &mut self,
         what: &'static str,
         change: impl FnOnce(&mut Simulation) -> Result<T>,
@@ -111,7 +150,7 @@ impl Board {
 
     /// Replaces the simulation with an empty one that suits `moment`, on the engine of `setup`.
     pub fn restart_engine_for(&mut self, moment: &Moment) -> Result<()> {
-        self.simulation = self.setup.clone().rule(moment.initial.rule.clone()).start_empty()?;
+        self.simulation = self.setup.clone().rule(moment.rule().clone()).start_empty()?;
         self.cells_are_valid = false;
         Ok(())
     }

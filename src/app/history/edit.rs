@@ -1,84 +1,104 @@
-//! A change to some cells, which can be made again, and if it is small also taken back.
+//! A change to the board, which can be made again, and if it is small also taken back.
 
 use crate::app::stroke::Segment;
-use crate::{Pattern, Rect, Result, Simulation};
+use crate::{Pattern, Rect, Result, Rule, Simulation};
 
 /// A larger edit keeps no copy of the cells that it replaces, so undoing it replays from earlier
 /// on.
 const LARGEST_KEPT_AREA: u128 = 1 << 24;
 
-pub enum Change {
-    Stroke(Segment),
-    /// Clears some regions, and then lays cells over the board.
-    Patch {
-        cleared: Vec<Rect>,
-        cells: Box<Pattern>,
+pub enum Edit {
+    Cells {
+        change: Change,
+        /// The regions that the change touches, each with its earlier cells, or `None` if one is too
+        /// large.
+        before: Option<Vec<(Rect, Pattern)>>,
     },
+    /// The cells move to a board of this rule.
+    Rule(Rule),
 }
 
-pub struct Edit {
-    change: Change,
-    /// The regions that the edit touches, each with its earlier cells, or `None` if one is too
-    /// large.
-    before: Option<Vec<(Rect, Pattern)>>,
+pub enum Change {
+    Stroke(Segment),
+    /// Clears a region, if one is given, and then lays cells over the board.
+    Patch {
+        cleared: Option<Rect>,
+        cells: Box<Pattern>,
+    },
+    ClearOutside(Rect),
+    /// Advances the cells outside a region by a generation, as if the region were empty.
+    AdvanceOutside(Rect),
+    /// Kills the cells of a region that are in one state.
+    ClearState(Rect, u8),
 }
 
 impl Change {
+    pub fn patch(cleared: Option<Rect>, cells: Pattern) -> Self {
+        Self::Patch { cleared, cells: cells.into() }
+    }
+
     fn regions(&self) -> Vec<Rect> {
         match self {
             Self::Stroke(segment) => vec![segment.bounds()],
             Self::Patch { cleared, cells } => {
                 cleared.iter().copied().chain(cells.bounds()).collect()
             }
+            Self::ClearOutside(_) | Self::AdvanceOutside(_) => vec![Rect::EVERYTHING],
+            Self::ClearState(region, _) => vec![*region],
         }
     }
 
     /// Returns how many cells missed the board.
-    fn make(&self, simulation: &mut Simulation) -> Result<u128> {
-        match self {
+    pub fn make(&self, simulation: &mut Simulation) -> Result<u128> {
+        match *self {
             Self::Stroke(segment) => {
                 simulation.set_cells(segment.cells(), segment.brush.state).map(|()| 0)
             }
-            Self::Patch { cleared, cells } => {
-                cleared.iter().try_for_each(|&region| clear(simulation, region))?;
-                simulation.stamp(cells)
+            Self::Patch { cleared, ref cells } => replace(simulation, cleared, cells),
+            Self::ClearOutside(region) => {
+                let inside = simulation.region(region)?;
+                replace(simulation, Some(Rect::EVERYTHING), &inside)
+            }
+            Self::AdvanceOutside(region) => {
+                let inside = simulation.region(region)?;
+                simulation.erase(&inside)?;
+                simulation.advance_in_place()?;
+                replace(simulation, Some(region), &inside)
+            }
+            Self::ClearState(region, state) => {
+                let cells = simulation.region(region)?.in_state(state)?;
+                simulation.erase(&cells).map(|()| 0)
             }
         }
     }
 }
 
-fn clear(simulation: &mut Simulation, region: Rect) -> Result<()> {
-    let cells = simulation.region(region)?;
-    simulation.erase(&cells)
+fn replace(simulation: &mut Simulation, cleared: Option<Rect>, cells: &Pattern) -> Result<u128> {
+    cleared.map_or(Ok(()), |region| simulation.clear_region(region))?;
+    simulation.stamp(cells)
 }
 
 impl Edit {
     /// Makes the change, and also returns how many cells missed the board.
     pub fn make(change: Change, simulation: &mut Simulation) -> Result<(Self, u128)> {
-        let regions = change.regions();
-        let is_small = |region: &Rect| {
-            u128::from(region.width) * u128::from(region.height) <= LARGEST_KEPT_AREA
-        };
+        let grid = simulation.grid();
+        let regions: Vec<_> = change.regions().into_iter().filter_map(|it| grid.clip(it)).collect();
+        let is_small = regions.iter().all(|region| region.area() <= LARGEST_KEPT_AREA);
         let copy = |&region: &Rect| Ok((region, simulation.region(region)?.cells_only()));
-        let before =
-            regions.iter().all(is_small).then(|| regions.iter().map(copy).collect()).transpose()?;
+        let before = is_small.then(|| regions.iter().map(copy).collect()).transpose()?;
         let missed = change.make(simulation)?;
-        Ok((Self { change, before }, missed))
-    }
-
-    pub fn repeat(&self, simulation: &mut Simulation) -> Result<()> {
-        self.change.make(simulation).map(drop)
+        Ok((Self::Cells { change, before }, missed))
     }
 
     pub fn can_be_taken_back(&self) -> bool {
-        self.before.is_some()
+        matches!(self, Self::Cells { before: Some(_), .. })
     }
 
-    /// Restores the earlier cells. The board must be exactly as the edit left it.
+    /// Restores the earlier cells, if that can be done. The board must be exactly as the edit left it.
     pub fn take_back(&self, simulation: &mut Simulation) -> Result<()> {
-        self.before.iter().flatten().try_for_each(|(region, cells)| {
-            clear(simulation, *region)?;
-            simulation.stamp(cells).map(drop)
-        })
+        let Self::Cells { before: Some(before), .. } = self else { return Ok(()) };
+        before
+            .iter()
+            .try_for_each(|(region, cells)| replace(simulation, Some(*region), cells).map(drop))
     }
 }

@@ -20,8 +20,6 @@ pub struct InitialState {
     /// The rule includes the grid.
     pub rule: Rule,
     pub generation: u128,
-    /// Whether the origin is a copy of unsaved drawing, as it can be after a change of rule.
-    pub inherits_drawing: bool,
 }
 
 /// An edit, and the moment at which it was made.
@@ -30,6 +28,8 @@ pub struct Link {
     pub edit: Edit,
     /// The number of edits in the chain, including this one.
     count: usize,
+    /// The rule after this edit.
+    rule: Rule,
 }
 
 #[derive(Clone)]
@@ -50,8 +50,19 @@ impl Moment {
     }
 
     pub fn after(&self, edit: Edit) -> Self {
-        let link = Link { before: self.clone(), edit, count: self.edits() + 1 };
+        let rule = if let Edit::Rule(rule) = &edit { rule } else { self.rule() }.clone();
+        let link = Link { before: self.clone(), edit, count: self.edits() + 1, rule };
         Self { last: Some(Rc::new(link)), ..self.clone() }
+    }
+
+    /// The rule, which includes the grid.
+    pub fn rule(&self) -> &Rule {
+        self.last.as_ref().map_or(&self.initial.rule, |link| &link.rule)
+    }
+
+    /// The latest edit that changed cells, and not only the rule.
+    pub fn last_drawing(&self) -> Option<&Rc<Link>> {
+        self.links().find(|link| matches!(link.edit, Edit::Cells { .. }))
     }
 
     /// Counts the edits that lead to this moment.

@@ -23,7 +23,7 @@ pub struct Replay {
 impl Replay {
     /// Chooses the route to `target`, and loads its starting cells if it needs any.
     pub fn begin(board: &mut Board, target: Moment) -> Result<Self> {
-        let job = if can_take_back_edits(board, &target) {
+        let job = if board.can_take_back_to(&target) {
             board.jobs.begin("undoing", Cancellable::Never)
         } else {
             if !is_best_start(board, &target) {
@@ -53,12 +53,10 @@ impl Replay {
     /// Takes back one edit, repeats one, or runs towards the next for up to `budget`.
     fn step(&mut self, board: &mut Board, budget: Duration) -> Result<()> {
         let now = board.now.clone();
-        if let Some(link) = now.last.as_ref().filter(|_| now.edits() > self.target.edits()) {
-            board.change_cells("undoing", |cells| link.edit.take_back(cells))?;
-            board.now = link.before.clone();
+        if now.edits() > self.target.edits() {
+            board.take_back_an_edit()?;
         } else if let Some(link) = self.edits_ahead.pop_if(|link| link.before == now) {
-            board.change_cells("replaying", |cells| link.edit.repeat(cells))?;
-            board.now.last = Some(link);
+            board.repeat(link)?;
         } else {
             let stop = self.edits_ahead.last().map_or(&self.target, |link| &link.before);
             board.advance_for(stop.generation - now.generation, budget)?;
@@ -74,15 +72,6 @@ fn note_failure(board: &mut Board, target: &Moment) {
     }
 }
 
-fn can_take_back_edits(board: &Board, target: &Moment) -> bool {
-    let now = &board.now;
-    let mut later = now.links().take(now.edits().saturating_sub(target.edits()));
-    board.cells_are_valid
-        && now.generation == target.generation
-        && target.leads_to(now)
-        && later.all(|link| link.edit.can_be_taken_back())
-}
-
 /// Whether the board is on the way to `target`, and no checkpoint is further along that way.
 fn is_best_start(board: &Board, target: &Moment) -> bool {
     let checkpoint = board.checkpoints.before(target).map(|(moment, _)| moment.order());
@@ -91,8 +80,10 @@ fn is_best_start(board: &Board, target: &Moment) -> bool {
 
 /// Loads the latest checkpoint on the way to `target`, or else its origin.
 fn load_towards(board: &mut Board, target: &Moment) -> Result<()> {
-    if *board.simulation.rule() != target.initial.rule {
-        board.restart_engine_for(target)?;
+    let checkpoint = board.checkpoints.before(target).map(|(moment, _)| moment.clone());
+    let start = checkpoint.unwrap_or_else(|| Moment::start_of(target.initial.clone()));
+    if board.simulation.rule() != start.rule() {
+        board.restart_engine_for(&start)?;
     }
     board.cells_are_valid = false;
     let (checkpoint, simulation) = (board.checkpoints.before(target), &mut board.simulation);
@@ -104,8 +95,6 @@ fn load_towards(board: &mut Board, target: &Moment) -> Result<()> {
             (None, Origin::Empty) => simulation.clear(),
         }
     })?;
-    board.now = checkpoint
-        .map_or_else(|| Moment::start_of(target.initial.clone()), |(moment, _)| moment.clone());
-    board.cells_are_valid = true;
+    (board.now, board.cells_are_valid) = (start, true);
     Ok(())
 }

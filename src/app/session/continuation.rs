@@ -89,7 +89,7 @@ impl Session {
                 Ok(()) if was_forced => {
                     session.pause_because(format!("error: {error}; the board is now on the CPU"));
                 }
-                Ok(()) => session.say(format!("{error}; going on with the CPU")),
+                Ok(()) => session.answer(format!("{error}; going on with the CPU")),
                 Err(further) => {
                     let further = session.with_cure(&further);
                     session.pause_because(format!("error: {error}, and {further}"));

@@ -5,26 +5,37 @@
 //! [`Session::resume`] have finished it.
 
 mod boards;
+mod clipboard;
 mod continuation;
-mod editing;
+mod drawing;
+mod files;
+mod reporting;
 mod running;
+mod selection;
 mod timeline;
+mod undo;
 
 #[cfg(test)]
 mod tests;
 
-use super::history::{BUDGET_BYTES, Board, Checkpoints, Moment, Origin, Undos, start_simulation};
-use super::jobs::{Cancellable, JobTracker};
+pub use running::Pace;
+
+use super::document::Document;
+use super::export::{Export, Playback};
+use super::history::start_simulation;
+use super::history::{BUDGET_BYTES, Board, Change, Checkpoints, InitialState, Moment, Origin};
+use super::jobs::{Cancellable, JobTracker, SAVING};
 use super::plot::Plot;
 use super::stroke::Segment;
-use super::{Command, Messenger, PendingPaste, Speed, Status, Update};
-use crate::engine::picture::{Picture, Viewport};
+use super::{Aim, BoardFile, Brush, Command, HeldPaste, Message, Messenger, PasteMode, Zoom};
 use crate::simulation::{Monitor, Setup};
-use crate::{Cause, EngineKind, Error, Options, Rect, Result, Soup};
+use crate::{Error, Options, Point, Rect, Result, Rule, Soup};
 use continuation::Continuation;
 use running::Run;
-use std::fmt::Display;
+use selection::Selection;
+use std::rc::{Rc, Weak};
 use std::sync::mpsc::{Receiver, channel};
+use undo::{Step, Undos};
 
 /// How the app begins.
 pub struct AppConfig {
@@ -33,8 +44,34 @@ pub struct AppConfig {
     pub options: Options,
     /// The setup that holds for all boards, whatever their rule and grid.
     pub setup: Setup,
-    pub speed: Speed,
+    /// The file that the origin came from.
+    pub file: Option<BoardFile>,
+    pub zoom: Zoom,
+    pub pace: Pace,
     pub paused: bool,
+}
+
+impl AppConfig {
+    /// A board that is fitted to the screen and runs at the usual speed, with the setup's options.
+    pub fn new(origin: Origin, setup: Setup) -> Self {
+        let (options, pace) = (setup.options.clone(), Pace::default());
+        Self { origin, options, setup, file: None, zoom: Zoom::Fit, pace, paused: false }
+    }
+}
+
+/// What the pointer is doing to the cells. The run waits meanwhile, or they would die as they are
+/// placed.
+#[derive(Clone)]
+enum Drag {
+    Stroke {
+        last: Segment,
+        has_drawn: bool,
+    },
+    /// The pointer took hold of the selection at the cell `grip`.
+    Move {
+        grip: Point,
+        start: Box<Step>,
+    },
 }
 
 pub struct Session {
@@ -49,32 +86,36 @@ pub struct Session {
     undos: Undos,
     /// The end of the timeline: the furthest moment that has been seen, and that the board leads to.
     furthest: Moment,
-    /// The moment that was last saved to a file.
-    saved: Option<Moment>,
+    document: Document,
+    /// The board with which the app began.
+    first_board: Weak<InitialState>,
     run: Run,
     population: u128,
     plot: Plot,
     /// The soup that [`Command::NewSoup`] repeats with a fresh seed.
     soup: Soup,
-    /// The latest segment of a stroke. The run waits during a stroke, or cells would die as they are
-    /// drawn.
-    stroke: Option<Segment>,
-    stroke_has_drawn: bool,
-    selection: Option<Rect>,
-    pending_paste: Option<PendingPaste>,
+    brush: Brush,
+    drag: Option<Drag>,
+    selection: Option<Selection>,
+    /// The selection's population, with the rectangle and the moment for which it was counted.
+    counted_selection: Option<(Rect, Moment, u128)>,
+    held_paste: Option<HeldPaste>,
+    paste_mode: PasteMode,
     /// A command that would discard unsaved drawing, and waits for the person to confirm it.
     unconfirmed: Option<Command>,
     /// Whether the camera keeps fitting the pattern.
     follows: bool,
     has_quit: bool,
-    message: Option<String>,
-    view_to_fit: Option<Rect>,
+    message: Option<Message>,
+    aim: Option<Aim>,
+    /// The moment of the latest picture.
+    pictured: Option<Moment>,
     copied: Option<String>,
 }
 
 impl Session {
     pub fn new(config: AppConfig, messenger: Box<dyn Messenger>, jobs: JobTracker) -> Result<Self> {
-        let AppConfig { origin, options, setup, speed, paused } = config;
+        let AppConfig { origin, options, setup, file, zoom, pace, paused } = config;
         let reporter = jobs.clone();
         let monitor = Monitor::new(move |share| reporter.report(share));
         let (fallbacks, gpu_fallbacks) = channel();
@@ -86,11 +127,12 @@ impl Session {
         // The history can make any moment again, so the GPU's board needs no journal.
         let setup = setup.with(with_hooks).without_a_journal();
         let first_setup = setup.clone().with(|_| with_hooks(options));
-        let load = || start_simulation(origin, &first_setup, false);
+        let load = || start_simulation(origin.clone(), &first_setup);
         let start = jobs.run("loading", Cancellable::Never, load)?;
         let board = Board::new(start, setup, Checkpoints::new(BUDGET_BYTES), jobs.clone());
         let mut session = Self {
             furthest: board.now.clone(),
+            first_board: Rc::downgrade(&board.now.initial),
             board,
             jobs,
             messenger,
@@ -98,32 +140,38 @@ impl Session {
             gpu_failure: None,
             gpu_fallbacks,
             undos: Undos::default(),
-            saved: None,
-            run: Run::new(speed, paused),
+            document: Document::default(),
+            run: Run::new(pace, paused),
             population: 0,
             plot: Plot::default(),
             soup: Soup::default(),
-            stroke: None,
-            stroke_has_drawn: false,
+            brush: Brush::default(),
+            drag: None,
             selection: None,
-            pending_paste: None,
+            counted_selection: None,
+            held_paste: None,
+            paste_mode: PasteMode::default(),
             unconfirmed: None,
             follows: false,
             has_quit: false,
             message: None,
-            view_to_fit: None,
+            aim: None,
+            pictured: None,
             copied: None,
         };
         session.announce_origin();
-        session.fit()?;
+        session.present(&origin, file, zoom)?;
         Ok(session)
     }
 
     /// Begins a command, which leaves a message if it fails. The session must not be busy.
     pub fn begin(&mut self, command: Command) {
         use Command::*;
-        if !matches!(command, Fit | EndStroke | Select(_) | UseDevice(_)) {
+        if !matches!(command, Fit | EndDrag | UseDevice(_)) {
             self.message = None;
+        }
+        if matches!(self.drag, Some(Drag::Move { .. })) && !matches!(command, MoveTo(_)) {
+            self.end_drag();
         }
         self.update_furthest();
         if command.discards_drawing() && self.has_unsaved_drawing() {
@@ -135,33 +183,39 @@ impl Session {
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
         use Command::*;
-        if command.edits_cells() && !self.board.cells_are_valid {
+        if command.needs_valid_cells() && !self.board.cells_are_valid {
             return self.repair_then(|session| session.carry_out(command));
         }
         match command {
             TogglePause => self.set_paused(!self.run.paused),
             Step => self.step(),
-            StepBack => self.step_back()?,
-            Scrub(generation) => self.scrub(generation)?,
+            StepBack => self.go_back_by(self.run.stride)?,
             GoTo(generation) => self.go_to(generation)?,
+            GoForwardBy(distance) => {
+                self.go_to(self.board.now.generation.saturating_add(distance))?
+            }
+            GoBackBy(distance) => self.go_back_by(distance)?,
+            Scrub(generation) => self.scrub(generation)?,
             Reset => self.replay_undoably(self.board.now.back_at(0), |_| Ok(()))?,
             Undo => self.undo(true)?,
             Redo => self.undo(false)?,
-            Faster => self.run.set_speed(self.run.speed().faster()),
-            Slower => self.run.set_speed(self.run.speed().slower()),
-            SetSpeed(speed) => self.run.set_speed(speed),
-            SetStride(stride) => self.run.set_stride(stride),
-            LongerStride => self.run.set_stride((self.run.stride + 1).next_power_of_two()),
-            ShorterStride => self.run.set_stride(self.run.stride.next_power_of_two() / 2),
+            Faster => self.run.choose_speed(self.run.speed().faster()),
+            Slower => self.run.choose_speed(self.run.speed().slower()),
+            SetSpeed(speed) => self.run.choose_speed(speed),
+            SetStride(stride) => self.run.choose_stride(stride),
+            LongerStride => self.run.choose_stride((self.run.stride + 1).next_power_of_two()),
+            ShorterStride => self.run.choose_stride(self.run.stride.next_power_of_two() / 2),
 
             NewSoup => self.restart(Origin::Soup(self.next_soup()?))?,
             Clear => self.restart(Origin::Empty)?,
             NewBoard(spec) => self.new_board(spec)?,
             SetRule(rule) => self.set_rule(rule)?,
-            Open(path) => self.open(path)?,
-            OpenPattern(pattern) => self.open_pattern(pattern)?,
+            Describe(about) => self.describe(about),
+            Open(source) => self.open(source)?,
             Save(path) => self.save(path)?,
             SaveNumbered(folder) => self.save_numbered(&folder)?,
+            KeepAsLastBoard(folder) => self.keep_as_last_board(&folder)?,
+            Export(export) => self.export(&export)?,
             Quit => self.has_quit = true,
             Rescue if self.has_unsaved_drawing() => {
                 self.messenger.front_has_closed();
@@ -171,23 +225,42 @@ impl Session {
             Rescue => {}
             Discard => self.unconfirmed.take().map_or(Ok(()), |command| self.carry_out(command))?,
 
-            Fit => self.fit()?,
+            Fit => self.fit(Zoom::Fit)?,
+            FitSelection => self.with_selection(Self::fit_selection)?,
             ToggleFollow => self.follows = !self.follows,
 
-            BeginStroke(cell, brush) => self.begin_stroke(cell, brush)?,
+            SetBrush(brush) => self.brush = brush,
+            PickState(cell) => self.pick_state(cell)?,
+            BeginStroke(cell) => self.begin_stroke(cell)?,
             ExtendStroke(cell) => self.extend_stroke(cell)?,
-            EndStroke => self.end_stroke(),
+            BeginMove(cell) => self.begin_move(cell),
+            MoveTo(cell) => self.move_to(cell)?,
+            EndDrag => self.end_drag(),
+
             Select(region) => self.select(region),
-            SelectAll => self.selection = self.board.simulation.bounds()?,
+            SelectAll => self.board.simulation.bounds().map(|bounds| self.select(bounds))?,
+            ShrinkSelection => self.with_selection(Self::shrink_selection)?,
             Copy => _ = self.copy()?,
             Identify => self.identify()?,
-            Cut => self.cut()?,
-            Delete => self.delete()?,
-            FillAtRandom(density) => self.fill_at_random(density)?,
-            Turn(turn) => self.turn(turn)?,
+            Cut => self.with_selection(Self::cut)?,
+            Delete => self.with_selection(|it, rect| it.edit(it.removal(rect)))?,
+            ClearOutside => self.with_selection(|it, rect| it.edit(Change::ClearOutside(rect)))?,
+            ClearHistory => self.clear_history()?,
+            FillAtRandom(density) => {
+                self.with_selection(|it, rect| it.fill_at_random(rect, density))?
+            }
+            AdvanceOutside => self.with_selection(Self::advance_outside)?,
+            Transform(transform) => match self.held_paste.clone() {
+                Some(paste) => self.transform_paste(paste, transform)?,
+                None => self.with_selection(|it, rect| it.transform_selection(rect, transform))?,
+            },
+
             Paste(text) => self.paste(&text)?,
-            PastePattern(pattern) => self.start_paste(pattern)?,
-            Place(centre) => self.place(centre)?,
+            PasteFrom(source) => self.hold(self.read(&source)?)?,
+            SetPasteMode(mode) => self.paste_mode = mode,
+            NextPasteMode => self.paste_mode = self.paste_mode.next(),
+            Place(cell) => self.stamp(cell).map(|()| self.held_paste = None)?,
+            Stamp(cell) => self.stamp(cell)?,
             Dismiss => self.dismiss(),
 
             Say(message) => self.say(message),
@@ -198,7 +271,7 @@ impl Session {
 
     fn dismiss(&mut self) {
         let _found_one = self.unconfirmed.take().is_some()
-            || self.pending_paste.take().is_some()
+            || self.held_paste.take().is_some()
             || self.run.cancel_pending_run()
             || self.selection.take().is_some();
     }
@@ -206,9 +279,21 @@ impl Session {
     /// Judges by the end of the timeline, since the drawing may lie further along it than the board
     /// stands.
     fn has_unsaved_drawing(&self) -> bool {
-        let furthest = &self.furthest;
-        let is_saved = self.saved.as_ref().is_some_and(|saved| saved.has_the_edits_of(furthest));
-        (furthest.edits() > 0 || furthest.initial.inherits_drawing) && !is_saved
+        self.document.is_unsaved_at(&self.furthest)
+    }
+
+    fn rule(&self) -> &Rule {
+        self.board.now.rule()
+    }
+
+    fn export(&mut self, export: &Export) -> Result<()> {
+        let (stride, speed) = (self.run.stride, self.run.speed());
+        let playback = Playback { setup: &self.board.setup, stride, speed, jobs: &self.jobs };
+        let write = || export.write(&mut self.board.simulation, &playback);
+        let message = self.jobs.run(SAVING, Cancellable::OnRequest, write)?;
+        self.say(message);
+        self.run.restart_clock();
+        Ok(())
     }
 
     /// Starts a new timeline if the board has left the old one, and says whether it stands at the end.
@@ -217,92 +302,6 @@ impl Session {
             self.furthest = self.board.now.clone();
         }
         self.board.now == self.furthest
-    }
-
-    fn say(&mut self, message: impl Display) {
-        self.messenger.log(self.message.insert(message.to_string()));
-    }
-
-    fn with_cure(&self, error: &Error) -> String {
-        format!("{error}{}", self.messenger.cure(error.caused_by()))
-    }
-
-    /// Shows an error. If the board's GPU has failed, the session instead becomes busy with moving the
-    /// board to the CPU.
-    pub fn fail(&mut self, error: Error) {
-        let is_on_the_gpu = self.board.simulation.engine() == EngineKind::Gpu;
-        match error.caused_by() {
-            Cause::Cancelled => self.say("cancelled"),
-            Cause::GpuFailure if is_on_the_gpu => self.gpu_failure = Some(error),
-            _ => self.say(format_args!("error: {}", self.with_cure(&error))),
-        }
-    }
-
-    fn fit(&mut self) -> Result<()> {
-        let simulation = &mut self.board.simulation;
-        let board = simulation.grid().bounds();
-        let wanted =
-            if board.is_none() || self.follows { simulation.bounds()?.or(board) } else { board };
-        self.view_to_fit = wanted.or(Some(Rect::new(0, 0, 1, 1)));
-        Ok(())
-    }
-
-    /// Brings up to date what the status shows, and pauses if no cells are left.
-    pub fn refresh(&mut self) -> Result<()> {
-        let is_at_the_end = self.update_furthest();
-        self.population = self.board.simulation.population()?;
-        if is_at_the_end {
-            self.plot.record(self.furthest.generation, self.population);
-        }
-        if let Some(error) = self.gpu_fallbacks.try_iter().last() {
-            self.say(format_args!("{error}; going on with the CPU"));
-        }
-        let is_extinct = self.population == 0 && self.board.simulation.rule().keeps_empty_space();
-        if is_extinct && !self.run.paused && self.stroke.is_none() {
-            self.pause_because("everything has died");
-        }
-        if self.follows && self.stroke.is_none() { self.fit() } else { Ok(()) }
-    }
-
-    /// Returns an update without its picture. It should follow a [`refresh`](Self::refresh).
-    pub fn take_update(&mut self) -> Update {
-        let (view_to_fit, copied) = (self.view_to_fit.take(), self.copied.take());
-        Update { status: Some(self.status()), picture: None, view_to_fit, copied }
-    }
-
-    fn status(&self) -> Status {
-        let now = &self.board.now;
-        Status {
-            generation: now.generation,
-            population: self.population,
-            paused: self.run.paused,
-            run_progress: self.run_progress(),
-            speed: self.run.speed(),
-            stride: self.run.stride,
-            rate: self.run.rate(),
-            rule: now.initial.rule.clone(),
-            engine: self.board.simulation.engine(),
-            message: self.message.clone(),
-            timeline: now.initial.generation..=self.furthest.generation,
-            populations: self.plot.samples.clone(),
-            can_undo: !self.undos.past.is_empty()
-                || self.run.began_at.as_ref().is_some_and(|start| start != now),
-            can_redo: !self.undos.future.is_empty(),
-            follows: self.follows,
-            selection: self.selection,
-            pending_paste: self.pending_paste.clone(),
-            pattern: match &now.initial.origin {
-                Origin::Pattern(pattern) => Some(pattern.clone()),
-                Origin::Empty | Origin::Soup(_) => None,
-            },
-            soup: self.soup.clone(),
-            question: self.unconfirmed.as_ref().map(|_| "the drawing is not saved; discard it?"),
-            has_quit: self.has_quit,
-        }
-    }
-
-    pub fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        self.board.simulation.picture(viewport)
     }
 
     /// Makes every replay start from the origin, however slowly the machine steps.

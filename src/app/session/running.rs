@@ -1,13 +1,14 @@
 //! Running and stepping the board.
 //!
 //! A running board advances in *frames*, at a [`Speed`] in frames a second. The *stride* is the number
-//! of generations in a frame. A *pending run* is a range of generations that must be done regardless
+//! of generations in a frame, and in a step. A *pending run* is a range of generations that must be done regardless
 //! of the clock: the rest of a frame that has been begun, a single step, or the way to a generation
 //! that the person has asked for.
 
 use super::Session;
 use crate::app::Progress;
 use crate::app::history::Moment;
+use crate::app::script::Script;
 use crate::app::speed::{Pacer, RateMeter, Speed};
 use crate::{Cause, EngineKind, Error, Result};
 use std::fmt::Display;
@@ -20,10 +21,26 @@ const SLICE: Duration = Duration::from_millis(12);
 /// at once.
 const LONGEST_STALL: Duration = Duration::from_millis(200);
 const LONGEST_STRIDE: u128 = 1 << 64;
+/// A run to a generation stops about this often on the way, so that the plot shows its true shape.
+const SAMPLES_ON_THE_WAY: u128 = 64;
+/// The engines are fastest at multiples of this many generations.
+const FEWEST_GENERATIONS_BETWEEN_SAMPLES: u128 = 8;
+
+/// Where the speed comes from, unless a script gives one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pace {
+    pub usual: Speed,
+    /// The speed that a flag gives. Until the person sets another, it outweighs a script too.
+    pub forced: Option<Speed>,
+}
 
 pub struct Run {
     pub paused: bool,
     pub stride: u128,
+    pace: Pace,
+    /// The speed and the stride that the person has set. They return when a script no longer applies.
+    pub chosen_speed: Option<Speed>,
+    chosen_stride: u128,
     /// The moment at which this run began, and to which undo returns.
     pub began_at: Option<Moment>,
     pacer: Pacer,
@@ -38,11 +55,15 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(speed: Speed, paused: bool) -> Self {
+    pub fn new(pace: Pace, paused: bool) -> Self {
+        let speed = pace.forced.unwrap_or(pace.usual);
         let (pacer, rate_meter) = (Pacer::new(speed, Instant::now()), RateMeter::new());
         Self {
             paused,
             stride: 1,
+            pace,
+            chosen_speed: None,
+            chosen_stride: 1,
             began_at: None,
             pacer,
             rate_meter,
@@ -60,11 +81,32 @@ impl Run {
         if self.paused && self.pending_run.is_none() { 0.0 } else { self.rate_meter.rate }
     }
 
-    pub fn set_speed(&mut self, speed: Speed) {
+    pub fn choose_speed(&mut self, speed: Speed) {
+        (self.chosen_speed, self.pace.forced) = (Some(speed), None);
+        self.set_speed(speed);
+    }
+
+    pub fn choose_stride(&mut self, stride: u128) {
+        self.chosen_stride = stride;
+        self.set_stride(stride);
+    }
+
+    pub fn follow_script(&mut self, script: &Script) {
+        let speed = self.pace.forced.or(script.speed).or(self.chosen_speed);
+        self.set_speed(speed.unwrap_or(self.pace.usual));
+        self.set_stride(script.stride.unwrap_or(self.chosen_stride));
+    }
+
+    /// Forgets the time that has passed, so that the run does not race to catch up.
+    pub fn restart_clock(&mut self) {
+        self.set_speed(self.speed());
+    }
+
+    fn set_speed(&mut self, speed: Speed) {
         (self.pacer, self.rate_meter) = (Pacer::new(speed, Instant::now()), RateMeter::new());
     }
 
-    pub fn set_stride(&mut self, stride: u128) {
+    fn set_stride(&mut self, stride: u128) {
         (self.stride, self.most_frames_at_once) = (stride.clamp(1, LONGEST_STRIDE), 1);
         self.pending_run.take_if(|_| !self.paused);
     }
@@ -76,7 +118,7 @@ impl Run {
 
     pub fn reset_pacing(&mut self) {
         (self.pending_run, self.most_frames_at_once) = (None, 1);
-        self.set_speed(self.speed());
+        self.restart_clock();
     }
 }
 
@@ -100,14 +142,15 @@ impl Session {
         if !self.run.paused {
             self.set_paused(true);
         }
-        self.run.pending_run = Some(generation..from.unwrap_or(generation).saturating_add(1));
+        self.run.pending_run =
+            Some(generation..from.unwrap_or(generation).saturating_add(self.run.stride));
         self.advance(SLICE);
     }
 
     /// Returns when [`advance`](Self::advance) will next have something to do, if ever.
     pub fn next_advance_at(&self) -> Option<Instant> {
         match self.run.pending_run {
-            _ if self.stroke.is_some() || self.unconfirmed.is_some() => None,
+            _ if self.drag.is_some() || self.unconfirmed.is_some() => None,
             Some(_) => Some(Instant::now()),
             None => (!self.run.paused).then(|| self.run.pacer.next_frame_at()),
         }
@@ -148,7 +191,44 @@ impl Session {
         }
     }
 
+    /// Returns the next generation at which the script stops the run or starts it again, in that order.
+    /// A board that has been edited no longer loops, since that would leave the edits behind.
+    fn script_ends(&self) -> [Option<u128>; 2] {
+        let (now, script) = (&self.board.now, &self.document.script);
+        [script.stop_after, script.loop_after.filter(|_| self.furthest.edits() == 0)].map(|after| {
+            let end = now.initial.generation.saturating_add(after?);
+            (end > now.generation && !self.run.paused).then_some(end)
+        })
+    }
+
+    /// Returns the next generation at which a run to a generation should give the plot a sample.
+    fn next_sample(&self) -> Option<u128> {
+        let (now, pending) =
+            (&self.board.now, self.run.pending_run.as_ref().filter(|_| self.run.paused)?);
+        let spacing =
+            ((pending.end - now.initial.generation) / SAMPLES_ON_THE_WAY).next_power_of_two();
+        let spacing = spacing.max(FEWEST_GENERATIONS_BETWEEN_SAMPLES);
+        now.generation.checked_add(spacing - now.generation.abs_diff(pending.start) % spacing)
+    }
+
     fn advance_due_frames(&mut self, budget: Duration) -> Result<bool> {
+        let ([stop, restart], sample) = (self.script_ends(), self.next_sample());
+        let limit = [stop, restart, sample].into_iter().flatten().min().unwrap_or(u128::MAX);
+        let has_news = self.advance_up_to(limit, budget)?;
+        let reached = Some(self.board.now.generation);
+        if reached == sample {
+            self.record_population()?;
+        } else if reached == stop {
+            self.pause_because("the pattern's script stops it here");
+        } else if reached == restart {
+            self.update_furthest();
+            self.run.pending_run = None;
+            self.replay_then(self.board.now.back_at(0), |_, replayed| replayed)?;
+        }
+        Ok(has_news || reached == Some(limit))
+    }
+
+    fn advance_up_to(&mut self, limit: u128, budget: Duration) -> Result<bool> {
         let (run, from) = (&mut self.run, self.board.now.generation);
         let end = match &run.pending_run {
             Some(pending) => pending.end,
@@ -160,7 +240,7 @@ impl Session {
             run.began_at = Some(self.board.now.clone());
         }
         let started = Instant::now();
-        let done = self.board.advance_for(end - from, budget.min(SLICE))?;
+        let done = self.board.advance_for(end.min(limit) - from, budget.min(SLICE))?;
         run.rate_meter.add(done);
         run.stalled_for = if done == 0 && end > from {
             run.stalled_for + started.elapsed()

@@ -9,9 +9,9 @@
 mod tests;
 
 use super::session::Session;
-use super::{AppConfig, Command, JobTracker, Messenger, Status};
+use super::{Aim, AppConfig, Command, JobTracker, Messenger, Status};
 use crate::engine::picture::{Picture, Viewport};
-use crate::{Error, Rect, Result};
+use crate::{Error, Result};
 use std::collections::VecDeque;
 use std::mem;
 use std::time::{Duration, Instant};
@@ -26,14 +26,38 @@ const OVERRUN: Duration = Duration::from_millis(4);
 const UPDATE_SHARE: u32 = 3;
 /// A tick begins no further command, nor step of a replay, after this long.
 const COMMAND_SLICE: Duration = Duration::from_millis(20);
+/// Overviews are at least this far apart, and take at most one part in `OVERVIEW_SHARE` of the time.
+const OVERVIEW_INTERVAL: Duration = Duration::from_millis(250);
+const OVERVIEW_SHARE: u32 = 30;
+
+/// A picture of the view.
+pub struct Snapshot {
+    pub picture: Picture,
+    /// How far the board has run since the picture before, unless it has been replaced or rewound.
+    pub generations: Option<u128>,
+}
+
+/// A small picture of everything, for a map.
+pub struct Overview {
+    pub viewport: Viewport,
+    pub blocks: Vec<u32>,
+}
+
+/// What a front wants pictures of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub viewport: Viewport,
+    pub has_overview: bool,
+}
 
 /// What has changed since the front last asked.
 #[derive(Default)]
 pub struct Update {
     pub status: Option<Status>,
-    pub picture: Option<Picture>,
-    /// The cells that the camera should fit on the screen.
-    pub view_to_fit: Option<Rect>,
+    pub snapshot: Option<Snapshot>,
+    /// `Some(None)` means that no overview is needed any more, since the view shows everything.
+    pub overview: Option<Option<Overview>>,
+    pub aim: Option<Aim>,
     /// Text for the clipboard.
     pub copied: Option<String>,
 }
@@ -42,8 +66,14 @@ impl Update {
     /// Keeps only the latest of each part, so that nothing piles up for a front that falls behind.
     pub fn merge(&mut self, later: Self) {
         self.status = later.status.or(self.status.take());
-        self.picture = later.picture.or(self.picture.take());
-        self.view_to_fit = later.view_to_fit.or(self.view_to_fit);
+        if let Some(mut snapshot) = later.snapshot {
+            let skipped = self.snapshot.take().map_or(Some(0), |skipped| skipped.generations);
+            snapshot.generations =
+                snapshot.generations.zip(skipped).map(|(own, skipped)| own + skipped);
+            self.snapshot = Some(snapshot);
+        }
+        self.overview = later.overview.or(self.overview.take());
+        self.aim = later.aim.or(self.aim);
         self.copied = later.copied.or(self.copied.take());
     }
 }
@@ -55,11 +85,13 @@ pub struct App {
     group: VecDeque<Command>,
     next_group: VecDeque<Command>,
     command_slice: Duration,
-    viewport: Option<Viewport>,
+    view: Option<View>,
     update: Option<Update>,
     status_is_stale: bool,
     picture_is_stale: bool,
     next_update_at: Instant,
+    overview_is_stale: bool,
+    next_overview_at: Instant,
     /// When the update began whose picture is still to be taken. The picture has a tick of its own, so
     /// that a slow one does not delay the status.
     update_began_at: Option<Instant>,
@@ -75,11 +107,13 @@ impl App {
             group: VecDeque::new(),
             next_group: VecDeque::new(),
             command_slice: COMMAND_SLICE,
-            viewport: None,
+            view: None,
             update: None,
             status_is_stale: true,
             picture_is_stale: true,
             next_update_at: Instant::now(),
+            overview_is_stale: false,
+            next_overview_at: Instant::now(),
             update_began_at: None,
             is_retrying_update: false,
         };
@@ -90,27 +124,29 @@ impl App {
     /// Queues a command for the next ticks.
     pub fn send(&mut self, command: Command) {
         self.jobs.make_way_for(&command);
-        // Dragging the timeline asks for many generations in a row, and only the last needs a replay.
-        if let (Some(Command::Scrub(_)), Command::Scrub(_)) = (self.next_group.back(), &command) {
-            self.next_group.pop_back();
-        }
+        self.next_group.pop_back_if(|earlier| command.supersedes(earlier));
         self.next_group.push_back(command);
     }
 
     /// Says which cells the pictures should show. `None` stops the pictures, as for a hidden window.
-    pub fn set_viewport(&mut self, viewport: Option<Viewport>) {
-        self.viewport = viewport;
+    pub fn set_view(&mut self, view: Option<View>) {
+        self.view = view;
         self.update_soon();
     }
 
     /// Does a slice of work, and returns when it should be called again. `None` means that there is
-    /// nothing to do until the next command or viewport.
+    /// nothing to do until the next command or view.
     ///
     /// A slice takes some tens of milliseconds at most, unless it is a single call of the library that
     /// cannot be split, such as reading a file. The [`JobTracker`] can cancel most of those.
     pub fn tick(&mut self) -> Option<Instant> {
         if let Some(began_at) = self.update_began_at.take() {
             self.finish_update(began_at);
+        } else if self.overview_is_stale
+            && !self.has_commands()
+            && Instant::now() >= self.next_overview_at
+        {
+            self.take_overview();
         } else if self.continue_group() {
             self.advance();
             let is_due = Instant::now() + OVERRUN / 2 >= self.next_update_at;
@@ -122,7 +158,11 @@ impl App {
             return Some(Instant::now());
         }
         let next_update_at = self.picture_is_stale.then_some(self.next_update_at);
-        self.session.next_advance_at().into_iter().chain(next_update_at).min()
+        let next_overview_at = self.overview_is_stale.then_some(self.next_overview_at);
+        [self.session.next_advance_at(), next_update_at, next_overview_at]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     pub fn take_update(&mut self) -> Option<Update> {
@@ -200,14 +240,32 @@ impl App {
     }
 
     fn finish_update(&mut self, began_at: Instant) {
-        match self.viewport.map(|viewport| self.session.picture(viewport)) {
-            Some(Ok(picture)) => self.update.get_or_insert_default().picture = Some(picture),
+        match self.view.map(|view| self.session.snapshot(view.viewport)) {
+            Some(Ok(snapshot)) => {
+                self.update
+                    .get_or_insert_default()
+                    .merge(Update { snapshot: Some(snapshot), ..Update::default() });
+            }
             Some(Err(error)) if self.retries_after(error.clone()) => return,
             _ => {}
         }
         (self.picture_is_stale, self.is_retrying_update) = (false, false);
+        self.overview_is_stale = self.view.is_some_and(|view| view.has_overview);
         let interval = UPDATE_INTERVAL.max(UPDATE_SHARE * began_at.elapsed());
         self.next_update_at = self.next_update_at.max(began_at - TIME_TO_ANSWER) + interval;
+    }
+
+    /// A failure only leaves the old overview, since the next update meets the same error and handles it.
+    fn take_overview(&mut self) {
+        let began_at = Instant::now();
+        if let Some(Ok(overview)) =
+            self.view.map(|view| self.session.overview(view.viewport.rect()))
+        {
+            self.update.get_or_insert_default().overview = Some(overview);
+        }
+        self.overview_is_stale = false;
+        self.next_overview_at =
+            began_at + OVERVIEW_INTERVAL.max(OVERVIEW_SHARE * began_at.elapsed());
     }
 
     /// Handles an update that has failed, and says whether to make it again. It gets one more try,
@@ -224,8 +282,12 @@ impl App {
     /// Ticks until the commands and any run to a generation are done, and returns their update.
     #[cfg(test)]
     pub fn settle(&mut self) -> Update {
-        while self.has_commands() || self.picture_is_stale || self.session.run_progress().is_some()
+        while self.has_commands()
+            || self.picture_is_stale
+            || self.overview_is_stale
+            || self.session.run_progress().is_some()
         {
+            self.next_overview_at = Instant::now();
             self.tick();
         }
         self.take_update().unwrap_or_default()

@@ -1,11 +1,11 @@
 //! The app driven by `tick()` alone, with no thread.
 
 use super::*;
-use crate::app::{BoardSpec, Brush, Origin, Speed};
+use crate::app::{BoardSpec, Origin, Pace, Speed};
 use crate::runtime::device::{Gpu, choose_adapter, new_instance};
 use crate::simulation::Setup;
 use crate::view::Camera;
-use crate::{Cause, Edges, EngineKind, Options, Pattern, Point, Size, Soup};
+use crate::{Cause, Edges, EngineKind, Options, Pattern, Point, Rect, Size, Soup};
 
 struct Cures;
 
@@ -19,11 +19,10 @@ impl Messenger for Cures {
 /// it stands still even when it runs.
 fn app_with(setup: Setup) -> App {
     let config = AppConfig {
-        origin: Origin::Soup(Soup::default().seeded(2)),
         options: setup.options.clone().size(Size::new(40, 30).unwrap()),
-        setup,
-        speed: Speed::every(Duration::from_secs(86_400)),
+        pace: Pace { usual: Speed::every(Duration::from_secs(86_400)), forced: None },
         paused: true,
+        ..AppConfig::new(Origin::Soup(Soup::default().seeded(2)), setup)
     };
     let mut app = App::new(config, Box::new(Cures), JobTracker::new(|| ())).unwrap();
     app.command_slice = Duration::ZERO;
@@ -47,8 +46,8 @@ fn cells(app: &mut App) -> String {
 }
 
 fn draw_a_line(app: &mut App) {
-    let begin = Command::BeginStroke(Point::new(-9, 0), Brush::default());
-    after(app, [begin, Command::ExtendStroke(Point::new(9, 3)), Command::EndStroke]);
+    let begin = Command::BeginStroke(Point::new(-9, 0));
+    after(app, [begin, Command::ExtendStroke(Point::new(9, 3)), Command::EndDrag]);
 }
 
 /// An app that is half-way through a replay from generation 0 to 80, in a run of 100.
@@ -67,16 +66,31 @@ fn ticks_make_a_status_and_a_picture_and_then_ask_for_no_more() {
     let (mut app, mut camera) = (app(), Camera::new([64, 64]));
     camera.fit(Rect::new(-20, -15, 40, 30));
     assert_eq!(app.tick(), None);
-    app.set_viewport(Some(camera.viewport()));
+    app.set_view(Some(View { viewport: camera.viewport(), has_overview: false }));
     app.send(Command::Step);
     while app.tick().is_some() {}
     let update = app.take_update().unwrap();
-    let (status, picture) = (update.status.unwrap(), update.picture.unwrap());
+    let (status, picture) = (update.status.unwrap(), update.snapshot.unwrap().picture);
     let live_blocks = picture.into_blocks().unwrap().into_iter().filter(|&block| block != 0);
     assert_eq!((status.generation, live_blocks.count() as u128), (1, status.population));
 
     after(&mut app, [Command::TogglePause]);
     assert!(app.tick().is_some());
+}
+
+#[test]
+fn there_is_an_overview_only_while_the_view_leaves_something_out() {
+    let mut app = app();
+    for (side, is_wanted) in [(64, true), (1000, false)] {
+        app.set_view(Some(View {
+            viewport: Camera::new([side; 2]).viewport(),
+            has_overview: true,
+        }));
+        app.send(Command::Step);
+        let Update { status, overview, .. } = app.settle();
+        let shown = overview.unwrap().map(|it| it.blocks.iter().sum::<u32>().into());
+        assert_eq!(shown, is_wanted.then_some(status.unwrap().population));
+    }
 }
 
 #[test]
@@ -126,7 +140,7 @@ fn a_save_that_waits_behind_a_replay_is_finished_at_the_end() {
 fn an_error_ends_with_the_cure_of_the_front() {
     let plane = BoardSpec { size: None, edges: Edges::Dead, soup: None };
     let commands = [Command::NewBoard(plane), Command::SetRule("R2,C2,S1,B0".parse().unwrap())];
-    let message = after(&mut app(), commands).message.unwrap();
+    let message = after(&mut app(), commands).message.unwrap().text;
     assert!(message.ends_with("an infinite grid; press the size key"), "{message}");
 }
 
@@ -151,7 +165,7 @@ fn the_board_outlives_the_device_and_runs_on_unless_the_gpu_was_forced() {
         gpu.device.destroy();
         let status = after(&mut tested, [Command::Select(None)]);
         assert_eq!((status.engine, status.paused), (EngineKind::Cpu, is_forced));
-        let message = status.message.unwrap();
+        let message = status.message.unwrap().text;
         assert!(message.contains("GPU") && message.starts_with("error") == is_forced, "{message}");
         assert_eq!(cells(&mut tested), cells(&mut reference));
     }

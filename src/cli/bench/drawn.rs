@@ -2,7 +2,7 @@
 
 use super::Drawn;
 use crate::Soup;
-use crate::app::{AppConfig, Command, Origin, Speed, Status, ViewController};
+use crate::app::{AppConfig, Command, Origin, Pace, Speed, Status, View, ViewController};
 use crate::front::messages::{Messages, common_cure};
 use crate::front::worker::Worker;
 use crate::runtime::device::Gpu;
@@ -35,14 +35,15 @@ impl Screen {
         loop {
             self.wakes.recv()?;
             let update = self.worker.take_update()?;
-            update.view_to_fit.into_iter().for_each(|rect| self.view.fit(rect));
-            self.worker.set_viewport(Some(self.view.camera.viewport()));
+            update.aim.into_iter().for_each(|aim| self.view.aim(aim));
+            self.worker
+                .set_view(Some(View { viewport: self.view.camera.viewport(), has_overview: true }));
             self.status = update.status.or(self.status.take());
-            let Some((picture, status)) = update.picture.zip(self.status.as_ref()) else {
+            let Some((snapshot, status)) = update.snapshot.zip(self.status.as_ref()) else {
                 continue;
             };
             let (last_submission, error) = self.gpu.catching(|| {
-                self.renderer.set_picture(picture);
+                self.renderer.set_picture(snapshot.picture, snapshot.generations);
                 self.renderer.draw(&self.target, &self.view.camera, &status.rule);
                 self.gpu.submit_commands("end of the frame", |_| ())
             });
@@ -69,13 +70,8 @@ impl Screen {
 /// drawn.
 pub fn time(setup: &Setup, gpu: Arc<Gpu>) -> anyhow::Result<Drawn> {
     let (soup, (wake, wakes)) = (Soup::default().seeded(1), channel());
-    let config = AppConfig {
-        origin: Origin::Soup(soup.clone()),
-        options: setup.options.clone(),
-        setup: setup.clone(),
-        speed: Speed::every(Duration::ZERO),
-        paused: false,
-    };
+    let pace = Pace { forced: Some(Speed::every(Duration::ZERO)), ..Pace::default() };
+    let config = AppConfig { pace, ..AppConfig::new(Origin::Soup(soup.clone()), setup.clone()) };
     let messages = Messages { cure: common_cure, logs: false };
     let mut screen = Screen {
         worker: Worker::spawn(config, messages, move || _ = wake.send(())),
@@ -98,7 +94,7 @@ pub fn time(setup: &Setup, gpu: Arc<Gpu>) -> anyhow::Result<Drawn> {
         screen.draw_for(WARM_UP / 10)?;
         let (pressed, message) = (Instant::now(), press.to_string());
         screen.worker.send(Command::Say(message.clone()));
-        screen.draw_until(|status| status.message.as_ref() == Some(&message))?;
+        screen.draw_until(|status| status.message.as_ref().is_some_and(|it| it.text == message))?;
         answers.push(pressed.elapsed());
     }
     answers.sort();

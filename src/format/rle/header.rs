@@ -16,6 +16,12 @@ impl Header {
         self.stated_size.map(|(_, rows)| rows)
     }
 
+    pub fn stated_rect(&self, grid: Grid) -> Option<Rect> {
+        let (width, height) = self.stated_size.filter(|&(width, height)| width.min(height) > 0)?;
+        let Point { x, y } = self.corner(grid);
+        Some(Rect::new(x, y, width, height))
+    }
+
     /// The position of the file's top-left cell, chosen as Golly chooses it.
     pub fn corner(&self, grid: Grid) -> Point {
         let [columns, rows] = grid.sides();

@@ -9,6 +9,7 @@ use crate::format::runs::Runs;
 use crate::format::text::{Text, is_rule_line};
 use crate::pattern::Description;
 use crate::pattern::tile::BandSink;
+use crate::space::Rect;
 
 /// Reads an RLE file. After `new`, the text's current line holds the first cells.
 pub struct Reader<'a> {
@@ -113,6 +114,10 @@ fn gives_a_rule(text: &str) -> bool {
 impl Decoder for Reader<'_> {
     fn description(&self) -> &Description {
         &self.text.notes.description
+    }
+
+    fn stated(&self) -> Option<Rect> {
+        self.header.stated_rect(self.description().rule.grid())
     }
 
     fn stream(mut self: Box<Self>, sink: &mut BandSink) -> Result<Description> {

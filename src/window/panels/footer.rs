@@ -1,16 +1,28 @@
 //! The timeline and the status line.
 
-use super::{Actions, grouped};
+use super::widgets::{self, grouped, text_field};
+use super::{Actions, style};
 use crate::Point;
 use crate::app::keys::Action;
-use crate::app::{Command, Progress, Status};
-use crate::front::numbers;
-use egui::{Label, ProgressBar, RichText, Slider, TextEdit, Ui};
+use crate::app::{Command, Entry, Progress, Status};
+use egui::text::LayoutJob;
+use egui::{Align, FontSelection, Label, Layout, ProgressBar, RichText, Slider, Ui};
 
-const HINT: &str = "Drag to draw, Space runs, the wheel zooms, ? lists the keys";
+/// A narrower footer leaves out the facts that matter least.
+const WIDTH_FOR_ALL_FACTS: f32 = 900.0;
+
+/// What the footer says about the view.
+#[derive(Clone, Copy)]
+pub struct Place {
+    /// The cell under the pointer.
+    pub cell: Option<Point>,
+    pub pixels_per_cell: f64,
+}
 
 #[derive(Default)]
 pub struct Footer {
+    /// Whether the field for a generation should take the keyboard.
+    pub wants_focus: bool,
     wanted_generation: String,
     /// The position of the timeline's handle, while it is being dragged.
     dragged: Option<f64>,
@@ -22,10 +34,10 @@ impl Footer {
         ui: &mut Ui,
         status: &Status,
         progress: Option<Progress>,
-        cell: Option<Point>,
+        place: Place,
         actions: &mut Actions,
     ) {
-        ui.add_space(3.0);
+        ui.spacing_mut().item_spacing.y = 2.0;
         ui.horizontal(|ui| {
             self.go_to(ui, actions);
             match progress {
@@ -35,33 +47,33 @@ impl Footer {
         });
         // The layout depends on the window's width alone, or the board would jump whenever a number
         // grew.
-        let is_narrow = ui.available_width() < 900.0;
+        let is_wide = ui.available_width() >= WIDTH_FOR_ALL_FACTS;
+        ui.spacing_mut().interact_size.y = 18.0;
         ui.horizontal(|ui| {
-            facts(ui, status, cell, is_narrow);
-            if !is_narrow {
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                    message(ui, status)
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let cell = place.cell.filter(|_| is_wide || status.selection.is_none());
+                let cell = cell.map(|Point { x, y }| ("", format!("({x}, {y})")));
+                facts(ui, [cell, Some(("scale", scale(place.pixels_per_cell)))]);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    facts_of_the_board(ui, status, is_wide)
                 });
-            }
+            });
         });
-        if is_narrow {
-            message(ui, status);
-        }
     }
 
     fn go_to(&mut self, ui: &mut Ui, actions: &mut Actions) {
-        let label = ui.label("Go to");
-        let field = TextEdit::singleline(&mut self.wanted_generation)
-            .hint_text("generation")
-            .desired_width(80.0);
-        if ui.add(field).labelled_by(label.id).lost_focus()
-            && ui.input(|input| input.key_pressed(egui::Key::Enter))
-        {
-            let wanted =
-                numbers::count(std::mem::take(&mut self.wanted_generation).replace(',', "").trim());
-            actions.command(
-                wanted.map_or_else(|error| Command::Say(format!("error: {error}")), Command::GoTo),
-            );
+        let label = ui.label(RichText::new(Entry::Generation.name()).weak());
+        let field = text_field(&mut self.wanted_generation, "1e6, +10, -5").desired_width(100.0);
+        let field = ui
+            .add(field)
+            .labelled_by(label.id)
+            .on_hover_text("A generation, or how far to go from here (G)");
+        if std::mem::take(&mut self.wants_focus) {
+            widgets::focus(&field, self.wanted_generation.chars().count());
+        }
+        if widgets::is_entered(&field) && !self.wanted_generation.trim().is_empty() {
+            let wanted = Entry::Generation.read(&std::mem::take(&mut self.wanted_generation));
+            actions.command(wanted.unwrap_or_else(|error| Command::Say(format!("error: {error}"))));
         }
     }
 
@@ -70,12 +82,13 @@ impl Footer {
         let span = (last - first) as f64;
         let mut at = self.dragged.unwrap_or((status.generation - first) as f64);
         ui.spacing_mut().slider_width = ui.available_width();
+        ui.spacing_mut().interact_size.y = 16.0;
+        let colours = style::colours(ui.style());
+        ui.visuals_mut().selection.bg_fill = colours.accent;
+        let slider = Slider::new(&mut at, 0.0..=span.max(1.0)).show_value(false).smart_aim(false);
         let slider = ui.add_enabled(
             span > 0.0,
-            Slider::new(&mut at, 0.0..=span.max(1.0))
-                .show_value(false)
-                .smart_aim(false)
-                .trailing_fill(true),
+            slider.trailing_fill(true).handle_shape(egui::style::HandleShape::Circle),
         );
         // The first move of a drag is a step of undo, and the others are part of it.
         let command = if self.dragged.is_some() { Command::Scrub } else { Command::GoTo };
@@ -94,30 +107,47 @@ fn show_progress(ui: &mut Ui, Progress { what, share }: Progress, actions: &mut 
     ui.add(ProgressBar::new(share).text(format!("{what}, {:.0}%", 100.0 * share)));
 }
 
-fn facts(ui: &mut Ui, status: &Status, cell: Option<Point>, is_narrow: bool) {
-    let selection = status
-        .selection
-        .map(|selection| format!("selected {}x{}", selection.width, selection.height));
-    let facts = [
-        Some(format!("generation {}", grouped(status.generation))),
-        Some(format!("population {}", grouped(status.population))),
-        (!is_narrow).then(|| format!("{:.40}", status.rule.to_string())),
-        Some(status.engine.to_string()),
-        (status.rate > 0.0).then(|| format!("{}/s", grouped(status.rate.round() as u128))),
-        selection,
-        cell.map(|Point { x, y }| format!("({x}, {y})")),
-    ];
-    let text = facts.into_iter().flatten().collect::<Vec<_>>().join("   ·   ");
-    ui.add(Label::new(RichText::new(text).color(ui.visuals().strong_text_color())).truncate());
+/// Writes a scale as pixels to cells, as on a map.
+fn scale(pixels_per_cell: f64) -> String {
+    match pixels_per_cell.recip().round() {
+        ..=1.0 => format!("{pixels_per_cell}:1"),
+        cells @ ..1e9 => format!("1:{}", grouped(cells as u128)),
+        cells => format!("1:{cells:.1e}"),
+    }
 }
 
-fn message(ui: &mut Ui, status: &Status) {
-    let visuals = ui.visuals();
-    let (text, colour) = match status.message.as_deref() {
-        Some(message) if message.starts_with("error") => (message, visuals.error_fg_color),
-        Some(message) if message.contains("warning") => (message, visuals.warn_fg_color),
-        Some(message) => (message, visuals.strong_text_color()),
-        None => (HINT, visuals.text_color()),
-    };
-    ui.add(Label::new(RichText::new(text).color(colour)).truncate());
+fn facts_of_the_board(ui: &mut Ui, status: &Status, is_wide: bool) {
+    let selection = status.selection.map(|(rect, population)| {
+        let crate::Rect { x, y, width, height } = rect;
+        ("selected", format!("{width}×{height} at ({x}, {y}), {} alive", grouped(population)))
+    });
+    let (has_room, grid) = (is_wide || selection.is_none(), status.rule.grid());
+    let size = grid
+        .size()
+        .map(|size| format!("{}×{}, {} edges", size.width(), size.height(), grid.edges()));
+    let rate = (status.rate > 0.0 && has_room)
+        .then(|| ("", format!("{}/s", grouped(status.rate.round() as u128))));
+    facts(
+        ui,
+        [
+            Some((if has_room { "generation" } else { "gen." }, grouped(status.generation))),
+            Some((if has_room { "population" } else { "pop." }, grouped(status.population))),
+            selection,
+            size.filter(|_| is_wide).map(|size| ("board", size)),
+            has_room.then(|| ("engine", status.engine.to_string())),
+            rate,
+        ],
+    );
+}
+
+/// Shows values in a row, each after its fainter name.
+fn facts<const N: usize>(ui: &mut Ui, facts: [Option<(&str, String)>; N]) {
+    let mut job = LayoutJob::default();
+    for (index, (name, value)) in facts.into_iter().flatten().enumerate() {
+        let gap = if index == 0 { "" } else { "     " };
+        for text in [RichText::new(format!("{gap}{name} ")).weak(), RichText::new(value)] {
+            text.size(13.0).append_to(&mut job, ui.style(), FontSelection::Default, Align::Center);
+        }
+    }
+    ui.add(Label::new(job).truncate());
 }

@@ -2,13 +2,16 @@
 //! prompt has the keyboard.
 
 use crate::app::Command;
-use crate::app::keys::{Action, Key, binding_for, with_shift};
+use crate::app::keys::{Action, Key, WindowAction, binding_for, with_shift};
 use egui::{Event, Key as Named};
 use std::collections::HashSet;
 
 /// A text field ignores a longer paste. Laying out a large pattern that was pasted there by mistake
 /// would take gigabytes.
 const LONGEST_PASTE: usize = 4096;
+
+/// egui measures a new popup in one frame, and shows it in the next, after which its field has the focus.
+const FRAMES_TO_OPEN_A_FIELD: u8 = 4;
 
 /// The end of Unicode's Latin blocks. A key that types a letter of another alphabet is known by its
 /// place on the keyboard.
@@ -25,12 +28,25 @@ pub struct Keyboard {
     last_key_repeated: bool,
     /// What that key would type on a US keyboard.
     last_key_in_latin: Option<char>,
+    /// Whether that key has had its action already, so that its text must not have another.
+    last_key_is_used: bool,
+    /// What has been typed for a field that is still opening, and the frames that it may yet take.
+    waiting: Option<(Vec<Event>, u8)>,
 }
 
 impl Keyboard {
     /// Gives the keys to the board unless a field or a prompt needs them, and says whether it did.
     /// While the board has them, Tab and the arrows do not move the focus.
-    pub fn claim_for_board(&self, context: &egui::Context, has_prompt: bool) -> bool {
+    pub fn claim_for_board(&mut self, context: &egui::Context, has_prompt: bool) -> bool {
+        if let Some((mut typed, frames)) = self.waiting.take() {
+            if self.was_typing || frames == 0 {
+                context.input_mut(|input| _ = input.events.splice(0..0, typed));
+            } else {
+                typed.extend(take_typing(context));
+                self.waiting = Some((typed, frames - 1));
+                context.request_repaint();
+            }
+        }
         let board_has_keys = !(self.was_typing || has_prompt);
         if board_has_keys {
             context.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
@@ -48,8 +64,20 @@ impl Keyboard {
         self.was_typing = context.text_edit_focused();
     }
 
-    pub fn action_for(&mut self, event: &Event) -> Option<Action> {
+    /// Keeps the rest of this frame's keys until the field that is being opened can take them. Frames can
+    /// be slower than a typist.
+    pub fn keep_for_the_field(
+        &mut self,
+        context: &egui::Context,
+        rest: impl Iterator<Item = Event>,
+    ) {
+        take_typing(context);
+        self.waiting = Some((rest.filter(is_typing).collect(), FRAMES_TO_OPEN_A_FIELD));
+    }
+
+    pub fn action_for(&mut self, event: &Event, holds_a_paste: bool) -> Option<Action> {
         let key = match *event {
+            Event::Text(_) if std::mem::take(&mut self.last_key_is_used) => return None,
             Event::Copy => Key::Control('c'),
             Event::Cut => Key::Control('x'),
             Event::Paste(ref text) => return Some(Action::Command(Command::Paste(text.clone()))),
@@ -70,17 +98,44 @@ impl Keyboard {
                 let latin = place.symbol_or_name().parse::<char>().ok();
                 self.last_key_in_latin =
                     latin.map(|key| with_shift(key.to_ascii_lowercase(), modifiers.shift));
-                (pressed && !modifiers.alt).then(|| key_of(key, modifiers))??
+                let key = (pressed && !modifiers.alt).then(|| key_of(key, modifiers)).flatten();
+                self.last_key_is_used = key == Some(Key::ShiftSpace);
+                key?
             }
             _ => return None,
         };
-        binding_for(key)
-            .map(|binding| binding.action)
-            .filter(|action| action.repeats() || !self.last_key_repeated)
+        let action = match key {
+            Key::Enter if holds_a_paste => Action::Window(WindowAction::PutDown),
+            Key::Character(digit @ '0'..='9') => {
+                Action::Window(WindowAction::ChooseState(digit as u8 - b'0'))
+            }
+            _ => binding_for(key)?.action.clone(),
+        };
+        (action.repeats() || !self.last_key_repeated).then_some(action)
     }
 }
 
+pub fn opens_a_field(action: &Action) -> bool {
+    use WindowAction::{AskForBoard, BrowsePatterns, ShowComments};
+    matches!(action, Action::Ask(_) | Action::Window(AskForBoard | BrowsePatterns | ShowComments))
+}
+
+fn is_typing(event: &Event) -> bool {
+    matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_))
+}
+
+fn take_typing(context: &egui::Context) -> Vec<Event> {
+    context.input_mut(|input| input.events.extract_if(.., |event| is_typing(event)).collect())
+}
+
 fn key_of(key: Named, modifiers: egui::Modifiers) -> Option<Key> {
+    // On macOS, Command with Space belongs to the system, so Control counts for that key too.
+    if key == Named::Space && (modifiers.ctrl || modifiers.command) {
+        return Some(Key::Control(' '));
+    }
+    if modifiers.command && matches!(key, Named::Delete | Named::Backspace) {
+        return Some(Key::ControlDelete);
+    }
     if modifiers.command {
         let letter = key.name().parse::<char>().ok()?.to_ascii_lowercase();
         return Some(if modifiers.shift {
@@ -90,6 +145,11 @@ fn key_of(key: Named, modifiers: egui::Modifiers) -> Option<Key> {
         });
     }
     Some(match key {
+        Named::Space if modifiers.shift => Key::ShiftSpace,
+        Named::ArrowLeft if modifiers.shift => Key::ShiftLeft,
+        Named::ArrowRight if modifiers.shift => Key::ShiftRight,
+        Named::ArrowUp if modifiers.shift => Key::ShiftUp,
+        Named::ArrowDown if modifiers.shift => Key::ShiftDown,
         Named::Enter => Key::Enter,
         Named::Tab => Key::Tab,
         Named::Backspace => Key::Backspace,

@@ -1,26 +1,44 @@
 //! Everything that egui draws over the board, and what the keys and the pointer do. It knows no
 //! window: it reads a [`Status`], moves the camera, and leaves [`Request`]s.
+//!
+//! The *toolbar* above the board has the menus and steers the run, and the *footer* below it has the
+//! timeline. *Cards* float over the board: the tools, the overview map, messages, and the *edit bar*,
+//! which acts on the selection or the held paste. A *dialog* takes all input until it is closed.
 
-mod board;
+mod actions;
 mod browser;
+mod dialogs;
+mod edit_bar;
+mod entries;
 mod footer;
+mod help;
+mod icons;
 mod keyboard;
-mod new_board;
-mod notes;
+mod menus;
+mod notice;
+mod overlay;
+mod overview;
 mod plot;
-mod prompts;
-mod rule_field;
+mod pointer;
+mod style;
 mod toolbar;
+mod tools;
+mod welcome;
+mod widgets;
 
 #[cfg(test)]
 mod tests;
 
-use super::dialogs::Dialog;
+pub use dialogs::Purpose;
+
 use crate::Theme;
-use crate::app::keys::{Action, WindowAction};
-use crate::app::{Brush, Command, PathPrompt, Progress, Status, ViewController};
+use crate::app::keys::{Action, Tool};
+use crate::app::settings::Store;
+use crate::app::{Command, Layout, Overview, Progress, Speed, Status, ViewController};
 use crate::view::Look;
-use egui::{CentralPanel, Panel, Ui};
+use dialogs::Dialog;
+use egui::{Align2, CentralPanel, Context, Event, Panel, Rect, Ui};
+use std::path::PathBuf;
 
 /// Something that the panels cannot do themselves, and leave to the window.
 #[derive(Debug)]
@@ -28,16 +46,9 @@ pub enum Request {
     Command(Command),
     Escape,
     Paste,
-    Dialog(Dialog),
+    Dialog(Purpose),
     ToggleFullScreen,
     Screenshot,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Tool {
-    #[default]
-    Draw,
-    Select,
 }
 
 /// The actions that buttons and menus have asked for in this frame, in order.
@@ -52,33 +63,50 @@ impl Actions {
 
 #[derive(Default)]
 pub struct Panels {
-    pub look: Look,
+    pub store: Store,
+    /// The theme that a flag gave, until the person changes it.
+    forced_theme: Option<Theme>,
+    /// The speed and the file that were last put into the settings.
+    remembered: (Option<Speed>, Option<PathBuf>),
     tool: Tool,
-    brush: Brush,
+    /// Whether a paste is still held after it has been put down.
+    repeats_paste: bool,
     keyboard: keyboard::Keyboard,
-    pointer: board::Pointer,
-    rule_field: rule_field::RuleField,
+    pointer: pointer::Pointer,
+    entry: Option<entries::OpenEntry>,
     footer: footer::Footer,
+    notice: notice::Notice,
+    map: overview::Map,
     browser: browser::Browser,
-    new_board: Option<new_board::Form>,
-    path: Option<PathPrompt>,
-    shows_plot: bool,
+    dialog: Option<Dialog>,
+    shows_welcome: bool,
+    has_last_board: bool,
     shows_keys: bool,
-    shows_comments: bool,
+    shows_palette: bool,
     requests: Vec<Request>,
 }
 
 impl Panels {
+    pub fn new(store: Store, forced_theme: Option<Theme>, shows_welcome: bool) -> Self {
+        let panels = Self { store, forced_theme, shows_welcome, ..Self::default() };
+        Self { has_last_board: panels.last_board().is_some(), ..panels }
+    }
+
     pub fn take_requests(&mut self) -> Vec<Request> {
         std::mem::take(&mut self.requests)
     }
 
-    pub fn ask_for_path(&mut self, dialog: Dialog, extension: &str) {
-        self.path = Some(PathPrompt::new(dialog == Dialog::Save, extension));
+    pub fn look(&self) -> Look {
+        let look = self.store.settings.look();
+        Look { theme: self.forced_theme.unwrap_or(look.theme), ..look }
+    }
+
+    pub fn set_overview(&mut self, overview: Option<Overview>) {
+        self.map.set(overview);
     }
 
     pub fn forget_textures(&mut self) {
-        self.browser = browser::Browser::default();
+        (self.browser, self.map) = Default::default();
     }
 
     /// Draws one frame of the panels, and handles its input. There is no status until the first
@@ -91,142 +119,170 @@ impl Panels {
         view: &mut ViewController,
     ) {
         let context = ui.ctx().clone();
-        context.set_theme(if self.look.theme == Theme::Dark {
-            egui::Theme::Dark
-        } else {
-            egui::Theme::Light
-        });
-        // By default, the light theme's text fields would be white on nearly white.
-        context.style_mut_of(egui::Theme::Light, |style| {
-            style.visuals.text_edit_bg_color = Some(egui::Color32::from_gray(234))
-        });
-        let (whole, mut actions) = (ui.max_rect(), Actions::default());
+        style::apply(ui, self.look().theme);
         let Some(status) = status else {
             CentralPanel::default()
                 .show(ui, |ui| ui.centered_and_justified(|ui| ui.label("Making the board…")));
             return;
         };
-        let has_prompt = self.has_prompt(status);
-        let board_has_keys = self.keyboard.claim_for_board(&context, has_prompt);
+        let (had_prompt, mut actions) = (self.has_prompt(status), Actions::default());
+        let board_has_keys = self.keyboard.claim_for_board(&context, had_prompt);
 
-        Panel::top("toolbar").show(ui, |ui| self.toolbar(ui, status, &mut actions));
-        let (cell, progress) = (self.pointer.cell(&view.camera), progress.or(status.run_progress));
-        Panel::bottom("footer")
-            .show(ui, |ui| self.footer.show(ui, status, progress, cell, &mut actions));
-        if self.shows_plot {
-            Panel::bottom("plot").exact_size(plot::HEIGHT).show(ui, |ui| plot::show(ui, status));
+        let area = self.show_bars(ui, status, progress.or(status.run_progress), view, &mut actions);
+        self.handle_events(ui, area, board_has_keys, status, view);
+        overlay::paint(&ui.painter_at(area), status, &self.pointer, self.tool, view);
+        self.show_cards(&context, area, status, view, &mut actions);
+        self.show_dialog(&context, status, view, &mut actions);
+        for action in actions.0 {
+            self.act(action, status, view);
+            context.request_repaint();
         }
-        let (area, scale) = (ui.available_rect_before_wrap(), context.pixels_per_point());
-        let pixels = |points: f32| (points * scale).round() as u32;
-        let covered = [area.top() - whole.top(), whole.bottom() - area.bottom()].map(pixels);
-        view.resize([whole.width(), whole.height()].map(pixels), covered);
-
-        // Events are handled one at a time, so that a key that picks a tool counts for the click
-        // that follows it.
-        for event in ui.input(|input| input.events.clone()) {
-            let left_button = board::LeftButton {
-                tool: self.tool,
-                brush: self.brush,
-                is_pasting: status.pending_paste.is_some(),
-            };
-            let on_board = |at| {
-                !has_prompt
-                    && area.contains(at)
-                    && context.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
-            };
-            let command =
-                self.pointer.handle(&event, left_button, scale, on_board, &mut view.camera);
-            let key = self.keyboard.action_for(&event).filter(|_| board_has_keys);
-            for action in command.map(Action::Command).into_iter().chain(key) {
-                self.act(action, status, view);
-            }
-        }
-        self.pointer.overlay(
-            &ui.painter_at(area),
-            status,
-            (self.tool == Tool::Draw).then_some(self.brush),
-            &view.camera,
-        );
-        self.windows(&context, area, status, &mut actions);
-        actions.0.into_iter().for_each(|action| self.act(action, status, view));
-        if has_prompt && !self.has_prompt(status) {
+        if had_prompt && !self.has_prompt(status) {
             // The closed prompt's field would keep the next key, and its backdrop the next click.
             context.memory_mut(egui::Memory::stop_text_input);
             context.request_repaint();
         }
         self.keyboard.note_focus(&context);
+        self.remember(status);
     }
 
     fn has_prompt(&self, status: &Status) -> bool {
-        status.question.is_some() || self.new_board.is_some() || self.path.is_some()
+        status.question.is_some()
+            || self.dialog.is_some()
+            || self.entry.is_some()
+            || self.browser.is_open
     }
 
-    fn windows(
+    /// Shows the bars above and below the board, and returns the area that they leave for it.
+    fn show_bars(
         &mut self,
-        context: &egui::Context,
-        area: egui::Rect,
+        ui: &mut Ui,
         status: &Status,
+        progress: Option<Progress>,
+        view: &mut ViewController,
+        actions: &mut Actions,
+    ) -> Rect {
+        let (whole, frame) = (ui.max_rect(), style::bar(ui.style()));
+        Panel::top("toolbar").frame(frame).show(ui, |ui| self.toolbar(ui, status, actions));
+        let place = footer::Place {
+            cell: self.pointer.cell(&view.camera),
+            pixels_per_cell: view.camera.pixels_per_cell(),
+        };
+        Panel::bottom("footer")
+            .frame(frame)
+            .show(ui, |ui| self.footer.show(ui, status, progress, place, actions));
+        if self.store.settings.plot {
+            let height = (whole.height() / 4.0).clamp(84.0, 170.0).round();
+            Panel::bottom("plot")
+                .frame(frame)
+                .resizable(false)
+                .exact_size(height)
+                .show(ui, |ui| plot::show(ui, status, actions));
+        }
+        let (area, scale) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
+        let pixels = |points: f32| (points * scale).round() as u32;
+        let layout = Layout {
+            screen: [whole.width(), whole.height()].map(pixels),
+            covered: [area.top() - whole.top(), whole.bottom() - area.bottom()].map(pixels),
+            side_margin: pixels(tools::WIDTH),
+            pixels_per_point: scale.into(),
+        };
+        view.lay_out(layout, status.rule.is_hexagonal());
+        area
+    }
+
+    /// Handles the events one at a time, so that a key that picks a tool counts for the click that
+    /// follows it.
+    fn handle_events(
+        &mut self,
+        ui: &Ui,
+        area: Rect,
+        board_has_keys: bool,
+        status: &Status,
+        view: &mut ViewController,
+    ) {
+        let is_covered = self.has_prompt(status) || egui::Popup::is_any_open(ui.ctx());
+        let on_board = |at| {
+            !is_covered
+                && area.contains(at)
+                && ui.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
+        };
+        let mut events = ui.input(|input| input.events.clone()).into_iter();
+        while let Some(event) = events.next() {
+            let left_button =
+                pointer::LeftButton { tool: self.tool, repeats_paste: self.repeats_paste, status };
+            let commands = self.pointer.handle(
+                &event,
+                left_button,
+                ui.pixels_per_point(),
+                on_board,
+                &mut view.camera,
+            );
+            let is_an_action = matches!(
+                event,
+                Event::PointerButton { .. } | Event::MouseWheel { .. } | Event::Zoom(_)
+            );
+            self.shows_welcome &= !(is_an_action && self.pointer.cell(&view.camera).is_some());
+            let key = self
+                .keyboard
+                .action_for(&event, status.held_paste.is_some())
+                .filter(|_| board_has_keys);
+            let opens_a_field = key.as_ref().is_some_and(keyboard::opens_a_field);
+            for action in commands.into_iter().map(Action::Command).chain(key) {
+                self.act(action, status, view);
+                ui.request_repaint();
+            }
+            if opens_a_field {
+                self.keyboard.keep_for_the_field(ui.ctx(), events.by_ref());
+            }
+        }
+        let scrolled = self.pointer.scroll_past_the_edge(ui, area, &mut view.camera);
+        self.requests.extend(scrolled.map(Request::Command));
+        if let Some(cursor) = self.pointer.cursor(self.tool, status, &view.camera) {
+            ui.set_cursor_icon(cursor);
+        }
+    }
+
+    fn show_cards(
+        &mut self,
+        context: &Context,
+        area: Rect,
+        status: &Status,
+        view: &mut ViewController,
         actions: &mut Actions,
     ) {
-        self.browser.show(context, area, actions);
-        notes::keys(context, area, &mut self.shows_keys);
-        notes::comments(context, area, status, &mut self.shows_comments);
-        self.new_board.take_if(|form| !form.show(context, actions));
-        if self.path.is_some() {
-            self.path.take_if(|prompt| !prompt.show(context, actions));
-        } else if status.question.is_some() {
-            prompts::unsaved_drawing(context, actions);
+        self.tools(context, area, status, actions);
+        if self.store.settings.overview {
+            self.shows_welcome &=
+                !self.map.show(context, area, self.look().theme, &status.rule, view);
         }
+        let middle = area.shrink2([tools::WIDTH, 0.0].into());
+        let bar = self.edit_bar(context, middle, status, actions);
+        self.notice.show(
+            context,
+            middle.with_min_y(bar.map_or(middle.top(), |bar| bar.bottom())),
+            status,
+        );
+        if self.shows_welcome {
+            widgets::card(context, "welcome", area, Align2::CENTER_CENTER, |ui| {
+                self.welcome(ui, actions)
+            });
+        }
+        self.shows_keys = self.shows_keys && help::show(context);
     }
 
-    fn act(&mut self, action: Action, status: &Status, view: &mut ViewController) {
-        match action {
-            Action::Command(command) => self.requests.push(Request::Command(command)),
-            Action::Pan(direction) => view.pan(direction),
-            Action::Zoom(steps) => view.zoom(steps),
-            Action::Escape if self.shows_keys || self.shows_comments || self.browser.is_open => {
-                (self.shows_keys, self.shows_comments, self.browser.is_open) =
-                    (false, false, false);
-            }
-            Action::Escape => self.requests.push(Request::Escape),
-            Action::AskToOpen => self.requests.push(Request::Dialog(Dialog::Open)),
-            Action::AskToSave => self.requests.push(Request::Dialog(Dialog::Save)),
-            Action::ShowKeys => self.shows_keys ^= true,
-            Action::Window(action) => self.act_on_window(action, status),
+    /// Keeps the settings up to date with the speed and the file.
+    fn remember(&mut self, status: &Status) {
+        let now = (status.chosen_speed, status.file.as_ref().and_then(|file| file.path()).cloned());
+        let (speed, file) = std::mem::replace(&mut self.remembered, now.clone());
+        if let Some(speed) = now.0.filter(|_| now.0 != speed) {
+            self.store.change(|settings| settings.note_speed(speed));
         }
-    }
-
-    fn act_on_window(&mut self, action: WindowAction, status: &Status) {
-        use WindowAction::*;
-        match action {
-            AskForBoard => self.new_board = Some(new_board::Form::modelled_on(status)),
-            BrowsePatterns => self.browser.is_open ^= true,
-            ShowComments => self.shows_comments ^= true,
-            DrawTool => self.tool = Tool::Draw,
-            SelectTool => self.tool = Tool::Select,
-            ToggleGrid => self.look.grid ^= true,
-            ToggleTrails => self.look.trails ^= true,
-            TogglePlot => self.shows_plot ^= true,
-            ToggleTheme if self.look.theme == Theme::Dark => self.look.theme = Theme::Light,
-            ToggleTheme => self.look.theme = Theme::Dark,
-            Paste => self.requests.push(Request::Paste),
-            ToggleFullScreen => self.requests.push(Request::ToggleFullScreen),
-            Screenshot => self.requests.push(Request::Screenshot),
+        if let Some(file) = now.1.as_ref().filter(|_| now.1 != file) {
+            self.store.change(|settings| settings.note_recent_file(file));
         }
+        let warning =
+            self.store.fault.take().map(|fault| Command::Say(format!("warning: {fault}")));
+        self.requests.extend(warning.map(Request::Command));
     }
-}
-
-/// Writes a number with commas, such as `1,234,567`.
-fn grouped(number: u128) -> String {
-    let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
-
-/// Makes an egui window that stays within the board's area, however small that is.
-fn window_over(title: &str, area: egui::Rect) -> egui::Window<'_> {
-    egui::Window::new(title)
-        .collapsible(false)
-        .constrain_to(area)
-        .max_size(area.size() - egui::vec2(32.0, 64.0))
 }

@@ -1,196 +1,59 @@
-//! The menus and buttons above the board. Each does the action of some key, and shows that key.
+//! The one row above the board: the menus, the buttons that steer the run, its pace, and the rule.
 
-use super::{Actions, Panels, Tool};
-use crate::app::keys::{Key, binding_for};
-use crate::app::{Command, Speed, Status, describe_stride};
-use Key::{Character, Control, Delete, Function};
-use egui::{Button, ComboBox, DragValue, Ui};
+use super::icons::Icon;
+use super::style::{self, BUTTON};
+use super::widgets::{Emphasis, key_button};
+use super::{Actions, Panels};
+use crate::app::keys::Key::Character;
+use crate::app::{Entry, Status};
+use egui::{Align, Frame, Layout, Ui};
 
-const RULE_WIDTH: f32 = 250.0;
-const LARGEST_BRUSH: u8 = 64;
-const STRIDES: [u128; 17] = [
-    1,
-    2,
-    4,
-    8,
-    15,
-    30,
-    60,
-    120,
-    240,
-    1000,
-    1 << 12,
-    1 << 16,
-    1 << 20,
-    1 << 24,
-    1 << 32,
-    1 << 40,
-    1 << 48,
-];
-
-/// Each menu's title and its groups of entries. An entry is named by its key.
-const MENUS: [(&str, &[&[Key]]); 3] = [
-    (
-        "File",
-        &[
-            &[Control('n'), Character('n'), Character('c')],
-            &[Control('o'), Character('b'), Character('i')],
-            &[Control('s'), Function(12)],
-            &[Control('q')],
-        ],
-    ),
-    (
-        "Edit",
-        &[
-            &[Control('z'), Control('y')],
-            &[Control('x'), Control('c'), Control('v')],
-            &[Control('a'), Delete, Control('5')],
-            &[Character('x'), Character('y'), Character('>'), Character('<')],
-            &[Character('w')],
-        ],
-    ),
-    (
-        "View",
-        &[
-            &[Character('f'), Character(']'), Character('['), Character('t')],
-            &[Character('l'), Character('a'), Character('p'), Character('k'), Function(11)],
-        ],
-    ),
-];
-
-fn button(ui: &mut Ui, button: Button, key: Key, actions: &mut Actions) {
-    let Some(binding) = binding_for(key) else { return };
-    if ui.add(button).on_hover_text(format!("{} ({})", binding.effect, binding.label)).clicked() {
-        actions.0.push(binding.action);
-    }
-}
+/// A window of fewer points than this has no room for the menus' titles.
+const WIDTH_FOR_MENUS: f32 = 620.0;
+/// The width of the buttons that steer the run together with the two for its pace.
+const MIDDLE_WIDTH: f32 = 300.0;
 
 impl Panels {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
-        ui.add_space(2.0);
-        ui.horizontal_wrapped(|ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            for (title, groups) in MENUS {
-                ui.menu_button(title, |ui| self.menu(ui, groups, status, actions));
-            }
-            ui.separator();
-            let run = Button::new(if status.paused { "Run" } else { "Pause" })
-                .min_size([52.0, 0.0].into());
-            button(ui, run.selected(status.paused), Character(' '), actions);
-            for (text, key) in [("Back", ','), ("Step", '.'), ("Reset", 'r')] {
-                button(ui, Button::new(text), Character(key), actions);
-            }
-            let speed = choose(ui, "Frames a second", status.speed, Speed::presets(), |speed| {
-                speed.to_string()
-            });
-            let stride =
-                choose(ui, "Generations in a frame", status.stride, STRIDES, describe_stride);
-            speed
-                .map(Command::SetSpeed)
-                .into_iter()
-                .chain(stride.map(Command::SetStride))
-                .for_each(|command| actions.command(command));
-            ui.separator();
-            self.tools(ui, status, actions);
-            ui.separator();
-            button(
-                ui,
-                Button::new("Patterns").selected(self.browser.is_open),
-                Character('b'),
-                actions,
-            );
-            // The field and its button move to the next row together.
-            let size = [RULE_WIDTH, ui.spacing().interact_size.y].into();
-            ui.allocate_ui_with_layout(
-                size,
-                egui::Layout::left_to_right(egui::Align::Center),
-                |ui| self.rule_field.show(ui, status, actions),
-            );
-            button(ui, Button::new("?"), Character('?'), actions);
-        });
-        self.rule_field.show_error(ui);
-        ui.add_space(1.0);
-    }
-
-    fn menu(&self, ui: &mut Ui, groups: &[&[Key]], status: &Status, actions: &mut Actions) {
-        let toggles = [
-            ('t', status.follows),
-            ('l', self.look.grid),
-            ('a', self.look.trails),
-            ('p', self.shows_plot),
-        ];
-        for (index, group) in groups.iter().enumerate() {
-            if index > 0 {
-                ui.separator();
-            }
-            for (key, binding) in group.iter().filter_map(|&key| Some((key, binding_for(key)?))) {
-                let is_checked =
-                    toggles.iter().any(|&(letter, is_on)| is_on && key == Character(letter));
-                let is_disabled = (key == Control('z') && !status.can_undo)
-                    || (key == Control('y') && !status.can_redo);
-                let entry =
-                    Button::new(binding.effect).shortcut_text(binding.label).selected(is_checked);
-                if ui.add_enabled(!is_disabled, entry).clicked() {
-                    actions.0.push(binding.action);
-                }
-            }
-        }
-    }
-
-    fn tools(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
-        for (text, tool, key) in [("Draw", Tool::Draw, 'd'), ("Select", Tool::Select, 's')] {
-            button(ui, Button::new(text).selected(self.tool == tool), Character(key), actions);
-        }
-        ui.add(
-            DragValue::new(&mut self.brush.size)
-                .range(1..=LARGEST_BRUSH)
-                .speed(0.1)
-                .prefix("brush "),
+        let (whole, height) = (ui.max_rect(), BUTTON + 4.0);
+        ui.allocate_ui_with_layout(
+            [whole.width(), height].into(),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.spacing_mut().item_spacing.x = 6.0;
+                self.menus(ui, whole.width() < WIDTH_FOR_MENUS, status, actions);
+                let room_to_centre = whole.center().x - MIDDLE_WIDTH / 2.0 - ui.cursor().left();
+                ui.add_space(if whole.width() < WIDTH_FOR_MENUS {
+                    0.0
+                } else {
+                    room_to_centre.max(0.0).round()
+                });
+                transport(ui, status, actions);
+                self.entry_button(ui, Entry::Interval, status, actions);
+                self.entry_button(ui, Entry::Stride, status, actions);
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    if ui.available_width() > 200.0 {
+                        key_button(ui, Icon::Help, Character('?'), Emphasis::Plain, actions);
+                    }
+                    key_button(ui, Icon::Gallery, Character('b'), Emphasis::Plain, actions);
+                    self.entry_button(ui, Entry::Rule, status, actions);
+                });
+            },
         );
-        let highest = (status.rule.states() - 1) as u8;
-        self.brush.state = self.brush.state.min(highest);
-        if let Some(&[red, green, blue]) =
-            status.rule.colours().get(usize::from(self.brush.state) - 1)
-        {
-            ui.add(
-                DragValue::new(&mut self.brush.state)
-                    .range(1..=highest)
-                    .speed(0.05)
-                    .prefix("state "),
-            );
-            let (swatch, _) = ui.allocate_exact_size([14.0, 14.0].into(), egui::Sense::hover());
-            let outline = ui.visuals().widgets.inactive.fg_stroke;
-            ui.painter().rect(
-                swatch,
-                2.0,
-                egui::Color32::from_rgb(red, green, blue),
-                outline,
-                egui::StrokeKind::Inside,
-            );
-        }
     }
 }
 
-/// Shows a drop-down list, and returns what was newly picked from it.
-fn choose<T: Copy + PartialEq>(
-    ui: &mut Ui,
-    what: &str,
-    current: T,
-    choices: impl IntoIterator<Item = T>,
-    name: impl Fn(T) -> String,
-) -> Option<T> {
-    const WIDTH: f32 = 76.0;
-    let mut picked = current;
-    // A combo box wraps to the next row only if its room is allocated first.
-    ui.allocate_ui([WIDTH, ui.spacing().interact_size.y].into(), |ui| {
-        let list =
-            ComboBox::from_id_salt(what).width(WIDTH).height(480.0).selected_text(name(current));
-        let shown = list.show_ui(ui, |ui| {
-            choices
-                .into_iter()
-                .for_each(|choice| _ = ui.selectable_value(&mut picked, choice, name(choice)))
-        });
-        shown.response.on_hover_text(what);
+fn transport(ui: &mut Ui, status: &Status, actions: &mut Actions) {
+    let frame = Frame::new()
+        .fill(style::colours(ui.style()).button)
+        .corner_radius(16)
+        .inner_margin(egui::Margin::symmetric(6, 2));
+    frame.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        key_button(ui, Icon::Reset, Character('r'), Emphasis::Plain, actions);
+        key_button(ui, Icon::StepBack, Character(','), Emphasis::Plain, actions);
+        let icon = if status.paused { Icon::Run } else { Icon::Pause };
+        key_button(ui, icon, Character(' '), Emphasis::Accent, actions);
+        key_button(ui, Icon::Step, Character('.'), Emphasis::Plain, actions);
     });
-    (picked != current).then_some(picked)
 }

@@ -52,6 +52,7 @@ impl Desktop {
         program
             .env("DISPLAY", &display)
             .env_remove("WAYLAND_DISPLAY")
+            .env("CELLWRIGHT_CONFIG", folder.path().join("config"))
             .env("WINIT_X11_SCALE_FACTOR", "1");
         let no_bus = format!("unix:path={}/no-bus", folder.path().display());
         program.env("PATH", folder.path()).env("DBUS_SESSION_BUS_ADDRESS", no_bus);
@@ -163,14 +164,15 @@ impl Desktop {
     }
 
     #[track_caller]
-    pub fn quit(self) {
-        self.end_with("key ctrl+q");
+    pub fn quit(self) -> Folder {
+        self.end_with("key ctrl+q")
     }
 
     #[track_caller]
-    pub fn end_with(mut self, input: &str) {
+    pub fn end_with(mut self, input: &str) -> Folder {
         self.xdotool(input);
         self.wait_for_the_end();
+        self.folder
     }
 
     #[track_caller]

@@ -13,6 +13,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         the_mouse_draws_pans_and_zooms,
         the_dialogs_open_and_save,
         a_signal_saves_the_drawing,
+        the_settings_and_the_last_board_outlast_the_window,
         a_pasted_pattern_is_edited_rewound_saved_and_reopened,
     )
 }
@@ -145,7 +146,8 @@ fn a_pasted_pattern_is_edited_rewound_saved_and_reopened() {
         &format!("key s {} key ctrl+c", drag(1, pixel_of(-5, -5), pixel_of(5, 5))),
         "copied 5",
     );
-    desktop.clipboard_where(|text| text == "x = 3, y = 3, rule = B3/S23\nbo$o$3o!\n");
+    desktop
+        .clipboard_where(|text| text.ends_with("x = 11, y = 11, rule = B3/S23\n5$4bo$3bo$3b3o!\n"));
 
     desktop.prompt("ctrl+s");
     desktop.xdotool("key ctrl+a type mine");
@@ -172,4 +174,26 @@ fn a_signal_saves_the_drawing() {
     desktop.expect(&drag(1, pixel_of(0, 0), pixel_of(6, 0)), "population 7 ");
     desktop.terminate();
     assert!(desktop.folder.read("cellwright-001.rle").ends_with("7o!\n"));
+}
+
+fn the_settings_and_the_last_board_outlast_the_window() {
+    let desktop = Desktop::open(Folder::new(), "glider.rle --paused");
+    desktop.expect("key minus Tab", "generation 1 | population 5 | paused | 30/s");
+    desktop.expect("key ctrl+a ctrl+space shift+Right ctrl+q", "not saved");
+    desktop.xdotool("windowsize --sync WINDOW 900 600");
+    let folder = desktop.end_with("key d");
+
+    // A glance at the default soup does not replace the last board, and flags are not remembered.
+    let desktop = Desktop::open(folder, "--paused --interval 500 --window-size 700x500");
+    desktop.title_where(|title| title.contains("| 2/s"));
+    assert!(desktop.xdotool("getwindowgeometry WINDOW").ends_with("700x500"));
+    let desktop = Desktop::open(desktop.quit(), "--paused");
+    desktop.expect(
+        "key ctrl+shift+o",
+        "generation 1 | population 5 | paused | opened the last board | 30/s",
+    );
+    assert!(desktop.xdotool("getwindowgeometry WINDOW").ends_with("900x600"));
+    desktop.expect("key ctrl+c", "copied 5");
+    desktop.clipboard_where(|text| text.ends_with("\n2bo$obo$b2o!\n"));
+    desktop.quit();
 }

@@ -1,11 +1,15 @@
 //! Replacing, opening and saving the board, and the helpers for all tests of the session.
 
+mod clipboard;
 mod editing;
+mod files;
+mod selection;
 mod time;
 
 use super::*;
-use crate::app::{BoardSpec, Brush};
-use crate::{Edges, Pattern, Point, Rule, Size};
+use crate::app::{About, BoardSpec, Source, Speed, Status, Transform};
+use crate::pattern::turn::Turn;
+use crate::{Edges, EngineKind, Pattern, Size};
 use std::time::Duration;
 
 impl Session {
@@ -28,9 +32,53 @@ fn pattern(text: &str) -> Origin {
 
 fn session_with(origin: Origin, setup: Setup, jobs: JobTracker) -> Session {
     let options = setup.options.clone().size(Size::new(40, 30).unwrap());
-    let speed = Speed::every(Duration::ZERO);
-    Session::new(AppConfig { origin, options, setup, speed, paused: true }, Box::new(()), jobs)
-        .unwrap()
+    Session::new(AppConfig { options, ..flat_out(origin, setup) }, Box::new(()), jobs).unwrap()
+}
+
+fn flat_out(origin: Origin, setup: Setup) -> AppConfig {
+    let pace = Pace { usual: Speed::every(Duration::ZERO), forced: None };
+    AppConfig { pace, paused: true, ..AppConfig::new(origin, setup) }
+}
+
+fn session_on_the_plane(origin: Origin) -> Session {
+    let config = flat_out(origin, Setup::new(Options::new()));
+    Session::new(config, Box::new(()), JobTracker::new(|| ())).unwrap()
+}
+
+fn open(path: impl Into<std::path::PathBuf>) -> Command {
+    Command::Open(Source::File(path.into()))
+}
+
+fn select(x: i64, y: i64, width: u64, height: u64) -> Command {
+    Command::Select(Some(Rect::new(x, y, width, height)))
+}
+
+fn run_all(session: &mut Session, commands: impl IntoIterator<Item = Command>) -> Status {
+    commands.into_iter().for_each(|command| run(session, command));
+    session.fresh_status()
+}
+
+fn live(session: &mut Session) -> Vec<(i64, i64)> {
+    let mut cells: Vec<_> = cells(session).cells().map(|cell| (cell.x, cell.y)).collect();
+    cells.sort_unstable();
+    cells
+}
+
+/// Applies a command, checks that undo and redo restore the cells and the selection on either side of
+/// it, and returns the live cells that it leaves.
+#[track_caller]
+fn undoably(session: &mut Session, command: Command) -> Vec<(i64, i64)> {
+    let state =
+        |session: &mut Session| (cells(session).cells_only(), session.fresh_status().selection);
+    let before = state(session);
+    run(session, command);
+    let after = state(session);
+    assert_ne!(before, after, "{:?}", session.message);
+    for (command, wanted) in [(Command::Undo, before), (Command::Redo, after)] {
+        run(session, command);
+        assert_eq!(state(session), wanted);
+    }
+    live(session)
 }
 
 fn session(origin: Origin, engine: EngineKind) -> Session {
@@ -55,9 +103,9 @@ fn cells(session: &mut Session) -> Pattern {
 }
 
 fn stroke(session: &mut Session, from: (i64, i64), to: (i64, i64)) {
-    session.apply(Command::BeginStroke(Point::new(from.0, from.1), Brush::default()));
+    session.apply(Command::BeginStroke(Point::new(from.0, from.1)));
     session.apply(Command::ExtendStroke(Point::new(to.0, to.1)));
-    session.apply(Command::EndStroke);
+    session.apply(Command::EndDrag);
 }
 
 fn step(session: &mut Session) {
@@ -96,7 +144,7 @@ fn a_stroke_erases_if_it_begins_on_a_live_cell_and_may_leave_the_board() {
     stroke(&mut session, (4, 0), (-500, 0));
     assert_eq!(session.fresh_status().population, 15);
     stroke(&mut session, (-90, 3), (1 << 59, 3));
-    assert_eq!(session.fresh_status().message.unwrap(), "zoom in to draw");
+    assert_eq!(session.fresh_status().message.unwrap().text, "zoom in to draw");
 }
 
 #[test]
@@ -121,8 +169,8 @@ fn numbered_saves_never_overwrite_and_open_again() {
     session.apply(Command::SaveNumbered(folder.path().into()));
     step(&mut session);
     session.apply(Command::SaveNumbered(folder.path().into()));
-    assert!(session.fresh_status().message.unwrap().ends_with("cellwright-002.rle"));
-    session.apply(Command::Open(folder.path().join("cellwright-001.rle")));
+    assert!(session.fresh_status().message.unwrap().text.ends_with("cellwright-002.rle"));
+    session.apply(open(folder.path().join("cellwright-001.rle")));
     assert_eq!(cells(&mut session), first);
 }
 
@@ -130,8 +178,8 @@ fn numbered_saves_never_overwrite_and_open_again() {
 fn a_bad_file_leaves_the_board_alone() {
     let mut session = soup_session();
     let before = cells(&mut session);
-    session.apply(Command::Open("absent.rle".into()));
-    assert!(session.fresh_status().message.unwrap().starts_with("error: absent.rle"));
+    session.apply(open("absent.rle"));
+    assert!(session.fresh_status().message.unwrap().text.starts_with("error: absent.rle"));
     assert_eq!(cells(&mut session), before);
 }
 
@@ -142,7 +190,7 @@ fn a_pattern_of_the_plane_opens_on_the_plane_with_any_engine() {
     std::fs::write(&path, "3o!").unwrap();
     for engine in [EngineKind::Reference, EngineKind::Sparse] {
         let mut session = session(Origin::Empty, engine);
-        session.apply(Command::Open(path.clone()));
+        session.apply(open(path.clone()));
         let status = session.fresh_status();
         assert_eq!((status.population, status.rule.to_string()), (3, "B3/S23".into()));
         session.apply(Command::NewSoup);
@@ -156,9 +204,7 @@ fn unsaved_drawing_is_discarded_only_once_that_is_confirmed() {
     let mut session = session(Origin::Empty, EngineKind::Cpu);
     stroke(&mut session, (0, 0), (2, 0));
     run(&mut session, Command::SetRule("HighLife".parse().unwrap()));
-    for command in
-        [Command::Clear, Command::NewSoup, Command::Open("absent.rle".into()), Command::Quit]
-    {
+    for command in [Command::Clear, Command::NewSoup, open("absent.rle"), Command::Quit] {
         session.apply(command);
         assert!(session.fresh_status().question.is_some());
         session.apply(Command::Dismiss);
@@ -175,7 +221,7 @@ fn unsaved_drawing_is_discarded_only_once_that_is_confirmed() {
     assert!(!session.fresh_status().has_quit);
     session.apply(Command::Save(folder.path().join("row.cells")));
     let status = session.fresh_status();
-    assert!(status.has_quit && status.message.unwrap().contains("warning"));
+    assert!(status.has_quit && status.message.unwrap().text.contains("warning"));
 }
 
 #[test]
@@ -194,8 +240,8 @@ fn a_new_board_or_rule_that_is_refused_leaves_the_board_alone() {
         Command::Paste("<html>".into()),
     ] {
         session.apply(command);
-        assert!(session.fresh_status().message.unwrap().starts_with("error"));
-        assert_eq!((cells(&mut session), session.pending_paste.is_none()), (before.clone(), true));
+        assert!(session.fresh_status().message.unwrap().text.starts_with("error"));
+        assert_eq!((cells(&mut session), session.held_paste.is_none()), (before.clone(), true));
     }
     session.apply(Command::SetRule("Seeds".parse().unwrap()));
     assert_eq!(cells(&mut session), before.assuming_rule("B2/S:P40,30".parse().unwrap()));
@@ -207,7 +253,7 @@ fn a_new_board_or_rule_that_is_refused_leaves_the_board_alone() {
 #[test]
 fn spoilt_cells_are_made_again_before_they_are_edited_advanced_or_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let draw = Command::BeginStroke(Point::new(0, 0), Brush::default());
+    let draw = Command::BeginStroke(Point::new(0, 0));
     for command in [draw, Command::Step, Command::Save(folder.path().join("repaired.rle"))] {
         let [repaired, intact] = [true, false].map(|is_spoilt| {
             let mut session = soup_session();
@@ -231,10 +277,10 @@ fn a_cancelled_save_or_open_changes_nothing() {
     let mut session =
         session_with(Origin::Soup(Soup::with_cells(400)), Setup::new(Options::new()), jobs.clone());
     jobs.cancel_each_job();
-    for command in [Command::Save(path.clone()), Command::Open(path.clone())] {
+    for command in [Command::Save(path.clone()), open(path.clone())] {
         session.apply(command);
         let status = session.fresh_status();
-        assert_eq!((status.population, status.message.unwrap()), (400, "cancelled".into()));
+        assert_eq!((status.population, status.message.unwrap().text), (400, "cancelled".into()));
     }
     assert_eq!(std::fs::read_to_string(path).unwrap(), "3o!");
 }

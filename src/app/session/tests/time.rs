@@ -1,7 +1,6 @@
 //! Undo, redo and the timeline, checked against copies of the board that were taken on the way.
 
 use super::*;
-use crate::pattern::turn::Turn;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -10,11 +9,14 @@ fn act_at_random(session: &mut Session, random: &mut impl RngExt) {
     let mut cell = || (random.random_range(-14..14), random.random_range(-14..14));
     let (from, to, generation) = (cell(), cell(), session.board.now.generation);
     session.apply(Command::Select(Some(Rect::new(from.0.min(0), from.1.min(0), 9, 5))));
-    match random.random_range(0..12) {
+    match random.random_range(0..15) {
         0..3 => stroke(session, from, to),
         3..6 => run(session, Command::GoTo(generation + random.random_range(1..30))),
         6 => run(session, Command::FillAtRandom(0.5)),
-        7 => run(session, Command::Turn(Turn::Clockwise)),
+        7 => run(session, Command::Transform(Transform::Turn(Turn::Clockwise))),
+        12 => run(session, Command::Transform(Transform::Nudge(1, 2))),
+        13 => run(session, Command::AdvanceOutside),
+        14 => run(session, Command::ClearOutside),
         8 => run(session, Command::StepBack),
         9 => run(session, Command::Reset),
         10 => run(
@@ -174,10 +176,7 @@ fn frames_show_only_multiples_of_the_stride_and_a_far_run_can_be_given_up() {
 #[test]
 fn a_gun_is_edited_and_rewound_in_deep_time() {
     let origin = Origin::Pattern(Pattern::named("gosper-gun").unwrap().into());
-    let (options, speed) = (Options::new(), Speed::every(Duration::ZERO));
-    let config =
-        AppConfig { origin, setup: Setup::new(options.clone()), options, speed, paused: true };
-    let mut session = Session::new(config, Box::new(()), JobTracker::new(|| ())).unwrap();
+    let mut session = session_on_the_plane(origin);
     let periods = 1 << 40;
     run(&mut session, Command::GoTo(30 * periods));
     let late = cells(&mut session);
@@ -191,7 +190,7 @@ fn a_gun_is_edited_and_rewound_in_deep_time() {
     assert_eq!(cells(&mut session).state(Point::new((1 << 58) + 1, 6)), 1);
     run(&mut session, Command::StepBack);
     run(&mut session, Command::SelectAll);
-    run(&mut session, Command::Turn(Turn::Clockwise));
+    run(&mut session, Command::Transform(Transform::Turn(Turn::Clockwise)));
     let turned = cells(&mut session);
     assert_eq!(turned.population(), late.population() + 3);
     assert!(
@@ -219,4 +218,64 @@ fn the_keys_make_the_stride_a_power_of_two() {
         Command::ShorterStride,
     ];
     assert_eq!(commands.map(&mut after), [1, 60, 64, 128, 60, 32]);
+}
+
+#[test]
+fn a_step_is_a_stride_and_go_to_can_count_from_here() {
+    let mut session = soup_session();
+    run(&mut session, Command::SetStride(46));
+    let commands = [
+        Command::Step,
+        Command::Step,
+        Command::StepBack,
+        Command::GoForwardBy(10),
+        Command::GoBackBy(5),
+        Command::GoBackBy(99),
+    ];
+    assert_eq!(commands.map(|it| run_all(&mut session, [it]).generation), [46, 92, 46, 56, 51, 0]);
+}
+
+#[test]
+fn a_change_of_rule_is_on_the_timeline() {
+    let mut session = soup_session();
+    let start = cells(&mut session);
+    run_all(
+        &mut session,
+        [Command::GoTo(10), Command::SetRule("Star Wars".parse().unwrap()), Command::GoTo(20)],
+    );
+    let end = cells(&mut session);
+    run(&mut session, Command::Reset);
+    assert_eq!(cells(&mut session), start);
+    run(&mut session, Command::GoTo(20));
+    assert_eq!(cells(&mut session), end);
+    assert!(run_all(&mut session, [Command::Quit]).has_quit);
+}
+
+#[test]
+fn a_jump_samples_the_population_on_its_way() {
+    let mut session = session_on_the_plane(Origin::Pattern(Pattern::named("max").unwrap().into()));
+    let samples = run_all(&mut session, [Command::GoTo(1_000_000)]).populations;
+    assert!(samples.windows(2).all(|pair| pair[1].0 - pair[0].0 < 1_000_000 / 32));
+    // Max fills half of a square whose diagonal is as long as the run.
+    for &(generation, population) in &samples[1..] {
+        assert!((population as f64 / (generation * generation) as f64 - 0.25).abs() < 0.01);
+    }
+}
+
+#[test]
+fn trails_and_ages_go_on_only_while_the_same_board_goes_forwards() {
+    let mut session = soup_session();
+    let viewport = crate::view::Camera::new([9, 9]).viewport();
+    let commands = [
+        Command::Fit,
+        Command::GoTo(7),
+        Command::Fit,
+        Command::StepBack,
+        Command::Open(Source::BuiltIn("glider")),
+    ];
+    let since = commands.map(|command| {
+        run(&mut session, command);
+        session.snapshot(viewport).unwrap().generations
+    });
+    assert_eq!(since, [None, Some(7), Some(0), None, None]);
 }

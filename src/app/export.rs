@@ -1,0 +1,112 @@
+//! Exporting what a camera sees, as a PNG or as a GIF of the generations to come.
+
+use super::Speed;
+use super::jobs::JobTracker;
+use crate::simulation::Setup;
+use crate::view::{Camera, Raster, check_named, has_extension};
+use crate::{EngineKind, Error, Framing, Grid, Pattern, Recorder, Result, Simulation, Theme};
+use std::hash::BuildHasher;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// An export can be cancelled after each slice of stepping.
+const SLICE: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Debug)]
+pub struct Export {
+    /// The extension, `.png` or `.gif`, picks the format.
+    pub path: PathBuf,
+    pub camera: Camera,
+    pub theme: Theme,
+    pub has_grid: bool,
+    /// A GIF has this many frames, unless it can loop after fewer.
+    pub most_frames: u32,
+}
+
+/// What an export needs to run a copy of the board.
+pub(super) struct Playback<'a> {
+    pub setup: &'a Setup,
+    pub stride: u128,
+    pub speed: Speed,
+    pub jobs: &'a JobTracker,
+}
+
+impl Export {
+    /// Writes the file, and returns a message that says so. The board does not change.
+    pub(super) fn write(&self, board: &mut Simulation, playback: &Playback) -> Result<String> {
+        let is_animated = has_extension(&self.path, "gif");
+        if !is_animated {
+            check_named(&self.path, "a picture", "png")?;
+        }
+        let raster = Raster::new(self.camera, board.rule(), self.theme, self.has_grid)?;
+        let path = self.path.display();
+        if !is_animated {
+            raster.draw(&self.blocks(board)?).save(&self.path)?;
+            return Ok(format!("saved {path}"));
+        }
+        let mut recorder = Recorder::new(&self.path, Framing::new(), playback.speed.interval())?;
+        let cells = self.cells_that_matter(board, playback.stride)?;
+
+        // A first run, of twice the length, shows whether the frames repeat.
+        let mut hashes = Vec::new();
+        self.play(&cells, 2 * self.most_frames, playback, 0.0..0.3, |blocks| {
+            hashes.push(rustc_hash::FxBuildHasher.hash_one(blocks));
+            Ok(())
+        })?;
+        let repeats_after = |&period: &u32| hashes.starts_with(&hashes[period as usize..]);
+        let period = (1..=self.most_frames).find(repeats_after);
+        let frames = period.unwrap_or(self.most_frames);
+        self.play(&cells, frames, playback, 0.3..1.0, |blocks| {
+            recorder.add_image(&raster.draw(blocks))
+        })?;
+        recorder.finish()?;
+        Ok(match period {
+            Some(1) => format!("saved {path}: one frame, since nothing changes from step to step"),
+            Some(_) => format!("saved {path}: a seamless loop of {frames} frames"),
+            None => format!("saved {path}: {frames} frames"),
+        })
+    }
+
+    fn blocks(&self, board: &mut Simulation) -> Result<Vec<u32>> {
+        board.picture(self.camera.viewport())?.into_blocks()
+    }
+
+    /// Copies the cells that can affect the picture in time, which on a huge board is a small part.
+    fn cells_that_matter(&self, board: &mut Simulation, stride: u128) -> Result<Pattern> {
+        let rule = board.rule().clone();
+        let reach =
+            stride * u128::from(2 * self.most_frames) * u128::from(rule.transition().range());
+        let part = (reach < 1 << 40 && rule.keeps_empty_space())
+            .then(|| self.camera.viewport().rect().grown(reach as u64))
+            .filter(|&part| rule.grid().extent().encloses(part));
+        match part {
+            Some(part) => Ok(board.region(part)?.assuming_rule(rule.with_grid(Grid::PLANE))),
+            None => board.to_pattern(),
+        }
+    }
+
+    /// Runs the cells, and hands over each frame's blocks. `share` is its part of the progress bar.
+    fn play(
+        &self,
+        cells: &Pattern,
+        frames: u32,
+        Playback { setup, stride, jobs, .. }: &Playback,
+        share: std::ops::Range<f32>,
+        mut take: impl FnMut(&[u32]) -> Result<()>,
+    ) -> Result<()> {
+        let mut board = Setup::clone(setup).engine(EngineKind::Auto).start_pattern(cells)?;
+        for frame in 0..frames {
+            let mut left = if frame == 0 { 0 } else { *stride };
+            while left > 0 {
+                left -= board.advance_for(left, SLICE)?;
+                if !jobs
+                    .report(share.start + (share.end - share.start) * frame as f32 / frames as f32)
+                {
+                    return Err(Error::cancelled());
+                }
+            }
+            take(&self.blocks(&mut board)?)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,143 @@
+//! What the session tells its front: messages, the status, pictures, and where the camera should look.
+
+use super::Session;
+use crate::app::tick::{Overview, Snapshot};
+use crate::app::{Aim, Message, Status, Tone, Update, Zoom};
+use crate::engine::picture::Viewport;
+use crate::{Cause, EngineKind, Error, Point, Rect, Result};
+use std::fmt::Display;
+use std::rc::Rc;
+
+/// The overview has at most this many blocks each way.
+const OVERVIEW_SIDE: u64 = 160;
+
+impl Session {
+    pub(super) fn say(&mut self, text: impl Display) {
+        self.show(Message::new(&text.to_string(), Tone::Remark));
+    }
+
+    pub(super) fn answer(&mut self, text: impl Display) {
+        self.show(Message::new(&text.to_string(), Tone::Answer));
+    }
+
+    fn show(&mut self, message: Message) {
+        self.messenger.log(&self.message.insert(message).text);
+    }
+
+    pub(super) fn with_cure(&self, error: &Error) -> String {
+        format!("{error}{}", self.messenger.cure(error.caused_by()))
+    }
+
+    /// Shows an error. If the board's GPU has failed, the session instead becomes busy with moving the
+    /// board to the CPU.
+    pub fn fail(&mut self, error: Error) {
+        let is_on_the_gpu = self.board.simulation.engine() == EngineKind::Gpu;
+        match error.caused_by() {
+            Cause::Cancelled => self.say("cancelled"),
+            Cause::GpuFailure if is_on_the_gpu => self.gpu_failure = Some(error),
+            _ => self.say(format_args!("error: {}", self.with_cure(&error))),
+        }
+    }
+
+    pub(super) fn fit(&mut self, zoom: Zoom) -> Result<()> {
+        let simulation = &mut self.board.simulation;
+        let board = simulation.grid().bounds();
+        let wanted =
+            if board.is_none() || self.follows { simulation.bounds()?.or(board) } else { board };
+        self.aim = Some(Aim::new(wanted.unwrap_or(Rect::new(0, 0, 1, 1)), zoom));
+        Ok(())
+    }
+
+    pub(super) fn record_population(&mut self) -> Result<()> {
+        let is_at_the_end = self.update_furthest();
+        self.population = self.board.simulation.population()?;
+        if is_at_the_end {
+            self.plot.record(self.furthest.generation, self.population);
+        }
+        Ok(())
+    }
+
+    /// Brings up to date what the status shows, and pauses if no cells are left.
+    pub fn refresh(&mut self) -> Result<()> {
+        self.record_population()?;
+        self.count_selection()?;
+        if let Some(error) = self.gpu_fallbacks.try_iter().last() {
+            self.answer(format_args!("{error}; going on with the CPU"));
+        }
+        let is_extinct = self.population == 0 && self.rule().keeps_empty_space();
+        if is_extinct && !self.run.paused && self.drag.is_none() {
+            self.pause_because("everything has died");
+        }
+        if self.follows && self.drag.is_none() { self.fit(Zoom::Fit) } else { Ok(()) }
+    }
+
+    /// Returns an update without its pictures. It should follow a [`refresh`](Self::refresh).
+    pub fn take_update(&mut self) -> Update {
+        let (aim, copied) = (self.aim.take(), self.copied.take());
+        Update { status: Some(self.status()), aim, copied, ..Update::default() }
+    }
+
+    pub(super) fn status(&self) -> Status {
+        let now = &self.board.now;
+        Status {
+            generation: now.generation,
+            population: self.population,
+            paused: self.run.paused,
+            run_progress: self.run_progress(),
+            speed: self.run.speed(),
+            chosen_speed: self.run.chosen_speed,
+            stride: self.run.stride,
+            rate: self.run.rate(),
+            rule: now.rule().clone(),
+            engine: self.board.simulation.engine(),
+            message: self.message.clone(),
+            timeline: now.initial.generation..=self.furthest.generation,
+            populations: self.plot.samples.clone(),
+            can_undo: !self.undos.past.is_empty()
+                || self.run.began_at.as_ref().is_some_and(|start| start != now),
+            can_redo: !self.undos.future.is_empty(),
+            follows: self.follows,
+            is_as_started: self.furthest.edits() == 0
+                && self.first_board.ptr_eq(&Rc::downgrade(&now.initial)),
+            brush: self.brush(),
+            selection: self
+                .counted_selection
+                .as_ref()
+                .map(|&(rect, _, population)| (rect, population)),
+            held_paste: self.held_paste.clone(),
+            paste_mode: self.paste_mode,
+            about: self.document.about.clone(),
+            script: self.document.script.clone(),
+            label_origin: self
+                .document
+                .outline
+                .map_or_else(Point::default, |it| Point::new(it.x, it.y)),
+            file: self.document.file(),
+            soup: self.soup.clone(),
+            question: self.unconfirmed.as_ref().map(|_| "the drawing is not saved; discard it?"),
+            has_quit: self.has_quit,
+        }
+    }
+
+    pub fn snapshot(&mut self, viewport: Viewport) -> Result<Snapshot> {
+        let (picture, now) = (self.board.simulation.picture(viewport)?, &self.board.now);
+        let earlier =
+            self.pictured.replace(now.clone()).filter(|it| Rc::ptr_eq(&it.initial, &now.initial));
+        let generations =
+            earlier.and_then(|earlier| now.generation.checked_sub(earlier.generation));
+        Ok(Snapshot { picture, generations })
+    }
+
+    /// Takes a small picture of the whole board, or on an infinite grid of the whole pattern. There is
+    /// none if all of that is `seen` anyway.
+    pub fn overview(&mut self, seen: Rect) -> Result<Option<Overview>> {
+        let simulation = &mut self.board.simulation;
+        let whole =
+            simulation.grid().bounds().map_or_else(|| simulation.bounds(), |it| Ok(Some(it)))?;
+        let Some(whole) = whole.filter(|&whole| !seen.encloses(whole)) else { return Ok(None) };
+        let block = whole.width.max(whole.height).div_ceil(OVERVIEW_SIDE);
+        let [columns, rows] = [whole.width, whole.height].map(|side| side.div_ceil(block) as u32);
+        let viewport = Viewport { corner: Point::new(whole.x, whole.y), block, columns, rows };
+        Ok(Some(Overview { viewport, blocks: simulation.picture(viewport)?.into_blocks()? }))
+    }
+}

@@ -1,0 +1,251 @@
+//! The selection, and the commands that move it, turn it, advance it or clear around it.
+//!
+//! Once a selection has been moved, turned or advanced, it *floats*. Its cells are on the board like
+//! any others, but the session remembers which they are, and what lay under them. So it can pass over
+//! its neighbours, and neither take them along nor harm them. Anything else that changes the board ends
+//! the floating, and needs to do nothing for that.
+
+use super::{Drag, Session};
+use crate::app::history::{Change, Moment};
+use crate::app::jobs::Cancellable;
+use crate::app::{Aim, Transform, Zoom};
+use crate::pattern::turn::Turn;
+use crate::simulation::Monitor;
+use crate::{Behaviour, EngineKind, Error, Grid, Pattern, Point, Rect, Result, Size, Soup};
+use std::rc::Rc;
+
+const LONGEST_PERIOD: u64 = 10_000;
+
+#[derive(Clone)]
+pub struct Selection {
+    /// The margin of a floating selection may reach beyond the board.
+    pub rect: Rect,
+    floating: Option<Rc<Floating>>,
+}
+
+struct Floating {
+    cells: Pattern,
+    /// The board's own cells within the selection's rectangle.
+    under: Pattern,
+    /// The one moment at which the other fields are true.
+    moment: Moment,
+}
+
+impl Session {
+    pub(super) fn select(&mut self, region: Option<Rect>) {
+        let rect = region.and_then(|region| self.rule().grid().clip(region));
+        self.selection = rect.map(|rect| Selection { rect, floating: None });
+    }
+
+    pub(super) fn selected_rect(&self) -> Option<Rect> {
+        self.selection.as_ref().map(|selection| selection.rect)
+    }
+
+    pub(super) fn selection_or_bounds(&mut self) -> Result<Option<Rect>> {
+        self.selected_rect().map_or_else(|| self.board.simulation.bounds(), |rect| Ok(Some(rect)))
+    }
+
+    /// Does `act` with the selection's rectangle, or else says that there is none.
+    pub(super) fn with_selection(
+        &mut self,
+        act: impl FnOnce(&mut Self, Rect) -> Result<()>,
+    ) -> Result<()> {
+        let Some(rect) = self.selected_rect() else {
+            self.say("select some cells first");
+            return Ok(());
+        };
+        act(self, rect)
+    }
+
+    fn floating(&self) -> Option<Rc<Floating>> {
+        let floating = self.selection.as_ref()?.floating.clone();
+        floating.filter(|floating| floating.moment == self.board.now)
+    }
+
+    /// The cells of a floating selection, or else all those within `rect`.
+    pub(super) fn selected_cells(&mut self, rect: Rect) -> Result<Pattern> {
+        match self.floating() {
+            Some(floating) => Ok(floating.cells.clone()),
+            None => self
+                .jobs
+                .run("copying", Cancellable::OnRequest, || self.board.simulation.region(rect)),
+        }
+    }
+
+    /// Counts the selection's live cells, unless it has done so for this moment already.
+    pub(super) fn count_selection(&mut self) -> Result<()> {
+        let is_counted = |(rect, moment, _): &(Rect, Moment, u128)| {
+            Some(*rect) == self.selected_rect() && *moment == self.board.now
+        };
+        if !self.counted_selection.as_ref().is_some_and(is_counted) {
+            self.counted_selection = match self.selected_rect() {
+                Some(rect) => {
+                    Some((rect, self.board.now.clone(), self.board.simulation.population_in(rect)?))
+                }
+                None => None,
+            };
+        }
+        Ok(())
+    }
+
+    pub(super) fn shrink_selection(&mut self, rect: Rect) -> Result<()> {
+        let Some(rect) = self.selected_cells(rect)?.bounds() else {
+            self.say("the selection has no live cells");
+            return Ok(());
+        };
+        let floating = self.floating();
+        self.undoably(|session| session.selection = Some(Selection { rect, floating }));
+        Ok(())
+    }
+
+    pub(super) fn fit_selection(&mut self, rect: Rect) -> Result<()> {
+        (self.aim, self.follows) = (Some(Aim::new(rect.grown(1), Zoom::Fit)), false);
+        Ok(())
+    }
+
+    /// The change that takes the selection's cells off the board.
+    pub(super) fn removal(&self, rect: Rect) -> Change {
+        Change::patch(Some(rect), self.floating().map(|it| it.under.clone()).unwrap_or_default())
+    }
+
+    /// Replaces the selection, which lies at `from`, with floating cells at `to`.
+    fn float(&mut self, from: Rect, cells: Pattern, to: Rect) -> Result<()> {
+        self.change(self.removal(from))?;
+        let under = self.board.simulation.region(to)?;
+        self.change(Change::patch(None, cells.clone()))?;
+        let floating = Floating { cells, under, moment: self.board.now.clone() };
+        self.selection = Some(Selection { rect: to, floating: Some(floating.into()) });
+        Ok(())
+    }
+
+    pub(super) fn transform_selection(&mut self, rect: Rect, transform: Transform) -> Result<()> {
+        let cells = self.selected_cells(rect)?;
+        let (cells, to) = match transform {
+            Transform::Nudge(dx, dy) => (cells.moved(dx, dy)?, rect.moved(dx, dy)),
+            Transform::Turn(turn) => turned_in_place(&cells, rect, turn)?,
+            Transform::Advance => {
+                let cells = self.advanced(self.as_an_object(cells, rect))?;
+                let to = cells.bounds().map_or(rect, |bounds| bounds.union(rect));
+                (cells, to)
+            }
+        };
+        if cells.bounds().is_some_and(|bounds| !self.rule().grid().extent().encloses(bounds)) {
+            self.say("the selection would not fit on the board");
+            return Ok(());
+        }
+        self.undoably(|session| session.float(rect, cells, to))
+    }
+
+    pub(super) fn begin_move(&mut self, grip: Point) {
+        self.end_undo_step();
+        self.drag = Some(Drag::Move { grip, start: self.current_step().into() });
+    }
+
+    /// Moves the selection with the pointer, as far as its live cells stay on the board.
+    pub(super) fn move_to(&mut self, pointer: Point) -> Result<()> {
+        let Some(Drag::Move { grip, start }) = self.drag.clone() else { return Ok(()) };
+        // The positions on the way are taken back, so that a long drag does not fill the history.
+        if self.board.can_take_back_to(&start.moment) {
+            while self.board.now != start.moment {
+                self.board.take_back_an_edit()?;
+            }
+            self.selection.clone_from(&start.selection);
+        }
+        let (Some(first), Some(rect)) = (start.selection.map(|it| it.rect), self.selected_rect())
+        else {
+            return Ok(());
+        };
+        let cells = self.selected_cells(rect)?;
+        let (live, board) = (cells.bounds().unwrap_or(rect), self.rule().grid().extent());
+        let dx = (pointer.x - grip.x - (rect.x - first.x)).min(board.right() - live.right());
+        let dy = (pointer.y - grip.y - (rect.y - first.y)).min(board.bottom() - live.bottom());
+        match (dx.max(board.x - live.x), dy.max(board.y - live.y)) {
+            (0, 0) => Ok(()),
+            (dx, dy) => self.float(rect, cells.moved(dx, dy)?, rect.moved(dx, dy)),
+        }
+    }
+
+    /// A part of the board is an object of its own, which the board's edges do not concern.
+    fn as_an_object(&self, cells: Pattern, rect: Rect) -> Pattern {
+        let is_a_part = self.selection.is_some() && !rect.encloses(self.rule().grid().extent());
+        let grid = if is_a_part { Grid::PLANE } else { self.rule().grid() };
+        cells.assuming_rule(self.rule().clone().with_grid(grid))
+    }
+
+    /// Returns the cells a generation later, in their own rule and on its grid.
+    pub(super) fn advanced(&self, cells: Pattern) -> Result<Pattern> {
+        check_can_advance_a_part(cells.rule())?;
+        self.jobs.run("advancing", Cancellable::OnRequest, || {
+            let mut alone =
+                self.board.setup.clone().engine(EngineKind::Auto).start_pattern(&cells)?;
+            alone.advance_in_place()?;
+            let bounds = alone.bounds()?;
+            alone.region(bounds.unwrap_or(Rect::new(0, 0, 0, 0)))
+        })
+    }
+
+    pub(super) fn advance_outside(&mut self, rect: Rect) -> Result<()> {
+        check_can_advance_a_part(self.rule())?;
+        self.edit(Change::AdvanceOutside(rect))
+    }
+
+    pub(super) fn fill_at_random(&mut self, rect: Rect, density: f64) -> Result<()> {
+        let size = Size::new(rect.width, rect.height)?;
+        let setup =
+            self.board.setup.clone().with(|options| options.engine(EngineKind::Cpu).size(size));
+        let Point { x, y } = middle_of(rect);
+        let cells = self.jobs.run("filling", Cancellable::OnRequest, || {
+            setup.start_soup(&Soup::with_density(density)?)?.to_pattern()?.moved(x, y)
+        })?;
+        self.edit(Change::patch(Some(rect), cells))
+    }
+
+    pub(super) fn identify(&mut self) -> Result<()> {
+        let rect = self.selection_or_bounds()?.unwrap_or(Rect::new(0, 0, 0, 0));
+        let cells = self.selected_cells(rect)?;
+        let cells = self.as_an_object(cells, rect);
+        self.defer(move |session| session.say_what_it_is(&cells));
+        Ok(())
+    }
+
+    fn say_what_it_is(&mut self, cells: &Pattern) -> Result<()> {
+        let jobs = self.jobs.clone();
+        let monitor = Monitor::new(move |share| jobs.report(share));
+        let identify = || cells.behaviour_while(LONGEST_PERIOD, &monitor);
+        match self.jobs.run("identifying", Cancellable::OnRequest, identify)? {
+            Behaviour::Periodic(object) => self.answer(object),
+            Behaviour::Growing(growth) => self.answer(growth),
+            _ if cells.population() == 0 => self.answer("there are no live cells to identify"),
+            _ => self.answer(format_args!(
+                "it does not come back within {LONGEST_PERIOD} generations; select one object"
+            )),
+        }
+        Ok(())
+    }
+}
+
+/// Under B0 the empty background changes too, so all parts of the board must keep step.
+fn check_can_advance_a_part(rule: &crate::Rule) -> Result<()> {
+    if rule.transition().alternates() || !rule.keeps_empty_space() {
+        return Err(Error::bad_input("in a rule with B0, only the whole board can be advanced"));
+    }
+    Ok(())
+}
+
+pub(super) fn middle_of(rect: Rect) -> Point {
+    Point::new(rect.x + (rect.width / 2) as i64, rect.y + (rect.height / 2) as i64)
+}
+
+/// Turns cells about the middle of their outline, and returns them with their new outline.
+pub(super) fn turned_in_place(
+    cells: &Pattern,
+    outline: Rect,
+    turn: Turn,
+) -> Result<(Pattern, Rect)> {
+    let turned = turn.of_rect(outline);
+    // Rounding towards zero makes four quarter turns come back to the start.
+    let margin = |before: u64, after: u64| (before as i64 - after as i64) / 2;
+    let dx = outline.x + margin(outline.width, turned.width) - turned.x;
+    let dy = outline.y + margin(outline.height, turned.height) - turned.y;
+    Ok((cells.turned(turn)?.moved(dx, dy)?, turned.moved(dx, dy)))
+}

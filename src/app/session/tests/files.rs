@@ -1,0 +1,174 @@
+//! The board's file, its script, the last board, and exports.
+
+use super::*;
+use crate::Theme;
+use crate::view::Camera;
+use std::path::Path;
+
+fn opened(session: &mut Session, folder: &Path, text: &str) -> Status {
+    std::fs::write(folder.join("a.rle"), text).unwrap();
+    run_all(session, [open(folder.join("a.rle"))])
+}
+
+#[test]
+fn a_save_suggests_the_opened_name_and_then_needs_none_until_the_board_is_replaced() {
+    let (mut session, folder) = (soup_session(), tempfile::tempdir().unwrap());
+    let status = opened(&mut session, folder.path(), "#N Old\n3o!");
+    assert_eq!(
+        (status.name_to_save(), status.save_again().is_none()),
+        (folder.path().join("a.rle"), true)
+    );
+    assert!(status.to_string().ends_with("| a.rle"));
+
+    let status =
+        run_all(&mut session, [Command::Describe(About::typed("New", "Me", "")), Command::Quit]);
+    assert!(status.question.is_some());
+    let path = folder.path().join("b.rle");
+    let status =
+        run_all(&mut session, [Command::Dismiss, Command::Save(path.clone()), Command::Undo]);
+    assert_eq!(Pattern::open(&path).unwrap().name(), Some("New"));
+    run(&mut session, status.save_again().unwrap());
+    assert_eq!(Pattern::open(&path).unwrap().name(), Some("Old"));
+
+    assert!(run_all(&mut session, [Command::NewSoup]).save_again().is_none());
+    assert_eq!(run_all(&mut session, [Command::Undo]).file, Some(BoardFile::Saved(path)));
+}
+
+#[test]
+fn a_script_sets_the_view_and_the_pace_of_its_own_board_only() {
+    let (mut session, folder) = (soup_session(), tempfile::tempdir().unwrap());
+    let text = "#CXRLE Pos=100,50\n#C [[ ZOOM 12 X 3 Y -1 GPS 5 STEP 2 LABEL 1 1 12 \"A\" ]]\nx = 8, y = 4\n$b3o!";
+    let status = opened(&mut session, folder.path(), text);
+    let aim = session.aim.unwrap();
+    assert_eq!((aim.zoom, aim.centre), (Zoom::PointsPerCell(12.0), Some(Point::new(107, 51))));
+    assert_eq!(
+        (status.speed.to_string(), status.stride, status.chosen_speed),
+        ("5/s".into(), 2, None)
+    );
+    assert_eq!((status.label_origin, status.script.labels.len()), (Point::new(100, 50), 1));
+    let status = opened(&mut session, folder.path(), "3o!");
+    assert_eq!((status.speed.to_string(), status.stride), ("flat out".into(), 1));
+}
+
+#[test]
+fn a_script_stops_the_run_once_and_loops_it_until_the_board_is_edited() {
+    let mut session = session(pattern("#C [[ STOP 5 LOOP 9 ]]\n3o!"), EngineKind::Reference);
+    assert_eq!(run_all(&mut session, [Command::TogglePause]).generation, 5);
+    let generations = |session: &mut Session| -> Vec<_> {
+        session.apply(Command::TogglePause);
+        let next = |_| {
+            session.advance(Duration::ZERO);
+            while session.is_busy() {
+                session.resume(Duration::MAX);
+            }
+            session.board.now.generation
+        };
+        (0..10).map(next).collect()
+    };
+    assert_eq!(generations(&mut session), [6, 7, 8, 0, 1, 2, 3, 4, 5, 5]);
+    stroke(&mut session, (9, 9), (9, 9));
+    assert_eq!(generations(&mut session), Vec::from_iter(6..16));
+}
+
+#[test]
+fn the_last_board_comes_back_whole_on_either_kind_of_grid() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("config");
+    assert_eq!(Source::last_board(&config), None);
+    for mut session in
+        [soup_session(), session_on_the_plane(pattern("#CXRLE Pos=-900,77\nbo$2bo$3o!"))]
+    {
+        let about = About::typed("Kept", "Me", "A comment");
+        run_all(
+            &mut session,
+            [Command::GoTo(7), Command::Describe(about), Command::KeepAsLastBoard(config.clone())],
+        );
+        let mut later = soup_session();
+        let status = run_all(&mut later, [Command::Open(Source::last_board(&config).unwrap())]);
+        assert_eq!((cells(&mut later), status.file), (cells(&mut session), None));
+    }
+}
+
+#[test]
+fn a_cleared_or_empty_new_board_is_shown_for_drawing() {
+    let mut session = soup_session();
+    let new =
+        |soup| Command::NewBoard(BoardSpec { size: "999".parse().ok(), edges: Edges::Dead, soup });
+    let zooms =
+        [Command::Clear, new(Some(Soup::default())), new(None), Command::Fit].map(|command| {
+            run(&mut session, command);
+            session.aim.take().unwrap().zoom
+        });
+    assert_eq!(zooms, [Zoom::ForDrawing, Zoom::ForWatching, Zoom::ForDrawing, Zoom::Fit]);
+}
+
+fn export(session: &mut Session, path: &Path, rect: Rect, has_grid: bool) -> String {
+    let camera = Camera::new([1, 1]).around(rect, 8.0, has_grid);
+    let export =
+        Export { path: path.into(), camera, theme: Theme::Light, has_grid, most_frames: 40 };
+    run_all(session, [Command::Export(export.into())]).message.unwrap().text
+}
+
+fn frames_of(path: &Path) -> Vec<Vec<u8>> {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames = options.read_info(std::fs::File::open(path).unwrap()).unwrap().into_iter();
+    frames.map(|frame| frame.unwrap().buffer.into_owned()).collect()
+}
+
+#[test]
+fn the_gif_of_an_oscillator_has_each_phase_once_and_leaves_the_board_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.gif");
+    for (name, stride, frames) in
+        [("pentadecathlon", 1, 15), ("pentadecathlon", 3, 5), ("beehive", 1, 1), ("acorn", 1, 40)]
+    {
+        let origin = || Origin::Pattern(Pattern::named(name).unwrap().into());
+        for mut session in [session_on_the_plane(origin()), session(origin(), EngineKind::Cpu)] {
+            run(&mut session, Command::SetStride(stride));
+            let before = cells(&mut session);
+            let message = export(&mut session, &path, before.bounds().unwrap().grown(4), false);
+            let distinct: std::collections::HashSet<_> = frames_of(&path).into_iter().collect();
+            assert_eq!((frames_of(&path).len(), distinct.len()), (frames, frames), "{message}");
+            assert_eq!(cells(&mut session), before);
+        }
+    }
+}
+
+#[test]
+fn a_gif_shows_what_comes_from_outside_it() {
+    let (mut session, folder) =
+        (session_on_the_plane(pattern("bo$2bo$3o!")), tempfile::tempdir().unwrap());
+    let message = export(&mut session, &folder.path().join("a.gif"), Rect::new(8, 8, 4, 4), false);
+    let frames = frames_of(&folder.path().join("a.gif"));
+    assert!(frames.len() == 40 && frames[0] == frames[9] && frames[0] != frames[39], "{message}");
+}
+
+#[test]
+fn a_png_has_grid_lines_if_they_are_wanted_and_every_tenth_is_bolder() {
+    let (mut session, folder) = (session_on_the_plane(pattern("o!")), tempfile::tempdir().unwrap());
+    let path = folder.path().join("a.png");
+    let [plain, lined] = [false, true].map(|has_grid| {
+        export(&mut session, &path, Rect::new(-1, 0, 3, 1), has_grid);
+        let mut png = png::Decoder::new(std::io::Cursor::new(std::fs::read(&path).unwrap()))
+            .read_info()
+            .unwrap();
+        let mut pixels = vec![0; png.output_buffer_size().unwrap()];
+        let width = png.next_frame(&mut pixels).unwrap().width as usize;
+        pixels.iter().step_by(3).skip(4 * width).take(width).copied().collect::<Vec<_>>()
+    });
+    assert_eq!(plain, [[255; 8], [0; 8], [255; 8]].concat());
+    assert!(
+        lined.len() == 25
+            && lined[9..16] == [0; 7]
+            && lined[8] < lined[16]
+            && lined[16] < 255
+            && lined[0] == lined[24],
+        "{lined:?}"
+    );
+    assert!(export(&mut session, &path, Rect::new(0, 0, 2000, 1), false).contains("8192 pixels"));
+    assert!(
+        export(&mut session, &folder.path().join("a.jpg"), Rect::new(0, 0, 1, 1), false)
+            .starts_with("error")
+    );
+}

@@ -1,0 +1,71 @@
+//! The places from which a pattern can be opened.
+
+use super::BoardFile;
+use crate::format::{unreadable, zip};
+use crate::{Error, Pattern, Result};
+use std::fmt;
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+/// The files in which the last board is kept: one for a finite board, and one for an infinite grid.
+pub(super) const LAST_BOARD_NAMES: [&str; 2] = ["last-board.cwb", "last-board.mc"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    BuiltIn(&'static str),
+    File(PathBuf),
+    /// A member of a zip archive.
+    Member(PathBuf, String),
+    /// The copy that was kept when the window last closed.
+    LastBoard(PathBuf),
+}
+
+impl Source {
+    /// Finds the board that [`Command::KeepAsLastBoard`](super::Command::KeepAsLastBoard) has left.
+    pub fn last_board(folder: &Path) -> Option<Self> {
+        let mut paths = LAST_BOARD_NAMES.iter().map(|name| folder.join(name));
+        paths.find(|path| path.is_file()).map(Self::LastBoard)
+    }
+
+    /// Reads the pattern. `read` gets the file's content, and its length in bytes.
+    pub fn read_with(
+        &self,
+        read: impl FnOnce(&mut dyn Read, u64) -> Result<Pattern>,
+    ) -> Result<Pattern> {
+        let pattern = match self {
+            Self::BuiltIn(name) => Pattern::named(name),
+            Self::File(path) | Self::LastBoard(path) => {
+                let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
+                opened.map_err(unreadable).and_then(|(length, mut file)| read(&mut file, length))
+            }
+            Self::Member(archive, name) => zip::member_of(archive, name).and_then(|content| {
+                let length = content.len() as u64;
+                read(&mut Cursor::new(content), length)
+            }),
+        };
+        pattern.map_err(|error: Error| error.at(self))
+    }
+
+    pub(super) fn board_file(&self) -> Option<BoardFile> {
+        match self {
+            Self::BuiltIn(name) => Some(BoardFile::Named((*name).into())),
+            Self::File(path) => Some(BoardFile::Opened(path.clone())),
+            Self::Member(_, name) => {
+                name.rsplit(['/', '\\']).next().map(|it| BoardFile::Named(it.into()))
+            }
+            Self::LastBoard(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BuiltIn(name) => f.write_str(name),
+            Self::File(path) => path.display().fmt(f),
+            Self::Member(archive, name) => write!(f, "{}: {name}", archive.display()),
+            Self::LastBoard(_) => f.write_str("the last board"),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! What is drawn over the cells: the selection, the brush, a line or a paste that has yet to be put
+//! down, and the labels of the pattern's script.
+
+use super::pointer::{Pointer, usable};
+use super::style;
+use crate::app::keys::Tool;
+use crate::app::{Segment, Status, ViewController};
+use crate::view::Camera;
+use crate::{Point, Rect};
+use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Vec2};
+use std::ops::RangeInclusive;
+
+/// The preview of a larger pattern shows only its outline and its first cells.
+const MOST_CELLS_IN_PREVIEW: usize = 30_000;
+const SELECTION: Color32 = Color32::from_rgb(60, 150, 255);
+const NOT_YET_DOWN: Color32 = Color32::from_rgb(255, 110, 60);
+/// A label is shown while the zoom is within these multiples of its own.
+const LABEL_ZOOMS: RangeInclusive<f64> = 0.25..=8.0;
+
+pub fn paint(
+    painter: &Painter,
+    status: &Status,
+    pointer: &Pointer,
+    tool: Tool,
+    view: &ViewController,
+) {
+    let camera = &view.camera;
+    let overlay = Overlay { painter, camera };
+    overlay.labels(status, view.points_per_cell());
+    status.selection.into_iter().for_each(|(rect, _)| overlay.frame(rect, SELECTION, 0.14));
+    if let Some(paste) = &status.held_paste {
+        let (dx, dy) = paste.offset_to(camera.cell_at(pointer.last_on_board(camera)));
+        overlay.frame(paste.outline.moved(dx, dy), NOT_YET_DOWN, 0.08);
+        overlay.cells(paste.pattern.cells().map(|cell| Point::new(cell.x + dx, cell.y + dy)));
+    } else if let Some([from, to]) = pointer.line(camera) {
+        let line = Segment { from, to, brush: status.brush };
+        overlay.cells((!line.is_too_long()).then(|| line.cells()).into_iter().flatten());
+    } else if let (Some(cell), Tool::Draw | Tool::Line) =
+        (pointer.cell(camera), usable(tool, camera))
+    {
+        overlay.frame(status.brush.on(cell), Color32::GRAY, 0.0);
+    }
+}
+
+struct Overlay<'a> {
+    painter: &'a Painter,
+    camera: &'a Camera,
+}
+
+impl Overlay<'_> {
+    fn corners(&self, cells: Rect) -> [Pos2; 4] {
+        let scale = self.painter.pixels_per_point();
+        self.camera.corners_of(cells).map(|pixel| Pos2::from(pixel.map(|at| at as f32 / scale)))
+    }
+
+    fn centre(&self, cell: Point) -> Pos2 {
+        let [first, _, last, _] = self.corners(Rect::of_cell(cell));
+        first.lerp(last, 0.5)
+    }
+
+    fn frame(&self, cells: Rect, colour: Color32, opacity: f32) {
+        let fill = colour.gamma_multiply(opacity);
+        self.painter.add(Shape::convex_polygon(self.corners(cells).into(), fill, (1.2, colour)));
+    }
+
+    fn cells(&self, cells: impl Iterator<Item = Point>) {
+        let radius =
+            self.camera.pixels_per_cell() as f32 / self.painter.pixels_per_point() / 3_f32.sqrt();
+        let mut mesh = Mesh::default();
+        for cell in cells.take(MOST_CELLS_IN_PREVIEW) {
+            let corners: Vec<Pos2> = if self.camera.shows_hexagons() {
+                let corner =
+                    |index: u8| Vec2::angled(f32::from(index).mul_add(60.0, 30.0).to_radians());
+                (0..6).map(|index| self.centre(cell) + radius * corner(index)).collect()
+            } else {
+                self.corners(Rect::of_cell(cell)).into()
+            };
+            let first = mesh.vertices.len() as u32;
+            corners.iter().for_each(|&corner| mesh.colored_vertex(corner, NOT_YET_DOWN));
+            (2..corners.len() as u32)
+                .for_each(|next| mesh.add_triangle(first, first + next - 1, first + next));
+        }
+        self.painter.add(mesh);
+    }
+
+    fn labels(&self, status: &Status, points_per_cell: f64) {
+        let colours = style::colours(&self.painter.ctx().global_style());
+        for label in &status.script.labels {
+            let (zoom, origin) = (points_per_cell / label.zoom, status.label_origin);
+            if !LABEL_ZOOMS.contains(&zoom) {
+                continue;
+            }
+            let [x, y] = label.position;
+            let within_cell =
+                Vec2::new(x.fract() as f32, y.fract() as f32) * points_per_cell as f32;
+            let centre =
+                self.centre(Point::new(origin.x + x as i64, origin.y + y as i64)) + within_cell;
+            let font = FontId::proportional((18.0 * zoom).clamp(11.0, 36.0).round() as f32);
+            let text = self.painter.layout_no_wrap(label.text.clone(), font, colours.warning);
+            let rect = Align2::CENTER_CENTER.anchor_size(centre, text.size());
+            self.painter.rect_filled(
+                rect.expand2([5.0, 2.0].into()),
+                4.0,
+                colours.card.gamma_multiply(0.8),
+            );
+            self.painter.galley(rect.min, text, colours.warning);
+        }
+    }
+}
