@@ -76,6 +76,7 @@ struct Stored {
     file: Option<BoardFile>,
     about: Arc<About>,
     last_drawing: Option<Rc<Link>>,
+    generation: u128,
 }
 
 #[derive(Clone, Default)]
@@ -91,7 +92,11 @@ pub struct Document {
 impl Document {
     pub fn opened(about: About, outline: Option<Rect>, file: Option<BoardFile>) -> Self {
         let document = Self { outline, ..Self::default() }.described(about);
-        document.stored.replace(Stored { file, about: document.about.clone(), last_drawing: None });
+        document.stored.replace(Stored {
+            file,
+            about: document.about.clone(),
+            ..Stored::default()
+        });
         document
     }
 
@@ -109,7 +114,16 @@ impl Document {
 
     pub fn note_saved(&self, path: PathBuf, moment: &Moment) {
         let (file, last_drawing) = (Some(BoardFile::Saved(path)), moment.last_drawing().cloned());
-        self.stored.replace(Stored { file, about: self.about.clone(), last_drawing });
+        self.stored.replace(Stored {
+            file,
+            about: self.about.clone(),
+            last_drawing,
+            generation: moment.generation,
+        });
+    }
+
+    pub fn saved_generation(&self) -> u128 {
+        self.stored.borrow().generation
     }
 
     /// Whether `moment` has drawing, or this document has words, that the file lacks.

@@ -2,8 +2,10 @@
 
 use super::Speed;
 use super::jobs::JobTracker;
+use crate::engine::picture::Viewport;
 use crate::simulation::Setup;
 use crate::view::{Camera, Raster, check_named, has_extension};
+use crate::{Edges, Point, Size};
 use crate::{EngineKind, Error, Framing, Grid, Pattern, Recorder, Result, Simulation, Theme};
 use std::hash::BuildHasher;
 use std::path::PathBuf;
@@ -41,24 +43,22 @@ impl Export {
         let raster = Raster::new(self.camera, board.rule(), self.theme, self.has_grid)?;
         let path = self.path.display();
         if !is_animated {
-            raster.draw(&self.blocks(board)?).save(&self.path)?;
+            raster.draw(&board.picture(self.camera.viewport())?.into_blocks()?).save(&self.path)?;
             return Ok(format!("saved {path}"));
         }
         let mut recorder = Recorder::new(&self.path, Framing::new(), playback.speed.interval())?;
-        let cells = self.cells_that_matter(board, playback.stride)?;
+        let part = self.part_that_matters(board, playback.stride)?;
 
         // A first run, of twice the length, shows whether the frames repeat.
         let mut hashes = Vec::new();
-        self.play(&cells, 2 * self.most_frames, playback, 0.0..0.3, |blocks| {
+        part.play(2 * self.most_frames, playback, 0.0..0.3, |blocks| {
             hashes.push(rustc_hash::FxBuildHasher.hash_one(blocks));
             Ok(())
         })?;
         let repeats_after = |&period: &u32| hashes.starts_with(&hashes[period as usize..]);
         let period = (1..=self.most_frames).find(repeats_after);
         let frames = period.unwrap_or(self.most_frames);
-        self.play(&cells, frames, playback, 0.3..1.0, |blocks| {
-            recorder.add_image(&raster.draw(blocks))
-        })?;
+        part.play(frames, playback, 0.3..1.0, |blocks| recorder.add_image(&raster.draw(blocks)))?;
         recorder.finish()?;
         Ok(match period {
             Some(1) => format!("saved {path}: one frame, since nothing changes from step to step"),
@@ -67,45 +67,58 @@ impl Export {
         })
     }
 
-    fn blocks(&self, board: &mut Simulation) -> Result<Vec<u32>> {
-        board.picture(self.camera.viewport())?.into_blocks()
-    }
-
     /// Copies the cells that can affect the picture in time, which on a huge board is a small part.
-    fn cells_that_matter(&self, board: &mut Simulation, stride: u128) -> Result<Pattern> {
-        let rule = board.rule().clone();
+    fn part_that_matters(&self, board: &mut Simulation, stride: u128) -> Result<Part> {
+        let (rule, viewport) = (board.rule().clone(), self.camera.viewport());
         let reach =
             stride * u128::from(2 * self.most_frames) * u128::from(rule.transition().range());
-        let part = (reach < 1 << 40 && rule.keeps_empty_space())
-            .then(|| self.camera.viewport().rect().grown(reach as u64))
-            .filter(|&part| rule.grid().extent().encloses(part));
-        match part {
-            Some(part) => Ok(board.region(part)?.assuming_rule(rule.with_grid(Grid::PLANE))),
-            None => board.to_pattern(),
+        let (grid, part) = (rule.grid(), viewport.rect().grown(reach.min(1 << 60) as u64));
+        if grid.extent().encloses(part) && rule.keeps_empty_space() {
+            let cells = board.region(part)?.assuming_rule(rule.with_grid(Grid::PLANE));
+            return Ok(Part { cells, viewport });
         }
+        let has_dead_edges = grid.size().is_some() && grid.edges() == Edges::Dead;
+        let Some(part) = grid.clip(part).filter(|_| has_dead_edges) else {
+            return Ok(Part { cells: board.to_pattern()?, viewport });
+        };
+        // The part becomes a board of its own, which like every board is centred on the origin.
+        let size = Size::new(part.width, part.height)?;
+        let (dx, dy) = (size.centred().x - part.x, size.centred().y - part.y);
+        let cells = board
+            .region(part)?
+            .moved(dx, dy)?
+            .assuming_rule(rule.with_grid(Grid::finite(size, Edges::Dead)?));
+        let corner = Point::new(viewport.corner.x + dx, viewport.corner.y + dy);
+        Ok(Part { cells, viewport: Viewport { corner, ..viewport } })
     }
+}
 
+/// Cells to run, and where the picture lies among them.
+struct Part {
+    cells: Pattern,
+    viewport: Viewport,
+}
+
+impl Part {
     /// Runs the cells, and hands over each frame's blocks. `share` is its part of the progress bar.
     fn play(
         &self,
-        cells: &Pattern,
         frames: u32,
         Playback { setup, stride, jobs, .. }: &Playback,
         share: std::ops::Range<f32>,
         mut take: impl FnMut(&[u32]) -> Result<()>,
     ) -> Result<()> {
-        let mut board = Setup::clone(setup).engine(EngineKind::Auto).start_pattern(cells)?;
+        let mut board = Setup::clone(setup).engine(EngineKind::Auto).start_pattern(&self.cells)?;
         for frame in 0..frames {
             let mut left = if frame == 0 { 0 } else { *stride };
             while left > 0 {
                 left -= board.advance_for(left, SLICE)?;
-                if !jobs
-                    .report(share.start + (share.end - share.start) * frame as f32 / frames as f32)
-                {
+                let done = share.start + (share.end - share.start) * frame as f32 / frames as f32;
+                if !jobs.report(done) {
                     return Err(Error::cancelled());
                 }
             }
-            take(&self.blocks(&mut board)?)?;
+            take(&board.picture(self.viewport)?.into_blocks()?)?;
         }
         Ok(())
     }

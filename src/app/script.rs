@@ -1,7 +1,7 @@
 //! The part of a LifeViewer script that sets the view and the pace.
 //!
 //! A script is the words between `[[` and `]]` in a pattern's comments. Unknown commands are skipped,
-//! and so is a known one whose values make no sense.
+//! and so is a known one whose values make no sense. `LOOP OFF` and `STOP OFF` undo an earlier one.
 
 use super::Speed;
 use std::ops::RangeInclusive;
@@ -52,11 +52,11 @@ impl Script {
                 "ZOOM" | "Z" => script.zoom = zoom(values.first()).or(script.zoom),
                 "X" => script.offset[0] = number(POSITIONS).or(script.offset[0]),
                 "Y" => script.offset[1] = number(POSITIONS).or(script.offset[1]),
-                "STEP" => script.stride = count(),
+                "STEP" => script.stride = count().or(script.stride),
                 "GPS" => {
                     let interval =
                         number(0.01..=1e6).map(|rate| Duration::from_secs_f64(rate.recip()));
-                    script.speed = interval.map(Speed::every);
+                    script.speed = interval.map(Speed::every).or(script.speed);
                 }
                 _ => {}
             }

@@ -25,7 +25,7 @@ pub struct Settings {
     pub colour_by_age: bool,
     pub overview: bool,
     pub plot: bool,
-    /// The time between frames, unless it is the default.
+    /// The time between steps, unless it is the default.
     interval_ms: Option<f64>,
     /// The width and height in points.
     pub window_size: [u32; 2],

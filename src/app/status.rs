@@ -34,11 +34,11 @@ pub struct Status {
     pub can_redo: bool,
     /// Whether the camera keeps fitting the pattern.
     pub follows: bool,
-    /// Whether this is the first board, and has not been edited. It may have run.
-    pub is_as_started: bool,
+    /// Whether the board began as a soup, and has not been drawn on.
+    pub is_a_plain_soup: bool,
     pub brush: Brush,
-    /// The selection, with its population.
-    pub selection: Option<(Rect, u128)>,
+    /// The selection, with its population. A large one is counted only while the board is paused.
+    pub selection: Option<(Rect, Option<u128>)>,
     pub held_paste: Option<HeldPaste>,
     pub paste_mode: PasteMode,
     pub about: Arc<About>,
@@ -92,6 +92,8 @@ pub struct HeldPaste {
     pub outline: Rect,
     /// The cell of the pattern that lies under the pointer.
     pub grip: Point,
+    /// Whether an empty board would take on its rule.
+    pub(super) brings_its_rule: bool,
 }
 
 impl HeldPaste {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Interactive {
-    /// Milliseconds between frames, each a generation at first; 0 is flat out [default: as last set in the window, or 60 frames a second]
+    /// Milliseconds between steps, each a generation at first; 0 is flat out [default: 60 steps a second; the window remembers its own]
     #[arg(long, value_name = "MS", value_parser = numbers::milliseconds, allow_negative_numbers = true)]
     interval: Option<Duration>,
     /// Start paused

@@ -61,6 +61,9 @@ impl Simulation {
         let [columns, rows] = [region.width, region.height].map(|side| side / BLOCK);
         // The picture of a quadtree is only an estimate.
         let is_a_tree = self.engine.queries().quadtree().is_some();
+        if is_a_tree && self.bounds()?.is_none_or(|bounds| region.encloses(bounds)) {
+            return self.population();
+        }
         if is_a_tree || columns.min(rows) < 4 || columns.max(rows) > MOST_BLOCKS_ACROSS {
             return Ok(self.region(region)?.population());
         }

@@ -106,9 +106,9 @@ impl OpenWindow {
         if self.size != self.first_size {
             self.panels.store.change(|settings| settings.window_size = self.size);
         }
-        // Neither a glance at the default soup nor an empty board should replace somebody's work.
+        // Neither a glance at the default soups nor an empty board should replace somebody's work.
         let is_worth_keeping =
-            |it: &Status| it.population > 0 && !(self.had_welcome && it.is_as_started);
+            |it: &Status| it.population > 0 && !(self.had_welcome && it.is_a_plain_soup);
         if let Some(folder) =
             self.panels.store.folder.filter(|_| self.status.as_ref().is_some_and(is_worth_keeping))
         {
@@ -149,7 +149,10 @@ impl OpenWindow {
     pub fn on_event(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) {
         match &event {
             WindowEvent::RedrawRequested => return self.redraw(event_loop),
-            WindowEvent::CloseRequested => return self.worker.send(Command::Quit),
+            WindowEvent::CloseRequested => {
+                self.panels.quit();
+                return self.handle_requests();
+            }
             // egui would ask the window that is gone for its size.
             WindowEvent::Destroyed => return event_loop.exit(),
             WindowEvent::Resized(size) => {

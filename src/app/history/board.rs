@@ -86,8 +86,9 @@ impl Board {
     }
 
     /// Returns how many cells missed the board. After a failure, the cells are no longer valid.
-    pub fn edit(&mut self, change: Change) -> Result<u128> {
-        let (edit, missed) = self.change_cells("editing", |cells| Edit::make(change, cells))?;
+    pub fn edit(&mut self, change: Change, must_be_reversible: bool) -> Result<u128> {
+        let (edit, missed) =
+            self.change_cells("editing", |cells| Edit::make(change, must_be_reversible, cells))?;
         self.now = self.now.after(edit);
         Ok(missed)
     }

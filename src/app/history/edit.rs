@@ -37,15 +37,24 @@ impl Change {
         Self::Patch { cleared, cells: cells.into() }
     }
 
-    fn regions(&self) -> Vec<Rect> {
-        match self {
+    fn regions(&self, simulation: &mut Simulation) -> Result<Vec<Rect>> {
+        Ok(match self {
             Self::Stroke(segment) => vec![segment.bounds()],
             Self::Patch { cleared, cells } => {
                 cleared.iter().copied().chain(cells.bounds()).collect()
             }
-            Self::ClearOutside(_) | Self::AdvanceOutside(_) => vec![Rect::EVERYTHING],
+            Self::ClearOutside(_) | Self::AdvanceOutside(_) => {
+                let range = simulation.rule().transition().range().into();
+                let (reached, board) =
+                    (simulation.bounds()?.map(|it| it.grown(range)), simulation.grid().extent());
+                // Cells at a joined edge can reach any other.
+                reached
+                    .map(|reached| if board.encloses(reached) { reached } else { board })
+                    .into_iter()
+                    .collect()
+            }
             Self::ClearState(region, _) => vec![*region],
-        }
+        })
     }
 
     /// Returns how many cells missed the board.
@@ -80,12 +89,19 @@ fn replace(simulation: &mut Simulation, cleared: Option<Rect>, cells: &Pattern) 
 
 impl Edit {
     /// Makes the change, and also returns how many cells missed the board.
-    pub fn make(change: Change, simulation: &mut Simulation) -> Result<(Self, u128)> {
+    pub fn make(
+        change: Change,
+        must_be_reversible: bool,
+        simulation: &mut Simulation,
+    ) -> Result<(Self, u128)> {
         let grid = simulation.grid();
-        let regions: Vec<_> = change.regions().into_iter().filter_map(|it| grid.clip(it)).collect();
+        let regions: Vec<_> =
+            change.regions(simulation)?.into_iter().filter_map(|it| grid.clip(it)).collect();
         let is_small = regions.iter().all(|region| region.area() <= LARGEST_KEPT_AREA);
         let copy = |&region: &Rect| Ok((region, simulation.region(region)?.cells_only()));
-        let before = is_small.then(|| regions.iter().map(copy).collect()).transpose()?;
+        let before = (is_small || must_be_reversible)
+            .then(|| regions.iter().map(copy).collect())
+            .transpose()?;
         let missed = change.make(simulation)?;
         Ok((Self::Cells { change, before }, missed))
     }

@@ -3,26 +3,28 @@
 use super::Session;
 use super::selection::{middle_of, turned_in_place};
 use crate::app::history::Change;
-use crate::app::{About, HeldPaste, PasteMode, Transform};
+use crate::app::{About, HeldPaste, PasteMode, Source, Transform};
 use crate::engine::Edit;
 use crate::format::clipboard_text;
 use crate::{Grid, Pattern, Point, Rect, Result, Rule};
 
 /// This many cells make about 40 MB of RLE.
 const MOST_CELLS_TO_COPY: u128 = 20_000_000;
+/// The pointer holds a paste no further than this from its live cells, whatever its margin.
+const FURTHEST_GRIP: u64 = 24;
 
 impl Session {
     /// Copies the selection, or else everything, and says whether it could.
     pub(super) fn copy(&mut self) -> Result<bool> {
         let outline = self.selection_or_bounds()?.unwrap_or(Rect::new(0, 0, 0, 0));
+        if self.board.simulation.population_in(outline)? > MOST_CELLS_TO_COPY {
+            self.say("that is too many cells for the clipboard; save them instead");
+            return Ok(false);
+        }
         let cells = self.selected_cells(outline)?;
         let population = cells.population();
-        if !(1..=MOST_CELLS_TO_COPY).contains(&population) {
-            self.say(if population == 0 {
-                "there are no live cells to copy"
-            } else {
-                "that is too many cells for the clipboard; save them instead"
-            });
+        if population == 0 {
+            self.say("there are no live cells to copy");
             return Ok(false);
         }
         let mut cells = cells.assuming_rule(self.rule().clone().with_grid(Grid::PLANE));
@@ -45,77 +47,97 @@ impl Session {
         self.hold(pattern)
     }
 
+    /// A pattern from the browser is a part to build with, so its name and author stay behind.
+    pub(super) fn paste_from(&mut self, source: &Source) -> Result<()> {
+        let mut pattern = self.read(source)?;
+        About::default().write_to(&mut pattern.description);
+        self.hold(pattern)
+    }
+
     /// Holds a pattern until it is placed. The board does not change before that.
-    pub(super) fn hold(&mut self, pattern: Pattern) -> Result<()> {
+    fn hold(&mut self, pattern: Pattern) -> Result<()> {
         let Some(outline) = pattern.outline().filter(|_| pattern.population() > 0) else {
             self.say("the pattern has no live cells");
             return Ok(());
         };
+        let grip = grip_of(&pattern, outline);
+        let brings_its_rule = self.foreign_rule_of(&pattern).is_some();
+        let mut paste = HeldPaste { pattern: pattern.into(), outline, grip, brings_its_rule };
         self.say("click to put it down; Esc drops it");
-        let pattern = self.suited_to_the_board(pattern)?;
-        if let Some(rule) = self.rule_brought_by(&pattern) {
+        if let Some(rule) = self.suit_to_the_board(&mut paste)? {
             self.say(format_args!("click to put it down, which changes the rule to {rule}"));
         }
-        self.held_paste =
-            Some(HeldPaste { pattern: pattern.into(), outline, grip: middle_of(outline) });
+        self.held_paste = Some(paste);
         Ok(())
     }
 
     /// The pattern's rule on the board's grid, if the board's own rule is not as good. LifeHistory is as
     /// good as Life.
-    fn rule_brought_by(&self, pattern: &Pattern) -> Option<Rule> {
+    fn foreign_rule_of(&self, pattern: &Pattern) -> Option<Rule> {
         let rule = pattern.rule().clone().with_grid(self.rule().grid());
         (rule != *self.rule() && rule != self.rule().plain()).then_some(rule)
     }
 
-    /// Puts a pattern on the plane, in the rule in which it will run. As in Golly, that is its own if the
-    /// board is empty.
-    fn suited_to_the_board(&mut self, pattern: Pattern) -> Result<Pattern> {
-        let (its_own, boards) =
-            (pattern.rule().clone(), self.rule().clone().with_grid(Grid::PLANE));
-        if self.rule_brought_by(&pattern).is_none() {
-            return Ok(pattern.assuming_rule(boards));
+    /// Puts a paste on the plane, in the rule in which it will run, and returns that rule if the board
+    /// must change to it. As in Golly, an empty board takes on a paste's rule.
+    fn suit_to_the_board(&mut self, paste: &mut HeldPaste) -> Result<Option<Rule>> {
+        let foreign = self.foreign_rule_of(&paste.pattern).filter(|_| paste.brings_its_rule);
+        paste.brings_its_rule = foreign.is_some() && self.board.simulation.population()? == 0;
+        let taken_on = foreign.clone().filter(|_| paste.brings_its_rule);
+        let rule = taken_on.as_ref().unwrap_or(self.rule()).clone().with_grid(Grid::PLANE);
+        let made_for = paste.pattern.rule().clone();
+        let (pattern, conversion) = Pattern::clone(&paste.pattern).converted_to(rule)?;
+        if foreign != taken_on || conversion.is_some() {
+            let changes = conversion.map(|it| format!("; {it}")).unwrap_or_default();
+            self.say(format_args!("warning: the pattern was made for {made_for}{changes}"));
         }
-        if self.board.simulation.population()? == 0 {
-            return Ok(pattern.assuming_rule(its_own.with_grid(Grid::PLANE)));
-        }
-        let (converted, conversion) = pattern.converted_to(boards)?;
-        let changes = conversion.map(|it| format!("; {it}")).unwrap_or_default();
-        self.say(format_args!("warning: the pattern was made for {its_own}{changes}"));
-        Ok(converted)
+        paste.pattern = pattern.into();
+        Ok(taken_on)
     }
 
-    pub(super) fn transform_paste(&mut self, paste: HeldPaste, transform: Transform) -> Result<()> {
-        let HeldPaste { pattern, outline, grip } = paste;
-        let (pattern, outline) = match transform {
-            Transform::Nudge(dx, dy) => (pattern.moved(dx, dy)?, outline.moved(dx, dy)),
-            Transform::Turn(turn) => turned_in_place(&pattern, outline, turn)?,
-            Transform::Advance => {
-                let later = self.advanced(Pattern::clone(&pattern))?;
-                let outline = later.bounds().map_or(outline, |bounds| bounds.union(outline));
-                (later, outline)
+    pub(super) fn transform_paste(
+        &mut self,
+        mut paste: HeldPaste,
+        transform: Transform,
+    ) -> Result<()> {
+        let Point { x, y } = paste.grip;
+        match transform {
+            Transform::Nudge(dx, dy) => paste.grip = Point::new(x - dx, y - dy),
+            Transform::Turn(turn) => {
+                let before = grip_of(&paste.pattern, paste.outline);
+                let (pattern, outline) = turned_in_place(&paste.pattern, paste.outline, turn)?;
+                let after = grip_of(&pattern, outline);
+                paste.grip = Point::new(x + after.x - before.x, y + after.y - before.y);
+                (paste.pattern, paste.outline) = (pattern.into(), outline);
             }
-        };
-        self.held_paste = Some(HeldPaste { pattern: pattern.into(), outline, grip });
+            Transform::Advance => {
+                self.suit_to_the_board(&mut paste)?;
+                paste.pattern = self.advanced(Pattern::clone(&paste.pattern))?.into();
+                paste.outline = paste.pattern.bounds().into_iter().fold(paste.outline, Rect::union);
+            }
+        }
+        self.held_paste = Some(paste);
         Ok(())
     }
 
     /// Puts the held paste on the board, and goes on holding it.
     pub(super) fn stamp(&mut self, pointer: Point) -> Result<()> {
-        let Some(paste) = self.held_paste.clone() else { return Ok(()) };
+        let Some(mut paste) = self.held_paste.clone() else { return Ok(()) };
+        let new_rule = self.suit_to_the_board(&mut paste)?;
         let (dx, dy) = paste.offset_to(pointer);
         let (cells, outline) = (paste.pattern.moved(dx, dy)?, paste.outline.moved(dx, dy));
-        let cells = self.suited_to_the_board(cells)?;
         let is_blank =
             *self.document.about == About::default() && self.board.simulation.population()? == 0;
+        self.held_paste = Some(paste);
         self.undoably(|session| {
-            if let Some(rule) = session.rule_brought_by(&cells) {
+            if let Some(rule) = new_rule {
                 session.board.set_rule(rule.clone())?;
                 session.say(format_args!("the rule is now {rule}"));
             }
             if is_blank {
-                session.document = session.document.described(About::of(&cells));
-                session.document.outline = Some(outline);
+                let mut document = session.document.described(About::of(&cells));
+                document.outline = Some(outline);
+                session.change_document(document);
             }
             let change = session.combined(cells, outline)?;
             session.change(change)
@@ -138,4 +160,10 @@ impl Session {
         };
         Ok(Change::patch(Some(outline), result))
     }
+}
+
+fn grip_of(pattern: &Pattern, outline: Rect) -> Point {
+    let (middle, near) =
+        (middle_of(outline), pattern.bounds().unwrap_or(outline).grown(FURTHEST_GRIP));
+    Point::new(middle.x.clamp(near.x, near.right()), middle.y.clamp(near.y, near.bottom()))
 }

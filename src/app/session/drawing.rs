@@ -14,7 +14,8 @@ impl Session {
     /// Makes an edit within the current step of undo. It warns of cells that missed the board, and
     /// repairs the board after an edit that failed half-way.
     pub(super) fn change(&mut self, change: Change) -> Result<()> {
-        match self.board.edit(change) {
+        // The edits of a move are taken back at the pointer's next position, however large they are.
+        match self.board.edit(change, matches!(self.drag, Some(Drag::Move { .. }))) {
             Ok(0) => {}
             Ok(missed) => self.say(format_args!("warning: {missed} of the cells missed the board")),
             Err(error) => return self.repair_then(|_| Ok(())).and(Err(error)),

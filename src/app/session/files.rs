@@ -75,16 +75,43 @@ impl Session {
         self.document = document;
     }
 
+    /// Like [`set_document`](Self::set_document), but the pace stays unless the script differs.
+    pub(super) fn change_document(&mut self, document: Document) {
+        if document.script != self.document.script {
+            self.run.follow_script(&document.script);
+        }
+        self.document = document;
+    }
+
     pub(super) fn describe(&mut self, about: About) {
         if about != *self.document.about {
-            self.undoably(|session| session.document = session.document.described(about));
+            self.undoably(|session| session.change_document(session.document.described(about)));
         }
     }
 
     pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
+        let replaces_own_file = self.document.file() == Some(BoardFile::Saved(path.clone()));
         let save = |session: &mut Self| session.repair_then(move |session| session.save_now(path));
-        // A save that answers the question about unsaved drawing must include that drawing.
-        if self.unconfirmed.is_some() { self.go_to_drawing_then(save) } else { save(self) }
+        match self.unconfirmed {
+            None => save(self),
+            // The question is about the changes. A run that only tried them out must not replace them
+            // with what they became.
+            Some(_) if replaces_own_file => {
+                let drawn_at =
+                    self.furthest.last_drawing().map_or(0, |link| link.before.generation);
+                let generation =
+                    drawn_at.max(self.document.saved_generation()).min(self.furthest.generation);
+                let target = self.furthest.back_at(generation);
+                self.replay_undoably(target.clone(), move |session| {
+                    if session.board.now == target {
+                        save(session)
+                    } else {
+                        Err(Error::cancelled())
+                    }
+                })
+            }
+            Some(_) => self.go_to_drawing_then(save),
+        }
     }
 
     fn save_now(&mut self, path: PathBuf) -> Result<()> {

@@ -23,8 +23,8 @@ pub use running::Pace;
 use super::document::Document;
 use super::export::{Export, Playback};
 use super::history::start_simulation;
-use super::history::{BUDGET_BYTES, Board, Change, Checkpoints, InitialState, Moment, Origin};
-use super::jobs::{Cancellable, JobTracker, SAVING};
+use super::history::{BUDGET_BYTES, Board, Change, Checkpoints, Moment, Origin};
+use super::jobs::{Cancellable, JobTracker};
 use super::plot::Plot;
 use super::stroke::Segment;
 use super::{Aim, BoardFile, Brush, Command, HeldPaste, Message, Messenger, PasteMode, Zoom};
@@ -33,7 +33,6 @@ use crate::{Error, Options, Point, Rect, Result, Rule, Soup};
 use continuation::Continuation;
 use running::Run;
 use selection::Selection;
-use std::rc::{Rc, Weak};
 use std::sync::mpsc::{Receiver, channel};
 use undo::{Step, Undos};
 
@@ -67,10 +66,11 @@ enum Drag {
         last: Segment,
         has_drawn: bool,
     },
-    /// The pointer took hold of the selection at the cell `grip`.
+    /// The pointer took hold of the selection at the cell `grip`, when the timeline ended at `furthest`.
     Move {
         grip: Point,
         start: Box<Step>,
+        furthest: Moment,
     },
 }
 
@@ -87,8 +87,6 @@ pub struct Session {
     /// The end of the timeline: the furthest moment that has been seen, and that the board leads to.
     furthest: Moment,
     document: Document,
-    /// The board with which the app began.
-    first_board: Weak<InitialState>,
     run: Run,
     population: u128,
     plot: Plot,
@@ -98,7 +96,7 @@ pub struct Session {
     drag: Option<Drag>,
     selection: Option<Selection>,
     /// The selection's population, with the rectangle and the moment for which it was counted.
-    counted_selection: Option<(Rect, Moment, u128)>,
+    counted_selection: Option<(Rect, Moment, Option<u128>)>,
     held_paste: Option<HeldPaste>,
     paste_mode: PasteMode,
     /// A command that would discard unsaved drawing, and waits for the person to confirm it.
@@ -132,7 +130,6 @@ impl Session {
         let board = Board::new(start, setup, Checkpoints::new(BUDGET_BYTES), jobs.clone());
         let mut session = Self {
             furthest: board.now.clone(),
-            first_board: Rc::downgrade(&board.now.initial),
             board,
             jobs,
             messenger,
@@ -256,7 +253,7 @@ impl Session {
             },
 
             Paste(text) => self.paste(&text)?,
-            PasteFrom(source) => self.hold(self.read(&source)?)?,
+            PasteFrom(source) => self.paste_from(&source)?,
             SetPasteMode(mode) => self.paste_mode = mode,
             NextPasteMode => self.paste_mode = self.paste_mode.next(),
             Place(cell) => self.stamp(cell).map(|()| self.held_paste = None)?,
@@ -290,7 +287,7 @@ impl Session {
         let (stride, speed) = (self.run.stride, self.run.speed());
         let playback = Playback { setup: &self.board.setup, stride, speed, jobs: &self.jobs };
         let write = || export.write(&mut self.board.simulation, &playback);
-        let message = self.jobs.run(SAVING, Cancellable::OnRequest, write)?;
+        let message = self.jobs.run("exporting", Cancellable::OnRequest, write)?;
         self.say(message);
         self.run.restart_clock();
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::app::tick::{Overview, Snapshot};
-use crate::app::{Aim, Message, Status, Tone, Update, Zoom};
+use crate::app::{Aim, Message, Origin, Status, Tone, Update, Zoom};
 use crate::engine::picture::Viewport;
 use crate::{Cause, EngineKind, Error, Point, Rect, Result};
 use std::fmt::Display;
@@ -97,8 +97,8 @@ impl Session {
                 || self.run.began_at.as_ref().is_some_and(|start| start != now),
             can_redo: !self.undos.future.is_empty(),
             follows: self.follows,
-            is_as_started: self.furthest.edits() == 0
-                && self.first_board.ptr_eq(&Rc::downgrade(&now.initial)),
+            is_a_plain_soup: matches!(now.initial.origin, Origin::Soup(_))
+                && self.furthest.last_drawing().is_none(),
             brush: self.brush(),
             selection: self
                 .counted_selection

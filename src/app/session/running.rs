@@ -1,6 +1,6 @@
 //! Running and stepping the board.
 //!
-//! A running board advances in *frames*, at a [`Speed`] in frames a second. The *stride* is the number
+//! A running board advances in *frames*, which the fronts and the manual call steps, at a [`Speed`] in frames a second. The *stride* is the number
 //! of generations in a frame, and in a step. A *pending run* is a range of generations that must be done regardless
 //! of the clock: the rest of a frame that has been begun, a single step, or the way to a generation
 //! that the person has asked for.

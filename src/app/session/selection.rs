@@ -2,8 +2,8 @@
 //!
 //! Once a selection has been moved, turned or advanced, it *floats*. Its cells are on the board like
 //! any others, but the session remembers which they are, and what lay under them. So it can pass over
-//! its neighbours, and neither take them along nor harm them. Anything else that changes the board ends
-//! the floating, and needs to do nothing for that.
+//! its neighbours, and neither take them along nor harm them. A float is valid only at the moment
+//! at which it was made, so any other change to the board ends it.
 
 use super::{Drag, Session};
 use crate::app::history::{Change, Moment};
@@ -15,6 +15,7 @@ use crate::{Behaviour, EngineKind, Error, Grid, Pattern, Point, Rect, Result, Si
 use std::rc::Rc;
 
 const LONGEST_PERIOD: u64 = 10_000;
+const LARGEST_AREA_TO_COUNT_IN_A_RUN: u128 = 1 << 24;
 
 #[derive(Clone)]
 pub struct Selection {
@@ -74,16 +75,18 @@ impl Session {
 
     /// Counts the selection's live cells, unless it has done so for this moment already.
     pub(super) fn count_selection(&mut self) -> Result<()> {
-        let is_counted = |(rect, moment, _): &(Rect, Moment, u128)| {
-            Some(*rect) == self.selected_rect() && *moment == self.board.now
+        let Some(rect) = self.selected_rect() else {
+            self.counted_selection = None;
+            return Ok(());
         };
-        if !self.counted_selection.as_ref().is_some_and(is_counted) {
-            self.counted_selection = match self.selected_rect() {
-                Some(rect) => {
-                    Some((rect, self.board.now.clone(), self.board.simulation.population_in(rect)?))
-                }
-                None => None,
-            };
+        let now = self.board.now.clone();
+        if !matches!(&self.counted_selection, Some((own, moment, Some(_))) if (own, moment) == (&rect, &now))
+        {
+            let is_running = self.next_advance_at().is_some();
+            let is_affordable = rect.area() <= LARGEST_AREA_TO_COUNT_IN_A_RUN || !is_running;
+            let population =
+                is_affordable.then(|| self.board.simulation.population_in(rect)).transpose()?;
+            self.counted_selection = Some((rect, now, population));
         }
         Ok(())
     }
@@ -138,27 +141,26 @@ impl Session {
 
     pub(super) fn begin_move(&mut self, grip: Point) {
         self.end_undo_step();
-        self.drag = Some(Drag::Move { grip, start: self.current_step().into() });
+        let (start, furthest) = (self.current_step().into(), self.furthest.clone());
+        self.drag = Some(Drag::Move { grip, start, furthest });
     }
 
     /// Moves the selection with the pointer, as far as its live cells stay on the board.
     pub(super) fn move_to(&mut self, pointer: Point) -> Result<()> {
-        let Some(Drag::Move { grip, start }) = self.drag.clone() else { return Ok(()) };
+        let Some(Drag::Move { grip, start, furthest }) = self.drag.clone() else { return Ok(()) };
         // The positions on the way are taken back, so that a long drag does not fill the history.
-        if self.board.can_take_back_to(&start.moment) {
-            while self.board.now != start.moment {
-                self.board.take_back_an_edit()?;
-            }
-            self.selection.clone_from(&start.selection);
+        while self.board.now != start.moment && self.board.can_take_back_to(&start.moment) {
+            self.board.take_back_an_edit()?;
         }
-        let (Some(first), Some(rect)) = (start.selection.map(|it| it.rect), self.selected_rect())
-        else {
+        let Some(selection) = start.selection.filter(|_| self.board.now == start.moment) else {
             return Ok(());
         };
+        let rect = selection.rect;
+        (self.selection, self.furthest) = (Some(selection), furthest);
         let cells = self.selected_cells(rect)?;
         let (live, board) = (cells.bounds().unwrap_or(rect), self.rule().grid().extent());
-        let dx = (pointer.x - grip.x - (rect.x - first.x)).min(board.right() - live.right());
-        let dy = (pointer.y - grip.y - (rect.y - first.y)).min(board.bottom() - live.bottom());
+        let dx = (pointer.x - grip.x).min(board.right() - live.right());
+        let dy = (pointer.y - grip.y).min(board.bottom() - live.bottom());
         match (dx.max(board.x - live.x), dy.max(board.y - live.y)) {
             (0, 0) => Ok(()),
             (dx, dy) => self.float(rect, cells.moved(dx, dy)?, rect.moved(dx, dy)),

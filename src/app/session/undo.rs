@@ -124,7 +124,8 @@ impl Session {
         self.adjust_to_move_from(&before.moment);
         let has_arrived = self.board.now == target.moment;
         if Rc::ptr_eq(&self.board.now.initial, &target.moment.initial) {
-            (self.selection, self.document) = (target.selection, target.document);
+            self.selection = target.selection;
+            self.change_document(target.document);
         }
         let has_moved = has_arrived || self.board.now != before.moment;
         let (past, future) = (&mut self.undos.past, &mut self.undos.future);

@@ -140,6 +140,7 @@ impl App {
     /// A slice takes some tens of milliseconds at most, unless it is a single call of the library that
     /// cannot be split, such as reading a file. The [`JobTracker`] can cancel most of those.
     pub fn tick(&mut self) -> Option<Instant> {
+        let was_busy = self.session.is_busy();
         if let Some(began_at) = self.update_began_at.take() {
             self.finish_update(began_at);
         } else if self.overview_is_stale
@@ -148,7 +149,11 @@ impl App {
         {
             self.take_overview();
         } else if self.continue_group() {
-            self.advance();
+            // A run that loops begins a replay, and would otherwise begin the next one at once. No command
+            // and no update would ever get a turn.
+            if !was_busy {
+                self.advance();
+            }
             let is_due = Instant::now() + OVERRUN / 2 >= self.next_update_at;
             if self.picture_is_stale && is_due && !self.session.is_busy() {
                 self.begin_update();

@@ -170,3 +170,21 @@ fn the_board_outlives_the_device_and_runs_on_unless_the_gpu_was_forced() {
         assert_eq!(cells(&mut tested), cells(&mut reference));
     }
 }
+
+#[test]
+fn a_script_that_loops_flat_out_still_shows_its_run_and_takes_commands() {
+    let origin = Origin::Pattern(
+        "#C [[ LOOP 2 STEP 2 GPS 1000000 ]]\n3o!".parse::<Pattern>().unwrap().into(),
+    );
+    let config = AppConfig::new(origin, Setup::new(Options::new().engine(EngineKind::Reference)));
+    let mut app = App::new(config, Box::new(()), JobTracker::new(|| ())).unwrap();
+    app.send(Command::SetSpeed(Speed::every(Duration::ZERO)));
+    (0..20).for_each(|_| _ = app.tick());
+    app.take_update();
+    app.next_update_at = Instant::now();
+    (0..20).for_each(|_| _ = app.tick());
+    assert!(app.take_update().is_some());
+    app.send(Command::TogglePause);
+    (0..20).for_each(|_| _ = app.tick());
+    assert!(!app.has_commands());
+}

@@ -95,6 +95,14 @@ impl Panels {
         Source::last_board(self.store.folder.as_ref()?)
     }
 
+    /// Asks to end the program. Comments that are being typed count as a change, so they are not lost.
+    pub fn quit(&mut self) {
+        if let Some(Dialog::About(form)) = self.dialog.take() {
+            self.send(Command::Describe(form.about()));
+        }
+        self.send(Command::Quit);
+    }
+
     /// Lets the person type a path, where the desktop has no file dialogs.
     pub fn ask_for_path(&mut self, purpose: Purpose) {
         self.dialog = Some(Dialog::Path(PathPrompt::new(purpose.suggestion().cloned()), purpose));

@@ -66,7 +66,7 @@ impl Panels {
             }
         }
         ui.separator();
-        ui.checkbox(&mut self.repeats_paste, "Repeat")
+        widgets::checkbox(ui, &mut self.repeats_paste, "Repeat")
             .on_hover_text("Keep it after each click, as Shift+click does");
         ui.separator();
     }

@@ -119,7 +119,8 @@ fn scale(pixels_per_cell: f64) -> String {
 fn facts_of_the_board(ui: &mut Ui, status: &Status, is_wide: bool) {
     let selection = status.selection.map(|(rect, population)| {
         let crate::Rect { x, y, width, height } = rect;
-        ("selected", format!("{width}×{height} at ({x}, {y}), {} alive", grouped(population)))
+        let alive = population.map(|it| format!(", {} alive", grouped(it))).unwrap_or_default();
+        ("selected", format!("{width}×{height} at ({x}, {y}){alive}"))
     });
     let (has_room, grid) = (is_wide || selection.is_none(), status.rule.grid());
     let size = grid

@@ -13,6 +13,8 @@ const ZOOM_PER_NOTCH: f32 = 1.25;
 /// A drag scrolls the view from this many points inside the board's area, since the pointer cannot
 /// leave a window that fills the screen.
 const SCROLLING_MARGIN: f32 = 4.0;
+/// Where single cells cannot be seen, a paste must be this large on the screen to be put down.
+const FEWEST_PIXELS_OF_A_PASTE: f64 = 8.0;
 
 /// The settings that decide what a press of the left button does.
 #[derive(Clone, Copy)]
@@ -70,7 +72,9 @@ impl Pointer {
             (Some(Drag::Pan), _) => CursorIcon::Grabbing,
             _ if status.held_paste.is_some() => CursorIcon::Default,
             (_, Tool::Pan) => CursorIcon::Grab,
-            (None | Some(Drag::Move), Tool::Select) if is_selected(cell, status) => {
+            (None | Some(Drag::Move), Tool::Select)
+                if camera.pixels_per_cell() >= 1.0 && is_selected(cell, status) =>
+            {
                 CursorIcon::Move
             }
             _ => CursorIcon::Crosshair,
@@ -183,13 +187,19 @@ fn press(
     has_shift: bool,
     camera: &Camera,
 ) -> (Option<Drag>, Option<Command>) {
-    if button.status.held_paste.is_some() {
+    let shows_cells = camera.pixels_per_cell() >= 1.0;
+    if let Some(paste) = &button.status.held_paste {
+        let pixels =
+            paste.outline.width.max(paste.outline.height) as f64 * camera.pixels_per_cell();
+        if !shows_cells && pixels < FEWEST_PIXELS_OF_A_PASTE {
+            return (Some(Drag::Pan), Some(Command::Say("zoom in to put it down".into())));
+        }
         let put_down =
             if has_shift || button.repeats_paste { Command::Stamp } else { Command::Place };
         return (None, Some(put_down(cell)));
     }
     match if has_shift { Tool::Select } else { usable(button.tool, camera) } {
-        Tool::Select if !has_shift && is_selected(cell, button.status) => {
+        Tool::Select if shows_cells && !has_shift && is_selected(cell, button.status) => {
             (Some(Drag::Move), Some(Command::BeginMove(cell)))
         }
         Tool::Select => (Some(Drag::Selection(cell)), Some(Command::Select(None))),

@@ -98,6 +98,15 @@ pub fn is_entered(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
+/// Shows a box that can be seen on a card even while it has no tick.
+pub fn checkbox(ui: &mut Ui, is_ticked: &mut bool, name: &str) -> Response {
+    let shown = ui.scope(|ui| {
+        ui.visuals_mut().widgets.inactive.bg_stroke.color = style::colours(ui.style()).weak_text;
+        ui.checkbox(is_ticked, name)
+    });
+    shown.inner
+}
+
 /// Shows a row of buttons of which one is chosen.
 pub fn choices<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
     ui.horizontal(|ui| {

@@ -8,7 +8,7 @@ fn a_cut_is_rle_with_its_margin_that_can_be_turned_and_put_down() {
     run(&mut session, Command::Cut);
     assert_eq!(session.fresh_status().message.unwrap().text, "select some cells first");
     run(&mut session, Command::Select(Some(Rect::new(-99, -99, 99, 200))));
-    assert_eq!(session.fresh_status().selection, Some((Rect::new(-20, -15, 20, 30), 4)));
+    assert_eq!(session.fresh_status().selection, Some((Rect::new(-20, -15, 20, 30), Some(4))));
     run(&mut session, Command::Cut);
     let text = session.copied.take().unwrap();
     assert_eq!(
@@ -110,4 +110,35 @@ fn the_name_and_the_comments_travel_with_a_copy_to_a_blank_board() {
         let commands = [Command::Paste(text.clone()), Command::Place(Point::new(9, 9))];
         assert_eq!(*run_all(&mut session_on_the_plane(origin), commands).about, wanted);
     }
+}
+
+#[test]
+fn a_paste_that_names_no_rule_leaves_a_later_choice_alone() {
+    let mut session = session_on_the_plane(Origin::Empty);
+    let commands = [
+        Command::Paste("3o!".into()),
+        Command::SetRule("Seeds".parse().unwrap()),
+        Command::Place(Point::new(0, 0)),
+    ];
+    let status = run_all(&mut session, commands);
+    assert_eq!(
+        (status.rule.common_name(), status.population, status.message),
+        (Some("Seeds"), 3, None)
+    );
+}
+
+#[test]
+fn a_paste_stays_near_the_pointer_however_large_its_header_says_it_is() {
+    let mut session = session_on_the_plane(Origin::Empty);
+    let turn = Command::Transform(Transform::Turn(Turn::Clockwise));
+    let stamp = || Command::Stamp(Point::new(0, 0));
+    assert_eq!(
+        run_all(
+            &mut session,
+            [Command::Paste("x = 5000, y = 9000\n3o!".into()), stamp(), turn, stamp()]
+        )
+        .population,
+        6
+    );
+    assert!(Rect::centred(60, 60).encloses(cells(&mut session).bounds().unwrap()));
 }

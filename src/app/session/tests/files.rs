@@ -48,6 +48,7 @@ fn a_script_sets_the_view_and_the_pace_of_its_own_board_only() {
     assert_eq!((status.label_origin, status.script.labels.len()), (Point::new(100, 50), 1));
     let status = opened(&mut session, folder.path(), "3o!");
     assert_eq!((status.speed.to_string(), status.stride), ("flat out".into(), 1));
+    assert_eq!([(); 2].map(|()| run_all(&mut session, [Command::Undo]).stride), [2, 1]);
 }
 
 #[test]
@@ -171,4 +172,35 @@ fn a_png_has_grid_lines_if_they_are_wanted_and_every_tenth_is_bolder() {
         export(&mut session, &folder.path().join("a.jpg"), Rect::new(0, 0, 1, 1), false)
             .starts_with("error")
     );
+}
+
+#[test]
+fn the_prompt_saves_a_change_to_the_file_and_not_what_a_trial_run_made_of_it() {
+    let (mut session, folder) =
+        (session_on_the_plane(pattern("3o!")), tempfile::tempdir().unwrap());
+    let save = || Command::Save(folder.path().join("a.rle"));
+    run_all(&mut session, [Command::GoTo(2), save()]);
+    stroke(&mut session, (9, 9), (9, 9));
+    assert!(run_all(&mut session, [Command::GoTo(300), Command::Quit, save()]).has_quit);
+    let saved = Pattern::open(folder.path().join("a.rle")).unwrap();
+    assert_eq!((saved.generation(), saved.population()), (2, 4));
+}
+
+#[test]
+fn a_gif_at_a_dead_edge_of_a_large_board_is_that_of_a_small_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let [small, large] = [40_i64, 4001].map(|side| {
+        let (left, path) = (-side / 2, folder.path().join("a.gif"));
+        let text = format!(
+            "#CXRLE Pos={left},{left}\nx=0,y=0,rule=B3/S23:P{side},{side}\n4$4b3o$4bo$5bo!"
+        );
+        export(
+            &mut session_on_the_plane(pattern(&text)),
+            &path,
+            Rect::new(left, left, 9, 9),
+            false,
+        );
+        frames_of(&path)
+    });
+    assert!(small == large && small[39] == small[38] && small[39] != small[0]);
 }

@@ -63,7 +63,7 @@ fn a_drag_is_one_step_of_undo_and_stops_at_the_edge() {
     let mut session = session(pattern("o3bo!"), EngineKind::Cpu);
     run_all(&mut session, [select(-3, -1, 3, 3), Command::BeginMove(Point::new(-1, 1))]);
     let moves = (0..40).map(|x| Command::MoveTo(Point::new(x, 1))).chain([Command::EndDrag]);
-    assert_eq!(run_all(&mut session, moves).selection, Some((Rect::new(18, -1, 3, 3), 1)));
+    assert_eq!(run_all(&mut session, moves).selection, Some((Rect::new(18, -1, 3, 3), Some(1))));
     assert_eq!((live(&mut session), session.board.now.edits()), (vec![(2, 0), (19, 0)], 2));
     let status = run_all(&mut session, [Command::Undo]);
     assert_eq!((live(&mut session), status.can_undo), (vec![(-2, 0), (2, 0)], false));
@@ -85,7 +85,10 @@ fn the_selection_or_its_outside_advances_alone_and_the_generation_stays() {
         );
         undoably(&mut session, Command::ShrinkSelection);
         let status = run_all(&mut session, [Command::FitSelection]);
-        assert_eq!((status.generation, status.selection), (0, Some((Rect::new(1, -1, 1, 3), 3))));
+        assert_eq!(
+            (status.generation, status.selection),
+            (0, Some((Rect::new(1, -1, 1, 3), Some(3))))
+        );
         assert_eq!(session.aim.unwrap().cells, Rect::new(0, -2, 3, 5));
         assert_eq!(undoably(&mut session, Command::ClearOutside), column(1));
         step(&mut session);
@@ -114,8 +117,23 @@ fn the_population_of_a_large_selection_is_exact() {
                 cells(&mut session).cells().filter(|&cell| rect.contains(cell)).count() as u128;
             assert_eq!(
                 run_all(&mut session, [Command::Select(Some(rect))]).selection,
-                Some((rect, wanted))
+                Some((rect, Some(wanted)))
             );
         }
     }
+}
+
+#[test]
+fn a_drag_that_ends_where_it_began_changes_nothing() {
+    let mut session = session(pattern("3o!"), EngineKind::Cpu);
+    let [here, there] = [0, 5].map(|x| Point::new(x, 0));
+    run_all(
+        &mut session,
+        [Command::GoTo(4), Command::Reset, Command::SelectAll, Command::BeginMove(here)],
+    );
+    let status = run_all(
+        &mut session,
+        [Command::MoveTo(there), Command::MoveTo(here), Command::EndDrag, Command::Quit],
+    );
+    assert_eq!((status.timeline, status.has_quit), (0..=4, true));
 }

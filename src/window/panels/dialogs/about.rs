@@ -63,7 +63,7 @@ impl AboutForm {
         outcome.and_then(|()| Some(self.about()))
     }
 
-    fn about(&self) -> About {
+    pub fn about(&self) -> About {
         let typed = About::typed(&self.name, &self.author, &self.comments);
         let is_unchanged = self.is_cut_short || self.comments == self.first.comments.join("\n");
         if is_unchanged { About { comments: self.first.comments.clone(), ..typed } } else { typed }

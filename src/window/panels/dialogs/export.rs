@@ -3,7 +3,7 @@
 use super::{Outcome, form, row, rows};
 use crate::app::{Export, Status, ViewController};
 use crate::view::{Look, Raster};
-use crate::window::panels::widgets::{choices, grouped};
+use crate::window::panels::widgets::{checkbox, choices, grouped};
 use crate::{Rect, Theme};
 use egui::{Context, DragValue, RichText, Ui};
 
@@ -106,10 +106,11 @@ impl ExportForm {
         row(ui, "Look", |ui, _| {
             ui.horizontal(|ui| {
                 choices(ui, &mut self.theme, &[(Theme::Dark, "Dark"), (Theme::Light, "Light")]);
-                let grid = ui.add_enabled(
-                    has_room_for_grid,
-                    egui::Checkbox::new(&mut self.has_grid, "Grid lines"),
-                );
+                let grid = ui
+                    .add_enabled_ui(has_room_for_grid, |ui| {
+                        checkbox(ui, &mut self.has_grid, "Grid lines")
+                    })
+                    .inner;
                 grid.on_disabled_hover_text("Grid lines need six pixels a cell");
             })
         });

@@ -23,13 +23,13 @@ fn each_tool_does_its_work_on_squares_and_on_hexagons() {
         press(&mut tester, "s");
         assert_eq!(
             drag(&mut tester, &[(-5, 6), (-9, 4)]).selection,
-            Some((crate::Rect::new(-9, 4, 5, 3), 5))
+            Some((crate::Rect::new(-9, 4, 5, 3), Some(5)))
         );
         drag(&mut tester, &[(-7, 5), (0, 0), (3, 7)]);
         let status = chord(&mut tester, Modifiers::SHIFT, Key::ArrowUp);
         assert_eq!(
             (status.selection, status.population),
-            (Some((crate::Rect::new(1, 5, 5, 3), 5)), 12)
+            (Some((crate::Rect::new(1, 5, 5, 3), Some(5))), 12)
         );
         assert!(shows(&tester, "5×3 at (1, 5), 5 alive"));
         press(&mut tester, "e");
