@@ -89,6 +89,8 @@ pub struct Session {
     document: Document,
     run: Run,
     population: u128,
+    /// The moment of that population. Counting a huge board again would delay every command.
+    counted_at: Option<Moment>,
     plot: Plot,
     /// The soup that [`Command::NewSoup`] repeats with a fresh seed.
     soup: Soup,
@@ -140,6 +142,7 @@ impl Session {
             document: Document::default(),
             run: Run::new(pace, paused),
             population: 0,
+            counted_at: None,
             plot: Plot::default(),
             soup: Soup::default(),
             brush: Brush::default(),
@@ -279,7 +282,7 @@ impl Session {
         self.document.is_unsaved_at(&self.furthest)
     }
 
-    fn rule(&self) -> &Rule {
+    pub fn rule(&self) -> &Rule {
         self.board.now.rule()
     }
 

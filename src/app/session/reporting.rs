@@ -1,15 +1,12 @@
 //! What the session tells its front: messages, the status, pictures, and where the camera should look.
 
 use super::Session;
-use crate::app::tick::{Overview, Snapshot};
+use crate::app::tick::Snapshot;
 use crate::app::{Aim, Message, Origin, Status, Tone, Update, Zoom};
 use crate::engine::picture::Viewport;
 use crate::{Cause, EngineKind, Error, Point, Rect, Result};
 use std::fmt::Display;
 use std::rc::Rc;
-
-/// The overview has at most this many blocks each way.
-const OVERVIEW_SIDE: u64 = 160;
 
 impl Session {
     pub(super) fn say(&mut self, text: impl Display) {
@@ -40,17 +37,18 @@ impl Session {
     }
 
     pub(super) fn fit(&mut self, zoom: Zoom) -> Result<()> {
-        let simulation = &mut self.board.simulation;
-        let board = simulation.grid().bounds();
-        let wanted =
-            if board.is_none() || self.follows { simulation.bounds()?.or(board) } else { board };
+        let followed = if self.follows { self.board.simulation.bounds()? } else { None };
+        let wanted = followed.map_or_else(|| self.board_or_bounds(), |it| Ok(Some(it)))?;
         self.aim = Some(Aim::new(wanted.unwrap_or(Rect::new(0, 0, 1, 1)), zoom));
         Ok(())
     }
 
     pub(super) fn record_population(&mut self) -> Result<()> {
         let is_at_the_end = self.update_furthest();
-        self.population = self.board.simulation.population()?;
+        if self.counted_at.as_ref() != Some(&self.board.now) {
+            self.population = self.board.simulation.population()?;
+            self.counted_at = self.board.cells_are_valid.then(|| self.board.now.clone());
+        }
         if is_at_the_end {
             self.plot.record(self.furthest.generation, self.population);
         }
@@ -128,16 +126,13 @@ impl Session {
         Ok(Snapshot { picture, generations })
     }
 
-    /// Takes a small picture of the whole board, or on an infinite grid of the whole pattern. There is
-    /// none if all of that is `seen` anyway.
-    pub fn overview(&mut self, seen: Rect) -> Result<Option<Overview>> {
+    /// The whole board, or on an infinite grid the bounds of the live cells.
+    pub fn board_or_bounds(&mut self) -> Result<Option<Rect>> {
         let simulation = &mut self.board.simulation;
-        let whole =
-            simulation.grid().bounds().map_or_else(|| simulation.bounds(), |it| Ok(Some(it)))?;
-        let Some(whole) = whole.filter(|&whole| !seen.encloses(whole)) else { return Ok(None) };
-        let block = whole.width.max(whole.height).div_ceil(OVERVIEW_SIDE);
-        let [columns, rows] = [whole.width, whole.height].map(|side| side.div_ceil(block) as u32);
-        let viewport = Viewport { corner: Point::new(whole.x, whole.y), block, columns, rows };
-        Ok(Some(Overview { viewport, blocks: simulation.picture(viewport)?.into_blocks()? }))
+        simulation.grid().bounds().map_or_else(|| simulation.bounds(), |board| Ok(Some(board)))
+    }
+
+    pub fn blocks(&mut self, viewport: Viewport) -> Result<Vec<u32>> {
+        self.board.simulation.picture(viewport)?.into_blocks()
     }
 }

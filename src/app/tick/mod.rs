@@ -5,13 +5,18 @@
 //! half-done replay is never shown, and an endless stream of commands, such as a long stroke, still
 //! is.
 
+mod overview;
+
 #[cfg(test)]
 mod tests;
+
+pub use overview::Overview;
 
 use super::session::Session;
 use super::{Aim, AppConfig, Command, JobTracker, Messenger, Status};
 use crate::engine::picture::{Picture, Viewport};
 use crate::{Error, Result};
+use overview::OverviewMaker;
 use std::collections::VecDeque;
 use std::mem;
 use std::time::{Duration, Instant};
@@ -26,21 +31,12 @@ const OVERRUN: Duration = Duration::from_millis(4);
 const UPDATE_SHARE: u32 = 3;
 /// A tick begins no further command, nor step of a replay, after this long.
 const COMMAND_SLICE: Duration = Duration::from_millis(20);
-/// Overviews are at least this far apart, and take at most one part in `OVERVIEW_SHARE` of the time.
-const OVERVIEW_INTERVAL: Duration = Duration::from_millis(250);
-const OVERVIEW_SHARE: u32 = 30;
 
 /// A picture of the view.
 pub struct Snapshot {
     pub picture: Picture,
     /// How far the board has run since the picture before, unless it has been replaced or rewound.
     pub generations: Option<u128>,
-}
-
-/// A small picture of everything, for a map.
-pub struct Overview {
-    pub viewport: Viewport,
-    pub blocks: Vec<u32>,
 }
 
 /// What a front wants pictures of.
@@ -90,8 +86,7 @@ pub struct App {
     status_is_stale: bool,
     picture_is_stale: bool,
     next_update_at: Instant,
-    overview_is_stale: bool,
-    next_overview_at: Instant,
+    overview: OverviewMaker,
     /// When the update began whose picture is still to be taken. The picture has a tick of its own, so
     /// that a slow one does not delay the status.
     update_began_at: Option<Instant>,
@@ -112,8 +107,7 @@ impl App {
             status_is_stale: true,
             picture_is_stale: true,
             next_update_at: Instant::now(),
-            overview_is_stale: false,
-            next_overview_at: Instant::now(),
+            overview: OverviewMaker::new(),
             update_began_at: None,
             is_retrying_update: false,
         };
@@ -143,9 +137,8 @@ impl App {
         let was_busy = self.session.is_busy();
         if let Some(began_at) = self.update_began_at.take() {
             self.finish_update(began_at);
-        } else if self.overview_is_stale
-            && !self.has_commands()
-            && Instant::now() >= self.next_overview_at
+        } else if !self.has_commands()
+            && self.overview.due_at().is_some_and(|at| at <= Instant::now())
         {
             self.take_overview();
         } else if self.continue_group() {
@@ -163,8 +156,7 @@ impl App {
             return Some(Instant::now());
         }
         let next_update_at = self.picture_is_stale.then_some(self.next_update_at);
-        let next_overview_at = self.overview_is_stale.then_some(self.next_overview_at);
-        [self.session.next_advance_at(), next_update_at, next_overview_at]
+        [self.session.next_advance_at(), next_update_at, self.overview.due_at()]
             .into_iter()
             .flatten()
             .min()
@@ -255,22 +247,17 @@ impl App {
             _ => {}
         }
         (self.picture_is_stale, self.is_retrying_update) = (false, false);
-        self.overview_is_stale = self.view.is_some_and(|view| view.has_overview);
+        self.overview.is_stale = self.view.is_some_and(|view| view.has_overview);
         let interval = UPDATE_INTERVAL.max(UPDATE_SHARE * began_at.elapsed());
         self.next_update_at = self.next_update_at.max(began_at - TIME_TO_ANSWER) + interval;
     }
 
     /// A failure only leaves the old overview, since the next update meets the same error and handles it.
     fn take_overview(&mut self) {
-        let began_at = Instant::now();
-        if let Some(Ok(overview)) =
-            self.view.map(|view| self.session.overview(view.viewport.rect()))
-        {
+        let seen = self.view.map(|view| view.viewport.rect());
+        if let Ok(Some(overview)) = self.overview.work(&mut self.session, seen) {
             self.update.get_or_insert_default().overview = Some(overview);
         }
-        self.overview_is_stale = false;
-        self.next_overview_at =
-            began_at + OVERVIEW_INTERVAL.max(OVERVIEW_SHARE * began_at.elapsed());
     }
 
     /// Handles an update that has failed, and says whether to make it again. It gets one more try,
@@ -289,10 +276,10 @@ impl App {
     pub fn settle(&mut self) -> Update {
         while self.has_commands()
             || self.picture_is_stale
-            || self.overview_is_stale
+            || self.overview.due_at().is_some()
             || self.session.run_progress().is_some()
         {
-            self.next_overview_at = Instant::now();
+            self.overview.next_at = Instant::now();
             self.tick();
         }
         self.take_update().unwrap_or_default()

@@ -163,7 +163,7 @@ fn the_board_outlives_the_device_and_runs_on_unless_the_gpu_was_forced() {
         });
         assert_eq!(after(&mut tested, [Command::TogglePause]).engine, EngineKind::Gpu);
         gpu.device.destroy();
-        let status = after(&mut tested, [Command::Select(None)]);
+        let status = after(&mut tested, [Command::SelectAll]);
         assert_eq!((status.engine, status.paused), (EngineKind::Cpu, is_forced));
         let message = status.message.unwrap().text;
         assert!(message.contains("GPU") && message.starts_with("error") == is_forced, "{message}");
@@ -187,4 +187,21 @@ fn a_script_that_loops_flat_out_still_shows_its_run_and_takes_commands() {
     app.send(Command::TogglePause);
     (0..20).for_each(|_| _ = app.tick());
     assert!(!app.has_commands());
+}
+
+#[test]
+fn the_overview_of_a_huge_board_takes_many_ticks_and_is_whole() {
+    let text =
+        "#CXRLE Pos=-15000,-15000\nx=0,y=0,rule=B3/S23:P30000,30000\no14000$2o15999$29997b3o!";
+    let origin = Origin::Pattern(text.parse::<Pattern>().unwrap().into());
+    let config = AppConfig {
+        paused: true,
+        ..AppConfig::new(origin, Setup::new(Options::new().engine(EngineKind::Sparse)))
+    };
+    let mut app = App::new(config, Box::new(()), JobTracker::new(|| ())).unwrap();
+    let mut work = || app.overview.work(&mut app.session, Some(Rect::new(0, 0, 9, 9))).unwrap();
+    assert!(work().is_none());
+    let blocks = std::iter::repeat_with(work).flatten().next().unwrap().unwrap().blocks;
+    let live = blocks.into_iter().enumerate().filter(|&(_, cells)| cells > 0);
+    assert_eq!(live.collect::<Vec<_>>(), [(0, 1), (74 * 160, 2), (160 * 160 - 1, 3)]);
 }
