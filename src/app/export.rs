@@ -1,6 +1,5 @@
 //! Exporting what a camera sees, as a PNG or as a GIF of the generations to come.
 
-use super::Speed;
 use super::jobs::JobTracker;
 use crate::engine::picture::Viewport;
 use crate::simulation::Setup;
@@ -23,13 +22,14 @@ pub struct Export {
     pub has_grid: bool,
     /// A GIF has this many frames, unless it can loop after fewer.
     pub most_frames: u32,
+    /// The time for which a GIF shows each frame.
+    pub interval: Duration,
 }
 
 /// What an export needs to run a copy of the board.
 pub(super) struct Playback<'a> {
     pub setup: &'a Setup,
     pub stride: u128,
-    pub speed: Speed,
     pub jobs: &'a JobTracker,
 }
 
@@ -46,7 +46,7 @@ impl Export {
             raster.draw(&board.picture(self.camera.viewport())?.into_blocks()?).save(&self.path)?;
             return Ok(format!("saved {path}"));
         }
-        let mut recorder = Recorder::new(&self.path, Framing::new(), playback.speed.interval())?;
+        let mut recorder = Recorder::new(&self.path, Framing::new(), self.interval)?;
         let part = self.part_that_matters(board, playback.stride)?;
 
         // A first run, of twice the length, shows whether the frames repeat.
@@ -104,7 +104,7 @@ impl Part {
     fn play(
         &self,
         frames: u32,
-        Playback { setup, stride, jobs, .. }: &Playback,
+        Playback { setup, stride, jobs }: &Playback,
         share: std::ops::Range<f32>,
         mut take: impl FnMut(&[u32]) -> Result<()>,
     ) -> Result<()> {

@@ -33,6 +33,8 @@ pub struct Settings {
     pub folders: Vec<PathBuf>,
     /// The latest comes first.
     pub recent_files: Vec<PathBuf>,
+    /// The file that the last board belonged to.
+    pub last_board_file: Option<PathBuf>,
     /// Whatever a later release has written, which is written back as it was.
     #[serde(flatten)]
     others: serde_json::Map<String, serde_json::Value>,
@@ -52,6 +54,7 @@ impl Default for Settings {
             window_size: [1280, 800],
             folders: Vec::new(),
             recent_files: Vec::new(),
+            last_board_file: None,
             others: serde_json::Map::new(),
         }
     }
@@ -175,11 +178,19 @@ impl Settings {
     pub fn note_folder(&mut self, path: &Path) {
         put_first(&mut self.folders, path);
     }
+
+    pub fn note_last_board(&mut self, file: Option<&PathBuf>) {
+        self.last_board_file = file.and_then(|path| storable(path));
+    }
 }
 
-/// A path that is not Unicode is left out, since JSON cannot hold it.
+/// The absolute path, unless it is not Unicode, which JSON cannot hold.
+fn storable(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
+}
+
 fn put_first(paths: &mut Vec<PathBuf>, path: &Path) {
-    if let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) {
+    if let Some(path) = storable(path) {
         paths.retain(|other| *other != path);
         paths.insert(0, path);
     }

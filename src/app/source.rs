@@ -17,15 +17,15 @@ pub enum Source {
     File(PathBuf),
     /// A member of a zip archive.
     Member(PathBuf, String),
-    /// The copy that was kept when the window last closed.
-    LastBoard(PathBuf),
+    /// The copy that was kept when the window last closed, and the file that it belonged to.
+    LastBoard(PathBuf, Option<PathBuf>),
 }
 
 impl Source {
     /// Finds the board that [`Command::KeepAsLastBoard`](super::Command::KeepAsLastBoard) has left.
-    pub fn last_board(folder: &Path) -> Option<Self> {
+    pub fn last_board(folder: &Path, file: Option<PathBuf>) -> Option<Self> {
         let mut paths = LAST_BOARD_NAMES.iter().map(|name| folder.join(name));
-        paths.find(|path| path.is_file()).map(Self::LastBoard)
+        paths.find(|path| path.is_file()).map(|path| Self::LastBoard(path, file))
     }
 
     /// Reads the pattern. `read` gets the file's content, and its length in bytes.
@@ -35,7 +35,7 @@ impl Source {
     ) -> Result<Pattern> {
         let pattern = match self {
             Self::BuiltIn(name) => Pattern::named(name),
-            Self::File(path) | Self::LastBoard(path) => {
+            Self::File(path) | Self::LastBoard(path, _) => {
                 let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
                 opened.map_err(unreadable).and_then(|(length, mut file)| read(&mut file, length))
             }
@@ -54,7 +54,7 @@ impl Source {
             Self::Member(_, name) => {
                 name.rsplit(['/', '\\']).next().map(|it| BoardFile::Named(it.into()))
             }
-            Self::LastBoard(_) => None,
+            Self::LastBoard(_, file) => file.clone().map(BoardFile::Opened),
         }
     }
 }
@@ -65,7 +65,7 @@ impl fmt::Display for Source {
             Self::BuiltIn(name) => f.write_str(name),
             Self::File(path) => path.display().fmt(f),
             Self::Member(archive, name) => write!(f, "{}: {name}", archive.display()),
-            Self::LastBoard(_) => f.write_str("the last board"),
+            Self::LastBoard(..) => f.write_str("the last board"),
         }
     }
 }

@@ -8,7 +8,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
 use ratatui::text::Line;
-use ratatui::widgets::{Block, Clear, Paragraph};
+use ratatui::widgets::{Block, Clear, Paragraph, Wrap};
 
 const HINT: &str = "Space pauses, Tab steps, arrows pan, [ ] zoom, ? lists the keys, Q quits";
 /// The shades of a block, from a lone live cell to a full block. They are among the 256 colours
@@ -60,7 +60,12 @@ impl Screen {
         }
         let plain = Status { message: None, question: None, ..status.clone() };
         frame.render_widget(Paragraph::new(plain.to_string()).reversed(), status_line);
-        frame.render_widget(Paragraph::new(self.message_line(status, progress)), message_line);
+        let message = self.message_line(status, progress);
+        if message.chars().count() <= message_line.width.into() {
+            frame.render_widget(Paragraph::new(message), message_line);
+        } else {
+            draw_long_message(frame, &message, board);
+        }
         if self.shows_keys {
             draw_keys(frame, board);
         }
@@ -108,6 +113,17 @@ impl Screen {
             _ => status.message.as_ref().map_or(HINT, |message| &message.text).into(),
         }
     }
+}
+
+/// Wraps a message over the bottom of the board.
+fn draw_long_message(frame: &mut Frame, message: &str, board: Rect) {
+    // Wrapping at words leaves a part of each line unused.
+    let rows = (message.chars().count() * 5 / 4).div_ceil(board.width.max(1).into());
+    let [_, area] =
+        Layout::vertical([Constraint::Fill(1), Constraint::Length(rows.min(99) as u16)])
+            .areas(board);
+    frame.render_widget(Clear, area);
+    frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), area);
 }
 
 /// Lists the keys in two columns, which fit a terminal of 80 by 24 characters.

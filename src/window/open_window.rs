@@ -6,7 +6,7 @@ use super::surface::Surface;
 use super::{Flags, UserEvent, dialogs};
 use crate::Rule;
 use crate::app::settings::Store;
-use crate::app::{Command, Status, View, ViewController, unused_name};
+use crate::app::{BoardFile, Command, Status, View, ViewController, unused_name};
 use crate::front::console;
 use crate::front::messages::Messages;
 use crate::front::worker::{MakeConfig, Worker};
@@ -109,9 +109,11 @@ impl OpenWindow {
         // Neither a glance at the default soups nor an empty board should replace somebody's work.
         let is_worth_keeping =
             |it: &Status| it.population > 0 && !(self.had_welcome && it.is_a_plain_soup);
-        if let Some(folder) =
-            self.panels.store.folder.filter(|_| self.status.as_ref().is_some_and(is_worth_keeping))
+        if let Some(status) = self.status.filter(is_worth_keeping)
+            && let Some(folder) = self.panels.store.folder.clone()
         {
+            let file = status.file.as_ref().and_then(BoardFile::path);
+            self.panels.store.change(|settings| settings.note_last_board(file));
             self.worker.send(Command::KeepAsLastBoard(folder));
         }
         self.worker.finish();
@@ -124,10 +126,10 @@ impl OpenWindow {
     ) -> anyhow::Result<()> {
         self.dialog_is_open &= matches!(event, UserEvent::Update);
         match event {
-            UserEvent::DialogClosed(purpose, Some(path)) => self.panels.use_path(purpose, path),
+            UserEvent::DialogClosed(purpose, path) => self.panels.close_file_dialog(purpose, path),
             UserEvent::NoDialog(purpose) => self.panels.ask_for_path(purpose),
             UserEvent::End => event_loop.exit(),
-            UserEvent::Update | UserEvent::DialogClosed(_, None) => {}
+            UserEvent::Update => {}
         }
         self.handle_requests();
         let update = self.worker.take_update()?;

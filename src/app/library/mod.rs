@@ -12,6 +12,7 @@ use crate::error::simplify;
 use crate::format::{plain_text, unreadable, zip};
 use crate::view::has_extension;
 use crate::{Pattern, Result};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 const MOST_ITEMS: usize = 50_000;
@@ -36,11 +37,21 @@ impl Item {
     }
 }
 
-/// Returns a test of whether an item has all the words of `query`. Letter case, spaces and punctuation
-/// do not matter.
-pub fn search(query: &str) -> impl Fn(&Item) -> bool {
-    let words: Vec<_> = query.split_whitespace().map(simplify).collect();
-    move |item| words.iter().all(|word| item.keywords.contains(word))
+/// Returns each item that has all the words of `query`, once. Those whose names match best come first.
+/// Letter case, spaces and punctuation do not matter.
+pub fn search<'a>(items: impl Iterator<Item = &'a Item>, query: &str) -> Vec<&'a Item> {
+    let (words, whole): (Vec<_>, _) =
+        (query.split_whitespace().map(simplify).collect(), simplify(query));
+    let has_the_words = |text: &str| words.iter().all(|word| text.contains(word));
+    let mut listed = HashSet::new();
+    let mut found: Vec<_> =
+        items.filter(|item| has_the_words(&item.keywords) && listed.insert(&item.source)).collect();
+    found.sort_by_cached_key(|item| {
+        let name = simplify(item.name.split('.').next().unwrap_or_default());
+        let is_its_key = matches!(item.source, Source::BuiltIn(key) if simplify(key) == whole);
+        [name == whole || is_its_key, name.starts_with(&whole), has_the_words(&name)].map(|it| !it)
+    });
+    found
 }
 
 #[derive(Clone, Debug, Default)]

@@ -12,8 +12,7 @@ fn write_zip(path: &Path, members: &[(&str, &str)]) {
 }
 
 fn names(items: &[Item], query: &str) -> Vec<String> {
-    let matches = search(query);
-    items.iter().filter(|item| matches(item)).map(|item| item.name.clone()).collect()
+    search(items.iter(), query).into_iter().map(|item| item.name.clone()).collect()
 }
 
 #[test]
@@ -48,6 +47,10 @@ fn the_built_in_patterns_are_found_by_discoverer_and_by_what_they_do() {
     let items = built_in().items;
     assert_eq!(items.len(), Pattern::names().count());
     assert_eq!(names(&items, "gosper swallow"), ["Eater 1"]);
+    assert_eq!(
+        ["gosper", "glider"].map(|query| names(&items, query).remove(0)),
+        ["Gosper glider gun", "Glider"]
+    );
 }
 
 #[test]

@@ -120,15 +120,23 @@ impl Session {
         Ok(())
     }
 
-    /// Puts the held paste on the board, and goes on holding it.
-    pub(super) fn stamp(&mut self, pointer: Point) -> Result<()> {
+    /// Puts the held paste on the board, unless all of it would miss.
+    pub(super) fn put_down(&mut self, pointer: Point, keeps_holding: bool) -> Result<()> {
         let Some(mut paste) = self.held_paste.clone() else { return Ok(()) };
-        let new_rule = self.suit_to_the_board(&mut paste)?;
         let (dx, dy) = paste.offset_to(pointer);
+        if paste
+            .pattern
+            .bounds()
+            .is_some_and(|it| self.rule().grid().clip(it.moved(dx, dy)).is_none())
+        {
+            self.say("that is beyond the board");
+            return Ok(());
+        }
+        let new_rule = self.suit_to_the_board(&mut paste)?;
         let (cells, outline) = (paste.pattern.moved(dx, dy)?, paste.outline.moved(dx, dy));
         let is_blank =
             *self.document.about == About::default() && self.board.simulation.population()? == 0;
-        self.held_paste = Some(paste);
+        self.held_paste = keeps_holding.then_some(paste);
         self.undoably(|session| {
             if let Some(rule) = new_rule {
                 session.board.set_rule(rule.clone())?;
@@ -138,6 +146,9 @@ impl Session {
                 let mut document = session.document.described(About::of(&cells));
                 document.outline = Some(outline);
                 session.change_document(document);
+                if let Some(name) = cells.name().filter(|_| session.message.is_none()) {
+                    session.say(format_args!("the board is now named {name:.80}; I edits that"));
+                }
             }
             let change = session.combined(cells, outline)?;
             session.change(change)

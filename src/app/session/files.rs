@@ -10,11 +10,13 @@ use crate::app::source::LAST_BOARD_NAMES;
 use crate::app::{About, BoardFile, Source, Zoom};
 use crate::format::unwritable;
 use crate::space::COORDINATE_LIMIT;
-use crate::{Error, Pattern, Point, Result, Warning};
+use crate::{Error, Pattern, Point, Rect, Result, Warning};
 use std::path::{Path, PathBuf};
 
 /// Keeping a larger board would make the program slow to end.
 const MOST_BYTES_IN_LAST_BOARD: u128 = 64 << 20;
+/// A board with a side of up to this many cells is shown whole, however small its pattern.
+const LARGEST_BOARD_TO_FIT: u64 = 256;
 
 impl Session {
     pub(super) fn read(&self, source: &Source) -> Result<Pattern> {
@@ -31,6 +33,9 @@ impl Session {
             let origin = Origin::Pattern(pattern.into());
             session.replace_board(origin.clone(), None)?;
             session.selection = None;
+            if matches!(source, Source::LastBoard(..)) {
+                session.set_paused(true);
+            }
             if session.message.is_none() {
                 session.say(format_args!("opened {source}"));
             }
@@ -55,10 +60,16 @@ impl Session {
         let both_bounds = read.bounds().zip(placed.bounds());
         let (dx, dy) = both_bounds.map_or((0, 0), |(from, to)| (to.x - from.x, to.y - from.y));
         let outline = read.outline().map(|outline| outline.moved(dx, dy));
+        let live = placed.bounds();
         self.set_document(Document::opened(About::of(read), outline, file));
         self.fit(zoom)?;
         let script = &self.document.script;
         if let (Some(aim), Some(outline)) = (&mut self.aim, outline) {
+            // A small pattern would be a speck on a large board.
+            let side = |rect: Rect| rect.width.max(rect.height);
+            let is_a_speck =
+                |&live: &Rect| side(aim.cells) > LARGEST_BOARD_TO_FIT.max(4 * side(live));
+            aim.cells = live.filter(is_a_speck).map_or(aim.cells, |live| live.grown(2));
             aim.zoom = script.zoom.map_or(aim.zoom, Zoom::PointsPerCell);
             let ([dx, dy], middle) =
                 (script.offset.map(|it| it.unwrap_or(0.0) as i64), middle_of(outline));
@@ -73,6 +84,8 @@ impl Session {
     pub(super) fn set_document(&mut self, document: Document) {
         self.run.follow_script(&document.script);
         self.document = document;
+        // On a new board, a brush that only erases would seem to be broken.
+        self.brush.state = self.brush.state.max(1);
     }
 
     /// Like [`set_document`](Self::set_document), but the pace stays unless the script differs.
@@ -117,7 +130,10 @@ impl Session {
     fn save_now(&mut self, path: PathBuf) -> Result<()> {
         let warnings: String =
             self.write(&path)?.iter().map(|it| format!("; warning: {it}")).collect();
-        self.say(format_args!("saved {}{warnings}", path.display()));
+        let now = &self.board.now;
+        let when = (now.generation > now.initial.generation)
+            .then(|| format!(" at generation {}", now.generation));
+        self.say(format_args!("saved {}{}{warnings}", path.display(), when.unwrap_or_default()));
         self.document.note_saved(path, &self.board.now);
         let is_safe = !self.has_unsaved_drawing();
         self.unconfirmed.take_if(|_| is_safe).map_or(Ok(()), |command| self.carry_out(command))

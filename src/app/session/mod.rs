@@ -258,9 +258,12 @@ impl Session {
             Paste(text) => self.paste(&text)?,
             PasteFrom(source) => self.paste_from(&source)?,
             SetPasteMode(mode) => self.paste_mode = mode,
-            NextPasteMode => self.paste_mode = self.paste_mode.next(),
-            Place(cell) => self.stamp(cell).map(|()| self.held_paste = None)?,
-            Stamp(cell) => self.stamp(cell)?,
+            NextPasteMode => {
+                self.paste_mode = self.paste_mode.next();
+                self.say(format!("the paste mode is now {:?}", self.paste_mode));
+            }
+            Place(cell) => self.put_down(cell, false)?,
+            Stamp(cell) => self.put_down(cell, true)?,
             Dismiss => self.dismiss(),
 
             Say(message) => self.say(message),
@@ -287,8 +290,8 @@ impl Session {
     }
 
     fn export(&mut self, export: &Export) -> Result<()> {
-        let (stride, speed) = (self.run.stride, self.run.speed());
-        let playback = Playback { setup: &self.board.setup, stride, speed, jobs: &self.jobs };
+        let playback =
+            Playback { setup: &self.board.setup, stride: self.run.stride, jobs: &self.jobs };
         let write = || export.write(&mut self.board.simulation, &playback);
         let message = self.jobs.run("exporting", Cancellable::OnRequest, write)?;
         self.say(message);

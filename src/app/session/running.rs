@@ -10,7 +10,7 @@ use crate::app::Progress;
 use crate::app::history::Moment;
 use crate::app::script::Script;
 use crate::app::speed::{Pacer, RateMeter, Speed};
-use crate::{Cause, EngineKind, Error, Result};
+use crate::{Cause, EngineKind, Error, Result, Size};
 use std::fmt::Display;
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -22,9 +22,10 @@ const SLICE: Duration = Duration::from_millis(12);
 const LONGEST_STALL: Duration = Duration::from_millis(200);
 const LONGEST_STRIDE: u128 = 1 << 64;
 /// A run to a generation stops about this often on the way, so that the plot shows its true shape.
-const SAMPLES_ON_THE_WAY: u128 = 64;
-/// The engines are fastest at multiples of this many generations.
-const FEWEST_GENERATIONS_BETWEEN_SAMPLES: u128 = 8;
+const SAMPLES_ON_THE_WAY: u128 = 128;
+/// Counting a large board costs as much as several generations, so its samples are this far apart.
+const LEAST_SPACING_ON_A_LARGE_BOARD: u128 = 64;
+const MOST_CELLS_OF_A_SMALL_BOARD: u128 = 1 << 22;
 
 /// Where the speed comes from, unless a script gives one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -207,7 +208,9 @@ impl Session {
             (&self.board.now, self.run.pending_run.as_ref().filter(|_| self.run.paused)?);
         let spacing =
             ((pending.end - now.initial.generation) / SAMPLES_ON_THE_WAY).next_power_of_two();
-        let spacing = spacing.max(FEWEST_GENERATIONS_BETWEEN_SAMPLES);
+        let cells = self.rule().grid().size().map_or(self.population, Size::area);
+        let is_small = cells <= MOST_CELLS_OF_A_SMALL_BOARD;
+        let spacing = if is_small { spacing } else { spacing.max(LEAST_SPACING_ON_A_LARGE_BOARD) };
         now.generation.checked_add(spacing - now.generation.abs_diff(pending.start) % spacing)
     }
 

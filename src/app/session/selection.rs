@@ -14,6 +14,7 @@ use crate::simulation::Monitor;
 use crate::{Behaviour, EngineKind, Error, Grid, Pattern, Point, Rect, Result, Size, Soup};
 use std::rc::Rc;
 
+const MOST_HEXAGONS_TO_TURN: u128 = 1 << 22;
 const LONGEST_PERIOD: u64 = 10_000;
 const LARGEST_AREA_TO_COUNT_IN_A_RUN: u128 = 1 << 24;
 
@@ -34,6 +35,7 @@ struct Floating {
 
 impl Session {
     pub(super) fn select(&mut self, region: Option<Rect>) {
+        self.counted_selection = None;
         let rect = region.and_then(|region| self.rule().grid().clip(region));
         self.selection = rect.map(|rect| Selection { rect, floating: None });
     }
@@ -80,12 +82,16 @@ impl Session {
             return Ok(());
         };
         let now = self.board.now.clone();
-        if !matches!(&self.counted_selection, Some((own, moment, Some(_))) if (own, moment) == (&rect, &now))
-        {
+        let is_counted = matches!(&self.counted_selection, Some((own, at, Some(_))) if (own, at) == (&rect, &now));
+        if !is_counted {
             let is_running = self.next_advance_at().is_some();
             let is_affordable = rect.area() <= LARGEST_AREA_TO_COUNT_IN_A_RUN || !is_running;
-            let population =
-                is_affordable.then(|| self.board.simulation.population_in(rect)).transpose()?;
+            let population = match self.floating() {
+                Some(floating) => Some(floating.cells.population()),
+                None => {
+                    is_affordable.then(|| self.board.simulation.population_in(rect)).transpose()?
+                }
+            };
             self.counted_selection = Some((rect, now, population));
         }
         Ok(())
@@ -244,10 +250,37 @@ pub(super) fn turned_in_place(
     outline: Rect,
     turn: Turn,
 ) -> Result<(Pattern, Rect)> {
+    if cells.rule().is_hexagonal() {
+        return turned_on_hexagons(cells, outline, turn);
+    }
     let turned = turn.of_rect(outline);
     // Rounding towards zero makes four quarter turns come back to the start.
     let margin = |before: u64, after: u64| (before as i64 - after as i64) / 2;
     let dx = outline.x + margin(outline.width, turned.width) - turned.x;
     let dy = outline.y + margin(outline.height, turned.height) - turned.y;
     Ok((cells.turned(turn)?.moved(dx, dy)?, turned.moved(dx, dy)))
+}
+
+/// Flips cells as they are drawn on hexagons, or rotates them by 60 degrees. That takes no rectangle to
+/// another, so the margin is lost.
+fn turned_on_hexagons(cells: &Pattern, outline: Rect, turn: Turn) -> Result<(Pattern, Rect)> {
+    let Some(bounds) = cells.bounds() else { return Ok((cells.clone(), outline)) };
+    if cells.population() > MOST_HEXAGONS_TO_TURN {
+        return Err(Error::past_a_limit("on hexagons, at most 2^22 cells can be turned"));
+    }
+    let middle = middle_of(bounds);
+    let turned = cells.cells_with_states().map(|(cell, state)| {
+        let (x, y) = (cell.x - middle.x, cell.y - middle.y);
+        let (x, y) = match turn {
+            Turn::FlipX => (y - x, y),
+            Turn::FlipY => (x - y, -y),
+            Turn::Clockwise => (x - y, x),
+            Turn::Anticlockwise => (y, y - x),
+        };
+        (Point::new(x, y), state)
+    });
+    let turned = Pattern::from_states(turned)?.described(cells.description.clone());
+    let bounds = turned.bounds().unwrap_or(bounds);
+    let (dx, dy) = (middle.x - middle_of(bounds).x, middle.y - middle_of(bounds).y);
+    Ok((turned.moved(dx, dy)?, bounds.moved(dx, dy)))
 }

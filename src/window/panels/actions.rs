@@ -4,7 +4,7 @@ use super::dialogs::{AboutForm, Dialog, ExportForm, NewBoardForm, Purpose};
 use super::entries::OpenEntry;
 use super::{Panels, Request};
 use crate::Theme;
-use crate::app::keys::{Action, WindowAction};
+use crate::app::keys::{Action, Tool, WindowAction};
 use crate::app::{
     Brush, Command, Entry, Export, PathPrompt, Source, Status, ViewController, library,
 };
@@ -18,10 +18,19 @@ impl Panels {
     pub(super) fn act(&mut self, action: Action, status: &Status, view: &mut ViewController) {
         self.shows_welcome = false;
         match action {
-            Action::Command(command) => self.send(command),
+            Action::Command(command) => {
+                if matches!(command, Command::PickState(_)) {
+                    self.tool = Tool::Draw;
+                }
+                self.send(command);
+            }
             Action::Pan(direction) => view.pan(direction),
             Action::Zoom(steps) => view.zoom(steps),
             Action::Escape if self.shows_keys => self.shows_keys = false,
+            Action::Escape
+                if !self.shows_progress
+                    && status.held_paste.is_none()
+                    && self.notice.close(status) => {}
             Action::Escape => self.requests.push(Request::Escape),
             Action::AskToOpen => self.requests.push(Request::Dialog(Purpose::Open)),
             Action::Save if let Some(save) = status.save_again() => self.send(save),
@@ -92,7 +101,7 @@ impl Panels {
     }
 
     pub(super) fn last_board(&self) -> Option<Source> {
-        Source::last_board(self.store.folder.as_ref()?)
+        Source::last_board(self.store.folder.as_ref()?, self.store.settings.last_board_file.clone())
     }
 
     /// Asks to end the program. Comments that are being typed count as a change, so they are not lost.
@@ -105,7 +114,13 @@ impl Panels {
 
     /// Lets the person type a path, where the desktop has no file dialogs.
     pub fn ask_for_path(&mut self, purpose: Purpose) {
+        self.keyboard.end_wait_for_dialog(true);
         self.dialog = Some(Dialog::Path(PathPrompt::new(purpose.suggestion().cloned()), purpose));
+    }
+
+    pub fn close_file_dialog(&mut self, purpose: Purpose, path: Option<PathBuf>) {
+        self.keyboard.end_wait_for_dialog(false);
+        path.into_iter().for_each(|path| self.use_path(purpose.clone(), path));
     }
 
     /// Acts on a path that has been chosen or dropped. A folder or an archive of patterns is browsed.
@@ -118,6 +133,10 @@ impl Panels {
             }
             Purpose::Open if !library::is_collection(&path) => {
                 self.send(Command::Open(Source::File(path)))
+            }
+            Purpose::AddFolder | Purpose::AddArchive if !path.exists() => {
+                self.browser.is_open = false;
+                self.send(Command::Say(format!("error: there is no {}", path.display())));
             }
             Purpose::Open | Purpose::AddFolder | Purpose::AddArchive => {
                 self.store.change(|settings| settings.note_folder(&path));

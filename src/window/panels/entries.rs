@@ -46,6 +46,10 @@ fn without_grid(rule: &Rule) -> Rule {
     rule.clone().with_grid(Grid::PLANE)
 }
 
+fn name_of(rule: &Rule) -> Option<&'static str> {
+    rule.common_name().or(rule.is_hexagonal().then_some("Hexagonal"))
+}
+
 fn milliseconds(speed: Speed) -> String {
     format!("{} ms", (speed.interval().as_secs_f64() * 1e5).round() / 100.0)
 }
@@ -64,7 +68,7 @@ fn presets(entry: Entry, status: &Status) -> Vec<Preset> {
         command: Command::SetStride(stride),
     };
     let of_rule = |rule: Rule| Preset {
-        name: rule.common_name().unwrap_or("Hexagonal").into(),
+        name: name_of(&rule).unwrap_or_default().into(),
         detail: Some(rule.to_string())
             .filter(|it| it.len() < 16 && it.contains('/'))
             .unwrap_or_default(),
@@ -139,7 +143,7 @@ impl Panels {
         actions: &mut Actions,
     ) {
         let spelling = without_grid(&status.rule).to_string();
-        let (text, tooltip) = match (entry, status.rule.common_name()) {
+        let (text, tooltip) = match (entry, name_of(&status.rule)) {
             (Entry::Interval, _) => (
                 status.speed.to_string(),
                 "Steps a second, or the interval between them (+ and -)".into(),

@@ -119,9 +119,15 @@ fn scale(pixels_per_cell: f64) -> String {
 fn facts_of_the_board(ui: &mut Ui, status: &Status, is_wide: bool) {
     let selection = status.selection.map(|(rect, population)| {
         let crate::Rect { x, y, width, height } = rect;
-        let alive = population.map(|it| format!(", {} alive", grouped(it))).unwrap_or_default();
+        let alive = population.map(|it| format!(", {} cells", grouped(it))).unwrap_or_default();
         ("selected", format!("{width}×{height} at ({x}, {y}){alive}"))
     });
+    let paste = status.held_paste.as_ref().map(|paste| {
+        let (width, height, cells) =
+            (paste.outline.width, paste.outline.height, paste.pattern.population());
+        ("paste", format!("{width}×{height}, {} cells", grouped(cells)))
+    });
+    let selection = paste.or(selection);
     let (has_room, grid) = (is_wide || selection.is_none(), status.rule.grid());
     let size = grid
         .size()
@@ -134,7 +140,7 @@ fn facts_of_the_board(ui: &mut Ui, status: &Status, is_wide: bool) {
             Some((if has_room { "generation" } else { "gen." }, grouped(status.generation))),
             Some((if has_room { "population" } else { "pop." }, grouped(status.population))),
             selection,
-            size.filter(|_| is_wide).map(|size| ("board", size)),
+            is_wide.then(|| ("board", size.unwrap_or("infinite".into()))),
             has_room.then(|| ("engine", status.engine.to_string())),
             rate,
         ],

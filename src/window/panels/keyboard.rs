@@ -32,6 +32,8 @@ pub struct Keyboard {
     last_key_is_used: bool,
     /// What has been typed for a field that is still opening, and the frames that it may yet take.
     waiting: Option<(Vec<Event>, u8)>,
+    /// Whether a file dialog has been asked for. If the desktop has none, a field will open instead.
+    awaits_a_dialog: bool,
 }
 
 impl Keyboard {
@@ -39,7 +41,10 @@ impl Keyboard {
     /// While the board has them, Tab and the arrows do not move the focus.
     pub fn claim_for_board(&mut self, context: &egui::Context, has_prompt: bool) -> bool {
         if let Some((mut typed, frames)) = self.waiting.take() {
-            if self.was_typing || frames == 0 {
+            if self.awaits_a_dialog {
+                typed.extend(take_typing(context));
+                self.waiting = Some((typed, frames));
+            } else if self.was_typing || frames == 0 {
                 context.input_mut(|input| _ = input.events.splice(0..0, typed));
             } else {
                 typed.extend(take_typing(context));
@@ -70,9 +75,19 @@ impl Keyboard {
         &mut self,
         context: &egui::Context,
         rest: impl Iterator<Item = Event>,
+        awaits_a_dialog: bool,
     ) {
+        self.awaits_a_dialog = awaits_a_dialog;
         take_typing(context);
         self.waiting = Some((rest.filter(is_typing).collect(), FRAMES_TO_OPEN_A_FIELD));
+    }
+
+    /// Ends the wait for a file dialog. What was typed meanwhile is kept only if a field takes its place.
+    pub fn end_wait_for_dialog(&mut self, has_field: bool) {
+        self.awaits_a_dialog = false;
+        if self.waiting.take_if(|_| !has_field).is_some() {
+            self.keys_down.clear();
+        }
     }
 
     pub fn action_for(&mut self, event: &Event, holds_a_paste: bool) -> Option<Action> {

@@ -81,6 +81,7 @@ pub struct Panels {
     dialog: Option<Dialog>,
     shows_welcome: bool,
     has_last_board: bool,
+    shows_progress: bool,
     shows_keys: bool,
     shows_palette: bool,
     requests: Vec<Request>,
@@ -128,9 +129,18 @@ impl Panels {
         let (had_prompt, mut actions) = (self.has_prompt(status), Actions::default());
         let board_has_keys = self.keyboard.claim_for_board(&context, had_prompt);
 
-        let area = self.show_bars(ui, status, progress.or(status.run_progress), view, &mut actions);
+        let progress = progress.or(status.run_progress);
+        self.shows_progress = progress.is_some();
+        let area = self.show_bars(ui, status, progress, view, &mut actions);
         self.handle_events(ui, area, board_has_keys, status, view);
-        overlay::paint(&ui.painter_at(area), status, &self.pointer, self.tool, view);
+        overlay::paint(
+            &ui.painter_at(area),
+            status,
+            &self.pointer,
+            self.tool,
+            self.look().theme,
+            view,
+        );
         self.show_cards(&context, area, status, view, &mut actions);
         self.show_dialog(&context, status, view, &mut actions);
         for action in actions.0 {
@@ -209,8 +219,10 @@ impl Panels {
         };
         let mut events = ui.input(|input| input.events.clone()).into_iter();
         while let Some(event) = events.next() {
+            // The click that puts the welcome away must not draw.
+            let tool = if self.shows_welcome { Tool::Pan } else { self.tool };
             let left_button =
-                pointer::LeftButton { tool: self.tool, repeats_paste: self.repeats_paste, status };
+                pointer::LeftButton { tool, repeats_paste: self.repeats_paste, status };
             let commands = self.pointer.handle(
                 &event,
                 left_button,
@@ -227,13 +239,18 @@ impl Panels {
                 .keyboard
                 .action_for(&event, status.held_paste.is_some())
                 .filter(|_| board_has_keys);
+            let requests_before = self.requests.len();
             let opens_a_field = key.as_ref().is_some_and(keyboard::opens_a_field);
             for action in commands.into_iter().map(Action::Command).chain(key) {
                 self.act(action, status, view);
                 ui.request_repaint();
             }
-            if opens_a_field {
-                self.keyboard.keep_for_the_field(ui.ctx(), events.by_ref());
+            let awaits_a_dialog = board_has_keys
+                && self.requests[requests_before..]
+                    .iter()
+                    .any(|it| matches!(it, Request::Dialog(_)));
+            if opens_a_field || awaits_a_dialog {
+                self.keyboard.keep_for_the_field(ui.ctx(), events.by_ref(), awaits_a_dialog);
             }
         }
         let scrolled = self.pointer.scroll_past_the_edge(ui, area, &mut view.camera);

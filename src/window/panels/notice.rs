@@ -18,6 +18,12 @@ pub struct Notice {
 }
 
 impl Notice {
+    /// Closes a message that would stay, and says whether there was one.
+    pub fn close(&mut self, status: &Status) -> bool {
+        let staying = status.message.as_ref().filter(|message| message.tone != Tone::Remark);
+        staying.is_some_and(|message| self.closed.replace(message.said_at) != Some(message.said_at))
+    }
+
     pub fn show(&mut self, context: &Context, area: Rect, status: &Status) {
         let Some(message) = status.message.as_ref().filter(|it| Some(it.said_at) != self.closed)
         else {

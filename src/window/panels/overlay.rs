@@ -6,7 +6,7 @@ use super::style;
 use crate::app::keys::Tool;
 use crate::app::{Segment, Status, ViewController};
 use crate::view::Camera;
-use crate::{Point, Rect};
+use crate::{Point, Rect, Theme};
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Vec2};
 use std::ops::RangeInclusive;
 
@@ -22,6 +22,7 @@ pub fn paint(
     status: &Status,
     pointer: &Pointer,
     tool: Tool,
+    theme: Theme,
     view: &ViewController,
 ) {
     let camera = &view.camera;
@@ -31,10 +32,22 @@ pub fn paint(
     if let Some(paste) = &status.held_paste {
         let (dx, dy) = paste.offset_to(camera.cell_at(pointer.last_on_board(camera)));
         overlay.frame(paste.outline.moved(dx, dy), NOT_YET_DOWN, 0.08);
-        overlay.cells(paste.pattern.cells().map(|cell| Point::new(cell.x + dx, cell.y + dy)));
+        let (own, has_own) =
+            (theme.colours_for(paste.pattern.rule()), paste.pattern.rule().states() > 2);
+        overlay.cells(paste.pattern.cells_with_states().map(|(cell, state)| {
+            let [red, green, blue] = own.of_state(state);
+            let colour = if has_own { Color32::from_rgb(red, green, blue) } else { NOT_YET_DOWN };
+            (Point::new(cell.x + dx, cell.y + dy), colour)
+        }));
     } else if let Some([from, to]) = pointer.line(camera) {
         let line = Segment { from, to, brush: status.brush };
-        overlay.cells((!line.is_too_long()).then(|| line.cells()).into_iter().flatten());
+        overlay.cells(
+            (!line.is_too_long())
+                .then(|| line.cells())
+                .into_iter()
+                .flatten()
+                .map(|cell| (cell, NOT_YET_DOWN)),
+        );
     } else if let (Some(cell), Tool::Draw | Tool::Line) =
         (pointer.cell(camera), usable(tool, camera))
     {
@@ -60,27 +73,36 @@ impl Overlay<'_> {
 
     fn frame(&self, cells: Rect, colour: Color32, opacity: f32) {
         let fill = colour.gamma_multiply(opacity);
-        self.painter.add(Shape::convex_polygon(self.corners(cells).into(), fill, (1.2, colour)));
+        self.painter.add(Shape::convex_polygon(self.outline(cells), fill, (1.2, colour)));
     }
 
-    fn cells(&self, cells: impl Iterator<Item = Point>) {
-        let radius =
-            self.camera.pixels_per_cell() as f32 / self.painter.pixels_per_point() / 3_f32.sqrt();
+    /// Draws cells a little smaller than the board's own, so that those show around them.
+    fn cells(&self, cells: impl Iterator<Item = (Point, Color32)>) {
+        let share = if self.camera.has_room_for_grid() { 0.72 } else { 1.0 };
         let mut mesh = Mesh::default();
-        for cell in cells.take(MOST_CELLS_IN_PREVIEW) {
-            let corners: Vec<Pos2> = if self.camera.shows_hexagons() {
-                let corner =
-                    |index: u8| Vec2::angled(f32::from(index).mul_add(60.0, 30.0).to_radians());
-                (0..6).map(|index| self.centre(cell) + radius * corner(index)).collect()
-            } else {
-                self.corners(Rect::of_cell(cell)).into()
-            };
-            let first = mesh.vertices.len() as u32;
-            corners.iter().for_each(|&corner| mesh.colored_vertex(corner, NOT_YET_DOWN));
+        for (cell, colour) in cells.take(MOST_CELLS_IN_PREVIEW) {
+            let (corners, centre, first) =
+                (self.outline(Rect::of_cell(cell)), self.centre(cell), mesh.vertices.len() as u32);
+            corners
+                .iter()
+                .for_each(|&corner| mesh.colored_vertex(centre.lerp(corner, share), colour));
             (2..corners.len() as u32)
                 .for_each(|next| mesh.add_triangle(first, first + next - 1, first + next));
         }
         self.painter.add(mesh);
+    }
+
+    /// The corners of a rectangle, or of the hexagon that a single cell is drawn as.
+    fn outline(&self, cells: Rect) -> Vec<Pos2> {
+        if cells.area() > 1 || !self.camera.shows_hexagons() {
+            return self.corners(cells).into();
+        }
+        let radius =
+            self.camera.pixels_per_cell() as f32 / self.painter.pixels_per_point() / 3_f32.sqrt();
+        let corner = |index: u8| Vec2::angled(f32::from(index).mul_add(60.0, 30.0).to_radians());
+        (0..6)
+            .map(|index| self.centre(Point::new(cells.x, cells.y)) + radius * corner(index))
+            .collect()
     }
 
     fn labels(&self, status: &Status, points_per_cell: f64) {

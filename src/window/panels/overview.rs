@@ -3,7 +3,7 @@
 use super::{style, widgets};
 use crate::app::{Overview, ViewController};
 use crate::{Point, Rule, Theme};
-use egui::{Align2, Context, Image, Rect, Sense, StrokeKind, TextureHandle, Vec2};
+use egui::{Align2, Color32, Context, Image, Rect, Sense, StrokeKind, TextureHandle, Vec2};
 
 /// The map's longer side takes a quarter of the area's shorter one, within these limits in points.
 const SIDE: std::ops::RangeInclusive<f32> = 90.0..=190.0;
@@ -38,7 +38,10 @@ impl Map {
         let size = (cells * side / cells.max_elem()).max(Vec2::splat(NARROWEST)).round();
 
         let shown = widgets::card(context, "overview", area, Align2::RIGHT_BOTTOM, |ui| {
-            let image = Image::new((texture.id(), size)).corner_radius(5).alt_text("Overview map");
+            let image = Image::new((texture.id(), size))
+                .tint(Color32::from_white_alpha(150))
+                .corner_radius(5)
+                .alt_text("Overview map");
             let map = ui
                 .add(image.sense(Sense::click_and_drag()))
                 .on_hover_text("Click or drag to move the view");
@@ -51,11 +54,11 @@ impl Map {
             let frame =
                 Rect::from_center_size(start.lerp(end, 0.5), (end - start).max(Vec2::splat(4.0)));
             let colours = style::colours(ui.style());
-            ui.painter().rect_stroke(frame, 1.0, (3.0, colours.field), StrokeKind::Outside);
+            ui.painter().rect_stroke(frame, 1.0, (3.5, colours.field), StrokeKind::Outside);
             ui.painter().rect_stroke(
                 frame.expand(0.5),
                 1.0,
-                (2.0, colours.warning),
+                (1.5, colours.text),
                 StrokeKind::Outside,
             );
 

@@ -21,6 +21,7 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Actions) {
         let is_whole = mark.value >= 0.0 && mark.value.fract() == 0.0;
         if is_whole { briefly(offset.saturating_add(mark.value as u128)) } else { String::new() }
     };
+    let rows = f64::from(ui.available_height() / 36.0);
     let font = egui::FontId::proportional(12.0);
     let axis = |hints: AxisHints<'static>| {
         hints.tick_label_color(colours.weak_text).tick_label_font(font.clone())
@@ -38,7 +39,7 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Actions) {
                 .formatter(move |mark, _| tick(mark, 0)),
         ])
         .x_grid_spacer(|input| marks(input.bounds, 8.0))
-        .y_grid_spacer(|input| marks(input.bounds, 3.0))
+        .y_grid_spacer(|input| marks(input.bounds, rows))
         .grid_color(colours.border)
         .allow_drag(false)
         .allow_zoom(false)
@@ -46,9 +47,11 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Actions) {
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .label_formatter(move |hover| {
-            let HoverPosition::NearDataPoint { position, .. } = hover else { return None };
-            let generation = grouped(first.saturating_add(position.x as u128));
-            Some(format!("generation {generation}\npopulation {}", grouped(position.y as u128)))
+            let (HoverPosition::NearDataPoint { position, .. }
+            | HoverPosition::Elsewhere { position }) = hover;
+            let distance = |sample: &&(u128, u128)| (point(sample)[0] - position.x).abs() as u128;
+            let &(generation, population) = samples.iter().min_by_key(distance)?;
+            Some(format!("generation {}\npopulation {}", grouped(generation), grouped(population)))
         });
     let shown = plot.show(ui, |plot| {
         plot.set_plot_bounds_x(0.0..=span.max(10) as f64 * 1.01);
@@ -75,13 +78,13 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Actions) {
         .response
         .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Population over time"));
     let corner = shown.transform.frame().left_top() + [8.0, 3.0].into();
-    ui.painter().text(
-        corner,
-        egui::Align2::LEFT_TOP,
-        "Population by generation",
-        font,
-        colours.weak_text,
+    let caption = ui.painter().layout_no_wrap("Population".into(), font, colours.weak_text);
+    ui.painter().rect_filled(
+        egui::Rect::from_min_size(corner, caption.size()).expand(2.0),
+        3.0,
+        colours.field,
     );
+    ui.painter().galley(corner, caption, colours.weak_text);
     if let Some(at) = shown.inner.filter(|_| shown.response.clicked()) {
         actions.command(Command::GoTo(first + span.min(at.x.round() as u128)));
     }
@@ -89,7 +92,7 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Actions) {
 
 /// Splits the samples at their gaps, across which nothing is known.
 fn stretches(samples: &[(u128, u128)], span: u128) -> impl Iterator<Item = &[(u128, u128)]> {
-    samples.chunk_by(move |before, after| after.0 - before.0 <= (span / GAP_SHARE).max(8))
+    samples.chunk_by(move |before, after| after.0 - before.0 <= (span / GAP_SHARE).max(1))
 }
 
 /// Returns about `count` marks from 0 up, at a round distance of at least 1.

@@ -2,8 +2,9 @@
 
 use super::icons::Icon;
 use super::{Actions, Panels, style};
-use crate::app::Command;
+use crate::Edges;
 use crate::app::keys::{Action, Tool, WindowAction};
+use crate::app::{BoardSpec, Command};
 use egui::{Align2, FontId, Frame, Rect, RichText, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 const CHOICE: Vec2 = vec2(126.0, 92.0);
@@ -19,8 +20,8 @@ impl Panels {
                 if choice(ui, Icon::Gallery, "Gallery", "Famous patterns") {
                     actions.0.push(Action::Window(WindowAction::BrowsePatterns));
                 }
-                if choice(ui, Icon::Draw, "Draw your own", "An empty board") {
-                    actions.0.extend([Action::Command(Command::Clear), Action::Window(WindowAction::UseTool(Tool::Draw))]);
+                if choice(ui, Icon::Draw, "Draw your own", "An endless board") {
+                    actions.0.extend([Action::Command(Command::NewBoard(BoardSpec { size: None, edges: Edges::Dead, soup: None })), Action::Window(WindowAction::UseTool(Tool::Draw))]);
                 }
                 if choice(ui, Icon::Soup, "Watch a soup", "Random cells") {
                     actions.command(Command::NewSoup);

@@ -190,7 +190,7 @@ fn the_settings_and_the_last_board_outlast_the_window() {
     let desktop = Desktop::open(desktop.quit(), "--paused");
     desktop.expect(
         "key ctrl+shift+o",
-        "generation 1 | population 5 | paused | opened the last board | 30/s",
+        "generation 1 | population 5 | paused | opened the last board | 30/s | B3/S23 | hashlife | glider.rle",
     );
     assert!(desktop.xdotool("getwindowgeometry WINDOW").ends_with("900x600"));
     desktop.expect("key ctrl+c", "copied 5");

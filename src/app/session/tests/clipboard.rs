@@ -56,7 +56,8 @@ fn a_paste_brings_its_rule_only_to_an_empty_board() {
 fn a_paste_changes_the_rule_only_when_it_is_put_down_and_life_suits_life_history() {
     let mut session = session(Origin::Empty, EngineKind::Cpu);
     let history = || Command::Paste("x = 2, y = 1, rule = LifeHistory\nAB!".into());
-    let status = run_all(&mut session, [history(), Command::Dismiss]);
+    let status =
+        run_all(&mut session, [history(), Command::Place(Point::new(99, 0)), Command::Dismiss]);
     assert_eq!((status.rule.states(), status.can_undo), (2, false));
     run(&mut session, history());
     undoably(&mut session, Command::Place(Point::new(0, 0)));

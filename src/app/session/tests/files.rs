@@ -75,7 +75,7 @@ fn a_script_stops_the_run_once_and_loops_it_until_the_board_is_edited() {
 fn the_last_board_comes_back_whole_on_either_kind_of_grid() {
     let folder = tempfile::tempdir().unwrap();
     let config = folder.path().join("config");
-    assert_eq!(Source::last_board(&config), None);
+    assert_eq!(Source::last_board(&config, None), None);
     for mut session in
         [soup_session(), session_on_the_plane(pattern("#CXRLE Pos=-900,77\nbo$2bo$3o!"))]
     {
@@ -85,8 +85,22 @@ fn the_last_board_comes_back_whole_on_either_kind_of_grid() {
             [Command::GoTo(7), Command::Describe(about), Command::KeepAsLastBoard(config.clone())],
         );
         let mut later = soup_session();
-        let status = run_all(&mut later, [Command::Open(Source::last_board(&config).unwrap())]);
+        let status =
+            run_all(&mut later, [Command::Open(Source::last_board(&config, None).unwrap())]);
         assert_eq!((cells(&mut later), status.file), (cells(&mut session), None));
+    }
+}
+
+#[test]
+fn a_small_pattern_on_a_large_board_opens_close_up() {
+    let (mut session, folder) = (soup_session(), tempfile::tempdir().unwrap());
+    for (side, wanted) in [(200, 200), (2000, 7)] {
+        opened(
+            &mut session,
+            folder.path(),
+            &format!("x = 3, y = 1, rule = B3/S23:P{side},{side}\n3o!"),
+        );
+        assert_eq!(session.aim.unwrap().cells.width, wanted);
     }
 }
 
@@ -105,8 +119,14 @@ fn a_cleared_or_empty_new_board_is_shown_for_drawing() {
 
 fn export(session: &mut Session, path: &Path, rect: Rect, has_grid: bool) -> String {
     let camera = Camera::new([1, 1]).around(rect, 8.0, has_grid);
-    let export =
-        Export { path: path.into(), camera, theme: Theme::Light, has_grid, most_frames: 40 };
+    let export = Export {
+        path: path.into(),
+        camera,
+        theme: Theme::Light,
+        has_grid,
+        most_frames: 40,
+        interval: Duration::ZERO,
+    };
     run_all(session, [Command::Export(export.into())]).message.unwrap().text
 }
 

@@ -169,7 +169,14 @@ fn numbered_saves_never_overwrite_and_open_again() {
     session.apply(Command::SaveNumbered(folder.path().into()));
     step(&mut session);
     session.apply(Command::SaveNumbered(folder.path().into()));
-    assert!(session.fresh_status().message.unwrap().text.ends_with("cellwright-002.rle"));
+    assert!(
+        session
+            .fresh_status()
+            .message
+            .unwrap()
+            .text
+            .ends_with("cellwright-002.rle at generation 1")
+    );
     session.apply(open(folder.path().join("cellwright-001.rle")));
     assert_eq!(cells(&mut session), first);
 }

@@ -137,3 +137,23 @@ fn a_drag_that_ends_where_it_began_changes_nothing() {
     );
     assert_eq!((status.timeline, status.has_quit), (0..=4, true));
 }
+
+#[test]
+fn on_hexagons_a_turned_pattern_has_the_same_future() {
+    let populations = |turns: &[Turn]| {
+        let mut session =
+            plane("x = 0, y = 0, rule = B2/S34H\n2ob3o$o2bo$b3obo$2o2bo!", EngineKind::Cpu);
+        run(&mut session, Command::SelectAll);
+        run_all(&mut session, turns.iter().map(|&turn| Command::Transform(Transform::Turn(turn))));
+        (
+            live(&mut session),
+            [1, 2, 3, 5, 8].map(|it| run_all(&mut session, [Command::GoTo(it)]).population),
+        )
+    };
+    let (start, wanted) = populations(&[]);
+    for turn in [Turn::FlipX, Turn::FlipY, Turn::Clockwise, Turn::Anticlockwise] {
+        let (turned, found) = populations(&[turn]);
+        assert!(turned != start && found == wanted, "{turn:?}");
+    }
+    assert_eq!(populations(&[Turn::Clockwise; 6]).0, start);
+}

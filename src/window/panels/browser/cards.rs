@@ -6,7 +6,7 @@ use crate::app::{Command, Source};
 use crate::window::panels::icons::Icon;
 use crate::window::panels::style;
 use crate::window::panels::widgets::{self, Emphasis, grouped};
-use crate::{Grid, Result, Theme};
+use crate::{ErrorKind, Grid, Result, Theme};
 use egui::{
     Align2, Color32, FontId, Image, Rect, RichText, Role, ScrollArea, Sense, TextureHandle, Ui,
     UiBuilder, Vec2, WidgetInfo, vec2,
@@ -93,11 +93,15 @@ impl Cards {
         let preview = self.previews.get(&item.source).and_then(Option::as_ref);
         match preview {
             Some(Ok((preview, texture))) => thumbnail(ui, picture, preview, texture),
-            Some(Err(_)) => {
+            Some(Err(error)) => {
                 _ = ui.painter().text(
                     picture.center(),
                     Align2::CENTER_CENTER,
-                    "No preview",
+                    if error.kind() == ErrorKind::TooLarge {
+                        "Too large to preview"
+                    } else {
+                        "Cannot be opened"
+                    },
                     FontId::proportional(12.0),
                     colours.weak_text,
                 )

@@ -15,7 +15,6 @@ use crate::{Result, Theme};
 use background::Background;
 use cards::Cards;
 use egui::{Align, Button, Context, Layout, RichText, ScrollArea, Ui, vec2};
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 const LARGEST: egui::Vec2 = vec2(1040.0, 640.0);
@@ -179,11 +178,9 @@ impl Browser {
         } else {
             &self.collections[self.chosen..=self.chosen]
         };
-        let (matches, mut listed) = (library::search(&self.query), HashSet::new());
         let items = looked_in.iter().flat_map(Collection::items);
-        let items: Vec<_> = items
-            .filter(|item| !is_searching || matches(item) && listed.insert(&item.source))
-            .collect();
+        let items =
+            if is_searching { library::search(items, &self.query) } else { items.collect() };
 
         let is_listing = looked_in.iter().any(|collection| collection.making.is_busy());
         match &looked_in[0].listing {

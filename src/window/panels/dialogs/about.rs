@@ -29,7 +29,8 @@ impl AboutForm {
     pub(super) fn show(&mut self, context: &Context) -> Outcome<About> {
         let outcome = form(context, "Name and comments", 640.0, "Done", |ui| {
             rows(ui, |ui| {
-                focus_first(&text_row(ui, "Name", &mut self.name, "Unnamed"), 0);
+                let name = text_row(ui, "Name", &mut self.name, "Unnamed");
+                focus_first(&name, self.name.chars().count());
                 text_row(ui, "Author", &mut self.author, "");
             });
             let heading = if self.is_cut_short {

@@ -6,7 +6,9 @@ use crate::view::{Look, Raster};
 use crate::window::panels::widgets::{checkbox, choices, grouped};
 use crate::{Rect, Theme};
 use egui::{Context, DragValue, RichText, Ui};
+use std::time::Duration;
 
+const LONGEST_FRAME: u64 = 10_000;
 const MOST_FRAMES: u32 = 2000;
 /// A selection is drawn about this many pixels across, unless the person picks a scale.
 const USUAL_SIDE: u64 = 800;
@@ -16,6 +18,9 @@ pub struct ExportForm {
     is_of_selection: bool,
     pixels_per_cell: u32,
     most_frames: u32,
+    milliseconds: u64,
+    /// The cells around the selection that a GIF shows too.
+    margin: u64,
     has_grid: bool,
     theme: Theme,
 }
@@ -28,13 +33,23 @@ impl ExportForm {
             is_of_selection: status.selection.is_some(),
             pixels_per_cell: (USUAL_SIDE / side).clamp(1, 16) as u32,
             most_frames: 120,
+            milliseconds: (status.speed.interval().as_millis() as u64).clamp(100, LONGEST_FRAME),
+            // An oscillator's other phases may be larger. There is room for them if nothing else is near.
+            margin: if status.selection.is_some_and(|(_, cells)| cells == Some(status.population)) {
+                4
+            } else {
+                0
+            },
             has_grid: look.grid,
             theme: look.theme,
         }
     }
 
     fn selection(&self, status: &Status) -> Option<Rect> {
-        status.selection.map(|(rect, _)| rect).filter(|_| self.is_of_selection)
+        status
+            .selection
+            .map(|(rect, _)| rect.grown(if self.is_animated { self.margin } else { 0 }))
+            .filter(|_| self.is_of_selection)
     }
 
     /// A selection that is too large for a pixel a cell is shown by its density.
@@ -54,6 +69,7 @@ impl ExportForm {
             theme: self.theme,
             has_grid: self.has_grid,
             most_frames: self.most_frames,
+            interval: Duration::from_millis(self.milliseconds),
         }
     }
 
@@ -77,7 +93,7 @@ impl ExportForm {
                     format!("{} generations", grouped(status.stride))
                 };
                 summary += &format!(
-                    " A frame is {stride}, at the window's speed. If the picture repeats, the GIF is one seamless loop."
+                    " A frame is {stride}. If the picture repeats, the GIF is one seamless loop."
                 );
             }
             ui.label(RichText::new(summary).small().weak());
@@ -101,7 +117,16 @@ impl ExportForm {
         }
         if self.is_animated {
             let frames = DragValue::new(&mut self.most_frames).range(1..=MOST_FRAMES);
-            row(ui, "Most frames", |ui, label| ui.add(frames).labelled_by(label));
+            let time =
+                DragValue::new(&mut self.milliseconds).range(20..=LONGEST_FRAME).suffix(" ms each");
+            row(ui, "Most frames", |ui, label| {
+                ui.horizontal(|ui| (ui.add(frames).labelled_by(label), ui.add(time)))
+            });
+        }
+        if self.is_animated && self.selection(status).is_some() {
+            let margin =
+                DragValue::new(&mut self.margin).range(0..=1000).speed(0.1).suffix(" cells");
+            row(ui, "Margin", |ui, label| ui.add(margin).labelled_by(label));
         }
         row(ui, "Look", |ui, _| {
             ui.horizontal(|ui| {

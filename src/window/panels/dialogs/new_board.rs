@@ -14,6 +14,7 @@ const EDGES: [(Edges, &str); 5] = [
     (Edges::Cross, "Cross"),
     (Edges::Sphere, "Sphere"),
 ];
+const USUAL_SIZE: &str = "1000x1000";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fill {
@@ -77,7 +78,15 @@ impl NewBoardForm {
     }
 
     fn fields(&mut self, ui: &mut Ui) {
-        let size = text_row(ui, "Size", &mut self.size, "800x600, or leave it empty for no edges");
+        let was_finite = typed(&self.size).is_some();
+        let mut is_finite = was_finite;
+        row(ui, "Board", |ui, _| {
+            choices(ui, &mut is_finite, &[(true, "Finite"), (false, "Infinite")])
+        });
+        if is_finite != was_finite {
+            self.size = if is_finite { USUAL_SIZE.into() } else { String::new() };
+        }
+        let size = text_row(ui, "Size", &mut self.size, "Infinite. Or type one, such as 800x600");
         focus_first(&size, self.size.chars().count());
         row(ui, "Edges", |ui, _| {
             ui.add_enabled_ui(typed(&self.size).is_some(), |ui| {
@@ -96,7 +105,8 @@ impl NewBoardForm {
     }
 }
 
-/// A field counts as empty if it says `none`.
+/// A field counts as empty if it says `none` or `infinite`.
 fn typed(text: &str) -> Option<&str> {
-    Some(text.trim()).filter(|text| !text.is_empty() && !text.eq_ignore_ascii_case("none"))
+    Some(text.trim())
+        .filter(|text| !["", "none", "infinite"].contains(&text.to_lowercase().as_str()))
 }

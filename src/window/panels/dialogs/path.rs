@@ -4,7 +4,7 @@ use super::{Outcome, focus_first, form};
 use crate::app::{Export, PathPrompt};
 use crate::window::panels::widgets::text_field;
 use egui::{Context, RichText};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
 pub enum Purpose {
@@ -60,6 +60,12 @@ pub(super) fn show(
                 .chars()
                 .count(),
         );
+        if let Ok(folder) = std::env::current_dir()
+            && Path::new(prompt.text.trim()).is_relative()
+            && !prompt.text.trim().starts_with('~')
+        {
+            ui.label(RichText::new(format!("In {}", folder.display())).weak());
+        }
         prompt.has_warned &= !field.changed();
         if prompt.has_warned {
             ui.colored_label(ui.visuals().warn_fg_color, "That file exists. Replace it?");

@@ -80,12 +80,12 @@ fn typing_replaces_the_suggested_name_of_an_export_but_not_its_extension() {
     chord(&mut tester, Modifiers::COMMAND, Key::A);
     chord(&mut tester, Modifiers::COMMAND, Key::E);
     click(&mut tester, "GIF animation");
-    assert!(shows(&tester, "49×49 pixels"));
+    assert!(shows(&tester, "177×177 pixels"));
     chord(&mut tester, Modifiers::NONE, Key::Enter);
     press(&mut tester, &folder.path().join("mine").to_string_lossy());
     chord(&mut tester, Modifiers::NONE, Key::Enter);
     assert!(
-        std::fs::read(folder.path().join("mine.gif")).unwrap().starts_with(b"GIF89a\x31\0\x31\0")
+        std::fs::read(folder.path().join("mine.gif")).unwrap().starts_with(b"GIF89a\xB1\0\xB1\0")
     );
 }
 

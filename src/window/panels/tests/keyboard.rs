@@ -60,3 +60,13 @@ fn what_is_typed_in_the_frame_that_opens_a_field_goes_into_it() {
         (10, Some("Seeds"), true)
     );
 }
+
+#[test]
+fn what_is_typed_before_a_path_is_asked_for_does_not_reach_the_board() {
+    let mut tester = open(LARGE);
+    let (key, modifiers) = (Key::O, Modifiers::COMMAND);
+    let open = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    tester.input_mut().events.extend([open, Event::Text("n".into()), Event::Text("c".into())]);
+    assert_eq!(settle(&mut tester).population, 5);
+    assert_eq!(tester.get_by_role_and_label(Role::TextInput, "Path").value().unwrap(), "nc");
+}

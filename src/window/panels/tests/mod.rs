@@ -157,13 +157,15 @@ fn the_welcome_goes_at_the_first_action() {
     let welcomed = || open_with(LARGE, "2000", Panels::new(Store::default(), None, true));
     let mut tester = welcomed();
     assert_eq!(click(&mut tester, "Draw your own").population, 0);
-    assert!(!shows(&tester, "Gallery") && shows(&tester, "scale 12:1"));
+    assert!(!shows(&tester, "Gallery") && shows(&tester, "board infinite"));
     let mut tester = welcomed();
     tester.hover_at([99.0, 99.0].into());
     settle(&mut tester);
     assert!(shows(&tester, "Gallery"));
-    press(&mut tester, "]");
-    assert!(!shows(&tester, "Gallery"));
+    tester.state_mut().view.camera.set_pixels_per_cell(5.0);
+    tester.drag_at([99.0, 99.0].into());
+    tester.drop_at([99.0, 99.0].into());
+    assert!(!settle(&mut tester).can_undo && !shows(&tester, "Gallery"));
 }
 
 #[test]

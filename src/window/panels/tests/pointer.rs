@@ -31,9 +31,11 @@ fn each_tool_does_its_work_on_squares_and_on_hexagons() {
             (status.selection, status.population),
             (Some((crate::Rect::new(1, 5, 5, 3), Some(5))), 12)
         );
-        assert!(shows(&tester, "5×3 at (1, 5), 5 alive"));
-        press(&mut tester, "e");
-        assert_eq!([(1, 5), (1, 6)].map(|cell| drag(&mut tester, &[cell]).brush.state), [0, 1]);
+        assert!(shows(&tester, "5×3 at (1, 5), 5 cells"));
+        for (cell, state) in [((1, 5), 0), ((1, 6), 1)] {
+            press(&mut tester, "e");
+            assert_eq!(drag(&mut tester, &[cell]).brush.state, state);
+        }
 
         press(&mut tester, "h");
         let goal = middle_of(&tester, (4, 9));
@@ -45,6 +47,7 @@ fn each_tool_does_its_work_on_squares_and_on_hexagons() {
 #[test]
 fn where_a_cell_is_smaller_than_a_pixel_the_left_button_pans() {
     let mut tester = open_with(LARGE, "2000", Panels::default());
+    press(&mut tester, "f");
     let before = middle_of(&tester, (0, 0));
     let status = drag(&mut tester, &[(0, 0), (300, 0)]);
     assert!(shows(&tester, "scale 1:3") && !status.can_undo);
