@@ -68,7 +68,7 @@ fn cpu_tunings() -> impl Strategy<Value = Tuning> {
 }
 
 fn wide_rules_on_grids(sizes: impl Strategy<Value = (u64, u64)>) -> impl Strategy<Value = String> {
-    (wide_rules(1..8_u64), select(&GRIDS[..9]), sizes).prop_map(
+    (wide_rules(1..11_u64), select(&GRIDS[..9]), sizes).prop_map(
         |((rule, range), grid, (width, height))| {
             rule + &suffix(grid, (width.max(2 * range), height.max(2 * range)))
         },

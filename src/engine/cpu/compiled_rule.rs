@@ -9,6 +9,7 @@
 
 use super::assembler::{Assembler, Value};
 use super::program::Program;
+use super::range_gates;
 use super::scratch::place_of;
 use super::slab::STRANDS;
 use crate::rule::Kind;
@@ -21,14 +22,15 @@ pub struct CompiledRule {
     planes: usize,
     tests: usize,
     level: Level,
+    pub range: usize,
     /// For each bank, the program that finds the cells which each test counts.
     pub find_counted: [Program; 2],
     /// For each bank and test, the buffer that then holds the counted cells. In a rule such as
     /// HighLife that is the plane itself.
     pub counted_buffers: [Vec<usize>; 2],
     /// The program for one generation, by the generation's parity and then by the bank that it
-    /// reads. For a block rule it loses the first and the last row, and moves the others up by one.
-    /// For a range rule the rows stay, and the answers must already be in [`Self::answers_buffer`].
+    /// reads. It loses as many rows as the range at each end, and moves the others up by that many. For a
+    /// range rule that does not suit gates the rows stay, and the answers must already be in [`Self::answers_buffer`].
     pub steps: [[Program; 2]; 2],
 }
 
@@ -39,7 +41,8 @@ impl CompiledRule {
     pub fn new(lowering: Lowering, level: Level) -> Self {
         let (planes, tests) = (lowering.transition.planes(), lowering.transition.test_count());
         let (find_counted, counted_buffers, steps) = Default::default();
-        let mut rule = Self { planes, tests, level, find_counted, counted_buffers, steps };
+        let range = lowering.transition.range() as usize;
+        let mut rule = Self { planes, tests, level, range, find_counted, counted_buffers, steps };
         for bank in 0..2 {
             (rule.find_counted[bank], rule.counted_buffers[bank]) =
                 rule.assemble_find_counted(lowering, bank);
@@ -93,32 +96,52 @@ impl CompiledRule {
 
     fn assemble_step(&self, lowering: Lowering, bank: usize, is_odd: bool) -> Program {
         let (mut assembler, update) = (Assembler::default(), lowering.update());
-        let (own_row, tests) = match lowering.transition.kind() {
-            Kind::Block(tests) => (1, tests.iter().map(Some).collect()),
-            Kind::Range(_) => (0, vec![None]),
-        };
-        let circuits = [Partner::Right, Partner::Left].map(|partner| {
-            let answer = |test| lowering.answer(test, is_odd, partner);
-            tests.iter().map(|test| test.map(answer)).collect::<Vec<_>>()
-        });
-        for strand in 0..STRANDS {
-            let mut inputs = self.load_state(&mut assembler, bank, strand, own_row);
-            for (circuit, &counted) in circuits[strand % 2].iter().zip(&self.counted_buffers[bank])
-            {
-                inputs.push(match circuit {
-                    Some(circuit) => {
-                        // An even strand's partner is the one to its right.
-                        let towards = if strand % 2 == 0 { 1 } else { -1 };
+        let counted = &self.counted_buffers[bank];
+        // Each strand is finished as soon as its answers are known, which keeps few values in registers.
+        let finish =
+            |assembler: &mut Assembler, strand: usize, own_row: usize, answers: &[Value]| {
+                let inputs = [&self.load_state(assembler, bank, strand, own_row), answers].concat();
+                for (plane, bit) in assembler.circuit(&update, &inputs).into_iter().enumerate() {
+                    assembler.store(bit, place_of((1 - bank) * self.planes + plane, strand, 0));
+                }
+            };
+        match lowering.transition.kind() {
+            Kind::Block(tests) => {
+                let circuits = [Partner::Right, Partner::Left].map(|partner| {
+                    tests
+                        .iter()
+                        .map(|test| lowering.answer(test, is_odd, partner))
+                        .collect::<Vec<_>>()
+                });
+                for strand in 0..STRANDS {
+                    // An even strand's partner is the one to its right.
+                    let towards = if strand % 2 == 0 { 1 } else { -1 };
+                    let answer = |(circuit, &counted)| {
                         let lines = [0, towards, -towards]
                             .map(|step| line(&mut assembler, counted, strand as isize + step));
                         let block = block_inputs(&mut assembler, lines, strand % 2);
                         assembler.circuit(circuit, &block)[0]
-                    }
-                    None => assembler.load(place_of(self.answers_buffer(), strand, 0)),
-                });
+                    };
+                    let answers: Vec<_> =
+                        circuits[strand % 2].iter().zip(counted).map(answer).collect();
+                    finish(&mut assembler, strand, 1, &answers);
+                }
             }
-            for (plane, bit) in assembler.circuit(&update, &inputs).into_iter().enumerate() {
-                assembler.store(bit, place_of((1 - bank) * self.planes + plane, strand, 0));
+            Kind::Range(test) if range_gates::suit(test) => {
+                range_gates::answer_each_strand(
+                    &mut assembler,
+                    test,
+                    counted[0],
+                    &|assembler, strand, answer| {
+                        finish(assembler, strand, self.range, &[answer]);
+                    },
+                );
+            }
+            Kind::Range(_) => {
+                for strand in 0..STRANDS {
+                    let answer = assembler.load(place_of(self.answers_buffer(), strand, 0));
+                    finish(&mut assembler, strand, 0, &[answer]);
+                }
             }
         }
         assembler.finish(self.level, self.buffers())

@@ -13,7 +13,8 @@
 //! - Life has a fixed formula, in `life.rs`.
 //! - For another *block rule*, which tests the 3x3 block, the *assembler* turns the rule's circuits
 //!   into a *program* of gates. A JIT compiles that for AVX2, and elsewhere it is interpreted.
-//! - A *range rule* counts its wide neighbourhood in `range_kernel.rs`, and then runs a program
+//!   So does a *range rule* whose neighbourhood fits in the halo, with the adders of `range_gates.rs`.
+//! - Any other range rule counts its wide neighbourhood in `range_kernel.rs`, and then runs a program
 //!   too.
 
 mod assembler;
@@ -26,9 +27,11 @@ mod jit;
 mod life;
 mod operation;
 mod program;
+mod range_gates;
 mod range_kernel;
 mod scratch;
 mod simd;
+mod skew;
 mod slab;
 mod sleep;
 mod square;

@@ -45,7 +45,7 @@ pub struct Awake {
     segments: Vec<Segments>,
     /// The slabs with any segment awake, so that a pass never has to look at the others.
     slabs: Vec<usize>,
-    /// The range of a range rule, or `None` for a block rule.
+    /// The rule's range, unless a pass spreads a change by one segment at most.
     range: Option<u64>,
     edges_are_awake: bool,
 }
@@ -121,7 +121,7 @@ impl Awake {
         }
     }
 
-    /// The fast way to wake, for a block rule, whose changes spread by one segment at most.
+    /// The fast way to wake, where changes spread by one segment at most.
     fn wake_neighbours(&mut self, geometry: &Geometry, slab: usize, changes: Changes) {
         let (column, slab_row) = geometry.column_and_row(slab);
         let last = geometry.columns.len() - 1;

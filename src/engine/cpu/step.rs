@@ -2,6 +2,7 @@
 
 use super::CpuEngine;
 use super::compiled_rule::CompiledRule;
+use super::range_gates;
 use super::range_kernel::RangeKernel;
 use super::sleep::Changes;
 use super::store::Store;
@@ -23,7 +24,7 @@ const FEWEST_SEGMENTS_TO_SHARE: usize = 96;
 
 pub enum Kernel {
     Life,
-    Block(Arc<CompiledRule>),
+    Gates(Arc<CompiledRule>),
     Range(Arc<CompiledRule>, RangeKernel),
 }
 
@@ -36,7 +37,8 @@ impl Kernel {
         };
         match transition.kind() {
             Kind::Block(_) if transition.is_life() => Self::Life,
-            Kind::Block(_) => Self::Block(compiled()),
+            Kind::Block(_) => Self::Gates(compiled()),
+            Kind::Range(test) if range_gates::suit(test) => Self::Gates(compiled()),
             Kind::Range(test) => Self::Range(compiled(), RangeKernel::new(test)),
         }
     }
@@ -45,7 +47,7 @@ impl Kernel {
     fn cost(&self) -> usize {
         match self {
             Self::Life => 1,
-            Self::Block(rule) => rule.steps[0][0].operations.len().div_ceil(80),
+            Self::Gates(rule) => rule.steps[0][0].operations.len().div_ceil(80),
             Self::Range(_, kernel) => 8 + 2 * kernel.loops_per_row(),
         }
     }
@@ -144,7 +146,7 @@ impl CpuEngine {
             Pass { store, depth: self.depth as usize, is_odd: self.is_odd, level: self.level };
         let visit = |group: &mut [Visit]| match &self.kernel {
             Kernel::Life => pass.visit(None, &mut group[0]),
-            Kernel::Block(rule) => pass.visit(Some(rule), &mut group[0]),
+            Kernel::Gates(rule) => pass.visit(Some(rule), &mut group[0]),
             Kernel::Range(rule, kernel) => kernel.visit(&pass, rule, group),
         };
         let segments: u32 = visits.iter().map(|visit| visit.awake.count_ones()).sum();

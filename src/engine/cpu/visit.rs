@@ -7,6 +7,7 @@ use super::buffer::Buffer;
 use super::compiled_rule::CompiledRule;
 use super::geometry::{Neighbour, Shift};
 use super::scratch::Scratch;
+use super::skew;
 use super::slab::{COLUMNS, EMPTY, HALO, ROWS, STRANDS, Slab};
 use super::sleep::{Changes, SEGMENT_ROWS, Segments};
 use super::store::{Slot, Store};
@@ -34,7 +35,7 @@ pub struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// Visits a slab under a block rule. Life has a kernel of its own, and passes no `rule`.
+    /// Visits a slab under a rule that has a program for a whole generation. Life has a kernel of its own, and passes no `rule`.
     pub fn visit(&self, rule: Option<&CompiledRule>, visit: &mut Visit) {
         Scratch::with(rule.map_or(1, CompiledRule::buffers), |scratch| {
             dispatch!(self.level, simd => self.visit_with(simd, rule, visit, scratch));
@@ -53,6 +54,8 @@ impl Pass<'_> {
         let (column, slab_row) = geometry.column_and_row(visit.slab);
         // The banks alternate so that the last generation writes bank 0. Life works in place.
         let bank = |remaining: usize| if rule.is_some() { remaining % 2 } else { 0 };
+        let range = rule.map_or(1, |rule| rule.range);
+        let reach = range * self.depth;
         // Computing a lone sleeping segment costs no more than the halos of two separate runs.
         let mut segments = u64::from(visit.awake | (visit.awake << 1 & visit.awake >> 1));
         while segments != 0 {
@@ -61,28 +64,35 @@ impl Pass<'_> {
             segments &= u64::MAX << end;
 
             let rows = first * SEGMENT_ROWS..geometry.rows_in(slab_row).min(end * SEGMENT_ROWS);
-            let top = (slab_row * ROWS + rows.start) as i64 - self.depth as i64;
-            let height = rows.len() + 2 * self.depth;
+            let top = (slab_row * ROWS + rows.start) as i64 - reach as i64;
+            let height = rows.len() + 2 * reach;
             let buffers = &mut scratch.buffers[bank(self.depth) * planes..][..planes];
             for (plane, buffer) in buffers.iter_mut().enumerate() {
                 self.gather(buffer, plane, column, top, height);
             }
             if geometry.field.join.is_skew() {
-                self.gather_across_skew_edges(buffers, column, top, height);
+                let left = (column * COLUMNS) as i64 - HALO as i64;
+                let seen = Rect::new(left, top, 64 * STRANDS as u64, height as u64);
+                skew::gather(self.store, buffers, seen, reach as u64);
             }
             let upcoming = if rows.len() == ROWS { self.look_ahead(visit) } else { [&EMPTY; 2] };
             for done in 0..self.depth {
-                let (height, remaining) = (height - 2 * (done + 1), self.depth - done);
+                let (height, remaining) = (height - 2 * range * (done + 1), self.depth - done);
                 if let Some(rule) = rule {
                     let steps = &rule.steps[(done + usize::from(self.is_odd)) % 2];
-                    rule.find_counted[bank(remaining)].run(self.level, scratch, height + 2);
+                    rule.find_counted[bank(remaining)].run(self.level, scratch, height + 2 * range);
                     steps[bank(remaining)].run(self.level, scratch, height);
                 } else {
                     let upcoming = upcoming[done / 4].0[done % 4 * 2..].as_flattened();
                     scratch.buffers[0].advance_life(simd, height, upcoming);
                 }
                 for buffer in &mut scratch.buffers[bank(remaining - 1) * planes..][..planes] {
-                    self.kill_beyond_edges(buffer, column, top + done as i64 + 1, height);
+                    self.kill_beyond_edges(
+                        buffer,
+                        column,
+                        top + (range * (done + 1)) as i64,
+                        height,
+                    );
                 }
             }
             self.write_back(simd, scratch, rows, visit);
@@ -146,28 +156,6 @@ impl Pass<'_> {
                 }
             }
             filled += count;
-        }
-    }
-
-    /// Fills the halo beyond skew edges, which `gather` leaves dead, a cell at a time.
-    #[inline(never)]
-    fn gather_across_skew_edges(
-        &self,
-        buffers: &mut [Buffer],
-        column: usize,
-        top: i64,
-        height: usize,
-    ) {
-        let (geometry, left) = (&self.store.geometry, (column * COLUMNS) as i64 - HALO as i64);
-        let board = Rect { x: 0, y: 0, ..geometry.field.rect };
-        let seen = Rect::new(left, top, 64 * STRANDS as u64, height as u64)
-            .intersection(board.grown(self.depth as u64));
-        for cell in seen.into_iter().flat_map(|seen| seen.cells_outside(board)) {
-            let (state, x) = (self.store.state(cell.x, cell.y), (cell.x - left) as usize);
-            for (plane, buffer) in buffers.iter_mut().enumerate() {
-                buffer.0[x % STRANDS][(cell.y - top) as usize] |=
-                    u64::from(state >> plane & 1) << (x / STRANDS);
-            }
         }
     }
 
