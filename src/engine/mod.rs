@@ -4,8 +4,9 @@
 //! keeps only the live cells, `hashlife` keeps a quadtree, and `reference` is the plain one that the
 //! tests hold the others against.
 //!
-//! Three *wrappers* are engines made of other engines. `growing` runs an infinite grid on finite
-//! boards, `adaptive` changes between that and `hashlife`, and `failover` replaces a GPU that fails.
+//! Four *wrappers* are engines made of other engines. `growing` runs an infinite grid on finite
+//! boards, `adaptive` changes between that and `hashlife`, `failover` replaces a GPU that fails, and
+//! `skipping` jumps over the cycles of a finite board.
 //!
 //! The interface has three parts: [`Stepping`], [`Cells`] and [`Queries`]. None of their methods has a
 //! default, so a wrapper does not compile until it deals with each.
@@ -19,6 +20,7 @@ pub mod hashlife;
 mod kind;
 pub mod picture;
 pub mod reference;
+pub mod skipping;
 mod source;
 pub mod sparse;
 mod tuning;
@@ -52,6 +54,18 @@ impl dyn Engine {
     /// The engine as its own type, for a shortcut that only that type has. A wrapper is never looked into.
     pub fn downcast<T: Engine>(&mut self) -> Option<&mut T> {
         (self as &mut dyn Any).downcast_mut()
+    }
+
+    /// A hash of the cells, for comparing with others of this engine. A vast pattern has none.
+    pub fn fingerprint(&mut self) -> Result<Option<u64>> {
+        if let Some(skipping) = self.downcast::<skipping::Skipping>() {
+            return skipping.engine.fingerprint();
+        }
+        // The other wrappers may change their engine between two hashes, so they must use the digest.
+        match self.downcast::<cpu::CpuEngine>() {
+            Some(cpu) => Ok(Some(cpu.fingerprint())),
+            None => Ok(self.queries().summary()?.digest().map(|digest| digest.bits())),
+        }
     }
 }
 

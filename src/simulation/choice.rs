@@ -10,6 +10,7 @@ use crate::engine::gpu::GpuEngine;
 use crate::engine::growing::Growing;
 use crate::engine::hashlife::HashLife;
 use crate::engine::reference::Reference;
+use crate::engine::skipping::Skipping;
 use crate::engine::sparse::Sparse;
 use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::rule::{Rule, Transition};
@@ -46,7 +47,15 @@ pub fn start_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
     }
     let starter = Starter::new(transition, setup, is_infinite);
     if !is_infinite {
-        return starter.start(grid.field(), 0);
+        let engine = starter.start(grid.field(), 0)?;
+        // The reference engine judges the others, and a benchmark must compute what it counts.
+        let computes_everything =
+            options.engine == EngineKind::Reference || setup.tuning.never_sleep;
+        return Ok(if computes_everything {
+            engine
+        } else {
+            Box::new(Skipping::new(engine, grid.extent()))
+        });
     }
     let start = Box::new(move |field, population| starter.start(field, population));
     let dense = Growing::new(grid, range, start)?;

@@ -1,7 +1,6 @@
 //! The methods of a simulation that `analysis` needs beyond the public API.
 
 use super::{EngineKind, Monitor, Setup, Simulation};
-use crate::engine::cpu::CpuEngine;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::soup::Soup;
@@ -70,11 +69,7 @@ impl Simulation {
 
     /// A hash of the cells, for comparing with others of this simulation. A vast pattern has none.
     pub(crate) fn fingerprint(&mut self) -> Result<Option<u64>> {
-        // A wrapper may change its engine between two hashes, so it must use the digest.
-        match self.engine.downcast::<CpuEngine>() {
-            Some(cpu) => Ok(Some(cpu.fingerprint())),
-            None => Ok(self.summary()?.digest().map(|digest| digest.bits())),
-        }
+        self.engine.fingerprint()
     }
 
     /// Streams all cells, as bands of aligned tiles.
