@@ -112,7 +112,7 @@ impl Growth {
 
 /// Starts to load the cache line of `words[index]`. An index out of range does no harm.
 #[inline(always)]
-pub fn prefetch(words: &[u64], index: usize) {
+pub fn prefetch<T>(words: &[T], index: usize) {
     let _address = words.as_ptr().wrapping_add(index);
     #[cfg(target_arch = "x86_64")]
     #[expect(unsafe_code)]

@@ -41,7 +41,8 @@ pub fn start_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
     }
     let (transition, grid, options) = (Arc::clone(rule.transition()), rule.grid(), &setup.options);
     let (range, is_infinite) = (transition.range(), grid.size().is_none());
-    let hashlife = || HashLife::new(&setup.context, rule, options.memory, setup.tuning);
+    let hashlife =
+        || HashLife::new(&setup.context, rule, options.memory, options.threads, setup.tuning);
     if options.engine == EngineKind::HashLife {
         return Ok(Box::new(hashlife()?));
     }

@@ -66,7 +66,7 @@ impl Options {
         Self { adapter: name.into().map(str::to_owned), ..self }
     }
 
-    /// Limits the threads of the CPU engine, which otherwise uses every core.
+    /// Limits the threads of the CPU and HashLife engines, which otherwise use every core.
     pub fn threads(self, threads: impl Into<Option<NonZero<usize>>>) -> Self {
         Self { threads: threads.into(), ..self }
     }

@@ -8,6 +8,7 @@ use cellwright::{
     Cause, EngineKind, ErrorKind, Options, Pattern, Point, Rect, Simulation, Size, Soup,
 };
 use proptest::prelude::*;
+use std::num::NonZero;
 use std::time::Duration;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -15,6 +16,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         it_equals_the_reference_in_any_rule_and_steps,
         it_equals_the_reference_while_it_collects_constantly,
         long_runs_equal_the_cpu_however_they_are_interrupted,
+        more_threads_than_cores_agree_while_they_collect_constantly,
         changing_engine_at_random_changes_no_cell,
         a_cap_that_cannot_hold_the_pattern_is_an_error_except_under_auto,
         a_glider_stops_at_the_coordinate_limit_and_a_blinker_at_the_last_generation,
@@ -117,6 +119,18 @@ fn long_runs_equal_the_cpu_however_they_are_interrupted() {
         let mut judge = scattered(&setup(&running(EngineKind::Cpu, rule)), (5, -9), 90, seed);
         judge.advance(generations).unwrap();
         assert_same_board(&mut tested, &mut judge);
+    });
+}
+
+/// A run makes many times more nodes than these caps hold, and its steps are long enough for all the threads.
+fn more_threads_than_cores_agree_while_they_collect_constantly() {
+    let rules = prop::sample::select(&["Life", "HighLife", "tlife", "LifeHistory"][..]);
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let case = (rules, any::<u64>(), 1_500_000..3_000_000_u64, cores + 1..cores + 8);
+    for_all(8, case, |(rule, seed, memory, threads)| {
+        let tested = running(EngineKind::HashLife, rule).hashlife_memory(memory);
+        let options = [tested.threads(NonZero::new(threads)), running(EngineKind::Cpu, rule)];
+        compare(options.each_ref().map(setup), (5, -9), 200, seed, &[1024, 777]);
     });
 }
 

@@ -21,7 +21,7 @@ pub fn buffers_through(place: usize) -> usize {
 
 /// Buffers that lie one after another in memory. There are as many as the largest circuit so far has
 /// needed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scratch {
     pub buffers: Vec<Buffer>,
 }

@@ -18,6 +18,7 @@ use std::sync::Arc;
 /// strands serve as the planes.
 const BANKS: usize = 2;
 
+#[derive(Clone)]
 pub struct SquareStepper {
     level: Level,
     /// The programs by the generation's parity and the bank that they read. Life needs none.

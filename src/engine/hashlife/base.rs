@@ -1,11 +1,12 @@
 //! The future of a tile's middle, which is computed and not looked up.
 
 use crate::engine::cpu::SquareStepper;
-use crate::pattern::tree::{Id, LEAF_SIDE, LeafPlane, Quad, Store, side_by_side};
+use crate::pattern::tree::{Id, LEAF_SIDE, LeafPlane, Quad, Writer};
 
 /// The margin around a tile's middle, and so the most generations for which that is known.
 pub const LONGEST_STEP: usize = LEAF_SIDE / 2;
 
+#[derive(Clone)]
 pub struct Base {
     stepper: SquareStepper,
     middle: Vec<LeafPlane>,
@@ -19,17 +20,16 @@ impl Base {
     /// The leaf that the middle of these four becomes.
     pub fn future(
         &mut self,
-        store: &mut Store,
-        leaves: Quad,
+        store: &mut Writer,
+        [nw, ne, sw, se]: Quad,
         starts_odd: bool,
         generations: usize,
     ) -> Id {
         let rows = LONGEST_STEP - generations..LONGEST_STEP + LEAF_SIDE + generations;
         for plane in 0..self.middle.len() {
-            let [nw, ne, sw, se] = leaves.map(|leaf| &store.leaf(leaf)[plane]);
             let words = self.stepper.rows(plane);
-            words[..LEAF_SIDE].copy_from_slice(&side_by_side([nw, ne]));
-            words[LEAF_SIDE..2 * LEAF_SIDE].copy_from_slice(&side_by_side([sw, se]));
+            store.side_by_side([nw, ne], plane, words);
+            store.side_by_side([sw, se], plane, &mut words[LEAF_SIDE..]);
             if rows.start > 0 {
                 words.copy_within(rows.clone(), 0);
             }

@@ -5,12 +5,13 @@
 //! Nothing outside the node can reach that middle within 2^(n - 2) generations, so the future is
 //! remembered in the node and holds wherever the node appears.
 //!
-//! A *step* finds the future of the root. `step.rs` has the recursion, `plan.rs` fits it to any
-//! number of generations, and `base.rs` ends it at tiles of 64x64 cells.
+//! A *step* finds the future of the root. `recursion.rs` has the recursion, `step.rs` runs it on all threads,
+//! `plan.rs` fits it to any number of generations, and `base.rs` ends it at tiles of 64x64 cells.
 
 mod base;
 mod picture;
 mod plan;
+mod recursion;
 mod step;
 
 use super::cpu::SquareStepper;
@@ -28,8 +29,9 @@ use crate::space::{Grid, Rect};
 use base::Base;
 use fearless_simd::{Level, dispatch};
 use plan::{Plan, Tags};
+use std::num::NonZero;
 use std::time::{Duration, Instant};
-use step::{Outcome, Step};
+use step::{Outcome, Step, Workers};
 
 /// The measures (populations and bounds) of nodes are forgotten past this number. They take memory
 /// beside the store, and most are of nodes that the pattern has left behind.
@@ -42,7 +44,7 @@ pub struct HashLife {
     store: Store,
     root: Root,
     measures: Measures,
-    base: Base,
+    workers: Workers,
     level: Level,
     alternates: bool,
     tags: Tags,
@@ -66,6 +68,7 @@ impl HashLife {
         context: &Context,
         rule: &Rule,
         most_bytes: Option<u64>,
+        threads: Option<NonZero<usize>>,
         tuning: Tuning,
     ) -> Result<Self> {
         let transition = rule.transition();
@@ -80,11 +83,12 @@ impl HashLife {
             return refuse(Cause::FiniteGridForHashLife, "the unbounded plane");
         }
         let (planes, level) = (transition.planes(), tuning.simd.unwrap_or_else(Level::new));
+        let base = Base::new(SquareStepper::new(context, transition, tests, level), planes);
         Ok(Self {
             store: Store::within(context.quadtree_budget(most_bytes), planes),
             root: Root::EMPTY,
             measures: Measures::default(),
-            base: Base::new(SquareStepper::new(context, transition, tests, level), planes),
+            workers: Workers::new(context, context.thread_limit(threads), base),
             level,
             alternates: transition.alternates(),
             tags: Tags::default(),
@@ -130,7 +134,8 @@ impl HashLife {
 
     fn collect(&mut self) -> Result<()> {
         self.measures = Measures::default();
-        let in_use = self.under_way.iter_mut().flat_map(|attempt| attempt.step.roots());
+        let in_use = self.under_way.as_mut().map(|attempt| self.workers.roots(&mut attempt.step));
+        let in_use = in_use.into_iter().flatten();
         self.store.collect(&mut in_use.chain([&mut self.root.id]).collect::<Vec<_>>())
     }
 
@@ -151,7 +156,7 @@ impl HashLife {
         let level = self.root.level.max(generations.ilog2() as u8 + 2) + 2;
         let root = self.store.widened(self.root, level);
         let plan = Plan::new(generations, starts_odd, level, &mut self.tags);
-        let step = Step::new(&mut self.store, root, plan);
+        let step = Step::new(&mut self.store, &mut self.workers, root, plan);
         Attempt { step, took: Duration::ZERO, collections: 0 }
     }
 
@@ -162,7 +167,7 @@ impl HashLife {
             self.under_way.take().filter(|old| old.step.plan.generations <= most_generations);
         let attempt = resumed.unwrap_or_else(|| self.begin_step(from, most_generations));
         let attempt = self.under_way.insert(attempt);
-        let outcome = attempt.step.resume(&mut self.store, &mut self.base, deadline);
+        let outcome = attempt.step.resume(&mut self.store, &mut self.workers, deadline);
         attempt.took += started.elapsed();
         let generations = attempt.step.plan.generations;
         let result = match outcome {

@@ -1,29 +1,25 @@
-//! One step of the whole tree.
+//! One step of the whole tree, on one thread or on many.
 //!
-//! A node's middle is found from nine overlapping nodes of half its size, advanced by the first half
-//! of the time, and then from the four nodes that their middles make, advanced by the second half.
-//! The recursion keeps its own stack, so it can stop anywhere, and a collection finds every root there.
+//! The step goes in *batches*, each of which has room for a fixed number of new nodes. Between batches
+//! only one thread runs, so the store can grow or collect its garbage. The first batches are small and
+//! use one thread, so that a short step costs no more than it must.
 
 use super::base::Base;
-use super::plan::{Plan, Span};
-use crate::pattern::tree::{EMPTY, Id, Quad, Root, Store, TILE_LEVEL, UNKNOWN, quad_within};
+use super::plan::Plan;
+use super::recursion::Recursion;
+use crate::pattern::tree::{Id, Root, SharedStore, Store, Writer};
+use crate::runtime::Context;
+use crate::runtime::threads::Pool;
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-const NODES_BETWEEN_CLOCK_CHECKS: u32 = 128;
-
-/// A node whose future is being found.
-struct Frame {
-    node: Id,
-    level: u8,
-    span: Span,
-    /// What is asked of the parts now, and what is still to come.
-    halves: (Span, Option<Span>),
-    /// The smaller nodes that cover this one. Those before `next` have been replaced by their
-    /// futures.
-    parts: [Id; 9],
-    next: usize,
-    count: usize,
-}
+const VISITS_BETWEEN_CLOCK_CHECKS: u32 = 128;
+/// The units of the first batch. Each later one has twice as many, up to a limit for each thread.
+const FIRST_BATCH: usize = 1 << 9;
+const LARGEST_BATCH_PER_THREAD: usize = 1 << 17;
+/// These batches take about a millisecond together, which is far more than it takes to wake the threads.
+const BATCHES_ON_ONE_THREAD: u32 = 4;
 
 pub enum Outcome {
     Done(Root),
@@ -31,120 +27,127 @@ pub enum Outcome {
     OutOfRoom,
 }
 
+/// What each thread needs for itself. No two share a cache line.
+#[derive(Clone)]
+#[repr(align(128))]
+struct Worker {
+    base: Base,
+    recursion: Recursion,
+}
+
+/// The threads that an engine may use.
+pub struct Workers {
+    context: Context,
+    most: usize,
+    pool: Option<Pool>,
+    /// There is one at first, and the others are added when a step first needs them.
+    all: Vec<Worker>,
+}
+
+impl Workers {
+    pub fn new(context: &Context, most: usize, base: Base) -> Self {
+        Self {
+            context: context.clone(),
+            most,
+            pool: None,
+            all: vec![Worker { base, recursion: Recursion::default() }],
+        }
+    }
+
+    /// The nodes that the step under way needs. Only the first worker's count, since the others can start
+    /// again from where that one is.
+    pub fn roots<'a>(&'a mut self, step: &mut Step) -> impl Iterator<Item = &'a mut Id> + use<'a> {
+        step.workers = 1;
+        self.all[0].recursion.roots()
+    }
+
+    /// Gives all the other workers a copy of the first one's stack.
+    fn join_in(&mut self) {
+        self.pool = self.context.pool(self.most).inspect_err(|error| log::info!("{error}")).ok();
+        // One thread can do all the work, if the system refuses to start more.
+        self.most = if self.pool.is_some() { self.most } else { 1 };
+        let first = self.all[0].clone();
+        self.all.resize(self.most, first.clone());
+        for (index, worker) in self.all.iter_mut().enumerate() {
+            worker.recursion.clone_from(&first.recursion);
+            worker.recursion.goes_backwards = index % 2 == 1;
+        }
+    }
+}
+
 pub struct Step {
     pub plan: Plan,
-    frames: Vec<Frame>,
+    batches: u32,
+    /// How many of the workers have a stack that belongs to this step.
+    workers: usize,
 }
 
 impl Step {
     /// The root's cells must stay within its middle for the plan's generations.
-    pub fn new(store: &mut Store, root: Root, plan: Plan) -> Self {
-        Self { frames: vec![open(store, &plan, root.id, root.level, Span::Rest)], plan }
+    pub fn new(store: &mut Store, workers: &mut Workers, root: Root, plan: Plan) -> Self {
+        workers.all[0].recursion =
+            store.share(0, 1, |shared| Recursion::new(&mut shared.writer(), root, &plan));
+        Self { plan, batches: 0, workers: 1 }
     }
 
-    pub fn roots(&mut self) -> impl Iterator<Item = &mut Id> {
-        self.frames
-            .iter_mut()
-            .flat_map(|frame| frame.parts[..frame.count].iter_mut().chain([&mut frame.node]))
-    }
-
-    pub fn resume(&mut self, store: &mut Store, base: &mut Base, deadline: Instant) -> Outcome {
+    pub fn resume(
+        &mut self,
+        store: &mut Store,
+        workers: &mut Workers,
+        deadline: Instant,
+    ) -> Outcome {
         loop {
-            for _ in 0..NODES_BETWEEN_CLOCK_CHECKS {
-                if let Some(root) = self.visit(store, base) {
-                    return Outcome::Done(root);
-                }
-                if store.check_room().is_err() {
-                    return Outcome::OutOfRoom;
-                }
+            if self.batches >= BATCHES_ON_ONE_THREAD && self.workers < workers.most {
+                workers.join_in();
+                self.workers = workers.most;
             }
-            if Instant::now() >= deadline {
-                return Outcome::OutOfTime;
+            let units =
+                (FIRST_BATCH << self.batches.min(16)).min(LARGEST_BATCH_PER_THREAD * self.workers);
+            let pool = workers.pool.as_ref().filter(|_| self.workers > 1);
+            let (all, is_over) = (&mut workers.all[..self.workers], AtomicBool::new(false));
+            let work = |shared: &SharedStore, worker: &mut Worker| {
+                worker.work(shared.writer(), &self.plan, deadline, &is_over)
+            };
+            let future = match pool {
+                None => store.share(units, 1, |shared| work(shared, &mut all[0])),
+                Some(pool) => pool.install(|| {
+                    store.share(units, all.len(), |shared| {
+                        let futures = all.par_iter_mut().with_max_len(1).map(|it| work(shared, it));
+                        futures.reduce(|| None, Option::or)
+                    })
+                }),
+            };
+            self.batches = self.batches.saturating_add(1);
+            match future {
+                Some(root) => return Outcome::Done(root),
+                None if store.check_room().is_err() => return Outcome::OutOfRoom,
+                None if Instant::now() >= deadline => return Outcome::OutOfTime,
+                None => {}
             }
         }
     }
+}
 
-    /// Works on the innermost frame until it needs another, or has finished a half.
-    #[inline(always)]
-    fn visit(&mut self, store: &mut Store, base: &mut Base) -> Option<Root> {
-        let (plan, frame) = (&self.plan, self.frames.last_mut()?);
-        let (level, span) = (frame.level - 1, frame.halves.0);
-        let tag = plan.tag(level);
-        while frame.next < frame.count {
-            let part = frame.parts[frame.next];
-            let mut future = recall(store, part, span, tag);
-            if future == UNKNOWN {
-                if level > TILE_LEVEL {
-                    self.frames.push(open(store, plan, part, level, span));
-                    return None;
-                }
-                let generations = plan.generations_of_a_tile(span);
-                future = base.future(store, store.children(part), plan.starts_odd, generations);
-                remember(store, part, span, tag, future);
+impl Worker {
+    /// Works until it or another worker ends the batch. It always makes one visit, so that every batch gets
+    /// the first worker further.
+    fn work(
+        &mut self,
+        mut store: Writer,
+        plan: &Plan,
+        deadline: Instant,
+        is_over: &AtomicBool,
+    ) -> Option<Root> {
+        let mut visits = 0_u32;
+        loop {
+            let future = self.recursion.visit(&mut store, &mut self.base, plan);
+            visits = visits.wrapping_add(1);
+            let is_late =
+                visits.is_multiple_of(VISITS_BETWEEN_CLOCK_CHECKS) && Instant::now() >= deadline;
+            if future.is_some() || store.is_full || is_late || is_over.load(Relaxed) {
+                is_over.store(true, Relaxed);
+                return future;
             }
-            frame.parts[frame.next] = future;
-            frame.next += 1;
         }
-
-        let [a, b, c, d, e, f, g, h, i] = frame.parts;
-        let quads = [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]];
-        let children = match (frame.count, frame.halves.1) {
-            (4, _) => [a, b, c, d],
-            (_, None) => quads.map(|quad| middle(store, base, quad, level)),
-            (_, Some(second)) => {
-                frame.parts[..4].copy_from_slice(&store.join_all(quads));
-                (frame.halves, frame.next, frame.count) = ((second, None), 0, 4);
-                return None;
-            }
-        };
-        let future = store.join(children);
-        remember(store, frame.node, frame.span, plan.tag(frame.level), future);
-        self.frames.pop();
-        let Some(parent) = self.frames.last_mut() else { return Some(Root { id: future, level }) };
-        parent.parts[parent.next] = future;
-        parent.next += 1;
-        None
-    }
-}
-
-#[inline(always)]
-fn open(store: &mut Store, plan: &Plan, node: Id, level: u8, span: Span) -> Frame {
-    let [nw, ne, sw, se] = store.children(node);
-    let quads = store.children_of_each([nw, ne, sw, se]);
-    let within = |column, row| quad_within(&quads, column, row);
-    let [north, west, middle, east, south] =
-        store.join_all([within(1, 0), within(0, 1), within(1, 1), within(2, 1), within(1, 2)]);
-    let parts = [nw, north, ne, west, middle, east, sw, south, se];
-    Frame { node, level, span, halves: plan.halves(level, span), parts, next: 0, count: 9 }
-}
-
-/// The middle of the node of this level that the quad makes, as it is now.
-fn middle(store: &mut Store, base: &mut Base, quad: Quad, level: u8) -> Id {
-    match level {
-        _ if quad == [EMPTY; 4] => EMPTY,
-        TILE_LEVEL => base.future(store, quad, false, 0),
-        _ => store.join(quad_within(&store.children_of_each(quad), 1, 1)),
-    }
-}
-
-#[inline(always)]
-fn recall(store: &mut Store, id: Id, span: Span, tag: u32) -> Id {
-    let node = store.node_mut(id);
-    if node.was_used == 0 {
-        node.was_used = 1;
-    }
-    if span == Span::Whole || node.tag == tag || id == EMPTY {
-        node.futures[span as usize]
-    } else {
-        UNKNOWN
-    }
-}
-
-#[inline(always)]
-fn remember(store: &mut Store, id: Id, span: Span, tag: u32, future: Id) {
-    let node = store.node_mut(id);
-    node.futures[span as usize] = future;
-    if span == Span::Rest {
-        node.tag = tag;
     }
 }

@@ -4,14 +4,17 @@
 //! reads none. Unlike a standard table, this one can prefetch a slot, and its size need not be a
 //! power of two, so it can use all of the store's cap.
 
+use super::atomics::as_atomics;
 use super::node::{EMPTY, Id};
-use crate::runtime::memory::{self, prefetch};
+use crate::runtime::memory;
+use rayon::prelude::*;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const FEWEST_SLOTS: usize = 64;
 
 pub struct Index {
-    slots: Vec<u64>,
-    entries: usize,
+    pub(super) slots: Vec<u64>,
+    pub(super) entries: usize,
     most_slots: usize,
 }
 
@@ -30,6 +33,16 @@ pub fn hash_of(words: &[u32]) -> u32 {
     (hash.wrapping_mul(KEYS[0]) >> 32) as u32
 }
 
+#[inline(always)]
+pub fn first_slot(hash: u32, slots: usize) -> usize {
+    ((u64::from(hash) * slots as u64) >> 32) as usize
+}
+
+#[inline(always)]
+pub fn entry_of(hash: u32, id: Id) -> u64 {
+    u64::from(hash) << 32 | u64::from(id)
+}
+
 impl Index {
     pub fn new(most_entries: usize) -> Self {
         Self { slots: vec![0; FEWEST_SLOTS], entries: 0, most_slots: most_entries / 2 * 3 }
@@ -40,20 +53,10 @@ impl Index {
         self.entries = 0;
     }
 
-    #[inline(always)]
-    fn first_slot(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots, self.first_slot(hash));
-    }
-
     /// Returns the node's id, or else the free slot in which it belongs.
     #[inline(always)]
     pub fn find(&self, hash: u32, is_wanted: impl Fn(Id) -> bool) -> Result<Id, usize> {
-        let mut slot = self.first_slot(hash);
+        let mut slot = first_slot(hash, self.slots.len());
         loop {
             let Some(&entry) = self.slots.get(slot) else {
                 slot = 0;
@@ -71,11 +74,18 @@ impl Index {
 
     #[inline(always)]
     pub fn insert(&mut self, slot: usize, hash: u32, id: Id) {
-        self.slots[slot] = u64::from(hash) << 32 | u64::from(id);
+        self.slots[slot] = entry_of(hash, id);
         self.entries += 1;
-        let (entries, slots) = (self.entries, self.slots.len());
-        if 2 * entries > slots && (slots < self.most_slots || 8 * entries > 7 * slots) {
-            self.grow();
+        self.reserve(0, false);
+    }
+
+    /// Grows the table until it has room for this many more entries.
+    #[inline(always)]
+    pub fn reserve(&mut self, more: usize, is_parallel: bool) {
+        while (2 * self.entries > self.slots.len() && self.slots.len() < self.most_slots)
+            || 8 * (self.entries + more) > 7 * self.slots.len()
+        {
+            self.grow(is_parallel);
         }
     }
 
@@ -88,11 +98,25 @@ impl Index {
     }
 
     #[cold]
-    fn grow(&mut self) {
+    fn grow(&mut self, is_parallel: bool) {
         let old = self.slots.len();
         let is_last = old < self.most_slots && 4 * old > self.most_slots;
         let length = if is_last { self.most_slots } else { 2 * old };
         let mut slots = memory::for_random_access(length);
+        if is_parallel {
+            slots.par_extend(rayon::iter::repeat_n(0, length));
+            let new = as_atomics(&mut slots);
+            self.slots.par_iter().filter(|&&entry| entry as Id != EMPTY).for_each(|&entry| {
+                let first = first_slot((entry >> 32) as u32, length);
+                let is_placed = |slot: &AtomicU64| {
+                    slot.load(Relaxed) == 0
+                        && slot.compare_exchange(0, entry, Relaxed, Relaxed).is_ok()
+                };
+                new[first..].iter().chain(new).any(is_placed);
+            });
+            self.slots = slots;
+            return;
+        }
         slots.resize(length, 0);
         self.entries = 0;
         for entry in std::mem::replace(&mut self.slots, slots) {

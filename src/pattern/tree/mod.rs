@@ -9,6 +9,7 @@
 //! A node does not know its level or its position. A [`Square`] adds both, and a [`Root`] is a node
 //! that is centred on the plane. A [`Tree`] is a root with a store of its own.
 
+mod atomics;
 mod bands;
 mod edit;
 mod garbage;
@@ -16,6 +17,7 @@ mod index;
 mod measure;
 mod node;
 mod root;
+mod shared;
 mod store;
 
 #[cfg(test)]
@@ -23,8 +25,9 @@ mod tests;
 
 pub use bands::Builder;
 pub use measure::{Measure, Measures};
-pub use node::{EMPTY, Id, LEAF_SIDE, LeafPlane, Quad, TILE_LEVEL, UNKNOWN, side_by_side};
+pub use node::{EMPTY, Id, LEAF_SIDE, LeafPlane, Quad, TILE_LEVEL, UNKNOWN};
 pub use root::{HIGHEST_LEVEL, MIDDLE_ROW, Root, Square, quad_within};
+pub use shared::{SharedStore, Writer};
 pub use store::Store;
 
 use super::tile::{BandSink, BandSource, Tile};

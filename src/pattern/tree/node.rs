@@ -26,7 +26,8 @@ pub struct Node {
     pub futures: [Id; 2],
     /// The number by which `hashlife` knows the length of that shorter step.
     pub tag: u32,
-    /// Nonzero if a future has been asked for since the last garbage collection.
+    /// Nonzero if a future has been asked for since the last garbage collection. It also shows
+    /// whether a thread is finding one.
     pub was_used: u32,
 }
 

@@ -70,7 +70,7 @@ impl Store {
         while root.level < level {
             let [nw, ne, sw, se] = self.children(root.id);
             let quads = [[0, 0, 0, nw], [0, 0, ne, 0], [0, sw, 0, 0], [se, 0, 0, 0]];
-            let children = self.join_all(quads);
+            let children = quads.map(|quad| self.join(quad));
             root = Root { id: self.join(children), level: root.level + 1 };
         }
         root

@@ -10,8 +10,9 @@ use crate::error::{Cause, Error, Result};
 use crate::pattern::tile::Tile;
 use crate::runtime::memory::{self, Growth};
 use bytemuck::Zeroable;
+use rayon::prelude::*;
 
-const UNITS_PER_PLANE: usize = size_of::<LeafPlane>() / size_of::<Node>();
+pub(super) const UNITS_PER_PLANE: usize = size_of::<LeafPlane>() / size_of::<Node>();
 /// The memory for a unit, with its share of the index at the peak, while the index is growing.
 const BYTES_PER_UNIT: u64 = 50;
 const MOST_UNITS: u64 = 1 << 31;
@@ -64,6 +65,11 @@ impl Store {
         self.would_fill(self.units.len(), 4)
     }
 
+    /// The units that can be added within the cap.
+    pub(super) fn room(&self) -> usize {
+        self.most_units.saturating_sub(self.units.len())
+    }
+
     /// Fails if the store is over its cap. Adding a node does not check that, so callers must call
     /// this after every few nodes.
     #[inline]
@@ -83,7 +89,7 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn node_mut(&mut self, id: Id) -> &mut Node {
+    pub(super) fn node_mut(&mut self, id: Id) -> &mut Node {
         &mut self.units[id as usize]
     }
 
@@ -116,26 +122,10 @@ impl Store {
     /// The branch with these children, which is added unless the store has it.
     #[inline(always)]
     pub fn join(&mut self, children: Quad) -> Id {
-        if children == [EMPTY; 4] { EMPTY } else { self.join_hashed(children, hash_of(&children)) }
-    }
-
-    /// Calls [`join`](Self::join) for each quad, but prefetches first, so that the cache misses
-    /// overlap.
-    #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, quads: [Quad; N]) -> [Id; N] {
-        let mut ids = [EMPTY; N];
-        for (hash, quad) in ids.iter_mut().zip(&quads) {
-            *hash = hash_of(quad);
-            self.index.prefetch(*hash);
+        if children == [EMPTY; 4] {
+            return EMPTY;
         }
-        for (id, quad) in ids.iter_mut().zip(quads) {
-            *id = if quad == [EMPTY; 4] { EMPTY } else { self.join_hashed(quad, *id) };
-        }
-        ids
-    }
-
-    #[inline(always)]
-    fn join_hashed(&mut self, children: Quad, hash: u32) -> Id {
+        let hash = hash_of(&children);
         self.index.find(hash, |id| self.children(id) == children).unwrap_or_else(|slot| {
             let id = self.push(Node::new(children));
             self.index.insert(slot, hash, id);
@@ -164,23 +154,38 @@ impl Store {
     #[inline(always)]
     fn push(&mut self, unit: Node) -> Id {
         if self.units.len() == self.units.capacity() {
-            self.reallocate();
+            self.reallocate(1, false);
         }
         self.units.push(unit);
         (self.units.len() - 1) as Id
     }
 
+    /// A blank unit reads as a branch that nothing refers to.
+    pub(super) fn add_blank_units(&mut self, count: usize, is_parallel: bool) {
+        if self.units.len() + count > self.units.capacity() {
+            self.reallocate(count, is_parallel);
+        }
+        // Most of the time goes in the system's clearing of fresh pages, which threads can share.
+        match is_parallel {
+            true => self.units.par_extend(rayon::iter::repeat_n(Node::zeroed(), count)),
+            false => self.units.resize(self.units.len() + count, Node::zeroed()),
+        }
+    }
+
     /// Moves the units to a larger array. The last move comes so early that the old and the new
     /// array together stay within the cap.
     #[cold]
-    fn reallocate(&mut self) {
-        /// Room beyond the cap, for more units than are ever added between two calls of
-        /// `check_room`.
-        const SLACK: usize = 1 << 12;
-        let (used, most) = (self.units.len(), self.most_units);
-        let capacity = if 8 * used > most { most.max(used) + SLACK } else { 4 * used };
+    fn reallocate(&mut self, more: usize, is_parallel: bool) {
+        /// Room beyond the cap, for the units that are added between two calls of `check_room`. It takes
+        /// no memory until it is used.
+        const SLACK: usize = 1 << 18;
+        let (needed, most) = (self.units.len() + more, self.most_units);
+        let capacity = if 8 * needed > most { most.max(needed) + SLACK } else { 4 * needed };
         let mut units = memory::for_random_access(capacity);
-        units.extend_from_slice(&self.units);
+        match is_parallel {
+            true => units.par_extend(&self.units),
+            false => units.extend_from_slice(&self.units),
+        }
         self.units = units;
     }
 
