@@ -48,12 +48,12 @@ impl Buffer {
             let after_last = Sum { low: first.sum.low >> 1, high: first.sum.high >> 1 };
 
             let (second, third) = (self.column(simd, 1, y), self.column(simd, 2, y));
-            self.store_pair::<S>(0, y, before_first, [first, second], third.sum);
+            self.store_pair(simd, 0, y, before_first, [first, second], third.sum);
             let (fourth, fifth) = (self.column(simd, 3, y), self.column(simd, 4, y));
-            self.store_pair::<S>(2, y, second.sum, [third, fourth], fifth.sum);
+            self.store_pair(simd, 2, y, second.sum, [third, fourth], fifth.sum);
             let (sixth, seventh) = (self.column(simd, 5, y), self.column(simd, 6, y));
-            self.store_pair::<S>(4, y, fourth.sum, [fifth, sixth], seventh.sum);
-            self.store_pair::<S>(6, y, sixth.sum, [seventh, last], after_last);
+            self.store_pair(simd, 4, y, fourth.sum, [fifth, sixth], seventh.sum);
+            self.store_pair(simd, 6, y, sixth.sum, [seventh, last], after_last);
             y += S::u64s::LEN;
         }
     }
@@ -64,21 +64,23 @@ impl Buffer {
         let above = S::u64s::from_slice(simd, &words[y..y + lanes]);
         let cells = S::u64s::from_slice(simd, &words[y + 1..y + 1 + lanes]);
         let below = S::u64s::from_slice(simd, &words[y + 2..y + 2 + lanes]);
-        Column { cells, sum: add3(above, cells, below) }
+        Column { cells, sum: add3(simd, above, cells, below) }
     }
 
     #[inline(always)]
     fn store_pair<S: Simd>(
         &mut self,
+        simd: S,
         strand: usize,
         y: usize,
         left: Sum<S::u64s>,
         [a, b]: [Column<S::u64s>; 2],
         right: Sum<S::u64s>,
     ) {
-        let shared = life::share(a.sum, b.sum);
-        life::finish(shared, left, a.cells).store_slice(&mut self.0[strand][y..y + S::u64s::LEN]);
-        life::finish(shared, right, b.cells)
+        let shared = life::share(simd, a.sum, b.sum);
+        life::finish(simd, shared, left, a.cells)
+            .store_slice(&mut self.0[strand][y..y + S::u64s::LEN]);
+        life::finish(simd, shared, right, b.cells)
             .store_slice(&mut self.0[strand + 1][y..y + S::u64s::LEN]);
     }
 }

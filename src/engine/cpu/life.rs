@@ -1,17 +1,7 @@
-//! Life in twelve bitwise operations for each cell, on as many cells at once as a vector has bits.
-//! A computer search found the formula.
+//! Life on as many cells at once as a vector has bits. A vector takes eight gates of three inputs with
+//! AVX-512, and twelve of two inputs elsewhere. A computer search found both formulas.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not};
-
-pub trait Bits:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
-{
-}
-
-impl<T> Bits for T where
-    T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>
-{
-}
+use fearless_simd::prelude::*;
 
 /// The two bits of a sum of three cells.
 #[derive(Clone, Copy)]
@@ -20,41 +10,100 @@ pub struct Sum<V> {
     pub high: V,
 }
 
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 #[inline(always)]
-pub fn add3<V: Bits>(a: V, b: V, c: V) -> Sum<V> {
+pub fn add3<S: Simd>(simd: S, a: S::u64s, b: S::u64s, c: S::u64s) -> Sum<S::u64s> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(gates) = Ternary::of(simd) {
+        return Sum { low: gates.gate::<0x96>(a, b, c), high: gates.gate::<0xE8>(a, b, c) };
+    }
+    // `high` is `c` where the others differ, and `a` elsewhere. Arm does that in one `bsl`.
     let odd = a ^ b;
-    Sum { low: odd ^ c, high: (a & b) | (odd & c) }
+    Sum { low: odd ^ c, high: a ^ (odd & (a ^ c)) }
 }
 
 /// A cell's 3x3 block is three sums of three cells. Two neighbouring cells have two of those in
-/// common, their own among them, and share these six operations.
+/// common, their own among them, and share this work. Only [`finish`] may read the result.
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 #[inline(always)]
-pub fn share<V: Bits>(a: Sum<V>, b: Sum<V>) -> [V; 3] {
-    let carry = a.low & b.low;
+pub fn share<S: Simd>(simd: S, a: Sum<S::u64s>, b: Sum<S::u64s>) -> [S::u64s; 3] {
+    let (ones, carry) = (a.low ^ b.low, a.low & b.low);
+    #[cfg(target_arch = "x86_64")]
+    if Ternary::of(simd).is_some() {
+        let twos = add3(simd, a.high, b.high, carry);
+        return [ones, twos.low, twos.high];
+    }
     let (a_high, b_high) = (a.high ^ carry, b.high ^ carry);
     // The last two results describe the three bits of weight two: whether an odd number of them are
     // set, and whether they differ.
-    [a.low ^ b.low, a_high ^ b.high, a_high | b_high]
+    [ones, a_high ^ b.high, a_high | b_high]
 }
 
 /// The next state of `cells`, from what [`share`] gave and the third sum of their block.
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 #[inline(always)]
-pub fn finish<V: Bits>([ones, odd_twos, mixed_twos]: [V; 3], third: Sum<V>, cells: V) -> V {
+pub fn finish<S: Simd>(
+    simd: S,
+    shared: [S::u64s; 3],
+    third: Sum<S::u64s>,
+    cells: S::u64s,
+) -> S::u64s {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(gates) = Ternary::of(simd) {
+        let [ones, twos, fours] = shared;
+        let g = gates.gate::<0xBC>(ones, third.low, cells);
+        let h = gates.gate::<0x16>(twos, fours, third.high);
+        return gates.gate::<0x0E>(gates.gate::<0xD6>(fours, g, h), cells, g);
+    }
+    let [ones, odd_twos, mixed_twos] = shared;
     let any_ones = ones | third.low;
     let parity = any_ones ^ odd_twos;
     let odd_or_alive = (ones ^ third.low) | cells;
     !(parity ^ third.high) & (odd_or_alive & ((any_ones & parity) ^ mixed_twos))
 }
 
+/// A SIMD level that has `vpternlogq`.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+struct Ternary<S>(S);
+
+#[cfg(target_arch = "x86_64")]
+impl<S: Simd> Ternary<S> {
+    /// The answer is known when the code for a level is compiled, so it costs no branch.
+    #[inline(always)]
+    fn of(simd: S) -> Option<Self> {
+        (S::u64s::LEN == 8 && simd.level().as_avx512().is_some()).then_some(Self(simd))
+    }
+
+    /// `TABLE` is a truth table, as in a [`Gate`](crate::rule::circuit::Gate).
+    #[inline(always)]
+    #[expect(unsafe_code)]
+    fn gate<const TABLE: i32>(self, a: S::u64s, b: S::u64s, c: S::u64s) -> S::u64s {
+        let [a, b, c] = [a, b, c].map(
+            #[inline(always)]
+            |words| bytemuck::pod_read_unaligned(bytemuck::cast_slice(words.as_slice())),
+        );
+        // SAFETY: `of` saw that the processor has AVX-512.
+        let result = unsafe { std::arch::x86_64::_mm512_ternarylogic_epi64::<TABLE>(a, b, c) };
+        S::u64s::from_slice(self.0, &bytemuck::cast::<_, [u64; 8]>(result))
+    }
+}
+
 #[test]
 fn every_block_gets_its_next_state() {
-    for block in 0..512_u32 {
-        let bit = |index: u32| u64::from(block >> index & 1);
-        let [a, b, third] = [0, 3, 6].map(|first| add3(bit(first), bit(first + 1), bit(first + 2)));
+    fn next<S: Simd>(simd: S, block: u32, cell: u32) -> u64 {
+        let bit = |index: u32| S::u64s::splat(simd, u64::from(block >> index & 1));
+        let [a, b, third] =
+            [0, 3, 6].map(|first| add3(simd, bit(first), bit(first + 1), bit(first + 2)));
+        finish(simd, share(simd, a, b), third, bit(cell)).as_slice()[0]
+    }
+    for (name, level) in super::simd_levels() {
         // The cell is the middle of either shared sum.
-        for cell in [1, 4].map(bit) {
-            let wanted = block.count_ones() == 3 || (block.count_ones(), cell) == (4, 1);
-            assert_eq!(finish(share(a, b), third, cell) & 1 == 1, wanted, "{block:09b}");
+        for (block, cell) in (0..512_u32).flat_map(|block| [(block, 1), (block, 4)]) {
+            let wanted =
+                block.count_ones() == 3 || (block.count_ones(), block >> cell & 1) == (4, 1);
+            let found = fearless_simd::dispatch!(level, simd => next(simd, block, cell));
+            assert_eq!(found, u64::from(wanted), "{name} {block:09b}");
         }
     }
 }

@@ -16,6 +16,9 @@ pub struct Operation {
 }
 
 pub const COPY: u8 = 0;
+/// The gates before this one read at most two inputs.
+#[cfg(target_arch = "x86_64")]
+pub const FIRST_OF_THREE_INPUTS: u8 = 6;
 /// Moves each bit of the first input to the next higher one.
 pub const SHIFT_UP: u8 = 40;
 pub const SHIFT_DOWN: u8 = 41;

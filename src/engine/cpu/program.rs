@@ -1,5 +1,5 @@
-//! A *program* is a list of operations that is applied to each row of the scratch space. With AVX2 the
-//! JIT compiles it to machine code, and elsewhere it is interpreted.
+//! A *program* is a list of operations that is applied to each row of the scratch space. With AVX2 or
+//! AVX-512 the JIT compiles it to machine code, and elsewhere it is interpreted.
 
 use super::buffer::OPERATION_ROWS;
 #[cfg(target_arch = "x86_64")]

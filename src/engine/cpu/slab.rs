@@ -19,9 +19,8 @@
 //!
 //! The halo is dead in storage. A pass fills it with the neighbouring slabs' cells in its own copy.
 
-use super::life::Bits;
 use bytemuck::{Pod, Zeroable};
-use std::ops::{BitAnd, BitXorAssign, Shl, Shr};
+use std::ops::{BitAnd, BitXor, BitXorAssign, Shl, Shr};
 
 pub const STRANDS: usize = 8;
 pub const ROWS: usize = 256;
@@ -46,12 +45,22 @@ pub fn first_columns(count: usize) -> Row {
 
 /// A word of one row, or a vector with a word from each of several rows.
 pub trait Words:
-    Bits + BitXorAssign + BitAnd<u64, Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+    Copy
+    + BitXor<Output = Self>
+    + BitXorAssign
+    + BitAnd<u64, Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
 {
 }
 
 impl<T> Words for T where
-    T: Bits + BitXorAssign + BitAnd<u64, Output = T> + Shl<u32, Output = T> + Shr<u32, Output = T>
+    T: Copy
+        + BitXor<Output = T>
+        + BitXorAssign
+        + BitAnd<u64, Output = T>
+        + Shl<u32, Output = T>
+        + Shr<u32, Output = T>
 {
 }
 

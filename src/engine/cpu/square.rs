@@ -100,10 +100,10 @@ fn advance_life<S: Simd>(simd: S, words: &mut [u64; CAPACITY], rows: usize, gene
             let above = S::u64s::from_slice(simd, &words[y..y + lanes]);
             let cells = S::u64s::from_slice(simd, &words[y + 1..y + 1 + lanes]);
             let below = S::u64s::from_slice(simd, &words[y + 2..y + 2 + lanes]);
-            let own = add3(above, cells, below);
+            let own = add3(simd, above, cells, below);
             let left = Sum { low: own.low << 1, high: own.high << 1 };
             let right = Sum { low: own.low >> 1, high: own.high >> 1 };
-            life::finish(life::share(own, left), right, cells)
+            life::finish(simd, life::share(simd, own, left), right, cells)
                 .store_slice(&mut words[y..y + lanes]);
             y += lanes;
         }

@@ -107,13 +107,16 @@ fn the_jit_does_what_the_interpreter_does() {
         };
         let operations: Vec<_> = (0..400).map(operation).collect();
         let start: Vec<u64> = (0..place_of(1, 0, 0)).map(|_| random.random()).collect();
-        let [compiled, interpreted] = [Level::new(), Level::fallback()].map(|level| {
+        let run = |level| {
             let mut scratch = Scratch::default();
             scratch.grow_to(8);
             scratch.words()[..start.len()].copy_from_slice(&start);
             Program::new(level, operations.clone(), first_temporary).run(level, &mut scratch, ROWS);
             scratch.words()[..first_temporary as usize].to_vec()
-        });
-        assert!(compiled == interpreted);
+        };
+        let interpreted = run(Level::fallback());
+        for (name, level) in simd_levels() {
+            assert!(run(level) == interpreted, "{name}");
+        }
     }
 }

@@ -1,14 +1,14 @@
-//! Giving each value one of the sixteen vector registers, and writing the instructions.
+//! Giving each value one of the vector registers, and writing the instructions.
 //!
 //! `rdi` moves down the rows of the scratch space, and loads and stores count from it. When the
 //! registers run out, a value is *spilled* to a slot in memory. Those slots count from `rdx`, which
 //! stays at the start.
 
-use super::encode::{Address, LANES, Loop, Operand, RDI, RDX};
+use super::Extension;
+use super::encode::{Address, Loop, Operand, RDI, RDX};
 use super::trace::{Operator, Step};
 use crate::engine::cpu::scratch::Place;
-
-const REGISTERS: usize = 16;
+use crate::rule::circuit::{INPUT_TABLES, apply};
 
 #[derive(Clone, Default)]
 struct Value {
@@ -20,10 +20,11 @@ struct Value {
 }
 
 struct Emitter {
+    extension: Extension,
     code: Loop,
     values: Vec<Value>,
     /// The value that each register holds.
-    held: [Option<usize>; REGISTERS],
+    held: Vec<Option<usize>>,
     free_spill_slots: Vec<Address>,
     next_spill_slot: usize,
 }
@@ -33,7 +34,7 @@ fn in_current_rows(place: Place) -> Address {
 }
 
 /// Returns `None` if a step reads a value that no earlier step has made.
-pub fn emit(steps: &[Step], first_temporary: Place) -> Option<Loop> {
+pub fn emit(extension: Extension, steps: &[Step], first_temporary: Place) -> Option<Loop> {
     let mut values = vec![Value::default(); steps.len()];
     for (index, step) in steps.iter().enumerate().rev() {
         match *step {
@@ -42,10 +43,19 @@ pub fn emit(steps: &[Step], first_temporary: Place) -> Option<Loop> {
             Step::Combine(_, a, b) => {
                 [a, b].into_iter().for_each(|value| values[value].uses.push(index))
             }
+            Step::Ternary(_, inputs) => {
+                inputs.into_iter().for_each(|value| values[value].uses.push(index))
+            }
         }
     }
-    let (code, held, next_spill_slot) = (Loop::new(), [None; REGISTERS], first_temporary as usize);
-    let mut emitter = Emitter { code, values, held, free_spill_slots: Vec::new(), next_spill_slot };
+    let mut emitter = Emitter {
+        extension,
+        code: Loop::new(extension),
+        values,
+        held: vec![None; extension.registers()],
+        free_spill_slots: Vec::new(),
+        next_spill_slot: first_temporary as usize,
+    };
     steps.iter().enumerate().try_for_each(|(index, &step)| emitter.step(index, step))?;
     Some(emitter.code)
 }
@@ -66,6 +76,7 @@ impl Emitter {
                 self.code.shift(target, source, up);
             }
             Step::Combine(operator, a, b) => self.combine(index, operator, a, b)?,
+            Step::Ternary(table, inputs) => self.ternary(index, table, inputs)?,
         }
         Some(())
     }
@@ -91,12 +102,48 @@ impl Emitter {
         Some(())
     }
 
+    fn ternary(&mut self, result: usize, table: u8, inputs: [usize; 3]) -> Option<()> {
+        let is_last_use = inputs.map(|value| self.values[value].uses[0] == result);
+        // The instruction overwrites its first operand, and only its third can come straight from memory.
+        let mut order = [0, 1, 2];
+        order.sort_by_key(|&input| {
+            match (is_last_use[input], self.values[inputs[input]].register) {
+                (true, Some(_)) => 0,
+                (false, _) => 1,
+                (true, None) => 2,
+            }
+        });
+        if !is_last_use[order[0]] && is_last_use[order[2]] {
+            order.rotate_right(1);
+        }
+        let mut tables = [0; 3];
+        order.iter().zip(INPUT_TABLES).for_each(|(&input, table)| tables[input] = table);
+        let [a, b, c] = order.map(|input| inputs[input]);
+        let (mut first, second) = (self.load(a)?, self.load(b)?);
+        let third = match self.values[c] {
+            Value { register: None, address, .. } if is_last_use[order[2]] => {
+                Operand::Memory(address?)
+            }
+            _ => Operand::Register(self.load(c)?),
+        };
+        if !is_last_use[order[0]] {
+            let copy = self.allocate(result)?;
+            self.code.load(copy, Operand::Register(first));
+            first = copy;
+        }
+        self.code.ternary(apply(table, tables), first, second, third);
+        inputs.into_iter().for_each(|value| self.release(value));
+        self.held[usize::from(first)] = Some(result);
+        self.values[result].register = Some(first);
+        Some(())
+    }
+
     fn load(&mut self, value: usize) -> Option<u8> {
         if let Some(register) = self.values[value].register {
             return Some(register);
         }
         let register = self.allocate(value)?;
-        self.code.load(register, self.values[value].address?);
+        self.code.load(register, Operand::Memory(self.values[value].address?));
         Some(register)
     }
 
@@ -117,7 +164,7 @@ impl Emitter {
     fn allocate(&mut self, value: usize) -> Option<u8> {
         let next_use =
             |held: Option<usize>| held.and_then(|value| self.values[value].uses.last().copied());
-        let register = (0..REGISTERS)
+        let register = (0..self.held.len())
             .max_by_key(|&register| next_use(self.held[register]).unwrap_or(usize::MAX))?;
         if let Some(evicted) = self.held[register].replace(value) {
             self.values[evicted].register = None;
@@ -133,8 +180,9 @@ impl Emitter {
 
     fn spill_slot(&mut self) -> Address {
         self.free_spill_slots.pop().unwrap_or_else(|| {
-            self.next_spill_slot += LANES;
-            Address { base: RDX, place: self.next_spill_slot - LANES }
+            let place = self.next_spill_slot;
+            self.next_spill_slot += self.extension.lanes();
+            Address { base: RDX, place }
         })
     }
 }

@@ -1,7 +1,10 @@
-//! Splitting a program's gates into *steps* of one instruction each. Each gate's expression is
-//! evaluated on values that record on a tape whatever is done with them.
+//! Splitting a program's gates into *steps* of one instruction each. With AVX-512 a gate is one step.
+//! Otherwise its expression is evaluated on values that record on a tape whatever is done with them.
 
-use crate::engine::cpu::operation::{Operation, SHIFT_DOWN, SHIFT_UP, evaluate};
+use super::Extension;
+use crate::engine::cpu::operation::{
+    FIRST_OF_THREE_INPUTS, Operation, SHIFT_DOWN, SHIFT_UP, TABLES, evaluate,
+};
 use crate::engine::cpu::scratch::Place;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -22,7 +25,12 @@ pub enum Step {
     Load(Place),
     Store(usize, Place),
     Combine(Operator, usize, usize),
-    Shift { value: usize, up: bool },
+    /// A gate's truth table, and its inputs.
+    Ternary(u8, [usize; 3]),
+    Shift {
+        value: usize,
+        up: bool,
+    },
 }
 
 #[derive(Default)]
@@ -88,7 +96,7 @@ impl BitAnd<Complement> for Traced<'_> {
     }
 }
 
-pub fn trace(operations: &[Operation], first_temporary: Place) -> Vec<Step> {
+pub fn trace(extension: Extension, operations: &[Operation], first_temporary: Place) -> Vec<Step> {
     let tape = RefCell::new(Tape::default());
     let mut written: FxHashMap<Place, usize> = FxHashMap::default();
     for &Operation { opcode, inputs, output } in operations {
@@ -100,6 +108,10 @@ pub fn trace(operations: &[Operation], first_temporary: Place) -> Vec<Step> {
         let step = match opcode {
             SHIFT_UP | SHIFT_DOWN => {
                 tape.borrow_mut().add(Step::Shift { value: inputs[0].step, up: opcode == SHIFT_UP })
+            }
+            FIRST_OF_THREE_INPUTS.. if extension == Extension::Avx512 => {
+                let table = TABLES[usize::from(opcode)];
+                tape.borrow_mut().add(Step::Ternary(table, inputs.map(|input| input.step)))
             }
             _ => evaluate(opcode, inputs).step,
         };
