@@ -6,11 +6,10 @@
 struct KernelRect { top: i32, bottom: i32, half_width: u32 }
 
 @group(0) @binding(4) var<storage, read> words: array<Word>;
-@group(0) @binding(5) var<storage, read> rects: array<KernelRect>;
+@group(0) @binding(6) var<storage, read> rects: array<KernelRect>;
 // Bit 2n says whether a cell that is not itself counted passes the test at a count of n. Bit 2n + 1
 // says the same for a counted cell.
-@group(0) @binding(6) var<storage, read> passing: array<u32>;
-@group(0) @binding(7) var next: texture_storage_2d_array<rgba32uint, write>;
+@group(0) @binding(7) var<storage, read> passing: array<u32>;
 
 // These transpose the test's answers for 32 rows, from a word for each column to a texel for each row.
 var<workgroup> by_column: array<u32, TEXEL_CELLS>;
@@ -56,14 +55,9 @@ fn store_rows(answers: u32, texel_x: u32, top: u32, thread: u32) {
     }
     by_row[thread] = component;
     workgroupBarrier();
-    let y = top + thread;
-    if thread < 32u && y < board.height {
-        let column = column_at(texel_x);
+    if thread < 32u {
         let i = 4u * thread;
-        let texel = vec4u(by_row[i], by_row[i + 1u], by_row[i + 2u], by_row[i + 3u]);
-        let on_board = first_cells(i32(board.width - texel_x * TEXEL_CELLS));
-        let cells = masked(updated(load_cells(current, column, y), array(texel)), on_board);
-        textureStore(next, position_of(column, y), layer_of(in_plane(column, EACH_PLANE), y), cells.planes[EACH_PLANE]);
+        store_next(texel_x, top + thread, vec4u(by_row[i], by_row[i + 1u], by_row[i + 2u], by_row[i + 3u]));
     }
 }
 

@@ -24,6 +24,7 @@ pub mod layout;
 mod picture;
 mod plan;
 mod range;
+mod range_code;
 mod rule_code;
 mod search;
 mod self_check;

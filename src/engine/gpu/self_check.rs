@@ -9,6 +9,7 @@ use super::kernels::Kernels;
 use super::layout::TEXEL_CELLS;
 use super::plan::Plan;
 use super::range::RangeStepper;
+use super::range_code::advance_rows;
 use super::rule_code::RuleCode;
 use super::shaders::{self, EdgeMode, Variant};
 use super::sleep::Sleep;
@@ -240,7 +241,7 @@ pub async fn checked_step(
 
 /// Checks the shaders of a rule with a wide neighbourhood.
 pub async fn check_range(target: &KernelTarget, test: &RangeTest) -> Result<()> {
-    let sources = shaders::range_prefix(&target.rule) + &shaders::range_step(&target.rule);
+    let sources = shaders::range(&target.rule, advance_rows(test).as_deref()).concat();
     let agrees = async {
         let least = 2 * u64::from(test.range) + 2;
         let mut pair = Pair::new(target, [least.max(602), least.max(80)]).await?;
@@ -250,6 +251,6 @@ pub async fn check_range(target: &KernelTarget, test: &RangeTest) -> Result<()> 
         advance_fully(&mut pair.cpu, 0, 1)?;
         pair.agrees().await
     };
-    // The range and the passing counts reach the shaders in buffers, so they are added to the cache's key.
+    // A long range and its passing counts reach the shaders in buffers, so they are added to the cache's key.
     target.check("counting", &format!("{sources}{test:?}"), agrees).await
 }

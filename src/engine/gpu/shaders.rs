@@ -1,6 +1,7 @@
 //! Assembling each shader from its files in `shaders/`, its constants and the rule's circuit.
 
 use super::design::{Design, Exchange, Gates};
+use super::range_code::advance_rows;
 use super::rule_code::RuleCode;
 use crate::engine::MAX_DEPTH;
 use crate::engine::picture::Picture;
@@ -20,7 +21,7 @@ pub const CHOOSE_ALL: u32 = 0;
 pub const CHOOSE_BELOW: u32 = 1;
 pub const CHOOSE_BEFORE: u32 = 2;
 
-/// The texels of a row that one workgroup of `range_prefix.wgsl` covers.
+/// The texels of a row that one workgroup covers in the first pass of `chunk.wgsl`.
 pub const PREFIX_TEXELS: u32 = 64;
 
 const JOIN_DEAD: u32 = 0;
@@ -150,12 +151,14 @@ pub fn halo_rows(planes: u32) -> String {
     assemble(planes, "", files!("board", "join", "halo_rows"))
 }
 
-pub fn range_prefix(rule: &RuleCode) -> String {
-    assemble(rule.planes, &rule.source, files!("board", "batch", "join", "chunk", "range_prefix"))
-}
-
-pub fn range_step(rule: &RuleCode) -> String {
-    assemble(rule.planes, &rule.source, files!("board", "batch", "chunk", "range_step"))
+/// The two passes of `chunk.wgsl`. They use gates if `advance_rows` holds that function.
+pub fn range(rule: &RuleCode, advance_rows: Option<&str>) -> [String; 2] {
+    let passes = match advance_rows {
+        Some(code) => [files!("range_counted").into(), code.to_owned() + files!("range_gates")],
+        None => [files!("range_prefix"), files!("range_step")].map(String::from),
+    };
+    let common = files!("board", "batch", "join", "chunk");
+    passes.map(|pass| assemble(rule.planes, &rule.source, &[common, &pass].concat()))
 }
 
 pub fn soup(planes: u32) -> String {
@@ -190,7 +193,10 @@ pub fn engine_shaders(rule: &crate::Rule) -> Vec<String> {
     sources.extend([summary(rule.planes, false), summary(rule.planes, true), receipt()]);
     match transition.kind() {
         Kind::Block(_) => sources.extend(sample_of_steps(&rule)),
-        Kind::Range(_) => sources.extend([range_prefix(&rule), range_step(&rule)]),
+        Kind::Range(test) => {
+            sources.extend(range(&rule, None));
+            sources.extend(advance_rows(test).into_iter().flat_map(|it| range(&rule, Some(&it))));
+        }
     }
     sources
 }

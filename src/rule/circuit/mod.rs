@@ -13,10 +13,12 @@ mod build;
 mod expression;
 mod lower;
 mod minimise;
+mod range;
 mod truth;
 
 pub use expression::expression;
 pub use lower::{BLOCK_INPUTS, BlockInput, Cache, Line, Lowering, Partner};
+pub use range::{RangeGates, answer_each_line};
 
 use std::ops::{BitAnd, BitOr, Not};
 
