@@ -9,8 +9,11 @@
 //! With `default-features = false`, the crates of the command and its window are not built.
 
 #![deny(missing_docs, unsafe_code)]
-// Some of the library serves only the fronts. A build with all of them shows what is really unused.
-#![cfg_attr(not(all(feature = "window", feature = "terminal")), allow(dead_code, unused_imports))]
+// Some of the library serves only the fronts. The native tests of all of them show what is really unused.
+#![cfg_attr(
+    not(all(test, feature = "window", feature = "terminal", feature = "web")),
+    allow(dead_code, unused_imports)
+)]
 
 mod analysis;
 #[cfg(feature = "app")]
@@ -23,8 +26,10 @@ mod engine;
 mod error;
 mod famous;
 mod format;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "panels"))]
 mod front;
+#[cfg(feature = "panels")]
+mod panels;
 mod pattern;
 mod rule;
 mod runtime;
@@ -33,6 +38,9 @@ mod space;
 #[cfg(feature = "terminal")]
 mod terminal;
 mod view;
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+#[doc(hidden)]
+pub mod web;
 #[cfg(feature = "window")]
 mod window;
 

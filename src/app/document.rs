@@ -77,6 +77,8 @@ struct Stored {
     about: Arc<About>,
     last_drawing: Option<Rc<Link>>,
     generation: u128,
+    /// The board is a copy of drawing that was never saved, so no file holds any of it.
+    is_missing: bool,
 }
 
 #[derive(Clone, Default)]
@@ -119,7 +121,12 @@ impl Document {
             about: self.about.clone(),
             last_drawing,
             generation: moment.generation,
+            is_missing: false,
         });
+    }
+
+    pub fn note_never_saved(&self) {
+        self.stored.borrow_mut().is_missing = true;
     }
 
     pub fn saved_generation(&self) -> u128 {
@@ -130,6 +137,8 @@ impl Document {
     pub fn is_unsaved_at(&self, moment: &Moment) -> bool {
         let stored = self.stored.borrow();
         let is_stored = |link| stored.last_drawing.as_ref().is_some_and(|it| Rc::ptr_eq(it, link));
-        moment.last_drawing().is_some_and(|link| !is_stored(link)) || self.about != stored.about
+        stored.is_missing
+            || moment.last_drawing().is_some_and(|link| !is_stored(link))
+            || self.about != stored.about
     }
 }

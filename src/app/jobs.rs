@@ -5,10 +5,10 @@
 //! from its own thread while a tick is under way.
 
 use super::Command;
-use crate::runtime::lock;
+use crate::runtime::{lock, share_the_thread};
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 pub const SAVING: &str = "saving";
 
@@ -85,6 +85,7 @@ impl JobTracker {
 
     /// Records how far the innermost job has come, and returns false if it has been cancelled.
     pub(super) fn report(&self, share: f32) -> bool {
+        share_the_thread();
         let mut current = lock(&self.current);
         let Some(job) = current.last_mut() else { return true };
         job.progress.share = share;

@@ -1,7 +1,8 @@
-//! What each key does, in the window and in the terminal.
+//! What each key does, in the window, the web page and the terminal.
 
 use super::{Command, Entry, Transform};
 use crate::pattern::turn::Turn;
+use crate::runtime::IN_A_BROWSER;
 use std::sync::LazyLock;
 
 /// A key as any toolkit can name it. Letters are in lower case.
@@ -70,6 +71,8 @@ pub enum WindowAction {
     ToggleTheme,
     ToggleFullScreen,
     Screenshot,
+    /// Only the web page has this.
+    Share,
 }
 
 /// What the left button does on the board.
@@ -89,12 +92,34 @@ pub struct Binding {
     pub label: &'static str,
     pub effect: &'static str,
     pub action: Action,
-    /// Whether the terminal has this binding too. The window has them all.
+    /// Whether the terminal has this binding too. The window has all that are [offered](Self::is_offered).
     pub is_in_terminal: bool,
 }
 
 /// Bindings that the help lists under one heading.
 pub type Group = (&'static str, Vec<Binding>);
+
+impl Binding {
+    /// Whether the action makes sense here, in a window or in a web page.
+    pub fn is_offered(&self) -> bool {
+        match self.action {
+            Action::Window(WindowAction::Share) => IN_A_BROWSER,
+            Action::Window(WindowAction::Screenshot) | Action::Command(Command::Quit) => {
+                !IN_A_BROWSER
+            }
+            _ => true,
+        }
+    }
+
+    /// The label, or nothing if the key is one that `web/src/keys.ts` leaves to the browser.
+    pub fn usable_label(&self) -> &'static str {
+        let is_the_browsers = matches!(
+            self.keys,
+            [Key::Control('n' | 'e' | 'h' | '5') | Key::ControlShift('o') | Key::Function(11)]
+        );
+        if IN_A_BROWSER && is_the_browsers { "" } else { self.label }
+    }
+}
 
 impl Action {
     /// Whether holding the key does it again.
@@ -128,7 +153,8 @@ pub fn with_shift(key: char, is_shifted: bool) -> char {
 }
 
 pub fn binding_for(key: Key) -> Option<&'static Binding> {
-    GROUPS.iter().flat_map(|(_, bindings)| bindings).find(|binding| binding.keys.contains(&key))
+    let mut bindings = GROUPS.iter().flat_map(|(_, bindings)| bindings);
+    bindings.find(|binding| binding.keys.contains(&key) && binding.is_offered())
 }
 
 /// All bindings, in the order in which the help lists them.
@@ -165,6 +191,7 @@ pub static GROUPS: LazyLock<[Group; 6]> = LazyLock::new(|| {
             window(&[Control('e')], "Ctrl+E", "Export a picture or GIF…", W::AskToExport),
             window(&[Function(12)], "F12", "Screenshot", W::Screenshot),
             window(&[Character('i')], "I", "Name and comments…", W::ShowComments),
+            window(&[Character('#')], "#", "Share a link", W::Share),
             both(&[Control('q')], "Ctrl+Q", "Quit", A::Command(C::Quit)),
         ]),
         ("Viewing", vec![

@@ -37,7 +37,7 @@ pub use file_names::{PathPrompt, SAVED_EXTENSIONS, completed, unused_name};
 pub use history::Origin;
 pub use jobs::{JobTracker, Progress};
 pub use messenger::Messenger;
-pub use session::{AppConfig, Pace};
+pub use session::{AppConfig, DrawingCopy, KeptDrawing, Pace, Session};
 pub use source::Source;
 pub use speed::{Speed, describe_stride};
 pub use status::{HeldPaste, Message, Status, Tone};

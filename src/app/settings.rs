@@ -127,7 +127,7 @@ impl Settings {
         }))
     }
 
-    fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let settings: Self = serde_json::from_str(&text).map_err(|error| error.to_string())?;
         match settings.interval_ms {

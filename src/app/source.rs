@@ -7,6 +7,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// The files in which the last board is kept: one for a finite board, and one for an infinite grid.
 pub(super) const LAST_BOARD_NAMES: [&str; 2] = ["last-board.cwb", "last-board.mc"];
@@ -17,6 +18,8 @@ pub enum Source {
     File(PathBuf),
     /// A member of a zip archive.
     Member(PathBuf, String),
+    /// A name and a file's content, which is how a web page is given a file.
+    Bytes(String, Arc<[u8]>),
     /// The copy that was kept when the window last closed, and the file that it belonged to.
     LastBoard(PathBuf, Option<PathBuf>),
 }
@@ -39,6 +42,7 @@ impl Source {
                 let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
                 opened.map_err(unreadable).and_then(|(length, mut file)| read(&mut file, length))
             }
+            Self::Bytes(_, content) => read(&mut &content[..], content.len() as u64),
             Self::Member(archive, name) => zip::member_of(archive, name).and_then(|content| {
                 let length = content.len() as u64;
                 read(&mut Cursor::new(content), length)
@@ -51,6 +55,9 @@ impl Source {
         match self {
             Self::BuiltIn(name) => Some(BoardFile::Named((*name).into())),
             Self::File(path) => Some(BoardFile::Opened(path.clone())),
+            Self::Bytes(name, _) => {
+                Path::new(name).extension().map(|_| BoardFile::Opened(name.into()))
+            }
             Self::Member(_, name) => {
                 name.rsplit(['/', '\\']).next().map(|it| BoardFile::Named(it.into()))
             }
@@ -65,6 +72,7 @@ impl fmt::Display for Source {
             Self::BuiltIn(name) => f.write_str(name),
             Self::File(path) => path.display().fmt(f),
             Self::Member(archive, name) => write!(f, "{}: {name}", archive.display()),
+            Self::Bytes(name, _) => f.write_str(name),
             Self::LastBoard(..) => f.write_str("the last board"),
         }
     }

@@ -1,7 +1,7 @@
 //! How fast the board runs, and when the next generations are due.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The speeds that `+` and `-` step through, in frames a second.
 const PRESETS: [f64; 16] = [

@@ -1,5 +1,6 @@
 //! A front's camera, with the ways in which keys, resizes and the app move it.
 
+use super::Origin;
 use crate::view::Camera;
 use crate::{Point, Rect};
 
@@ -26,6 +27,19 @@ pub enum Zoom {
     /// Close enough to hit single cells with the pointer.
     ForDrawing,
     PointsPerCell(f64),
+}
+
+impl Zoom {
+    /// The zoom for the first board. A soup whose size nobody chose is too large to show whole.
+    pub fn at_the_start(origin: &Origin, has_a_chosen_size: bool) -> Self {
+        match origin {
+            Origin::Soup(soup) if soup.cells() == Some(0) || soup.density() == Some(0.0) => {
+                Self::ForDrawing
+            }
+            Origin::Soup(_) if !has_a_chosen_size => Self::ForWatching,
+            _ => Self::Fit,
+        }
+    }
 }
 
 impl Aim {

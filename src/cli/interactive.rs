@@ -48,13 +48,7 @@ impl Interactive {
                 )
             }
         };
-        let zoom = match &origin {
-            Origin::Soup(soup) if soup.cells() == Some(0) || soup.density() == Some(0.0) => {
-                Zoom::ForDrawing
-            }
-            Origin::Soup(_) if !self.board.gives_a_size() => Zoom::ForWatching,
-            _ => Zoom::Fit,
-        };
+        let zoom = Zoom::at_the_start(&origin, self.board.gives_a_size());
         self.show(&|gpu| {
             let default_size = match gpu.as_ref().map(|gpu| gpu.adapter().kind) {
                 Some(AdapterKind::Discrete) => Size::new(16384, 10240),

@@ -13,7 +13,7 @@ use crate::pattern::tree::{Root, Store};
 use crate::runtime::memory::{self, Growth};
 use crate::space::Rect;
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// Between two copies, the GPU runs this many times as long as a copy takes.
 const RUN_TIME_PER_COPY: u32 = 100;

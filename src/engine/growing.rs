@@ -10,7 +10,7 @@ use crate::pattern::soup::PlacedSoup;
 use crate::pattern::tile::{BandSink, Tile};
 use crate::pattern::tiles::Tiles;
 use crate::space::{Field, Grid, Rect};
-use std::time::Instant;
+use web_time::Instant;
 
 const NARROWEST_MARGIN: u64 = 128;
 /// A margin is at least this part of the pattern's side, so that copying takes a fixed share of the time.

@@ -39,8 +39,8 @@ use crate::runtime::device::Adapter;
 use crate::space::Rect;
 use picture::{Picture, Viewport};
 use std::any::Any;
-use std::time::{Duration, Instant};
 use tuning::{deepest_pass, pass_depth};
+use web_time::{Duration, Instant};
 
 /// A board, which starts empty.
 pub trait Engine: Stepping + Cells + Any + Send {

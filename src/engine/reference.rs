@@ -14,7 +14,7 @@ use crate::rule::Transition;
 use crate::runtime::memory;
 use crate::space::{Axis, Field, Join, Point, Rect};
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 const NEIGHBOURS_BETWEEN_CLOCK_CHECKS: usize = 1 << 17;
 

@@ -12,7 +12,7 @@ use crate::pattern::soup::PlacedSoup;
 use crate::pattern::tile::BandSink;
 use crate::pattern::{Description, Pattern};
 use crate::space::Rect;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The generations between looks, at first. It is a multiple of the common periods.
 const FIRST_GAP: u128 = 1920;

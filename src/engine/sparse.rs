@@ -17,7 +17,7 @@ use crate::runtime::memory::{self, Growth};
 use crate::space::{Field, Grid, Point, Rect};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 /// The memory for a cell, and during a step for each of its neighbours, in hash tables that are
 /// partly empty.

@@ -2,9 +2,10 @@
 
 use super::unwritable;
 use crate::error::{Error, Result};
-use atomic_write_file::AtomicWriteFile;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+
+pub use atomic_write_file::AtomicWriteFile as NewFile;
 
 /// Checks that `path` could be written. A failure counts as bad input, since no work is lost yet.
 pub fn check_early(path: &Path) -> Result<()> {
@@ -32,13 +33,13 @@ pub fn target_of(path: &Path) -> PathBuf {
     path.canonicalize().ok().or_else(yet_to_be_made).unwrap_or_else(|| path.into())
 }
 
-pub fn begin(path: &Path) -> Result<AtomicWriteFile> {
+pub fn begin(path: &Path) -> Result<NewFile> {
     // A rename would replace a link instead of its target, and would ignore a file's permissions.
     let target = target_of(path);
     match target.metadata() {
         Ok(found) if !found.is_file() => Err(Error::output("it is not a regular file")),
         Ok(found) if found.permissions().readonly() => Err(Error::output("it is read-only")),
         Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(unwritable(error)),
-        _ => AtomicWriteFile::open(target).map_err(unwritable),
+        _ => NewFile::open(target).map_err(unwritable),
     }
 }

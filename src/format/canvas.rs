@@ -39,6 +39,7 @@ impl Canvas {
         let index = *self.index.entry((x, y)).or_insert(self.tiles.len());
         if index == self.tiles.len() {
             let bytes = (index + 1) * (1 + self.further_planes) * size_of::<Tile>();
+            crate::runtime::share_the_thread();
             self.growth.allow(bytes as u128, "the pattern")?;
             self.tiles.push(Tile::empty(x, y));
         }

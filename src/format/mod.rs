@@ -13,6 +13,7 @@
 
 mod apgcode;
 mod array;
+#[cfg_attr(target_arch = "wasm32", path = "download.rs")]
 pub mod atomic;
 mod canvas;
 mod cwb;
@@ -36,7 +37,7 @@ pub mod zip;
 pub use apgcode::{is_apgcode, read_apgcode};
 pub use cwb::write_checkpoint;
 pub use input::Input;
-pub use output::{check_output, encode, save};
+pub use output::{Contents, check_output, encode, save};
 pub use png::Legend;
 pub use text::plain_text;
 pub use warning::Warning;

@@ -111,11 +111,18 @@ pub fn save(
 
 /// The bytes that saving to a file of this name would write.
 pub fn encode(pattern: &Pattern, file_name: &str) -> Result<Vec<u8>> {
-    let (output, mut bytes) = (Output::new(Path::new(file_name), pattern.rule())?, Vec::new());
     let (description, bounds, tree) = (&pattern.description, pattern.bounds(), pattern.tree());
     let cells: &mut BandSource = &mut |sink| pattern.stream(sink);
-    output.write(&mut bytes, Contents { description, bounds, tree, cells })?;
-    Ok(bytes)
+    Contents { description, bounds, tree, cells }.encode(file_name)
+}
+
+impl Contents<'_> {
+    /// The bytes that saving to a file of this name would write.
+    pub fn encode(self, file_name: &str) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        Output::new(Path::new(file_name), &self.description.rule)?.write(&mut bytes, self)?;
+        Ok(bytes)
+    }
 }
 
 impl Pattern {

@@ -1,7 +1,7 @@
 //! Printing results to standard output, and all else to standard error. Unlike `println!`, these
 //! functions do not panic when a pipe closes.
 
-use crate::{Grid, Rule, Simulation, Soup, Warning};
+use crate::{Rule, Simulation, Soup, Warning};
 use anyhow::Context;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -30,20 +30,8 @@ pub fn warn(warnings: &[Warning]) {
 
 /// Returns the flags that make this soup again.
 pub fn soup_flags(soup: &Soup, rule: &Rule) -> String {
-    let grid = rule.grid();
-    // The flags cannot describe a shifted torus, every twist or an infinite side, so such a grid
-    // stays in the rule's suffix.
-    let size = grid.size().filter(|&size| Grid::finite(size, grid.edges()).ok() == Some(grid));
-    let suffix = if size.is_some() { Grid::PLANE } else { grid };
-    let flags = [
-        size.map(|size| format!("--size {size} --edges {}", grid.edges())),
-        Some(format!("--rule {}", rule.clone().with_grid(suffix))),
-        soup.patch().map(|patch| format!("--soup {patch}")),
-        soup.density().map(|density| format!("--density {density}")),
-        soup.cells().map(|cells| format!("--cells {cells}")),
-        Some(format!("--seed {}", soup.seed())),
-    ];
-    flags.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let flags = super::flags::of_soup(soup, rule).map(|(name, value)| format!("--{name} {value}"));
+    flags.collect::<Vec<_>>().join(" ")
 }
 
 /// Describes how a pattern was changed to fit the board.

@@ -1,14 +1,18 @@
-//! What the fronts share. A *front* is a way for people to use the program: the command, the window or
-//! the terminal. Threads, signals and printing live here, so that `app` needs none of them.
+//! What the fronts share. A *front* is a way for people to use the program: the command, the window, the
+//! web page or the terminal. Threads, signals and printing live here, so that `app` needs none of them.
 
+#[cfg(feature = "cli")]
 pub mod console;
-#[cfg(feature = "app")]
+pub mod flags;
+#[cfg(all(feature = "web", any(test, target_arch = "wasm32")))]
+pub mod link;
+#[cfg(all(feature = "app", feature = "cli"))]
 pub mod messages;
 pub mod numbers;
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", feature = "cli"))]
 pub mod signals;
-#[cfg(windows)]
+#[cfg(all(windows, feature = "cli"))]
 #[expect(unsafe_code)]
 pub mod windows_console;
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", feature = "cli"))]
 pub mod worker;

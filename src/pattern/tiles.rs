@@ -51,6 +51,7 @@ impl Tiles {
     pub fn insert_band(&mut self, band: &[Tile]) -> Result<()> {
         let planes = band.iter().map(|tile| tile.planes().len()).max().unwrap_or(0);
         let bytes = (self.tiles.len() + band.len()) * planes * size_of::<Tile>();
+        crate::runtime::share_the_thread();
         self.growth.allow(bytes as u128, "the pattern")?;
         for tile in band {
             let Some(cells) = tile.bounds() else { continue };

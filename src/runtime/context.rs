@@ -123,6 +123,9 @@ impl Context {
         if let Some(gpu) = &self.given_gpu {
             return accept(gpu.adapter()).map(|()| Arc::clone(gpu));
         }
+        if super::IN_A_BROWSER {
+            return Err(Error::new(Cause::NoAdapter, "the gpu engine needs WebGPU"));
+        }
         let open = || {
             let adapters = block_on(find_adapters(&new_instance(None), name, None))?;
             let adapter = &adapters[self.gpu_number % adapters.len()];

@@ -6,6 +6,9 @@ use indicatif::HumanBytes;
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+#[cfg(target_arch = "wasm32")]
+pub use super::browser::free_memory as available;
+
 /// Requests below this are not worth a question to the operating system.
 const TRIVIAL_BYTES: u128 = 64 << 20;
 
@@ -33,6 +36,7 @@ pub fn describe(bytes: u128) -> HumanBytes {
 }
 
 /// The bytes that this process can still take, within the machine's memory and its own limits.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn available() -> u64 {
     const UNKNOWN: u64 = isize::MAX as u64;
     let Ok(mut system) = sysinfo::System::new() else { return UNKNOWN };

@@ -3,6 +3,8 @@
 //! A [`Context`] holds what is costly to set up, so that many boards can share it. This module knows
 //! nothing of cells or rules.
 
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
 pub mod cache;
 mod context;
 pub mod device;
@@ -12,6 +14,17 @@ pub mod threads;
 pub use context::Context;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Whether the program runs in a web page, which has one thread, no files, and shortcuts of its own.
+pub const IN_A_BROWSER: bool = cfg!(target_arch = "wasm32");
+
+/// Lets a web page draw and take input, if it has not had a turn for a while. Long work calls this now and
+/// then, but never within a parallel iterator or while it holds a lock. Elsewhere it does nothing.
+#[inline]
+pub fn share_the_thread() {
+    #[cfg(target_arch = "wasm32")]
+    browser::yield_if_due();
+}
 
 /// Locks a mutex, even if a thread has panicked while it held the lock.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

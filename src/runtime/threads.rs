@@ -1,6 +1,8 @@
 //! The threads on which the CPU engine works.
 
+use super::{IN_A_BROWSER, share_the_thread};
 use crate::error::{Cause, Error, Result};
+use rayon::prelude::*;
 use std::num::NonZero;
 use std::sync::Arc;
 
@@ -26,10 +28,10 @@ impl Pool {
     }
 
     /// The calling thread, if it is already the one thread of a pool, as for each of many small boards.
-    /// Handing its work to another thread would only cost time.
+    /// Handing its work to another thread would only cost time. A web page has no other thread.
     pub(super) fn of_the_caller() -> Option<Self> {
         let is_alone = rayon::current_thread_index().is_some() && rayon::current_num_threads() == 1;
-        is_alone.then_some(Self { threads: None })
+        (is_alone || IN_A_BROWSER).then_some(Self { threads: None })
     }
 
     /// Does some work, whose parallel iterators then use these threads.
@@ -37,6 +39,14 @@ impl Pool {
         match &self.threads {
             Some(threads) => threads.install(work),
             None => work(),
+        }
+    }
+
+    /// Does some work on each item, in parallel if there are threads. A web page gets turns in between.
+    pub fn map<T: Send, R: Send>(&self, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+        match &self.threads {
+            Some(threads) => threads.install(|| items.into_par_iter().map(&work).collect()),
+            None => items.into_iter().inspect(|_| share_the_thread()).map(work).collect(),
         }
     }
 }

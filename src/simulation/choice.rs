@@ -17,7 +17,7 @@ use crate::rule::{Rule, Transition};
 use crate::runtime::device::Gpu;
 use crate::space::Field;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// On an infinite grid, the GPU gets no board that is emptier than this. The CPU takes no memory
 /// for the empty parts of a board, and a GPU does.

@@ -62,6 +62,15 @@ impl Simulation {
         })
     }
 
+    /// The bytes that [`save`](Self::save) would write to a file of this name.
+    pub(crate) fn encode(&mut self, file_name: &str) -> Result<Vec<u8>> {
+        let description = &self.description.clone();
+        self.write_with(|bounds, tree, cells| {
+            let cells: &mut BandSource = &mut |sink| cells(sink);
+            format::Contents { description, bounds, tree, cells }.encode(file_name)
+        })
+    }
+
     /// Hands over the bounds, the tree if there is one, and a stream that refuses to list a vast tree.
     fn write_with<T>(
         &mut self,

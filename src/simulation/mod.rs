@@ -32,7 +32,7 @@ use crate::runtime::device::Adapter;
 use crate::space::{Grid, Point, Rect};
 use choice::start_engine;
 use placement::Placement;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// A board, its rule, and the engine that advances it.
 ///

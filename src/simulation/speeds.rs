@@ -13,7 +13,7 @@ use crate::space::Field;
 use serde::{Deserialize, Serialize};
 use std::num::NonZero;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// A smaller board stays on the CPU, where one core steps it in about the time that a GPU takes to
 /// start a pass.

@@ -5,7 +5,6 @@ use super::{Framing, Image};
 use crate::error::{Error, Result};
 use crate::format::{atomic, unwritable};
 use crate::simulation::Simulation;
-use atomic_write_file::AtomicWriteFile;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -35,7 +34,7 @@ pub struct Recorder {
     framing: Framing,
     centiseconds: u16,
     frames: u64,
-    gif: Option<gif::Encoder<BufWriter<AtomicWriteFile>>>,
+    gif: Option<gif::Encoder<BufWriter<atomic::NewFile>>>,
 }
 
 impl Recorder {
@@ -90,7 +89,7 @@ impl Recorder {
     /// Completes the GIF, and puts it in its place.
     pub fn finish(self) -> Result<()> {
         let Some(gif) = self.gif else { return Ok(()) };
-        let commit = |file: BufWriter<AtomicWriteFile>| file.into_inner()?.commit();
+        let commit = |file: BufWriter<atomic::NewFile>| file.into_inner()?.commit();
         let finished = gif.into_inner().map_err(gif_error);
         finished
             .and_then(|file| commit(file).map_err(unwritable))

@@ -101,6 +101,15 @@ impl Renderer {
 
     /// Draws the latest picture as `camera` sees it, even if it was taken for another camera.
     pub fn draw(&self, target: &wgpu::Texture, camera: &Camera, rule: &Rule) {
+        let (pipeline, bindings) = self.prepare(camera, rule);
+        let (rows, target) = (0..target.height(), view_of("frame", target));
+        self.gpu.submit_commands("colour", |encoder| {
+            draw_rows("colour", encoder, &target, rows, &pipeline, &bindings)
+        });
+    }
+
+    /// What a render pass needs to [`draw`](Self::draw) the picture, as one triangle without buffers.
+    pub fn prepare(&self, camera: &Camera, rule: &Rule) -> (wgpu::RenderPipeline, wgpu::BindGroup) {
         let variant = Variant {
             target_is_srgb: self.format.is_srgb(),
             theme: self.look.theme,
@@ -120,10 +129,7 @@ impl Renderer {
             TextureView(self.activity.as_ref().map_or(&self.counts, |activity| &activity.blocks)),
         ];
         let bindings = self.gpu.bind("colour", &pipeline.get_bind_group_layout(0), resources);
-        let (rows, target) = (0..target.height(), view_of("frame", target));
-        self.gpu.submit_commands("colour", |encoder| {
-            draw_rows("colour", encoder, &target, rows, &pipeline, &bindings)
-        });
+        (pipeline, bindings)
     }
 
     /// Waits for [`render_png`](Self::render_png).

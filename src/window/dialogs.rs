@@ -1,8 +1,8 @@
 //! The desktop's file dialogs, and what to do where there are none.
 
 use super::UserEvent;
-use super::panels::Purpose;
 use crate::app::{SAVED_EXTENSIONS, completed};
+use crate::panels::Purpose;
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};

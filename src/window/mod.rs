@@ -8,7 +8,6 @@
 mod dialogs;
 mod open_window;
 mod painter;
-mod panels;
 mod surface;
 
 pub use dialogs::DialogWatcher;
@@ -16,6 +15,7 @@ pub use dialogs::DialogWatcher;
 use crate::front::messages::common_cure;
 use crate::front::signals;
 use crate::front::worker::MakeConfig;
+use crate::panels;
 use crate::{Cause, Error, Theme};
 use anyhow::Context;
 use open_window::OpenWindow;

@@ -1,7 +1,6 @@
 //! The open window, and its link to the *worker*, which is the thread that runs the board.
 
 use super::painter::Painter;
-use super::panels::{Panels, Purpose, Request};
 use super::surface::Surface;
 use super::{Flags, UserEvent, dialogs};
 use crate::Rule;
@@ -10,6 +9,7 @@ use crate::app::{BoardFile, Command, Status, View, ViewController, unused_name};
 use crate::front::console;
 use crate::front::messages::Messages;
 use crate::front::worker::{MakeConfig, Worker};
+use crate::panels::{Panels, Purpose, Request};
 use anyhow::Context;
 use std::io::Write;
 use std::path::Path;
@@ -269,6 +269,8 @@ impl OpenWindow {
                     self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
                 );
             }
+            // A window has no address, so its panels do not offer this.
+            Request::Share => {}
             Request::Screenshot => {
                 let path = unused_name(Path::new(""), "png");
                 self.worker.send(Command::Say(match self.save_screenshot(&path) {

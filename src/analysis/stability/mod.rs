@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::simulation::Simulation;
 use cycle::{first_repeating, first_travelling};
 use replay::Copies;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// When and how a board has settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::simulation::Simulation;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The first copy is kept, and the latest ones up to this number in all.
 const MOST_COPIES: usize = 3;

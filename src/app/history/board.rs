@@ -8,7 +8,7 @@ use crate::simulation::Setup;
 use crate::{Cause, Conversion, Result, Rule, Simulation};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 pub struct Board {
     pub simulation: Simulation,

@@ -4,7 +4,7 @@ use super::moment::Moment;
 use crate::Pattern;
 use std::time::Duration;
 
-pub const BUDGET_BYTES: u64 = 2 << 30;
+pub const BUDGET_BYTES: u64 = if crate::runtime::IN_A_BROWSER { 256 << 20 } else { 2 << 30 };
 const MOST_CHECKPOINTS: usize = 256;
 /// Checkpoints are at least this much stepping apart, so a replay on a small board takes about as
 /// long.

@@ -7,6 +7,7 @@
 mod boards;
 mod clipboard;
 mod continuation;
+mod copies;
 mod drawing;
 mod files;
 mod reporting;
@@ -18,6 +19,7 @@ mod undo;
 #[cfg(test)]
 mod tests;
 
+pub use copies::{DrawingCopy, KeptDrawing};
 pub use running::Pace;
 
 use super::document::Document;

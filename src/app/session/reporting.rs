@@ -75,7 +75,7 @@ impl Session {
         Update { status: Some(self.status()), aim, copied, ..Update::default() }
     }
 
-    pub(super) fn status(&self) -> Status {
+    pub fn status(&self) -> Status {
         let now = &self.board.now;
         Status {
             generation: now.generation,

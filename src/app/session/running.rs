@@ -13,7 +13,7 @@ use crate::app::speed::{Pacer, RateMeter, Speed};
 use crate::{Cause, EngineKind, Error, Result, Size};
 use std::fmt::Display;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The board advances for at most this long at once, which is how long a command may have to wait.
 const SLICE: Duration = Duration::from_millis(12);
@@ -37,6 +37,8 @@ pub struct Pace {
 
 pub struct Run {
     pub paused: bool,
+    /// Nobody can see the board, so it stands still without being paused.
+    is_resting: bool,
     pub stride: u128,
     pace: Pace,
     /// The speed and the stride that the person has set. They return when a script no longer applies.
@@ -61,6 +63,7 @@ impl Run {
         let (pacer, rate_meter) = (Pacer::new(speed, Instant::now()), RateMeter::new());
         Self {
             paused,
+            is_resting: false,
             stride: 1,
             pace,
             chosen_speed: None,
@@ -130,6 +133,13 @@ impl Session {
         self.run.reset_pacing();
     }
 
+    /// Stops or resumes a run that nobody can see. Commands and runs to a generation go on regardless.
+    pub fn set_resting(&mut self, is_resting: bool) {
+        if std::mem::replace(&mut self.run.is_resting, is_resting) != is_resting {
+            self.run.restart_clock();
+        }
+    }
+
     pub(super) fn pause_because(&mut self, reason: impl Display) {
         self.set_paused(true);
         self.say(reason);
@@ -153,8 +163,14 @@ impl Session {
         match self.run.pending_run {
             _ if self.drag.is_some() || self.unconfirmed.is_some() => None,
             Some(_) => Some(Instant::now()),
+            None if self.run.is_resting => None,
             None => (!self.run.paused).then(|| self.run.pacer.next_frame_at()),
         }
+    }
+
+    /// Whether a step, or a run to a generation, has yet to arrive.
+    pub fn is_stepping(&self) -> bool {
+        self.run.paused && self.run.pending_run.is_some()
     }
 
     /// Says how far a run to a generation has come, if there is one.

@@ -19,7 +19,7 @@ use crate::{Error, Result};
 use overview::OverviewMaker;
 use std::collections::VecDeque;
 use std::mem;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The usual time between updates, which is just under a frame at 60 Hz.
 const UPDATE_INTERVAL: Duration = Duration::from_millis(16);
@@ -160,6 +160,15 @@ impl App {
             .into_iter()
             .flatten()
             .min()
+    }
+
+    /// The session, unless a command or a step that was asked for is still under way.
+    pub fn idle_session(&mut self) -> Option<&mut Session> {
+        (!self.has_commands() && !self.session.is_stepping()).then_some(&mut self.session)
+    }
+
+    pub fn set_resting(&mut self, is_resting: bool) {
+        self.session.set_resting(is_resting);
     }
 
     pub fn take_update(&mut self) -> Option<Update> {

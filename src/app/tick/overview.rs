@@ -4,7 +4,7 @@
 use crate::app::session::Session;
 use crate::engine::picture::Viewport;
 use crate::{Point, Rect, Result};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// The overview has at most this many blocks each way.
 const SIDE: u64 = 160;

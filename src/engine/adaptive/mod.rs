@@ -17,7 +17,7 @@ use crate::pattern::tiles::Tiles;
 use crate::pattern::tree::Tree;
 use crate::space::Rect;
 use policy::{Extent, SwitchPolicy};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// A pattern starts on the dense engine if it has this many cells, in tiles that are at least an
 /// eighth full, since it is then most often a soup.

@@ -189,11 +189,8 @@ impl Cells for CpuEngine {
         self.store.reserve(slabs)?;
         self.clear()?;
         let Store { geometry, planes, current, .. } = &mut self.store;
-        self.pool.install(|| {
-            let slots = current.par_iter_mut().enumerate();
-            slots.for_each(|(index, slot)| {
-                transfer::fill_soup(slot, *planes, soup, geometry.rect(index), self.level)
-            });
+        self.pool.map(current.iter_mut().enumerate().collect(), |(index, slot)| {
+            transfer::fill_soup(slot, *planes, soup, geometry.rect(index), self.level)
         });
         self.wake_all_cells();
         Ok(())
@@ -211,13 +208,12 @@ impl Cells for CpuEngine {
 impl Queries for CpuEngine {
     fn summary(&mut self) -> Result<Summary> {
         let slices: Vec<_> = self.store.geometry.field.rect.slices(SIDE).collect();
-        let summarise = |mut summary: Summary, slice| {
-            let band = self.band(slice);
+        let summarise = |slice| {
+            let (mut summary, band) = (Summary::default(), self.band(slice));
             dispatch!(self.level, _ => summary.add_band(&band));
             summary
         };
-        let parts = slices.into_par_iter().fold(Summary::default, summarise);
-        Ok(self.pool.install(|| parts.reduce(Summary::default, Summary::merged)))
+        Ok(self.pool.map(slices, summarise).into_iter().fold(Summary::default(), Summary::merged))
     }
 
     fn population(&mut self) -> Result<u128> {
@@ -251,9 +247,8 @@ impl Queries for CpuEngine {
             }
             tally
         };
-        let parts: Vec<_> = viewport.parts(4 * SIDE as u64).collect();
-        let tallies: Vec<_> = self.pool.install(|| parts.into_par_iter().map(tally_part).collect());
-        Ok(Tally::stack(viewport, tallies))
+        let parts = viewport.parts(4 * SIDE as u64).collect();
+        Ok(Tally::stack(viewport, self.pool.map(parts, tally_part)))
     }
 
     fn quadtree(&self) -> Option<(&tree::Store, Root)> {

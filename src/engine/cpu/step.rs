@@ -15,7 +15,7 @@ use crate::runtime::Context;
 use fearless_simd::Level;
 use rayon::prelude::*;
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 /// Each thread does this many visits of Life, a few milliseconds, between looks at the clock.
 const VISITS_PER_THREAD: usize = 256;

@@ -21,7 +21,7 @@ use crate::rule::{Kind, Transition};
 use crate::runtime::device::Gpu;
 use crate::space::{Field, Rect};
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 enum Stepper {
     Block(Box<BlockStepper>),

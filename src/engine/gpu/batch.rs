@@ -6,7 +6,7 @@
 use crate::error::Result;
 use crate::runtime::device::{AdapterKind, Readback};
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 const AIM: Duration = Duration::from_millis(8);
 /// Batches shrink only after one has taken longer than this. It is more than a frame, since a submission

@@ -19,7 +19,7 @@ use crate::engine::{Tune, Tuning, deepest_pass, far_future, pass_depth};
 use crate::error::{Error, Result};
 use crate::runtime::device::Readback;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// A batch of a sleeping board is at most this many times larger than usual, in case the board wakes.
 const MOST_GAIN_FROM_SLEEP: u64 = 16;

@@ -10,7 +10,7 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::task::Poll;
 use std::thread::JoinHandle;
-use std::time::Instant;
+use web_time::Instant;
 
 /// A driver's compiler recurses deeply, and expects a stack like the main thread's.
 const STACK_BYTES: usize = 16 << 20;

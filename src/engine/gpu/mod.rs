@@ -49,7 +49,7 @@ use crate::runtime::device::{Gpu, block_on};
 use crate::space::{Field, Rect};
 use async_engine::AsyncGpuEngine;
 use std::sync::Arc;
-use std::time::Instant;
+use web_time::Instant;
 
 pub struct GpuEngine(pub AsyncGpuEngine);
 

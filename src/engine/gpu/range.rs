@@ -12,7 +12,7 @@ use super::shaders::{self, PREFIX_TEXELS};
 use crate::error::Result;
 use crate::rule::range::RangeTest;
 use crate::runtime::device::AdapterKind;
-use std::time::Instant;
+use web_time::Instant;
 
 /// A thread's loops must stay well within lavapipe's limit of 65,535 iterations.
 const MOST_ITERATIONS: u32 = 30_000;

@@ -14,7 +14,7 @@ use super::self_check::KernelTarget;
 use crate::engine::{Tune, Tuning, deepest_pass};
 use crate::error::Result;
 use crate::runtime::cache::{self, Record, stable_hash};
-use std::time::{Duration, Instant};
+use web_time::{Duration, Instant};
 
 /// A shorter run is not tuned.
 const SHORTEST_RUN_SECONDS: f64 = 2.0;

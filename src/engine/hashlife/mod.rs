@@ -30,8 +30,8 @@ use base::Base;
 use fearless_simd::{Level, dispatch};
 use plan::{Plan, Tags};
 use std::num::NonZero;
-use std::time::{Duration, Instant};
 use step::{Outcome, Step, Workers};
+use web_time::{Duration, Instant};
 
 /// The measures (populations and bounds) of nodes are forgotten past this number. They take memory
 /// beside the store, and most are of nodes that the pattern has left behind.

@@ -12,7 +12,7 @@ use crate::runtime::Context;
 use crate::runtime::threads::Pool;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+use web_time::Instant;
 
 const VISITS_BETWEEN_CLOCK_CHECKS: u32 = 128;
 /// The units of the first batch. Each later one has twice as many, up to a limit for each thread.

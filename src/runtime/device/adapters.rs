@@ -59,7 +59,9 @@ impl Adapter {
         };
         let driver = format!("{} {}", info.driver, info.driver_info).trim().to_owned();
         let pci_bus_id = Some(info.device_pci_bus_id).filter(|id| !id.is_empty());
-        Self { name: info.name, kind, backend: info.backend.to_string(), driver, pci_bus_id }
+        // A browser may hide the name.
+        let name = if info.name.is_empty() { "the GPU".into() } else { info.name };
+        Self { name, kind, backend: info.backend.to_string(), driver, pci_bus_id }
     }
 }
 

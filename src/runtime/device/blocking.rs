@@ -1,4 +1,4 @@
-//! The device's asynchronous functions in a form that waits, for native callers.
+//! The device's asynchronous functions in a form that waits.
 
 use super::adapters::{find_adapters, ranked_adapters};
 use super::{Adapter, Gpu, block_on, new_instance};

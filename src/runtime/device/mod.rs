@@ -5,7 +5,7 @@
 //! goes on. A [`Readback`] is a submission that also copies some bytes back to the host.
 //!
 //! A browser cannot wait for a GPU, so whatever takes the GPU's time is a future. An event loop can drive
-//! such a future by polling it after each [`Gpu::poll`]. Native code that wants to wait passes it to
+//! such a future by polling it after each [`Gpu::poll`]. Code that wants to wait passes it to
 //! [`block_on`], and `blocking.rs` does that for the common cases.
 //!
 //! Each user of a device wraps its work in [`Gpu::checked`], and so gets its own errors and no others.
@@ -20,6 +20,8 @@ mod readback;
 mod resources;
 mod wait;
 
+#[cfg(target_arch = "wasm32")]
+pub use super::browser::block_on;
 pub use adapters::{Adapter, AdapterKind, find_adapters, new_instance};
 pub use blocking::{adapters, choose_adapter};
 pub use faults::Fault;
@@ -27,6 +29,7 @@ pub use pipelines::draw_rows;
 pub use promise::Promise;
 pub use readback::{Readback, padded_rows};
 pub use resources::view_of;
+#[cfg(not(target_arch = "wasm32"))]
 pub use wait::block_on;
 
 use super::lock;
@@ -44,6 +47,8 @@ pub struct Gpu {
     adapter: Adapter,
     /// Why the device was lost, once that has happened.
     loss: Arc<OnceLock<Error>>,
+    /// This is settled once the device is lost, for a front that nothing else would wake.
+    pub(crate) lost: Promise<()>,
     /// The compute shaders that are compiled or being compiled, by their source.
     pipelines: Mutex<HashMap<String, Promise<wgpu::ComputePipeline>>>,
     readback_pool: Mutex<readback::Pool>,
@@ -77,14 +82,18 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(|error| log::warn!("{}", errors::translate(error))));
         let loss = Arc::new(OnceLock::new());
         let first_loss = Arc::clone(&loss);
+        let (lost, resolver) = Promise::new();
+        let resolver = Mutex::new(Some(resolver));
         device.set_device_lost_callback(move |_, message| {
             first_loss.get_or_init(|| Error::device(format_args!("the GPU was lost: {message}")));
+            lock(&resolver).take().into_iter().for_each(|resolver| resolver.resolve(()));
         });
         Ok(Arc::new(Self {
             device,
             queue: Mutex::new(queue),
             adapter: about,
             loss,
+            lost,
             pipelines: Mutex::default(),
             readback_pool: Mutex::default(),
             fault: Mutex::new(Fault::from_environment()),

@@ -6,7 +6,7 @@ use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
-use std::time::Instant;
+use web_time::Instant;
 
 /// A future of the value, or of `None` if the [`Resolver`] is dropped without giving one.
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! The one place where a thread waits for the GPU. A browser must not come here.
+//! The one place where a thread waits for the GPU. A web page suspends its task instead (`browser.rs`).
 //!
 //! A native device completes a read-back only when it is polled, so sleeping until the future's waker is
 //! called would never end. Waiting for all submissions would leave the GPU idle between them. So a future
@@ -11,7 +11,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::task::{Context, Poll, Wake, Waker};
-use std::time::Instant;
+use web_time::Instant;
 
 pub(super) enum Awaited {
     /// Another thread will call the waker.

@@ -1,6 +1,7 @@
 //! Replacing, opening and saving the board, and the helpers for all tests of the session.
 
 mod clipboard;
+mod copies;
 mod editing;
 mod files;
 mod selection;

@@ -1,0 +1,44 @@
+use super::*;
+
+#[test]
+fn the_kept_drawing_follows_edits_and_undo_but_not_a_run() {
+    for mut session in
+        [session(Origin::Empty, EngineKind::Cpu), session_on_the_plane(Origin::Empty)]
+    {
+        let mut kept = KeptDrawing::default();
+        let mut after = |session: &mut Session, commands: &[Command]| {
+            run_all(session, commands.iter().cloned());
+            session.update_kept_drawing(&mut kept).map(|copy| match copy {
+                DrawingCopy::Replace(file) => Ok(Pattern::read(&file[..]).unwrap().population()),
+                other => Err(other),
+            })
+        };
+        let begin = |x| Command::BeginStroke(Point::new(x, 0));
+        assert_eq!(after(&mut session, &[]), None);
+        assert_eq!(after(&mut session, &[begin(0)]), None);
+        assert_eq!(after(&mut session, &[Command::EndDrag]), Some(Ok(1)));
+        assert_eq!(after(&mut session, &[begin(5), Command::EndDrag]), Some(Ok(2)));
+        assert_eq!(after(&mut session, &[Command::Undo]), Some(Ok(1)));
+        assert_eq!(after(&mut session, &[Command::Step]), None);
+        assert_eq!(after(&mut session, &[Command::Clear]), None);
+        assert_eq!(after(&mut session, &[Command::Discard]), Some(Err(DrawingCopy::Remove)));
+    }
+}
+
+#[test]
+fn a_restored_drawing_is_unsaved_until_it_is_saved() {
+    let (mut session, folder) =
+        (session_on_the_plane(pattern("3o!")), tempfile::tempdir().unwrap());
+    session.note_restored();
+    assert!(run_all(&mut session, [Command::Quit]).question.is_some());
+    assert!(run_all(&mut session, [Command::Save(folder.path().join("a.rle"))]).has_quit);
+}
+
+#[test]
+fn a_resting_board_stands_still_but_takes_steps() {
+    let mut session = session_on_the_plane(pattern("3o!"));
+    session.set_resting(true);
+    assert_eq!(run_all(&mut session, [Command::Step, Command::TogglePause]).generation, 1);
+    session.set_resting(false);
+    assert!(session.next_advance_at().is_some());
+}

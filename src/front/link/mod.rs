@@ -1,0 +1,241 @@
+//! Links that carry a board.
+//!
+//! The *query* of a link, after its `?`, has the command line's flags. Its *fragment*, after the `#`, may
+//! hold a pattern: `rle1=` and then an RLE file, gzipped and written in URL-safe Base64 without padding.
+//! A link comes from a stranger, so everything in it has a limit, and nothing in it names a file to fetch.
+
+#[cfg(test)]
+mod tests;
+
+use super::{flags, numbers};
+use crate::app::{AppConfig, BoardFile, Origin, Pace, Session, Speed, Zoom};
+use crate::error::quote;
+use crate::format::{Format, Input};
+use crate::simulation::Setup;
+use crate::{Edges, EngineKind, Error, Grid, Pattern, Result, Rule, Size, Soup, Theme};
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use std::fmt::Display;
+use std::io::Read;
+
+const PATTERN_PREFIX: &str = "rle1=";
+/// Every browser takes an address of this length.
+const MOST_CHARACTERS: usize = 65_536;
+const MOST_UNPACKED_BYTES: usize = 4 << 20;
+/// The most cells of a finite board or of a soup. This is 16,384 squared.
+const MOST_CELLS: u128 = 1 << 28;
+/// The `reference` and `sparse` engines need a byte or more for each cell.
+const MOST_CELLS_ON_A_SLOW_ENGINE: u128 = 1 << 20;
+/// The most tiles of 64x64 cells that a pattern may touch.
+const MOST_TILES: usize = 1 << 16;
+
+/// What a link asks for.
+#[derive(Clone, Debug, Default)]
+pub struct Link {
+    pub pattern: Option<Pattern>,
+    /// The name of a built-in pattern.
+    name: Option<String>,
+    rule: Option<Rule>,
+    size: Option<Size>,
+    edges: Option<Edges>,
+    /// The density or the number of cells.
+    soup: Option<Soup>,
+    patch: Option<Size>,
+    seed: Option<u64>,
+    speed: Option<Speed>,
+    pub engine: EngineKind,
+    pub paused: bool,
+    pub theme: Option<Theme>,
+}
+
+impl Link {
+    /// Reads a query and a fragment, without their `?` and `#`. What it does not know is ignored, since
+    /// sites add their own fields to the links that they show.
+    pub fn parse(query: &str, fragment: &str) -> Result<Self> {
+        if query.len() + fragment.len() > MOST_CHARACTERS {
+            return Err(Error::past_a_limit("it has more than 65,536 characters"));
+        }
+        let mut link = Self::default();
+        for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+            link.set(&name, &value).map_err(|error| error.at(&name))?;
+        }
+        if let Some(pattern) = pattern_in(fragment)? {
+            (link.pattern, link.name) = (Some(pattern), None);
+        }
+        link.check().map(|()| link)
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let one_of = |choices| Error::bad_input(format_args!("{} is not {choices}", quote(value)));
+        match name {
+            "pattern" => {
+                (self.pattern, self.name) = (Some(Pattern::named(value)?), Some(value.into()))
+            }
+            // A query turns the `+` of a rule that was typed into it into a space.
+            "rule" => {
+                self.rule =
+                    Some(value.parse().or_else(|error| {
+                        value.replace(' ', "+").parse().map_err(|_: Error| error)
+                    })?)
+            }
+            "size" => self.size = Some(value.parse()?),
+            "edges" => self.edges = Some(value.parse()?),
+            "soup" => self.patch = Some(value.parse()?),
+            "density" | "cells" if self.soup.is_some() => {
+                return Err(Error::bad_input("give either a density or a number of cells, once"));
+            }
+            "density" => {
+                self.soup = Some(numbers::soup_of_density(value).map_err(Error::bad_input)?)
+            }
+            "cells" => {
+                self.soup = Some(Soup::with_cells(numbers::count(value).map_err(Error::bad_input)?))
+            }
+            "seed" => {
+                self.seed = Some(value.parse().map_err(|_| one_of("a whole number below 2^64"))?)
+            }
+            "interval" => {
+                self.speed =
+                    Some(Speed::every(numbers::milliseconds(value).map_err(Error::bad_input)?))
+            }
+            "engine" => self.engine = value.parse()?,
+            "paused" => {
+                self.paused = match value {
+                    "" | "true" | "1" => true,
+                    "false" | "0" => false,
+                    _ => return Err(one_of("true or false")),
+                }
+            }
+            "theme" => {
+                self.theme = Some(match value {
+                    "dark" => Theme::Dark,
+                    "light" => Theme::Light,
+                    _ => return Err(one_of("dark or light")),
+                })
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Gives the link the pattern in a text that came with it, such as a forum post, within the same limits.
+    pub fn with_text(self, text: &str) -> Result<Self> {
+        let link = Self {
+            pattern: Some(Input::new(text.as_bytes())?.into_pattern_within(MOST_TILES)?),
+            name: None,
+            ..self
+        };
+        link.check().map(|()| link)
+    }
+
+    /// Fails if the link contradicts itself, or asks for too many cells.
+    fn check(&self) -> Result<()> {
+        if self.pattern.is_some() && self.describes_a_soup() {
+            return Err(Error::bad_input(
+                "a pattern cannot have a density, cells, a soup or a seed",
+            ));
+        }
+        let rules = [self.rule.as_ref(), self.pattern.as_ref().map(Pattern::rule)];
+        let boards = rules.into_iter().flatten().filter_map(|rule| rule.grid().size());
+        let most = match self.engine {
+            EngineKind::Reference | EngineKind::Sparse => MOST_CELLS_ON_A_SLOW_ENGINE,
+            _ => MOST_CELLS,
+        };
+        match boards.chain(self.size).chain(self.patch).find(|size| size.area() > most) {
+            Some(size) => Err(Error::past_a_limit(format_args!(
+                "a board of {size} is too large: the limit is {0}x{0}, or as many cells in another shape",
+                most.isqrt()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn describes_a_soup(&self) -> bool {
+        self.soup.is_some() || self.patch.is_some() || self.seed.is_some()
+    }
+
+    pub fn describes_a_board(&self) -> bool {
+        let has_a_grid = self.rule.is_some() || self.size.is_some() || self.edges.is_some();
+        self.pattern.is_some() || has_a_grid || self.describes_a_soup()
+    }
+
+    /// The same engine, pace and theme, for another board.
+    pub fn without_its_board(&self) -> Self {
+        let &Self { speed, engine, paused, theme, .. } = self;
+        Self { speed, engine, paused, theme, ..Self::default() }
+    }
+
+    /// Says how the app begins. `default_size` is for a soup that nothing else gives a size.
+    pub fn config(&self, setup: Setup, default_size: Size, usual: Speed) -> AppConfig {
+        let soup = self.seed.into_iter().fold(self.soup.clone().unwrap_or_default(), Soup::seeded);
+        let soup = self.patch.into_iter().fold(soup, Soup::within);
+        let has_a_grid = self.rule.as_ref().is_some_and(|rule| rule.grid() != Grid::PLANE);
+        let origin =
+            self.pattern.clone().map_or(Origin::Soup(soup), |it| Origin::Pattern(it.into()));
+        let needs_a_size = self.pattern.is_none() && self.patch.is_none() && !has_a_grid;
+        let setup = setup.engine(self.engine);
+        let size = self.size.or(needs_a_size.then_some(default_size));
+        AppConfig {
+            options: setup.options.clone().size(size).edges(self.edges).rule(self.rule.clone()),
+            file: self.name.clone().map(BoardFile::Named),
+            zoom: Zoom::at_the_start(&origin, self.size.is_some() || has_a_grid),
+            pace: Pace { usual, forced: self.speed },
+            paused: self.paused,
+            origin,
+            setup,
+        }
+    }
+}
+
+/// Reads the pattern of a fragment, if it has one.
+pub fn pattern_in(fragment: &str) -> Result<Option<Pattern>> {
+    let Some(packed) = fragment.strip_prefix(PATTERN_PREFIX) else {
+        let is_of_a_later_release = fragment.starts_with("rle") && fragment.contains('=');
+        return match is_of_a_later_release {
+            true => {
+                Err(Error::bad_input("its pattern is in a format that this version does not know"))
+            }
+            false => Ok(None),
+        };
+    };
+    fn damaged(_: impl Display) -> Error {
+        Error::bad_input("its pattern is damaged, as happens when only a part of a link is copied")
+    }
+    let (packed, mut text) = (BASE64_URL_SAFE_NO_PAD.decode(packed).map_err(damaged)?, Vec::new());
+    let unpacked = flate2::read::GzDecoder::new(&packed[..]);
+    unpacked.take(MOST_UNPACKED_BYTES as u64 + 1).read_to_end(&mut text).map_err(damaged)?;
+    if text.len() > MOST_UNPACKED_BYTES {
+        return Err(Error::past_a_limit("its pattern unpacks to more than 4 MiB"));
+    }
+    // Reading would unpack an archive too, which could be far larger.
+    let text = String::from_utf8(text).map_err(damaged)?;
+    let input = Input::new(text.as_bytes())?;
+    if text.starts_with("PK") || input.format() != Format::Rle.to_string() {
+        return Err(Error::bad_input("its pattern is not RLE"));
+    }
+    input.into_pattern_within(MOST_TILES).map(Some)
+}
+
+/// Returns the query and the fragment of a link to the board, with their `?` and `#`. A soup is given
+/// by its flags, so its link starts at generation 0.
+pub fn to_board(session: &mut Session) -> Result<String> {
+    let too_large = || Error::past_a_limit("the board is too large for a link; save it as a file");
+    let status = session.status();
+    let mut query = form_urlencoded::Serializer::new(String::new());
+    let fragment = match session.plain_soup() {
+        Some(soup) => {
+            query.extend_pairs(flags::of_soup(soup, &status.rule));
+            String::new()
+        }
+        None if status.population > MOST_UNPACKED_BYTES as u128 => return Err(too_large()),
+        None => {
+            PATTERN_PREFIX.to_owned() + &BASE64_URL_SAFE_NO_PAD.encode(session.encode(".rle.gz")?)
+        }
+    };
+    let interval = (status.speed.interval().as_secs_f64() * 1000.0).to_string();
+    query.extend_pairs((status.speed != Speed::default()).then_some(("interval", interval)));
+    let query = query.extend_keys_only::<_, &str>(status.paused.then_some("paused")).finish();
+    // Reading the link is the surest check that it is within every limit.
+    Link::parse(&query, &fragment).map_err(|_| too_large())?;
+    let parts = [('?', query), ('#', fragment)].into_iter().filter(|(_, part)| !part.is_empty());
+    Ok(parts.map(|(mark, part)| format!("{mark}{part}")).collect())
+}

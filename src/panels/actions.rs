@@ -1,0 +1,154 @@
+//! Carrying out what a key, a button or a menu has asked for.
+
+use super::dialogs::{AboutForm, Dialog, ExportForm, NewBoardForm, Purpose};
+use super::entries::OpenEntry;
+use super::{Panels, Request};
+use crate::Theme;
+use crate::app::keys::{Action, Tool, WindowAction};
+use crate::app::{
+    Brush, Command, Entry, Export, PathPrompt, Source, Status, ViewController, library,
+};
+use std::path::PathBuf;
+
+impl Panels {
+    fn send(&mut self, command: Command) {
+        self.requests.push(Request::Command(command));
+    }
+
+    pub(super) fn act(&mut self, action: Action, status: &Status, view: &mut ViewController) {
+        self.shows_welcome = false;
+        match action {
+            Action::Command(command) => {
+                if matches!(command, Command::PickState(_)) {
+                    self.tool = Tool::Draw;
+                }
+                self.send(command);
+            }
+            Action::Pan(direction) => view.pan(direction),
+            Action::Zoom(steps) => view.zoom(steps),
+            Action::Escape if self.shows_keys => self.shows_keys = false,
+            Action::Escape
+                if !self.shows_progress
+                    && status.held_paste.is_none()
+                    && self.notice.close(status) => {}
+            Action::Escape => self.requests.push(Request::Escape),
+            Action::AskToOpen => self.requests.push(Request::Dialog(Purpose::Open)),
+            Action::Save if let Some(save) = status.save_again() => self.send(save),
+            Action::Save | Action::AskToSave => {
+                self.requests.push(Request::Dialog(Purpose::Save(status.name_to_save())))
+            }
+            Action::Ask(Entry::Generation) => self.footer.wants_focus = true,
+            Action::Ask(entry) => self.entry = Some(OpenEntry::new(entry, status)),
+            Action::ShowKeys => self.shows_keys ^= true,
+            Action::Window(action) => self.act_on_window(action, status, view),
+        }
+    }
+
+    fn act_on_window(&mut self, action: WindowAction, status: &Status, view: &ViewController) {
+        use WindowAction::*;
+        let flipped = !self.is_on(action).unwrap_or_default();
+        match action {
+            AskForBoard => self.dialog = Some(Dialog::NewBoard(NewBoardForm::modelled_on(status))),
+            AskToExport => self.dialog = Some(Dialog::Export(ExportForm::new(status, self.look()))),
+            ShowComments => self.dialog = Some(Dialog::About(AboutForm::new(&status.about))),
+            BrowsePatterns => self.browser.open(&self.store.settings, None),
+            ReopenLastBoard => {
+                let absent = || Command::Say("no board has been kept yet".into());
+                self.send(self.last_board().map_or_else(absent, Command::Open));
+            }
+            UseTool(tool) => self.tool = tool,
+            ChooseState(state) if u16::from(state) < status.rule.states() => {
+                self.send(Command::SetBrush(Brush { state, ..status.brush }));
+            }
+            ChooseState(_) => {}
+            Paste => self.requests.push(Request::Paste),
+            PutDown => {
+                let cell = view.camera.cell_at(self.pointer.last_on_board(&view.camera));
+                self.send(if self.repeats_paste {
+                    Command::Stamp(cell)
+                } else {
+                    Command::Place(cell)
+                });
+            }
+            ToggleGrid => self.store.change(|settings| settings.grid_lines = flipped),
+            ToggleTrails => self.store.change(|settings| settings.trails = flipped),
+            ToggleAges => self.store.change(|settings| settings.colour_by_age = flipped),
+            ToggleOverview => self.store.change(|settings| settings.overview = flipped),
+            TogglePlot => self.store.change(|settings| settings.plot = flipped),
+            ToggleTheme => {
+                self.forced_theme = None;
+                self.store.change(|settings| settings.light_theme = flipped);
+            }
+            ToggleFullScreen => self.requests.push(Request::ToggleFullScreen),
+            Share => self.requests.push(Request::Share),
+            Screenshot => self.requests.push(Request::Screenshot),
+        }
+    }
+
+    /// Says whether what the action turns on is on, if it is such an action.
+    pub(super) fn is_on(&self, action: WindowAction) -> Option<bool> {
+        use WindowAction::*;
+        let (look, settings) = (self.look(), &self.store.settings);
+        Some(match action {
+            ToggleGrid => look.grid,
+            ToggleTrails => look.trails,
+            ToggleAges => look.ages,
+            ToggleTheme => look.theme == Theme::Light,
+            ToggleOverview => settings.overview,
+            TogglePlot => settings.plot,
+            UseTool(tool) => self.tool == tool,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn last_board(&self) -> Option<Source> {
+        let Some(folder) = &self.store.folder else { return self.kept_board.clone() };
+        Source::last_board(folder, self.store.settings.last_board_file.clone())
+    }
+
+    /// Asks to end the program. Comments that are being typed count as a change, so they are not lost.
+    pub fn quit(&mut self) {
+        if let Some(Dialog::About(form)) = self.dialog.take() {
+            self.send(Command::Describe(form.about()));
+        }
+        self.send(Command::Quit);
+    }
+
+    /// Lets the person type a path, where the desktop has no file dialogs.
+    pub fn ask_for_path(&mut self, purpose: Purpose) {
+        self.keyboard.end_wait_for_dialog(true);
+        self.dialog = Some(Dialog::Path(PathPrompt::new(purpose.suggestion().cloned()), purpose));
+    }
+
+    pub fn close_file_dialog(&mut self, purpose: Purpose, path: Option<PathBuf>) {
+        self.keyboard.end_wait_for_dialog(false);
+        path.into_iter().for_each(|path| self.use_path(purpose.clone(), path));
+    }
+
+    /// Closes the welcome, since the front has acted on the board by itself.
+    pub fn close_welcome(&mut self) {
+        self.shows_welcome = false;
+    }
+
+    /// Acts on a path that has been chosen or dropped. A folder or an archive of patterns is browsed.
+    pub fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
+        self.shows_welcome = false;
+        match purpose {
+            Purpose::Save(_) => self.send(Command::Save(path)),
+            Purpose::Export(export) => {
+                self.send(Command::Export(Export { path, ..*export }.into()))
+            }
+            Purpose::Open if !library::is_collection(&path) => {
+                self.send(Command::Open(Source::File(path)))
+            }
+            Purpose::AddFolder | Purpose::AddArchive if !path.exists() => {
+                self.browser.is_open = false;
+                self.send(Command::Say(format!("error: there is no {}", path.display())));
+            }
+            Purpose::Open | Purpose::AddFolder | Purpose::AddArchive => {
+                self.store.change(|settings| settings.note_folder(&path));
+                self.browser.open(&self.store.settings, Some(&path));
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+// What a viewer's Rust half asks of the page: files, the clipboard, storage and the title.
+// `src/web/host.rs` declares the same methods.
+
+import type { Viewer as Engine } from "./engine.js";
+import * as storage from "./storage.js";
+
+/** A file is read whole, and is then copied once more into WebAssembly's memory. */
+const MOST_FILE_BYTES = 256 * 2 ** 20;
+
+/** The parts of the viewer that the host needs. */
+export interface Owner {
+  readonly frame: HTMLElement;
+  readonly engine: Engine | undefined;
+  started(fault?: string): void;
+  deviceWasLost(): void;
+  link(): Promise<string>;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export class Host {
+  /** Whether a reload would lose some drawing, since it was too large to keep. */
+  hasUnkeptDrawing = false;
+
+  constructor(
+    private readonly owner: Owner,
+    readonly isTheWholePage: boolean,
+  ) {}
+
+  private say(message: string): void {
+    this.owner.engine?.say(message);
+  }
+
+  /** The first board has been made. With a fault, it is an empty one in place of what was asked for. */
+  started(fault?: string): void {
+    this.owner.started(fault);
+  }
+
+  deviceWasLost(): void {
+    this.owner.deviceWasLost();
+  }
+
+  showTitle(title: string): void {
+    if (this.isTheWholePage) document.title = title;
+  }
+
+  pickFile(): void {
+    const input = Object.assign(document.createElement("input"), { type: "file" });
+    input.addEventListener("change", () => void this.open(input.files?.[0]));
+    input.click();
+  }
+
+  async open(file: File | undefined): Promise<void> {
+    if (!file) return;
+    try {
+      if (file.size > MOST_FILE_BYTES) throw new Error("a page opens files of up to 256 MiB; use the desktop program");
+      const content = new Uint8Array(await file.arrayBuffer());
+      this.owner.engine?.open(file.name, content);
+    } catch (error) {
+      this.say(`error: ${file.name}: ${messageOf(error)}`);
+    }
+  }
+
+  download(name: string, content: Uint8Array<ArrayBuffer>): void {
+    // With a type of text, some browsers would add .txt to the name.
+    const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    // The browser does not say when it has finished reading.
+    setTimeout(URL.revokeObjectURL.bind(URL), 60_000, href);
+  }
+
+  async copy(text: string): Promise<boolean> {
+    try {
+      await navigator.clipboard.writeText(text);
+      return true;
+    } catch {
+      this.say("error: the browser did not let the page write to the clipboard");
+      return false;
+    }
+  }
+
+  /** Pastes for the menu's entry. The keys need no permission, since they bring the text with them. */
+  async paste(): Promise<void> {
+    try {
+      const text = await navigator.clipboard.readText();
+      this.owner.engine?.paste(text);
+    } catch {
+      this.say("error: the browser did not let the page read the clipboard; paste with the keyboard");
+    }
+  }
+
+  async share(): Promise<void> {
+    try {
+      const link = await this.owner.link();
+      if (this.isTheWholePage) {
+        history.replaceState(null, "", link);
+        storage.followAddress();
+      }
+      if (await this.copy(link)) this.say("copied a link to this board");
+      else if (this.isTheWholePage) this.say("the address bar now has a link to this board");
+    } catch (error) {
+      this.say(`error: ${messageOf(error)}`);
+    }
+  }
+
+  async toggleFullScreen(): Promise<void> {
+    try {
+      await (document.fullscreenElement ? document.exitFullscreen() : this.owner.frame.requestFullscreen());
+    } catch {
+      this.say("error: the browser does not allow a full screen here");
+    }
+  }
+
+  readSettings(): string | undefined {
+    return this.isTheWholePage ? storage.readSettings() : undefined;
+  }
+
+  writeSettings(text: string): void {
+    if (this.isTheWholePage) storage.writeSettings(text);
+  }
+
+  setSettingsAside(): void {
+    storage.setSettingsAside();
+  }
+
+  readLastBoard(): Uint8Array | undefined {
+    return this.isTheWholePage ? storage.readLastBoard() : undefined;
+  }
+
+  /** Keeps unsaved drawing for a reload. There is no content if the board is too large to copy. */
+  keepDrawing(content?: Uint8Array): void {
+    const hasWarned = this.hasUnkeptDrawing;
+    this.hasUnkeptDrawing = !(content && storage.keepDrawing(content));
+    if (this.hasUnkeptDrawing && !hasWarned) {
+      this.say("warning: the browser cannot keep this board over a reload; save it as a file");
+    }
+  }
+
+  forgetDrawing(): void {
+    this.hasUnkeptDrawing = false;
+    storage.forgetDrawing();
+  }
+}

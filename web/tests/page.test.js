@@ -1,0 +1,137 @@
+// The full page, in each kind of browser.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { after, before, describe, it } from "node:test";
+import { WEBGL, WEBGPU, WITHOUT_JSPI, call, frames, launch, native, nativeRun, shows, showsCells } from "./support.js";
+
+const ACORN = "#N Acorn\nx = 7, y = 3, rule = B3/S23\nbo$3bo$2o2b3o!\n";
+
+for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
+  describe(mode.name, () => {
+    let site;
+    before(async () => (site = await launch(mode)));
+    after(() => site.close());
+    const engine = `engine=${mode.engine}`;
+
+    for (const [soup, generations] of [
+      ["size=701x333&edges=wrap&seed=18446744073709551615", 203],
+      ["size=300&edges=klein&rule=345/2/4&density=20%25&seed=2", 9],
+      ["size=200&rule=Bosco&cells=20000&seed=3", 5],
+    ]) {
+      it(`runs ${soup} to the native digest`, async (test) => {
+        const page = await site.open(test, `?${soup}&${engine}&paused`);
+        const state = await call(page, "step", generations);
+        assert.deepEqual([state.engine, state.graphics], [mode.engine, mode.graphics]);
+        assert.equal(await call(page, "digest"), nativeRun(soup, generations).digest);
+      });
+    }
+
+    it("draws the board, and pauses, steps, rewinds and resets by its keys", async (test) => {
+      const soup = "size=96x64&seed=7";
+      const at = (generation) =>
+        new RegExp(`^generation ${generation} . population ${nativeRun(soup, generation).population} . paused`);
+      const page = await site.open(test, `?${soup}&${engine}`);
+      await shows(page, /^generation [1-9]/);
+      await page.keyboard.press("Space");
+      await shows(page, /paused/);
+      for (const [key, generation] of [
+        ["r", 0],
+        ["Tab", 1],
+        [".", 2],
+        [",", 1],
+        ["r", 0],
+      ]) {
+        await page.keyboard.press(key);
+        await shows(page, at(generation));
+      }
+      await showsCells(page);
+    });
+
+    it("draws cells, which survive a reload and still count as unsaved", async (test) => {
+      const page = await site.open(test, `?size=40x20&cells=0&${engine}&paused`);
+      await frames(page);
+      await page.mouse.click(320, 150);
+      await shows(page, /population 1 /);
+      await page.mouse.click(280, 200);
+      await shows(page, /population 2 /);
+      await page.keyboard.press("w");
+      await shows(page, /dies/);
+      const drawn = await call(page, "digest");
+      await page.reload();
+      await shows(page, /population 2 .*drawing is back/);
+      assert.equal(await call(page, "digest"), drawn);
+      await page.keyboard.press("c");
+      await shows(page, /not saved/);
+      await frames(page);
+      await page.keyboard.press("d");
+      await shows(page, /population 0 /);
+      await page.reload();
+      await shows(page, /^generation 0 . population 0 /);
+    });
+
+    it("opens a picked file, and saves one as a download", async (test) => {
+      const page = await site.open(test, `?pattern=glider&${engine}&paused`);
+      const chooser = page.waitForEvent("filechooser");
+      await page.keyboard.press("Control+o");
+      await (await chooser).setFiles({ name: "acorn.rle", mimeType: "text/plain", buffer: Buffer.from(ACORN) });
+      await shows(page, /population 7 .*acorn.rle/);
+      await call(page, "step", 10);
+      const download = page.waitForEvent("download");
+      await page.keyboard.press("Control+s");
+      await frames(page, 8);
+      await page.keyboard.press("Enter");
+      assert.equal((await download).suggestedFilename(), "acorn.rle");
+      const saved = native(["run", "-", "-g", "0"], await readFile(await (await download).path()));
+      const expected = native(["run", "-", "-g", "10"], ACORN);
+      assert.deepEqual([saved.generation, saved.digest], [10, expected.digest]);
+    });
+
+    it("shares links to a soup and to a pattern", async (test) => {
+      for (const [board, form] of [
+        ["size=90x70&edges=wrap&cells=900", /seed=\d+&paused$/],
+        ["pattern=gosper-gun", /#rle1=[\w-]+$/],
+      ]) {
+        const page = await site.open(test, `?${board}&paused`);
+        await page.keyboard.press("#");
+        await shows(page, /copied a link/);
+        const link = await page.evaluate(() => navigator.clipboard.readText());
+        assert.match(link, form);
+        assert.equal(page.url(), link);
+        const other = await site.open(test, link);
+        assert.deepEqual(await call(other, "step", 50), await call(page, "step", 50));
+        assert.equal(await call(other, "digest"), await call(page, "digest"));
+      }
+    });
+
+    it("runs HashLife into deep time", async (test) => {
+      const page = await site.open(test, "?pattern=gosper-gun&engine=hashlife&paused");
+      const { population } = await call(page, "step", 10n ** 12n);
+      assert.equal(population, BigInt(nativeRun("pattern=gosper-gun", 1e12).population));
+    });
+
+    it("goes on with the same cells after its device is lost", async (test) => {
+      const prepare = () => {
+        const request = globalThis.GPUAdapter?.prototype.requestDevice;
+        if (!request) return;
+        globalThis.GPUAdapter.prototype.requestDevice = async function (wanted) {
+          return (window.device = await request.call(this, wanted));
+        };
+      };
+      const soup = "size=96x64&seed=7";
+      const page = await site.open(test, `?${soup}&${engine}&paused`, { prepare });
+      await call(page, "step", 8);
+      const canvas = await page.$("canvas");
+      await canvas.evaluate((it) =>
+        window.device
+          ? window.device.destroy()
+          : it.getContext("webgl2").getExtension("WEBGL_lose_context").loseContext(),
+      );
+      await page.waitForFunction((old) => !old.isConnected && document.activeElement.tagName === "CANVAS", canvas);
+      await page.keyboard.press("Tab");
+      await shows(page, /^generation 9 /);
+      assert.equal(await call(page, "digest"), nativeRun(soup, 9).digest);
+      await showsCells(page);
+    });
+  });
+}
