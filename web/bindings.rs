@@ -13,7 +13,7 @@ fn main() -> anyhow::Result<()> {
         .web(true)?
         .omit_default_module_path(false)
         .typescript(true)
-        .remove_name_section(std::env::var_os("CELLWRIGHT_KEEP_NAMES").is_none())
+        .remove_name_section(true)
         .generate(folder)?;
     // `src/jspi.ts` says why the script must not use the global `WebAssembly`.
     let script = Path::new(folder).join("engine.js");

@@ -56,7 +56,7 @@ for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
       await page.mouse.click(280, 200);
       await shows(page, /population 2 /);
       await page.keyboard.press("w");
-      await shows(page, /dies/);
+      await shows(page, /does not come back/);
       const drawn = await call(page, "digest");
       await page.reload();
       await shows(page, /population 2 .*drawing is back/);
@@ -73,6 +73,8 @@ for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
     it("opens a picked file, and saves one as a download", async (test) => {
       const page = await site.open(test, `?pattern=glider&${engine}&paused`);
       const chooser = page.waitForEvent("filechooser");
+      // Playwright takes a moment to begin intercepting the dialog.
+      await frames(page);
       await page.keyboard.press("Control+o");
       await (await chooser).setFiles({ name: "acorn.rle", mimeType: "text/plain", buffer: Buffer.from(ACORN) });
       await shows(page, /population 7 .*acorn.rle/);
@@ -99,7 +101,7 @@ for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
         assert.match(link, form);
         assert.equal(page.url(), link);
         const other = await site.open(test, link);
-        assert.deepEqual(await call(other, "step", 50), await call(page, "step", 50));
+        for (const either of [page, other]) assert.equal((await call(either, "step", 50)).generation, 50n);
         assert.equal(await call(other, "digest"), await call(page, "digest"));
       }
     });

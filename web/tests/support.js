@@ -34,7 +34,7 @@ export const WITHOUT_JSPI = {
   ...WEBGL,
   name: "a browser without JSPI",
   flags: WEBGPU.flags,
-  prepare() {
+  prepare: () => {
     delete WebAssembly.Suspending;
     delete WebAssembly.promising;
   },
@@ -70,9 +70,9 @@ export async function launch(mode) {
   async function open(test, address, { html, prepare, ...options } = {}) {
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await browser.newContext({ viewport: { width: 640, height: 400 }, permissions, ...options });
-    context.setDefaultTimeout(Number(process.env.T ?? 120_000));
+    context.setDefaultTimeout(120_000);
     const faults = [];
-    context.on("weberror", (error) => faults.push(error.error().stack));
+    context.on("weberror", (error) => faults.push(error.error().stack || error.error().message));
     context.on("console", (message) => /panicked/.test(message.text()) && faults.push(message.text()));
     await context.route(
       (url) => url.origin !== origin,

@@ -1,8 +1,8 @@
 //! The app driven by `tick()` alone, with no thread.
 
 use super::*;
-use crate::app::{BoardSpec, Origin, Pace, Speed};
-use crate::runtime::device::{Gpu, choose_adapter, new_instance};
+use crate::app::{BoardSpec, Origin, Pace, Source, Speed};
+use crate::runtime::device::{Gpu, block_on, choose_adapter, new_instance};
 use crate::simulation::Setup;
 use crate::view::Camera;
 use crate::{Cause, Edges, EngineKind, Options, Pattern, Point, Rect, Size, Soup};
@@ -168,6 +168,7 @@ fn the_board_outlives_the_device_and_runs_on_unless_the_gpu_was_forced() {
         let message = status.message.unwrap().text;
         assert!(message.contains("GPU") && message.starts_with("error") == is_forced, "{message}");
         assert_eq!(cells(&mut tested), cells(&mut reference));
+        assert_eq!(block_on(gpu.lost.clone()), Some(()));
     }
 }
 
@@ -204,4 +205,24 @@ fn the_overview_of_a_huge_board_takes_many_ticks_and_is_whole() {
     let blocks = std::iter::repeat_with(work).flatten().next().unwrap().unwrap().blocks;
     let live = blocks.into_iter().enumerate().filter(|&(_, cells)| cells > 0);
     assert_eq!(live.collect::<Vec<_>>(), [(0, 1), (74 * 160, 2), (160 * 160 - 1, 3)]);
+}
+
+#[test]
+fn a_resting_board_stands_still_but_takes_steps() {
+    let mut app = app();
+    app.set_resting(true);
+    assert_eq!(after(&mut app, [Command::Step, Command::TogglePause]).generation, 1);
+    assert_eq!(app.tick(), None);
+    app.set_resting(false);
+    assert!(app.tick().is_some());
+}
+
+#[test]
+fn a_file_opens_from_its_bytes_and_a_bad_one_is_named() {
+    let open = |text: &str| Command::Open(Source::Bytes("row.rle".into(), text.as_bytes().into()));
+    let mut app = app();
+    assert_eq!(after(&mut app, [open("x = 3, y = 1\n3o!")]).population, 3);
+    let status = after(&mut app, [open("nothing like a pattern")]);
+    assert_eq!(status.population, 3);
+    assert!(status.message.unwrap().text.starts_with("error: row.rle"));
 }

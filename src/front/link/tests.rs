@@ -95,3 +95,20 @@ fn a_board_that_no_link_can_hold_is_refused() {
     let error = to_board(app.idle_session().unwrap()).unwrap_err();
     assert!(error.to_string().contains("too large for a link"), "{error}");
 }
+
+#[test]
+fn a_text_beside_a_link_gives_its_pattern_within_the_same_limits() {
+    let link = Link::parse("pattern=glider&paused", "").unwrap();
+    assert_eq!(link.clone().with_text("OO\nOO\n").unwrap().pattern.unwrap().population(), 4);
+    let error = link.with_text("x = 1, y = 1, rule = B3/S23:T99999,99999\no!").unwrap_err();
+    assert!(error.to_string().contains("too large"), "{error}");
+}
+
+#[test]
+fn a_link_without_its_board_keeps_its_other_flags() {
+    let link = Link::parse("size=9&seed=1&engine=cpu&paused", "").unwrap().without_its_board();
+    assert_eq!(
+        (link.describes_a_board(), link.engine, link.paused),
+        (false, EngineKind::Cpu, true)
+    );
+}

@@ -166,6 +166,10 @@ fn the_welcome_goes_at_the_first_action() {
     tester.drag_at([99.0, 99.0].into());
     tester.drop_at([99.0, 99.0].into());
     assert!(!settle(&mut tester).can_undo && !shows(&tester, "Gallery"));
+    let mut tester = welcomed();
+    tester.state_mut().panels.close_welcome();
+    settle(&mut tester);
+    assert!(!shows(&tester, "Gallery"));
 }
 
 #[test]

@@ -1,4 +1,5 @@
 use super::*;
+use crate::app::{DrawingCopy, KeptDrawing};
 
 #[test]
 fn the_kept_drawing_follows_edits_and_undo_but_not_a_run() {
@@ -32,13 +33,4 @@ fn a_restored_drawing_is_unsaved_until_it_is_saved() {
     session.note_restored();
     assert!(run_all(&mut session, [Command::Quit]).question.is_some());
     assert!(run_all(&mut session, [Command::Save(folder.path().join("a.rle"))]).has_quit);
-}
-
-#[test]
-fn a_resting_board_stands_still_but_takes_steps() {
-    let mut session = session_on_the_plane(pattern("3o!"));
-    session.set_resting(true);
-    assert_eq!(run_all(&mut session, [Command::Step, Command::TogglePause]).generation, 1);
-    session.set_resting(false);
-    assert!(session.next_advance_at().is_some());
 }

@@ -1,0 +1,66 @@
+// Times the built page against the native program, in turns. `docs/performance.md` has the command.
+
+import { WEBGL, WEBGPU, call, launch, nativeRun, shows } from "./support.js";
+
+const ROUNDS = 5;
+const KEY_PRESSES = 20;
+const WORK = [
+  ["size=4096&edges=wrap&seed=1&engine=cpu", 2000],
+  ["soup=1024&seed=1&engine=hashlife", 2 ** 30],
+];
+
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+/** Opens an address for one measurement, and closes it again. */
+async function withPage(site, address, measure) {
+  let close;
+  const page = await site.open({ after: (cleanUp) => (close = cleanUp) }, address);
+  return measure(page).finally(close);
+}
+
+async function secondsToStep(page, generations) {
+  // The browser optimises a function only after it has run for a while.
+  await call(page, "step", Math.min(generations, 200));
+  await call(page, "reset");
+  const start = performance.now();
+  await call(page, "step", generations);
+  return (performance.now() - start) / 1000;
+}
+
+/** The time from a press of Space until the title says that the board has paused. */
+async function millisecondsToPause(page) {
+  await page.evaluate(() => {
+    addEventListener("keydown", (event) => (window.pressedAt = event.timeStamp), { capture: true });
+    const noteAnswer = () => document.title.includes("paused") && (window.answeredAt ??= performance.now());
+    new MutationObserver(noteAnswer).observe(document.querySelector("title"), { childList: true });
+  });
+  const times = [];
+  while (times.length < KEY_PRESSES) {
+    await call(page, "reset");
+    await call(page, "run");
+    await page.waitForTimeout(1000);
+    await page.evaluate(() => (window.answeredAt = undefined));
+    await page.keyboard.press("Space");
+    await shows(page, /paused/);
+    times.push(await page.evaluate(() => window.answeredAt - window.pressedAt));
+  }
+  return `median ${median(times).toFixed()} ms, longest ${Math.max(...times).toFixed()} ms`;
+}
+
+for (const mode of [WEBGL, WEBGPU]) {
+  const site = await launch(mode);
+  for (const [board, generations] of mode === WEBGL ? WORK : []) {
+    const [inPage, native] = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      inPage.push(await withPage(site, `?${board}&paused`, (page) => secondsToStep(page, generations)));
+      native.push(nativeRun(`${board}&threads=1`, generations).seconds);
+    }
+    const [ours, theirs] = [inPage, native].map(median);
+    console.log(`${board}: page ${ours.toFixed(2)} s, native ${theirs.toFixed(2)} s, ${(theirs / ours).toFixed(2)}x`);
+  }
+  for (const engine of new Set(["cpu", mode.engine])) {
+    const answer = await withPage(site, `?size=4096&seed=1&interval=0&engine=${engine}&paused`, millisecondsToPause);
+    console.log(`a key, on ${engine} with ${mode.name}: ${answer}`);
+  }
+  await site.close();
+}
