@@ -30,6 +30,8 @@ thread_local! {
     /// When the running task last got the thread. It is `None` unless that task can be suspended.
     static TURN_BEGAN_AT: Cell<Option<Instant>> = const { Cell::new(None) };
     static DOWNLOADS: RefCell<Vec<(PathBuf, Vec<u8>)>> = const { RefCell::new(Vec::new()) };
+    /// A message on this channel arrives as soon as the page has had a turn.
+    static CHANNEL: web_sys::MessageChannel = web_sys::MessageChannel::new().expect("every browser has channels");
 }
 
 pub fn free_memory() -> u64 {
@@ -59,12 +61,17 @@ pub fn spawn_suspendable(task: impl Future<Output = ()> + 'static) {
 /// Calls `resume` once the delay has passed and the page has had a turn.
 pub fn call_after(delay: Duration, resume: &Function) {
     // A timer waits for at least 4 ms, which a board that runs flat out cannot spare.
-    if delay.is_zero()
-        && let Ok(channel) = web_sys::MessageChannel::new()
-    {
-        channel.port1().set_onmessage(Some(resume));
-        _ = channel.port2().post_message(&JsValue::NULL);
-        channel.port2().close();
+    if delay.is_zero() {
+        let once = web_sys::AddEventListenerOptions::new();
+        once.set_once(true);
+        CHANNEL.with(|channel| {
+            let port = channel.port1();
+            _ = port.add_event_listener_with_callback_and_add_event_listener_options(
+                "message", resume, &once,
+            );
+            port.start();
+            _ = channel.port2().post_message(&JsValue::NULL);
+        });
     } else if let Some(window) = web_sys::window() {
         let milliseconds = (delay.as_secs_f64() * 1000.0).ceil() as i32;
         _ = window.set_timeout_with_callback_and_timeout_and_arguments_0(resume, milliseconds);

@@ -101,6 +101,12 @@ impl Mailbox {
 
     pub fn post(&self, update: Update) {
         self.update.borrow_mut().merge(update);
+        if !self.is_resting.get() {
+            self.redraw();
+        }
+    }
+
+    pub fn redraw(&self) {
         lock(&self.screen).iter().for_each(egui::Context::request_repaint);
     }
 

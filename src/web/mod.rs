@@ -121,6 +121,10 @@ impl Viewer {
         self.mailbox.set_resting(is_resting);
     }
 
+    pub fn redraw(&self) {
+        self.mailbox.redraw();
+    }
+
     /// Ends the task, and frees the board and the device.
     pub fn close(&self) {
         self.runner.destroy();

@@ -6,6 +6,8 @@ import * as storage from "./storage.js";
 
 /** A file is read whole, and is then copied once more into WebAssembly's memory. */
 const MOST_FILE_BYTES = 256 * 2 ** 20;
+/** Each new title makes the browser redraw its tab, so one that differs only in its numbers waits this long. */
+const MILLISECONDS_BETWEEN_TITLES = 250;
 
 /** The parts of the viewer that the host needs. */
 export interface Owner {
@@ -23,6 +25,8 @@ export function messageOf(error: unknown): string {
 export class Host {
   /** Whether a reload would lose some drawing, since it was too large to keep. */
   hasUnkeptDrawing = false;
+  private title = "";
+  private titleTimer: number | undefined;
 
   constructor(
     private readonly owner: Owner,
@@ -43,7 +47,15 @@ export class Host {
   }
 
   showTitle(title: string): void {
-    if (this.isTheWholePage) document.title = title;
+    if (!this.isTheWholePage) return;
+    this.title = title;
+    const words = (text: string): string => text.replace(/[\d,.]/g, "");
+    if (words(title) !== words(document.title)) document.title = title;
+    else {
+      this.titleTimer ??= setTimeout(() => {
+        [document.title, this.titleTimer] = [this.title, undefined];
+      }, MILLISECONDS_BETWEEN_TITLES);
+    }
   }
 
   pickFile(): void {

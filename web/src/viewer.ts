@@ -1,6 +1,7 @@
 // One board in a page: its canvas, its life from loading to `destroy`, and the calls that steer it.
 
 import load, { Viewer as Engine } from "./engine.js";
+import { keepPixelRatio } from "./canvas.js";
 import { Host, messageOf, type Owner } from "./host.js";
 import { hasJspi } from "./jspi.js";
 import { routeKey } from "./keys.js";
@@ -102,6 +103,7 @@ export class Viewer implements Handle, Owner {
       canvas.addEventListener("webglcontextlost", () => {
         if (canvas === this.canvas) this.deviceWasLost();
       });
+      keepPixelRatio(canvas, () => this.engine?.redraw());
       this.frame.append(canvas);
       await engine.attach(canvas, usesWebGpu);
     };

@@ -1,6 +1,6 @@
 // Times the built page against the native program, in turns. `docs/performance.md` has the command.
 
-import { WEBGL, WEBGPU, call, launch, nativeRun, shows } from "./support.js";
+import { WEBGL, WEBGPU, call, launch, nativeRun, setHidden, shows } from "./support.js";
 
 const ROUNDS = 5;
 const KEY_PRESSES = 20;
@@ -18,10 +18,12 @@ async function withPage(site, address, measure) {
   return measure(page).finally(close);
 }
 
-async function secondsToStep(page, generations) {
+async function secondsToStep(page, generations, isDrawn) {
+  await setHidden(page, !isDrawn);
   // The browser optimises a function only after it has run for a while.
   await call(page, "step", Math.min(generations, 200));
   await call(page, "reset");
+  await page.waitForTimeout(2000);
   const start = performance.now();
   await call(page, "step", generations);
   return (performance.now() - start) / 1000;
@@ -50,13 +52,15 @@ async function millisecondsToPause(page) {
 for (const mode of [WEBGL, WEBGPU]) {
   const site = await launch(mode);
   for (const [board, generations] of mode === WEBGL ? WORK : []) {
-    const [inPage, native] = [[], []];
+    const times = { native: [], hidden: [], drawn: [] };
+    const inPage = (isDrawn) => withPage(site, `?${board}&paused`, (page) => secondsToStep(page, generations, isDrawn));
     for (let round = 0; round < ROUNDS; round++) {
-      inPage.push(await withPage(site, `?${board}&paused`, (page) => secondsToStep(page, generations)));
-      native.push(nativeRun(`${board}&threads=1`, generations).seconds);
+      times.native.push(nativeRun(`${board}&threads=1`, generations).seconds);
+      times.hidden.push(await inPage(false));
+      times.drawn.push(await inPage(true));
     }
-    const [ours, theirs] = [inPage, native].map(median);
-    console.log(`${board}: page ${ours.toFixed(2)} s, native ${theirs.toFixed(2)} s, ${(theirs / ours).toFixed(2)}x`);
+    const medians = Object.entries(times).map(([name, seconds]) => `${name} ${median(seconds).toFixed(2)} s`);
+    console.log(`${board}: ${medians.join(", ")}`);
   }
   for (const engine of new Set(["cpu", mode.engine])) {
     const answer = await withPage(site, `?size=4096&seed=1&interval=0&engine=${engine}&paused`, millisecondsToPause);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { after, before, it } from "node:test";
 import { gzipSync } from "node:zlib";
-import { SITE, WEBGL, call, frames, launch, shows } from "./support.js";
+import { SITE, WEBGL, call, frames, launch, setHidden, shows } from "./support.js";
 
 let site;
 before(async () => (site = await launch(WEBGL)));
@@ -110,21 +110,16 @@ it("keeps its settings over a reload, and sets damaged ones aside", async (test)
 
 it("rests while its tab is hidden", async (test) => {
   const page = await site.open(test, "?pattern=glider");
-  const hide = (hidden) =>
-    page.evaluate((value) => {
-      Object.defineProperty(document, "hidden", { value, configurable: true });
-      document.dispatchEvent(new Event("visibilitychange"));
-    }, hidden);
-  await hide(true);
+  await setHidden(page, true);
   const state = await call(page, "state");
   await page.waitForTimeout(500);
   assert.deepEqual(await call(page, "state"), { ...state, paused: false });
-  await hide(false);
+  await setHidden(page, false);
   await page.waitForFunction((rested) => Number(document.title.split(" ")[1]) > rested, Number(state.generation));
 });
 
 it("draws with one finger, and pans and zooms with two", async (test) => {
-  const phone = { viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true };
+  const phone = { viewport: { width: 390, height: 700 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
   const page = await site.open(test, "?size=30x40&cells=0&paused", phone);
   const session = await page.context().newCDPSession(page);
   const touch = async (...moments) => {
@@ -141,6 +136,7 @@ it("draws with one finger, and pans and zooms with two", async (test) => {
     return (await call(page, "state")).population;
   };
   await frames(page);
+  assert.equal(await page.evaluate(() => document.querySelector("canvas").width), 780);
   assert.equal(await touch([[200, 350]]), 1n);
   // After a pan, a tap on the cell's new place erases it.
   assert.equal(

@@ -110,6 +110,14 @@ export function call(page, method, ...args) {
   return page.evaluate(([method, args]) => window.cellwright[method](...args), [method, args]);
 }
 
+/** Tells the page that its tab has been hidden or shown. A headless browser never does that itself. */
+export function setHidden(page, hidden) {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, hidden);
+}
+
 /** Waits until the page has drawn some frames, and so has handled the input before them. */
 export async function frames(page, count = 4) {
   for (let frame = 0; frame < count; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));

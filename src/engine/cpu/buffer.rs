@@ -35,7 +35,9 @@ impl Buffer {
     /// Advances the first `rows + 2` rows by a generation of Life. The outer two lack a neighbour
     /// and are lost, and the others move up by one, which lets the work be done in place. Meanwhile
     /// it prefetches two words of `upcoming` for each row, to hide the wait for memory.
-    #[inline(always)]
+    // WebAssembly has SIMD without inlining, and only a function of its own gets constant offsets in its loads.
+    #[cfg_attr(target_arch = "wasm32", inline(never))]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn advance_life<S: Simd>(&mut self, simd: S, rows: usize, upcoming: &[u64]) {
         let mut y = 0;
         while y < rows.min(CAPACITY - S::u64s::LEN - 1) {
