@@ -28,6 +28,8 @@ pub struct Skipping {
     age: u128,
     gap: u128,
     time_since_look: Duration,
+    /// This stands for the cost of a look, since on a busy machine any single one can seem slow.
+    quickest_look: Duration,
     knowledge: Knowledge,
 }
 
@@ -60,6 +62,7 @@ impl Skipping {
             age: 0,
             gap: FIRST_GAP,
             time_since_look: Duration::ZERO,
+            quickest_look: Duration::MAX,
             knowledge: NOTHING_YET,
         }
     }
@@ -67,6 +70,7 @@ impl Skipping {
     /// Forgets all that is known, and returns the engine, whose cells are about to change.
     fn for_editing(&mut self) -> &mut dyn Engine {
         (self.age, self.gap, self.knowledge) = (0, FIRST_GAP, NOTHING_YET);
+        self.quickest_look = Duration::MAX;
         self.engine.as_mut()
     }
 
@@ -89,8 +93,9 @@ impl Skipping {
         let hash = self.engine.fingerprint()?.unwrap_or_default();
         #[cfg(test)]
         let hash = tests::weakened(hash);
+        self.quickest_look = self.quickest_look.min(started.elapsed());
         let is_costly =
-            LOOKING_SHARE * started.elapsed() > std::mem::take(&mut self.time_since_look);
+            LOOKING_SHARE * self.quickest_look > std::mem::take(&mut self.time_since_look);
         self.knowledge = match std::mem::replace(&mut self.knowledge, NOTHING_YET) {
             Knowledge::Searching { earlier: Some((earlier, then)), .. } if earlier == hash => {
                 // A multiple of the depth of a pass keeps the engines fast. It is also even, so the cells
@@ -231,15 +236,15 @@ mod tests {
 
     #[test]
     fn deep_time_gives_the_cells_of_the_same_phase_and_an_edit_ends_the_cycle() {
-        // A glider crosses this torus in 4 * 37 * 41 generations. The last rule alternates.
+        // A glider crosses this torus in 4 * 13 * 17 generations. The last rule alternates.
         for (name, rule, period) in [
             ("gosper-gun", "B3/S23:P90,80", 60),
-            ("glider", "B3/S23:T37,41", 6068),
+            ("glider", "B3/S23:T13,17", 884),
             ("pentadecathlon", "LifeHistory:K40*,40", 15),
             ("glider", "B017/S1:T9,11", 27_720),
         ] {
             // The sparse engine stands for those whose hash is the digest. It is slow on many cells.
-            let sparse = (period == 6068).then_some(EngineKind::Sparse);
+            let sparse = (period == 884).then_some(EngineKind::Sparse);
             for engine in sparse.into_iter().chain([EngineKind::Cpu]) {
                 let [mut tested, mut judge] =
                     [engine, EngineKind::Cpu].map(|it| board(name, rule, it));
