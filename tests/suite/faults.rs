@@ -154,6 +154,8 @@ fn a_forced_gpu_never_shows_cells_of_another_generation() {
 
 fn the_self_check_catches_a_miscompiled_shader() {
     const BOSCO: &str = "R5,C0,M1,S34..58,B34..45,NM:P100,90";
+    // This rule is too wide for gates, so it is counted with prefix sums.
+    const RANGE_20: &str = "R20,C0,M1,S470..810,B470..630,NM:P100,90";
     // Each of these replacements makes only a few cells wrong, or breaks only one of the kernels.
     for (rule, old, new) in [
         ("B3/S23:T256,100", "line.left >> 31u", "line.left >> 30u"),
@@ -179,7 +181,12 @@ fn the_self_check_catches_a_miscompiled_shader() {
         ("B3/S23:T256,100", "vec2u(~y, y + 1u)", "vec2u(~y, y)"),
         ("B3/S23:T256,100", "~live_cells(given)", "~vec4u()"),
         ("345/2/4:T256,100", "0u - region.draws", "0xffffffffu"),
-        (BOSCO, "other < thread", "other + 1u < thread"),
+        (
+            BOSCO,
+            "rows * i32(PREFIX_TEXELS) + texels]",
+            "rows * i32(PREFIX_TEXELS) + max(texels, 0)]",
+        ),
+        (RANGE_20, "other < thread", "other + 1u < thread"),
         ("B3/S23:T256,100", "fn walk(", "this does not compile fn walk("),
     ] {
         let gpu = own_gpu();
