@@ -11,7 +11,7 @@ use egui::{Align, Frame, Layout, Ui};
 /// A window of fewer points than this has no room for the menus' titles.
 const WIDTH_FOR_MENUS: f32 = 620.0;
 /// A narrower screen, such as a phone's, shows the step size and the rule only while they are being changed.
-const WIDTH_FOR_ALL_ENTRIES: f32 = 460.0;
+const WIDTH_FOR_ALL_ENTRIES: f32 = 430.0;
 /// The width of the buttons that steer the run together with the two for its pace.
 const MIDDLE_WIDTH: f32 = 300.0;
 

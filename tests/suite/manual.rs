@@ -133,7 +133,7 @@ fn a_mistyped_name_gets_a_suggestion() {
         ("rnu -g 1", "`cellwright run`?"),
         ("sensus", "`cellwright census`?"),
         ("run glidr -g 1", "did you mean glider?"),
-        ("run --rule HiLife -g 1", "Did you mean highlife?"),
+        ("run --rule HiLife -g 1", "Did you mean HighLife?"),
         ("run --rule wirworld -g 1", "Did you mean WireWorld?"),
         ("run --engine hashlif -g 1", "similar value exists: 'hashlife'"),
         ("run --edges wrp -g 1", "similar value exists: 'wrap'"),
