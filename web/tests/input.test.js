@@ -162,8 +162,8 @@ it("draws with one finger, and pans and zooms with two", async (test) => {
       [220, 350],
     ],
     [
-      [140, 350],
-      [260, 350],
+      [100, 350],
+      [300, 350],
     ],
   );
   const after = (await touch([[120, 550]], [[200, 550]], [[280, 550]])) - before;

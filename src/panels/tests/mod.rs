@@ -123,7 +123,10 @@ fn the_toolbar_is_one_row_that_steers_the_run_in_any_window() {
         assert_eq!(click(&mut tester, "Step").generation, 1);
         assert_eq!(enter(&mut tester, "Go to", "+999").generation, 1000);
         assert_eq!(click(&mut tester, "Step back").generation, 999);
-        assert!(shows(&tester, "generation 999") && shows(&tester, "population 4"));
+        let is_narrow = size[0] < 500.0;
+        let facts =
+            if is_narrow { ["gen. 999", "pop. 4"] } else { ["generation 999", "population 4"] };
+        assert!(facts.iter().all(|fact| shows(&tester, fact)), "{size:?}");
         tester.get_by_role(Role::Slider).click();
         assert!((490..510).contains(&settle(&mut tester).generation));
         assert_eq!(click(&mut tester, "Reset").generation, 0);
