@@ -101,7 +101,9 @@ for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
         assert.match(link, form);
         assert.equal(page.url(), link);
         const other = await site.open(test, link);
-        for (const either of [page, other]) assert.equal((await call(either, "step", 50)).generation, 50n);
+        // `auto` chooses its engine by timing, so two pages may differ in that.
+        const stepped = async (either) => ({ ...(await call(either, "step", 50)), engine: undefined });
+        assert.deepEqual(await stepped(other), await stepped(page));
         assert.equal(await call(other, "digest"), await call(page, "digest"));
       }
     });
