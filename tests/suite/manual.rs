@@ -84,9 +84,9 @@ fn the_commands_in_the_manual_run() {
         let text = text.replace("\\\n", "").replace("cargo run --release --", "cellwright");
         let text = text.replace("cargo run --release", "cellwright");
         let blocks = text.split("```").filter(|block| block.starts_with("sh\n"));
-        for (_, arguments) in
-            blocks.flat_map(str::lines).filter_map(|line| line.split_once("cellwright "))
-        {
+        // The program's path may also be the value of a variable, which runs nothing.
+        let lines = blocks.flat_map(str::lines).filter(|line| !line.starts_with("CELLWRIGHT="));
+        for (_, arguments) in lines.filter_map(|line| line.split_once("cellwright ")) {
             assert_runs(arguments);
             count += 1;
         }
