@@ -1,9 +1,4 @@
-// A rule that counts a wide neighbourhood advances the board one *chunk*, a rectangle of texels, at a time.
-//
-// A first pass writes the *counted* cells in and around the chunk to a buffer: those in a state that the rule's
-// test counts. A second pass advances the chunk from that buffer. For a short range these are `range_counted.wgsl`
-// and `range_gates.wgsl`. For a long one, `range_prefix.wgsl` adds a running total along each row, so that
-// `range_step.wgsl` finds the count of any span of a row by one subtraction.
+// Wide rules and decision graphs advance the board one *chunk*, a rectangle of texels, at a time.
 
 struct Chunks {
     range: u32,
@@ -13,13 +8,11 @@ struct Chunks {
     rows: u32,
     strip_rows: u32,
     rects: u32,
+    // The place in `passing` of the count in empty space.
+    first_index: u32,
+    // This is 1 if the neighbourhood is upside down where x + y is odd.
+    is_triangular: u32,
 }
-
-// A bit for each of 32 consecutive cells that says whether it is counted, and the number of counted cells
-// to their left in the row.
-struct Word { counted: u32, before: u32 }
-
-const ROW_WORDS = 4u * PREFIX_TEXELS;
 
 @group(0) @binding(2) var<uniform> chunks: Chunks;
 @group(0) @binding(3) var current: texture_2d_array<u32>;
@@ -43,18 +36,8 @@ fn cells_at(texel_x: i32, y: i32) -> Cells {
     return fetch_texel(current, vec2i(texel_x * i32(TEXEL_CELLS), y), i32(chunks.range));
 }
 
-// The counted cells that belong at this texel and row of the buffer.
-fn counted_at(texel: u32, row: u32) -> vec4u {
-    let at = vec2i(chunk_corner() + vec2u(texel, row)) - vec2i(vec2u(chunks.margin_in_texels, chunks.range));
-    return counted_in(cells_at(at.x, at.y))[0];
-}
-
-// Stores the next states of a texel, given the test's answers. The row may lie below the board.
-fn store_next(texel_x: u32, y: u32, answers: vec4u) {
-    if y < board.height {
-        let column = column_at(texel_x);
-        let on_board = first_cells(i32(board.width - texel_x * TEXEL_CELLS));
-        let cells = masked(updated(load_cells(current, column, y), array(answers)), on_board);
-        textureStore(next, position_of(column, y), layer_of(in_plane(column, EACH_PLANE), y), cells.planes[EACH_PLANE]);
-    }
+fn store_cells(texel_x: u32, y: u32, unmasked: Cells) {
+    let column = column_at(texel_x);
+    let cells = masked(unmasked, first_cells(i32(board.width - texel_x * TEXEL_CELLS)));
+    textureStore(next, position_of(column, y), layer_of(in_plane(column, EACH_PLANE), y), cells.planes[EACH_PLANE]);
 }

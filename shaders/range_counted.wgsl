@@ -5,7 +5,7 @@
 @compute @workgroup_size(PREFIX_TEXELS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let row = id.y * DISPATCH_WIDTH + id.x;
-    if row < chunks.rows + 2u * chunks.range {
+    if row < rows_per_set() {
         counted[row * PREFIX_TEXELS + thread] = counted_at(thread, row);
     }
 }

@@ -7,7 +7,7 @@ var<workgroup> totals: array<u32, PREFIX_TEXELS>;
 @compute @workgroup_size(PREFIX_TEXELS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     let row = id.y * DISPATCH_WIDTH + id.x;
-    if row >= chunks.rows + 2u * chunks.range {
+    if row >= COUNTED_SETS * rows_per_set() {
         return;
     }
     let counted = deinterleave(counted_at(thread, row));

@@ -35,8 +35,12 @@ pub enum Cause {
     FiniteGridForHashLife,
     /// A pattern was to be saved as a GIF, which shows a run.
     AnimationOfAPattern,
-    /// The file defines its own rule, and opens only if another one is given.
+    /// The file holds a rule table, and a pattern that does not say whether it is meant for that rule.
     RuleTableInFile,
+    /// A rule file was opened as a pattern.
+    RuleWithoutPattern,
+    /// A rule is not built in, and no rule file of its name was found.
+    UnknownRule,
     /// No graphics adapter has the name that was given.
     UnknownAdapter,
     /// The host lacks the memory or the threads.
@@ -99,6 +103,8 @@ impl Error {
             | FiniteGridForHashLife
             | AnimationOfAPattern
             | RuleTableInFile
+            | RuleWithoutPattern
+            | UnknownRule
             | UnknownAdapter => ErrorKind::BadInput,
             HostMemory | GpuCapacity | QuadtreeMemory | CoordinateLimit | PictureTooLarge
             | GrownTooLarge | StatedLimit => ErrorKind::TooLarge,

@@ -100,7 +100,9 @@ fn refuse_if_overgrown(simulation: &mut Simulation, first_population: u128) -> R
 
 fn take(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Result<Census> {
     if !simulation.rule().keeps_empty_space() {
-        return Err(Error::bad_input("in a wide rule with B0, no object can be alone"));
+        return Err(Error::bad_input(
+            "in a wide rule with B0 and more than two states, no object can be alone",
+        ));
     }
     let grid = simulation.grid();
     let first_population = grid.size().is_none().then(|| simulation.population()).transpose()?;

@@ -68,7 +68,10 @@ impl Pattern {
         let setup = Setup::new(Options::new().monitor(monitor.clone()));
         let start = |pattern: &Pattern| Simulation::of_small_pattern(pattern, &setup);
         let observe = |pattern: &Pattern| observe(start(pattern)?, limit, recognise);
-        let surrounded = away_from_the_seams(self.without_annotations()?)?;
+        let surrounded = self.without_annotations()?.ok_or_else(|| {
+            Error::bad_input("a label touches a boundary cell, and may stop a birth; advance by a generation first")
+        })?;
+        let surrounded = away_from_the_seams(surrounded)?;
         check_size(&surrounded)?;
         let alone = Pattern::from_states(without_obstacles(&surrounded))?.described(Description {
             rule: self.rule().plain().with_grid(Grid::PLANE),
@@ -130,6 +133,7 @@ fn away_from_the_seams(pattern: Pattern) -> Result<Pattern> {
     let (Field { rect, .. }, [width, height]) = (grid.field(), grid.sides());
     let dx = shift(width, rect.x, |cell| cell.x).unwrap_or(0);
     let dy = shift(height, rect.y, |cell| cell.y).unwrap_or(0);
+    let dx = dx + i64::from(!pattern.rule().transition().allows_a_move_by([dx, dy]));
     let moved = |(cell, state): (Point, u8)| {
         Some((grid.field().fold(Point::new(cell.x + dx, cell.y + dy))?, state))
     };
@@ -163,7 +167,8 @@ fn observe(mut simulation: Simulation, limit: u64, recognise: Recogniser) -> Res
         simulation.monitor().check(phase as f32 / found.period as f32)?;
         let cells = simulation.to_pattern()?;
         check_size(&cells)?;
-        namer.add_phase(&Shape::of(cells.cells_with_states().map(Cell::new)).0, cells.generation());
+        let (shape, corner) = Shape::of(cells.cells_with_states().map(Cell::new));
+        namer.add_phase(&shape, corner, cells.generation());
         simulation.advance(1)?;
     }
     Ok(Behaviour::Periodic(namer.finish(found.displacement)))

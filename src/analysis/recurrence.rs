@@ -50,6 +50,7 @@ pub fn displacement_since(earlier: &Pattern, now: &mut Simulation) -> Result<Opt
     let displacement @ [dx, dy] = [after.x - before.x, after.y - before.y];
     let mut sides = now.grid().sides().into_iter().zip(displacement);
     let is_same = sides.all(|(side, distance)| side.is_none() || distance == 0)
+        && now.rule().transition().allows_a_move_by(displacement)
         && (Rect { x: before.x, y: before.y, ..after }) == before
         && now.to_pattern()?.has_the_cells_of(&earlier.moved(dx, dy)?);
     Ok(is_same.then_some(displacement))

@@ -37,7 +37,9 @@ impl Entry {
     pub fn read(self, text: &str) -> Result<Command, String> {
         let text = text.trim();
         let command = match self {
-            Self::Rule => return text.parse().map(Command::SetRule).map_err(|it| it.to_string()),
+            Self::Rule => {
+                return crate::Rule::find(text).map(Command::SetRule).map_err(|it| it.to_string());
+            }
             Self::Generation => match (text.strip_prefix('+'), text.strip_prefix(['-', '−'])) {
                 (Some(distance), _) => count(distance).map(Command::GoForwardBy),
                 (_, Some(distance)) => count(distance).map(Command::GoBackBy),

@@ -1,11 +1,11 @@
 //! The places from which a pattern can be opened.
 
 use super::BoardFile;
-use crate::format::{unreadable, zip};
-use crate::{Error, Pattern, Result};
+use crate::format::{RuleSearch, unreadable, zip};
+use crate::{Error, Pattern, Result, Rule};
 use std::fmt;
 use std::fs::File;
-use std::io::{Cursor, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -31,24 +31,43 @@ impl Source {
         paths.find(|path| path.is_file()).map(|path| Self::LastBoard(path, file))
     }
 
-    /// Reads the pattern. `read` gets the file's content, and its length in bytes.
+    /// Reads the pattern. `read` gets the file's content, its length in bytes, and where its rule may be.
     pub fn read_with(
         &self,
-        read: impl FnOnce(&mut dyn Read, u64) -> Result<Pattern>,
+        read: impl FnOnce(&mut dyn Read, u64, RuleSearch) -> Result<Pattern>,
     ) -> Result<Pattern> {
-        let pattern = match self {
-            Self::BuiltIn(name) => Pattern::named(name),
+        match self {
+            Self::BuiltIn(name) => Pattern::named(name).map_err(|error| error.at(self)),
+            _ => self.with_content(read),
+        }
+    }
+
+    /// Reads a source that is a rule file.
+    pub fn read_rule(&self) -> Result<Rule> {
+        self.with_content(|file, _, _| Rule::read(file))
+    }
+
+    fn with_content<T>(
+        &self,
+        read: impl FnOnce(&mut dyn Read, u64, RuleSearch) -> Result<T>,
+    ) -> Result<T> {
+        let outcome = match self {
+            Self::BuiltIn(_) => Err(Error::bad_input("it is no file")),
             Self::File(path) | Self::LastBoard(path, _) => {
                 let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
-                opened.map_err(unreadable).and_then(|(length, mut file)| read(&mut file, length))
+                opened.map_err(unreadable).and_then(|(length, mut file)| {
+                    read(&mut file, length, RuleSearch::beside(path))
+                })
             }
-            Self::Bytes(_, content) => read(&mut &content[..], content.len() as u64),
-            Self::Member(archive, name) => zip::member_of(archive, name).and_then(|content| {
-                let length = content.len() as u64;
-                read(&mut Cursor::new(content), length)
+            Self::Bytes(_, content) => {
+                read(&mut &content[..], content.len() as u64, RuleSearch::default())
+            }
+            Self::Member(archive, name) => zip::member_of(archive, name).and_then(|member| {
+                let search = RuleSearch { own: member.tables, ..RuleSearch::beside(archive) };
+                read(&mut &member.content[..], member.content.len() as u64, search)
             }),
         };
-        pattern.map_err(|error: Error| error.at(self))
+        outcome.map_err(|error| error.at(self))
     }
 
     pub(super) fn board_file(&self) -> Option<BoardFile> {

@@ -21,8 +21,8 @@ pub struct BoardFlags {
     pub pattern: Option<PathBuf>,
     #[command(flatten)]
     shape: ShapeFlags,
-    /// A rule, such as B3/S23 (the default), HighLife, B2-a/S12, 345/2/4 or B3/S23:T100,80
-    #[arg(long)]
+    /// A rule, such as B3/S23 (the default), HighLife, B2-a/S12, 345/2/4, B3/S23:T100,80, or the name or path of a .rule file
+    #[arg(long, value_parser = Rule::find)]
     rule: Option<Rule>,
     /// The chance that a cell of the soup lives, such as 0.375 (the default) or 37%
     #[arg(long, value_name = "P", value_parser = numbers::soup_of_density, allow_negative_numbers = true)]

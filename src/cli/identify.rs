@@ -18,7 +18,7 @@ pub struct Identify {
     #[arg(help = pattern::HELP)]
     pattern: PathBuf,
     /// Use this rule in place of the pattern's own
-    #[arg(long)]
+    #[arg(long, value_parser = Rule::find)]
     rule: Option<Rule>,
     /// The longest period to look for
     #[arg(short, long, value_name = "N", value_parser = numbers::positive_u64, default_value_t = 10_000)]

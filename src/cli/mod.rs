@@ -29,12 +29,13 @@ mod sweep;
 
 pub use process::main;
 
-use crate::Options;
 use crate::cluster::Cluster;
 use crate::error::suggestion;
+use crate::{Options, Rule};
 use clap::{CommandFactory, FromArgMatches};
 use interrupt::Interrupt;
 use ranks::Ranks;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -53,6 +54,9 @@ In the window or the terminal, Space pauses and ? lists the keys.";
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// A folder of Golly's .rule files. Repeat the flag for several
+    #[arg(long, value_name = "DIR", global = true, value_parser = existing_folder)]
+    rules: Vec<PathBuf>,
     #[command(flatten)]
     interactive: interactive::Interactive,
 }
@@ -95,6 +99,7 @@ fn execute(ranks: &Ranks) -> anyhow::Result<ExitCode> {
 /// Parses the arguments, and suggests a command for a mistyped one. clap would not, since it takes
 /// any unknown first word for a pattern.
 fn parse() -> Result<Cli, clap::Error> {
+    add_rule_folders();
     let (mut cli, word) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
     let commands = cli.get_subcommands().map(|command| command.get_name());
     let meant =
@@ -110,6 +115,22 @@ fn parse() -> Result<Cli, clap::Error> {
         }
         None => Cli::from_arg_matches(&cli.try_get_matches()?),
     }
+}
+
+/// Reads `--rules` ahead of the other flags, since a `--rule` before it is looked up while it is parsed.
+fn add_rule_folders() {
+    let mut arguments = std::env::args_os();
+    while let Some(argument) = arguments.next() {
+        let attached = argument.to_str().and_then(|it| it.strip_prefix("--rules=")).map(Into::into);
+        attached
+            .or_else(|| (argument == "--rules").then(|| arguments.next())?)
+            .into_iter()
+            .for_each(Rule::add_folder);
+    }
+}
+
+fn existing_folder(path: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(path)).filter(|path| path.is_dir()).ok_or("there is no such folder")
 }
 
 /// Works as a follower. Only the leader prints, and gives the exit status.

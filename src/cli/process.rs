@@ -45,6 +45,8 @@ fn cure(cause: Cause) -> &'static str {
             ": save a pattern file, and give it to `cellwright run --record`"
         }
         Cause::RuleTableInFile => "; give --rule to run its cells in another rule",
+        Cause::RuleWithoutPattern => "; give it after --rule",
+        Cause::UnknownRule => "; --rules adds a folder of rule files",
         Cause::UnknownAdapter => "; `cellwright devices` lists them",
         Cause::NoAdapter => ". `cellwright run` without --engine gpu needs none",
         Cause::QuadtreeMemory => "; raise --memory",

@@ -45,7 +45,7 @@ pub struct Sweep {
     #[arg(long)]
     json: bool,
     /// A rule to try; repeat it for several [default: B3/S23]
-    #[arg(long)]
+    #[arg(long, value_parser = Rule::find)]
     rule: Vec<Rule>,
     /// The densities to try, such as 0.2,37% or FIRST:LAST:STEP
     #[arg(long, value_name = "LIST", value_parser = numbers::densities, value_delimiter = ',', default_value = "0.375")]

@@ -72,7 +72,8 @@ impl Reference {
     fn next_state(&self, index: usize, generation: u128) -> u8 {
         let width = self.board.width as usize;
         let (x, y) = ((index % width) as i64, (index / width) as i64);
-        self.transition.next_state(generation, |dx, dy| self.state(x + dx, y + dy))
+        let cell = Point::new(self.board.x + x, self.board.y + y);
+        self.transition.next_state(cell, generation, |dx, dy| self.state(x + dx, y + dy))
     }
 
     fn index(&self, cell: Point) -> usize {

@@ -29,13 +29,14 @@ const NEIGHBOURS_BETWEEN_CLOCK_CHECKS: usize = 1 << 17;
 #[derive(Clone, Copy, Default)]
 struct Seen {
     state: u8,
-    /// For each of the rule's tests, the 3x3 block of the cells that it counts, or their number.
-    counted: [u32; 2],
+    /// For each of the rule's tests, the 3x3 block of the cells that it counts, or what they add to the count.
+    counted: [i32; 2],
 }
 
 pub struct Sparse {
     transition: Arc<Transition>,
     field: Field,
+    count_in_empty_space: i32,
     cells: FxHashMap<Point, u8>,
     /// During a step, `pending` has the live cells that have not notified their neighbours yet, and
     /// `seen` has what the others have added up.
@@ -47,10 +48,14 @@ pub struct Sparse {
 impl Sparse {
     pub fn new(transition: Arc<Transition>, field: Field) -> Result<Self> {
         if !transition.keeps_empty_space() {
-            return Err(Error::bad_input("the sparse engine cannot run a wide rule with B0"));
+            return Err(Error::bad_input(
+                "the sparse engine cannot run a wide rule with B0 and more than two states",
+            ));
         }
         let (cells, pending, seen, growth) = Default::default();
-        Ok(Self { transition, field, cells, pending, seen, growth })
+        let count_in_empty_space =
+            if let Kind::Range(test) = transition.kind() { test.count_among(0) } else { 0 };
+        Ok(Self { transition, field, count_in_empty_space, cells, pending, seen, growth })
     }
 
     pub fn on_the_plane(
@@ -75,8 +80,20 @@ impl Sparse {
         self.pending.extend(self.cells.iter().map(|(&cell, &state)| (cell, state)));
     }
 
+    /// Across a twisted edge, a cell is not seen from the direction in which it looks.
+    fn is_at_a_skew_edge(&self, cell: Point) -> bool {
+        let around = || Rect::of_cell(cell).grown(self.transition.range().into());
+        self.field.join.is_skew() && !self.field.rect.encloses(around())
+    }
+
     fn notify_neighbours(&mut self, cell: Point, state: u8) {
-        let mut notify = |test: usize, (dx, dy): (i64, i64), addend: u32| {
+        if self.is_at_a_skew_edge(cell) {
+            let around = Rect::of_cell(cell).grown(self.transition.range().into()).cells();
+            for neighbour in around.filter_map(|at| self.field.fold(at)) {
+                self.seen.entry(neighbour).or_default();
+            }
+        }
+        let mut notify = |test: usize, (dx, dy): (i64, i64), addend: i32| {
             if let Some(neighbour) = self.field.fold(Point::new(cell.x + dx, cell.y + dy)) {
                 self.seen.entry(neighbour).or_default().counted[test] += addend;
             }
@@ -91,22 +108,31 @@ impl Sparse {
                         .for_each(|at| notify(index, at, bit_at(-at.0, -at.1).into()));
                 }
             }
-            Kind::Range(test) if test.counted.contains(state) => {
-                test.offsets().for_each(|at| notify(0, at, 1));
+            Kind::Range(test) => {
+                let added = test.state_weight(state) - test.state_weight(0);
+                for (dx, dy, weight) in test.weights().take_while(|_| added != 0) {
+                    // A cell sees this one at (dx, dy), or at (dx, -dy) if its neighbourhood is upside down.
+                    let (dx, dy) = (i64::from(dx), i64::from(dy));
+                    let down = if test.is_flipped_at(cell.x - dx, cell.y - dy) { -1 } else { 1 };
+                    notify(0, (-dx, -down * dy), weight * added);
+                }
             }
-            Kind::Range(_) => {}
+            Kind::Graph(rule) => {
+                rule.graph().cells.iter().for_each(|&(dx, dy)| notify(0, (-dx, -dy), 0))
+            }
         }
         self.seen.entry(cell).or_default().state = state;
     }
 
     fn next_state(&self, cell: Point, seen: Seen, generation: u128) -> u8 {
-        // Across a twisted edge a cell is not seen from the direction in which it looks.
-        let around = || Rect::new(cell.x, cell.y, 1, 1).grown(self.transition.range().into());
-        if self.field.join.is_skew() && !self.field.rect.encloses(around()) {
-            return self.transition.next_state(generation, |dx, dy| {
+        let by_looking = || {
+            self.transition.next_state(cell, generation, |dx, dy| {
                 let neighbour = self.field.fold(Point::new(cell.x + dx, cell.y + dy));
                 neighbour.and_then(|cell| self.cells.get(&cell).copied()).unwrap_or(0)
-            });
+            })
+        };
+        if self.is_at_a_skew_edge(cell) {
+            return by_looking();
         }
         let answers = match self.transition.kind() {
             Kind::Block(tests) => {
@@ -115,9 +141,14 @@ impl Sparse {
                         | usize::from(test.tables[generation as usize % 2].get(block as Block))
                 })
             }
-            Kind::Range(test) => {
-                test.passes(test.counted.contains(seen.state), seen.counted[0]).into()
-            }
+            Kind::Range(test) => test
+                .passes(
+                    generation % 2 == 1,
+                    seen.state == 1,
+                    self.count_in_empty_space + seen.counted[0],
+                )
+                .into(),
+            Kind::Graph(_) => return by_looking(),
         };
         self.transition.next(seen.state, answers)
     }

@@ -46,7 +46,7 @@ pub const MAX_DEPTH: u32 = 8;
 /// the cells that they stand for.
 pub fn deepest_pass(transition: &Transition, Field { rect, join }: Field) -> u32 {
     match transition.kind() {
-        Kind::Block(_) => {}
+        Kind::Block(_) | Kind::Graph(_) => {}
         Kind::Range(_) => return 1,
     }
     let keeps_in_step = match join {

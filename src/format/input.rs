@@ -1,6 +1,8 @@
 //! Opening a file of any format.
 
 use super::detect::detect;
+use super::read_ahead::ReadAhead;
+use super::rule_files::Search;
 use super::text::{FileRule, Notes, Text};
 use super::{Decoder, Format, read_whole, unreadable};
 use super::{apgcode, cwb, gzip, json, life, macrocell, mcell, plaintext, png, rle, table, zip};
@@ -48,29 +50,42 @@ impl<'a> Input<'a> {
     /// Reads cells that are to run in `replacement`, if there is one. The file's own rule may then
     /// be one that is not supported, and the replacement stands in for it.
     pub fn for_rule(input: impl Read + 'a, replacement: Option<&Rule>) -> Result<Self> {
+        Self::searching(input, replacement, Search::default())
+    }
+
+    /// `search` has the places that belong to this file, in which its rule may be found.
+    pub(crate) fn searching(
+        input: impl Read + 'a,
+        replacement: Option<&Rule>,
+        search: Search,
+    ) -> Result<Self> {
         let (start, input) = peek(input)?;
         if !zip::MAGICS.iter().any(|magic| start.starts_with(magic)) {
-            return Self::of_one_file(input, FileRule::new(replacement, Vec::new()));
+            return Self::of_one_file(input, FileRule::new(replacement, search));
         }
         // The replacement rule makes a member count as a pattern even if its own rule is unknown.
         let is_pattern = |content: &[u8]| {
-            let input = Input::of_one_file(content, FileRule::new(Some(&Rule::life()), Vec::new()));
+            let input =
+                Input::of_one_file(content, FileRule::new(Some(&Rule::life()), Search::default()));
             input.and_then(|input| input.stream(&mut |_| Ok(()))).is_ok()
         };
         let zip::Member { name, content, tables } =
             zip::only_pattern(&read_whole(input, "the zip archive")?, is_pattern)?;
-        let input = Self::of_one_file(io::Cursor::new(content), FileRule::new(replacement, tables));
+        let input = Self::of_one_file(
+            io::Cursor::new(content),
+            FileRule::new(replacement, Search { own: tables, ..search }),
+        );
         Ok(Self { member: Some(name.clone()), ..input.map_err(|error| error.at(name))? })
     }
 
     /// Opens a file, and reads it as [`for_rule`](Self::for_rule) does.
     pub fn open_for_rule(path: &'a Path, replacement: Option<&Rule>) -> Result<Self> {
         let file = File::open(path).map_err(unreadable);
-        let input = file.and_then(|file| Self::for_rule(file, replacement));
+        let input = file.and_then(|file| Self::searching(file, replacement, Search::beside(path)));
         Ok(Self { path: Some(path), ..input.map_err(|error| error.at(path.display()))? })
     }
 
-    fn of_one_file(input: impl Read + 'a, rule: FileRule) -> Result<Self> {
+    fn of_one_file(input: impl Read + 'a, rule: FileRule<'a>) -> Result<Self> {
         let (mut start, mut input) = peek(input)?;
         if start.starts_with(gzip::MAGIC) {
             (start, input) = peek(gzip::Reader::new(input))?;
@@ -86,7 +101,9 @@ impl<'a> Input<'a> {
         } else if start.starts_with(png::MAGIC) {
             (Format::Png, Box::new(png::read(&read_whole(input, "the picture")?)?))
         } else {
-            let (format, text) = detect(input, Notes::new(rule))?;
+            let input = ReadAhead::new(input);
+            let (format, text) =
+                detect(Box::new(input.clone()), Notes::new(rule.with_content(input)))?;
             (format, decode(format, text)?)
         };
         Ok(Self { path: None, member: None, format, decoder })

@@ -27,7 +27,9 @@ mod mcell;
 mod output;
 mod plaintext;
 mod png;
+mod read_ahead;
 mod rle;
+mod rule_files;
 mod runs;
 mod table;
 mod text;
@@ -39,6 +41,7 @@ pub use cwb::write_checkpoint;
 pub use input::Input;
 pub use output::{Contents, check_output, encode, save};
 pub use png::Legend;
+pub use rule_files::Search as RuleSearch;
 pub use text::plain_text;
 pub use warning::Warning;
 

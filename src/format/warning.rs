@@ -24,7 +24,7 @@ pub fn losses(format: Format, description: &Description, bounds: Option<Rect>) -
     if format.holds_a_rule() {
         return Vec::new();
     }
-    let Description { rule, generation, name, author, comments } = description;
+    let Description { rule, generation, name, author, comments, .. } = description;
     let bare = rule.clone().with_grid(Grid::PLANE).to_string();
     let picture = bounds.filter(|_| format == Format::Plaintext);
     let frame = format.is_array().then(|| array::frame_to_write(rule, bounds));

@@ -1,9 +1,11 @@
 //! Zip archives. One that is opened as a pattern must hold only one, perhaps beside a readme, a
 //! preview or a script. The members of a collection are listed and extracted by name.
 
+use super::rule_files::first_rule;
 use super::text::plain_text;
 use super::{gzip, read_whole, unreadable};
 use crate::error::{Error, Result, quote};
+use crate::rule::RuleText;
 use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::Path;
@@ -24,8 +26,8 @@ const MOST_NAMES_SHOWN: usize = 3;
 pub struct Member {
     pub name: String,
     pub content: Vec<u8>,
-    /// The names of the rule tables in the same archive.
-    pub tables: Vec<String>,
+    /// The rule files in the same archive.
+    pub tables: Vec<RuleText>,
 }
 
 /// What a member seems to be, to judge by its name.
@@ -72,11 +74,11 @@ pub fn patterns_in(path: &Path) -> Result<Vec<String>> {
     Ok(names.into_iter().filter(|name| is_named_as_a_pattern(name)).collect())
 }
 
-/// The content of a member that [`patterns_in`] has listed.
-pub fn member_of(path: &Path, name: &str) -> Result<Vec<u8>> {
+/// A member that [`patterns_in`] has listed.
+pub fn member_of(path: &Path, name: &str) -> Result<Member> {
     let mut archive = Archive::open(path)?;
     let index = archive.names().iter().position(|listed| listed == name);
-    archive.extract(index.ok_or_else(|| explain(ZipError::FileNotFound))?)
+    archive.member(index.ok_or_else(|| explain(ZipError::FileNotFound))?)
 }
 
 /// The last part of a path. For a folder, it is empty.
@@ -84,11 +86,13 @@ fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// The rule that a member defines, if its name is that of a rule table.
-fn table_name(path: &str) -> Option<String> {
-    let (stem, extension) = file_name(path).rsplit_once('.')?;
-    let is_table = TABLE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    (is_table && !stem.starts_with('.')).then(|| stem.into())
+/// If a member is named as a rule file, the rule's name and the lines that its content lacks. The older
+/// `.table` and `.tree` files are one bare section.
+fn as_rule_file(path: &str) -> Option<(&str, &'static str)> {
+    let (stem, extension) =
+        file_name(path).rsplit_once('.').filter(|(stem, _)| !stem.starts_with('.'))?;
+    let known = TABLE_EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known))?;
+    Some((stem, ["", "@RULE _\n@TABLE\n", "@RULE _\n@TREE\n"][known]))
 }
 
 /// Finds the one pattern. `is_pattern` judges the content of a member whose name does not tell.
@@ -113,8 +117,7 @@ pub fn only_pattern(file: &[u8], is_pattern: impl Fn(&[u8]) -> bool) -> Result<M
         found = if pictures.is_empty() && unknown.len() == 1 { unknown } else { pictures };
     }
     let [index] = found[..] else { return Err(not_one_pattern(&names, &found)) };
-    let tables = names.iter().filter_map(|name| table_name(name)).collect();
-    Ok(Member { name: quote(&names[index]), content: archive.extract(index)?, tables })
+    archive.member(index)
 }
 
 fn not_one_pattern(names: &[String], found: &[usize]) -> Error {
@@ -155,6 +158,21 @@ impl<R: Read + Seek> Archive<R> {
 
     fn names(&self) -> Vec<String> {
         self.zip.file_names_raw().map(|name| String::from_utf8_lossy(name).into_owned()).collect()
+    }
+
+    fn member(&mut self, index: usize) -> Result<Member> {
+        let (names, mut tables) = (self.names(), Vec::new());
+        for (at, (name, heading)) in
+            names.iter().enumerate().filter_map(|(at, it)| Some((at, as_rule_file(it)?)))
+        {
+            let content = self.extract(at)?;
+            // A faulty rule file is refused only if the pattern asks for it, and then it has no table.
+            let empty = RuleText { name: name.into(), body: String::new(), line_number: 0 };
+            tables.push(
+                first_rule(heading.as_bytes().chain(&content[..]), Some(name)).unwrap_or(empty),
+            );
+        }
+        Ok(Member { name: quote(&names[index]), content: self.extract(index)?, tables })
     }
 
     fn extract(&mut self, index: usize) -> Result<Vec<u8>> {

@@ -44,5 +44,11 @@ pub fn loading_warnings(simulation: &Simulation) -> Vec<String> {
     let left_out = (dropped > 0)
         .then(|| format!("warning: {board} leaves out {dropped} of the live cells; {cure}"));
     let converted = simulation.conversion().map(|conversion| format!("warning: {conversion}"));
-    converted.into_iter().chain(left_out).collect()
+    converted.into_iter().chain(left_out).chain(old_snapshot_warning(simulation)).collect()
+}
+
+pub fn old_snapshot_warning(simulation: &Simulation) -> Option<String> {
+    let warning = "warning: this snapshot holds the true cells of a wide rule with B0, and they are now read as \
+        how the cells differ from the background; docs/rules.md says how to carry it over";
+    simulation.description().has_true_b0_cells.then(|| warning.into())
 }

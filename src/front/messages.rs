@@ -19,6 +19,7 @@ pub fn common_cure(cause: Cause) -> &'static str {
             "; save as .rle, or record one with `cellwright run --record`"
         }
         Cause::RuleTableInFile => "; restart on the file with --rule to run its cells",
+        Cause::UnknownRule => "; open or paste its rule file first",
         Cause::QuadtreeMemory => "; restart with a larger --memory",
         _ => "",
     }

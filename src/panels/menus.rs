@@ -140,7 +140,7 @@ fn is_possible(action: &Action, status: &Status) -> bool {
     match action {
         Action::Command(Undo) => status.can_undo,
         Action::Command(Redo) => status.can_redo,
-        Action::Command(ClearHistory) => status.rule.history_state().is_some(),
+        Action::Command(ClearHistory) => !status.rule.history_states().is_empty(),
         Action::Command(Transform(_)) => status.selection.is_some() || status.held_paste.is_some(),
         Action::Command(
             Cut | Delete | ClearOutside | AdvanceOutside | FillAtRandom(_) | ShrinkSelection

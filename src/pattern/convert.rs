@@ -5,21 +5,31 @@ use super::tree::{Store, Tree};
 use super::{Description, Pattern};
 use crate::error::Result;
 use crate::rule::Rule;
+use crate::space::Rect;
 use std::fmt;
 
 /// What happened to the cells of a pattern when it changed to a rule of fewer states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conversion {
-    /// The cells that were alive in another state, and are now in state 1.
+    /// The cells that were alive in another state, and are now in state 1. Between History, Super and
+    /// Investigator rules, the cells that now have the most similar state.
     pub kept: u128,
     /// The cells that were in a state which does not count as alive, and are now in state 0.
     pub cleared: u128,
+    /// Whether both rules are History, Super or Investigator rules, so that some cells kept other states than 1.
+    is_between_suffixes: bool,
 }
 
 impl fmt::Display for Conversion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { kept, cleared } = self;
+        let Self { kept, cleared, is_between_suffixes } = self;
+        if *is_between_suffixes {
+            return write!(
+                f,
+                "the rule has other states, so {kept} cells took the nearest one, and {cleared} were cleared"
+            );
+        }
         write!(
             f,
             "the rule has fewer states than the pattern, so {} of the cells changed: \
@@ -32,7 +42,8 @@ impl fmt::Display for Conversion {
 impl Pattern {
     /// The cells in another rule, and on its grid. If that rule lacks a state which they use, they are
     /// converted: those that count as alive take state 1, and the others die. That keeps the odd
-    /// states of LifeHistory, and state 1 of a Generations rule.
+    /// states of LifeHistory, and state 1 of a Generations rule. Between History, Super and Investigator
+    /// rules, each state becomes the most similar one.
     ///
     /// ```
     /// use cellwright::{Pattern, Rule};
@@ -43,16 +54,21 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn converted_to(self, rule: Rule) -> Result<(Self, Option<Conversion>)> {
-        if rule.check_state(self.highest_state()).is_ok() {
+        let similar = self.rule().similar_states_in(&rule);
+        if similar.is_none() && rule.check_state(self.highest_state()).is_ok() {
             return Ok((self.assuming_rule(rule), None));
         }
-        let unchanged = self.with_states(&[(1, 1)], rule.clone())?.population();
-        let live = self.with_states(&self.live_states(), rule)?;
-        let conversion = Conversion {
-            kept: live.population() - unchanged,
-            cleared: self.population() - live.population(),
-        };
-        Ok((live, Some(conversion)))
+        let (is_between_suffixes, states) =
+            (similar.is_some(), similar.unwrap_or_else(|| self.live_states()));
+        let staying: Vec<_> = states.iter().copied().filter(|(old, new)| old == new).collect();
+        let unchanged = self.with_states(&staying, rule.clone())?.population();
+        let live = self.with_states(&states, rule)?;
+        let (kept, cleared) =
+            (live.population() - unchanged, self.population() - live.population());
+        Ok((
+            live,
+            (kept + cleared > 0).then_some(Conversion { kept, cleared, is_between_suffixes }),
+        ))
     }
 
     /// The live cells of a rule such as LifeHistory, in the plain rule that they follow. Any other
@@ -65,21 +81,32 @@ impl Pattern {
     }
 
     /// Like [`live_cells`](Self::live_cells), but obstacles stay, so that the live cells have exactly
-    /// the future that they had.
-    pub(crate) fn without_annotations(&self) -> Result<Self> {
+    /// the future that they had. There is no such pattern while a Super rule's label touches an obstacle,
+    /// since no cell is born there in the next generation.
+    pub(crate) fn without_annotations(&self) -> Result<Option<Self>> {
         let (live, transition) = (self.live_cells()?, self.rule().transition());
         let (Some(annotated), Some(obstacle)) = (&transition.annotates, transition.obstacle) else {
-            return Ok(live);
+            return Ok(Some(live));
         };
+        let is_label = |cell| matches!(self.state(cell), state @ (8 | 14..) if state % 2 == 0);
+        if self.highest_state() >= 8
+            && self
+                .in_states(&[obstacle])?
+                .cells()
+                .any(|cell| Rect::of_cell(cell).grown(1).cells().any(is_label))
+        {
+            return Ok(None);
+        }
         let states = [self.live_states(), vec![(obstacle, obstacle)]].concat();
         let all =
             self.with_states(&states, self.rule().with_transition(&annotated.with_obstacles))?;
-        Ok(if all.population() == live.population() { live } else { all })
+        Ok(Some(if all.population() == live.population() { live } else { all }))
     }
 
-    /// The cells that are in this state.
-    pub(crate) fn in_state(&self, state: u8) -> Result<Self> {
-        self.with_states(&[(state, state)], self.rule().clone())
+    /// The cells that are in one of these states.
+    pub(crate) fn in_states(&self, states: &[u8]) -> Result<Self> {
+        let kept: Vec<_> = states.iter().map(|&state| (state, state)).collect();
+        self.with_states(&kept, self.rule().clone())
     }
 
     fn live_states(&self) -> Vec<(u8, u8)> {

@@ -38,6 +38,9 @@ pub struct Description {
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
+    /// Whether the file is an old snapshot, which holds the true cells of a wide rule with B0, and not how they
+    /// differ from the background.
+    pub has_true_b0_cells: bool,
 }
 
 /// Cells in memory, with their rule, generation, name and comments. Equal patterns have all of

@@ -11,21 +11,27 @@
 //!   *block* around a cell, and a *range rule* tests the count in a wider neighbourhood.
 //! - `circuit` turns the tests and the table into logic gates, which the fast engines run on many
 //!   cells at once.
+//!
+//! A rule that tests cannot express is a decision `graph` instead. Golly's rule files, in `file`, can be either.
 
 pub mod block;
 pub mod circuit;
 mod families;
+mod file;
+pub mod graph;
 mod names;
 mod notation;
 pub mod range;
+mod shape;
 mod states;
 mod transition;
 
 #[cfg(test)]
 mod tests;
 
+pub use file::{MOST_BYTES as MOST_RULE_FILE_BYTES, RuleText, is_rule_name};
 pub use states::StateSet;
-pub use transition::{BlockTest, Kind, Transition};
+pub use transition::{BlockTest, Kind, Suffix, Transition};
 
 use crate::error::{Cause, Error, Result, quote};
 use crate::space::{Grid, Join};
@@ -35,7 +41,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 /// A rule, and the grid that its suffix names. It is read from any usual spelling or name, and
-/// prints in Golly's canonical one. Rules are equal if they print alike.
+/// prints in Golly's canonical one. Rules are equal if they print alike and evolve alike.
+/// Parsing knows only the built-in rules, and [`find`](Self::find) also looks for Golly's rule files.
 ///
 /// ```
 /// let rule: cellwright::Rule = "23/36:t40".parse()?;
@@ -96,10 +103,24 @@ impl Rule {
     /// Whether the cells are best drawn as hexagons: the north-east and south-west neighbours do not
     /// count, though the other corners do.
     pub(crate) fn is_hexagonal(&self) -> bool {
+        if let Kind::Range(test) = self.transition.kind() {
+            return test.tiling == range::Tiling::Hexagonal;
+        }
         let ignores = |is_ignored: fn(i64, i64) -> bool| {
             self.transition.is_symmetric(|x, y| if is_ignored(x, y) { (2, 2) } else { (x, y) })
         };
         ignores(|x, y| x * y == -1) && !ignores(|x, y| x * y != 0)
+    }
+
+    /// The text of the rule file that the rule came from, unless it is built in.
+    pub(crate) fn file(&self) -> Option<&RuleText> {
+        self.transition.file.as_ref()
+    }
+
+    /// Whether this is a wide rule with B0 whose cells are stored against the background.
+    pub(crate) fn inverts_a_wide_background(&self) -> bool {
+        let transition = &self.transition;
+        matches!(transition.kind(), Kind::Range(_)) && transition.has_b0 && self.states() == 2
     }
 
     pub(crate) fn suffix(&self) -> Option<Grid> {
@@ -120,6 +141,21 @@ impl Rule {
     pub(crate) fn plain(&self) -> Self {
         let annotated = self.transition.annotates.as_ref();
         self.with_transition(annotated.map_or(&self.transition, |annotated| &annotated.plain))
+    }
+
+    /// If the rules have different suffixes such as `History`, each state that has a similar one in `other`,
+    /// with that one.
+    pub(crate) fn similar_states_in(&self, other: &Self) -> Option<Vec<(u8, u8)>> {
+        let (from, to) =
+            self.transition.suffix.zip(other.transition.suffix).filter(|(from, to)| from != to)?;
+        let pairs =
+            (1..self.states() as u8).map(|state| (state, families::similar_state(state, from, to)));
+        Some(pairs.filter(|&(_, similar)| similar != 0).collect())
+    }
+
+    /// Whether this rule's cells may have to be [converted](crate::Pattern::converted_to) to run in `other`.
+    pub(crate) fn may_convert_to(&self, other: &Self) -> bool {
+        other.states() < self.states() || self.similar_states_in(other).is_some()
     }
 
     pub(crate) fn check_state(&self, state: u8) -> Result<()> {
@@ -149,13 +185,25 @@ impl Rule {
         // cells.
         let is_narrow = grid.sides().into_iter().flatten().any(|side| side < 2 * range);
         let is_refused = match self.transition.kind() {
-            Kind::Block(_) => false,
+            Kind::Block(_) | Kind::Graph(_) => false,
             Kind::Range(_) => is_narrow,
         };
         if is_refused {
             return refuse(format_args!(
                 "each side must be at least {}, twice the range",
                 2 * range
+            ));
+        }
+        // Golly counts the triangles from a board's corner, and the engines count them from the origin.
+        let [width, height] = grid.sides().map(|side| side.unwrap_or(0));
+        let triangles_fit = match grid.join() {
+            Join::Dead => (width / 2 + height / 2) % 2 == 0,
+            Join::TORUS => width % 2 == 0 && height % 2 == 0 && (width + height) % 4 == 0,
+            _ => false,
+        };
+        if self.transition.is_triangular() && !triangles_fit {
+            return refuse(format_args!(
+                "triangles need dead edges or a plain torus, and sides that fit them, such as multiples of 4"
             ));
         }
         Ok(())
@@ -189,7 +237,7 @@ impl FromStr for Rule {
         let body = body.unwrap_or(&plain);
         let parse = || {
             Ok(Self {
-                transition: families::parse(names::spelling_of(body).unwrap_or(body))?.into(),
+                transition: families::parse(body)?.into(),
                 grid: suffix.map(Grid::from_suffix).transpose()?,
             })
         };

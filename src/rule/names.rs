@@ -1,10 +1,10 @@
 //! The names by which people know rules and their states.
 
-use super::Rule;
+use super::{Kind, Rule, Suffix};
 use crate::error::simplify;
 
 /// Each rule's names, the usual one first, and its canonical spelling.
-const NAMED: [(&[&str], &str); 36] = [
+const NAMED: [(&[&str], &str); 41] = [
     (&["Life", "Conway's Life", "Game of Life"], "B3/S23"),
     (&["HighLife"], "B36/S23"),
     (&["Seeds"], "B2/S"),
@@ -40,10 +40,13 @@ const NAMED: [(&[&str], &str); 36] = [
     (&["Majority"], "R4,C0,M1,S41..81,B41..81,NM"),
     (&["Waffle"], "R7,C0,M1,S100..200,B75..170,NM"),
     (&["LifeHistory"], "LifeHistory"),
+    (&["LifeSuper"], "LifeSuper"),
+    (&["LifeInvestigator"], "LifeInvestigator"),
+    (&["JvN29"], "JvN29"),
+    (&["Nobili32"], "Nobili32"),
+    (&["Hutton32"], "Hutton32"),
     (&["WireWorld"], "WireWorld"),
 ];
-
-const HISTORY: &str = "history";
 
 /// Letter case, spaces and punctuation in the name do not matter.
 pub fn spelling_of(name: &str) -> Option<&'static str> {
@@ -62,24 +65,30 @@ impl Rule {
         named.map(|(names, _)| names[0])
     }
 
-    pub(crate) fn state_name(&self, state: u8) -> String {
-        let names: &[&str] = match self.transition.name.as_str() {
-            "LifeHistory" => {
-                &["dead", "alive", HISTORY, "marked alive", "marked dead", "start", "boundary"]
-            }
-            "WireWorld" => &["empty", "electron head", "electron tail", "wire"],
-            _ if self.states() == 3 => &["dead", "alive", "dying"],
-            _ => &["dead", "alive"],
-        };
-        names
-            .get(usize::from(state))
-            .map_or_else(|| format!("dying {}", state - 1), |&it| it.into())
+    /// Whether `name`, which was parsed to this rule, is one that Golly would look for a rule file by.
+    pub(crate) fn is_a_nickname(&self, name: &str) -> bool {
+        let is_known_to_golly =
+            self.transition.suffix.is_some() || matches!(self.transition.kind(), Kind::Graph(_));
+        spelling_of(name).is_some() && !is_known_to_golly
     }
 
-    /// The state of the cells that only record that they have once been alive.
-    pub(crate) fn history_state(&self) -> Option<u8> {
-        self.transition.annotates.as_ref()?;
-        (0..self.states() as u8).find(|&state| self.state_name(state) == HISTORY)
+    pub(crate) fn state_name(&self, state: u8) -> String {
+        match (self.transition.state_names.get(usize::from(state)), state) {
+            (Some(name), _) => name.clone(),
+            (None, 0) => "dead".into(),
+            (None, 1) => "alive".into(),
+            _ if self.states() == 3 => "dying".into(),
+            _ => format!("dying {}", state - 1),
+        }
+    }
+
+    /// The states of the cells that only record that they have once been alive.
+    pub(crate) fn history_states(&self) -> &'static [u8] {
+        match self.transition.suffix {
+            Some(Suffix::History) => &[2],
+            Some(Suffix::Super) => &[2, 10, 12],
+            Some(Suffix::Investigator) | None => &[],
+        }
     }
 }
 
@@ -97,7 +106,7 @@ fn every_name_stands_for_a_canonical_spelling_that_shows_the_usual_name() {
 fn states_have_names_and_only_hexagonal_rules_are_drawn_so() {
     let rule = |text: &str| text.parse::<Rule>().unwrap();
     assert_eq!([1, 2, 3].map(|it| rule("345/2/4").state_name(it)), ["alive", "dying 1", "dying 2"]);
-    assert_eq!(["LifeHistory", "WireWorld"].map(|it| rule(it).history_state()), [Some(2), None]);
+    assert_eq!(["LifeHistory", "WireWorld"].map(|it| rule(it).history_states()), [&[2][..], &[]]);
     let rules = ["B2/S34H", "34/2/5H", "Life", "B2/S013V", "B/S", "Bosco", "LifeHistory"];
     assert_eq!(
         rules.map(|it| rule(it).is_hexagonal()),

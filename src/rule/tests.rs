@@ -24,7 +24,7 @@ pub fn any_spelling() -> impl Strategy<Value = String> {
 pub fn block_tests(transition: &Transition) -> &[BlockTest] {
     match transition.kind() {
         Kind::Block(tests) => tests,
-        Kind::Range(_) => &[],
+        Kind::Range(_) | Kind::Graph(_) => &[],
     }
 }
 

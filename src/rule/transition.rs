@@ -10,8 +10,11 @@
 
 use super::block::{Block, OFFSETS, Table};
 use super::circuit::Cache;
-use super::range::RangeTest;
+use super::file::RuleText;
+use super::graph::GraphRule;
+use super::range::{RangeTest, Tiling};
 use super::states::StateSet;
+use crate::space::Point;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -24,6 +27,8 @@ pub enum Kind {
     Block(Vec<BlockTest>),
     /// One test of how many cells are counted in a neighbourhood of any range.
     Range(RangeTest),
+    /// No tests, but a decision graph that gives the next state from the states of the 3x3 block.
+    Graph(Arc<GraphRule>),
 }
 
 /// A test that looks up the arrangement of the counted cells in the 3x3 block.
@@ -51,8 +56,9 @@ pub struct Definition {
     next: Vec<[u8; 4]>,
 }
 
-/// What a rule such as LifeHistory is without the states that only record or label cells. The cells
-/// that its first test counts are the live ones.
+/// What a rule such as LifeHistory is without the states that only record or label cells. Its odd
+/// states are the live ones.
+#[derive(Clone)]
 pub struct Annotated {
     /// The rule that the live cells follow.
     pub plain: Arc<Transition>,
@@ -60,19 +66,35 @@ pub struct Annotated {
     pub with_obstacles: Arc<Transition>,
 }
 
+/// The word after a rule of two states that adds further ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Suffix {
+    History,
+    Super,
+    Investigator,
+}
+
 /// A rule without its grid.
+#[derive(Clone)]
 pub struct Transition {
     /// The canonical spelling.
     pub name: String,
     definition: Definition,
     /// A colour for each state from 1 up. Without any, cells are shaded by their density.
     pub colours: Vec<Colour>,
+    /// A name for each state from 0 up. Without any, the states are dead, alive and dying.
+    pub state_names: Vec<String>,
+    /// The rule file that the rule came from, unless it is built in.
+    pub file: Option<RuleText>,
+    pub suffix: Option<Suffix>,
+    /// Whether the rule as it is spelled brings cells to life in empty space.
+    pub has_b0: bool,
     /// The rules that underlie this one, if it only annotates another.
     pub annotates: Option<Annotated>,
     /// A state that never changes, and kills the live cells that touch it.
     pub obstacle: Option<u8>,
     /// The circuits that have been found for the definition, since the search takes a while.
-    pub(super) circuits: Cache,
+    pub(super) circuits: Arc<Cache>,
 }
 
 impl Transition {
@@ -81,12 +103,43 @@ impl Transition {
         let row =
             |state| [0, 1, 2, 3].map(|bits| next(state as u8, [bits & 1 == 1, bits & 2 == 2]));
         let definition = Definition { kind, next: (0..states).map(row).collect() };
-        let (colours, annotates, obstacle, circuits) = Default::default();
-        Self { name, definition, colours, annotates, obstacle, circuits }
+        let (colours, state_names, file, suffix, has_b0, annotates, obstacle, circuits) =
+            Default::default();
+        Self {
+            name,
+            definition,
+            colours,
+            state_names,
+            file,
+            suffix,
+            has_b0,
+            annotates,
+            obstacle,
+            circuits,
+        }
+    }
+
+    pub fn of_graph(name: String, states: u16, rule: Arc<GraphRule>) -> Self {
+        Self::new(name, states, Kind::Graph(rule), |state, _| state)
     }
 
     pub fn coloured(self, colours: impl Into<Vec<Colour>>) -> Self {
         Self { colours: colours.into(), ..self }
+    }
+
+    pub fn with_state_names(self, names: &[&str]) -> Self {
+        Self { state_names: names.iter().map(|&name| name.into()).collect(), ..self }
+    }
+
+    /// A rule with the same states, and other tests.
+    pub fn with_kind(&self, name: String, kind: Kind) -> Self {
+        let definition = Definition { kind, next: self.definition.next.clone() };
+        Self { name, definition, ..self.clone() }
+    }
+
+    /// Whether the two rules differ at most in how their tests answer.
+    pub fn has_the_states_of(&self, other: &Self) -> bool {
+        self.definition.next == other.definition.next && self.counted_sets() == other.counted_sets()
     }
 
     pub fn definition(&self) -> &Definition {
@@ -111,14 +164,18 @@ impl Transition {
         match self.kind() {
             Kind::Block(tests) => tests.len(),
             Kind::Range(_) => 1,
+            Kind::Graph(_) => 0,
         }
     }
 
-    /// The states that the test with this index counts.
-    pub fn counted(&self, test: usize) -> StateSet {
+    /// The sets of states that engines count: one for each block test, or those of a range test.
+    pub fn counted_sets(&self) -> Vec<StateSet> {
         match self.kind() {
-            Kind::Block(tests) => tests[test].counted,
-            Kind::Range(only) => only.counted,
+            Kind::Block(tests) => tests.iter().map(|test| test.counted).collect(),
+            Kind::Range(test) => {
+                test.counted_sets().into_iter().map(|(states, _)| states).collect()
+            }
+            Kind::Graph(_) => Vec::new(),
         }
     }
 
@@ -131,7 +188,12 @@ impl Transition {
     /// The next state of a cell, straight from the definition. `state_at` gives the state at each
     /// distance from it.
     #[inline]
-    pub fn next_state(&self, generation: u128, state_at: impl Fn(i64, i64) -> u8) -> u8 {
+    pub fn next_state(
+        &self,
+        cell: Point,
+        generation: u128,
+        state_at: impl Fn(i64, i64) -> u8,
+    ) -> u8 {
         let counts = |counted: &StateSet, (dx, dy)| counted.contains(state_at(dx, dy));
         let answers = match self.kind() {
             Kind::Block(tests) => tests.iter().rfold(0, |answers, test| {
@@ -140,9 +202,18 @@ impl Transition {
                 answers << 1 | usize::from(test.tables[generation as usize % 2].get(block))
             }),
             Kind::Range(test) => {
-                let count = test.offsets().filter(|&at| counts(&test.counted, at)).count();
-                test.passes(counts(&test.counted, (0, 0)), count as u32).into()
+                let down = if test.is_flipped_at(cell.x, cell.y) { -1 } else { 1 };
+                let weigh = |(dx, dy, weight): (i32, i32, i32)| {
+                    weight * test.state_weight(state_at(dx.into(), down * i64::from(dy)))
+                };
+                test.passes(
+                    generation % 2 == 1,
+                    state_at(0, 0) == 1,
+                    test.weights().map(weigh).sum(),
+                )
+                .into()
             }
+            Kind::Graph(rule) => return rule.graph().next_state(state_at),
         };
         self.next(state_at(0, 0), answers)
     }
@@ -150,15 +221,16 @@ impl Transition {
     /// The number of cells that a test looks at, the centre included.
     pub fn neighbourhood_cells(&self) -> usize {
         match self.kind() {
-            Kind::Block(_) => OFFSETS.len(),
-            Kind::Range(test) => test.cells() as usize,
+            Kind::Block(_) | Kind::Graph(_) => OFFSETS.len(),
+            Kind::Range(test) if test.is_plain() => test.count_among(1) as usize,
+            Kind::Range(test) => (2 * test.range as usize + 1).pow(2),
         }
     }
 
     /// How far a change can spread in a generation.
     pub fn range(&self) -> u32 {
         match self.kind() {
-            Kind::Block(_) => 1,
+            Kind::Block(_) | Kind::Graph(_) => 1,
             Kind::Range(test) => test.range,
         }
     }
@@ -167,16 +239,27 @@ impl Transition {
     pub fn alternates(&self) -> bool {
         match self.kind() {
             Kind::Block(tests) => tests.iter().any(|test| test.tables[0] != test.tables[1]),
-            Kind::Range(_) => false,
+            Kind::Range(test) => test.passing[0] != test.passing[1],
+            Kind::Graph(_) => false,
         }
+    }
+
+    /// Whether the rule differs between the cells at which x + y is even and the others.
+    pub fn is_triangular(&self) -> bool {
+        matches!(self.kind(), Kind::Range(test) if test.tiling == Tiling::Triangular)
+    }
+
+    /// Whether cells that are moved this far still evolve in the same way.
+    pub fn allows_a_move_by(&self, [dx, dy]: [i64; 2]) -> bool {
+        !self.is_triangular() || (dx + dy) % 2 == 0
     }
 
     /// Whether a dead cell among dead ones stays dead.
     pub fn keeps_empty_space(&self) -> bool {
         match self.kind() {
             // Under B0 these rules store how cells differ from the background, which is then empty.
-            Kind::Block(_) => true,
-            Kind::Range(test) => !test.passes(false, 0),
+            Kind::Block(_) | Kind::Graph(_) => true,
+            Kind::Range(test) => test.keeps_empty_space(),
         }
     }
 
@@ -186,14 +269,26 @@ impl Transition {
             Kind::Block(tests) => tests
                 .iter()
                 .all(|test| test.tables.map(|table| table.rearranged(&to)) == test.tables),
-            // Every wide neighbourhood has the symmetries of the square, and no others.
-            Kind::Range(_) => OFFSETS.iter().all(|&(x, y)| OFFSETS.contains(&to(x, y))),
+            // A plain wide neighbourhood has the symmetries of the square, and no others.
+            Kind::Range(test) if test.is_plain() => {
+                OFFSETS.iter().all(|&(x, y)| OFFSETS.contains(&to(x, y)))
+            }
+            Kind::Range(_) if self.is_triangular() => {
+                OFFSETS.iter().all(|&(x, y)| to(x, y) == (x, y))
+            }
+            Kind::Range(test) => test.weights().all(|(x, y, weight)| {
+                let (x, y) = to(x.into(), y.into());
+                x.abs().max(y.abs()) <= test.range.into()
+                    && test.shape.weight(test.range, x as i32, y as i32) == weight
+            }),
+            Kind::Graph(rule) => rule.is_symmetric(to),
         }
     }
 
-    /// The states that neighbours count as alive, such as the odd ones of LifeHistory.
+    /// The states that stand for a live cell: the odd ones of a rule such as LifeHistory, and otherwise 1.
     pub fn live_states(&self) -> impl Iterator<Item = u8> {
-        self.counted(0).iter()
+        let end = if self.annotates.is_some() { self.states() as u8 } else { 2 };
+        (1..end).step_by(2)
     }
 
     /// Whether cells evolve exactly as in Life, for which the engines have kernels of their own.

@@ -8,6 +8,7 @@ pub mod browser;
 pub mod cache;
 mod context;
 pub mod device;
+pub mod folders;
 pub mod memory;
 pub mod threads;
 

@@ -18,7 +18,7 @@ impl Setup {
         let mut file = open()?;
         let mut bounds = file.frame().filter(|_| options.centres_patterns());
         let own_rule = &file.description().rule;
-        let may_convert = options.resolve(own_rule)?.states() < own_rule.states();
+        let may_convert = own_rule.may_convert_to(&options.resolve(own_rule)?);
         // Centring takes a first reading for the bounds, and a pipe cannot be read twice.
         if may_convert || file.is_tree() || options.centres_patterns() && !path.is_file() {
             return self.start_pattern(&file.into_pattern()?);

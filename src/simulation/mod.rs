@@ -102,7 +102,7 @@ impl Simulation {
     }
 
     fn load(&mut self, pattern: &Pattern, centres: bool) -> Result<()> {
-        if pattern.rule().states() > self.rule().states() {
+        if pattern.rule().may_convert_to(self.rule()) {
             let (converted, conversion) = pattern.clone().converted_to(self.rule().clone())?;
             return self.load(&converted, centres).map(|()| self.conversion = conversion);
         }
@@ -118,6 +118,10 @@ impl Simulation {
         placement.draw(self.engine.as_mut(), cells)?;
         self.describe(pattern.description.clone(), placement.dropped);
         Ok(())
+    }
+
+    pub(crate) fn description(&self) -> &Description {
+        &self.description
     }
 
     fn describe(&mut self, description: Description, dropped_cells: u128) {

@@ -20,7 +20,8 @@ impl Placement {
     pub fn new(rule: &Rule, bounds: Option<Rect>) -> Self {
         let offset = bounds.map_or_else(Point::default, |bounds| {
             let centred = Rect::centred(bounds.width, bounds.height);
-            Point::new(centred.x - bounds.x, centred.y - bounds.y)
+            let (dx, dy) = (centred.x - bounds.x, centred.y - bounds.y);
+            Point::new(dx + i64::from(!rule.transition().allows_a_move_by([dx, dy])), dy)
         });
         Self { rule: rule.clone(), board: rule.grid().extent(), offset, dropped: 0 }
     }

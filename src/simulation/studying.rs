@@ -64,7 +64,10 @@ impl Simulation {
         }
         let setup =
             self.setup_for_copies.clone().with(|options| options.planned_generations(generations));
-        setup.start_pattern(&self.to_pattern()?.without_annotations()?).map(Some)
+        self.to_pattern()?
+            .without_annotations()?
+            .map(|cells| setup.start_pattern(&cells))
+            .transpose()
     }
 
     /// A hash of the cells, for comparing with others of this simulation. A vast pattern has none.

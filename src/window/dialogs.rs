@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use winit::event_loop::EventLoopProxy;
 use winit::window::Window;
 
-const OPENED_EXTENSIONS: [&str; 14] = [
-    "rle", "cells", "lif", "life", "mc", "mcl", "cwb", "gz", "zip", "txt", "csv", "tsv", "json",
-    "png",
+const OPENED_EXTENSIONS: [&str; 15] = [
+    "rule", "rle", "cells", "lif", "life", "mc", "mcl", "cwb", "gz", "zip", "txt", "csv", "tsv",
+    "json", "png",
 ];
 
 static DIALOG_FAILED: AtomicBool = AtomicBool::new(false);

@@ -22,6 +22,14 @@ const LONGEST_TRAIL: usize = 256;
 /// The cache is emptied once it holds this many cells.
 const MOST_CELLS_REMEMBERED: usize = 1 << 22;
 
+/// Whether a shape's generation is odd, and whether x + y of its corner is. Each is noted only in a rule that
+/// depends on it.
+#[derive(Clone, Copy)]
+struct Parity {
+    of_generation: bool,
+    of_corner: bool,
+}
+
 /// The life of a shape that comes back. Positions count from the shape's corner.
 pub struct Orbit {
     /// Each phase, with the corner of its bounds.
@@ -30,7 +38,7 @@ pub struct Orbit {
     /// Every cell that lives in some phase.
     pub envelope: Vec<Point>,
     pub bounds: Rect,
-    starts_odd: bool,
+    start: Parity,
     /// The smallest limits within which this orbit is found.
     needs: Limits,
     parts: OnceCell<Vec<Object>>,
@@ -72,9 +80,8 @@ pub struct ObjectCache {
     namer: Namer,
     is_hexagonal: bool,
     monitor: Monitor,
-    /// What is known of shapes at an even and at an odd generation. Only some rules tell them
-    /// apart.
-    known: [Known; 2],
+    /// What is known of shapes of each [`Parity`].
+    known: [[Known; 2]; 2],
     cells_remembered: usize,
 }
 
@@ -97,9 +104,19 @@ impl ObjectCache {
         }
     }
 
-    pub fn fate(&mut self, shape: &Shape, is_odd: bool, limits: Limits) -> Result<Fate> {
-        let is_odd = is_odd && self.transition.alternates();
-        let known = &self.known[usize::from(is_odd)];
+    pub fn fate(
+        &mut self,
+        shape: &Shape,
+        corner: Point,
+        generation: u128,
+        limits: Limits,
+    ) -> Result<Fate> {
+        let start = Parity {
+            of_generation: generation % 2 == 1 && self.transition.alternates(),
+            of_corner: !self.transition.allows_a_move_by([corner.x, corner.y]),
+        };
+        let [in_time, in_space] = [start.of_generation, start.of_corner].map(usize::from);
+        let known = &self.known[in_time][in_space];
         if let Some(orbit) = known.orbits.get(shape).filter(|orbit| limits.cover(orbit.needs)) {
             return Ok(Fate::Periodic(Rc::clone(orbit)));
         }
@@ -110,8 +127,8 @@ impl ObjectCache {
         if self.cells_remembered > MOST_CELLS_REMEMBERED {
             (self.known, self.cells_remembered) = Default::default();
         }
-        let fate = self.observe(shape, is_odd, limits)?;
-        let known = &mut self.known[usize::from(is_odd)];
+        let fate = self.observe(shape, start, limits)?;
+        let known = &mut self.known[in_time][in_space];
         self.cells_remembered += match &fate {
             Fate::Periodic(orbit) => {
                 known.orbits.insert(key.0, Rc::clone(orbit));
@@ -125,8 +142,9 @@ impl ObjectCache {
         Ok(fate)
     }
 
-    fn observe(&self, shape: &Shape, starts_odd: bool, limits: Limits) -> Result<Fate> {
-        let cells = shape.cells().iter().map(|cell| (cell.point(), cell.state));
+    fn observe(&self, shape: &Shape, start: Parity, limits: Limits) -> Result<Fate> {
+        let shift = i64::from(start.of_corner);
+        let cells = shape.at(Point::new(shift, 0)).map(|cell| (cell.point(), cell.state));
         let mut alone = Sparse::on_the_plane(Arc::clone(&self.transition), cells)?;
         let mut phases = vec![(shape.clone(), Point::default())];
         let mut needs = Limits { generations: 0, cells_in_a_phase: 0, cells_in_all_phases: 0 };
@@ -135,13 +153,15 @@ impl ObjectCache {
         let mut ages = FxHashMap::default();
         for age in 1..=limits.generations {
             self.monitor.check(0.0)?;
-            alone.step((usize::from(starts_odd) + age - 1) as u128)?;
-            let (phase, corner) = Shape::of(alone.cells().map(Cell::new));
+            alone.step((usize::from(start.of_generation) + age - 1) as u128)?;
+            let (phase, corner) =
+                Shape::of(alone.cells().map(|it| Cell::new(it).moved(Point::new(-shift, 0))));
             needs = needs.with_phase(&phase);
             if !limits.cover(needs) {
                 break;
             }
-            let is_in_step = age % 2 == 0 || !self.transition.alternates();
+            let is_in_step = (age % 2 == 0 || !self.transition.alternates())
+                && self.transition.allows_a_move_by([corner.x, corner.y]);
             if is_in_step && phase == *shape {
                 let envelope = envelope_of(&phases);
                 return Ok(Fate::Periodic(Rc::new(Orbit {
@@ -149,7 +169,7 @@ impl ObjectCache {
                     displacement: [corner.x, corner.y],
                     envelope,
                     phases,
-                    starts_odd,
+                    start,
                     needs,
                     parts: OnceCell::new(),
                 })));
@@ -173,11 +193,14 @@ impl ObjectCache {
         }
         let (mut parts, obstacle) = (Vec::new(), self.transition.obstacle);
         let mut shapes = split(orbit, &self.transition, self.is_hexagonal, &self.monitor)?;
-        shapes.retain(|part| part.cells().iter().any(|cell| Some(cell.state) != obstacle));
-        for part in shapes {
+        shapes.retain(|(part, _)| part.cells().iter().any(|cell| Some(cell.state) != obstacle));
+        for (part, corner) in shapes {
+            let corner = Point::new(corner.x + orbit.shift(), corner.y);
             if part == orbit.phases[0].0 {
                 parts.push(self.name(orbit)?);
-            } else if let Fate::Periodic(part) = self.fate(&part, orbit.starts_odd, orbit.needs)? {
+            } else if let Fate::Periodic(part) =
+                self.fate(&part, corner, orbit.generation_at(0), orbit.needs)?
+            {
                 parts.push(self.name(&part)?);
             } else {
                 parts = vec![self.name(orbit)?];
@@ -189,9 +212,13 @@ impl ObjectCache {
 
     fn name(&self, orbit: &Orbit) -> Result<Object> {
         let mut namer = self.namer.clone();
-        for (age, (phase, _)) in orbit.phases.iter().enumerate() {
+        for (age, (phase, corner)) in orbit.phases.iter().enumerate() {
             self.monitor.check(0.0)?;
-            namer.add_phase(phase, orbit.generation_at(age));
+            namer.add_phase(
+                phase,
+                Point::new(corner.x + orbit.shift(), corner.y),
+                orbit.generation_at(age),
+            );
         }
         Ok(namer.finish(orbit.displacement))
     }
@@ -209,7 +236,12 @@ impl Orbit {
 
     /// A generation of the right parity for the phase of this age.
     pub(super) fn generation_at(&self, age: usize) -> u128 {
-        (usize::from(self.starts_odd) + age) as u128
+        (usize::from(self.start.of_generation) + age) as u128
+    }
+
+    /// How far right the orbit's cells must be moved to lie on triangles that point the right way.
+    pub(super) fn shift(&self) -> i64 {
+        self.start.of_corner.into()
     }
 
     /// The phase and its corner, so many generations after the first one, or before it.

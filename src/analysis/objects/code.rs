@@ -4,6 +4,7 @@
 use super::symmetry::{Orientation, Symmetries};
 use super::{Cell, Object, Shape};
 use crate::rule::Transition;
+use crate::space::Point;
 use std::collections::BTreeMap;
 
 const STRIP_ROWS: i64 = 5;
@@ -14,6 +15,7 @@ const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 pub struct Namer {
     orientations: Vec<Orientation>,
     alternates: bool,
+    is_triangular: bool,
     best: Option<String>,
     phases: u64,
     population: usize,
@@ -28,21 +30,30 @@ impl Namer {
 
     pub fn without_turning(transition: &Transition) -> Self {
         let (orientations, alternates) = (vec![Orientation::UNCHANGED], transition.alternates());
-        Self { orientations, alternates, best: None, phases: 0, population: 0 }
+        Self {
+            orientations,
+            alternates,
+            is_triangular: transition.is_triangular(),
+            best: None,
+            phases: 0,
+            population: 0,
+        }
     }
 
-    pub fn add_phase(&mut self, phase: &Shape, generation: u128) {
+    pub fn add_phase(&mut self, phase: &Shape, corner: Point, generation: u128) {
         (self.phases, self.population) = (self.phases + 1, phase.cells().len());
         // A code is read as generation 0, where the cells of an odd one would follow the wrong rule.
         if self.alternates && generation % 2 == 1 {
             return;
         }
+        // A code is read with its corner at the origin, so a blank column keeps each cell on its kind of triangle.
+        let indent = i64::from(self.is_triangular && (corner.x + corner.y) % 2 != 0);
         let codes = self.orientations.iter().map(|orientation| {
             let turned = phase.cells().iter().map(|cell| {
                 let (x, y) = orientation.apply(cell.x, cell.y);
                 Cell { x, y, ..*cell }
             });
-            encode(&Shape::of(turned).0)
+            encode(&Shape::of(turned).0, indent)
         });
         self.best = codes.chain(self.best.take()).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     }
@@ -60,12 +71,12 @@ impl Namer {
 
 /// The part of an apgcode that holds the cells. With more than two states, the code of each further
 /// bit plane follows after a `_`.
-fn encode(shape: &Shape) -> String {
+fn encode(shape: &Shape, indent: i64) -> String {
     let all_states = shape.cells().iter().fold(1, |all, cell| all | cell.state);
     let planes = (0..=all_states.ilog2()).map(|plane| {
         let mut columns = BTreeMap::new();
         for cell in shape.cells().iter().filter(|cell| cell.state >> plane & 1 == 1) {
-            *columns.entry((cell.y / STRIP_ROWS, cell.x)).or_default() |=
+            *columns.entry((cell.y / STRIP_ROWS, cell.x + indent)).or_default() |=
                 1 << (cell.y % STRIP_ROWS);
         }
         encode_columns(columns)
@@ -103,7 +114,7 @@ proptest::proptest! {
         points in proptest::collection::hash_set((0..130_i64, 0..23_i64), 1..40),
     ) {
         let (shape, _) = Shape::of(points.into_iter().map(|(x, y)| Cell { x, y, state: 1 }));
-        let read = crate::format::read_apgcode(&format!("xp2_{}", encode(&shape))).unwrap();
+        let read = crate::format::read_apgcode(&format!("xp2_{}", encode(&shape, 0))).unwrap();
         assert_eq!(Shape::of(read.cells_with_states().map(Cell::new)).0, shape);
     }
 }

@@ -16,17 +16,17 @@ const MOST_WORK: usize = 1 << 30;
 /// For each live cell, its state and a member of its part.
 type Labelled = FxHashMap<Point, (u8, usize)>;
 
-/// Splits an orbit, and returns the first phase of each part.
+/// Splits an orbit, and returns the first phase of each part, with its corner.
 pub fn split(
     orbit: &Orbit,
     transition: &Transition,
     is_hexagonal: bool,
     monitor: &Monitor,
-) -> Result<Vec<Shape>> {
+) -> Result<Vec<(Shape, Point)>> {
     let whole = &orbit.phases[0].0;
     let work = whole.cells().len() * orbit.phases.len();
     if work.saturating_mul(transition.neighbourhood_cells().pow(2)) > MOST_WORK {
-        return Ok(vec![whole.clone()]);
+        return Ok(vec![(whole.clone(), Point::default())]);
     }
     let cells = whole.cells().iter().enumerate();
     let first: Labelled = cells.map(|(index, cell)| (cell.point(), (cell.state, index))).collect();
@@ -44,7 +44,12 @@ pub fn split(
             }
             monitor.check(0.0)?;
             let (next, corner) = orbit.at_age(age as i128 + 1);
-            last = parts.follow(&last, next.at(corner), transition, orbit.generation_at(age));
+            last = parts.follow(
+                &last,
+                next.at(corner),
+                transition,
+                (orbit.generation_at(age), orbit.shift()),
+            );
         }
         // A cell belongs with the one in its place a period later. That joins a spaceship to the
         // spark which it leaves behind and makes again.
@@ -61,7 +66,7 @@ pub fn split(
     for (index, &cell) in whole.cells().iter().enumerate() {
         members.entry(parts.root(index)).or_default().push(cell);
     }
-    Ok(members.into_values().map(|cells| Shape::of(cells).0).collect())
+    Ok(members.into_values().map(Shape::of).collect())
 }
 
 fn around(cell: Point, range: u32) -> impl Iterator<Item = Point> {
@@ -91,13 +96,14 @@ impl Parts {
         }
     }
 
-    /// Labels the cells of the next generation, and then joins the parts that acted on each other.
+    /// Labels the cells of the next generation, and then joins the parts that acted on each other. The
+    /// cells lie `shift` further right on the grid.
     fn follow(
         &mut self,
         cells: &Labelled,
         next: impl Iterator<Item = Cell>,
         transition: &Transition,
-        generation: u128,
+        (generation, shift): (u128, i64),
     ) -> Labelled {
         let range = transition.range();
         // For each cell within range of a live one, the part there, or `None` if there are several.
@@ -117,7 +123,7 @@ impl Parts {
             near.sort_unstable();
             near.dedup();
             let state_with = |only: Option<usize>| {
-                transition.next_state(generation, |dx, dy| {
+                transition.next_state(Point::new(cell.x + shift, cell.y), generation, |dx, dy| {
                     let found = cells.get(&Point::new(cell.x + dx, cell.y + dy));
                     let counts = |member| only.is_none_or(|part| self.root(member) == part);
                     found.filter(|found| counts(found.1)).map_or(0, |found| found.0)

@@ -184,7 +184,7 @@ impl Surveyor<'_> {
                 cells_in_all_phases: MOST_NEIGHBOURS_VISITED / self.neighbourhood_cells,
             },
         };
-        Ok(Some((self.cache.fate(&shape, self.generation % 2 == 1, limits)?, corner)))
+        Ok(Some((self.cache.fate(&shape, corner, self.generation, limits)?, corner)))
     }
 
     fn mark_envelopes(&mut self, longest_period: usize) -> Result<()> {

@@ -181,13 +181,13 @@ impl Sweep {
 
 /// Golly's `12/3/4` would be a date, so a Generations rule becomes `B3/S12/C4`.
 fn spell(rule: &Rule) -> String {
-    let canonical = rule.to_string();
-    match canonical.splitn(3, '/').collect::<Vec<_>>()[..] {
+    let spell_one = |canonical: &str| match canonical.splitn(3, '/').collect::<Vec<_>>()[..] {
         [survival, birth, rest] if !canonical.starts_with("MAP") => {
             format!("B{birth}/S{survival}/C{rest}")
         }
-        _ => canonical,
-    }
+        _ => canonical.into(),
+    };
+    rule.to_string().split('|').map(spell_one).collect::<Vec<_>>().join("|")
 }
 
 impl Plan<'_> {

@@ -28,8 +28,8 @@ pub enum Change {
     ClearOutside(Rect),
     /// Advances the cells outside a region by a generation, as if the region were empty.
     AdvanceOutside(Rect),
-    /// Kills the cells of a region that are in one state.
-    ClearState(Rect, u8),
+    /// Kills the cells of a region that are in one of some states.
+    ClearStates(Rect, &'static [u8]),
 }
 
 impl Change {
@@ -53,7 +53,7 @@ impl Change {
                     .into_iter()
                     .collect()
             }
-            Self::ClearState(region, _) => vec![*region],
+            Self::ClearStates(region, _) => vec![*region],
         })
     }
 
@@ -74,8 +74,8 @@ impl Change {
                 simulation.advance_in_place()?;
                 replace(simulation, Some(region), &inside)
             }
-            Self::ClearState(region, state) => {
-                let cells = simulation.region(region)?.in_state(state)?;
+            Self::ClearStates(region, states) => {
+                let cells = simulation.region(region)?.in_states(states)?;
                 simulation.erase(&cells).map(|()| 0)
             }
         }

@@ -123,25 +123,3 @@ pub fn list(root: &Path) -> Result<Listing> {
     listing.items.truncate(MOST_ITEMS);
     Ok(listing)
 }
-
-/// Finds the collection of an installed Golly.
-pub fn golly_patterns() -> Option<PathBuf> {
-    let fixed = ["/usr/local/share", "/usr/share", "/opt", "/Applications"].map(PathBuf::from);
-    let home = std::env::home_dir()
-        .into_iter()
-        .flat_map(|home| [home.join("Applications"), home.join(".local/share"), home]);
-    let programs = ["ProgramFiles", "ProgramFiles(x86)"].into_iter().filter_map(std::env::var_os);
-    golly_patterns_in(home.chain(fixed).chain(programs.map(PathBuf::from)))
-}
-
-/// Golly is installed or unpacked as a folder such as `golly` or `Golly-4.3-win`. Of several in one
-/// place, the last by name is taken to be the newest.
-fn golly_patterns_in(places: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
-    places.into_iter().find_map(|place| {
-        let is_golly = |entry: &std::fs::DirEntry| {
-            entry.file_name().to_ascii_lowercase().as_encoded_bytes().starts_with(b"golly")
-        };
-        let installs = place.read_dir().ok()?.flatten().filter(is_golly);
-        installs.map(|entry| entry.path().join("Patterns")).filter(|path| path.is_dir()).max()
-    })
-}

@@ -26,11 +26,11 @@ pub struct Preview {
 
 impl Preview {
     pub fn of(source: &Source) -> Result<Self> {
-        let pattern = source.read_with(|file, length| {
+        let pattern = source.read_with(|file, length, search| {
             if length > MOST_BYTES {
                 return Err(Error::past_a_limit("it is too large for a preview"));
             }
-            let input = Input::new(file)?;
+            let input = Input::searching(file, None, search)?;
             if input.is_tree() {
                 input.into_pattern()
             } else {

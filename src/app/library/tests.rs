@@ -76,5 +76,8 @@ fn the_newest_golly_is_found() {
         std::fs::create_dir_all(folder.path().join(name)).unwrap();
     }
     let places = [folder.path().join("absent"), folder.path().into()];
-    assert_eq!(golly_patterns_in(places), Some(folder.path().join("Golly-4.3-win/Patterns")));
+    assert_eq!(
+        crate::runtime::folders::of_golly_in("Patterns", places),
+        Some(folder.path().join("Golly-4.3-win/Patterns"))
+    );
 }

@@ -78,11 +78,11 @@ impl Session {
     }
 
     pub(super) fn clear_history(&mut self) -> Result<()> {
-        let Some(state) = self.rule().history_state() else {
-            self.say("only LifeHistory keeps a history");
+        let states @ [_, ..] = self.rule().history_states() else {
+            self.say("only History and Super rules, such as LifeHistory, keep a history");
             return Ok(());
         };
         let region = self.selection_or_bounds()?;
-        region.map_or(Ok(()), |region| self.edit(Change::ClearState(region, state)))
+        region.map_or(Ok(()), |region| self.edit(Change::ClearStates(region, states)))
     }
 }

@@ -8,9 +8,10 @@ use crate::app::history::Origin;
 use crate::app::jobs::{Cancellable, SAVING};
 use crate::app::source::LAST_BOARD_NAMES;
 use crate::app::{About, BoardFile, Source, Zoom};
+use crate::format::Input;
 use crate::format::unwritable;
 use crate::space::COORDINATE_LIMIT;
-use crate::{Error, Pattern, Point, Rect, Result, Warning};
+use crate::{Cause, Error, Pattern, Point, Rect, Result, Warning};
 use std::path::{Path, PathBuf};
 
 /// Keeping a larger board would make the program slow to end.
@@ -21,14 +22,20 @@ const LARGEST_BOARD_TO_FIT: u64 = 256;
 impl Session {
     pub(super) fn read(&self, source: &Source) -> Result<Pattern> {
         self.jobs.run("reading", Cancellable::OnRequest, || {
-            let read =
-                source.read_with(|file, length| Pattern::read(self.jobs.reading(file, length)));
+            let read = source.read_with(|file, length, search| {
+                Input::searching(self.jobs.reading(file, length), None, search)?.into_pattern()
+            });
             if self.jobs.report(1.0) { read } else { Err(Error::cancelled()) }
         })
     }
 
     pub(super) fn open(&mut self, source: Source) -> Result<()> {
-        let pattern = self.read(&source)?;
+        let pattern = match self.read(&source) {
+            Err(error) if error.caused_by() == Cause::RuleWithoutPattern => {
+                return self.take_rule(source.read_rule()?);
+            }
+            pattern => pattern?,
+        };
         self.defer(move |session| {
             let origin = Origin::Pattern(pattern.into());
             session.replace_board(origin.clone(), None)?;
@@ -42,6 +49,12 @@ impl Session {
             session.present(&origin, source.board_file(), Zoom::Fit)
         });
         Ok(())
+    }
+
+    /// Changes to a rule that was opened or pasted, and lets later patterns name it.
+    pub(super) fn take_rule(&mut self, rule: crate::Rule) -> Result<()> {
+        rule.keep_for_later_patterns();
+        self.set_rule(rule)
     }
 
     /// Takes the document from the origin that the board has just been made from, and sets the view and

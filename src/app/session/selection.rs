@@ -232,10 +232,12 @@ impl Session {
     }
 }
 
-/// Under B0 the empty background changes too, so all parts of the board must keep step.
+/// Where the rule or the empty background changes with the generation, all parts of the board must keep step.
 fn check_can_advance_a_part(rule: &crate::Rule) -> Result<()> {
     if rule.transition().alternates() || !rule.keeps_empty_space() {
-        return Err(Error::bad_input("in a rule with B0, only the whole board can be advanced"));
+        return Err(Error::bad_input(
+            "in a rule with B0 or one that alternates, only the whole board can be advanced",
+        ));
     }
     Ok(())
 }

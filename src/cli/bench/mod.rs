@@ -41,7 +41,7 @@ pub struct Bench {
     #[arg(long, value_delimiter = ',', value_parser = Trimmed(names::edges()), ignore_case = true)]
     edges: Vec<Edges>,
     /// A rule. Repeat the flag for several
-    #[arg(long, default_value = "B3/S23")]
+    #[arg(long, value_parser = Rule::find, default_value = "B3/S23")]
     rule: Vec<Rule>,
     /// Sweep the generations in one pass of the gpu and cpu engines, each from 1 to 8
     #[arg(long, value_name = "K", value_delimiter = ',', value_parser = Trimmed(clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH))))]

@@ -95,6 +95,11 @@ impl<'a> Checkpoint<'a> {
         if let Some(how) = found.run.difference(&state.run) {
             return Err(unusable(format_args!("{path}: it is from another run, since {how}")));
         }
+        if input.description().rule != *simulation.rule() {
+            return Err(unusable(format_args!(
+                "{path}: it was made under another table of the same name"
+            )));
+        }
         simulation.load_checkpoint(input).map_err(|error| match error.kind() {
             ErrorKind::BadInput => unusable(error),
             _ => error,
@@ -105,6 +110,7 @@ impl<'a> Checkpoint<'a> {
                 "{path}: it is at generation {generation} already, beyond the end of this run; raise -g"
             )));
         }
+        console::old_snapshot_warning(simulation).into_iter().for_each(console::note);
         console::note(format_args!("resuming from generation {generation} of {path}"));
         (*state, self.saved) = (found, Instant::now());
         Ok(())

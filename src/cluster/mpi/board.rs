@@ -36,7 +36,9 @@ pub fn start_split_board(link: Link, rule: &Rule, setup: &Setup) -> Result<Box<d
         )));
     }
     let split = Split::new(rule, link.ranks)?;
-    let start = Start { rule: rule.to_string(), planned_generations: options.planned_generations };
+    let table = rule.file().map(ToString::to_string);
+    let start =
+        Start { rule: rule.to_string(), table, planned_generations: options.planned_generations };
     let mut own = None;
     let start_own =
         || Band::new(&link, rule, setup).map(|band| own = Some(band)).map(|()| encode(&()));

@@ -14,6 +14,8 @@ use crate::space::{Point, Rect};
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Start {
     pub rule: String,
+    /// The text of the rule's file, which another machine may lack.
+    pub table: Option<String>,
     pub planned_generations: Option<u128>,
 }
 
@@ -33,9 +35,10 @@ pub enum Order {
 
 /// Makes a band and obeys orders about it, until the leader has ended.
 pub fn serve(link: &Link, setup: &Setup) {
-    let Some(Start { rule, planned_generations }) = link.next_order() else { return };
+    let Some(Start { rule, table, planned_generations }) = link.next_order() else { return };
     let setup = setup.clone().with(|options| options.planned_generations(planned_generations));
-    let mut band = rule.parse().and_then(|rule| Band::new(link, &rule, &setup));
+    let mut band = crate::Rule::restore(&rule, table.as_deref())
+        .and_then(|rule| Band::new(link, &rule, &setup));
     link.reply(band.as_ref().map(|_| encode(&())).map_err(Clone::clone));
     while let Some(order) = link.next_order::<Order>() {
         link.reply(band.as_mut().map_err(|error| error.clone()).and_then(|band| order.obey(band)));

@@ -20,7 +20,8 @@ use fearless_simd::Level;
 
 pub struct CompiledRule {
     planes: usize,
-    tests: usize,
+    /// The number of sets of counted states.
+    sets: usize,
     level: Level,
     pub range: usize,
     /// For each bank, the program that finds the cells which each test counts.
@@ -39,10 +40,11 @@ pub type Line = [Value; 5];
 
 impl CompiledRule {
     pub fn new(lowering: Lowering, level: Level) -> Self {
-        let (planes, tests) = (lowering.transition.planes(), lowering.transition.test_count());
+        let (planes, sets) =
+            (lowering.transition.planes(), lowering.transition.counted_sets().len());
         let (find_counted, counted_buffers, steps) = Default::default();
         let range = lowering.transition.range() as usize;
-        let mut rule = Self { planes, tests, level, range, find_counted, counted_buffers, steps };
+        let mut rule = Self { planes, sets, level, range, find_counted, counted_buffers, steps };
         for bank in 0..2 {
             (rule.find_counted[bank], rule.counted_buffers[bank]) =
                 rule.assemble_find_counted(lowering, bank);
@@ -56,7 +58,7 @@ impl CompiledRule {
     }
 
     pub fn answers_buffer(&self) -> usize {
-        2 * self.planes + self.tests
+        2 * self.planes + self.sets
     }
 
     /// The number of buffers before the temporaries.
@@ -90,7 +92,7 @@ impl CompiledRule {
             }
             buffer
         };
-        let buffers = (0..self.tests).map(buffer_of).collect();
+        let buffers = (0..self.sets).map(buffer_of).collect();
         (assembler.finish(self.level, self.buffers()), buffers)
     }
 
@@ -130,7 +132,7 @@ impl CompiledRule {
             Kind::Range(test) if range_gates::suit(test) => {
                 range_gates::answer_each_strand(
                     &mut assembler,
-                    test,
+                    (test, is_odd),
                     counted[0],
                     &|assembler, strand, answer| {
                         finish(assembler, strand, self.range, &[answer]);
@@ -143,6 +145,7 @@ impl CompiledRule {
                     finish(&mut assembler, strand, 0, &[answer]);
                 }
             }
+            Kind::Graph(_) => unreachable!("a graph has no circuits"),
         }
         assembler.finish(self.level, self.buffers())
     }

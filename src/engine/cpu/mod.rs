@@ -8,7 +8,7 @@
 //! right. So memory is read and written only once in eight generations. Parts of the board where
 //! nothing changes are *sleeping*, and a pass skips them.
 //!
-//! A visit runs one of three *kernels*:
+//! A visit runs one of four *kernels*:
 //!
 //! - Life has a fixed formula, in `life.rs`.
 //! - For another *block rule*, which tests the 3x3 block, the *assembler* turns the rule's circuits
@@ -16,9 +16,11 @@
 //!   So does a *range rule* whose neighbourhood fits in the halo, with the adders of `range_gates.rs`.
 //! - Any other range rule counts its wide neighbourhood in `range_kernel.rs`, and then runs a program
 //!   too.
+//! - A decision graph is walked for each cell that may change, on a copy with a byte for each cell.
 
 mod assembler;
 mod buffer;
+mod bytes;
 mod compiled_rule;
 mod fingerprint;
 mod geometry;

@@ -11,18 +11,23 @@ type Finish<'a> = dyn Fn(&mut Assembler, usize, Value) + 'a;
 
 /// A program cannot make cells out of empty space, which a rule with B0 does.
 pub fn suit(test: &RangeTest) -> bool {
-    test.range as usize <= HALO && !test.passes(false, 0)
+    test.is_plain() && test.range as usize <= HALO && test.keeps_empty_space()
 }
 
 /// Assembles the test of the cells that lie `test.range` rows down in the buffer `counted`.
 pub fn answer_each_strand(
     assembler: &mut Assembler,
-    test: &RangeTest,
+    (test, is_odd): (&RangeTest, bool),
     counted: usize,
     finish: &Finish,
 ) {
     let middle = test.range as i32;
-    answer_each_line(&mut Strands { assembler, counted, middle, finish }, test, STRANDS as i32);
+    answer_each_line(
+        &mut Strands { assembler, counted, middle, finish },
+        test,
+        is_odd,
+        STRANDS as i32,
+    );
 }
 
 struct Strands<'a> {

@@ -14,13 +14,16 @@ use super::transfer::rows_of;
 use super::visit::{Pass, Visit};
 use crate::pattern::bitmap::Bitmap;
 use crate::pattern::tile::bits_between;
-use crate::rule::range::{KernelRect, RangeTest};
+use crate::rule::StateSet;
+use crate::rule::range::{KernelRect, RangeTest, Tiling};
 use crate::space::Rect;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use std::cell::RefCell;
 use std::num::Wrapping;
 use std::ops::Range;
+
+const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
 
 thread_local! {
     static SUMS_U16: RefCell<Sums<Wrapping<u16>>> = RefCell::default();
@@ -29,17 +32,33 @@ thread_local! {
 
 pub struct RangeKernel {
     test: RangeTest,
-    rects: Vec<KernelRect>,
+    sets: Vec<StateSet>,
+    /// The neighbourhood, and in a triangular rule also its upside-down form.
+    rects: Vec<Vec<KernelRect>>,
+    count_in_empty_space: i32,
+    fits_16_bits: bool,
 }
 
 impl RangeKernel {
     pub fn new(test: &RangeTest) -> Self {
-        Self { test: test.clone(), rects: test.rects() }
+        let mut rects = vec![test.rects()];
+        if test.tiling == Tiling::Triangular {
+            rects.push(rects[0].iter().map(|rect| rect.upside_down()).collect());
+        }
+        let possible = test.possible_counts();
+        Self {
+            test: test.clone(),
+            sets: test.counted_sets().into_iter().map(|(states, _)| states).collect(),
+            rects,
+            count_in_empty_space: test.count_among(0),
+            fits_16_bits: possible.end() - possible.start() <= u16::MAX.into(),
+        }
     }
 
     /// The number of loops over each row's counts, which is a measure of the kernel's cost.
     pub fn loops_per_row(&self) -> usize {
-        self.rects.len() + self.test.passing.iter().map(Vec::len).sum::<usize>()
+        let spans: usize = self.test.passing[0].iter().map(Vec::len).sum();
+        self.rects.iter().map(|rects| rects.len() + spans).sum()
     }
 
     /// A number that the slabs of one group have in common.
@@ -57,10 +76,10 @@ impl RangeKernel {
         });
         let Some(cells) = cells.reduce(Rect::union) else { return };
         let seen = cells.grown(self.test.range.into());
-        let mut counted = Bitmap::new(Rect { width: seen.width + 1, ..seen }, 1);
+        let mut counted = Bitmap::new(Rect { width: seen.width + 1, ..seen }, self.sets.len());
         Scratch::with(rule.buffers(), |scratch| {
             self.gather_counted(pass, rule, scratch, &mut counted);
-            if self.test.cells() <= u16::MAX.into() {
+            if self.fits_16_bits {
                 SUMS_U16.with_borrow_mut(|sums| {
                     dispatch!(pass.level, simd => self.advance(simd, pass, rule, (&counted, sums), scratch, visits));
                 });
@@ -90,7 +109,7 @@ impl RangeKernel {
                     copy_rows(pass, scratch, 0, slab, rows.clone());
                     rule.find_counted[0].run(pass.level, scratch, rows.len());
                     let corner = (rect.x + dx - HALO as i64, rect.y + dy + rows.start as i64);
-                    dispatch!(pass.level, simd => unpack(simd, scratch, rule.counted_buffers[0][0], rows.len(), corner, counted));
+                    dispatch!(pass.level, simd => unpack(simd, scratch, &rule.counted_buffers[0], rows.len(), corner, counted));
                 }
             }
         }
@@ -98,7 +117,9 @@ impl RangeKernel {
             let within_range = wanted.intersection(field.rect.grown(self.test.range.into()));
             for cell in within_range.into_iter().flat_map(|rect| rect.cells_outside(field.rect)) {
                 let state = pass.store.state(cell.x - field.rect.x, cell.y - field.rect.y);
-                counted.add_word(0, cell.x, cell.y, self.test.counted.contains(state).into());
+                for (set, states) in self.sets.iter().enumerate() {
+                    counted.add_word(set, cell.x, cell.y, states.contains(state).into());
+                }
             }
         }
     }
@@ -113,7 +134,7 @@ impl RangeKernel {
         scratch: &mut Scratch,
         visits: &mut [Visit],
     ) {
-        sums.fill(counted);
+        sums.fill(counted, self.sets.len());
         let mut counts = [T::default(); 64 * STRANDS];
         for visit in visits {
             let (slab, rows) =
@@ -122,14 +143,23 @@ impl RangeKernel {
             for (index, y) in rows.clone().map(|row| slab.y + row as i64).enumerate() {
                 let (x, row) =
                     ((slab.x - counted.rect().x) as usize, (y - counted.rect().y) as usize);
-                sums.count(&self.rects, x, row, &mut counts);
-                let (born, survives) = (
-                    passing(simd, &counts, &self.test.passing[0]),
-                    passing(simd, &counts, &self.test.passing[1]),
-                );
-                for word in 0..STRANDS {
-                    let is_counted = counted.word(0, slab.x - HALO as i64 + 64 * word as i64, y);
-                    answers[word][index] = is_counted & survives[word] | !is_counted & born[word];
+                answers.iter_mut().for_each(|words| words[index] = 0);
+                for (form, rects) in self.rects.iter().enumerate() {
+                    sums.count(rects, self.count_in_empty_space, x, row, &mut counts);
+                    let [births, survivals] = &self.test.passing[usize::from(pass.is_odd)];
+                    let (born, survives) =
+                        (passing(simd, &counts, births), passing(simd, &counts, survivals));
+                    // A word's first cell has the parity of the slab's, since the halo's width is even.
+                    let of_this_form = match self.rects.len() {
+                        1 => u64::MAX,
+                        _ => EVEN_BITS << (form ^ usize::from(self.test.is_flipped_at(slab.x, y))),
+                    };
+                    for word in 0..STRANDS {
+                        let is_counted =
+                            counted.word(0, slab.x - HALO as i64 + 64 * word as i64, y);
+                        answers[word][index] |=
+                            (is_counted & survives[word] | !is_counted & born[word]) & of_this_form;
+                    }
                 }
             }
             scratch.buffers[rule.answers_buffer()].rearrange::<S, true>(simd, rows.len());
@@ -156,21 +186,28 @@ fn copy_rows(pass: &Pass, scratch: &mut Scratch, bank: usize, slab: usize, rows:
     }
 }
 
-/// Adds a buffer's rows to the bitmap, in which its top-left cell lies at `corner`.
+/// Adds each buffer's rows to a plane of the bitmap, in which their top-left cell lies at `corner`.
 #[inline(always)]
 fn unpack<S: Simd>(
     simd: S,
     scratch: &mut Scratch,
-    buffer: usize,
+    buffers: &[usize],
     rows: usize,
     corner: (i64, i64),
     counted: &mut Bitmap,
 ) {
-    let buffer = &mut scratch.buffers[buffer];
-    buffer.rearrange::<S, false>(simd, rows);
-    for (x, words) in (corner.0..).step_by(64).zip(&buffer.0) {
-        if bits_between(counted.rect().x - x, counted.rect().right() - x) != 0 {
-            (corner.1..).zip(&words[..rows]).for_each(|(y, &word)| counted.add_word(0, x, y, word));
+    for (plane, &index) in buffers.iter().enumerate() {
+        let buffer = &mut scratch.buffers[index];
+        // Two sets of states may be the same buffer.
+        if !buffers[..plane].contains(&index) {
+            buffer.rearrange::<S, false>(simd, rows);
+        }
+        for (x, words) in (corner.0..).step_by(64).zip(&buffer.0) {
+            if bits_between(counted.rect().x - x, counted.rect().right() - x) != 0 {
+                (corner.1..)
+                    .zip(&words[..rows])
+                    .for_each(|(y, &word)| counted.add_word(plane, x, y, word));
+            }
         }
     }
 }

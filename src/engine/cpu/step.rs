@@ -11,6 +11,7 @@ use crate::engine::{Stepping, keep_progress, pass_depth};
 use crate::error::Result;
 use crate::rule::Kind;
 use crate::rule::circuit::Lowering;
+use crate::rule::graph::Graph;
 use crate::runtime::Context;
 use fearless_simd::Level;
 use rayon::prelude::*;
@@ -25,7 +26,8 @@ const FEWEST_SEGMENTS_TO_SHARE: usize = 96;
 pub enum Kernel {
     Life,
     Gates(Arc<CompiledRule>),
-    Range(Arc<CompiledRule>, RangeKernel),
+    Range(Arc<CompiledRule>, Box<RangeKernel>),
+    Graph(Arc<Graph>),
 }
 
 impl Kernel {
@@ -39,7 +41,8 @@ impl Kernel {
             Kind::Block(_) if transition.is_life() => Self::Life,
             Kind::Block(_) => Self::Gates(compiled()),
             Kind::Range(test) if range_gates::suit(test) => Self::Gates(compiled()),
-            Kind::Range(test) => Self::Range(compiled(), RangeKernel::new(test)),
+            Kind::Range(test) => Self::Range(compiled(), RangeKernel::new(test).into()),
+            Kind::Graph(rule) => Self::Graph(Arc::clone(rule.graph())),
         }
     }
 
@@ -49,6 +52,7 @@ impl Kernel {
             Self::Life => 1,
             Self::Gates(rule) => rule.steps[0][0].operations.len().div_ceil(80),
             Self::Range(_, kernel) => 8 + 2 * kernel.loops_per_row(),
+            Self::Graph(_) => 128,
         }
     }
 }
@@ -148,6 +152,7 @@ impl CpuEngine {
             Kernel::Life => pass.visit(None, &mut group[0]),
             Kernel::Gates(rule) => pass.visit(Some(rule), &mut group[0]),
             Kernel::Range(rule, kernel) => kernel.visit(&pass, rule, group),
+            Kernel::Graph(graph) => pass.visit_as_bytes(graph, &mut group[0]),
         };
         let segments: u32 = visits.iter().map(|visit| visit.awake.count_ones()).sum();
         if segments as usize * cost < FEWEST_SEGMENTS_TO_SHARE {

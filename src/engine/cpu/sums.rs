@@ -7,10 +7,12 @@ use crate::rule::range::{Counts, KernelRect};
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x32, u32x16};
 use std::num::Wrapping;
-use std::ops::{Add, Sub};
+use std::ops::{Add, Mul, Sub};
 
-/// The type of the table's entries. They may wrap, as long as the count of one neighbourhood fits.
-pub trait Count: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
+/// The type of the table's entries. They may wrap, as long as the possible counts stay apart.
+pub trait Count:
+    Copy + Default + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+{
     fn of(number: u32) -> Self;
 
     /// Returns a bit for each count, which is set if the count is from `first` to `first + more`.
@@ -48,6 +50,7 @@ pub type RowOf<T> = [T; 64 * STRANDS];
 pub struct Sums<T> {
     entries: Vec<T>,
     stride: usize,
+    table_length: usize,
     /// For each byte, how many of its bits are set below each one.
     bits_below: [[T; 8]; 256],
 }
@@ -56,19 +59,33 @@ impl<T: Count> Default for Sums<T> {
     fn default() -> Self {
         let below =
             |byte: usize| std::array::from_fn(|bit| T::of((byte & ((1 << bit) - 1)).count_ones()));
-        Self { entries: Vec::new(), stride: 0, bits_below: std::array::from_fn(below) }
+        Self {
+            entries: Vec::new(),
+            stride: 0,
+            table_length: 0,
+            bits_below: std::array::from_fn(below),
+        }
     }
 }
 
 impl<T: Count> Sums<T> {
-    /// Makes the table. The bitmap must have one column more than any neighbourhood reaches.
+    /// Makes a table for each plane. The bitmap must have one column more than any neighbourhood reaches.
     #[inline(always)]
-    pub fn fill(&mut self, counted: &Bitmap) {
+    pub fn fill(&mut self, counted: &Bitmap, planes: usize) {
         let rect = counted.rect();
         self.stride = rect.width.next_multiple_of(64) as usize;
-        let length = self.stride * (rect.height as usize + 1);
-        self.entries.resize(length.max(self.entries.len()), T::default());
-        let (mut above, mut rest) = self.entries.split_at_mut(self.stride);
+        self.table_length = self.stride * (rect.height as usize + 1);
+        self.entries.resize((planes * self.table_length).max(self.entries.len()), T::default());
+        for plane in 0..planes {
+            self.fill_plane(counted, plane);
+        }
+    }
+
+    #[inline(always)]
+    fn fill_plane(&mut self, counted: &Bitmap, plane: usize) {
+        let rect = counted.rect();
+        let (mut above, mut rest) =
+            self.entries[plane * self.table_length..].split_at_mut(self.stride);
         above.fill(T::default());
         for y in rect.y..rect.bottom() {
             let row;
@@ -76,7 +93,7 @@ impl<T: Count> Sums<T> {
             let pieces = row.as_chunks_mut::<8>().0.iter_mut().zip(above.as_chunks::<8>().0);
             let mut to_the_left = 0;
             for ((entries, above), &byte) in
-                pieces.zip(bytemuck::cast_slice::<_, u8>(counted.row(0, y)))
+                pieces.zip(bytemuck::cast_slice::<_, u8>(counted.row(plane, y)))
             {
                 let (above, within) = (*above, self.bits_below[usize::from(byte)]);
                 *entries = std::array::from_fn(|i| above[i] + within[i] + T::of(to_the_left));
@@ -87,24 +104,35 @@ impl<T: Count> Sums<T> {
     }
 
     /// Counts the neighbourhood of each cell in a row of a slab, whose first cell is at (`x`, `y`)
-    /// in the bitmap.
+    /// in the bitmap. `empty` is the count in empty space.
     #[inline(always)]
-    pub fn count(&self, rects: &[KernelRect], x: usize, y: usize, counts: &mut RowOf<T>) {
+    pub fn count(
+        &self,
+        rects: &[KernelRect],
+        empty: i32,
+        x: usize,
+        y: usize,
+        counts: &mut RowOf<T>,
+    ) {
         let counts = &mut counts[HALO..][..COLUMNS];
-        counts.fill(T::default());
+        counts.fill(T::of(empty.cast_unsigned()));
         for rect in rects {
-            let (left, right) = (x - rect.half_width as usize, x + rect.half_width as usize + 1);
+            let [left, right] =
+                [rect.left, rect.right + 1].map(|dx| x.wrapping_add_signed(dx as isize));
+            let table = &self.entries[rect.set * self.table_length..];
             let [top, bottom] =
                 [rect.top, rect.bottom + 1].map(|dy| y.wrapping_add_signed(dy as isize));
-            let corner = |x: usize, y: usize| &self.entries[y * self.stride + x..][..COLUMNS];
+            let corner = |x: usize, y: usize| &table[y * self.stride + x..][..COLUMNS];
             let (a, b, c, d) = (
                 corner(left, top),
                 corner(right, top),
                 corner(left, bottom),
                 corner(right, bottom),
             );
+            let weight = T::of(rect.weight.cast_unsigned());
             for i in 0..COLUMNS {
-                counts[i] = counts[i] + (d[i] - c[i]) - (b[i] - a[i]);
+                let cells = (d[i] - c[i]) - (b[i] - a[i]);
+                counts[i] = counts[i] + if rect.weight == 1 { cells } else { cells * weight };
             }
         }
     }
@@ -116,7 +144,12 @@ pub fn passing<S: Simd, T: Count>(simd: S, counts: &RowOf<T>, passing: &Counts) 
     let mut words = [0; STRANDS];
     for span in passing {
         for (word, counts) in words.iter_mut().zip(counts.as_chunks().0) {
-            *word |= T::within(simd, counts, *span.start(), span.end() - span.start());
+            *word |= T::within(
+                simd,
+                counts,
+                span.start().cast_unsigned(),
+                span.end().abs_diff(*span.start()),
+            );
         }
     }
     words

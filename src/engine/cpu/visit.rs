@@ -4,18 +4,23 @@
 //! Everything here is inlined into a function that is compiled once for each SIMD level.
 
 use super::buffer::Buffer;
+use super::bytes::ByteCells;
 use super::compiled_rule::CompiledRule;
 use super::geometry::{Neighbour, Shift};
 use super::scratch::Scratch;
 use super::skew;
-use super::slab::{COLUMNS, EMPTY, HALO, ROWS, STRANDS, Slab};
+use super::slab::{COLUMNS, EMPTY, HALO, ROWS, Row, STRANDS, Slab, from_strands};
 use super::sleep::{Changes, SEGMENT_ROWS, Segments};
 use super::store::{Slot, Store};
+use crate::rule::graph::Graph;
 use crate::runtime::memory::prefetch;
 use crate::space::{Join, Rect};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
+use std::cell::RefCell;
 use std::ops::Range;
+
+const EMPTY_ROW: Row = [0; STRANDS];
 
 pub struct Visit {
     pub slab: usize,
@@ -51,30 +56,15 @@ impl Pass<'_> {
         scratch: &mut Scratch,
     ) {
         let (geometry, planes) = (&self.store.geometry, self.store.planes);
-        let (column, slab_row) = geometry.column_and_row(visit.slab);
+        let (column, _) = geometry.column_and_row(visit.slab);
         // The banks alternate so that the last generation writes bank 0. Life works in place.
         let bank = |remaining: usize| if rule.is_some() { remaining % 2 } else { 0 };
         let range = rule.map_or(1, |rule| rule.range);
-        let reach = range * self.depth;
-        // Computing a lone sleeping segment costs no more than the halos of two separate runs.
-        let mut segments = u64::from(visit.awake | (visit.awake << 1 & visit.awake >> 1));
-        while segments != 0 {
-            let first = segments.trailing_zeros() as usize;
-            let end = first + (segments >> first).trailing_ones() as usize;
-            segments &= u64::MAX << end;
-
-            let rows = first * SEGMENT_ROWS..geometry.rows_in(slab_row).min(end * SEGMENT_ROWS);
-            let top = (slab_row * ROWS + rows.start) as i64 - reach as i64;
-            let height = rows.len() + 2 * reach;
+        for rows in self.awake_runs(visit) {
             let buffers = &mut scratch.buffers[bank(self.depth) * planes..][..planes];
-            for (plane, buffer) in buffers.iter_mut().enumerate() {
-                self.gather(buffer, plane, column, top, height);
-            }
-            if geometry.field.join.is_skew() {
-                let left = (column * COLUMNS) as i64 - HALO as i64;
-                let seen = Rect::new(left, top, 64 * STRANDS as u64, height as u64);
-                skew::gather(self.store, buffers, seen, reach as u64);
-            }
+            let Rect { y: top, height, .. } =
+                self.gather_with_halo(buffers, visit.slab, &rows, range * self.depth);
+            let height = height as usize;
             let upcoming = if rows.len() == ROWS { self.look_ahead(visit) } else { [&EMPTY; 2] };
             for done in 0..self.depth {
                 let (height, remaining) = (height - 2 * range * (done + 1), self.depth - done);
@@ -97,6 +87,92 @@ impl Pass<'_> {
             }
             self.write_back(simd, scratch, rows, visit);
         }
+    }
+
+    /// Visits a slab under a decision graph.
+    pub fn visit_as_bytes(&self, graph: &Graph, visit: &mut Visit) {
+        thread_local!(static CELLS: RefCell<ByteCells<STRANDS>> = RefCell::default());
+        let (geometry, planes) = (&self.store.geometry, self.store.planes);
+        // Beyond a dead edge nothing is computed, so the cells there stay dead.
+        let margin = if geometry.field.join == Join::Dead { 0 } else { self.depth as u64 };
+        let living = Rect { x: 0, y: 0, ..geometry.field.rect }.grown(margin);
+        for rows in self.awake_runs(visit) {
+            Scratch::with(planes, |scratch| {
+                let buffers = &mut scratch.buffers[..planes];
+                let seen = dispatch!(self.level, _ => self.gather_with_halo(buffers, visit.slab, &rows, self.depth));
+                let within = |first: i64, end: i64| first.max(0) as usize..end as usize;
+                CELLS.with_borrow_mut(|cells| {
+                    let words = |plane: usize, row: usize| match buffers[plane].0.each_ref().map(|strand| strand[row]) {
+                        EMPTY_ROW => EMPTY_ROW,
+                        strands => from_strands(strands),
+                    };
+                    dispatch!(self.level, _ => cells.load(seen.height as usize, planes, words));
+                    let columns = within(living.x - seen.x, living.right() - seen.x);
+                    cells.advance(graph, self.depth, columns, within(living.y - seen.y, living.bottom() - seen.y));
+                    dispatch!(self.level, simd => self.store_bytes(simd, cells, buffers, rows.len()));
+                });
+                dispatch!(self.level, simd => self.write_back(simd, scratch, rows, visit));
+            });
+        }
+    }
+
+    /// Copies the rows within the halo to the top of the buffers.
+    #[inline(always)]
+    fn store_bytes<S: Simd>(
+        &self,
+        simd: S,
+        cells: &ByteCells<STRANDS>,
+        buffers: &mut [Buffer],
+        rows: usize,
+    ) {
+        for (plane, buffer) in buffers.iter_mut().enumerate() {
+            for row in 0..rows {
+                let words = cells.words(plane, self.depth + row);
+                buffer.0.iter_mut().zip(words).for_each(|(strand, word)| strand[row] = word);
+            }
+            buffer.rearrange::<S, true>(simd, rows);
+        }
+    }
+
+    /// Each run of the slab's rows that are awake.
+    #[inline(always)]
+    fn awake_runs(&self, visit: &Visit) -> impl Iterator<Item = Range<usize>> + use<> {
+        let geometry = &self.store.geometry;
+        let rows = geometry.rows_in(geometry.column_and_row(visit.slab).1);
+        // Computing a lone sleeping segment costs no more than the halos of two separate runs.
+        let mut segments = u64::from(visit.awake | (visit.awake << 1 & visit.awake >> 1));
+        std::iter::from_fn(move || {
+            let first = (segments != 0).then(|| segments.trailing_zeros() as usize)?;
+            let end = first + (segments >> first).trailing_ones() as usize;
+            segments &= u64::MAX << end;
+            Some(first * SEGMENT_ROWS..rows.min(end * SEGMENT_ROWS))
+        })
+    }
+
+    /// Fills a buffer for each plane with some rows of a slab, and the cells within `reach` of them. Returns
+    /// the rectangle that the buffers hold, which counts from the board's top-left cell.
+    #[inline(always)]
+    fn gather_with_halo(
+        &self,
+        buffers: &mut [Buffer],
+        slab: usize,
+        rows: &Range<usize>,
+        reach: usize,
+    ) -> Rect {
+        let (column, slab_row) = self.store.geometry.column_and_row(slab);
+        let (left, top) = (
+            (column * COLUMNS) as i64 - HALO as i64,
+            (slab_row * ROWS + rows.start) as i64 - reach as i64,
+        );
+        let height = rows.len() + 2 * reach;
+        for (plane, buffer) in buffers.iter_mut().enumerate() {
+            self.gather(buffer, plane, column, top, height);
+        }
+        let seen = Rect::new(left, top, 64 * STRANDS as u64, height as u64);
+        if self.store.geometry.field.join.is_skew() {
+            skew::gather(self.store, buffers, seen, reach as u64);
+        }
+        seen
     }
 
     /// Returns the slabs to prefetch during this visit: its own target, and the right neighbour of

@@ -2,9 +2,10 @@
 
 use super::block::BlockStepper;
 use super::board::Board;
+use super::chunk_program::ChunkProgram;
+use super::chunks::ChunkStepper;
 use super::edit::EditPass;
 use super::picture::PicturePass;
-use super::range::RangeStepper;
 use super::rule_code::RuleCode;
 use super::self_check::{self, KernelTarget};
 use super::summary::SummaryPass;
@@ -25,7 +26,7 @@ use web_time::Instant;
 
 enum Stepper {
     Block(Box<BlockStepper>),
-    Range(Box<RangeStepper>),
+    Chunks(Box<ChunkStepper>),
 }
 
 /// A board on the GPU whose methods never block. They mean what those of [`Engine`](crate::engine::Engine)
@@ -56,14 +57,17 @@ impl AsyncGpuEngine {
             let target = KernelTarget { gpu: Arc::clone(&gpu), transition, rule, field };
             self_check::check_soup_and_summary(&target).await?;
             self_check::check_edit(&target).await?;
-            let stepper = match target.transition.kind() {
-                Kind::Range(test) => {
-                    self_check::check_range(&target, test).await?;
-                    Stepper::Range(RangeStepper::new(&board, test, &target.rule).await?.into())
+            let program = match target.transition.kind() {
+                Kind::Block(_) => None,
+                Kind::Range(test) => Some(ChunkProgram::of_range(test, &target.rule)?),
+                Kind::Graph(rule) => Some(ChunkProgram::of_graph(rule.graph(), &target.rule)),
+            };
+            let stepper = match program {
+                Some(program) => {
+                    self_check::check_chunks(&target, &program).await?;
+                    Stepper::Chunks(ChunkStepper::new(&board, &program).await?.into())
                 }
-                Kind::Block(_) => {
-                    Stepper::Block(BlockStepper::new(&board, target, tuning).await?.into())
-                }
+                None => Stepper::Block(BlockStepper::new(&board, target, tuning).await?.into()),
             };
             Ok(Self {
                 summaries: SummaryPass::new(&board),
@@ -81,7 +85,7 @@ impl AsyncGpuEngine {
     pub fn info(&self) -> Info<'_> {
         let tuning = match &self.stepper {
             Stepper::Block(stepper) => stepper.tuning(),
-            Stepper::Range(_) => Tuning::default(),
+            Stepper::Chunks(_) => Tuning::default(),
         };
         Info { kind: EngineKind::Gpu, adapter: Some(self.board.gpu.adapter()), tuning }
     }
@@ -93,7 +97,7 @@ impl AsyncGpuEngine {
     pub async fn prepare(&mut self, generations: u128) -> Result<()> {
         self.run(async |Self { stepper, board, .. }| match stepper {
             Stepper::Block(stepper) => stepper.prepare(board, generations).await,
-            Stepper::Range(stepper) => stepper.prepare(board).await,
+            Stepper::Chunks(stepper) => stepper.prepare(board).await,
         })
         .await
     }
@@ -109,7 +113,7 @@ impl AsyncGpuEngine {
         let mut left = generations;
         let outcome = self.run(async |Self { stepper, board, .. }| match stepper {
             Stepper::Block(stepper) => stepper.advance(board, from, &mut left, deadline).await,
-            Stepper::Range(stepper) => stepper.advance(board, &mut left, deadline).await,
+            Stepper::Chunks(stepper) => stepper.advance(board, from, &mut left, deadline).await,
         });
         if let Err(error) = outcome.await {
             // The count is right only if every pass that was submitted has run.
@@ -186,7 +190,7 @@ impl AsyncGpuEngine {
     fn restart_pass(&mut self) {
         match &mut self.stepper {
             Stepper::Block(stepper) => stepper.restart_pass(),
-            Stepper::Range(stepper) => stepper.restart_pass(),
+            Stepper::Chunks(stepper) => stepper.restart_pass(),
         }
     }
 

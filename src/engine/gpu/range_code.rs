@@ -9,11 +9,11 @@ pub const GATE_ROWS: u32 = 4;
 /// The code grows with the square of the range, and with it the time that a driver takes to compile it.
 const LONGEST_RANGE: u32 = 8;
 
-/// Returns the function `advance_rows`, or `None` if the range is too long for gates.
-pub fn advance_rows(test: &RangeTest) -> Option<String> {
-    (test.range <= LONGEST_RANGE).then(|| {
+/// Returns the function `advance_rows`, or `None` if the neighbourhood does not suit gates.
+pub fn advance_rows(test: &RangeTest, is_odd: bool) -> Option<String> {
+    (test.is_plain() && test.range <= LONGEST_RANGE).then(|| {
         let mut body = Body::default();
-        answer_each_line(&mut body, test, GATE_ROWS as i32);
+        answer_each_line(&mut body, test, is_odd, GATE_ROWS as i32);
         format!("fn advance_rows(index: i32, corner: vec2u) {{\n{}}}\n", body.text)
     })
 }

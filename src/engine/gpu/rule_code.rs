@@ -4,12 +4,13 @@ use crate::rule::block::Table;
 use crate::rule::circuit::{
     BLOCK_INPUTS, BlockInput, Circuit, Line, Lowering, Partner, expression,
 };
+use crate::rule::graph::Graph;
 use crate::rule::{BlockTest, Kind};
 
 pub struct RuleCode {
     /// The functions. `counted_in` gives the cells that each test counts, and `updated` gives the next
     /// states from the tests' answers. A rule of range 1 also has `next_upper` and `next_lower`, which
-    /// advance the two rows of a pair.
+    /// advance the two rows of a pair. A decision graph has only `next_states`.
     pub source: String,
     pub planes: u32,
     pub test_count: u32,
@@ -21,18 +22,31 @@ impl RuleCode {
     pub fn new(lowering: Lowering) -> Self {
         let transition = lowering.transition;
         let (planes, test_count) = (transition.planes(), transition.test_count());
+        let tests = match transition.kind() {
+            Kind::Block(tests) => &tests[..],
+            Kind::Range(_) => &[],
+            Kind::Graph(rule) => {
+                let source = graph_walk(rule.graph());
+                return Self {
+                    source,
+                    planes: planes as u32,
+                    test_count: 0,
+                    registers_per_stage: 0,
+                };
+            }
+        };
+        let sets = transition.counted_sets().len();
         let elements = |name: &str, count| {
             (0..count).map(|index| format!("{name}[{index}]")).collect::<Vec<_>>()
         };
         let state = elements("cells.planes", planes);
 
         let mut body = Body::default();
-        let counted: Vec<_> = (0..test_count)
-            .flat_map(|test| body.emit_wgsl(&lowering.counted(test), &state))
-            .collect();
-        let mut source = format!("const TESTS = {test_count}u;\n")
+        let counted: Vec<_> =
+            (0..sets).flat_map(|set| body.emit_wgsl(&lowering.counted(set), &state)).collect();
+        let mut source = format!("const TESTS = {test_count}u;\nconst COUNTED_SETS = {sets}u;\n")
             + &body.finish(
-                "counted_in(cells: Cells) -> array<vec4u, TESTS>",
+                "counted_in(cells: Cells) -> array<vec4u, COUNTED_SETS>",
                 format!("array({})", counted.join(", ")),
             );
 
@@ -43,24 +57,31 @@ impl RuleCode {
             format!("Cells(array({}))", next.join(", ")),
         );
 
-        let registers_for_tests = match transition.kind() {
-            Kind::Block(tests) => {
-                for (name, partner) in [("upper", Partner::Below), ("lower", Partner::Above)] {
-                    let answer = |(index, test)| body.answer(lowering, index, test, partner);
-                    let answers: Vec<_> = tests.iter().enumerate().map(answer).collect();
-                    source += &body.finish(
-                        &format!("next_{name}(around: array<Neighbourhood, TESTS>, cells: Cells, is_odd: bool) -> Cells"),
-                        format!("updated(cells, array({}))", answers.join(", ")),
-                    );
-                }
-                tests.iter().map(registers_for).sum()
+        for (name, partner) in [("upper", Partner::Below), ("lower", Partner::Above)] {
+            let answer = |(index, test)| body.answer(lowering, index, test, partner);
+            let answers: Vec<_> = tests.iter().enumerate().map(answer).collect();
+            if !answers.is_empty() {
+                source += &body.finish(
+                    &format!("next_{name}(around: array<Neighbourhood, TESTS>, cells: Cells, is_odd: bool) -> Cells"),
+                    format!("updated(cells, array({}))", answers.join(", ")),
+                );
             }
-            // A pass of such a rule does one generation, and keeps no rows in registers.
-            Kind::Range(_) => 0,
-        };
-        let registers_per_stage = registers_for_tests + 4 * planes as u32;
+        }
+        let registers_per_stage = tests.iter().map(registers_for).sum::<u32>() + 4 * planes as u32;
         Self { source, planes: planes as u32, test_count: test_count as u32, registers_per_stage }
     }
+}
+
+/// The function `next_states` of `shaders/graph_step.wgsl`.
+fn graph_walk(graph: &Graph) -> String {
+    let walk = graph.cells.iter().fold(format!("vec4u({}u)", graph.root), |nodes, &(dx, dy)| {
+        let (line, cell) = (
+            ["north", "middle", "south"][(dy + 1) as usize],
+            ["west", "own", "east"][(dx + 1) as usize],
+        );
+        format!("follow({nodes}, {line}.{cell})")
+    });
+    Body::default().finish("next_states(north: Line, middle: Line, south: Line) -> vec4u", walk)
 }
 
 /// A stage of the step shader keeps the sums of two rows, and also their counted cells unless the test is

@@ -4,12 +4,12 @@
 //! passed is remembered for its adapter and driver, and one that has failed is tried again next time.
 
 use super::board::Board;
+use super::chunk_program::ChunkProgram;
+use super::chunks::ChunkStepper;
 use super::edit::EditPass;
 use super::kernels::Kernels;
 use super::layout::TEXEL_CELLS;
 use super::plan::Plan;
-use super::range::RangeStepper;
-use super::range_code::advance_rows;
 use super::rule_code::RuleCode;
 use super::shaders::{self, EdgeMode, Variant};
 use super::sleep::Sleep;
@@ -22,7 +22,6 @@ use crate::pattern::soup::{Choice, PlacedSoup};
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{SIDE, Tile, band_from, planes_for};
 use crate::rule::Transition;
-use crate::rule::range::RangeTest;
 use crate::runtime::Context;
 use crate::runtime::cache::{self, Record, stable_hash};
 use crate::runtime::device::Gpu;
@@ -239,18 +238,19 @@ pub async fn checked_step(
     Ok(pipeline)
 }
 
-/// Checks the shaders of a rule with a wide neighbourhood.
-pub async fn check_range(target: &KernelTarget, test: &RangeTest) -> Result<()> {
-    let sources = shaders::range(&target.rule, advance_rows(test).as_deref()).concat();
+/// Checks the shaders of a wide rule or of a decision graph.
+pub async fn check_chunks(target: &KernelTarget, program: &ChunkProgram) -> Result<()> {
     let agrees = async {
-        let least = 2 * u64::from(test.range) + 2;
+        let least = 2 * u64::from(program.range) + 2;
         let mut pair = Pair::new(target, [least.max(602), least.max(80)]).await?;
         pair.populate(&target.transition).await?;
-        let mut stepper = RangeStepper::new(&pair.board, test, &target.rule).await?;
-        stepper.advance(&mut pair.board, &mut 1, far_future()).await?;
-        advance_fully(&mut pair.cpu, 0, 1)?;
+        let (mut stepper, generations) =
+            (ChunkStepper::new(&pair.board, program).await?, program.steps.len() as u128);
+        stepper.advance(&mut pair.board, 0, &mut generations.clone(), far_future()).await?;
+        advance_fully(&mut pair.cpu, 0, generations)?;
         pair.agrees().await
     };
-    // A long range and its passing counts reach the shaders in buffers, so they are added to the cache's key.
-    target.check("counting", &format!("{sources}{test:?}"), agrees).await
+    // Much of such a rule reaches the shaders in buffers, so the whole program is the cache's key.
+    let label = if program.count.is_some() { "counting" } else { "rule table" };
+    target.check(label, &stable_hash(program).to_string(), agrees).await
 }

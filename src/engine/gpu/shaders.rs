@@ -21,7 +21,7 @@ pub const CHOOSE_ALL: u32 = 0;
 pub const CHOOSE_BELOW: u32 = 1;
 pub const CHOOSE_BEFORE: u32 = 2;
 
-/// The texels of a row that one workgroup covers in the first pass of `chunk.wgsl`.
+/// The texels of a row that one workgroup covers in the first pass of `range.wgsl`.
 pub const PREFIX_TEXELS: u32 = 64;
 
 const JOIN_DEAD: u32 = 0;
@@ -151,14 +151,18 @@ pub fn halo_rows(planes: u32) -> String {
     assemble(planes, "", files!("board", "join", "halo_rows"))
 }
 
-/// The two passes of `chunk.wgsl`. They use gates if `advance_rows` holds that function.
+/// The two passes of `range.wgsl`. They use gates if `advance_rows` holds that function.
 pub fn range(rule: &RuleCode, advance_rows: Option<&str>) -> [String; 2] {
     let passes = match advance_rows {
         Some(code) => [files!("range_counted").into(), code.to_owned() + files!("range_gates")],
         None => [files!("range_prefix"), files!("range_step")].map(String::from),
     };
-    let common = files!("board", "batch", "join", "chunk");
+    let common = files!("board", "batch", "join", "chunk", "range");
     passes.map(|pass| assemble(rule.planes, &rule.source, &[common, &pass].concat()))
+}
+
+pub fn graph_step(rule: &RuleCode) -> String {
+    assemble(rule.planes, &rule.source, files!("board", "batch", "join", "chunk", "graph_step"))
 }
 
 pub fn soup(planes: u32) -> String {
@@ -195,8 +199,11 @@ pub fn engine_shaders(rule: &crate::Rule) -> Vec<String> {
         Kind::Block(_) => sources.extend(sample_of_steps(&rule)),
         Kind::Range(test) => {
             sources.extend(range(&rule, None));
-            sources.extend(advance_rows(test).into_iter().flat_map(|it| range(&rule, Some(&it))));
+            sources.extend(
+                advance_rows(test, true).into_iter().flat_map(|it| range(&rule, Some(&it))),
+            );
         }
+        Kind::Graph(_) => sources.push(graph_step(&rule)),
     }
     sources
 }

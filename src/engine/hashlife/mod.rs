@@ -23,7 +23,7 @@ use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::BandSink;
 use crate::pattern::tree::{Builder, EMPTY, Measure, Measures, Root, Store};
-use crate::rule::{Kind, Rule};
+use crate::rule::Rule;
 use crate::runtime::Context;
 use crate::space::{Grid, Rect};
 use base::Base;
@@ -75,15 +75,14 @@ impl HashLife {
         let refuse = |cause, scope| {
             Err(Error::new(cause, format_args!("the hashlife engine runs only {scope}")))
         };
-        let tests = match transition.kind() {
-            Kind::Block(tests) => tests,
-            Kind::Range(_) => return refuse(Cause::UnsuitableEngine, "rules of the 3x3 block"),
+        let (planes, level) = (transition.planes(), tuning.simd.unwrap_or_else(Level::new));
+        let Some(stepper) = SquareStepper::new(context, transition, level) else {
+            return refuse(Cause::UnsuitableEngine, "rules of the 3x3 block");
         };
         if rule.grid() != Grid::PLANE {
             return refuse(Cause::FiniteGridForHashLife, "the unbounded plane");
         }
-        let (planes, level) = (transition.planes(), tuning.simd.unwrap_or_else(Level::new));
-        let base = Base::new(SquareStepper::new(context, transition, tests, level), planes);
+        let base = Base::new(stepper, planes);
         Ok(Self {
             store: Store::within(context.quadtree_budget(most_bytes), planes),
             root: Root::EMPTY,

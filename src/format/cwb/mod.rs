@@ -13,12 +13,17 @@ mod tests;
 /// The first bytes of a snapshot. Like PNG's, they reveal a transfer that has changed line ends or
 /// dropped the eighth bit.
 pub const MAGIC: [u8; 8] = *b"\x89CWB\r\n\x1a\n";
-const VERSION: u32 = 1;
+/// Version 2 adds a rule's table, and stores a wide rule with B0 against its background. Any other board is
+/// still written as version 1, which every release reads.
+const LATEST_VERSION: u32 = 2;
 
 /// The JSON that follows the version.
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Header {
     rule: String,
+    /// The text of the rule's file, unless it is built in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    table: Option<String>,
     /// The generation is a decimal string, since many JSON readers round large numbers.
     generation: String,
     planes: u32,

@@ -1,6 +1,6 @@
 //! Reading a snapshot, and refusing a damaged one.
 
-use super::{Header, MAGIC, VERSION};
+use super::{Header, LATEST_VERSION, MAGIC};
 use crate::error::{Error, Result};
 use crate::format::text::plain_text;
 use crate::format::{Decoder, check_state, unreadable};
@@ -28,9 +28,9 @@ impl<R: Read> Reader<R> {
             return Err(damaged("its signature is wrong; was it copied as text?"));
         }
         let version = u32::from_le_bytes(input.bytes()?);
-        if version != VERSION {
+        if !(1..=LATEST_VERSION).contains(&version) {
             return Err(Error::bad_input(format_args!(
-                "this snapshot has version {version}, and this release reads version {VERSION}. \
+                "this snapshot has version {version}, and this release reads up to version {LATEST_VERSION}. \
                  It is damaged, or needs a newer cellwright"
             )));
         }
@@ -47,18 +47,23 @@ impl<R: Read> Reader<R> {
         input.verify()?;
         let mut header: Header =
             serde_json::from_slice(&json).map_err(|_| damaged("its header is malformed"))?;
-        Ok(Self { input, checkpoint: header.checkpoint.take(), description: describe(header)? })
+        Ok(Self {
+            input,
+            checkpoint: header.checkpoint.take(),
+            description: describe(header, version)?,
+        })
     }
 }
 
-fn describe(header: Header) -> Result<Description> {
-    let rule: crate::rule::Rule = header.rule.parse()?;
+fn describe(header: Header, version: u32) -> Result<Description> {
+    let rule = crate::Rule::restore(&header.rule, header.table.as_deref())?;
     if header.planes as usize != rule.transition().planes() {
         return Err(damaged("its planes do not match its rule"));
     }
     let generation = header.generation.parse();
     let plain = |text: String| plain_text(&text);
     Ok(Description {
+        has_true_b0_cells: version == 1 && rule.inverts_a_wide_background(),
         rule,
         generation: generation.map_err(|_| damaged("its generation is no number"))?,
         name: header.name.map(plain),

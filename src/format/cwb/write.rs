@@ -1,6 +1,6 @@
 //! Writing a snapshot, a band at a time.
 
-use super::{Header, MAGIC, VERSION};
+use super::{Header, LATEST_VERSION, MAGIC};
 use crate::error::{Error, Result};
 use crate::format::output::Contents;
 use crate::format::{BandSource, unwritable};
@@ -20,10 +20,14 @@ pub fn write_checkpoint(
     checkpoint: Option<String>,
     cells: &mut BandSource,
 ) -> Result<()> {
-    let Description { rule, generation, name, author, comments } = description.clone();
+    let Description { rule, generation, name, author, comments, .. } = description.clone();
+    let table = rule.file().map(ToString::to_string);
+    let version =
+        if table.is_some() || rule.inverts_a_wide_background() { LATEST_VERSION } else { 1 };
     let planes = rule.transition().planes();
     let header = Header {
         rule: rule.to_string(),
+        table,
         generation: generation.to_string(),
         planes: planes as u32,
         name,
@@ -34,7 +38,7 @@ pub fn write_checkpoint(
     let json = serde_json::to_vec(&header).map_err(Error::output)?;
 
     let mut bytes =
-        [&MAGIC[..], &VERSION.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json].concat();
+        [&MAGIC[..], &version.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     file.write_all(&bytes).map_err(unwritable)?;
     bytes.clear();

@@ -15,7 +15,7 @@ mod line_kind;
 
 use super::Format;
 use super::text::{Line, Lines, MOST_COMMENT_BYTES, Notes, Text, after, fence};
-use crate::error::{Error, Result, quote};
+use crate::error::{Cause, Error, Result, quote};
 use guess::Start;
 use line_kind::LineKind;
 use std::io::Read;
@@ -25,7 +25,7 @@ use std::io::Read;
 const LOOKAHEAD_LINES: usize = 100;
 
 /// Finds the format, gives the titles to `notes`, and returns the text from the pattern's start on.
-pub fn detect<'a>(input: Box<dyn Read + 'a>, mut notes: Notes) -> Result<(Format, Text<'a>)> {
+pub fn detect<'a>(input: Box<dyn Read + 'a>, mut notes: Notes<'a>) -> Result<(Format, Text<'a>)> {
     let mut lines = Lines::new(input);
     let (mut titles, signature) = look_ahead(&mut lines)?;
     let Start { format, index } = match signature {
@@ -80,8 +80,8 @@ fn look_ahead(lines: &mut Lines) -> Result<(Vec<Line>, Option<Format>)> {
         }
         let code = line.before_fence();
         if after(code, "@RULE ").is_some() {
-            let fault = "this looks like a Golly rule table, and those are not supported";
-            rule_table.get_or_insert(line.locate(Error::bad_input(fault)));
+            let fault = "this is a rule table, with no pattern";
+            rule_table.get_or_insert(line.locate(Error::new(Cause::RuleWithoutPattern, fault)));
             lines_since_cells = 0;
         }
         // The rows of a rule table look like cells, so only a signature can start a pattern below

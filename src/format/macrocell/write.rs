@@ -3,11 +3,13 @@
 use super::nodes::{Node, Number, number_for};
 use crate::error::Result;
 use crate::format::output::Contents;
+use crate::format::rule_files::MACROCELL_PREFIX;
 use crate::format::text::write_notes;
 use crate::format::unwritable;
 use crate::pattern::Description;
 use crate::pattern::tile::Tile;
 use crate::pattern::tree::{EMPTY, Id, Store, TILE_LEVEL, Tree};
+use crate::rule::RuleText;
 use crate::runtime::memory::Growth;
 use rustc_hash::FxHashMap;
 use std::io::{self, Write};
@@ -31,7 +33,9 @@ fn write_header(file: &mut dyn Write, description: &Description) -> io::Result<(
     if description.generation != 0 {
         writeln!(file, "#G {}", description.generation)?;
     }
-    write_notes(file, description, ["#N ", "#O ", "#C "])
+    write_notes(file, description, ["#N ", "#O ", "#C "])?;
+    let table = description.rule.file().map(RuleText::to_string).unwrap_or_default();
+    table.lines().try_for_each(|line| writeln!(file, "{MACROCELL_PREFIX}{line}"))
 }
 
 struct Writer<'a> {

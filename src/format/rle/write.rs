@@ -37,6 +37,9 @@ pub fn write(file: &mut dyn Write, contents: Contents) -> Result<()> {
     })?;
     encoder.add_run(1, b'!');
     encoder.text.push(b'\n');
+    if let Some(table) = description.rule.file() {
+        write!(encoder.text, "\n{table}").map_err(unwritable)?;
+    }
     file.write_all(&encoder.text).map_err(unwritable)
 }
 

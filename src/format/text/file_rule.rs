@@ -9,16 +9,23 @@
 use super::rule_line::RuleLine;
 use crate::error::{Cause, Error, Result, quote, simplify};
 use crate::format::check_state;
-use crate::rule::Rule;
+use crate::format::read_ahead::ReadAhead;
+use crate::format::rule_files::Search;
+use crate::rule::{Rule, is_rule_name};
 use crate::space::Grid;
 
 #[derive(Default)]
-pub struct FileRule {
+pub struct FileRule<'a> {
     replacement: Option<Rule>,
-    /// The names of the rule tables that came with the file.
+    search: Search,
+    /// The file's content, until it has been searched for rule tables.
+    content: Option<ReadAhead<'a>>,
+    /// The names of the rule tables that stand above the cells.
     tables: Vec<String>,
     /// The rule so far, with the file's spelling of it.
     chosen: Option<(Rule, String)>,
+    /// The spelling of the file's rule, if another stands in for it.
+    unsupported: Option<String>,
     is_stated: bool,
     /// The rule lines above the cells. They are not applied yet, since a rule may still be stated.
     pending: Vec<(RuleLine, Place)>,
@@ -38,9 +45,19 @@ pub struct Place {
     pub is_marked_as_comment: bool,
 }
 
-impl FileRule {
-    pub fn new(replacement: Option<&Rule>, tables: Vec<String>) -> Self {
-        Self { replacement: replacement.cloned(), tables, ..Self::default() }
+impl<'a> FileRule<'a> {
+    pub fn new(replacement: Option<&Rule>, search: Search) -> Self {
+        Self { replacement: replacement.cloned(), search, ..Self::default() }
+    }
+
+    pub fn with_content(self, content: ReadAhead<'a>) -> Self {
+        Self { content: Some(content), ..self }
+    }
+
+    /// Whether the file's rule is that of the table with this name.
+    pub fn comes_from_table(&self, name: &str) -> bool {
+        let file = self.chosen.as_ref().and_then(|(rule, _)| rule.file());
+        file.is_some_and(|file| file.name == name)
     }
 
     pub fn rule(&self) -> Rule {
@@ -48,8 +65,7 @@ impl FileRule {
     }
 
     pub fn state_check(&self) -> StateCheck {
-        let spelling = self.chosen.as_ref().map(|(_, spelling)| spelling);
-        let unsupported = spelling.filter(|spelling| spelling.parse::<Rule>().is_err()).cloned();
+        let unsupported = self.unsupported.clone();
         let keeps_only_parity =
             unsupported.as_ref().is_some_and(|name| self.reads_as_history(name));
         StateCheck { rule: self.rule(), unsupported, keeps_only_parity }
@@ -73,13 +89,22 @@ impl FileRule {
     /// unless there is a replacement.
     pub fn state_unsupported(&mut self, refusal: Error) -> Result<()> {
         let rule = self.replacement.clone().ok_or(refusal)?;
+        self.unsupported = Some(String::new());
         (self.chosen, self.is_stated) = (Some((rule.with_grid(Grid::PLANE), String::new())), true);
         Ok(())
     }
 
     /// Parses a rule. If it is not supported, the replacement stands in for it, on the file's grid.
-    fn parse(&self, spelling: &str) -> Result<Rule> {
-        spelling.parse().or_else(|refusal| {
+    fn parse(&mut self, spelling: &str) -> Result<Rule> {
+        if let Some(content) = self.content.take_if(|_| may_name_a_table(spelling)) {
+            self.search.own.splice(..0, content.rules()?);
+        }
+        if let Some((rule, _)) = self.chosen.as_ref().filter(|(_, known)| known == spelling) {
+            return Ok(rule.clone());
+        }
+        let found = self.search.find(spelling);
+        self.unsupported = found.is_err().then(|| spelling.into());
+        found.or_else(|refusal| {
             // A name with `$` or `!` has swallowed some cells, and replacing it would lose them.
             let replacement = self.replacement.clone().filter(|_| !spelling.contains(['$', '!']));
             let suffix = spelling.find(':').map_or("", |colon| &spelling[colon..]);
@@ -98,7 +123,10 @@ impl FileRule {
             (&line.spelling, self.is_stated || self.replacement.is_some());
         if !self.has_seen_cells {
             self.pending.push((line, place));
-        } else if !is_needless && spelling.parse().ok() != Some(self.rule()) {
+        } else if !is_needless
+            && spelling.parse().ok() != Some(self.rule())
+            && self.chosen.as_ref().is_none_or(|it| it.1 != *spelling)
+        {
             let rule = quote(spelling);
             return Err(Error::bad_input(format!("the rule {rule} must stand before the cells")));
         }
@@ -106,7 +134,7 @@ impl FileRule {
     }
 
     /// `find` looks for a mention in a line. It is called only while a mention could matter.
-    pub fn add_mention<'a>(&mut self, find: impl FnOnce() -> Option<&'a str>, line_number: u64) {
+    pub fn add_mention<'t>(&mut self, find: impl FnOnce() -> Option<&'t str>, line_number: u64) {
         if !self.has_seen_cells && self.mention.is_none() {
             self.mention = find().map(|spelling| (spelling.into(), line_number));
         }
@@ -132,6 +160,7 @@ impl FileRule {
                 used.push(place.comment);
             }
         }
+        self.tables.extend(self.search.own.iter().map(|table| table.name.clone()));
         std::mem::take(&mut self.tables).iter().try_for_each(|name| self.check_table(name))?;
         match &self.mention {
             Some((spelling, line)) if self.chosen.is_none() && self.replacement.is_none() => {
@@ -178,19 +207,27 @@ impl FileRule {
         Error::bad_input(format_args!("the file gives two rules, {one} and {other}; remove one"))
     }
 
-    /// Refuses a rule table that defines the file's rule, since the table may differ from the
-    /// built-in rule of the same name.
+    /// Refuses a rule table that may be meant for the cells, though they would run in another rule.
     fn check_table(&self, name: &str) -> Result<()> {
-        let is_another_rule =
-            |(_, spelling): &(Rule, String)| simplify(without_grid(spelling)) != simplify(name);
-        if self.chosen.as_ref().is_some_and(is_another_rule) || self.replacement.is_some() {
+        let is_settled = |(rule, spelling): &(Rule, String)| {
+            rule.file().is_some() || simplify(without_grid(spelling)) != simplify(name)
+        };
+        if self.chosen.as_ref().is_some_and(is_settled) || self.replacement.is_some() {
             return Ok(());
         }
-        let name = quote(name);
-        let fault =
-            format!("the file brings its own rule table, {name}, and those are not supported");
+        let fault = format!(
+            "the file brings its own rule table, {}, but its header does not give exactly that name",
+            quote(name)
+        );
         Err(Error::new(Cause::RuleTableInFile, fault))
     }
+}
+
+/// Looking for a table takes the whole file into memory, so it is not done for a spelling such as `b3s23`.
+fn may_name_a_table(spelling: &str) -> bool {
+    let is_spelled_out = matches!(spelling.as_bytes(), [b'b' | b'B', b'0'..=b'8', ..])
+        && spelling.parse::<Rule>().is_ok();
+    is_rule_name(without_grid(spelling).trim()) && !is_spelled_out
 }
 
 fn without_grid(spelling: &str) -> &str {

@@ -7,22 +7,23 @@ use super::lines::sets_direction;
 use super::rule_line::{self, mention_in_comment, mention_in_title};
 use super::tags::{after, split_tag};
 use crate::error::{Error, Result};
+use crate::format::rule_files::name_in_heading;
 use crate::pattern::Description;
 use std::io::{self, Write};
 
 pub const MOST_COMMENT_BYTES: usize = 16 << 20;
 
 /// A description as it is being read.
-pub struct Notes {
+pub struct Notes<'a> {
     pub description: Description,
     /// The number of the line that is being read, for errors that come to light later.
     pub line_number: u64,
-    rule: FileRule,
+    rule: FileRule<'a>,
     bytes: usize,
 }
 
-impl Notes {
-    pub fn new(rule: FileRule) -> Self {
+impl<'a> Notes<'a> {
+    pub fn new(rule: FileRule<'a>) -> Self {
         Self { description: Description::default(), line_number: 0, rule, bytes: 0 }
     }
 
@@ -34,6 +35,11 @@ impl Notes {
     /// Fails with `refusal`, unless the file's rule is to be replaced anyway.
     pub fn state_unsupported_rule(&mut self, refusal: Error) -> Result<()> {
         self.rule.state_unsupported(refusal).map(|()| self.description.rule = self.rule.rule())
+    }
+
+    /// Whether this line starts the table of the file's rule, which has been read ahead.
+    pub fn starts_own_table(&self, line: &str) -> bool {
+        name_in_heading(line).is_some_and(|name| self.rule.comes_from_table(name))
     }
 
     pub fn state_check(&self) -> StateCheck {
@@ -50,6 +56,11 @@ impl Notes {
         let is_used = |index| used.binary_search(&index).is_ok();
         self.description.comments.retain(|_| !indices.next().is_some_and(is_used));
         self.description.rule = self.rule.rule();
+        // A table that stood above the cells is saved with the rule, and so is no comment.
+        let comments = &self.description.comments;
+        if let Some(first) = comments.iter().position(|comment| self.starts_own_table(comment)) {
+            self.description.comments.truncate(first);
+        }
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 pub struct Text<'a> {
     /// The current line.
     pub line: Line,
-    pub notes: Notes,
+    pub notes: Notes<'a>,
     /// Whether the format can read a line of more than 16 MiB, which comes in pieces.
     allows_long_lines: bool,
     lines: Lines<'a>,
@@ -26,7 +26,7 @@ impl<'a> Text<'a> {
     pub fn new(
         ahead: VecDeque<Line>,
         lines: Lines<'a>,
-        notes: Notes,
+        notes: Notes<'a>,
         allows_long_lines: bool,
     ) -> Self {
         Self { line: Line::default(), notes, allows_long_lines, lines, ahead, after_fence: None }
@@ -93,6 +93,11 @@ impl<'a> Text<'a> {
             None => return Ok(false),
         }
         self.notes.line_number = self.line.number;
+        if self.notes.starts_own_table(&self.line.text) {
+            // Reading the rest would only find the table again.
+            (self.lines, self.ahead) = (Lines::new(Box::new(std::io::empty())), VecDeque::new());
+            return Ok(false);
+        }
         if self.line.continues && !self.allows_long_lines {
             let too_long = Error::past_a_limit("it exceeds the limit of 16 MiB a line");
             return Err(self.line.locate(too_long));

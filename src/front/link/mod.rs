@@ -216,12 +216,12 @@ pub fn pattern_in(fragment: &str) -> Result<Option<Pattern>> {
 }
 
 /// Returns the query and the fragment of a link to the board, with their `?` and `#`. A soup is given
-/// by its flags, so its link starts at generation 0.
+/// by its flags, so its link starts at generation 0, unless its rule needs a table.
 pub fn to_board(session: &mut Session) -> Result<String> {
     let too_large = || Error::past_a_limit("the board is too large for a link; save it as a file");
     let status = session.status();
     let mut query = form_urlencoded::Serializer::new(String::new());
-    let fragment = match session.plain_soup() {
+    let fragment = match session.plain_soup().filter(|_| status.rule.file().is_none()) {
         Some(soup) => {
             query.extend_pairs(flags::of_soup(soup, &status.rule));
             String::new()

@@ -63,7 +63,7 @@ impl Browser {
             Collection::new("Recent files", None, move || Ok(library::of_files(&recent))),
         ];
         collections.extend(
-            library::golly_patterns().map(|path| {
+            crate::runtime::folders::of_golly("Patterns").map(|path| {
                 Collection::new("Golly's collection", None, move || library::list(&path))
             }),
         );

@@ -105,9 +105,9 @@ pub struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
-    /// The circuit from a state's bits to whether the test with this index counts that state.
-    pub fn counted(self, test: usize) -> Circuit {
-        let counted = self.transition.counted(test);
+    /// The circuit from a state's bits to whether the state is in the counted set with this index.
+    pub fn counted(self, set: usize) -> Circuit {
+        let counted = self.transition.counted_sets()[set];
         let case = |state: u16| (state.into(), counted.contains(state as u8).into());
         let cases = (0..self.transition.states()).map(case);
         self.solve(self.transition.planes(), 1, cases.collect(), Vec::new())
@@ -184,8 +184,8 @@ mod tests {
         let partner = [Partner::Below, Partner::Above, Partner::Right, Partner::Left][side];
         let bits = |value: usize| (0..10).map(move |bit| value >> bit & 1 == 1);
         let (states, update) = (0..usize::from(rule.states()), lowering.update());
-        for test in 0..transition.test_count() {
-            let (circuit, counted) = (lowering.counted(test), transition.counted(test));
+        for (set, counted) in transition.counted_sets().into_iter().enumerate() {
+            let circuit = lowering.counted(set);
             for state in states.clone() {
                 assert_eq!(evaluate(&circuit, bits(state)) == 1, counted.contains(state as u8));
             }

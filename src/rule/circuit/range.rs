@@ -62,14 +62,20 @@ pub trait RangeGates {
     }
 }
 
-/// Generates the test for the middle cell of each of the first `lines` lines.
-pub fn answer_each_line(gates: &mut impl RangeGates, test: &RangeTest, lines: i32) {
-    Counter { gates, test }.count(0..lines, &BTreeSet::new(), Vec::new());
+/// Generates a [plain](RangeTest::is_plain) test for the middle cell of each of the first `lines` lines.
+pub fn answer_each_line(gates: &mut impl RangeGates, test: &RangeTest, is_odd: bool, lines: i32) {
+    Counter { gates, test, is_odd, cells: test.count_among(1) }.count(
+        0..lines,
+        &BTreeSet::new(),
+        Vec::new(),
+    );
 }
 
 struct Counter<'a, G> {
     gates: &'a mut G,
     test: &'a RangeTest,
+    is_odd: bool,
+    cells: i32,
 }
 
 impl<G: RangeGates> Counter<'_, G> {
@@ -93,18 +99,19 @@ impl<G: RangeGates> Counter<'_, G> {
         self.count(middle..tested.end, &common, sum);
     }
 
-    /// Every shape is its own mirror image along a diagonal, so a column is as high as that row is wide.
+    /// Every plain shape is its own mirror image along a diagonal, so a column is as high as that row is wide.
     fn lines_around(&self, line: i32) -> BTreeSet<Line> {
-        let RangeTest { range, shape, .. } = *self.test;
-        let at = |distance: i32| (line + distance, shape.half_width(range, distance));
-        (-(range as i32)..=range as i32).map(at).collect()
+        let RangeTest { range, ref shape, .. } = *self.test;
+        let at = |distance: i32| Some((line + distance, shape.half_width(range, distance)?));
+        (-(range as i32)..=range as i32).filter_map(at).collect()
     }
 
     /// The test's answer for a count of `first` plus the number in `digits`.
-    fn passes(&mut self, digits: &[G::Value], first: u32, is_counted: bool) -> Answer<G::Value> {
-        let end = (first + (1 << digits.len())).min(self.test.cells() + 1);
-        let answer = self.test.passes(is_counted, first);
-        let differs = (first..end).any(|count| self.test.passes(is_counted, count) != answer);
+    fn passes(&mut self, digits: &[G::Value], first: i32, is_counted: bool) -> Answer<G::Value> {
+        let end = (first + (1 << digits.len())).min(self.cells + 1);
+        let answer = self.test.passes(self.is_odd, is_counted, first);
+        let differs =
+            (first..end).any(|count| self.test.passes(self.is_odd, is_counted, count) != answer);
         let Some((&highest, lower)) = digits.split_last().filter(|_| differs) else {
             return Answer::Always(answer);
         };

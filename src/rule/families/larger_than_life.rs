@@ -3,13 +3,10 @@
 //! leaves the centre out.
 
 use super::generations::with_ageing;
-use crate::error::{Error, Result, quote};
-use crate::rule::range::{Counts, RangeTest, Shape};
-use crate::rule::{Kind, StateSet, Transition};
-
-const LONGEST_RANGE: u32 = 500;
-const SHAPES: [(&str, Shape); 3] =
-    [("M", Shape::Moore), ("N", Shape::VonNeumann), ("C", Shape::Circular)];
+use super::neighbourhoods;
+use crate::error::{Error, Result};
+use crate::rule::range::Counts;
+use crate::rule::{Kind, Transition};
 
 struct Fields {
     range: u32,
@@ -18,19 +15,21 @@ struct Fields {
     middle: Option<u32>,
     survival: Counts,
     birth: Counts,
-    shape: (&'static str, Shape),
+    /// What follows the `N`.
+    neighbourhood: String,
 }
 
 pub fn parse(text: &str) -> Option<Result<Transition>> {
     let text = text.to_ascii_uppercase();
     let text = from_catagolue(&text).unwrap_or(text);
-    let items: Vec<_> = text.split(',').collect();
+    let (counts, neighbourhood) = text.split_once(",N").unwrap_or((&text, "M"));
+    let items: Vec<_> = counts.split(',').collect();
     let numbers: Option<Vec<u32>> = items.iter().map(|item| item.parse().ok()).collect();
-    if let Some(&[range, b0, b1, s0, s1]) = numbers.as_deref() {
+    if let Some(&[range, b0, b1, s0, s1]) = numbers.as_deref().filter(|_| counts == text) {
         return parse(&format!("R{range},C0,M1,S{s0}..{s1},B{b0}..{b1},NM"));
     }
     let range = items[0].strip_prefix('R').filter(|_| items.len() > 1)?.parse().ok()?;
-    Some(Fields::parse(range, &items[1..]).and_then(Fields::transition))
+    Some(Fields::parse(range, &items[1..], neighbourhood).and_then(Fields::transition))
 }
 
 /// Respells `R5B34T45S34T58`, which has `G4` in front for four states, and counts the centre.
@@ -56,8 +55,12 @@ fn number(digits: &str) -> Result<u32> {
     digits.parse().map_err(|_| malformed())
 }
 
+fn count(digits: &str) -> Result<i32> {
+    number(digits)?.try_into().map_err(|_| malformed())
+}
+
 impl Fields {
-    fn parse(range: u32, items: &[&str]) -> Result<Self> {
+    fn parse(range: u32, items: &[&str], neighbourhood: &str) -> Result<Self> {
         let mut items = items.iter().copied().peekable();
         let mut field = |letter: char| {
             let first = items.next_if(|item| item.starts_with(letter))?;
@@ -70,31 +73,23 @@ impl Fields {
         let middle = field('M').map(|digits| number(&digits)).transpose()?;
         let survival = parse_counts(&field('S').ok_or_else(malformed)?)?;
         let birth = parse_counts(&field('B').ok_or_else(malformed)?)?;
-        let letter = field('N').unwrap_or("M".into());
-        let shape = SHAPES.into_iter().find(|&(known, _)| known == letter).ok_or_else(|| {
-            Error::bad_input(format_args!(
-                "the neighbourhood {} is not supported; use NM (Moore), NN (von Neumann) or NC \
-                 (circular)",
-                quote(&format!("N{letter}"))
-            ))
-        })?;
         let is_classic = middle <= Some(1) && survival.len() == 1 && birth.len() == 1;
         if items.next().is_some() || (middle.is_some() && !is_classic) {
             return Err(malformed());
         }
-        Ok(Self { range, states, middle, survival, birth, shape })
+        Ok(Self { range, states, middle, survival, birth, neighbourhood: neighbourhood.into() })
     }
 
     fn transition(self) -> Result<Transition> {
-        let (range, (_, shape)) = (self.range, self.shape);
-        if !(1..=LONGEST_RANGE).contains(&range) {
-            return Err(Error::bad_input(format_args!("the range runs from 1 to {LONGEST_RANGE}")));
-        }
         if self.states > 256 {
             return Err(Error::bad_input("it must have at most 256 states"));
         }
-        let uncounted_centre = u32::from(self.middle != Some(1));
-        let most = shape.cells(range) - uncounted_centre;
+        let states = self.states.max(2);
+        let mut test = neighbourhoods::parse(&self.neighbourhood, self.range, states)?;
+        // A weighted neighbourhood gives the centre a weight of its own, whatever `M` says.
+        let uncounted_centre =
+            i32::from(self.middle != Some(1) && !self.neighbourhood.starts_with('W'));
+        let most = test.possible_counts().end() - uncounted_centre;
         if self.survival.iter().chain(&self.birth).any(|counts| *counts.end() > most) {
             return Err(Error::bad_input(format_args!(
                 "the neighbourhood has {most} cells, so counts run from 0 to {most}"
@@ -104,12 +99,16 @@ impl Fields {
         let survival = survival
             .map(|counts| counts.start() + uncounted_centre..=counts.end() + uncounted_centre);
         let passing = [self.birth.clone(), survival.collect()];
-        let test = RangeTest { counted: StateSet::of([1]), range, shape, passing };
-        Ok(with_ageing(self.name(), self.states.max(2) as u16, Kind::Range(test)))
+        test.passing = [passing.clone(), passing];
+        let has_b0 = !test.keeps_empty_space();
+        let test = if states == 2 { test.against_background() } else { test };
+        let mut transition = with_ageing(self.name(), states as u16, Kind::Range(test));
+        transition.has_b0 = has_b0;
+        Ok(transition)
     }
 
     fn name(&self) -> String {
-        let (range, (letter, shape)) = (self.range, self.shape);
+        let (range, letter) = (self.range, &self.neighbourhood);
         let spell = |list: &Counts| {
             let items =
                 list.iter().map(|counts| match (self.middle, counts.start(), counts.end()) {
@@ -123,7 +122,7 @@ impl Fields {
         match (self.middle, self.states.max(2)) {
             (Some(middle), 2) => format!("R{range},C0,M{middle},{lists},N{letter}"),
             (Some(middle), states) => format!("R{range},C{states},M{middle},{lists},N{letter}"),
-            (None, states) if shape == Shape::Moore => format!("R{range},C{states},{lists}"),
+            (None, states) if letter == "M" => format!("R{range},C{states},{lists}"),
             (None, states) => format!("R{range},C{states},{lists},N{letter}"),
         }
     }
@@ -134,7 +133,7 @@ fn parse_counts(list: &str) -> Result<Counts> {
     let mut spans = Vec::new();
     for item in list.split_terminator(',') {
         let (first, last) = item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
-        let (first, last) = (number(first)?, number(last)?);
+        let (first, last) = (count(first)?, count(last)?);
         if first > last {
             return Err(Error::bad_input(format_args!("the counts {item} run backwards")));
         }

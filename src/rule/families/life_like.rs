@@ -1,7 +1,7 @@
 //! Rules of two states on the 3x3 block: `B3/S23`, `B2/S34H`, `B2-a/S12` and `MAP...`.
 
 use crate::error::Result;
-use crate::rule::block::{FULL, Table};
+use crate::rule::block::{Block, FULL, Table};
 use crate::rule::notation::{BirthAndSurvival, Map, Neighbourhood};
 use crate::rule::{BlockTest, Kind, StateSet, Transition};
 use std::sync::{Arc, LazyLock};
@@ -12,10 +12,36 @@ pub fn life() -> Arc<Transition> {
     Arc::clone(&LIFE)
 }
 
+/// A rule as it is spelled, before B0 is taken into account.
+pub struct Spelled {
+    pub name: String,
+    pub table: Table,
+    /// The neighbourhood, the centre included.
+    pub cells: Block,
+    /// The name under which a rule of two states has this table, if that is another one.
+    plain_name: Option<String>,
+}
+
+impl Spelled {
+    pub fn into_plain(self) -> Transition {
+        transition(self.plain_name.unwrap_or(self.name), self.table)
+    }
+}
+
 pub fn parse(text: &str) -> Option<Result<Transition>> {
+    if let Some(Ok((map, ""))) = Map::parse(text) {
+        return Some(Ok(transition(map.to_string(), map.table_for_two_states())));
+    }
+    Some(read(text)?.map(Spelled::into_plain))
+}
+
+pub fn read(text: &str) -> Option<Result<Spelled>> {
     match Map::parse(text) {
         Some(Ok((map, ""))) => {
-            return Some(Ok(transition(map.to_string(), map.table_for_two_states())));
+            let (name, table, cells) = (map.to_string(), map.table(), map.cells());
+            let plain_name =
+                (table != map.table_for_two_states()).then(|| Map::of(table).to_string());
+            return Some(Ok(Spelled { name, table, cells, plain_name }));
         }
         Some(Ok(_)) => return None,
         Some(Err(error)) => return Some(Err(error)),
@@ -25,18 +51,21 @@ pub fn parse(text: &str) -> Option<Result<Transition>> {
     let (text, neighbourhood) = Neighbourhood::split_off(&text);
     Some(BirthAndSurvival::parse(text, neighbourhood)?.map(|rule| {
         let name = format!("B{}/S{}{}", rule.birth, rule.survival, neighbourhood.letter());
-        transition(name, rule.table())
+        Spelled { name, table: rule.table(), cells: neighbourhood.cells(), plain_name: None }
     }))
 }
 
-fn transition(name: String, table: Table) -> Transition {
+pub fn transition(name: String, table: Table) -> Transition {
     let test = BlockTest { counted: StateSet::of([1]), tables: against_background(table) };
-    Transition::new(name, 2, Kind::Block(vec![test]), |_, [lives, _]| lives.into())
+    let mut transition =
+        Transition::new(name, 2, Kind::Block(vec![test]), |_, [lives, _]| lives.into());
+    transition.has_b0 = table.get(0);
+    transition
 }
 
 /// Under B0 the empty background comes alive, for good or in every odd generation. As in Golly, what
 /// is stored is how the cells differ from the background.
-fn against_background(table: Table) -> [Table; 2] {
+pub fn against_background(table: Table) -> [Table; 2] {
     match (table.get(0), table.get(FULL)) {
         (false, _) => [table; 2],
         (true, true) => [Table::new(|block| !table.get(FULL - block)); 2],

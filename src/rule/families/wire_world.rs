@@ -11,6 +11,7 @@ const HEAD: u8 = 1;
 const TAIL: u8 = 2;
 const WIRE: u8 = 3;
 
+const STATE_NAMES: [&str; 4] = ["empty", "electron head", "electron tail", "wire"];
 const COLOURS: [Colour; 3] = [[64, 160, 255], [240, 244, 255], [208, 112, 24]];
 
 pub fn parse(text: &str) -> Option<Result<Transition>> {
@@ -23,6 +24,8 @@ pub fn parse(text: &str) -> Option<Result<Transition>> {
             TAIL | WIRE => WIRE,
             _ => state,
         };
-        Ok(Transition::new(NAME.into(), 4, kind, next).coloured(COLOURS))
+        Ok(Transition::new(NAME.into(), 4, kind, next)
+            .coloured(COLOURS)
+            .with_state_names(&STATE_NAMES))
     })
 }

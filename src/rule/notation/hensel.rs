@@ -1,8 +1,9 @@
 //! Lists of neighbour counts, with Alan Hensel's letters for the arrangements of each count.
+//! The hexagonal neighbourhood has letters too: ortho, meta and para, as in chemistry.
 
 use super::Neighbourhood;
 use crate::error::{Error, Result};
-use crate::rule::block::{BLOCKS, Block, CENTRE, FULL, moved, neighbours};
+use crate::rule::block::{BLOCKS, Block, CENTRE, moved, neighbours};
 use std::fmt;
 use std::sync::LazyLock;
 
@@ -47,29 +48,51 @@ const ARRANGEMENTS: [&[(char, Block)]; 4] = [
     ],
 ];
 
+/// The same for 1 to 3 of the six hexagonal neighbours, in the order in which the letters are written.
+const HEXAGONAL_ARRANGEMENTS: [&[(char, Block)]; 3] = [
+    &[],
+    &[('o', 0b110_000_000), ('m', 0b100_001_000), ('p', 0b010_000_010)],
+    &[('o', 0b110_100_000), ('m', 0b110_000_010), ('p', 0b100_001_010)],
+];
+
 /// For each block, the index of its letter among the letters for its number of neighbours.
-static LETTER_OF: LazyLock<[u8; BLOCKS as usize]> = LazyLock::new(|| {
-    let mut letters = [0; BLOCKS as usize];
-    for (index, &(_, mut block)) in ARRANGEMENTS.iter().flat_map(|all| (0..).zip(*all)) {
-        for turn in 0..8 {
-            block = moved(block, |dx, dy| if turn == 4 { (-dx, dy) } else { (-dy, dx) });
+type LetterTable = [u8; BLOCKS as usize];
+
+static LETTER_OF: LazyLock<LetterTable> =
+    LazyLock::new(|| letter_table(Neighbourhood::Moore, |dx, dy| (-dy, dx)));
+static HEXAGONAL_LETTER_OF: LazyLock<LetterTable> =
+    LazyLock::new(|| letter_table(Neighbourhood::Hexagonal, |dx, dy| (dx - dy, dx)));
+
+fn letter_table(neighbourhood: Neighbourhood, turn: fn(i64, i64) -> (i64, i64)) -> LetterTable {
+    /// This many turns come full circle in both neighbourhoods.
+    const TURNS: usize = 12;
+    let (mut letters, all) = ([0; BLOCKS as usize], neighbourhood.cells() - CENTRE);
+    for (index, &(_, mut block)) in
+        arrangements(neighbourhood).iter().flat_map(|all| (0..).zip(*all))
+    {
+        for step in 0..2 * TURNS {
+            block = moved(block, |dx, dy| if step == TURNS { (dy, dx) } else { turn(dx, dy) });
             letters[usize::from(block)] = index;
-            if neighbours(block) < 4 {
-                letters[usize::from(FULL - CENTRE - block)] = index;
+            if 2 * neighbours(block) < neighbours(all) {
+                letters[usize::from(all - block)] = index;
             }
         }
     }
     letters
-});
-
-fn letters(count: usize) -> impl ExactSizeIterator<Item = char> {
-    let all = count.min(8 - count).checked_sub(1).map_or(&[][..], |index| ARRANGEMENTS[index]);
-    all.iter().map(|&(letter, _)| letter)
 }
 
-/// The set of every arrangement of a count.
-fn every(count: usize) -> u16 {
-    (1 << letters(count).len().max(1)) - 1
+fn arrangements(neighbourhood: Neighbourhood) -> &'static [&'static [(char, Block)]] {
+    match neighbourhood {
+        Neighbourhood::Moore => &ARRANGEMENTS,
+        Neighbourhood::Hexagonal => &HEXAGONAL_ARRANGEMENTS,
+        Neighbourhood::VonNeumann => &[&[], &[]],
+    }
+}
+
+fn letters(neighbourhood: Neighbourhood, count: usize) -> impl ExactSizeIterator<Item = char> {
+    let all = arrangements(neighbourhood);
+    let index = count.min(2 * all.len() - count).checked_sub(1);
+    index.map_or(&[][..], |index| all[index]).iter().map(|&(letter, _)| letter)
 }
 
 /// The arrangements of neighbours at which a cell is born, or survives, such as `2-a34q`.
@@ -83,8 +106,7 @@ impl Conditions {
     /// Reads text in lower case. Returns `None` if it is not a list of counts at all.
     pub fn parse(text: &str, neighbourhood: Neighbourhood) -> Option<Result<Self>> {
         let starts_well = text.chars().next().is_none_or(|first| first.is_ascii_digit());
-        let belongs =
-            |c: char| c.is_ascii_digit() || c == '-' || letters(4).any(|letter| letter == c);
+        let belongs = |c: char| c.is_ascii_digit() || "-aceijknqrtwyzomp".contains(c);
         (starts_well && text.chars().all(belongs)).then(|| {
             let is_span = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
             if text.split('-').skip(1).any(is_span) {
@@ -109,17 +131,20 @@ impl Conditions {
                 "a cell has only {most} neighbours, so counts run from 0 to {most}"
             )));
         }
-        if !tail.is_empty() && self.neighbourhood != Neighbourhood::Moore {
-            return Err(Error::bad_input("letters after a count need the Moore neighbourhood"));
+        if !tail.is_empty() && self.neighbourhood == Neighbourhood::VonNeumann {
+            return Err(Error::bad_input(
+                "letters after a count need the Moore or the hexagonal neighbourhood",
+            ));
         }
+        let letters = || letters(self.neighbourhood, count);
         let named = tail.strip_prefix('-').unwrap_or(tail).chars().try_fold(0, |set, letter| {
-            let index = letters(count).position(|known| known == letter).ok_or_else(|| {
+            let index = letters().position(|known| known == letter).ok_or_else(|| {
                 Error::bad_input(format_args!("`{letter}` is no arrangement of {count} neighbours"))
             });
             index.map(|index| set | 1 << index)
         })?;
-        let set =
-            if tail.is_empty() || tail.starts_with('-') { every(count) - named } else { named };
+        let every: u16 = (1 << letters().len().max(1)) - 1;
+        let set = if tail.is_empty() || tail.starts_with('-') { every - named } else { named };
         // Golly adds up `2a2c`, but its `2-a2a` and `2-a2-c` are not unions.
         if self.sets[count] != 0 && self.sets[count] != set {
             return Err(Error::bad_input(format_args!("the count {count} stands twice")));
@@ -130,7 +155,12 @@ impl Conditions {
 
     pub fn hold(&self, block: Block) -> bool {
         let around = block & self.neighbourhood.cells() & !CENTRE;
-        self.sets[neighbours(around) as usize] >> LETTER_OF[usize::from(around)] & 1 == 1
+        let letter = match self.neighbourhood {
+            Neighbourhood::Moore => LETTER_OF[usize::from(around)],
+            Neighbourhood::Hexagonal => HEXAGONAL_LETTER_OF[usize::from(around)],
+            Neighbourhood::VonNeumann => 0,
+        };
+        self.sets[neighbours(around) as usize] >> letter & 1 == 1
     }
 }
 
@@ -138,7 +168,7 @@ impl fmt::Display for Conditions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (count, &set) in self.sets.iter().enumerate().filter(|&(_, &set)| set != 0) {
             let spelled = |set: u16| -> String {
-                let all = letters(count).enumerate();
+                let all = letters(self.neighbourhood, count).enumerate();
                 all.filter(|(index, _)| set >> index & 1 == 1).map(|(_, letter)| letter).collect()
             };
             let (present, absent) = (spelled(set), spelled(!set));

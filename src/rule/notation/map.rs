@@ -2,7 +2,7 @@
 
 use super::Neighbourhood;
 use crate::error::{Error, Result};
-use crate::rule::block::{Block, Table, moved};
+use crate::rule::block::{BLOCKS, Block, Table, moved};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 use std::fmt;
@@ -37,6 +37,20 @@ impl Map {
                 "MAP takes 86 characters of base 64, or 22 (hexagonal) or 6 (von Neumann)",
             )
         }))
+    }
+
+    pub fn of(table: Table) -> Self {
+        let byte = |first: Block| {
+            (first..first + 8).fold(0, |byte, block| byte << 1 | u8::from(table.get(block)))
+        };
+        Self {
+            neighbourhood: Neighbourhood::Moore,
+            bytes: (0..BLOCKS).step_by(8).map(byte).collect(),
+        }
+    }
+
+    pub fn cells(&self) -> Block {
+        self.neighbourhood.cells()
     }
 
     /// In a rule of two states, Golly reads a hexagonal table upside down, although its manual and

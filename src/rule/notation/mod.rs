@@ -34,7 +34,7 @@ impl Neighbourhood {
     }
 
     /// The neighbourhood's cells, the centre included.
-    fn cells(self) -> Block {
+    pub fn cells(self) -> Block {
         let hexagonal = FULL - bit_at(1, -1) - bit_at(-1, 1);
         match self {
             Self::Moore => FULL,

@@ -1,0 +1,224 @@
+//! Finding a rule file by its rule's name, and reading the rules that stand in a text.
+
+use super::text::{Line, Lines, after, plain_text};
+use super::unreadable;
+use crate::error::{Cause, Error, Result, quote, suggestion};
+use crate::rule::{MOST_RULE_FILE_BYTES, Rule, RuleText, is_rule_name};
+use crate::runtime::{folders, lock};
+use crate::space::Grid;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+/// What stands before each line of a rule in a macrocell file. Golly takes such a line for a comment.
+pub const MACROCELL_PREFIX: &str = "#@";
+
+/// Like a search path, these hold for the whole process, since a rule's name can turn up in any file or field.
+static ADDED_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static ADDED_RULES: Mutex<Vec<RuleText>> = Mutex::new(Vec::new());
+
+impl Rule {
+    /// Reads a rule as parsing does, but also takes the path of one of Golly's `.rule` files, or the name of
+    /// one. That is looked for in the [added folders](Self::add_folder), in the user's data folder, and in an
+    /// installed Golly.
+    pub fn find(text: &str) -> Result<Self> {
+        // A drive's letter has a colon too, so the path ends at its extension.
+        let end = text.to_ascii_lowercase().rfind(".rule").map(|start| start + ".rule".len());
+        match end.map(|end| text.split_at(end)) {
+            Some((path, suffix)) if suffix.is_empty() || suffix.starts_with(':') => {
+                with_suffix(read_file(path.as_ref(), None)?, suffix.strip_prefix(':'))
+            }
+            _ => Search::default().find(text),
+        }
+    }
+
+    /// Reads the content of a `.rule` file.
+    ///
+    /// ```
+    /// let text = "@RULE Spread\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,2";
+    /// let rule = cellwright::Rule::read(text.as_bytes())?;
+    /// assert_eq!((rule.to_string().as_str(), rule.states()), ("Spread", 3));
+    /// # Ok::<(), cellwright::Error>(())
+    /// ```
+    pub fn read(input: impl Read) -> Result<Self> {
+        first_rule(input, None)?.compile()
+    }
+
+    /// Makes this process look for rule files in a folder too: in [`find`](Self::find), and whenever a
+    /// pattern names a rule.
+    pub fn add_folder(folder: impl Into<PathBuf>) {
+        lock(&ADDED_FOLDERS).push(folder.into());
+    }
+
+    /// Lets later patterns name this rule, which has no file of its own.
+    pub(crate) fn keep_for_later_patterns(&self) {
+        let mut rules = lock(&ADDED_RULES);
+        rules.retain(|kept| self.file().is_none_or(|new| kept.name != new.name));
+        rules.extend(self.file().cloned());
+    }
+
+    /// The rule that prints as `spelling`, given the text of its rule file if it has one.
+    pub(crate) fn restore(spelling: &str, file: Option<&str>) -> Result<Self> {
+        match file {
+            Some(text) => with_suffix(Self::read(text.as_bytes())?, split_suffix(spelling).1),
+            None => spelling.parse(),
+        }
+    }
+}
+
+/// The places that belong to one pattern file, which come before all others.
+#[derive(Default)]
+pub struct Search {
+    /// The rules in the pattern's file or archive.
+    pub own: Vec<RuleText>,
+    pub beside: Option<PathBuf>,
+}
+
+impl Search {
+    pub fn beside(pattern: &Path) -> Self {
+        let folder = pattern.parent().map(|it| if it == "" { Path::new(".") } else { it });
+        Self { own: Vec::new(), beside: folder.map(Path::to_owned) }
+    }
+
+    pub fn find(&self, spelling: &str) -> Result<Rule> {
+        let (name, suffix) = split_suffix(spelling);
+        if let Some(text) = named(&self.own, name, |text| &text.name) {
+            return with_suffix(text.compile()?, suffix);
+        }
+        let built_in = spelling.parse::<Rule>();
+        // A name such as Seeds is only a habit, so the user's own file of that name is what they mean.
+        let yields_to_a_file = match &built_in {
+            Ok(rule) => rule.is_a_nickname(name),
+            Err(error) => error.caused_by() == Cause::UnknownRule,
+        };
+        if !yields_to_a_file || !is_rule_name(name) {
+            return built_in;
+        }
+        let mut folders: Vec<_> =
+            self.beside.iter().chain(&*lock(&ADDED_FOLDERS)).cloned().collect();
+        folders.extend(folders::own_rules());
+        if built_in.is_err() {
+            folders.extend(folders::golly_rules());
+        }
+        // The name has no separator, so the path stays in its folder.
+        let mut exact = folders.iter().map(|folder| folder.join(format!("{name}.rule")));
+        let added = named(&lock(&ADDED_RULES), name, |text| &text.name).cloned();
+        let found = match (exact.find(|path| path.is_file()), added, built_in) {
+            (Some(path), None, _) => read_file(&path, Some(name))?,
+            (Some(path), ..) if path.parent() == self.beside.as_deref() => {
+                read_file(&path, Some(name))?
+            }
+            (_, Some(text), _) => text.compile()?,
+            (None, None, Ok(rule)) => return Ok(rule),
+            (None, None, Err(refusal)) => in_any_letter_case(name, &folders, &refusal)?,
+        };
+        with_suffix(found, suffix)
+    }
+}
+
+fn in_any_letter_case(name: &str, folders: &[PathBuf], refusal: &Error) -> Result<Rule> {
+    let entries = folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+    let with_name = |path: PathBuf| {
+        let is_rule_file = path.extension()?.eq_ignore_ascii_case("rule") && path.is_file();
+        Some((
+            path.file_stem()?.to_str().filter(|it| is_rule_file && is_rule_name(it))?.to_owned(),
+            path,
+        ))
+    };
+    let files: Vec<_> = entries.filter_map(|entry| with_name(entry.path())).collect();
+    if let Some((name, path)) = named(&files, name, |file| &file.0) {
+        return read_file(path, Some(name));
+    }
+    let places: Vec<_> =
+        folders.iter().map(|folder| plain_text(&folder.display().to_string())).collect();
+    let places = if places.is_empty() { "the pattern's file".into() } else { places.join(", ") };
+    let alike = suggestion(name, files.iter().map(|file| file.0.as_str()));
+    let alike = alike.map(|name| format!(", though there is {name}.rule")).unwrap_or_default();
+    Err(Error::new(
+        Cause::UnknownRule,
+        format_args!("{refusal}. No {name}.rule is in {places}{alike}"),
+    ))
+}
+
+/// The item of this name, or else one that differs from it in letter case.
+fn named<'a, T>(items: &'a [T], name: &str, name_of: impl Fn(&T) -> &String) -> Option<&'a T> {
+    let exact = items.iter().find(|item| name_of(item) == name);
+    exact.or_else(|| items.iter().find(|item| name_of(item).eq_ignore_ascii_case(name)))
+}
+
+fn split_suffix(spelling: &str) -> (&str, Option<&str>) {
+    let (name, suffix) = spelling.split_once(':').unzip();
+    (name.unwrap_or(spelling).trim(), suffix)
+}
+
+fn with_suffix(rule: Rule, suffix: Option<&str>) -> Result<Rule> {
+    let Some(suffix) = suffix else { return Ok(rule) };
+    let grid = Grid::from_suffix(&suffix.split_whitespace().collect::<String>());
+    Ok(rule.with_grid(grid.map_err(|error| error.at(format_args!("the grid {}", quote(suffix))))?))
+}
+
+/// A rule that was asked for by `name` goes by that, whatever its file says.
+fn read_file(path: &Path, name: Option<&str>) -> Result<Rule> {
+    let text = File::open(path).map_err(unreadable).and_then(|file| first_rule(file, name));
+    text.and_then(|text| text.compile()).map_err(|error| error.at(path.display()))
+}
+
+pub fn first_rule(input: impl Read, name: Option<&str>) -> Result<RuleText> {
+    // The limit also ends a file that has no rule in it, and no end.
+    let mut input = input.take(2 * MOST_RULE_FILE_BYTES as u64);
+    let first = rules_in(&mut input)?.into_iter().next();
+    let text =
+        first.ok_or_else(|| Error::bad_input("a rule file starts with a line `@RULE Name`"))?;
+    if input.limit() == 0 {
+        return Err(too_long());
+    }
+    Ok(RuleText { name: name.map_or(text.name, str::to_owned), ..text })
+}
+
+/// Each rule in a text. One runs from its `@RULE` line to the next, or to the end of its block of code.
+pub fn rules_in(input: impl Read) -> Result<Vec<RuleText>> {
+    let (mut lines, mut line) = (Lines::new(Box::new(input)), Line::default());
+    let (mut rules, mut bytes) = (Vec::<RuleText>::new(), 0);
+    // `prefix` is what the lines of the current rule start with, while there is one.
+    let (mut prefix, mut has_sections) = (None, false);
+    while lines.read(&mut line)? {
+        let own_prefix =
+            if line.text.starts_with(MACROCELL_PREFIX) { MACROCELL_PREFIX } else { "" };
+        if let Some(name) = name_in_heading(&line.text[own_prefix.len()..]) {
+            rules.push(RuleText {
+                name: name.into(),
+                body: String::new(),
+                line_number: line.number,
+            });
+            (prefix, has_sections) = (Some(own_prefix), false);
+        } else if let Some((rule, text)) =
+            rules.last_mut().zip(prefix.and_then(|it| line.text.strip_prefix(it)))
+        {
+            // The description above the first section may quote code of its own.
+            let fenced = line.text.len() - line.before_fence().len();
+            let code = if has_sections { &text[..text.len().saturating_sub(fenced)] } else { text };
+            has_sections |= text.starts_with('@');
+            rule.body.extend([&plain_text(code), "\n"]);
+            prefix = prefix.filter(|_| code.len() == text.len());
+        } else {
+            prefix = None;
+            continue;
+        }
+        bytes += line.text.len() + 1;
+        if bytes > MOST_RULE_FILE_BYTES {
+            return Err(line.locate(too_long()));
+        }
+    }
+    Ok(rules)
+}
+
+/// The name in a line such as `@RULE Codd`, which may follow the start of a forum's block of code.
+pub fn name_in_heading(line: &str) -> Option<&str> {
+    let name = after(after(line, "[code]").unwrap_or(line), "@RULE")?;
+    name.split_whitespace().next().filter(|_| name.starts_with([' ', '\t']))
+}
+
+fn too_long() -> Error {
+    Error::past_a_limit("the rule exceeds the limit of 16 MiB")
+}

@@ -1,0 +1,175 @@
+//! Turning a list of transitions, of which the first that matches wins, into a decision graph.
+//!
+//! A *tail* is what a transition still asks for once some cells have been read. Equal tails are stored once.
+//! A node of the graph stands for the list of the tails that still match, so transitions that differ only in
+//! cells that have been read lead to the same node. A transition whose neighbours may stand in any order is
+//! never written out: its tail has a branch for each entry that the next cell could match.
+
+use crate::error::{Error, Result};
+use crate::rule::StateSet;
+use crate::rule::graph::{Graph, Offset, Reader};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+/// These bound the memory to about 200 MB, and the time to a few seconds.
+const MOST_TAILS: usize = 1 << 20;
+const MOST_LISTED: usize = 1 << 25;
+const MOST_COMPARISONS: usize = 1 << 29;
+/// A kept list takes this many words beside its tails.
+const WORDS_PER_LIST: usize = 16;
+
+type SetId = u32;
+type TailId = u32;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Tail {
+    /// The states that the next cell may have, and the tail that is then left.
+    branches: SmallVec<[(SetId, TailId); 2]>,
+    next_state: u8,
+    matches_anything: bool,
+}
+
+#[derive(Default)]
+pub struct Matcher {
+    states: u16,
+    sets: Vec<StateSet>,
+    set_ids: FxHashMap<StateSet, SetId>,
+    tails: Vec<Tail>,
+    tail_ids: FxHashMap<Tail, TailId>,
+    unordered_tails: FxHashMap<(SmallVec<[SetId; 8]>, u8), TailId>,
+    transitions: Vec<TailId>,
+    /// For each tail, the number of the last list that it was put in.
+    last_list: Vec<u32>,
+    lists: u32,
+    listed: usize,
+    comparisons: usize,
+}
+
+/// The first set is that of all states.
+const ANY: SetId = 0;
+
+impl Matcher {
+    pub fn new(states: u16) -> Self {
+        let mut matcher = Self { states, ..Self::default() };
+        matcher.set_id(StateSet::of((0..states).map(|state| state as u8)));
+        matcher
+    }
+
+    pub fn add(
+        &mut self,
+        centre: StateSet,
+        neighbours: &[StateSet],
+        in_any_order: bool,
+        next: u8,
+    ) -> Result<()> {
+        let mut sets: SmallVec<[_; 8]> = neighbours.iter().map(|&set| self.set_id(set)).collect();
+        let tail = if in_any_order {
+            sets.sort_unstable();
+            self.unordered(sets, next)
+        } else {
+            let end = self.tail_id(smallvec![], next);
+            sets.into_iter().rfold(end, |tail, set| self.tail_id(smallvec![(set, tail)], next))
+        };
+        let branch = (self.set_id(centre), tail);
+        let whole = self.tail_id(smallvec![branch], next);
+        self.transitions.push(whole);
+        if self.tails.len() > MOST_TAILS { Err(too_complex()) } else { Ok(()) }
+    }
+
+    /// `cells` has the centre first.
+    pub fn into_graph(mut self, cells: Vec<Offset>) -> Result<Graph> {
+        // A cell that no transition matches stays as it is.
+        let anything = vec![self.sets[ANY as usize]; cells.len() - 1];
+        for state in (0..self.states).map(|state| state as u8) {
+            self.add(StateSet::of([state]), &anything, false, state)?;
+        }
+        (self.tail_ids, self.unordered_tails) = Default::default();
+        self.last_list = vec![0; self.tails.len()];
+        let start = std::mem::take(&mut self.transitions).into();
+        Graph::build(self.states, cells, &mut self, start)
+    }
+
+    fn set_id(&mut self, set: StateSet) -> SetId {
+        *self.set_ids.entry(set).or_insert_with(|| {
+            self.sets.push(set);
+            self.sets.len() as SetId - 1
+        })
+    }
+
+    fn tail_id(&mut self, branches: SmallVec<[(SetId, TailId); 2]>, next_state: u8) -> TailId {
+        let is_open = |&(set, tail): &(SetId, TailId)| {
+            set == ANY && self.tails[tail as usize].matches_anything
+        };
+        let matches_anything = branches.is_empty() || branches.iter().any(is_open);
+        *self.tail_ids.entry(Tail { branches, next_state, matches_anything }).or_insert_with_key(
+            |tail| {
+                self.tails.push(tail.clone());
+                self.tails.len() as TailId - 1
+            },
+        )
+    }
+
+    /// The tail that matches these sorted sets in any order.
+    fn unordered(&mut self, sets: SmallVec<[SetId; 8]>, next: u8) -> TailId {
+        let key = (sets, next);
+        if let Some(&known) = self.unordered_tails.get(&key) {
+            return known;
+        }
+        let (sets, mut branches) = (&key.0, SmallVec::new());
+        for index in (0..sets.len()).filter(|&index| index == 0 || sets[index] != sets[index - 1]) {
+            let mut others = sets.clone();
+            branches.push((others.remove(index), self.unordered(others, next)));
+        }
+        let tail = self.tail_id(branches, next);
+        *self.unordered_tails.entry(key).or_insert(tail)
+    }
+}
+
+impl Reader for Matcher {
+    /// The tails that still match, in the order of their transitions.
+    type Summary = Box<[TailId]>;
+
+    fn read(&mut self, tails: &Self::Summary, _: usize, state: u8) -> Self::Summary {
+        self.lists += 1;
+        let mut left: Vec<TailId> = Vec::new();
+        for &(set, id) in tails.iter().flat_map(|&tail| &self.tails[tail as usize].branches) {
+            self.comparisons += 1;
+            if self.sets[set as usize].contains(state)
+                && std::mem::replace(&mut self.last_list[id as usize], self.lists) != self.lists
+            {
+                let Tail { matches_anything, next_state, .. } = self.tails[id as usize];
+                if matches_anything {
+                    // The tails just before one that always matches do not matter if they agree with it.
+                    let disagrees =
+                        |&other: &TailId| self.tails[other as usize].next_state != next_state;
+                    left.truncate(left.iter().rposition(disagrees).map_or(0, |last| last + 1));
+                    left.push(id);
+                    break;
+                }
+                left.push(id);
+            }
+        }
+        left.into()
+    }
+
+    fn finish(&self, tails: &Self::Summary) -> u8 {
+        self.tails[tails[0] as usize].next_state
+    }
+
+    fn allow(&mut self, tails: &Self::Summary) -> Result<()> {
+        self.listed += tails.len() + WORDS_PER_LIST;
+        // Each state of a new node costs an allocation and a look-up beside its comparisons.
+        self.comparisons += WORDS_PER_LIST * usize::from(self.states);
+        if self.listed > MOST_LISTED || self.comparisons > MOST_COMPARISONS {
+            Err(too_complex())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn too_complex() -> Error {
+    Error::past_a_limit(
+        "its transitions overlap in more ways than the limit for compiling a table allows",
+    )
+}
