@@ -18,6 +18,19 @@ impl StateSet {
 
     /// The states in rising order.
     pub fn iter(self) -> impl Iterator<Item = u8> {
-        (0..=u8::MAX).filter(move |&state| self.contains(state))
+        let (Self(mut words), mut index) = (self, 0);
+        std::iter::from_fn(move || {
+            index += words[index..].iter().position(|&word| word != 0)?;
+            let state = 64 * index as u32 + words[index].trailing_zeros();
+            words[index] &= words[index] - 1;
+            Some(state as u8)
+        })
+    }
+
+    /// The states that are in `other` and those that are not, unless either part is empty.
+    pub fn split_by(self, other: Self) -> Option<[Self; 2]> {
+        let parts = [0, u64::MAX]
+            .map(|flip| Self(std::array::from_fn(|at| self.0[at] & (other.0[at] ^ flip))));
+        (!parts.contains(&self)).then_some(parts)
     }
 }

@@ -87,6 +87,8 @@ pub struct Transition {
     /// The rule file that the rule came from, unless it is built in.
     pub file: Option<RuleText>,
     pub suffix: Option<Suffix>,
+    /// A rule of gates that gives the same cells as this graph, where they are all in its fewer states.
+    pub lower_states: Option<Arc<Transition>>,
     /// Whether the rule as it is spelled brings cells to life in empty space.
     pub has_b0: bool,
     /// The rules that underlie this one, if it only annotates another.
@@ -103,8 +105,17 @@ impl Transition {
         let row =
             |state| [0, 1, 2, 3].map(|bits| next(state as u8, [bits & 1 == 1, bits & 2 == 2]));
         let definition = Definition { kind, next: (0..states).map(row).collect() };
-        let (colours, state_names, file, suffix, has_b0, annotates, obstacle, circuits) =
-            Default::default();
+        let (
+            colours,
+            state_names,
+            file,
+            suffix,
+            lower_states,
+            has_b0,
+            annotates,
+            obstacle,
+            circuits,
+        ) = Default::default();
         Self {
             name,
             definition,
@@ -112,6 +123,7 @@ impl Transition {
             state_names,
             file,
             suffix,
+            lower_states,
             has_b0,
             annotates,
             obstacle,

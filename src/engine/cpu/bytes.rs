@@ -18,8 +18,10 @@ pub struct ByteCells<const WORDS: usize> {
     /// The cells that changed in the last generation. At first these are the live ones, as if the generation
     /// before had been empty.
     changed: Vec<[u64; WORDS]>,
-    /// The place and the new state of each cell that changes in this generation.
-    changes: Vec<(u32, u8)>,
+    touched: Vec<[u64; WORDS]>,
+    /// The places of the cells that may change in this generation. Those that do get their new state in a
+    /// further, lowest byte.
+    entries: Vec<u32>,
 }
 
 impl<const WORDS: usize> ByteCells<WORDS> {
@@ -37,7 +39,8 @@ impl<const WORDS: usize> ByteCells<WORDS> {
         self.cells.resize(rows * Self::WIDTH, 0);
         self.changed.clear();
         self.changed.resize(rows, [0; WORDS]);
-        self.changes.resize(self.changes.len().max(self.cells.len()), (0, 0));
+        self.touched.clone_from(&self.changed);
+        self.entries.resize(self.entries.len().max(self.cells.len()), 0);
         let cells = self.cells.as_chunks_mut::<64>().0.as_chunks_mut::<WORDS>().0;
         for (row, (cells, changed)) in cells.iter_mut().zip(&mut self.changed).enumerate() {
             for plane in 0..planes {
@@ -49,8 +52,9 @@ impl<const WORDS: usize> ByteCells<WORDS> {
                         for (eight, bits) in
                             cells.as_chunks_mut::<8>().0.iter_mut().zip(word.to_le_bytes())
                         {
-                            *eight =
-                                (u64::from_le_bytes(*eight) | spread(bits) << plane).to_le_bytes();
+                            *eight = (u64::from_le_bytes(*eight)
+                                | SPREAD[usize::from(bits)] << plane)
+                                .to_le_bytes();
                         }
                     }
                 }
@@ -58,105 +62,117 @@ impl<const WORDS: usize> ByteCells<WORDS> {
         }
     }
 
-    /// A plane of a row, as consecutive cells.
+    /// A plane of eight cells of a row.
     #[inline(always)]
-    pub fn words(&self, plane: usize, row: usize) -> [u64; WORDS] {
-        let cells = self.cells[row * Self::WIDTH..][..Self::WIDTH].as_chunks::<64>().0;
-        std::array::from_fn(|word| {
-            let eights = cells[word].as_chunks::<8>().0;
-            u64::from_le_bytes(std::array::from_fn(|at| {
-                gather(u64::from_le_bytes(eights[at]) >> plane)
-            }))
-        })
+    pub fn eight(&self, plane: usize, column: usize, row: usize) -> u8 {
+        let eight = self.cells[row * Self::WIDTH + column..]
+            .first_chunk()
+            .expect("the cells lie in the rectangle");
+        gather(u64::from_le_bytes(*eight) >> plane)
     }
 
-    /// Advances the cells in `columns` and `rows`, and the others stay as they are. Each generation spoils one
-    /// more cell along each side of the whole rectangle.
-    pub fn advance(
+    /// The cells of a row that have changed at any time since they were loaded.
+    #[inline(always)]
+    pub fn touched(&self, row: usize) -> [u64; WORDS] {
+        self.touched[row]
+    }
+
+    /// Advances the cells in `columns` and `rows` by a generation, and the others stay as they are. These must
+    /// leave out the rectangle's outermost cells, and may only shrink from one generation to the next.
+    pub fn step(&mut self, graph: &Graph, columns: Range<usize>, rows: Range<usize>) {
+        let count = self.list_due_cells(columns, rows, graph.cells.len() > 5);
+        let count = match graph.cells.len() {
+            3 => self.keep_changes::<3>(graph, count),
+            5 => self.keep_changes::<5>(graph, count),
+            7 => self.keep_changes::<7>(graph, count),
+            _ => self.keep_changes::<9>(graph, count),
+        };
+        self.changed.fill([0; WORDS]);
+        let (cells, changed) = (&mut self.cells[..], self.changed.as_flattened_mut());
+        for &entry in &self.entries[..count] {
+            let place = (entry >> 8) as usize;
+            cells[place] = entry as u8;
+            changed[place / 64] |= 1 << (place % 64);
+        }
+        self.touched.as_flattened_mut().iter_mut().zip(changed).for_each(|(all, now)| *all |= *now);
+    }
+
+    /// Makes an entry for each cell that is next to a change, and returns their number.
+    fn list_due_cells(
         &mut self,
-        graph: &Graph,
-        generations: usize,
         columns: Range<usize>,
         rows: Range<usize>,
-    ) {
-        for margin in 1..=generations {
-            let (left, right) = (columns.start.max(margin), columns.end.min(Self::WIDTH - margin));
-            let within = |word| {
-                bits_between(left as i64 - 64 * word as i64, right as i64 - 64 * word as i64)
-            };
-            let columns = std::array::from_fn(within);
-            let rows = rows.start.max(margin)..rows.end.min(self.changed.len() - margin);
-            let count = match graph.cells.len() {
-                3 => self.find_changes::<3>(graph, columns, rows),
-                5 => self.find_changes::<5>(graph, columns, rows),
-                7 => self.find_changes::<7>(graph, columns, rows),
-                _ => self.find_changes::<9>(graph, columns, rows),
-            };
-            if count == 0 {
-                return;
+        has_corners: bool,
+    ) -> usize {
+        let within = |word| {
+            bits_between(
+                columns.start as i64 - 64 * word as i64,
+                columns.end as i64 - 64 * word as i64,
+            )
+        };
+        let (columns, entries, mut count): ([u64; WORDS], _, _) =
+            (std::array::from_fn(within), &mut self.entries[..], 0);
+        for row in rows {
+            let [above, own, below] = [row - 1, row, row + 1].map(|row| self.changed[row]);
+            let column: [u64; WORDS] =
+                std::array::from_fn(|word| above[word] | own[word] | below[word]);
+            if column == [0; WORDS] {
+                continue;
             }
-            self.changed.fill([0; WORDS]);
-            let changed = self.changed.as_flattened_mut();
-            for &(place, state) in &self.changes[..count] {
-                self.cells[place as usize] = state;
-                changed[place as usize / 64] |= 1 << (place % 64);
+            let beside = if has_corners { column } else { own };
+            for word in 0..WORDS {
+                let [left, right] =
+                    [word.wrapping_sub(1), word + 1].map(|at| beside.get(at).copied().unwrap_or(0));
+                let near =
+                    column[word] | beside[word] << 1 | left >> 63 | beside[word] >> 1 | right << 63;
+                let (mut due, first) =
+                    (near & columns[word], (row * Self::WIDTH + 64 * word) as u32);
+                while due != 0 {
+                    entries[count] = first + due.trailing_zeros();
+                    (due, count) = (due & (due - 1), count + 1);
+                }
             }
         }
+        count
     }
 
-    /// Fills the first entries of `changes`, and returns their number. The graph reads `CELLS` cells.
-    fn find_changes<const CELLS: usize>(
-        &mut self,
-        graph: &Graph,
-        columns: [u64; WORDS],
-        rows: Range<usize>,
-    ) -> usize {
+    /// Keeps those of the first `count` entries whose cells change, adds the new state to each, and returns
+    /// their number. The graph reads `CELLS` cells.
+    fn keep_changes<const CELLS: usize>(&mut self, graph: &Graph, count: usize) -> usize {
         // Places count from the north-west neighbour. The bound lets the compiler drop a check for each cell.
         let last = 2 * Self::WIDTH + 2;
         let places: [usize; CELLS] = std::array::from_fn(|index| {
             let (dx, dy) = graph.cells[index];
             (((dy + 1) * Self::WIDTH as i64 + dx + 1) as usize).min(last)
         });
-        let (edges, root, mut count) = (&graph.edges[..], graph.root, 0);
-        let (cells, changes) = (&self.cells[..], &mut self.changes[..]);
-        for row in rows {
-            let [above, own, below] = [row - 1, row, row + 1].map(|row| self.changed[row]);
-            let column: [u64; WORDS] =
-                std::array::from_fn(|word| above[word] | own[word] | below[word]);
-            // Only the two larger neighbourhoods have corners.
-            let beside = if CELLS > 5 { column } else { own };
-            for word in 0..WORDS {
-                let [left, right] =
-                    [word.wrapping_sub(1), word + 1].map(|at| beside.get(at).copied().unwrap_or(0));
-                let near =
-                    column[word] | beside[word] << 1 | left >> 63 | beside[word] >> 1 | right << 63;
-                let mut due = near & columns[word];
-                while due != 0 {
-                    let place = row * Self::WIDTH + 64 * word + due.trailing_zeros() as usize;
-                    due &= due - 1;
-                    let block = &cells[place - Self::WIDTH - 1..][..=last];
-                    let mut node = root;
-                    for at in places {
-                        node = edges[node as usize + usize::from(block[at])];
-                    }
-                    // Whether a cell changes is hard to predict, so this takes no branch.
-                    changes[count] = (place as u32, node as u8);
-                    count += usize::from(node as u8 != block[Self::WIDTH + 1]);
-                }
+        let (edges, cells, entries, mut kept) =
+            (&graph.edges[..], &self.cells[..], &mut self.entries[..count], 0);
+        for index in 0..count {
+            let place = entries[index];
+            let block = &cells[place as usize - Self::WIDTH - 1..][..=last];
+            let mut node = graph.root;
+            for at in places {
+                node = edges[node as usize + usize::from(block[at])];
             }
+            // Whether a cell changes is hard to predict, so this takes no branch.
+            entries[kept] = place << 8 | node;
+            kept += usize::from(node as u8 != block[Self::WIDTH + 1]);
         }
-        count
+        kept
     }
 }
 
-/// Moves each bit to the lowest bit of a byte of its own.
-#[inline(always)]
-fn spread(bits: u8) -> u64 {
-    let one_bit_each = (u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201;
-    (one_bit_each + 0x7F * LOW_BITS) >> 7 & LOW_BITS
-}
+/// For each byte, the word that has its bits in the lowest bits of its bytes.
+static SPREAD: [u64; 256] = {
+    let (mut table, mut bits) = ([0; 256], 1);
+    while bits < 256 {
+        table[bits] = table[bits / 2] << 8 | bits as u64 & 1;
+        bits += 1;
+    }
+    table
+};
 
-/// Undoes [`spread`], and ignores the other bits.
+/// Undoes [`SPREAD`], and ignores the other bits.
 #[inline(always)]
 fn gather(bytes: u64) -> u8 {
     ((bytes & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8

@@ -19,7 +19,7 @@ use crate::rule::circuit::{
 use fearless_simd::Level;
 
 pub struct CompiledRule {
-    planes: usize,
+    pub planes: usize,
     /// The number of sets of counted states.
     sets: usize,
     level: Level,

@@ -24,6 +24,7 @@ mod bytes;
 mod compiled_rule;
 mod fingerprint;
 mod geometry;
+mod graph_kernel;
 #[cfg(target_arch = "x86_64")]
 mod jit;
 mod life;
@@ -46,6 +47,7 @@ mod visit;
 #[cfg(test)]
 mod tests;
 
+pub use bytes::ByteCells;
 pub use geometry::slab_count;
 pub use simd::simd_levels;
 pub use square::SquareStepper;

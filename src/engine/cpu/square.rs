@@ -3,14 +3,12 @@
 
 use super::assembler::{Assembler, Value};
 use super::buffer::CAPACITY;
-use super::bytes::ByteCells;
 use super::compiled_rule::{block_inputs, line_of};
 use super::life::{self, Sum, add3};
 use super::program::Program;
 use super::scratch::{Scratch, place_of};
 use crate::rule::circuit::{Effort, Lowering, Partner};
-use crate::rule::graph::Graph;
-use crate::rule::{BlockTest, Kind, Transition};
+use crate::rule::{BlockTest, Transition};
 use crate::runtime::Context;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -23,45 +21,27 @@ const BANKS: usize = 2;
 #[derive(Clone)]
 pub struct SquareStepper {
     level: Level,
-    kernel: Kernel,
+    /// The programs by the generation's parity and the bank that they read. Life needs none.
+    programs: Option<Arc<[[Program; BANKS]; 2]>>,
     scratch: Scratch,
     bank: usize,
 }
 
-#[derive(Clone)]
-enum Kernel {
-    Life,
-    /// The programs by the generation's parity and the bank that they read.
-    Gates(Arc<[[Program; BANKS]; 2]>),
-    Graph {
-        graph: Arc<Graph>,
-        planes: usize,
-        cells: ByteCells<1>,
-    },
-}
-
 impl SquareStepper {
-    /// Returns `None` unless the rule is one of the 3x3 block.
-    pub fn new(context: &Context, transition: &Transition, level: Level) -> Option<Self> {
-        let kernel = match transition.kind() {
-            Kind::Block(_) if transition.is_life() => Kernel::Life,
-            Kind::Block(tests) => {
-                let lowering = Lowering { transition, effort: Effort::Quick };
-                let banks =
-                    |is_odd| [0, 1].map(|bank| assemble(lowering, tests, level, bank, is_odd));
-                let key = (transition.definition().clone(), std::mem::discriminant(&level));
-                Kernel::Gates(context.compiled(key, || [false, true].map(banks)))
-            }
-            Kind::Graph(rule) => Kernel::Graph {
-                graph: Arc::clone(rule.graph()),
-                planes: transition.planes(),
-                cells: ByteCells::default(),
-            },
-            Kind::Range(_) => return None,
-        };
+    pub fn new(
+        context: &Context,
+        transition: &Transition,
+        tests: &[BlockTest],
+        level: Level,
+    ) -> Self {
+        let lowering = Lowering { transition, effort: Effort::Quick };
+        let banks = |is_odd| [0, 1].map(|bank| assemble(lowering, tests, level, bank, is_odd));
+        let key = (transition.definition().clone(), std::mem::discriminant(&level));
+        let compiled = || context.compiled(key, || [false, true].map(banks));
+        let programs = (!transition.is_life()).then(compiled);
         let mut scratch = Scratch::default();
         scratch.grow_to(BANKS);
-        Some(Self { level, kernel, scratch, bank: 0 })
+        Self { level, programs, scratch, bank: 0 }
     }
 
     #[inline(always)]
@@ -73,28 +53,14 @@ impl SquareStepper {
     /// the others up by one. It also spoils one more column at each side.
     #[inline]
     pub fn advance(&mut self, rows: usize, starts_odd: bool, generations: usize) {
-        match &mut self.kernel {
-            Kernel::Life => {
-                let words = &mut self.scratch.buffers[0].0[0];
-                dispatch!(self.level, simd => advance_life(simd, words, rows, generations));
-            }
-            Kernel::Gates(programs) => {
-                for done in 0..generations {
-                    let program = &programs[(done + usize::from(starts_odd)) % 2][self.bank];
-                    program.run(self.level, &mut self.scratch, rows - 2 * (done + 1));
-                    self.bank = 1 - self.bank;
-                }
-            }
-            Kernel::Graph { graph, planes, cells } => {
-                let words = &mut self.scratch.buffers[0].0[..*planes];
-                dispatch!(self.level, _ => cells.load(rows, words.len(), |plane, row| [words[plane][row]]));
-                cells.advance(graph, generations, 0..64, 0..rows);
-                for (plane, words) in words.iter_mut().enumerate() {
-                    for (row, word) in words[..rows - 2 * generations].iter_mut().enumerate() {
-                        [*word] = cells.words(plane, generations + row);
-                    }
-                }
-            }
+        let Some(programs) = &self.programs else {
+            let words = &mut self.scratch.buffers[0].0[0];
+            return dispatch!(self.level, simd => advance_life(simd, words, rows, generations));
+        };
+        for done in 0..generations {
+            let program = &programs[(done + usize::from(starts_odd)) % 2][self.bank];
+            program.run(self.level, &mut self.scratch, rows - 2 * (done + 1));
+            self.bank = 1 - self.bank;
         }
     }
 }

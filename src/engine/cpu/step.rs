@@ -2,6 +2,7 @@
 
 use super::CpuEngine;
 use super::compiled_rule::CompiledRule;
+use super::graph_kernel::GraphKernel;
 use super::range_gates;
 use super::range_kernel::RangeKernel;
 use super::sleep::Changes;
@@ -9,9 +10,8 @@ use super::store::Store;
 use super::visit::{Pass, Visit};
 use crate::engine::{Stepping, keep_progress, pass_depth};
 use crate::error::Result;
-use crate::rule::Kind;
 use crate::rule::circuit::Lowering;
-use crate::rule::graph::Graph;
+use crate::rule::{Kind, Transition};
 use crate::runtime::Context;
 use fearless_simd::Level;
 use rayon::prelude::*;
@@ -27,22 +27,29 @@ pub enum Kernel {
     Life,
     Gates(Arc<CompiledRule>),
     Range(Arc<CompiledRule>, Box<RangeKernel>),
-    Graph(Arc<Graph>),
+    Graph(GraphKernel),
 }
 
 impl Kernel {
     pub fn new(context: &Context, lowering: Lowering, level: Level) -> Self {
         let Lowering { transition, effort } = lowering;
-        let compiled = || {
+        let compile = |transition: &Transition| {
             let key = (transition.definition().clone(), effort, std::mem::discriminant(&level));
-            context.compiled(key, || CompiledRule::new(lowering, level))
+            context.compiled(key, || CompiledRule::new(Lowering { transition, effort }, level))
         };
+        let compiled = || compile(transition);
         match transition.kind() {
             Kind::Block(_) if transition.is_life() => Self::Life,
             Kind::Block(_) => Self::Gates(compiled()),
             Kind::Range(test) if range_gates::suit(test) => Self::Gates(compiled()),
             Kind::Range(test) => Self::Range(compiled(), RangeKernel::new(test).into()),
-            Kind::Graph(rule) => Self::Graph(Arc::clone(rule.graph())),
+            Kind::Graph(rule) => Self::Graph(GraphKernel {
+                graph: Arc::clone(rule.graph()),
+                lower_states: transition
+                    .lower_states
+                    .as_ref()
+                    .map(|rule| (compile(rule), rule.states())),
+            }),
         }
     }
 
@@ -152,7 +159,7 @@ impl CpuEngine {
             Kernel::Life => pass.visit(None, &mut group[0]),
             Kernel::Gates(rule) => pass.visit(Some(rule), &mut group[0]),
             Kernel::Range(rule, kernel) => kernel.visit(&pass, rule, group),
-            Kernel::Graph(graph) => pass.visit_as_bytes(graph, &mut group[0]),
+            Kernel::Graph(kernel) => kernel.visit(&pass, &mut group[0]),
         };
         let segments: u32 = visits.iter().map(|visit| visit.awake.count_ones()).sum();
         if segments as usize * cost < FEWEST_SEGMENTS_TO_SHARE {

@@ -4,23 +4,19 @@
 //! Everything here is inlined into a function that is compiled once for each SIMD level.
 
 use super::buffer::Buffer;
-use super::bytes::ByteCells;
 use super::compiled_rule::CompiledRule;
 use super::geometry::{Neighbour, Shift};
 use super::scratch::Scratch;
 use super::skew;
-use super::slab::{COLUMNS, EMPTY, HALO, ROWS, Row, STRANDS, Slab, from_strands};
+use super::slab::{COLUMNS, EMPTY, HALO, ROWS, STRANDS, Slab};
 use super::sleep::{Changes, SEGMENT_ROWS, Segments};
 use super::store::{Slot, Store};
-use crate::rule::graph::Graph;
 use crate::runtime::memory::prefetch;
 use crate::space::{Join, Rect};
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
-use std::cell::RefCell;
 use std::ops::Range;
-
-const EMPTY_ROW: Row = [0; STRANDS];
 
 pub struct Visit {
     pub slab: usize,
@@ -42,8 +38,13 @@ pub struct Pass<'a> {
 impl Pass<'_> {
     /// Visits a slab under a rule that has a program for a whole generation. Life has a kernel of its own, and passes no `rule`.
     pub fn visit(&self, rule: Option<&CompiledRule>, visit: &mut Visit) {
-        Scratch::with(rule.map_or(1, CompiledRule::buffers), |scratch| {
-            dispatch!(self.level, simd => self.visit_with(simd, rule, visit, scratch));
+        self.awake_runs(visit).for_each(|rows| self.visit_rows(rule, rows, visit));
+    }
+
+    /// `rule` may have fewer planes than the board, if the others are empty here.
+    pub fn visit_rows(&self, rule: Option<&CompiledRule>, rows: Range<usize>, visit: &mut Visit) {
+        Scratch::with(rule.map_or(1, CompiledRule::buffers).max(self.store.planes), |scratch| {
+            dispatch!(self.level, simd => self.visit_with(simd, rule, rows, visit, scratch));
         });
     }
 
@@ -52,91 +53,40 @@ impl Pass<'_> {
         &self,
         simd: S,
         rule: Option<&CompiledRule>,
+        rows: Range<usize>,
         visit: &mut Visit,
         scratch: &mut Scratch,
     ) {
-        let (geometry, planes) = (&self.store.geometry, self.store.planes);
-        let (column, _) = geometry.column_and_row(visit.slab);
+        let (column, _) = self.store.geometry.column_and_row(visit.slab);
         // The banks alternate so that the last generation writes bank 0. Life works in place.
         let bank = |remaining: usize| if rule.is_some() { remaining % 2 } else { 0 };
-        let range = rule.map_or(1, |rule| rule.range);
-        for rows in self.awake_runs(visit) {
-            let buffers = &mut scratch.buffers[bank(self.depth) * planes..][..planes];
-            let Rect { y: top, height, .. } =
-                self.gather_with_halo(buffers, visit.slab, &rows, range * self.depth);
-            let height = height as usize;
-            let upcoming = if rows.len() == ROWS { self.look_ahead(visit) } else { [&EMPTY; 2] };
-            for done in 0..self.depth {
-                let (height, remaining) = (height - 2 * range * (done + 1), self.depth - done);
-                if let Some(rule) = rule {
-                    let steps = &rule.steps[(done + usize::from(self.is_odd)) % 2];
-                    rule.find_counted[bank(remaining)].run(self.level, scratch, height + 2 * range);
-                    steps[bank(remaining)].run(self.level, scratch, height);
-                } else {
-                    let upcoming = upcoming[done / 4].0[done % 4 * 2..].as_flattened();
-                    scratch.buffers[0].advance_life(simd, height, upcoming);
-                }
-                for buffer in &mut scratch.buffers[bank(remaining - 1) * planes..][..planes] {
-                    self.kill_beyond_edges(
-                        buffer,
-                        column,
-                        top + (range * (done + 1)) as i64,
-                        height,
-                    );
-                }
+        let (range, planes) = rule.map_or((1, 1), |rule| (rule.range, rule.planes));
+        let buffers = &mut scratch.buffers[bank(self.depth) * planes..][..planes];
+        let Rect { y: top, height, .. } =
+            self.gather_with_halo(buffers, visit.slab, &rows, range * self.depth);
+        let height = height as usize;
+        let upcoming = if rows.len() == ROWS { self.look_ahead(visit) } else { [&EMPTY; 2] };
+        for done in 0..self.depth {
+            let (height, remaining) = (height - 2 * range * (done + 1), self.depth - done);
+            if let Some(rule) = rule {
+                let steps = &rule.steps[(done + usize::from(self.is_odd)) % 2];
+                rule.find_counted[bank(remaining)].run(self.level, scratch, height + 2 * range);
+                steps[bank(remaining)].run(self.level, scratch, height);
+            } else {
+                let upcoming = upcoming[done / 4].0[done % 4 * 2..].as_flattened();
+                scratch.buffers[0].advance_life(simd, height, upcoming);
             }
-            self.write_back(simd, scratch, rows, visit);
-        }
-    }
-
-    /// Visits a slab under a decision graph.
-    pub fn visit_as_bytes(&self, graph: &Graph, visit: &mut Visit) {
-        thread_local!(static CELLS: RefCell<ByteCells<STRANDS>> = RefCell::default());
-        let (geometry, planes) = (&self.store.geometry, self.store.planes);
-        // Beyond a dead edge nothing is computed, so the cells there stay dead.
-        let margin = if geometry.field.join == Join::Dead { 0 } else { self.depth as u64 };
-        let living = Rect { x: 0, y: 0, ..geometry.field.rect }.grown(margin);
-        for rows in self.awake_runs(visit) {
-            Scratch::with(planes, |scratch| {
-                let buffers = &mut scratch.buffers[..planes];
-                let seen = dispatch!(self.level, _ => self.gather_with_halo(buffers, visit.slab, &rows, self.depth));
-                let within = |first: i64, end: i64| first.max(0) as usize..end as usize;
-                CELLS.with_borrow_mut(|cells| {
-                    let words = |plane: usize, row: usize| match buffers[plane].0.each_ref().map(|strand| strand[row]) {
-                        EMPTY_ROW => EMPTY_ROW,
-                        strands => from_strands(strands),
-                    };
-                    dispatch!(self.level, _ => cells.load(seen.height as usize, planes, words));
-                    let columns = within(living.x - seen.x, living.right() - seen.x);
-                    cells.advance(graph, self.depth, columns, within(living.y - seen.y, living.bottom() - seen.y));
-                    dispatch!(self.level, simd => self.store_bytes(simd, cells, buffers, rows.len()));
-                });
-                dispatch!(self.level, simd => self.write_back(simd, scratch, rows, visit));
-            });
-        }
-    }
-
-    /// Copies the rows within the halo to the top of the buffers.
-    #[inline(always)]
-    fn store_bytes<S: Simd>(
-        &self,
-        simd: S,
-        cells: &ByteCells<STRANDS>,
-        buffers: &mut [Buffer],
-        rows: usize,
-    ) {
-        for (plane, buffer) in buffers.iter_mut().enumerate() {
-            for row in 0..rows {
-                let words = cells.words(plane, self.depth + row);
-                buffer.0.iter_mut().zip(words).for_each(|(strand, word)| strand[row] = word);
+            for buffer in &mut scratch.buffers[bank(remaining - 1) * planes..][..planes] {
+                self.kill_beyond_edges(buffer, column, top + (range * (done + 1)) as i64, height);
             }
-            buffer.rearrange::<S, true>(simd, rows);
         }
+        scratch.buffers[planes..self.store.planes].fill(Buffer::zeroed());
+        self.write_back(simd, scratch, rows, visit);
     }
 
     /// Each run of the slab's rows that are awake.
     #[inline(always)]
-    fn awake_runs(&self, visit: &Visit) -> impl Iterator<Item = Range<usize>> + use<> {
+    pub fn awake_runs(&self, visit: &Visit) -> impl Iterator<Item = Range<usize>> + use<> {
         let geometry = &self.store.geometry;
         let rows = geometry.rows_in(geometry.column_and_row(visit.slab).1);
         // Computing a lone sleeping segment costs no more than the halos of two separate runs.
@@ -152,7 +102,7 @@ impl Pass<'_> {
     /// Fills a buffer for each plane with some rows of a slab, and the cells within `reach` of them. Returns
     /// the rectangle that the buffers hold, which counts from the board's top-left cell.
     #[inline(always)]
-    fn gather_with_halo(
+    pub fn gather_with_halo(
         &self,
         buffers: &mut [Buffer],
         slab: usize,

@@ -1,20 +1,47 @@
 //! The future of a tile's middle, which is computed and not looked up.
 
+use super::small_blocks::SmallBlocks;
 use crate::engine::cpu::SquareStepper;
 use crate::pattern::tree::{Id, LEAF_SIDE, LeafPlane, Quad, Writer};
+use crate::rule::{Kind, Transition};
+use crate::runtime::Context;
+use fearless_simd::Level;
+use std::sync::Arc;
 
 /// The margin around a tile's middle, and so the most generations for which that is known.
 pub const LONGEST_STEP: usize = LEAF_SIDE / 2;
 
 #[derive(Clone)]
 pub struct Base {
-    stepper: SquareStepper,
+    method: Method,
     middle: Vec<LeafPlane>,
 }
 
+#[derive(Clone)]
+enum Method {
+    Gates(SquareStepper),
+    /// The rows are those of each plane of the tile.
+    Graph {
+        blocks: Box<SmallBlocks>,
+        rows: Vec<[u64; 64]>,
+    },
+}
+
 impl Base {
-    pub fn new(stepper: SquareStepper, planes: usize) -> Self {
-        Self { stepper, middle: vec![[0; LEAF_SIDE]; planes] }
+    /// Returns `None` unless the rule is one of the 3x3 block.
+    pub fn new(context: &Context, transition: &Transition, level: Level) -> Option<Self> {
+        let planes = transition.planes();
+        let method = match transition.kind() {
+            Kind::Block(tests) => {
+                Method::Gates(SquareStepper::new(context, transition, tests, level))
+            }
+            Kind::Graph(rule) => Method::Graph {
+                blocks: SmallBlocks::new(Arc::clone(rule.graph()), planes).into(),
+                rows: vec![[0; 64]; planes],
+            },
+            Kind::Range(_) => return None,
+        };
+        Some(Self { method, middle: vec![[0; LEAF_SIDE]; planes] })
     }
 
     /// The leaf that the middle of these four becomes.
@@ -25,18 +52,29 @@ impl Base {
         starts_odd: bool,
         generations: usize,
     ) -> Id {
+        let stepper = match &mut self.method {
+            Method::Gates(stepper) => stepper,
+            Method::Graph { blocks, rows } => {
+                for (plane, words) in rows.iter_mut().enumerate() {
+                    store.side_by_side([nw, ne], plane, words);
+                    store.side_by_side([sw, se], plane, &mut words[LEAF_SIDE..]);
+                }
+                blocks.advance(rows, generations, &mut self.middle);
+                return store.add_leaf(&self.middle);
+            }
+        };
         let rows = LONGEST_STEP - generations..LONGEST_STEP + LEAF_SIDE + generations;
         for plane in 0..self.middle.len() {
-            let words = self.stepper.rows(plane);
+            let words = stepper.rows(plane);
             store.side_by_side([nw, ne], plane, words);
             store.side_by_side([sw, se], plane, &mut words[LEAF_SIDE..]);
             if rows.start > 0 {
                 words.copy_within(rows.clone(), 0);
             }
         }
-        self.stepper.advance(rows.len(), starts_odd, generations);
+        stepper.advance(rows.len(), starts_odd, generations);
         for (plane, middle) in self.middle.iter_mut().enumerate() {
-            let words = self.stepper.rows(plane);
+            let words = stepper.rows(plane);
             *middle = std::array::from_fn(|row| (words[row] >> LONGEST_STEP) as u32);
         }
         store.add_leaf(&self.middle)

@@ -12,9 +12,9 @@ mod base;
 mod picture;
 mod plan;
 mod recursion;
+mod small_blocks;
 mod step;
 
-use super::cpu::SquareStepper;
 use super::picture::{Picture, Viewport};
 use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, Tuning};
 use super::{fill_soup_by_bands, keep_progress};
@@ -76,13 +76,12 @@ impl HashLife {
             Err(Error::new(cause, format_args!("the hashlife engine runs only {scope}")))
         };
         let (planes, level) = (transition.planes(), tuning.simd.unwrap_or_else(Level::new));
-        let Some(stepper) = SquareStepper::new(context, transition, level) else {
+        let Some(base) = Base::new(context, transition, level) else {
             return refuse(Cause::UnsuitableEngine, "rules of the 3x3 block");
         };
         if rule.grid() != Grid::PLANE {
             return refuse(Cause::FiniteGridForHashLife, "the unbounded plane");
         }
-        let base = Base::new(stepper, planes);
         Ok(Self {
             store: Store::within(context.quadtree_budget(most_bytes), planes),
             root: Root::EMPTY,

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::rule::graph::{Base, GraphRule, Source};
 use crate::rule::transition::{Colour, Suffix};
 use crate::rule::{Transition, names};
+use std::sync::Arc;
 
 const SUFFIXES: [(&str, Suffix); 3] = [
     ("History", Suffix::History),
@@ -86,8 +87,14 @@ pub fn parse(text: &str) -> Option<Result<Transition>> {
         }
         Suffix::Investigator => with_states(name, Source::Investigator(base), INVESTIGATOR_STATES),
     };
+    let plain = Arc::new(spelled.into_plain());
+    transition.lower_states = match suffix {
+        Suffix::History => None,
+        Suffix::Super => Some(history::history(plain.name.clone() + "History", base).into()),
+        Suffix::Investigator => Some(Arc::clone(&plain)),
+    };
     if suffix != Suffix::Investigator {
-        transition.annotates = Some(history::annotated(base, spelled.into_plain().into()));
+        transition.annotates = Some(history::annotated(base, plain));
         transition.obstacle = Some(history::BOUNDARY);
     }
     transition.suffix = Some(suffix);

@@ -14,7 +14,7 @@ use smallvec::{SmallVec, smallvec};
 /// These bound the memory to about 200 MB, and the time to a few seconds.
 const MOST_TAILS: usize = 1 << 20;
 const MOST_LISTED: usize = 1 << 25;
-const MOST_COMPARISONS: usize = 1 << 29;
+const MOST_COMPARISONS: usize = 1 << 28;
 /// A kept list takes this many words beside its tails.
 const WORDS_PER_LIST: usize = 16;
 
@@ -37,7 +37,8 @@ pub struct Matcher {
     tails: Vec<Tail>,
     tail_ids: FxHashMap<Tail, TailId>,
     unordered_tails: FxHashMap<(SmallVec<[SetId; 8]>, u8), TailId>,
-    transitions: Vec<TailId>,
+    /// The sets of each transition, with the centre's first, and its next state.
+    transitions: Vec<([SetId; 9], u8)>,
     /// For each tail, the number of the last list that it was put in.
     last_list: Vec<u32>,
     lists: u32,
@@ -55,38 +56,54 @@ impl Matcher {
         matcher
     }
 
-    pub fn add(
-        &mut self,
-        centre: StateSet,
-        neighbours: &[StateSet],
-        in_any_order: bool,
-        next: u8,
-    ) -> Result<()> {
-        let mut sets: SmallVec<[_; 8]> = neighbours.iter().map(|&set| self.set_id(set)).collect();
-        let tail = if in_any_order {
-            sets.sort_unstable();
-            self.unordered(sets, next)
-        } else {
-            let end = self.tail_id(smallvec![], next);
-            sets.into_iter().rfold(end, |tail, set| self.tail_id(smallvec![(set, tail)], next))
-        };
-        let branch = (self.set_id(centre), tail);
-        let whole = self.tail_id(smallvec![branch], next);
-        self.transitions.push(whole);
-        if self.tails.len() > MOST_TAILS { Err(too_complex()) } else { Ok(()) }
+    pub fn add(&mut self, cells: impl Iterator<Item = StateSet>, next: u8) {
+        let mut sets = [ANY; 9];
+        sets.iter_mut().zip(cells).for_each(|(id, set)| *id = self.set_id(set));
+        self.transitions.push((sets, next));
     }
 
-    /// `cells` has the centre first.
-    pub fn into_graph(mut self, cells: Vec<Offset>) -> Result<Graph> {
+    /// The order in which to read the neighbours. A cell that few transitions ask about comes early, since the
+    /// graph needs a node to pass over it for each case that the cells before it have told apart.
+    pub fn order(&self, neighbours: usize) -> Vec<usize> {
+        let mut order: Vec<_> = (0..neighbours).collect();
+        order.sort_by_cached_key(|place| {
+            self.transitions.iter().filter(|(sets, _)| sets[1 + place] != ANY).count()
+        });
+        order
+    }
+
+    /// `cells` has the centre, and then the neighbours that `order` lists.
+    pub fn into_graph(
+        mut self,
+        cells: Vec<Offset>,
+        order: &[usize],
+        in_any_order: bool,
+    ) -> Result<Graph> {
         // A cell that no transition matches stays as it is.
-        let anything = vec![self.sets[ANY as usize]; cells.len() - 1];
         for state in (0..self.states).map(|state| state as u8) {
-            self.add(StateSet::of([state]), &anything, false, state)?;
+            self.add([StateSet::of([state])].into_iter(), state);
+        }
+        let mut start = Vec::new();
+        for (sets, next) in std::mem::take(&mut self.transitions) {
+            let mut neighbours: SmallVec<[_; 8]> =
+                order.iter().map(|place| sets[1 + place]).collect();
+            let tail = if in_any_order {
+                neighbours.sort_unstable();
+                self.unordered(neighbours, next)
+            } else {
+                let end = self.tail_id(smallvec![], next);
+                neighbours
+                    .into_iter()
+                    .rfold(end, |tail, set| self.tail_id(smallvec![(set, tail)], next))
+            };
+            start.push(self.tail_id(smallvec![(sets[0], tail)], next));
+            if self.tails.len() > MOST_TAILS {
+                return Err(too_complex());
+            }
         }
         (self.tail_ids, self.unordered_tails) = Default::default();
         self.last_list = vec![0; self.tails.len()];
-        let start = std::mem::take(&mut self.transitions).into();
-        Graph::build(self.states, cells, &mut self, start)
+        Graph::build(self.states, cells, &mut self, start.into())
     }
 
     fn set_id(&mut self, set: StateSet) -> SetId {
@@ -133,7 +150,6 @@ impl Reader for Matcher {
         self.lists += 1;
         let mut left: Vec<TailId> = Vec::new();
         for &(set, id) in tails.iter().flat_map(|&tail| &self.tails[tail as usize].branches) {
-            self.comparisons += 1;
             if self.sets[set as usize].contains(state)
                 && std::mem::replace(&mut self.last_list[id as usize], self.lists) != self.lists
             {
@@ -156,14 +172,27 @@ impl Reader for Matcher {
         self.tails[tails[0] as usize].next_state
     }
 
-    fn allow(&mut self, tails: &Self::Summary) -> Result<()> {
+    fn classes(&mut self, tails: &Self::Summary, states: usize) -> Result<Vec<StateSet>> {
+        let branches = tails.iter().flat_map(|&tail| &self.tails[tail as usize].branches);
+        let mut asked: Vec<_> = branches.map(|&(set, _)| set).collect();
+        let length = asked.len();
+        asked.sort_unstable();
+        asked.dedup();
+        let mut classes = vec![self.sets[ANY as usize]];
+        for set in asked {
+            for index in 0..classes.len() {
+                if let Some([within, others]) = classes[index].split_by(self.sets[set as usize]) {
+                    classes[index] = within;
+                    classes.push(others);
+                }
+            }
+        }
         self.listed += tails.len() + WORDS_PER_LIST;
-        // Each state of a new node costs an allocation and a look-up beside its comparisons.
-        self.comparisons += WORDS_PER_LIST * usize::from(self.states);
+        self.comparisons += states + classes.len() * (length + WORDS_PER_LIST);
         if self.listed > MOST_LISTED || self.comparisons > MOST_COMPARISONS {
             Err(too_complex())
         } else {
-            Ok(())
+            Ok(classes)
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::rule::graph::{Graph, Offset};
 use std::collections::BTreeMap;
 
 /// The most transitions, once bound variables and symmetries have been written out.
-const MOST_EXPANDED: u64 = 1 << 22;
+const MOST_EXPANDED: u64 = 1 << 20;
 
 /// Returns the graph, and where each declared symmetry sends its cells.
 pub fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<(Graph, Vec<Vec<Offset>>)> {
@@ -31,11 +31,12 @@ pub fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<(Graph, Vec<Vec
         table.read(line).map_err(at_line(number))?;
     }
     let Table { ring, symmetry, matcher, .. } = table;
+    let order = matcher.order(ring.len());
     let cells = |places: &Vec<usize>| {
-        [(0, 0)].into_iter().chain(places.iter().map(|&at| ring[at])).collect()
+        [(0, 0)].into_iter().chain(order.iter().map(|&at| ring[places[at]])).collect()
     };
     let symmetries: Vec<Vec<_>> = symmetry.moves.iter().map(cells).collect();
-    Ok((matcher.into_graph(symmetries[0].clone())?, symmetries))
+    Ok((matcher.into_graph(symmetries[0].clone(), &order, symmetry.permutes)?, symmetries))
 }
 
 #[derive(Default)]
@@ -174,7 +175,7 @@ impl<'a> Table<'a> {
         self.expanded += cases * moves.len() as u64;
         if self.expanded > MOST_EXPANDED {
             return Err(Error::past_a_limit(
-                "its bound variables and symmetries expand past the limit of 2^22 transitions",
+                "its bound variables and symmetries expand past the limit of 2^20 transitions",
             ));
         }
         for mut case in 0..cases as usize {
@@ -185,8 +186,8 @@ impl<'a> Table<'a> {
             }
             let next = sets[last].iter().next().unwrap_or_default();
             for places in moves {
-                let neighbours: Vec<_> = places.iter().map(|&place| sets[1 + place]).collect();
-                self.matcher.add(sets[0], &neighbours, self.symmetry.permutes, next)?;
+                let neighbours = places.iter().map(|&place| sets[1 + place]);
+                self.matcher.add([sets[0]].into_iter().chain(neighbours), next);
             }
         }
         Ok(())

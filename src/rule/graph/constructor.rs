@@ -137,6 +137,12 @@ impl Seen {
         }
     }
 
+    /// Whether a pulse of the other kind reaches the arrow in the centre, from any side.
+    pub(super) fn destroys(&self, arrow: Arrow) -> bool {
+        let other = usize::from(!arrow.is_special);
+        self.pulse[other] || self.pulse_from_ahead[other]
+    }
+
     /// The next state of a confluent cell at which two lines cross.
     pub(super) fn crossing(&self) -> u8 {
         match self.pulse_along {
@@ -203,10 +209,11 @@ impl Reader for Constructor {
                 state => built(state, seen.pulse != [false; 2], 0),
             };
         };
-        let (own, other) = (usize::from(arrow.is_special), usize::from(!arrow.is_special));
-        match seen.pulse[other] || seen.pulse_from_ahead[other] {
+        match seen.destroys(arrow) {
             true => 0,
-            false => arrow.excited_if(seen.pulse[own] || seen.confluent_pulse),
+            false => {
+                arrow.excited_if(seen.pulse[usize::from(arrow.is_special)] || seen.confluent_pulse)
+            }
         }
     }
 }

@@ -4,6 +4,7 @@
 //! A walk starts at the *root*, and follows one edge for each cell. The last edge is the next state.
 
 use crate::error::{Error, Result};
+use crate::rule::StateSet;
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
 
@@ -35,9 +36,9 @@ pub trait Reader {
     /// The next state, once all cells have been read.
     fn finish(&self, summary: &Self::Summary) -> u8;
 
-    /// Is told of each new summary that is kept, and may refuse to go on.
-    fn allow(&mut self, _: &Self::Summary) -> Result<()> {
-        Ok(())
+    /// Divides the states into classes that give the same summary next, or refuses to go on.
+    fn classes(&mut self, _: &Self::Summary, states: usize) -> Result<Vec<StateSet>> {
+        Ok((0..states).map(|state| StateSet::of([state as u8])).collect())
     }
 }
 
@@ -86,11 +87,11 @@ impl<R: Reader> Builder<'_, R> {
         if let Some(&node) = known.get(&summary) {
             return Ok(node);
         }
-        self.reader.allow(&summary)?;
-        let mut edges = Vec::with_capacity(self.graph.states);
-        for state in 0..self.graph.states {
-            let next = self.reader.read(&summary, cell, state as u8);
-            edges.push(self.node_for(next, cell + 1)?);
+        let mut edges = vec![0; self.graph.states];
+        for class in self.reader.classes(&summary, self.graph.states)? {
+            let next = self.reader.read(&summary, cell, class.iter().next().unwrap_or_default());
+            let node = self.node_for(next, cell + 1)?;
+            class.iter().for_each(|state| edges[usize::from(state)] = node);
         }
         let node = *self.nodes.entry(edges.into()).or_insert_with_key(|edges| {
             self.graph.edges.extend_from_slice(edges);

@@ -41,7 +41,7 @@ fn goes_on_building(seen: &Seen, arrow: Arrow) -> bool {
 fn next_ordinary(seen: &Seen, arrow: Arrow) -> u8 {
     let is_fed = seen.pulse[0] || seen.confluent_pulse;
     match (seen.ahead, arrow.is_excited) {
-        _ if seen.pulse[1] => 0,
+        _ if seen.destroys(arrow) => 0,
         // The tip is taken back as the cell ahead becomes confluent, and a further pulse starts the next cell.
         (Ahead::Unbuilt(7), true) => is_fed.into(),
         (Ahead::Unbuilt(8) | Ahead::QuietSpecialArrow, _)
@@ -71,7 +71,7 @@ fn next_special(seen: &Seen, arrow: Arrow) -> u8 {
             }
         }
         (Ahead::Unbuilt(0), true) => arrow.excited_if(special_pulse),
-        _ if ordinary_pulse => 0,
+        _ if seen.destroys(arrow) => 0,
         _ => arrow.excited_if(special_pulse || seen.confluent_pulse),
     }
 }
