@@ -153,12 +153,16 @@ fn tiles_and_trees_keep_the_states_that_count_as_alive() {
         ("345/2/4", "ABC70$.A!", "/2/3", "A70$.A!", Some((0, 2))),
         ("345/2/4", "AB!", "/2/3", "AB!", None),
         ("WireWorld", "BC!", "Life", "!", Some((0, 2))),
+        ("LifeSuper", "AFGHIJN!", "LifeHistory", "AFCDAB!", Some((4, 1))),
+        ("LifeSuper", "ABGH!", "Life", "obo!", Some((1, 2))),
+        ("LifeHistory", "ABCF!", "LifeInvestigator", "A.AC!", Some((2, 1))),
+        ("LifeInvestigator", "ABC!", "LifeSuper", "A.F!", Some((1, 1))),
     ] {
         let read = |rule, text| {
             format!("#CXRLE Pos=-7,9\nx=0,y=0,rule={rule}\n{text}").parse::<Pattern>().unwrap()
         };
         let (tiles, wanted) = (read(own, text), read(other, wanted));
-        let tree = Tree::from_bands(3, &mut |sink| tiles.stream(sink)).unwrap();
+        let tree = Tree::from_bands(5, &mut |sink| tiles.stream(sink)).unwrap();
         for pattern in [Pattern::from_tree(tree).described(tiles.description.clone()), tiles] {
             let (converted, conversion) = pattern.converted_to(other.parse().unwrap()).unwrap();
             assert_eq!(converted, wanted, "{text}");

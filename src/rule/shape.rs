@@ -97,3 +97,21 @@ impl Shape {
         [0, positive]
     }
 }
+
+#[test]
+fn sums_and_half_widths_are_those_of_the_weights() {
+    use Shape::*;
+    let by_rows =
+        [Moore, VonNeumann, Circular, Euclidean, Cross, Checkerboard, AlignedCheckerboard];
+    let others = [Saltire, Star, Hash, Hexagonal, Asterisk, Tripod, Triangular, Gaussian];
+    for shape in by_rows.into_iter().chain(others) {
+        for range in (1..12).filter(|range| shape != Triangular || range % 2 == 0) {
+            let span = -(range as i32)..=range as i32;
+            let row = |y| span.clone().map(|x| shape.weight(range, x, y)).sum::<i32>();
+            assert_eq!(shape.sums(range), [0, span.clone().map(row).sum()], "{shape:?} {range}");
+            let has_width =
+                |y| shape.half_width(range, y).is_none_or(|it| 2 * it as i32 + 1 == row(y));
+            assert!(span.clone().all(has_width), "{shape:?} {range}");
+        }
+    }
+}

@@ -62,7 +62,7 @@ pub fn start_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
     let dense = Growing::new(grid, range, start)?;
     let is_free_to_choose = options.engine == EngineKind::Auto && options.adapter.is_none();
     Ok(match is_free_to_choose.then(hashlife) {
-        Some(Ok(tree)) => Box::new(Adaptive::new(tree, dense, setup.tuning)),
+        Some(Ok(tree)) => Box::new(Adaptive::new(tree, dense, rule.transition(), setup.tuning)),
         _ => Box::new(dense),
     })
 }

@@ -2,7 +2,7 @@
 
 use crate::folder::{Folder, finish};
 use crate::needs::Need;
-use crate::support::{cellwright, eventually};
+use crate::support::{EMBERS, cellwright, eventually};
 use cellwright::Pattern;
 use serde_json::Value;
 use std::process::{Child, Command, Stdio};
@@ -95,7 +95,10 @@ fn bands_on_the_gpu_give_the_cells_of_one_process() {
 
 fn every_family_and_soup_can_be_split() {
     let folder = Folder::new();
+    folder.write("Embers.rule", EMBERS.replace("3,1,1,a,b,1", "0,1,1,a,b,2"));
     for flags in [
+        "--rule Embers.rule:T90,100",
+        "--rule R1,C2,S3-5,B4-5,NL:T90,102",
         "--rule B0123478/S34678:P90,100",
         "--rule B017/S1:T90,100",
         "--rule 345/2/4:T90,100 --soup 80x20",

@@ -2,7 +2,8 @@
 
 use crate::needs::{ADAPTER, NOTHING};
 use crate::strategies::{
-    BLOCK_RULES, GRIDS, drawn_block_rules, sizes, suffix, tunings, wide_rules,
+    BLOCK_RULES, GRAPH_RULES, GRIDS, SHAPED_RULES, drawn_block_rules, graph_rules, sizes, suffix,
+    tunings, wide_rules,
 };
 use crate::support::{assert_same_board, counts, for_all, running, scatter, setup};
 use cellwright::internal::{Picture, Tuning, Viewport, simd_levels};
@@ -14,6 +15,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(NOTHING =>
         cpu_runs_every_family_on_every_grid,
         cpu_runs_wide_rules,
+        host_engines_run_graphs_on_every_grid,
+        host_engines_run_every_wide_neighbourhood,
         cpu_wakes_across_skew_edges_and_at_long_range,
         sparse_runs_every_family_on_every_grid,
         host_engines_edit_and_picture_several_states,
@@ -23,6 +26,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         gpu_runs_every_family,
         gpu_runs_every_grid,
         gpu_runs_wide_rules,
+        gpu_runs_graphs_on_every_grid,
+        gpu_runs_every_wide_neighbourhood,
         gpu_edits_and_pictures_several_states,
         the_longest_range_runs_on_both_fast_engines,
     ));
@@ -143,7 +148,7 @@ fn runs_wide_rules(engine: EngineKind, cases: u32) {
         check(engine, rule, Tuning::default(), &[5]);
     }
     let void =
-        [engine, EngineKind::Reference].map(|engine| running(engine, "R2,C2,S0-20,B0:P1100,20"));
+        [engine, EngineKind::Reference].map(|engine| running(engine, "R2,C3,S0-20,B0:P1100,20"));
     agree(void.map(|options| setup(&options).start_empty().unwrap()), &[1, 3]);
 }
 
@@ -153,6 +158,59 @@ fn cpu_runs_wide_rules() {
 
 fn gpu_runs_wide_rules() {
     runs_wide_rules(EngineKind::Gpu, 30);
+}
+
+/// Compares an engine with the reference on the plane. A line in state 1 leads away from the patch, since a rule
+/// such as LifeSuper runs as gates where it finds only its lower states.
+fn check_on_a_patch(engine: EngineKind, rule: &str) {
+    let pair = [engine, EngineKind::Reference].map(|engine| {
+        let mut simulation = setup(&running(engine, rule)).start_empty().unwrap();
+        scatter(&mut simulation, Rect::new(-21, -14, 40, 30), 0.4, 1);
+        simulation.set_cells((0..300).map(|y| Point::new(20, y)), 1).unwrap();
+        simulation
+    });
+    agree(pair, &[1, 11]);
+}
+
+fn host_engines_run_graphs_on_every_grid() {
+    for_all(120, (graph_rules(), grids(), cpu_tunings()), |(rule, grid, tuning)| {
+        check(EngineKind::Cpu, &(rule + &grid), tuning, &[1, 11]);
+    });
+    for_all(40, (graph_rules(), select(&GRIDS[..])), |(rule, grid)| {
+        check(
+            EngineKind::Sparse,
+            &(rule.clone() + &suffix(grid, (23, 14))),
+            Tuning::default(),
+            &[4],
+        );
+        check_on_a_patch(EngineKind::Cpu, &rule);
+    });
+}
+
+fn gpu_runs_graphs_on_every_grid() {
+    for_all(40, (graph_rules(), grids()), |(rule, grid)| {
+        check(EngineKind::Gpu, &(rule + &grid), Tuning::default(), &[1, 4]);
+    });
+    GRAPH_RULES.into_iter().for_each(|rule| check_on_a_patch(EngineKind::Gpu, rule));
+}
+
+fn runs_every_wide_neighbourhood(engine: EngineKind, size: (u64, u64)) {
+    for (rule, grid) in SHAPED_RULES.into_iter().zip(GRIDS[..9].iter().cycle()) {
+        let grids = if rule.ends_with('L') { &GRIDS[..2] } else { &[*grid] };
+        for grid in grids {
+            check(engine, &(rule.to_owned() + &suffix(grid, size)), Tuning::default(), &[1, 3]);
+        }
+        check_on_a_patch(engine, rule);
+    }
+}
+
+fn host_engines_run_every_wide_neighbourhood() {
+    runs_every_wide_neighbourhood(EngineKind::Cpu, (602, 42));
+    runs_every_wide_neighbourhood(EngineKind::Sparse, (22, 18));
+}
+
+fn gpu_runs_every_wide_neighbourhood() {
+    runs_every_wide_neighbourhood(EngineKind::Gpu, (150, 42));
 }
 
 /// The reference would take hours, so the engines judge each other, and a lone cell's light judges both.

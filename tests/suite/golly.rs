@@ -1,5 +1,6 @@
 //! Golly continues what is saved here, and gets the same cells.
 
+use crate::drawn_table::drawn_tables;
 use crate::needs::Need;
 use crate::strategies::{BLOCK_RULES, GRIDS, drawn_block_rules, suffix, wide_rules};
 use crate::support::{for_all, running, scatter, setup};
@@ -12,6 +13,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         golly_agrees_on_every_family_and_grid,
         golly_agrees_on_drawn_rules_and_their_spelling,
         golly_agrees_on_wide_rules,
+        golly_agrees_on_tables_and_von_neumanns_rules,
     )
 }
 
@@ -27,7 +29,9 @@ fn shape(pattern: &Pattern) -> Vec<(i64, i64, u8)> {
 fn algorithm(rule: &str, states: u16) -> &'static str {
     match rule.as_bytes() {
         [b'R', ..] => "Larger than Life",
-        [b'L' | b'W', ..] => "RuleLoader",
+        [b'J' | b'N' | b'H', ..] => "JvN",
+        [b'W', b'0'..=b'9', ..] => "QuickLife",
+        [b'L' | b'W' | b'@', ..] => "RuleLoader",
         _ if states > 2 => "Generations",
         _ => "QuickLife",
     }
@@ -44,7 +48,12 @@ fn golly_resumes(rule: &str) {
     simulation.advance(6).unwrap();
 
     let algorithm = algorithm(rule, simulation.rule().states());
-    let flags = ["-q", "-q", "-m", "7", "-s", "/usr/share/golly/Rules/", "-a", algorithm, "-o"];
+    // Golly before version 5 does not read the table in the pattern's file.
+    std::fs::write(folder.path().join("Drawn.rule"), rule).unwrap();
+    let rules =
+        if rule.starts_with('@') { folder.path() } else { "/usr/share/golly/Rules".as_ref() };
+    let rules = format!("{}/", rules.display());
+    let flags = ["-q", "-q", "-m", "7", "-s", &rules, "-a", algorithm, "-o"];
     let golly = Command::new("bgolly").args(flags).args([&theirs, &ours]).output().unwrap();
     assert!(golly.status.success(), "{rule}: {}", String::from_utf8_lossy(&golly.stderr));
     let text = std::fs::read_to_string(theirs).unwrap();
@@ -54,7 +63,8 @@ fn golly_resumes(rule: &str) {
 
 fn golly_agrees_on_every_family_and_grid() {
     let infinite = ["", ":T0,H", ":PW,0"];
-    for (index, rule) in BLOCK_RULES.into_iter().enumerate() {
+    // Debian's Golly is too old for the last two rules.
+    for (index, &rule) in BLOCK_RULES[..BLOCK_RULES.len() - 2].iter().enumerate() {
         // The rule with no symmetry shows any fault of a grid, so the others take turns.
         let grids = GRIDS.into_iter().chain(infinite).enumerate();
         for (_, grid) in grids.filter(|(turn, _)| rule.len() > 80 || turn % 3 == index % 3) {
@@ -76,5 +86,10 @@ fn golly_agrees_on_wide_rules() {
         },
     );
     golly_resumes("R2,C0,M1,S5..9,B6..7,NM");
-    golly_resumes("R2,C0,M0,S5..9,B0..7,NN:P40,31");
+    golly_resumes("R2,C3,M0,S5..9,B0..7,NN:P40,31");
+}
+
+fn golly_agrees_on_tables_and_von_neumanns_rules() {
+    for_all(60, drawn_tables(), |table| golly_resumes(&format!("{table:?}")));
+    ["JvN29", "Nobili32", "Hutton32", "W110"].into_iter().for_each(golly_resumes);
 }

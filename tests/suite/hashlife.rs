@@ -1,7 +1,7 @@
 //! HashLife against the reference, `auto` changing engine, and facts of deep time.
 
 use crate::needs::NOTHING;
-use crate::strategies::{BLOCK_RULES, drawn_block_rules};
+use crate::strategies::{BLOCK_RULES, drawn_block_rules, graph_rules};
 use crate::support::{GLIDER, assert_same_board, counts, for_all, running, scatter, setup, start};
 use cellwright::internal::{Picture, Setup, Tuning, Viewport, simd_levels};
 use cellwright::{
@@ -28,7 +28,11 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 }
 
 fn rules() -> impl Strategy<Value = String> {
-    prop_oneof![prop::sample::select(&BLOCK_RULES[..]).prop_map(String::from), drawn_block_rules()]
+    prop_oneof![
+        prop::sample::select(&BLOCK_RULES[..]).prop_map(String::from),
+        drawn_block_rules(),
+        graph_rules()
+    ]
 }
 
 fn corners() -> impl Strategy<Value = (i64, i64)> {
@@ -57,7 +61,7 @@ fn compare(setups: [Setup; 2], corner: (i64, i64), side: u64, seed: u64, steps: 
 fn it_equals_the_reference_in_any_rule_and_steps() {
     let (steps, levels) = (prop::collection::vec(1..70_u128, 1..4), simd_levels());
     let case = (rules(), corners(), 1..70_u64, any::<u64>(), steps, 0..levels.len());
-    for_all(40, case, |(rule, corner, side, seed, steps, level)| {
+    for_all(60, case, |(rule, corner, side, seed, steps, level)| {
         let tuning = Tuning { simd: Some(levels[level].1), ..Tuning::default() };
         let tested = setup(&running(EngineKind::HashLife, &rule)).tuning(tuning);
         compare(

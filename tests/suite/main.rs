@@ -8,6 +8,7 @@ mod checkpoints;
 mod cli;
 #[cfg(all(feature = "mpi", target_os = "linux"))]
 mod cluster;
+mod drawn_table;
 mod engines;
 mod environment;
 mod facts;
@@ -25,6 +26,7 @@ mod manual;
 mod needs;
 mod pictures;
 mod render;
+mod rule_files;
 mod shaders;
 mod sleep;
 mod snapshots;
@@ -33,6 +35,7 @@ mod stress;
 mod study;
 mod support;
 mod sweep;
+mod tables;
 #[cfg(all(feature = "terminal", target_os = "linux"))]
 mod terminal;
 mod tuning;
@@ -65,12 +68,14 @@ fn main() -> std::process::ExitCode {
         manual::tests(),
         pictures::tests(),
         render::tests(),
+        rule_files::tests(),
         shaders::tests(),
         sleep::tests(),
         snapshots::tests(),
         stress::tests(),
         study::tests(),
         sweep::tests(),
+        tables::tests(),
         tuning::tests(),
     ];
     #[cfg(all(feature = "window", target_os = "linux"))]

@@ -24,10 +24,20 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     .collect()
 }
 
-/// These rules cover one plane and eight, one test and two, every kind of test, and rules that alternate or
+/// These rules cover one plane and eight, one test and two, every kind of test, graphs, and rules that alternate or
 /// are constant.
-const RULES: [&str; 7] =
-    ["Life", "B/S", "23/3/256", "LifeHistory", "B02-a/S1", "Bosco", "R2,C256,S,B1,NN"];
+const RULES: [&str; 10] = [
+    "Life",
+    "B/S",
+    "23/3/256",
+    "LifeHistory",
+    "B02-a/S1",
+    "Bosco",
+    "R2,C256,S,B1,NN",
+    "LifeSuper",
+    "JvN29",
+    "R1,C3,S2,B3,NW12030102A,1F3L",
+];
 
 /// naga accepts this, and translates it wrongly: it takes the alias for a type of its own.
 const ALIASED_ARRAY: &str = "

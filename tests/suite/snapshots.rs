@@ -2,12 +2,12 @@
 
 use crate::folder::Folder;
 use crate::needs::{ADAPTER, NOTHING};
+use crate::support::EMBERS;
 use cellwright::{Pattern, Point};
 use std::fs;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
-    let mut tests =
-        crate::tests!(NOTHING => version_1_opens_for_ever, a_damaged_snapshot_is_refused);
+    let mut tests = crate::tests!(NOTHING => version_1_opens_for_ever, version_2_opens_for_ever, an_old_board_with_wide_b0_is_carried_over, a_damaged_snapshot_is_refused);
     tests.extend(crate::tests!(ADAPTER => every_engine_writes_the_same_bytes_and_resumes_them));
     tests
 }
@@ -24,6 +24,27 @@ fn version_1_opens_for_ever() {
     let row = (-70..70).map(|x| Point::new(x, 3));
     let cells = row.chain([Point::new(-150, -100), Point::new(149, 99), Point::new(-149, 99)]);
     crate::support::assert_same_cells(&pattern, &Pattern::from_cells(cells).unwrap());
+}
+
+fn version_2_opens_for_ever() {
+    let pattern = Pattern::read(&include_bytes!("../fixtures/version-2.cwb")[..]).unwrap();
+    let wanted: Pattern =
+        format!("#CXRLE Pos=0,0\nx=3,y=1,rule=Embers\nABC!\n{EMBERS}").parse().unwrap();
+    assert_eq!(pattern, wanted);
+}
+
+/// The fixture is a glider on a torus after one generation, in which the true cells were stored.
+fn an_old_board_with_wide_b0_is_carried_over() {
+    let (folder, rule) = (Folder::new(), "R2,C2,S2-3,11,B0-4,NN:T30,30");
+    folder.write("old.cwb", include_bytes!("../fixtures/wide-b0-version-1.cwb"));
+    let (old, notes) = folder.succeed("run old.cwb -g 0 -o old.rle");
+    assert!(old["population"] == 898 && notes.contains("how to carry it over"), "{notes}");
+    // This follows `docs/rules.md`: the true cells of an odd generation go on as those of an even one.
+    folder.write("even.rle", folder.read("old.rle").replace("Gen=1", "Gen=0"));
+    let (carried, notes) = folder.succeed("run even.rle -g 2 -o new.cwb");
+    let straight = folder.report(&format!("run glider --rule {rule} -g 3"));
+    assert_eq!(carried["population"], 900 - straight["population"].as_u64().unwrap());
+    assert_eq!((notes, folder.succeed("run new.cwb -g 0").1), Default::default());
 }
 
 fn a_damaged_snapshot_is_refused() {

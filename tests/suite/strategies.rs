@@ -39,7 +39,7 @@ pub fn tunings() -> impl Strategy<Value = Tuning> {
 
 /// One of each kind of rule of range 1, all of them lively. The first `MAP` has no symmetry, and the
 /// second is its own mirror image from left to right only.
-pub const BLOCK_RULES: [&str; 15] = [
+pub const BLOCK_RULES: [&str; 18] = [
     "B3/S23",
     "B2/S34H",
     "B13/S012V",
@@ -55,6 +55,43 @@ pub const BLOCK_RULES: [&str; 15] = [
     "23/36/256",
     "LifeHistory",
     "WireWorld",
+    "B2o3m/S2-p4H",
+    "B3/S23|B2-a/S12",
+    "B2/S34HHistory",
+];
+
+/// One of each kind of rule that runs from a decision graph.
+pub const GRAPH_RULES: [&str; 5] =
+    ["LifeSuper", "B2/S34HSuper", "B2-a/S12Investigator", "Hutton32", crate::support::EMBERS];
+
+/// Those, and random rule files.
+pub fn graph_rules() -> impl Strategy<Value = String> {
+    let drawn = crate::drawn_table::drawn_tables().prop_map(|table| format!("{table:?}"));
+    prop_oneof![prop::sample::select(&GRAPH_RULES[..]).prop_map(String::from), drawn]
+}
+
+/// Wide rules with each of the rarer neighbourhoods, with negative weights, with weighted states, with B0, and
+/// two that alternate. The last two are on triangles.
+pub const SHAPED_RULES: [&str; 19] = [
+    "R3,C2,S6-10,B7-9,N2",
+    "R4,C2,S3-6,B4-5,N+",
+    "R2,C3,S2-4,B3-4,NB",
+    "R3,C2,S6-10,B7-9,ND",
+    "R3,C2,S2-4,B3-4,NX",
+    "R2,C2,S3-6,B4-5,N*",
+    "R3,C2,S5-9,B6-8,N#",
+    "R2,C2,S4-7,B5-6,NH",
+    "R3,C5,S3-6,B3-5,NA",
+    "R4,C2,S2-4,B3-4,N3",
+    "R2,C2,S15-30,B18-26,NG",
+    "R2,C2,S2-4,B3-4,N@C3A91E",
+    "R1,C2,S1-6,B3-5,NW1A3527B14",
+    "R1,C4,S20-90,B30-70,NW0102030405860708A0,1F36",
+    "R2,C2,S2-3,11,B0-4,NN",
+    "R2,C2,S8-24,B0-12,19-24",
+    "R2,C2,S5-9,B7-8|R2,C2,S3-6,B4",
+    "R2,C2,S8-14,B10-13,NL",
+    "R1,C3,S2-5,B3-4,NW120301021L",
 ];
 
 /// Random tables and numbers of states.

@@ -14,6 +14,8 @@ use std::time::Duration;
 pub const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 pub const DIEHARD: &str = "6bo$2o$bo3b3o!";
 pub const R_PENTOMINO: &str = "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n";
+/// The example in `docs/rules.md`. It has no gates, since two of its states act differently on a neighbour.
+pub const EMBERS: &str = include_str!("../fixtures/Embers.rule");
 
 /// One device for all tests, so that each shader is compiled once.
 pub static GPU: LazyLock<Option<Arc<Gpu>>> =
@@ -71,9 +73,17 @@ pub fn counts(simulation: &mut Simulation, viewport: Viewport) -> Vec<u32> {
     simulation.picture(viewport).unwrap().into_blocks().unwrap()
 }
 
-/// Options for whatever grid the rule's suffix names.
+/// Options for whatever grid the rule's suffix names. The rule may be a rule file's text, with the suffix
+/// as its last line.
 pub fn running(engine: EngineKind, rule: &str) -> Options {
-    Options::new().engine(engine).rule(rule.parse::<Rule>().unwrap())
+    let rule = match rule.rsplit_once('\n') {
+        Some((file, suffix)) => {
+            let grid = format!("Life{suffix}").parse::<Rule>().unwrap().grid();
+            Rule::read(file.as_bytes()).unwrap().with_grid(grid)
+        }
+        None => rule.parse().unwrap(),
+    };
+    Options::new().engine(engine).rule(rule)
 }
 
 /// Gives random live states to some of the cells of `region`, and state 1 to most of those.

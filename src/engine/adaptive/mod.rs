@@ -15,6 +15,7 @@ use crate::pattern::soup::PlacedSoup;
 use crate::pattern::tile::BandSink;
 use crate::pattern::tiles::Tiles;
 use crate::pattern::tree::Tree;
+use crate::rule::Transition;
 use crate::space::Rect;
 use policy::{Extent, SwitchPolicy};
 use web_time::{Duration, Instant};
@@ -36,8 +37,8 @@ pub struct Adaptive {
 }
 
 impl Adaptive {
-    pub fn new(tree: HashLife, dense: Growing, tuning: Tuning) -> Self {
-        let (policy, random_state) = (SwitchPolicy::new(), tuning.switches_at_random);
+    pub fn new(tree: HashLife, dense: Growing, rule: &Transition, tuning: Tuning) -> Self {
+        let (policy, random_state) = (SwitchPolicy::new(rule), tuning.switches_at_random);
         Self { tree, trial_generation: 0, dense, is_dense: false, policy, random_state }
     }
 

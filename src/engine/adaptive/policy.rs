@@ -7,6 +7,7 @@
 //! some of them. All times are in seconds.
 
 use crate::engine::cpu::slab_count;
+use crate::rule::{Kind, Transition};
 use crate::space::Rect;
 
 const SHORTEST_SLICE: f64 = 0.002;
@@ -25,6 +26,8 @@ const SECONDS_TO_MOVE_A_TILE: f64 = 2e-6;
 /// The rough cost of a generation of Life on the `cpu` engine has three terms: a fixed one, one for
 /// each slab of the board, and one for each tile with live cells.
 const DENSE_SECONDS: [f64; 3] = [2e-6, 1e-8, 4e-8];
+/// A decision graph takes from 50 to 150 times as long as Life, as more of the cells change.
+const COST_OF_A_GRAPH: f64 = 100.0;
 
 /// What the cost of a pattern depends on.
 #[derive(Clone, Copy)]
@@ -72,12 +75,17 @@ pub struct SwitchPolicy {
 }
 
 impl SwitchPolicy {
-    pub fn new() -> Self {
-        Self { next_look: SHORTEST_SLICE, correction: 1.0, ..Self::default() }
+    pub fn new(rule: &Transition) -> Self {
+        let has_gates = !matches!(rule.kind(), Kind::Graph(_)) || rule.lower_states.is_some();
+        Self::corrected_by(if has_gates { 1.0 } else { COST_OF_A_GRAPH })
+    }
+
+    fn corrected_by(correction: f64) -> Self {
+        Self { next_look: SHORTEST_SLICE, correction, ..Self::default() }
     }
 
     pub fn start_afresh(&mut self) {
-        *self = Self { correction: self.correction, ..Self::new() };
+        *self = Self::corrected_by(self.correction);
     }
 
     pub fn slice(&self) -> f64 {
@@ -173,7 +181,7 @@ mod tests {
 
     #[test]
     fn a_slow_tree_gives_way_unless_the_board_is_vast_or_proved_slower() {
-        let mut policy = SwitchPolicy::new();
+        let mut policy = SwitchPolicy::corrected_by(1.0);
         assert!(!policy.favours_dense(1e-3, SOUP, 100));
         policy.add(0.1, 100);
         assert!(policy.favours_dense(1e-3, SOUP, 100) && !policy.favours_dense(1e-5, SOUP, 100));
@@ -187,7 +195,7 @@ mod tests {
 
     #[test]
     fn trials_take_an_eighth_of_the_time_and_later_less() {
-        let mut policy = SwitchPolicy::new();
+        let mut policy = SwitchPolicy::corrected_by(1.0);
         let mut share_after = |seconds: f64| {
             while policy.spent < seconds {
                 policy.add(policy.slice(), 1);

@@ -4,6 +4,7 @@
 //! generation, and the graph is walked only around those. In the machines that rule tables are written for,
 //! that is a small share of the cells.
 
+use super::slab::STRANDS as WORDS;
 use crate::pattern::tile::bits_between;
 use crate::rule::graph::Graph;
 use std::ops::Range;
@@ -11,9 +12,9 @@ use std::ops::Range;
 /// Each byte of this word has its lowest bit set.
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
-/// A row has `WORDS` times 64 cells.
+/// The rows are as wide as a slab with its halo.
 #[derive(Clone, Default)]
-pub struct ByteCells<const WORDS: usize> {
+pub struct ByteCells {
     cells: Vec<u8>,
     /// The cells that changed in the last generation. At first these are the live ones, as if the generation
     /// before had been empty.
@@ -24,7 +25,7 @@ pub struct ByteCells<const WORDS: usize> {
     entries: Vec<u32>,
 }
 
-impl<const WORDS: usize> ByteCells<WORDS> {
+impl ByteCells {
     const WIDTH: usize = 64 * WORDS;
 
     /// Replaces the cells. `words` gives a plane of a row, as consecutive cells.
@@ -52,9 +53,8 @@ impl<const WORDS: usize> ByteCells<WORDS> {
                         for (eight, bits) in
                             cells.as_chunks_mut::<8>().0.iter_mut().zip(word.to_le_bytes())
                         {
-                            *eight = (u64::from_le_bytes(*eight)
-                                | SPREAD[usize::from(bits)] << plane)
-                                .to_le_bytes();
+                            *eight =
+                                (u64::from_le_bytes(*eight) | spread(bits) << plane).to_le_bytes();
                         }
                     }
                 }
@@ -162,18 +162,22 @@ impl<const WORDS: usize> ByteCells<WORDS> {
     }
 }
 
-/// For each byte, the word that has its bits in the lowest bits of its bytes.
-static SPREAD: [u64; 256] = {
-    let (mut table, mut bits) = ([0; 256], 1);
-    while bits < 256 {
-        table[bits] = table[bits / 2] << 8 | bits as u64 & 1;
-        bits += 1;
-    }
-    table
-};
-
-/// Undoes [`SPREAD`], and ignores the other bits.
+/// Moves each bit to the lowest bit of a byte of its own.
 #[inline(always)]
-fn gather(bytes: u64) -> u8 {
+pub fn spread(bits: u8) -> u64 {
+    static SPREAD: [u64; 256] = {
+        let (mut table, mut bits) = ([0; 256], 1);
+        while bits < 256 {
+            table[bits] = table[bits / 2] << 8 | bits as u64 & 1;
+            bits += 1;
+        }
+        table
+    };
+    SPREAD[usize::from(bits)]
+}
+
+/// Undoes [`spread`], and ignores the other bits.
+#[inline(always)]
+pub fn gather(bytes: u64) -> u8 {
     ((bytes & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }

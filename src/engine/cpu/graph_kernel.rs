@@ -46,7 +46,7 @@ impl GraphKernel {
 
     /// Advances the buffers, which hold `seen`, and moves the rows within the halo to their top.
     fn advance(&self, pass: &Pass, buffers: &mut [Buffer], seen: Rect) {
-        thread_local!(static CELLS: RefCell<ByteCells<STRANDS>> = RefCell::default());
+        thread_local!(static CELLS: RefCell<ByteCells> = RefCell::default());
         let (field, height) = (pass.store.geometry.field, seen.height as usize);
         // Beyond a dead edge nothing is computed, so the cells there stay dead.
         let beyond = if field.join == Join::Dead { 0 } else { pass.depth as u64 };

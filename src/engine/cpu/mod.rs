@@ -47,7 +47,7 @@ mod visit;
 #[cfg(test)]
 mod tests;
 
-pub use bytes::ByteCells;
+pub use bytes::{gather, spread};
 pub use geometry::slab_count;
 pub use simd::simd_levels;
 pub use square::SquareStepper;

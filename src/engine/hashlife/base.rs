@@ -1,6 +1,6 @@
 //! The future of a tile's middle, which is computed and not looked up.
 
-use super::small_blocks::SmallBlocks;
+use super::small_squares::SmallSquares;
 use crate::engine::cpu::SquareStepper;
 use crate::pattern::tree::{Id, LEAF_SIDE, LeafPlane, Quad, Writer};
 use crate::rule::{Kind, Transition};
@@ -20,11 +20,7 @@ pub struct Base {
 #[derive(Clone)]
 enum Method {
     Gates(SquareStepper),
-    /// The rows are those of each plane of the tile.
-    Graph {
-        blocks: Box<SmallBlocks>,
-        rows: Vec<[u64; 64]>,
-    },
+    Graph(Box<SmallSquares>),
 }
 
 impl Base {
@@ -35,13 +31,17 @@ impl Base {
             Kind::Block(tests) => {
                 Method::Gates(SquareStepper::new(context, transition, tests, level))
             }
-            Kind::Graph(rule) => Method::Graph {
-                blocks: SmallBlocks::new(Arc::clone(rule.graph()), planes).into(),
-                rows: vec![[0; 64]; planes],
-            },
+            Kind::Graph(rule) => Method::Graph(SmallSquares::new(Arc::clone(rule.graph())).into()),
             Kind::Range(_) => return None,
         };
         Some(Self { method, middle: vec![[0; LEAF_SIDE]; planes] })
+    }
+
+    /// The store may collect its garbage between batches, which gives the leaves other ids.
+    pub fn start_batch(&mut self) {
+        if let Method::Graph(squares) = &mut self.method {
+            squares.forget_leaves();
+        }
     }
 
     /// The leaf that the middle of these four becomes.
@@ -54,13 +54,8 @@ impl Base {
     ) -> Id {
         let stepper = match &mut self.method {
             Method::Gates(stepper) => stepper,
-            Method::Graph { blocks, rows } => {
-                for (plane, words) in rows.iter_mut().enumerate() {
-                    store.side_by_side([nw, ne], plane, words);
-                    store.side_by_side([sw, se], plane, &mut words[LEAF_SIDE..]);
-                }
-                blocks.advance(rows, generations, &mut self.middle);
-                return store.add_leaf(&self.middle);
+            Method::Graph(squares) => {
+                return squares.leaf_future(store, [nw, ne, sw, se], generations, &mut self.middle);
             }
         };
         let rows = LONGEST_STEP - generations..LONGEST_STEP + LEAF_SIDE + generations;

@@ -9,10 +9,11 @@
 //! `plan.rs` fits it to any number of generations, and `base.rs` ends it at tiles of 64x64 cells.
 
 mod base;
+mod future_cache;
 mod picture;
 mod plan;
 mod recursion;
-mod small_blocks;
+mod small_squares;
 mod step;
 
 use super::picture::{Picture, Viewport};

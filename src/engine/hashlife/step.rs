@@ -138,6 +138,7 @@ impl Worker {
         deadline: Instant,
         is_over: &AtomicBool,
     ) -> Option<Root> {
+        self.base.start_batch();
         let mut visits = 0_u32;
         loop {
             let future = self.recursion.visit(&mut store, &mut self.base, plan);

@@ -216,7 +216,8 @@ impl<'a> FileRule<'a> {
             return Ok(());
         }
         let fault = format!(
-            "the file brings its own rule table, {}, but its header does not give exactly that name",
+            "the file brings its own rule table, {}, but does not run in it; give exactly that name in the \
+             header, and start @RULE on a line of its own",
             quote(name)
         );
         Err(Error::new(Cause::RuleTableInFile, fault))

@@ -143,3 +143,23 @@ fn a_paste_stays_near_the_pointer_however_large_its_header_says_it_is() {
     );
     assert!(Rect::centred(60, 60).encloses(cells(&mut session).bounds().unwrap()));
 }
+
+#[test]
+fn a_pasted_or_opened_rule_file_takes_over_and_later_patterns_can_name_it() {
+    let file = |name| {
+        format!(
+            "@RULE {name}\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,2"
+        )
+    };
+    let dropped = Source::Bytes("Dropped.rule".into(), file("Dropped").into_bytes().into());
+    for (name, command) in
+        [("Pasted", Command::Paste(file("Pasted"))), ("Dropped", Command::Open(dropped))]
+    {
+        let mut session = session(pattern("o!"), EngineKind::Cpu);
+        let later = Command::Paste(format!("x = 1, y = 1, rule = {name}\nB!"));
+        run_all(&mut session, [command, Command::Step, later, Command::Place(Point::new(5, 5))]);
+        let board = cells(&mut session);
+        assert_eq!(board.rule().to_string(), format!("{name}:P40,30"));
+        assert_eq!(board.cells().map(|cell| board.state(cell)).collect::<Vec<_>>(), [2, 2]);
+    }
+}
