@@ -1,5 +1,6 @@
 //! Finding a rule file by its rule's name, and reading the rules that stand in a text.
 
+use super::rle::is_size_line;
 use super::text::{Line, Lines, after, plain_text};
 use super::unreadable;
 use crate::error::{Cause, Error, Result, quote, suggestion};
@@ -176,7 +177,8 @@ pub fn first_rule(input: impl Read, name: Option<&str>) -> Result<RuleText> {
     Ok(RuleText { name: name.map_or(text.name, str::to_owned), ..text })
 }
 
-/// Each rule in a text. One runs from its `@RULE` line to the next, or to the end of its block of code.
+/// Each rule in a text. One runs from its `@RULE` line to the next, to a pattern's header, or to the end of
+/// its block of code.
 pub fn rules_in(input: impl Read) -> Result<Vec<RuleText>> {
     let (mut lines, mut line) = (Lines::new(Box::new(input)), Line::default());
     let (mut rules, mut bytes) = (Vec::<RuleText>::new(), 0);
@@ -192,6 +194,8 @@ pub fn rules_in(input: impl Read) -> Result<Vec<RuleText>> {
                 line_number: line.number,
             });
             (prefix, has_sections) = (Some(own_prefix), false);
+        } else if has_sections && is_size_line(&line.text) {
+            prefix = None;
         } else if let Some((rule, text)) =
             rules.last_mut().zip(prefix.and_then(|it| line.text.strip_prefix(it)))
         {

@@ -70,7 +70,7 @@ fn spellings_have_one_canonical_form() {
         ("R2,C3,S,B7,3,NN", "R2,C3,S,B3,7,NN"),
         ("b3s23super LifeSuper", "LifeSuper"),
         ("highlifehistory", "B36/S23History"),
-        ("b2po/s3-mh", "B2-m/S3-mH"),
+        ("b2po/s3-mh", "B2op/S3opH"),
         ("life|36/2", "B3/S23|B2/S36"),
         ("w110", "W110"),
         ("jvn29", "JvN29"),

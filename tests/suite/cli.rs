@@ -139,7 +139,7 @@ fn bad_input_is_refused_and_the_output_is_kept() {
         ("bad.rle", "bad.rle: line 3"),
         ("glider.rle --seed 1", "cannot be used with"),
         ("glider.rle --edges wrap", "--size"),
-        ("--soup 9 --rule R2,C2,S1,B0", "--size"),
+        ("--soup 9 --rule R2,C3,S1,B0", "--size"),
         ("--rule B9/S23", "B9"),
         ("--size 0", "at least 1"),
         ("--edges moebius", "dead, wrap, klein"),

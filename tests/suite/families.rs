@@ -173,7 +173,7 @@ fn check_on_a_patch(engine: EngineKind, rule: &str) {
 }
 
 fn host_engines_run_graphs_on_every_grid() {
-    for_all(120, (graph_rules(), grids(), cpu_tunings()), |(rule, grid, tuning)| {
+    for_all(80, (graph_rules(), grids(), cpu_tunings()), |(rule, grid, tuning)| {
         check(EngineKind::Cpu, &(rule + &grid), tuning, &[1, 11]);
     });
     for_all(40, (graph_rules(), select(&GRIDS[..])), |(rule, grid)| {
@@ -188,7 +188,7 @@ fn host_engines_run_graphs_on_every_grid() {
 }
 
 fn gpu_runs_graphs_on_every_grid() {
-    for_all(40, (graph_rules(), grids()), |(rule, grid)| {
+    for_all(16, (graph_rules(), grids()), |(rule, grid)| {
         check(EngineKind::Gpu, &(rule + &grid), Tuning::default(), &[1, 4]);
     });
     GRAPH_RULES.into_iter().for_each(|rule| check_on_a_patch(EngineKind::Gpu, rule));

@@ -56,15 +56,18 @@ fn golly_resumes(rule: &str) {
     let flags = ["-q", "-q", "-m", "7", "-s", &rules, "-a", algorithm, "-o"];
     let golly = Command::new("bgolly").args(flags).args([&theirs, &ours]).output().unwrap();
     assert!(golly.status.success(), "{rule}: {}", String::from_utf8_lossy(&golly.stderr));
-    let text = std::fs::read_to_string(theirs).unwrap();
+    let text = std::fs::read_to_string(&theirs).unwrap();
     assert!(text.contains(&format!("rule = {}\n", simulation.rule())), "{rule} in {text:.200}");
-    assert!(shape(&simulation.to_pattern().unwrap()) == shape(&text.parse().unwrap()), "{rule}");
+    assert!(
+        shape(&simulation.to_pattern().unwrap()) == shape(&Pattern::open(theirs).unwrap()),
+        "{rule}"
+    );
 }
 
 fn golly_agrees_on_every_family_and_grid() {
     let infinite = ["", ":T0,H", ":PW,0"];
-    // Debian's Golly is too old for the last two rules.
-    for (index, &rule) in BLOCK_RULES[..BLOCK_RULES.len() - 2].iter().enumerate() {
+    // Debian's Golly is too old for the last three rules.
+    for (index, &rule) in BLOCK_RULES[..BLOCK_RULES.len() - 3].iter().enumerate() {
         // The rule with no symmetry shows any fault of a grid, so the others take turns.
         let grids = GRIDS.into_iter().chain(infinite).enumerate();
         for (_, grid) in grids.filter(|(turn, _)| rule.len() > 80 || turn % 3 == index % 3) {

@@ -90,7 +90,7 @@ fn a_saved_board_carries_its_table() {
         home.report(&format!("run f.rle -g 1 -o {name}"));
         elsewhere.write(name, home.bytes(name));
         elsewhere.report(&format!("run {name} -g 1 -o again.rle"));
-        assert!(elsewhere.read("again.rle").ends_with(&format!("!\n{EMBERS}")), "{name}");
+        assert!(elsewhere.read("again.rle").ends_with(&format!("!\n\n{EMBERS}")), "{name}");
         assert_eq!(elsewhere.report("run again.rle -g 1")["digest"], wanted["digest"], "{name}");
     }
 }

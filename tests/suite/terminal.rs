@@ -102,7 +102,7 @@ fn the_keys_steer_the_run_and_save_it() {
     terminal.tmux(&["resize-window", "-x", "3", "-y", "1"]);
     terminal.tmux(&["resize-window", "-x", "80", "-y", "24"]);
     terminal.expect("C-o absent Enter", "error: absent");
-    terminal.expect("u B9/Sx Enter", "not read");
+    terminal.expect("u B9/Sx Enter", "not built in");
     terminal.expect_restored("q");
 }
 

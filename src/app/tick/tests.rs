@@ -139,7 +139,7 @@ fn a_save_that_waits_behind_a_replay_is_finished_at_the_end() {
 #[test]
 fn an_error_ends_with_the_cure_of_the_front() {
     let plane = BoardSpec { size: None, edges: Edges::Dead, soup: None };
-    let commands = [Command::NewBoard(plane), Command::SetRule("R2,C2,S1,B0".parse().unwrap())];
+    let commands = [Command::NewBoard(plane), Command::SetRule("R2,C3,S1,B0".parse().unwrap())];
     let message = after(&mut app(), commands).message.unwrap().text;
     assert!(message.ends_with("an infinite grid; press the size key"), "{message}");
 }

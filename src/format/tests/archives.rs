@@ -53,7 +53,7 @@ fn any_other_archive_is_refused_by_cause() {
         (zipped(&[]), "is empty"),
         (zipped(&[("a.rle", b"x = 1, y = 1\no?")]), "`a.rle`: line 2: `?` does not belong"),
         (zipped(&[("a.csv", b"0,1\n1,1")]), "`a.csv`: two columns"),
-        (zipped(&[("a.rle", seeds), ("Seeds.rule", b"@RULE Seeds")]), "its own rule table"),
+        (zipped(&[("a.rle", seeds), ("Seeds.rule", b"@RULE Seeds")]), "no @TABLE or @TREE"),
         (zipped(&[("a.rle", seeds), ("Seeds.table", b"n_states:2")]), "its own rule table"),
         (zipped(&[("a.rle", seeds), ("SEEDS.TREE", b"num_states=2")]), "its own rule table"),
         (zipped(&[("[Content_Types].xml", b"")]), "save it as CSV"),

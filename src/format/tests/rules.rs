@@ -5,7 +5,8 @@ use crate::format::Input;
 use crate::{Pattern, Result};
 
 const RUNS: &str = "bo$2bo$3o!";
-const TABLE: &str = "@RULE Seeds\n@TABLE\nn_states:2\n0,1,0,0,0,1\n";
+const TABLE: &str =
+    "@RULE Seeds\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,1\n";
 
 fn read_for_high_life(text: &str) -> Result<Pattern> {
     Input::for_rule(text.as_bytes(), Some(&"HighLife".parse()?))?.into_pattern()
@@ -136,7 +137,7 @@ fn a_replacement_stands_in_for_an_unknown_rule_and_keeps_its_grid() {
         ("#MCell\n#GAME Margolus\n#RULE MS,D0\n#BOARD 9x9\n#L .A$..A$3A", "B36/S23:P9,9"),
         (r#"{"rule": "Nope", "cells": ["010", "001", "111"]}"#, "B36/S23"),
     ] {
-        assert_refused(text, "not supported");
+        assert_refused(text, if text.contains("MCell") { "not supported" } else { "not built in" });
         let pattern = read_for_high_life(text).unwrap();
         assert_eq!((pattern.rule().to_string(), shape(&pattern)), (rule.into(), GLIDER.into()));
     }
@@ -146,17 +147,25 @@ fn a_replacement_stands_in_for_an_unknown_rule_and_keeps_its_grid() {
 }
 
 #[test]
-fn an_attached_table_of_the_files_rule_is_refused_unless_it_is_replaced() {
-    for header in ["x = 3, y = 3, rule = Seeds", "x = 3, y = 3, rule = seeds:T9,9", "x = 3, y = 3"]
-    {
+fn an_attached_table_is_the_files_rule_if_the_header_names_it() {
+    for header in ["x = 3, y = 3, rule = Seeds", "x = 3, y = 3, rule = seeds:T9,9"] {
         for text in [
-            format!("{TABLE}{}{header}\n{RUNS}", "0,1,1,0,0,1\n".repeat(200)),
             format!("{header}\n{RUNS}\n\n{TABLE}"),
-            format!("{header} {RUNS} {TABLE}"),
+            format!("{TABLE}{header}\n{RUNS}"),
+            format!("```\n{header}\n{RUNS}\n```\n```\n{TABLE}```"),
         ] {
-            assert_refused(&text, "its own rule table, `Seeds`");
-            assert_eq!(shape(&read_for_high_life(&text).unwrap()), GLIDER);
+            let pattern = read(&text);
+            assert_eq!(pattern.rule().file().map(ToString::to_string).as_deref(), Some(TABLE));
+            assert_eq!(shape(&pattern), GLIDER);
         }
+    }
+    for text in [
+        format!("{TABLE}{}x = 3, y = 3\n{RUNS}", "0,1,1,0,0,1\n".repeat(200)),
+        format!("x = 3, y = 3\n{RUNS}\n\n{TABLE}"),
+        format!("x = 3, y = 3, rule = Seeds {RUNS} {TABLE}"),
+    ] {
+        assert_refused(&text, "its own rule table, `Seeds`");
+        assert_eq!(shape(&read_for_high_life(&text).unwrap()), GLIDER);
     }
     let unrelated = read(&format!("x = 3, y = 3, rule = B36/S23\n{RUNS}\n{TABLE}"));
     assert_eq!(unrelated.rule().to_string(), "B36/S23");
@@ -164,7 +173,7 @@ fn an_attached_table_of_the_files_rule_is_refused_unless_it_is_replaced() {
 
 #[test]
 fn only_history_and_super_rules_are_converted_without_being_supported() {
-    for rule in ["LifeSuper", "B36/S23History:T9,9"] {
+    for rule in ["LifeSuper", "NopeHistory:T9,9"] {
         let read =
             read_for_high_life(&format!("x = 3, y = 3, rule = {rule}\nBA$HXC$AGpA!")).unwrap();
         let (converted, conversion) = read.converted_to(crate::Rule::life()).unwrap();

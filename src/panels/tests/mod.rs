@@ -145,10 +145,10 @@ fn any_pace_or_rule_can_be_typed_and_typing_is_not_taken_for_keys() {
 
     click(&mut tester, "Rule: Life");
     let status = enter(&mut tester, "Rule", "c9");
-    assert!(shows(&tester, "it is not supported"));
+    assert!(shows(&tester, "it is not built in"));
     assert_eq!((status.rule.to_string(), status.population), ("B3/S23:P40,30".into(), 5));
     let status = enter(&mut tester, "Rule", "B36/S23");
-    assert!(status.paused && !shows(&tester, "not supported"));
+    assert!(status.paused && !shows(&tester, "not built in"));
     click(&mut tester, "Rule: HighLife");
     assert_eq!(click(&mut tester, "WireWorld").rule.states(), 4);
     click(&mut tester, "Palette");
