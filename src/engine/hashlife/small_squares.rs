@@ -117,8 +117,8 @@ impl SmallSquares {
                 0 => u32::from_ne_bytes(cells[y + at].as_chunks().0[x / 4]),
                 _ => self.read_cells(
                     level - 1,
-                    x + (at % 2 * 2 << level),
-                    y + (at / 2 * 2 << level),
+                    x + ((at % 2 * 2) << level),
+                    y + ((at / 2 * 2) << level),
                     cells,
                 ),
             };
@@ -134,8 +134,8 @@ impl SmallSquares {
                 _ => self.write_cells(
                     level - 1,
                     part,
-                    x + (at % 2 * 2 << level),
-                    y + (at / 2 * 2 << level),
+                    x + ((at % 2 * 2) << level),
+                    y + ((at / 2 * 2) << level),
                     cells,
                 ),
             }
