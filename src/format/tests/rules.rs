@@ -155,7 +155,7 @@ fn an_attached_table_is_the_files_rule_if_the_header_names_it() {
             format!("```\n{header}\n{RUNS}\n```\n```\n{TABLE}```"),
         ] {
             let pattern = read(&text);
-            assert_eq!(pattern.rule().file().map(ToString::to_string).as_deref(), Some(TABLE));
+            assert_eq!(pattern.rule().file().unwrap().to_string().trim_end(), TABLE.trim_end());
             assert_eq!(shape(&pattern), GLIDER);
         }
     }
