@@ -80,6 +80,20 @@ it("takes files and text by drop and paste, and keeps the board after bad ones",
   assert.equal(await page.locator("img").count(), 0);
 });
 
+it("opens a pattern once its rule file has been dropped", async (test) => {
+  const page = await site.open(test, "?pattern=glider&paused");
+  const wood = "x = 4, y = 1, rule = Embers\n3AB!";
+  await give(page, "drop", "wood.rle", wood);
+  await shows(page, /population 5 .*No Embers.rule/);
+  const embers = readFileSync(new URL("../../tests/fixtures/Embers.rule", import.meta.url), "utf8");
+  await give(page, "drop", "Embers.rule", embers);
+  await page.waitForFunction(() => !document.title.includes("error"));
+  await give(page, "drop", "wood.rle", wood);
+  await shows(page, /population 4 .*wood.rle/);
+  await call(page, "step", 1);
+  assert.match(await call(page, "rle"), /rule = Embers\n2ABC!/);
+});
+
 it("leaves the browser's shortcuts alone", async (test) => {
   const page = await site.open(test, "?pattern=glider&paused");
   const taken = await page.evaluate(() => {

@@ -108,6 +108,25 @@ for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
       }
     });
 
+    it("runs a rule file, JvN29 and LifeSuper as the native program does, and shares them", async (test) => {
+      const cells = "x = 9, y = 3, rule = RULE\n4AB4A$2A.C.4A$B8A!\n";
+      const embers = await readFile(new URL("../../tests/fixtures/Embers.rule", import.meta.url), "utf8");
+      const page = await site.open(test, `?pattern=glider&${engine}&paused`);
+      for (const [rule, table] of [
+        ["JvN29", ""],
+        ["LifeSuper", ""],
+        ["Embers:T40,30", embers],
+      ]) {
+        const text = cells.replace("RULE", rule) + table;
+        await call(page, "load", text);
+        assert.equal((await call(page, "step", 3)).engine, mode.engine);
+        assert.equal(await call(page, "digest"), native(["run", "-", "-g", "3"], text).digest);
+      }
+      const other = await site.open(test, await call(page, "link"));
+      await call(other, "pause");
+      assert.match(await call(other, "rle"), /rule = Embers:T40,30\n[^]*@TABLE/);
+    });
+
     it("runs HashLife into deep time", async (test) => {
       const page = await site.open(test, "?pattern=gosper-gun&engine=hashlife&paused");
       const { population } = await call(page, "step", 10n ** 12n);
