@@ -1,5 +1,5 @@
 // A thread advances one texel of each row of a short strip, by walking a decision graph for four cells at a
-// time. `next_states` is generated for the rule's neighbourhood. `src/rule/graph/decision.rs` explains the graph.
+// time. `walk` is generated for the rule's neighbourhood. `src/rule/graph/decision.rs` explains the graph.
 
 @group(0) @binding(4) var<storage, read> edges: array<u32>;
 
@@ -12,6 +12,19 @@ struct Line { west: vec4u, own: vec4u, east: vec4u }
 fn follow(nodes: vec4u, states: vec4u) -> vec4u {
     let at = nodes + states;
     return vec4u(edges[at.x], edges[at.y], edges[at.z], edges[at.w]);
+}
+
+fn next_states(north: Line, middle: Line, south: Line) -> vec4u {
+    var last = walk(vec4u(ROOT), north, middle, south);
+    if WALKS > 1u {
+        while any(last >= vec4u(WALK_AGAIN)) {
+            // A cell that is already decided walks from the first root again, and the result is dropped.
+            let is_undecided = last >= vec4u(WALK_AGAIN);
+            let roots = select(vec4u(ROOT), last - WALK_AGAIN, is_undecided);
+            last = select(last, walk(roots, north, middle, south), is_undecided);
+        }
+    }
+    return last;
 }
 
 // The states of the cells from `4 * bit` on, which are the same bit of a texel's four words.

@@ -75,6 +75,19 @@ pub fn drawn_tables() -> impl Strategy<Value = DrawnTable> {
 }
 
 impl DrawnTable {
+    /// A cell takes the lowest state that two opposite neighbours share, and otherwise dies beside state 1. To
+    /// decide that in one walk, a graph would need a node for each of 40^4 cases, which is past its limit.
+    pub fn too_intricate_for_one_walk() -> Self {
+        let (states, any) = (40, Entry::Variable);
+        let mut variables = vec![(0..states).collect(); 10];
+        variables[9] = (1..states).collect();
+        let opposites = [0, 9, 2, 3, 4, 9, 6, 7, 8, 9].map(any).to_vec();
+        let mut beside_one: Vec<_> = (0..9).map(any).chain([Entry::State(0)]).collect();
+        beside_one[1] = Entry::State(1);
+        let lines = vec![opposites, beside_one];
+        Self { states, neighbourhood: NEIGHBOURHOODS[1], symmetry: "rotate8", variables, lines }
+    }
+
     pub fn next_state(&self, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         let around: Vec<_> = self.neighbourhood.1.iter().map(|&(x, y)| state_at(x, y)).collect();
         let mut cases =

@@ -1,22 +1,25 @@
 //! What the rules beyond Life mean: rule tables, Wolfram's rules, alternating rules and wide rules with B0.
 //! Each is held against a plainer account of it. `families.rs` holds the engines against each other.
 
-use crate::drawn_table::drawn_tables;
+use crate::drawn_table::{DrawnTable, drawn_tables};
 use crate::folder::Folder;
-use crate::needs::NOTHING;
+use crate::needs::{ADAPTER, NOTHING};
 use crate::support::{EMBERS, assert_same_cells, for_all, running, scatter, setup, start};
 use cellwright::{EngineKind, Options, Pattern, Point, Rect, Rule, Simulation};
 use serde_json::json;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
-    crate::tests!(NOTHING =>
+    let mut tests = crate::tests!(NOTHING =>
         a_drawn_table_gives_its_first_match,
+        host_engines_run_a_table_of_several_walks,
         wolframs_rule_90_draws_pascals_triangle,
         alternating_rules_take_turns,
         a_wide_rule_with_b0_is_stored_against_its_background,
         the_live_cells_of_a_suffixed_rule_follow_the_plain_one,
         objects_are_found_in_tables_and_suffixed_rules,
-    )
+    );
+    tests.extend(crate::tests!(ADAPTER => gpu_runs_a_table_of_several_walks));
+    tests
 }
 
 fn scattered(rule: &str, side: u64, density: f64) -> Simulation {
@@ -30,15 +33,28 @@ fn after(generations: u128, simulation: &mut Simulation) -> Pattern {
     simulation.to_pattern().unwrap()
 }
 
+fn assert_first_match(engine: EngineKind, table: &DrawnTable) {
+    let mut simulation = setup(&running(engine, &format!("{table:?}"))).start_empty().unwrap();
+    scatter(&mut simulation, Rect::new(0, 0, 20, 20), 0.7, 1);
+    let [before, next] = [0, 1].map(|generations| after(generations, &mut simulation));
+    for (x, y) in (-2..22).flat_map(|y| (-2..22).map(move |x| (x, y))) {
+        let wanted = table.next_state(|dx, dy| before.state(Point::new(x + dx, y + dy)));
+        assert_eq!(next.state(Point::new(x, y)), wanted, "{engine} at {x},{y}");
+    }
+}
+
 fn a_drawn_table_gives_its_first_match() {
-    for_all(400, drawn_tables(), |table| {
-        let mut simulation = scattered(&format!("{table:?}"), 20, 0.7);
-        let [before, next] = [0, 1].map(|generations| after(generations, &mut simulation));
-        for (x, y) in (-2..22).flat_map(|y| (-2..22).map(move |x| (x, y))) {
-            let wanted = table.next_state(|dx, dy| before.state(Point::new(x + dx, y + dy)));
-            assert_eq!(next.state(Point::new(x, y)), wanted, "at {x},{y}");
-        }
-    });
+    for_all(400, drawn_tables(), |table| assert_first_match(EngineKind::Cpu, &table));
+}
+
+fn host_engines_run_a_table_of_several_walks() {
+    for engine in [EngineKind::Cpu, EngineKind::Sparse, EngineKind::HashLife] {
+        assert_first_match(engine, &DrawnTable::too_intricate_for_one_walk());
+    }
+}
+
+fn gpu_runs_a_table_of_several_walks() {
+    assert_first_match(EngineKind::Gpu, &DrawnTable::too_intricate_for_one_walk());
 }
 
 fn wolframs_rule_90_draws_pascals_triangle() {

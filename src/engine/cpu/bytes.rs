@@ -150,13 +150,11 @@ impl ByteCells {
         for index in 0..count {
             let place = entries[index];
             let block = &cells[place as usize - Self::WIDTH - 1..][..=last];
-            let mut node = graph.root;
-            for at in places {
-                node = edges[node as usize + usize::from(block[at])];
-            }
+            let follow = |node: u32, &at: &usize| edges[node as usize + usize::from(block[at])];
+            let next = graph.decide(|root| places.iter().fold(root, follow));
             // Whether a cell changes is hard to predict, so this takes no branch.
-            entries[kept] = place << 8 | node;
-            kept += usize::from(node as u8 != block[Self::WIDTH + 1]);
+            entries[kept] = place << 8 | u32::from(next);
+            kept += usize::from(next != block[Self::WIDTH + 1]);
         }
         kept
     }

@@ -4,7 +4,7 @@ use crate::rule::block::Table;
 use crate::rule::circuit::{
     BLOCK_INPUTS, BlockInput, Circuit, Line, Lowering, Partner, expression,
 };
-use crate::rule::graph::Graph;
+use crate::rule::graph::{Graph, WALK_AGAIN};
 use crate::rule::{BlockTest, Kind};
 
 pub struct RuleCode {
@@ -72,16 +72,19 @@ impl RuleCode {
     }
 }
 
-/// The function `next_states` of `shaders/graph_step.wgsl`.
+/// The function `walk` and the constants of `shaders/graph_step.wgsl`.
 fn graph_walk(graph: &Graph) -> String {
-    let walk = graph.cells.iter().fold(format!("vec4u({}u)", graph.root), |nodes, &(dx, dy)| {
+    let walk = graph.cells.iter().fold("roots".to_owned(), |nodes, &(dx, dy)| {
         let (line, cell) = (
             ["north", "middle", "south"][(dy + 1) as usize],
             ["west", "own", "east"][(dx + 1) as usize],
         );
         format!("follow({nodes}, {line}.{cell})")
     });
-    Body::default().finish("next_states(north: Line, middle: Line, south: Line) -> vec4u", walk)
+    let Graph { root, walks, .. } = graph;
+    format!("const ROOT = {root}u;\nconst WALKS = {walks}u;\nconst WALK_AGAIN = {WALK_AGAIN}u;\n")
+        + &Body::default()
+            .finish("walk(roots: vec4u, north: Line, middle: Line, south: Line) -> vec4u", walk)
 }
 
 /// A stage of the step shader keeps the sums of two rows, and also their counted cells unless the test is

@@ -229,7 +229,7 @@ fn advance<const CELLS: usize>(graph: &Graph, mut cells: [u8; 64], generations: 
             for place in 8 * y + margin..8 * y + 8 - margin {
                 let follow =
                     |node, distance: &usize| graph.follow(node, before[(place + distance) % 64]);
-                cells[place] = distances.iter().fold(graph.root, follow) as u8;
+                cells[place] = graph.decide(|root| distances.iter().fold(root, follow));
             }
         }
     }

@@ -4,10 +4,13 @@
 //! A node of the graph stands for the list of the tails that still match, so transitions that differ only in
 //! cells that have been read lead to the same node. A transition whose neighbours may stand in any order is
 //! never written out: its tail has a branch for each entry that the next cell could match.
+//!
+//! The number of nodes can grow exponentially with the transitions, as it does when a variable of many states is
+//! bound in all rotations. If it grows too far, each run of consecutive transitions gets a walk of its own.
 
 use crate::error::{Error, Result};
 use crate::rule::StateSet;
-use crate::rule::graph::{Graph, Offset, Reader};
+use crate::rule::graph::{Graph, MOST_EDGES, Offset, Reader};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -15,6 +18,9 @@ use smallvec::{SmallVec, smallvec};
 const MOST_TAILS: usize = 1 << 20;
 const MOST_LISTED: usize = 1 << 25;
 const MOST_COMPARISONS: usize = 1 << 28;
+/// Each of several walks may take this fraction of the limits on edges, listed tails and comparisons.
+const WALKS_PER_LIMIT: usize = 32;
+const MOST_WALKS: u32 = 64;
 /// A kept list takes this many words beside its tails.
 const WORDS_PER_LIST: usize = 16;
 
@@ -44,6 +50,8 @@ pub struct Matcher {
     lists: u32,
     listed: usize,
     comparisons: usize,
+    /// What the limits on the two counts above are divided by.
+    share: usize,
 }
 
 /// The first set is that of all states.
@@ -103,7 +111,30 @@ impl Matcher {
         }
         (self.tail_ids, self.unordered_tails) = Default::default();
         self.last_list = vec![0; self.tails.len()];
-        Graph::build(self.states, cells, &mut self, start.into())
+        let mut graph = Graph::without_walks(self.states, cells);
+        if self.put_walk_first(&mut graph, &start, 1).is_ok() {
+            return Ok(graph);
+        }
+        // A walk leads on to a later one, so the last is built first. Its length is found by trial.
+        let mut length = start.len() / 2;
+        while !start.is_empty() {
+            let first = start.len().saturating_sub(length);
+            if length == 0 || graph.walks == MOST_WALKS {
+                return Err(too_complex());
+            } else if self.put_walk_first(&mut graph, &start[first..], WALKS_PER_LIMIT).is_ok() {
+                start.truncate(first);
+                length += length.div_ceil(2);
+            } else {
+                length = (start.len() - first) / 2;
+            }
+        }
+        Ok(graph)
+    }
+
+    /// Builds a walk for these transitions, within the limits divided by `share`.
+    fn put_walk_first(&mut self, graph: &mut Graph, tails: &[TailId], share: usize) -> Result<()> {
+        (self.listed, self.comparisons, self.share) = (0, 0, share);
+        graph.put_walk_first(self, tails.into(), MOST_EDGES / share)
     }
 
     fn set_id(&mut self, set: StateSet) -> SetId {
@@ -172,6 +203,10 @@ impl Reader for Matcher {
         self.tails[tails[0] as usize].next_state
     }
 
+    fn is_undecided(&self, tails: &Self::Summary) -> bool {
+        tails.is_empty()
+    }
+
     fn classes(&mut self, tails: &Self::Summary, states: usize) -> Result<Vec<StateSet>> {
         let branches = tails.iter().flat_map(|&tail| &self.tails[tail as usize].branches);
         let mut asked: Vec<_> = branches.map(|&(set, _)| set).collect();
@@ -189,7 +224,9 @@ impl Reader for Matcher {
         }
         self.listed += tails.len() + WORDS_PER_LIST;
         self.comparisons += states + classes.len() * (length + WORDS_PER_LIST);
-        if self.listed > MOST_LISTED || self.comparisons > MOST_COMPARISONS {
+        if self.listed > MOST_LISTED / self.share
+            || self.comparisons > MOST_COMPARISONS / self.share
+        {
             Err(too_complex())
         } else {
             Ok(classes)

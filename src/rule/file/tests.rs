@@ -89,12 +89,11 @@ fn a_table_past_a_limit_is_refused() {
     let start = "@RULE Large\n@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:none\n";
     let variables = ('a'..='h').map(|name| format!("var {name}={{{}}}\n", all_states(256)));
     let start = start.to_owned() + &variables.collect::<String>();
-    // Each neighbour must equal the one opposite, so a graph would have to remember four states.
-    let opposites =
-        "1,a,b,c,d,a,e,f,g,1\n1,b,a,c,d,e,a,f,g,2\n1,b,c,a,d,e,f,a,g,3\n1,b,c,d,a,e,f,g,a,4";
+    // Each of these 65,536 transitions takes several nodes of its own, however they are divided into walks.
+    let pairs = "1,a,b,c,d,a,b,e,f,0";
     for (lines, wanted) in [
         ("1,a,a,b,b,c,c,d,d,0".into(), "line 14: its bound variables and symmetries expand past"),
-        (opposites.into(), "limit"),
+        (pairs.into(), "limit for compiling"),
         ("# padding\n".repeat(2 << 20), "16 MiB"),
     ] {
         let error = Rule::read((start.clone() + &lines).as_bytes()).unwrap_err();

@@ -52,7 +52,7 @@ pub fn as_tests(graph: &Graph) -> Option<(Vec<BlockTest>, Vec<[u8; 4]>)> {
 
 /// The states that act otherwise than state 0 in a neighbour, if they all act alike.
 fn counted_states(graph: &Graph) -> Option<StateSet> {
-    if graph.states > MOST_STATES {
+    if graph.states > MOST_STATES || graph.walks > 1 {
         return None;
     }
     let (mut nodes, mut for_neighbours) = (BTreeSet::from([graph.root]), Vec::new());

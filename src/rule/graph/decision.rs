@@ -2,6 +2,9 @@
 //!
 //! A graph reads the cells of a neighbourhood in a fixed order. Each *node* has an *edge* for each state.
 //! A walk starts at the *root*, and follows one edge for each cell. The last edge is the next state.
+//!
+//! A rule that is too intricate for one walk is divided into several. The last edge of a walk may then lead
+//! to another root instead, and the same cells are read again from there.
 
 use crate::error::{Error, Result};
 use crate::rule::StateSet;
@@ -14,7 +17,10 @@ pub type Offset = (i64, i64);
 /// The edges take 4 bytes each, and must fit one buffer on any GPU.
 pub const MOST_EDGES: usize = 1 << 23;
 
-/// A graph is minimal for its order of cells: no two nodes have the same edges.
+/// A last edge of this value or more is no state, but another root plus this value.
+pub const WALK_AGAIN: u32 = 256;
+
+/// A graph of one walk is minimal for its order of cells: no two nodes have the same edges.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Graph {
     /// The cells in the order in which they are read, the centre included.
@@ -23,6 +29,8 @@ pub struct Graph {
     /// The nodes, one after another. A node is known by the index of its first edge.
     pub edges: Vec<u32>,
     pub root: u32,
+    /// The most walks that a cell can take.
+    pub walks: u32,
 }
 
 /// A rule that reads one cell at a time, and sums up what it has seen in a *summary*. Each distinct summary
@@ -35,6 +43,11 @@ pub trait Reader {
 
     /// The next state, once all cells have been read.
     fn finish(&self, summary: &Self::Summary) -> u8;
+
+    /// Whether a later walk must decide, once all cells have been read.
+    fn is_undecided(&self, _: &Self::Summary) -> bool {
+        false
+    }
 
     /// Divides the states into classes that give the same summary next, or refuses to go on.
     fn classes(&mut self, _: &Self::Summary, states: usize) -> Result<Vec<StateSet>> {
@@ -49,11 +62,30 @@ impl Graph {
         reader: &mut R,
         start: R::Summary,
     ) -> Result<Self> {
-        let known = cells.iter().map(|_| FxHashMap::default()).collect();
-        let graph = Self { cells, states: states.into(), edges: Vec::new(), root: 0 };
-        let mut builder = Builder { graph, reader, known, nodes: FxHashMap::default() };
-        let root = builder.node_for(start, 0)?;
-        Ok(Self { root, ..builder.graph })
+        let mut graph = Self::without_walks(states, cells);
+        graph.put_walk_first(reader, start, MOST_EDGES)?;
+        Ok(graph)
+    }
+
+    pub fn without_walks(states: u16, cells: Vec<Offset>) -> Self {
+        Self { cells, states: states.into(), edges: Vec::new(), root: 0, walks: 0 }
+    }
+
+    /// Adds a walk of at most `new_edges` edges before the others. After an error the graph is as it was.
+    pub fn put_walk_first<R: Reader>(
+        &mut self,
+        reader: &mut R,
+        start: R::Summary,
+        new_edges: usize,
+    ) -> Result<()> {
+        let old_edges = self.edges.len();
+        let most_edges = MOST_EDGES.min(old_edges + new_edges);
+        let known = self.cells.iter().map(|_| FxHashMap::default()).collect();
+        let nodes = FxHashMap::default();
+        let root = Builder { graph: self, reader, most_edges, known, nodes }.node_for(start, 0);
+        self.root = root.inspect_err(|_| self.edges.truncate(old_edges))?;
+        self.walks += 1;
+        Ok(())
     }
 
     #[inline]
@@ -61,9 +93,19 @@ impl Graph {
         self.edges[node as usize + usize::from(state)]
     }
 
+    /// The next state of a cell. `walk` follows the cell's neighbourhood from a root, and returns the last edge.
+    #[inline(always)]
+    pub fn decide(&self, walk: impl Fn(u32) -> u32) -> u8 {
+        let mut last = walk(self.root);
+        while last >= WALK_AGAIN {
+            last = walk(last - WALK_AGAIN);
+        }
+        last as u8
+    }
+
     pub fn next_state(&self, state_at: impl Fn(i64, i64) -> u8) -> u8 {
-        self.cells.iter().fold(self.root, |node, &(dx, dy)| self.follow(node, state_at(dx, dy)))
-            as u8
+        let follow = |node, &(dx, dy): &Offset| self.follow(node, state_at(dx, dy));
+        self.decide(|root| self.cells.iter().fold(root, follow))
     }
 
     pub fn edges_of(&self, node: u32) -> &[u32] {
@@ -72,8 +114,9 @@ impl Graph {
 }
 
 struct Builder<'a, R: Reader> {
-    graph: Graph,
+    graph: &'a mut Graph,
     reader: &'a mut R,
+    most_edges: usize,
     /// For each cell, the node that reads it after each summary.
     known: Vec<FxHashMap<R::Summary, u32>>,
     nodes: FxHashMap<Box<[u32]>, u32>,
@@ -82,7 +125,10 @@ struct Builder<'a, R: Reader> {
 impl<R: Reader> Builder<'_, R> {
     fn node_for(&mut self, summary: R::Summary, cell: usize) -> Result<u32> {
         let Some(known) = self.known.get(cell) else {
-            return Ok(self.reader.finish(&summary).into());
+            return Ok(match self.reader.is_undecided(&summary) {
+                true => WALK_AGAIN + self.graph.root,
+                false => self.reader.finish(&summary).into(),
+            });
         };
         if let Some(&node) = known.get(&summary) {
             return Ok(node);
@@ -97,7 +143,7 @@ impl<R: Reader> Builder<'_, R> {
             self.graph.edges.extend_from_slice(edges);
             (self.graph.edges.len() - edges.len()) as u32
         });
-        if self.graph.edges.len() > MOST_EDGES {
+        if self.graph.edges.len() > self.most_edges {
             return Err(too_many_edges());
         }
         self.known[cell].insert(summary, node);
