@@ -185,6 +185,8 @@ pub fn rules_in(input: impl Read) -> Result<Vec<RuleText>> {
     // `prefix` is what the lines of the current rule start with, while there is one.
     let (mut prefix, mut has_sections) = (None, false);
     while lines.read(&mut line)? {
+        // A line is judged as it will be saved, so that the saved rule means the same.
+        line.text = plain_text(&line.text).trim_start_matches([' ', '>']).trim_end().into();
         let own_prefix =
             if line.text.starts_with(MACROCELL_PREFIX) { MACROCELL_PREFIX } else { "" };
         if let Some(name) = name_in_heading(&line.text[own_prefix.len()..]) {
@@ -203,7 +205,7 @@ pub fn rules_in(input: impl Read) -> Result<Vec<RuleText>> {
             let fenced = line.text.len() - line.before_fence().len();
             let code = if has_sections { &text[..text.len().saturating_sub(fenced)] } else { text };
             has_sections |= text.starts_with('@');
-            rule.body.extend([&plain_text(code), "\n"]);
+            rule.body.extend([code.trim(), "\n"]);
             prefix = prefix.filter(|_| code.len() == text.len());
         } else {
             prefix = None;

@@ -34,6 +34,7 @@ fn a_table_is_read_however_it_is_laid_out() {
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
         clean.replace('\n', " # a remark\n\n\t"),
         clean.replace(',', " , ").replace(':', " : ").replace('=', " = "),
+        clean.replace('\n', "\x02\n\x02"),
         clean.replace("1,0,0,0,0,2", "100002"),
         clean.replace("{1,2}", "{1}\nvar a={a,2,1}"),
         clean.replace("@TABLE", "A description.\n@ICONS\nXPM\n@TABLE") + "@TREE\nnot read",
