@@ -22,8 +22,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     tests
 }
 
-fn scattered(rule: &str, side: u64, density: f64) -> Simulation {
-    let mut simulation = setup(&running(EngineKind::Cpu, rule)).start_empty().unwrap();
+fn scattered(engine: EngineKind, rule: &str, side: u64, density: f64) -> Simulation {
+    let mut simulation = setup(&running(engine, rule)).start_empty().unwrap();
     scatter(&mut simulation, Rect::new(0, 0, side, side), density, 1);
     simulation
 }
@@ -34,8 +34,7 @@ fn after(generations: u128, simulation: &mut Simulation) -> Pattern {
 }
 
 fn assert_first_match(engine: EngineKind, table: &DrawnTable) {
-    let mut simulation = setup(&running(engine, &format!("{table:?}"))).start_empty().unwrap();
-    scatter(&mut simulation, Rect::new(0, 0, 20, 20), 0.7, 1);
+    let mut simulation = scattered(engine, &format!("{table:?}"), 20, 0.7);
     let [before, next] = [0, 1].map(|generations| after(generations, &mut simulation));
     for (x, y) in (-2..22).flat_map(|y| (-2..22).map(move |x| (x, y))) {
         let wanted = table.next_state(|dx, dy| before.state(Point::new(x + dx, y + dy)));
@@ -73,7 +72,7 @@ fn wolframs_rule_90_draws_pascals_triangle() {
 fn alternating_rules_take_turns() {
     for rules in [["B3/S23", "B2-a/S12"], ["34/3/4", "/2/4"], ["R2,C2,S5-9,B7-8", "R2,C2,S3-6,B4"]]
     {
-        let mut both = scattered(&rules.join("|"), 30, 0.4);
+        let mut both = scattered(EngineKind::Cpu, &rules.join("|"), 30, 0.4);
         let mut cells = after(0, &mut both);
         for rule in rules.into_iter().cycle().take(5) {
             let options = running(EngineKind::Reference, rule);
@@ -88,7 +87,7 @@ fn a_wide_rule_with_b0_is_stored_against_its_background() {
     assert_eq!([(); 2].map(|()| after(1, &mut glider).population()), [2, 10]);
     // At range 1 these are the rules of the same counts, with and without survival among all neighbours.
     for pair in [["R1,C2,S1,B0-1,7", "B017/S1"], ["R1,C2,S3-4,6-8,B0-4,7-8", "B0123478/S34678"]] {
-        let [mut wide, mut narrow] = pair.map(|rule| scattered(rule, 20, 0.4));
+        let [mut wide, mut narrow] = pair.map(|rule| scattered(EngineKind::Cpu, rule, 20, 0.4));
         for _ in 0..5 {
             assert_same_cells(&after(1, &mut wide), &after(1, &mut narrow));
         }
@@ -97,7 +96,7 @@ fn a_wide_rule_with_b0_is_stored_against_its_background() {
 
 fn the_live_cells_of_a_suffixed_rule_follow_the_plain_one() {
     for base in ["B3/S23", "B2-a/S12", "B2/S34H", "B13/S012V"] {
-        let mut plain = scattered(base, 30, 0.4);
+        let mut plain = scattered(EngineKind::Cpu, base, 30, 0.4);
         let [soup, wanted] = [0, 20].map(|generations| after(generations, &mut plain));
         for suffix in ["History", "Super", "Investigator"] {
             let options = running(EngineKind::Cpu, &format!("{base}{suffix}"));

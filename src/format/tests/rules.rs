@@ -149,13 +149,14 @@ fn a_replacement_stands_in_for_an_unknown_rule_and_keeps_its_grid() {
 #[test]
 fn an_attached_table_is_the_files_rule_if_the_header_names_it() {
     for header in ["x = 3, y = 3, rule = Seeds", "x = 3, y = 3, rule = seeds:T9,9"] {
-        for text in [
-            format!("{header}\n{RUNS}\n\n{TABLE}"),
-            format!("{TABLE}{header}\n{RUNS}"),
-            format!("```\n{header}\n{RUNS}\n```\n```\n{TABLE}```"),
+        for (text, ending) in [
+            (format!("{header}\n{RUNS}\n\n{TABLE}"), ""),
+            (format!("{TABLE}{header}\n{RUNS}"), ""),
+            // The line of the closing fence is kept, without the fence.
+            (format!("```\n{header}\n{RUNS}\n```\n```\n{TABLE}```"), "\n"),
         ] {
             let pattern = read(&text);
-            assert_eq!(pattern.rule().file().unwrap().to_string().trim_end(), TABLE.trim_end());
+            assert_eq!(pattern.rule().file().unwrap().to_string(), format!("{TABLE}{ending}"));
             assert_eq!(shape(&pattern), GLIDER);
         }
     }
