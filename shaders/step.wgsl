@@ -25,9 +25,6 @@ struct Strips { rows: u32, count: u32, one: u32, minus_two: u32 }
 @group(0) @binding(5) var halo_columns: texture_2d_array<u32>;
 @group(0) @binding(6) var<storage, read> halo_rows: array<Cells>;
 
-// The three lines that decide a row. Rows are computed in pairs: `near` is the other row of the pair, `far`
-// is on the opposite side, and `pair` is the sum of `own` and `near`, which both rows use.
-struct Neighbourhood { own: Line, near: Line, far: Line, pair: PairSum }
 // The end words of two rows of the neighbouring threads.
 struct NeighbourWords { left: vec2u, right: vec2u }
 struct Rows { first: Cells, second: Cells }

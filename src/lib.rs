@@ -18,6 +18,7 @@
 mod analysis;
 #[cfg(feature = "app")]
 mod app;
+mod batch;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod cluster;
@@ -45,12 +46,13 @@ pub mod web;
 mod window;
 
 pub use analysis::{
-    Behaviour, Census, GrowthKind, LinearGrowth, Object, ObjectKind, Shard, Stability, Sweep,
-    Trial, common_name,
+    Behaviour, Census, Findings, GrowthKind, Lifespan, LinearGrowth, Object, ObjectKind, Search,
+    Shard, Stability, Sweep, Trial, common_name,
 };
 pub use error::{Cause, Error, ErrorKind, Result};
 pub use format::{Warning, check_output};
 pub use pattern::Pattern;
+pub use pattern::catagolue::Symmetry;
 pub use pattern::convert::Conversion;
 pub use pattern::soup::Soup;
 pub use pattern::summary::{Digest, Summary};
@@ -64,6 +66,7 @@ pub use view::{Framing, Recorder, Theme};
 /// change in any release, as may every other item that is hidden from the documentation.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::batch::batch_shaders;
     pub use crate::engine::cpu::simd_levels;
     pub use crate::engine::gpu::{design::Design, shaders::engine_shaders};
     pub use crate::engine::picture::{Picture, Viewport};

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result, quote};
 use crate::runtime::lock;
 use crate::simulation::{EngineKind, Monitor, Setup};
+use std::fmt;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
@@ -32,9 +33,24 @@ impl Shard {
         Ok(Self { index: index.checked_sub(1).unwrap_or(count - 1), count })
     }
 
+    pub(crate) fn count_below(self, total: u64) -> u64 {
+        total.saturating_sub(self.index).div_ceil(self.count)
+    }
+
+    /// The number at a position of its share.
+    pub(crate) fn number_at(self, position: u64) -> u64 {
+        self.index + position * self.count
+    }
+
     /// Its share of the numbers below `total`.
     pub fn of(self, total: u64) -> impl Iterator<Item = u64> + Clone + Send {
         (self.index..total).step_by(self.count.try_into().unwrap_or(usize::MAX))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index + 1, self.count)
     }
 }
 
@@ -50,9 +66,12 @@ impl FromStr for Shard {
     }
 }
 
+/// What a worker hands its results to.
+pub type Emit<'a, Outcome> = dyn FnMut(Outcome) -> Result<()> + 'a;
+
 /// Hands each job to a worker, and each result to `sink` as it comes. `new_worker` is given the setup
 /// for its boards. The first error stops all work.
-pub fn run_boards<Job, Outcome: Send, Worker: FnMut(Job) -> Result<Outcome>>(
+pub fn run_boards<Job, Outcome: Send, Worker: FnMut(Job, &mut Emit<Outcome>) -> Result<()>>(
     setup: &Setup,
     cells_per_board: u128,
     jobs: impl Iterator<Item = Job> + Send,
@@ -76,10 +95,10 @@ pub fn run_boards<Job, Outcome: Send, Worker: FnMut(Job) -> Result<Outcome>>(
     let next_job = || lock(&jobs).next();
     let work = |sender: &mpsc::SyncSender<_>| {
         let mut worker = new_worker(setup.clone());
-        while let Some(job) = next_job() {
-            if sender.send(monitor.check(0.0).and_then(|()| worker(job))).is_err() {
-                break;
-            }
+        let mut emit = |outcome| sender.send(Ok(outcome)).map_err(|_| Error::cancelled());
+        let run = |job| monitor.check(0.0).and_then(|()| worker(job, &mut emit));
+        if let Err(error) = std::iter::from_fn(next_job).try_for_each(run) {
+            _ = sender.send(Err(error));
         }
     };
     std::thread::scope(|scope| {

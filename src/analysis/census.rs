@@ -1,13 +1,13 @@
 //! Counting the objects that a board leaves.
 
-use super::boards::run_boards;
+use super::growth_codes::{self, Growth, GrowthWatch};
 use super::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, survey};
+use super::search::{Plan, Search};
 use super::stability::{SettleDetector, Settled, confirm, find_period};
 use crate::error::{Cause, Error, Result};
 use crate::pattern::soup::Soup;
-use crate::rule::Rule;
-use crate::simulation::{Options, Setup, Simulation};
-use crate::space::{Edges, Size};
+use crate::simulation::{Options, Simulation};
+use crate::space::{Edges, Grid};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
@@ -47,34 +47,58 @@ impl Simulation {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn census(&mut self, cap: u128) -> Result<Census> {
+        self.take_census(cap, false)
+    }
+
+    /// With `names_growth`, it stops at growth that has a code, as a search does.
+    pub(crate) fn take_census(&mut self, cap: u128, names_growth: bool) -> Result<Census> {
         let mut second = self.without_annotations(cap)?;
         let counted = second.as_mut().unwrap_or(self);
         let mut cache = ObjectCache::new(counted.rule().transition(), counted.monitor());
-        let census = take(counted, &mut cache, cap)?;
+        let census = take(counted, &mut cache, cap, names_growth)?;
         second.map_or(Ok(()), |second| self.advance_to(second.generation()))?;
         Ok(census)
     }
 }
 
-/// Advances until the board has settled, or by `cap`. A cycle is returned only once the cells have
-/// confirmed it, and its span is then its period.
-fn settle(board: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Result<Option<Settled>> {
+enum End {
+    /// A cycle has been confirmed by the cells, and its span is its period.
+    Settled(Settled),
+    Growing(Growth),
+    Capped,
+}
+
+fn settle(
+    board: &mut Simulation,
+    cache: &mut ObjectCache,
+    cap: u128,
+    names_growth: bool,
+) -> Result<End> {
     let mut detector = SettleDetector::new(board, cap)?;
+    let names_growth = names_growth && cap > growth_codes::FIRST_SURVEY;
+    let mut growth = names_growth.then(|| GrowthWatch::new(board));
     while !detector.is_over() {
         board.monitor().check(0.0)?;
+        let look = detector.next_look();
         match detector.advance_for(board, cache, Duration::from_millis(50))? {
             Some(Settled::Cycle { since, span }) => {
                 if let Some(period) = find_period(board, span)?
                     && confirm(board, period)?.is_some()
                 {
-                    return Ok(Some(Settled::Cycle { since, span: period }));
+                    return Ok(End::Settled(Settled::Cycle { since, span: period }));
                 }
             }
-            Some(settled) => return Ok(Some(settled)),
-            None => {}
+            Some(settled) => return Ok(End::Settled(settled)),
+            None => {
+                if let Some(watch) = growth.as_mut().filter(|_| detector.next_look() != look)
+                    && let Some(growth) = watch.look(board, cache)?
+                {
+                    return Ok(End::Growing(growth));
+                }
+            }
         }
     }
-    Ok(None)
+    Ok(End::Capped)
 }
 
 /// Refuses a census of a pattern that has grown too far. A few cells can grow into more than the
@@ -98,7 +122,12 @@ fn refuse_if_overgrown(simulation: &mut Simulation, first_population: u128) -> R
     simulation.stream(&mut |band| add(band.len()))
 }
 
-fn take(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Result<Census> {
+pub(super) fn take(
+    simulation: &mut Simulation,
+    cache: &mut ObjectCache,
+    cap: u128,
+    names_growth: bool,
+) -> Result<Census> {
     if !simulation.rule().keeps_empty_space() {
         return Err(Error::bad_input(
             "in a wide rule with B0 and more than two states, no object can be alone",
@@ -106,8 +135,8 @@ fn take(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Resu
     }
     let grid = simulation.grid();
     let first_population = grid.size().is_none().then(|| simulation.population()).transpose()?;
-    let settled = settle(simulation, cache, cap)?;
-    let is_unsettled = settled.is_none();
+    let end = settle(simulation, cache, cap, names_growth && grid == Grid::PLANE)?;
+    let is_unsettled = matches!(end, End::Capped);
     if is_unsettled && let Some(first_population) = first_population {
         refuse_if_overgrown(simulation, first_population)?;
     }
@@ -115,7 +144,7 @@ fn take(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Resu
     // No spaceship survives on a settled board with dead edges. What looks like one there is a part
     // of an oscillator that was too large to follow.
     let holds_spaceships =
-        !matches!(settled, Some(Settled::Cycle { .. })) || grid.edges() != Edges::Dead;
+        !matches!(end, End::Settled(Settled::Cycle { .. })) || grid.edges() != Edges::Dead;
     let mut census = Census { boards: 1, unsettled: is_unsettled.into(), ..Census::default() };
     // Orbits are counted by their address, since naming one for each of millions of objects would
     // be slow.
@@ -133,14 +162,18 @@ fn take(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Resu
         census.unclassified_cells += cells;
         Ok(())
     };
-    match settled {
-        Some(Settled::Dispersal(all)) => {
+    match end {
+        End::Settled(Settled::Dispersal(all)) => {
             all.objects.into_iter().try_for_each(|(orbit, at)| count(Found::Periodic(orbit, at)))?
         }
-        Some(Settled::Cycle { span: period, .. } | Settled::Travel(period)) => {
+        End::Settled(Settled::Cycle { span: period, .. } | Settled::Travel(period)) => {
             _ = survey(simulation, cache, Depth::Thorough(period), &mut count)?
         }
-        None => _ = survey(simulation, cache, Depth::Quick(LONGEST_PERIOD), &mut count)?,
+        End::Growing(Growth { codes, rest }) => {
+            rest.into_iter().try_for_each(count)?;
+            codes.into_iter().for_each(|code| *census.objects.entry(code).or_default() += 1);
+        }
+        End::Capped => _ = survey(simulation, cache, Depth::Quick(LONGEST_PERIOD), &mut count)?,
     }
     for (orbit, copies) in orbits.into_values() {
         for part in cache.parts(&orbit)? {
@@ -151,42 +184,15 @@ fn take(simulation: &mut Simulation, cache: &mut ObjectCache, cap: u128) -> Resu
 }
 
 impl Census {
-    /// The sum of a [census](Simulation::census) of `soup` with each of these seeds, on all cores.
+    /// The sum of a [census](Simulation::census) of `soup` with each of these seeds, as a [`Search`] takes it.
     pub fn of_soups(
         soup: &Soup,
         seeds: impl Iterator<Item = u64> + Send,
         options: &Options,
         cap: u128,
     ) -> Result<Self> {
-        let mut sum = Self::default();
-        Self::of_each_soup(soup, seeds, &Setup::new(options.clone()), cap, |census| {
-            sum.merge(&census);
-            Ok(())
-        })?;
-        Ok(sum)
-    }
-
-    pub(crate) fn of_each_soup(
-        soup: &Soup,
-        seeds: impl Iterator<Item = u64> + Send,
-        setup: &Setup,
-        cap: u128,
-        sink: impl FnMut(Self) -> Result<()>,
-    ) -> Result<()> {
-        // A soup has only state 1, so it needs none of a rule's annotations.
-        let rule = setup.options.resolve(&Rule::life())?.plain();
-        let setup = &setup.clone().rule(rule.clone());
-        soup.check(rule.grid())?;
-        let cells = rule.grid().size().or(soup.patch()).map_or(0, Size::area);
-        let new_worker = |setup: Setup| {
-            let (mut board, mut cache) =
-                (None, ObjectCache::new(rule.transition(), &setup.options.monitor));
-            move |seed| {
-                let board = Simulation::reused(&mut board, &soup.clone().seeded(seed), &setup)?;
-                take(board, &mut cache, cap)
-            }
-        };
-        run_boards(setup, cells, seeds, new_worker, sink)
+        let search = Search::of_seeds(soup.clone().seeded(0), options.clone()).cap(cap);
+        Plan::census_of(&search, seeds)
     }
 
     /// Adds the counts of another census.

@@ -100,7 +100,7 @@ impl Populations {
     }
 
     /// The shortest period with which the gain repeats, if the population rises.
-    fn period_of_gain(&self) -> Option<u64> {
+    pub fn period_of_gain(&self) -> Option<u64> {
         let Self(all) = self;
         let is_steady = |&period: &usize| {
             let span = (STEADY_PERIODS * period).max(all.len() / 4);

@@ -3,15 +3,17 @@
 //! A board has *settled* once it repeats, or on the plane once it does so apart from escaping
 //! spaceships (`stability`). An *object* is a still life, an oscillator or a spaceship, and its
 //! *apgcode* is the community's name for its cells (`objects`). `identify` says what a whole
-//! pattern is, and a *census* counts the objects on a board. A *sweep* runs a soup for each of many
+//! pattern is, and a *census* counts the objects on a board. A *search* adds up the censuses of many soups. A *sweep* runs a soup for each of many
 //! rules, densities and seeds, and `boards` spreads such boards over the cores.
 
 mod boards;
 mod census;
 mod growth;
+mod growth_codes;
 mod identify;
 mod objects;
 mod recurrence;
+mod search;
 mod stability;
 mod sweep;
 
@@ -20,5 +22,6 @@ pub use census::Census;
 pub use growth::{GrowthKind, LinearGrowth};
 pub use identify::Behaviour;
 pub use objects::{Object, ObjectKind, common_name};
+pub use search::{Findings, Lifespan, Plan as SearchPlan, Search};
 pub use stability::{Stability, Verdict, Watch};
 pub use sweep::{Sweep, Trial, TrialLog};

@@ -105,6 +105,10 @@ impl BoardFlags {
             .rule(self.rule.clone())
     }
 
+    pub fn options_on_the_plane(&self) -> Options {
+        self.machine.options().rule(self.rule.clone())
+    }
+
     pub fn gives_a_size(&self) -> bool {
         self.shape.size.is_some()
             || self.rule.as_ref().is_some_and(|rule| rule.grid() != Grid::PLANE)

@@ -2,12 +2,13 @@
 
 use crate::front::numbers;
 use crate::view::Image;
+use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::ops::Range;
 use std::path::Path;
 
 const SIZE: [u32; 2] = [960, 540];
-const FONT: &str = "sans-serif";
+pub const FONT: &str = "sans-serif";
 /// These are Okabe and Ito's colours, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
@@ -33,21 +34,28 @@ pub struct Line {
     pub points: Vec<(f64, f64)>,
 }
 
+/// Saves what `draw` puts on a white picture, on which it can write in [`FONT`].
+pub fn draw_picture(
+    path: &Path,
+    size: [u32; 2],
+    draw: impl FnOnce(&DrawingArea<BitMapBackend, Shift>) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::HACK_REGULAR)
+        .map_err(|_| anyhow::anyhow!("the built-in font is damaged"))?;
+    let mut image = Image { size, pixels: vec![u8::MAX; (3 * size[0] * size[1]) as usize] };
+    draw(&BitMapBackend::with_buffer(&mut image.pixels, size.into()).into_drawing_area())?;
+    Ok(image.save(path)?)
+}
+
 impl Chart<'_> {
     pub fn save(&self, path: &Path) -> anyhow::Result<()> {
-        plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::HACK_REGULAR)
-            .map_err(|_| anyhow::anyhow!("the built-in font is damaged"))?;
-        let mut image =
-            Image { size: SIZE, pixels: vec![u8::MAX; (3 * SIZE[0] * SIZE[1]) as usize] };
-        self.draw(&mut image.pixels)?;
-        Ok(image.save(path)?)
+        draw_picture(path, SIZE, |area| self.draw(area))
     }
 
-    fn draw(&self, pixels: &mut [u8]) -> anyhow::Result<()> {
+    fn draw(&self, area: &DrawingArea<BitMapBackend, Shift>) -> anyhow::Result<()> {
         let points = || self.lines.iter().flat_map(|line| &line.points);
         let heights = span(points().map(|point| 1.05 * point.1).chain([0.0]));
-        let area = BitMapBackend::with_buffer(pixels, SIZE.into()).into_drawing_area();
-        let mut chart = ChartBuilder::on(&area)
+        let mut chart = ChartBuilder::on(area)
             .caption(shortened(self.title), (FONT, 20))
             .margin(12)
             .margin_right(40)
@@ -77,7 +85,7 @@ impl Chart<'_> {
             let mut legend = chart.configure_series_labels();
             legend.label_font((FONT, 15)).background_style(WHITE.mix(0.85)).draw()?;
         }
-        Ok(area.present()?)
+        Ok(())
     }
 }
 

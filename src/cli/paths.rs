@@ -53,3 +53,9 @@ impl Drop for FileLock {
         _ = std::fs::remove_file(&self.path);
     }
 }
+
+pub fn unusable_checkpoint(cause: impl std::fmt::Display) -> Error {
+    Error::bad_input(format_args!(
+        "{cause}. Name another --checkpoint, or delete it to start again"
+    ))
+}

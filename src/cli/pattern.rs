@@ -1,12 +1,13 @@
-//! The PATTERN argument: `-`, an existing file, a built-in name or an apgcode, in that order.
+//! The PATTERN argument: `-`, an existing file, a built-in name, an apgcode or a name from Catagolue, in that order.
 
+use crate::famous::is_catagolue_name;
 use crate::format::{Input, is_apgcode};
 use crate::{Pattern, Rule};
 use anyhow::Context;
 use std::path::Path;
 
 pub const HELP: &str = "A pattern file, a name from `cellwright patterns`, an apgcode such as \
-    xq4_153, or - for standard input";
+    xq4_153, one of Catagolue's soups such as C1/k_abc17/b3s23, or - for standard input";
 
 pub enum Located<'a> {
     StandardInput,
@@ -20,6 +21,9 @@ pub fn locate(argument: &Path) -> anyhow::Result<Located<'_>> {
     }
     let is_like_a_path = argument.extension().is_some() || argument.components().count() != 1;
     let exists = argument.symlink_metadata().is_ok();
+    if let Some(name) = argument.to_str().filter(|name| !exists && is_catagolue_name(name)) {
+        return Ok(Located::Named(Pattern::named(name)?.into(), "catagolue"));
+    }
     let Some(name) =
         argument.to_str().filter(|_| !is_like_a_path && (!exists || argument.is_dir()))
     else {

@@ -1,5 +1,6 @@
 //! A progress bar on standard error, for work that takes a while.
 
+use crate::front::console;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::fmt::Display;
 use std::time::{Duration, Instant};
@@ -17,6 +18,18 @@ impl Progress {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
         Self { bar: ProgressBar::new(STEPS).with_style(style), started: Instant::now() }
+    }
+
+    /// Prints a line above the bar.
+    pub fn note(&self, text: impl Display) {
+        self.bar.suspend(|| console::note(text));
+    }
+
+    pub fn show_without_an_end(&self, state: String) {
+        if self.started.elapsed() >= TIME_BEFORE_SHOWING {
+            self.bar.set_style(ProgressStyle::default_spinner());
+            self.bar.set_message(state);
+        }
     }
 
     pub fn show(&self, done: u128, total: u128, state: impl Display) {

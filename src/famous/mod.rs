@@ -1,9 +1,12 @@
 //! Patterns that are known by name.
 
+mod catagolue;
 mod catalogue;
 
 #[cfg(test)]
 mod tests;
+
+pub use catagolue::{is_catagolue_name, rule_name};
 
 use crate::error::{Error, Result, quote, simplify, suggestion};
 use crate::format::{is_apgcode, read_apgcode};
@@ -13,6 +16,9 @@ use catalogue::{CATALOGUE, Famous};
 impl Pattern {
     /// A built-in pattern, or the object that an apgcode spells. Letter case, spaces and
     /// punctuation in a name do not matter. A built-in pattern's author is its discoverer.
+    ///
+    /// It also takes one of Catagolue's soups, as in `C1/k_abc17/b3s23`, and the address of a soup or an object
+    /// on that site. Nothing is fetched.
     ///
     /// ```
     /// use cellwright::Pattern;
@@ -24,6 +30,9 @@ impl Pattern {
     pub fn named(name: &str) -> Result<Self> {
         if is_apgcode(name) {
             return read_apgcode(name);
+        }
+        if is_catagolue_name(name) {
+            return catagolue::read(name);
         }
         let wanted = simplify(name);
         let is_named = |famous: &&Famous| [famous.key, famous.name].map(simplify).contains(&wanted);

@@ -10,6 +10,7 @@
 //! bounds, and its *digest*, a hash that is the same on every engine.
 
 pub mod bitmap;
+pub mod catagolue;
 mod combine;
 pub mod convert;
 pub mod hash;

@@ -14,7 +14,6 @@ use crate::engine::skipping::Skipping;
 use crate::engine::sparse::Sparse;
 use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::rule::{Rule, Transition};
-use crate::runtime::device::Gpu;
 use crate::space::Field;
 use std::sync::{Arc, OnceLock};
 use web_time::{Duration, Instant};
@@ -136,7 +135,7 @@ impl Starter {
             return Ok(None);
         }
         let (started, opens_it) = (Instant::now(), !context.has_looked_for_a_gpu());
-        let gpu = match self.open_gpu() {
+        let gpu = match self.setup.open_gpu() {
             Ok(gpu) => gpu,
             Err(error) if is_named => return Err(error),
             Err(error) => {
@@ -202,14 +201,10 @@ impl Starter {
         Ok(match kind {
             EngineKind::Sparse => Box::new(Sparse::new(rule, field)?),
             EngineKind::Reference => Box::new(Reference::new(rule, field)?),
-            EngineKind::Gpu => Box::new(GpuEngine::new(self.open_gpu()?, rule, field, tuning)?),
+            EngineKind::Gpu => {
+                Box::new(GpuEngine::new(self.setup.open_gpu()?, rule, field, tuning)?)
+            }
             _ => Box::new(CpuEngine::new(context, rule, field, may_fill, options.threads, tuning)?),
         })
-    }
-
-    /// A software adapter is slower than the `cpu` engine, so it is opened only if it was asked for.
-    fn open_gpu(&self) -> Result<Arc<Gpu>> {
-        let name = self.setup.options.adapter.as_deref();
-        self.setup.context.gpu(name, self.setup.forces_the_gpu() || name.is_some())
     }
 }

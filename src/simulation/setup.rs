@@ -3,6 +3,7 @@
 use super::choice::EngineMaker;
 use super::{EngineKind, Options};
 use crate::engine::Tuning;
+use crate::error::Result;
 use crate::rule::Rule;
 use crate::runtime::Context;
 use crate::runtime::device::Gpu;
@@ -60,6 +61,34 @@ impl Setup {
 
     pub fn forces_the_gpu(&self) -> bool {
         self.options.engine == EngineKind::Gpu
+    }
+
+    /// A software adapter is slower than the CPU, so it is opened only if it was asked for.
+    pub(super) fn open_gpu(&self) -> Result<Arc<Gpu>> {
+        let name = self.options.adapter.as_deref();
+        self.context.gpu(name, self.forces_the_gpu() || name.is_some())
+    }
+
+    /// Starts some work on a GPU, if the options call for one, or allow one that `is_worth_it`. With `auto`, a
+    /// device that fails is reported, and the answer is `None`.
+    pub(crate) fn on_a_gpu<T>(
+        &self,
+        is_worth_it: bool,
+        start: impl FnOnce(Arc<Gpu>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let is_auto = self.options.engine == EngineKind::Auto;
+        let is_asked_for = self.forces_the_gpu() || is_auto && self.options.adapter.is_some();
+        if !(is_asked_for || is_auto && is_worth_it && !self.context.avoids_the_gpu) {
+            return Ok(None);
+        }
+        match self.open_gpu().map(start) {
+            Err(_) if !is_asked_for => Ok(None),
+            Ok(Err(error)) if is_auto => {
+                self.options.report_gpu_failure(&error);
+                Ok(None)
+            }
+            started => started?.map(Some),
+        }
     }
 
     pub(crate) fn thread_limit(&self) -> usize {

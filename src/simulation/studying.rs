@@ -3,21 +3,15 @@
 use super::{EngineKind, Monitor, Setup, Simulation};
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::pattern::soup::Soup;
 use crate::pattern::tile::BandSink;
 use crate::space::{Rect, Size};
 use std::time::Duration;
 
 impl Simulation {
-    /// Starts a soup on the board that is kept in `slot`, since an engine takes time to start.
-    pub(crate) fn reused<'a>(
-        slot: &'a mut Option<Self>,
-        soup: &Soup,
-        setup: &Setup,
-    ) -> Result<&'a mut Self> {
+    /// The board that is kept in `slot` for one soup after another, since an engine takes time to start.
+    pub(crate) fn kept_in<'a>(slot: &'a mut Option<Self>, setup: &Setup) -> Result<&'a mut Self> {
         let board = slot.take().map_or_else(|| setup.start_empty(), Ok)?;
-        let board = slot.insert(board);
-        board.restart_with_soup(soup).map(|()| board)
+        Ok(slot.insert(board))
     }
 
     pub(crate) fn monitor(&self) -> &Monitor {

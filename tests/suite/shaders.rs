@@ -5,7 +5,7 @@
 
 use crate::folder::Folder;
 use crate::needs::Need;
-use cellwright::internal::{drawing_shaders, engine_shaders};
+use cellwright::internal::{batch_shaders, drawing_shaders, engine_shaders};
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
@@ -64,8 +64,9 @@ fn compile(compiler: Compiler, source: &str) -> Result<(), String> {
 /// make this `complaint`.
 fn assert_all_compile(compiler: Compiler, complaint: &str) {
     let of_rule = |rule: &str| engine_shaders(&rule.parse().unwrap());
+    let batches = RULES.into_iter().flat_map(|rule| batch_shaders(&rule.parse().unwrap()));
     let sources: BTreeSet<_> =
-        RULES.into_iter().flat_map(of_rule).chain(drawing_shaders()).collect();
+        RULES.into_iter().flat_map(of_rule).chain(batches).chain(drawing_shaders()).collect();
     for source in &sources {
         compile(compiler, source).unwrap_or_else(|error| panic!("{error}\n{source}"));
     }

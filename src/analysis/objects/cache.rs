@@ -60,6 +60,12 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub fn quick(generations: usize, shape: &Shape) -> Self {
+        // A shape that swells so much is nearly always chaos.
+        let cells_in_a_phase = 8 * shape.cells().len() + 128;
+        Self { generations, cells_in_a_phase, cells_in_all_phases: usize::MAX }
+    }
+
     fn cover(self, needs: Self) -> bool {
         needs.generations <= self.generations
             && needs.cells_in_a_phase <= self.cells_in_a_phase
@@ -125,7 +131,7 @@ impl ObjectCache {
             return Ok(Fate::Unknown(Rc::clone(trail)));
         }
         if self.cells_remembered > MOST_CELLS_REMEMBERED {
-            (self.known, self.cells_remembered) = Default::default();
+            self.forget();
         }
         let fate = self.observe(shape, start, limits)?;
         let known = &mut self.known[in_time][in_space];
@@ -140,6 +146,10 @@ impl ObjectCache {
             }
         };
         Ok(fate)
+    }
+
+    pub fn forget(&mut self) {
+        (self.known, self.cells_remembered) = Default::default();
     }
 
     fn observe(&self, shape: &Shape, start: Parity, limits: Limits) -> Result<Fate> {

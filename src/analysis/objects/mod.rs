@@ -14,7 +14,7 @@ mod split;
 mod survey;
 mod symmetry;
 
-pub use cache::{ObjectCache, Orbit};
+pub use cache::{Fate, Limits, ObjectCache, Orbit};
 pub use code::Namer;
 pub use names::common_name;
 pub use shape::{Cell, Shape};

@@ -172,12 +172,7 @@ impl Surveyor<'_> {
     fn fate(&mut self, depth: Depth) -> Result<Option<(Fate, Point)>> {
         let Some((shape, corner)) = self.cluster.cells().map(Shape::of) else { return Ok(None) };
         let limits = match depth {
-            Depth::Quick(generations) => Limits {
-                generations,
-                // A cluster that swells so much is nearly always chaos.
-                cells_in_a_phase: 8 * shape.cells().len() + 128,
-                cells_in_all_phases: usize::MAX,
-            },
+            Depth::Quick(generations) => Limits::quick(generations, &shape),
             Depth::Thorough(generations) => Limits {
                 generations: generations as usize,
                 cells_in_a_phase: usize::MAX,

@@ -71,6 +71,11 @@ impl SettleDetector {
         self.start + self.cap
     }
 
+    /// The age of the look that comes next.
+    pub fn next_look(&self) -> u128 {
+        self.next_look
+    }
+
     pub fn is_over(&self) -> bool {
         self.next_look > self.cap
     }

@@ -1,12 +1,14 @@
 //! Running a soup for each rule, density and seed.
 
+mod on_gpu;
 mod trial_log;
 
 pub use trial_log::TrialLog;
 
-use super::boards::{Shard, run_boards};
+use super::boards::{Emit, Shard, run_boards};
 use crate::error::{Error, Result};
 use crate::pattern::soup::Soup;
+use crate::pattern::summary::Summary;
 use crate::rule::Rule;
 use crate::runtime::Context;
 use crate::simulation::{Options, Setup, Simulation};
@@ -212,55 +214,67 @@ impl Plan<'_> {
         })
     }
 
+    fn board_and_soup(&self, number: u64) -> (&Board, Soup) {
+        let (kind, seed) = ((number / self.seeds()) as usize, number % self.seeds());
+        let soup = self.soups[kind % self.soups.len()].clone();
+        (&self.boards[kind / self.soups.len()], soup.seeded(self.sweep.seeds.start + seed))
+    }
+
     /// Hands over the trials with these numbers as they end.
     pub fn run(
         &self,
         context: Context,
         numbers: &[u64],
-        sink: impl FnMut(Trial) -> Result<()>,
+        mut sink: impl FnMut(Trial) -> Result<()>,
     ) -> Result<()> {
-        let Sweep { options, generations, .. } = self.sweep;
-        let new_worker = |setup: Setup| {
-            let mut kept: Option<Simulation> = None;
-            move |&number: &u64| {
-                let (kind, seed) = ((number / self.seeds()) as usize, number % self.seeds());
-                let board = &self.boards[kind / self.soups.len()];
-                let soup = self.soups[kind % self.soups.len()].clone();
-                let soup = soup.seeded(self.sweep.seeds.start + seed);
-                kept.take_if(|kept| *kept.rule() != board.rule);
-                let setup = setup.clone().rule(board.rule.clone());
-                self.try_soup(Simulation::reused(&mut kept, &soup, &setup)?, board, &soup)
-            }
-        };
-        let cells = self.boards.iter().map(|board| board.area).max().unwrap_or(0);
+        let Sweep { options, generations, until_stable, .. } = self.sweep;
         // An engine serves many trials, which together may repay a GPU.
         let planned = generations.saturating_mul((numbers.len() / self.boards.len()) as u128);
         let options = options.clone().planned_generations(planned.max(*generations));
         let setup = Setup { context, ..Setup::new(options) };
-        run_boards(&setup, cells, numbers.iter(), new_worker, sink)
+        let left = self.run_on_a_gpu(&setup, numbers, &mut sink)?;
+        let new_worker = |setup: Setup| {
+            let mut kept: Option<Simulation> = None;
+            move |&number: &u64, emit: &mut Emit<Trial>| {
+                let (board, soup) = self.board_and_soup(number);
+                kept.take_if(|kept| *kept.rule() != board.rule);
+                let setup = setup.clone().rule(board.rule.clone());
+                let simulation = Simulation::kept_in(&mut kept, &setup)?;
+                simulation.restart_with_soup(&soup)?;
+                let stability = match until_stable {
+                    true => simulation.run_until_stable(*generations)?,
+                    false => simulation.advance_to(*generations).map(|()| None)?,
+                };
+                emit(Trial {
+                    stable_at: stability.map(|stability| stability.generation),
+                    period: stability.map(|stability| stability.period),
+                    generation: simulation.generation(),
+                    ..self.trial(number, &simulation.summary()?)
+                })
+            }
+        };
+        let cells = self.boards.iter().map(|board| board.area).max().unwrap_or(0);
+        run_boards(&setup, cells, left.iter(), new_worker, sink)
     }
 
-    fn try_soup(&self, simulation: &mut Simulation, board: &Board, soup: &Soup) -> Result<Trial> {
+    /// A trial that has run for all its generations.
+    fn trial(&self, number: u64, summary: &Summary) -> Trial {
         let Sweep { generations, until_stable, .. } = *self.sweep;
-        let stability = match until_stable {
-            true => simulation.run_until_stable(generations)?,
-            false => simulation.advance_to(generations).map(|()| None)?,
-        };
-        let summary = simulation.summary()?;
-        Ok(Trial {
+        let (board, soup) = self.board_and_soup(number);
+        Trial {
             rule: board.spelling.clone(),
             soup: board.soup.to_string(),
             density: soup.density().unwrap_or_default(),
             seed: soup.seed(),
             limit: generations,
             until_stable,
-            generation: simulation.generation(),
+            generation: generations,
             population: summary.population(),
             final_density: summary.population() as f64 / board.area as f64,
-            stable_at: stability.map(|stability| stability.generation),
-            period: stability.map(|stability| stability.period),
+            stable_at: None,
+            period: None,
             digest: summary.digest().map(|digest| format!("0x{digest}")),
-        })
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //! that has come.
 
 use super::stats::WrittenRows;
+use crate::cli::paths::unusable_checkpoint as unusable;
 use crate::format::Input;
 use crate::format::atomic::check_early;
 use crate::front::console;
@@ -125,10 +126,4 @@ impl<'a> Checkpoint<'a> {
         self.saved = Instant::now();
         Ok(saved?)
     }
-}
-
-fn unusable(cause: impl std::fmt::Display) -> Error {
-    Error::bad_input(format_args!(
-        "{cause}. Name another --checkpoint, or delete it to start again"
-    ))
 }

@@ -2,6 +2,18 @@
 //! AVX-512, and twelve of two inputs elsewhere. A computer search found both formulas.
 
 use fearless_simd::prelude::*;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+/// A vector of any width.
+pub trait Gates:
+    Copy + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+}
+
+impl<V: Copy + Not<Output = V> + BitAnd<Output = V> + BitOr<Output = V> + BitXor<Output = V>> Gates
+    for V
+{
+}
 
 /// The two bits of a sum of three cells.
 #[derive(Clone, Copy)]
@@ -17,6 +29,11 @@ pub fn add3<S: Simd>(simd: S, a: S::u64s, b: S::u64s, c: S::u64s) -> Sum<S::u64s
     if let Some(gates) = Ternary::of(simd) {
         return Sum { low: gates.gate::<0x96>(a, b, c), high: gates.gate::<0xE8>(a, b, c) };
     }
+    add3_in_two_input_gates(a, b, c)
+}
+
+#[inline(always)]
+pub fn add3_in_two_input_gates<V: Gates>(a: V, b: V, c: V) -> Sum<V> {
     // `high` is `c` where the others differ, and `a` elsewhere. Arm does that in one `bsl`.
     let odd = a ^ b;
     Sum { low: odd ^ c, high: a ^ (odd & (a ^ c)) }
@@ -27,12 +44,17 @@ pub fn add3<S: Simd>(simd: S, a: S::u64s, b: S::u64s, c: S::u64s) -> Sum<S::u64s
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 #[inline(always)]
 pub fn share<S: Simd>(simd: S, a: Sum<S::u64s>, b: Sum<S::u64s>) -> [S::u64s; 3] {
-    let (ones, carry) = (a.low ^ b.low, a.low & b.low);
     #[cfg(target_arch = "x86_64")]
     if Ternary::of(simd).is_some() {
-        let twos = add3(simd, a.high, b.high, carry);
-        return [ones, twos.low, twos.high];
+        let twos = add3(simd, a.high, b.high, a.low & b.low);
+        return [a.low ^ b.low, twos.low, twos.high];
     }
+    share_in_two_input_gates(a, b)
+}
+
+#[inline(always)]
+pub fn share_in_two_input_gates<V: Gates>(a: Sum<V>, b: Sum<V>) -> [V; 3] {
+    let (ones, carry) = (a.low ^ b.low, a.low & b.low);
     let (a_high, b_high) = (a.high ^ carry, b.high ^ carry);
     // The last two results describe the three bits of weight two: whether an odd number of them are
     // set, and whether they differ.
@@ -55,6 +77,11 @@ pub fn finish<S: Simd>(
         let h = gates.gate::<0x16>(twos, fours, third.high);
         return gates.gate::<0x0E>(gates.gate::<0xD6>(fours, g, h), cells, g);
     }
+    finish_in_two_input_gates(shared, third, cells)
+}
+
+#[inline(always)]
+pub fn finish_in_two_input_gates<V: Gates>(shared: [V; 3], third: Sum<V>, cells: V) -> V {
     let [ones, odd_twos, mixed_twos] = shared;
     let any_ones = ones | third.low;
     let parity = any_ones ^ odd_twos;

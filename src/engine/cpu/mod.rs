@@ -43,6 +43,7 @@ mod store;
 mod sums;
 mod transfer;
 mod visit;
+mod windows;
 
 #[cfg(test)]
 mod tests;
@@ -51,6 +52,7 @@ pub use bytes::{gather, spread};
 pub use geometry::slab_count;
 pub use simd::simd_levels;
 pub use square::SquareStepper;
+pub use windows::{Window, WindowProgram, next_in_life};
 
 use super::picture::{Picture, Tally, Viewport};
 use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Tuning, deepest_pass};

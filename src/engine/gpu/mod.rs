@@ -38,6 +38,8 @@ mod tests;
 pub mod transfer;
 mod tuner;
 
+pub use rule_code::RuleCode;
+
 use super::picture::{Picture, Viewport};
 use super::{CellSource, Cells, Edit, Engine, Info, Queries, Stepping, Tuning};
 use crate::error::Result;

@@ -63,11 +63,12 @@ fn assemble(planes: u32, own: &str, files: &str) -> String {
         + &constants!(JOIN_DEAD, JOIN_TORUS, JOIN_TWIST_X, JOIN_TWIST_Y, JOIN_SPHERE)
         + &format!("const PLANES = {planes}u;\n")
         + own
+        + files!("interleave")
         + &repeat_lines(files, "EACH_PLANE", planes)
 }
 
 /// Repeats each line that contains `name`, with the numbers below `count` in its place.
-fn repeat_lines(text: &str, name: &str, count: u32) -> String {
+pub fn repeat_lines(text: &str, name: &str, count: u32) -> String {
     let copies = |line: &str| match line.contains(name) {
         true => (0..count).map(|index| line.replace(name, &format!("{index}u"))).collect(),
         false => line.to_owned(),
@@ -138,7 +139,8 @@ pub fn step(rule: &RuleCode, edges: EdgeMode, variant: Variant) -> String {
         Exchange::Shuffle => files!("exchange_shuffle"),
     };
     let files =
-        [files!("board", "batch", "join", "sums", "life", "step", "sleep"), exchange].concat();
+        [files!("board", "batch", "join", "sums", "line", "life", "step", "sleep"), exchange]
+            .concat();
     let files = repeat_lines(&files, "EACH_TEST", rule.test_count);
     assemble(rule.planes, &own, &repeat_lines(&files, "EACH_ROW_PAIR", unrolled_rows / 2))
 }

@@ -1,0 +1,142 @@
+//! The census of one small soup after another, in an arena.
+//!
+//! A soup has *settled* once the arena sleeps, or once the hash of its awake tiles comes round again. The
+//! second is only a guess, and what follows confirms it: the clusters must keep apart for as long as the hash
+//! took, and each must come back within that time when it is alone.
+
+use super::ash::{Ash, Kind};
+use super::plan::Plan;
+use super::ships::Ships;
+use crate::analysis::growth_codes::FIRST_SURVEY;
+use crate::batch::Arena;
+use crate::error::Result;
+use std::collections::BTreeMap;
+
+/// The generations between two looks for ships.
+const LOOK: u64 = 60;
+/// Every so many generations, a look also tries the tiles that may hold several ships.
+const THOROUGH_LOOK: u64 = 4 * LOOK;
+/// The generations between two hashes. A single board is counted at multiples of this too, so both see an
+/// oscillator in the same phase.
+const BETWEEN_HASHES: u64 = 2 * LOOK;
+const HASHES_COMPARED: usize = 8;
+
+/// What a soup has left.
+#[derive(Default)]
+pub struct Remains {
+    pub objects: Vec<(Kind, u64)>,
+    /// It had settled by this generation, and maybe earlier.
+    pub settled_by: u64,
+}
+
+impl Remains {
+    pub fn sums(&self) -> BTreeMap<Kind, u64> {
+        let mut sums = BTreeMap::new();
+        self.objects.iter().for_each(|&(kind, count)| *sums.entry(kind).or_default() += count);
+        sums
+    }
+}
+
+pub struct CpuCensus {
+    arena: Arena,
+    ships: Ships,
+    bits: Vec<u32>,
+    hashes: Vec<u64>,
+    last_generation: u64,
+}
+
+impl CpuCensus {
+    /// It gives up on a soup after `last_generation`.
+    pub fn new(arena: Arena, last_generation: u64) -> Self {
+        Self {
+            arena,
+            ships: Ships::default(),
+            bits: Vec::new(),
+            hashes: Vec::new(),
+            last_generation,
+        }
+    }
+
+    /// Counts a soup, or returns false if it needs an ordinary board.
+    pub fn count(
+        &mut self,
+        plan: &Plan,
+        number: u64,
+        ash: &mut Ash,
+        remains: &mut Remains,
+    ) -> Result<bool> {
+        let Some(layout) = &plan.layout else { return Ok(false) };
+        self.bits.clear();
+        plan.soups.append_bits(number, &mut self.bits)?;
+        loop {
+            self.arena.restart(layout, &self.bits);
+            if let Some((span, generation)) = self.settle(remains) {
+                let is_counted = self.count_objects(span, ash, remains)?;
+                return Ok(
+                    is_counted && (span == 2 || self.ships.have_left(&self.arena, generation))
+                );
+            }
+            if !self.arena.has_overflowed() || !self.ships.learn(&mut self.arena, ash)? {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// Runs until the arena seems to repeat and all ships have left. Returns a multiple of its period, and the
+    /// generation.
+    fn settle(&mut self, remains: &mut Remains) -> Option<(u64, u64)> {
+        let Self { arena, ships, hashes, .. } = self;
+        ships.restart();
+        hashes.clear();
+        let mut generation = 0;
+        remains.settled_by = 0;
+        // From its first survey on, a single board may name a soup's growth, and so not see it settle.
+        while generation + LOOK <= self.last_generation
+            && u128::from(remains.settled_by + LOOK) < FIRST_SURVEY
+        {
+            let look = generation + LOOK;
+            while !arena.is_asleep() && !arena.has_overflowed() && generation < look {
+                generation += 2 * arena.advance((look - generation) / 2, &ships.watched);
+                remains.settled_by = generation;
+                if generation < look && !arena.is_asleep() {
+                    ships.watch(arena, generation, look);
+                }
+            }
+            if arena.has_overflowed() {
+                return None;
+            }
+            generation = look;
+            ships.take_out(arena, generation, generation % THOROUGH_LOOK == 0);
+            ships.watch(arena, generation, generation + LOOK);
+            let mut span = arena.is_asleep().then_some(2);
+            if span.is_none() && generation % BETWEEN_HASHES == 0 {
+                let hash = arena.fingerprint();
+                let back = hashes.iter().rev().take(HASHES_COMPARED).position(|&old| old == hash);
+                span = back.map(|back| (back as u64 + 1) * BETWEEN_HASHES);
+                hashes.push(hash);
+            }
+            if let Some(span) = span.filter(|_| ships.have_left(arena, generation)) {
+                return Some((span, generation));
+            }
+        }
+        None
+    }
+
+    fn count_objects(&mut self, span: u64, ash: &mut Ash, remains: &mut Remains) -> Result<bool> {
+        remains.objects.clear();
+        remains.objects.extend(self.ships.objects().map(|kind| (kind, 1)));
+        let mut failure = None;
+        let all_come_back =
+            self.arena.for_each_cluster(span / 2, |rows| match ash.recognise(rows) {
+                Ok(Some(it)) if !it.orbit.moves() && it.orbit.phases.len() as u64 <= span => {
+                    remains.objects.extend(it.objects.iter().map(|&kind| (kind, 1)));
+                    true
+                }
+                other => {
+                    failure = other.err();
+                    false
+                }
+            });
+        failure.map_or(Ok(all_come_back), Err)
+    }
+}

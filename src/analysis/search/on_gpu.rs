@@ -1,0 +1,252 @@
+//! The GPU's part of a search. One thread keeps the device busy, while the workers confirm what it has found
+//! and run the soups that it gave up on.
+
+use super::ash::{Ash, Kind};
+use super::on_cpu::Remains;
+use super::plan::Plan;
+use super::ships::GAP;
+use super::worker::{Job, Positions};
+use crate::analysis::growth_codes::FIRST_SURVEY;
+use crate::analysis::objects::ObjectCache;
+use crate::analysis::stability::Course;
+use crate::batch::{self, COUNTERS, Commons, GpuSearch, Results, Setting};
+use crate::error::{Error, ErrorKind, Result};
+use crate::runtime::lock;
+use crate::simulation::Setup;
+use crate::space::Rect;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
+
+/// The cores finish fewer soups than this in the time that it takes to open a GPU and compile for it.
+const FEWEST_SOUPS_FOR_AUTO: u64 = 100_000;
+/// The first run is short. Each later one has twice as many soups, until it takes this long.
+const FIRST_RUN: usize = 128;
+const TIME_OF_A_RUN: Duration = Duration::from_millis(200);
+/// The common clusters are learned from the runs of up to this many soups.
+const LONGEST_RUN_TO_LEARN_FROM: usize = 1 << 13;
+/// So many soups are also counted on the CPU, since a driver may compile a shader wrongly.
+const SOUPS_COMPARED: usize = 32;
+/// A worker confirms about this many soups as one job.
+const SOUPS_PER_JOB: usize = 2048;
+
+/// What the GPU has found of the soups of a job.
+pub struct Counted {
+    run: Arc<Run>,
+    /// The index of the job's first soup in the run.
+    first: usize,
+}
+
+struct Run {
+    results: Results,
+    /// The apgcode that each of the GPU's counters stands for.
+    codes: Vec<String>,
+}
+
+impl Counted {
+    /// The kinds that the counters stand for.
+    pub fn kinds(&self, ash: &mut Ash) -> Vec<Kind> {
+        self.run.codes.iter().map(|code| ash.kind_of(code)).collect()
+    }
+
+    /// Completes the census of a soup, or returns false if that does not prove it settled. The clusters keep
+    /// apart for two generations. So those that stay in place with a period of 1 or 2 do for ever, and it
+    /// remains to show that the ships meet nothing.
+    pub fn confirm(
+        &self,
+        (index, kinds): (usize, &[Kind]),
+        ash: &mut Ash,
+        remains: &mut Remains,
+    ) -> Result<bool> {
+        let Some(soup) = self.run.results.soup(self.first + index) else { return Ok(false) };
+        let counts = kinds.iter().zip(soup.counts).map(|(&kind, &count)| (kind, u64::from(count)));
+        remains.objects.clear();
+        remains.objects.extend(counts.filter(|&(_, count)| count > 0));
+        remains.settled_by = soup.generation;
+        let (mut still, mut courses) = (soup.bounds, SmallVec::<[Course; 8]>::new());
+        for (key, corner) in soup.leftovers() {
+            let Some(found) = key.with_rows(|rows| ash.recognise(rows))? else { return Ok(false) };
+            let bounds = found.orbit.bounds.moved(corner.x, corner.y);
+            if found.orbit.moves() {
+                courses.push(Course::of(&found.orbit, bounds));
+            } else if found.orbit.phases.len() <= 2 {
+                still = still.into_iter().chain([bounds]).reduce(Rect::union);
+            } else {
+                return Ok(false);
+            }
+            remains.objects.extend(found.objects.iter().map(|&kind| (kind, 1)));
+        }
+        courses.extend(still.map(Course::at_rest));
+        let meets_a_later_one = |(index, course): (usize, &Course)| {
+            courses[index + 1..].iter().any(|&other| course.may_meet(other, GAP))
+        };
+        Ok(!courses.iter().enumerate().any(meets_a_later_one))
+    }
+}
+
+pub struct GpuStage<'a> {
+    plan: &'a Plan,
+    setup: Setup,
+    search: GpuSearch<'a>,
+    pub first_run: usize,
+}
+
+impl<'a> GpuStage<'a> {
+    /// There is none if the soups do not suit a GPU, or if the setup calls for none.
+    pub fn new(plan: &'a Plan, setup: &Setup) -> Result<Option<Self>> {
+        let transition = plan.rule.transition();
+        let Some((layout, _)) = plan.layout.as_ref().zip(batch::test_of(transition)) else {
+            return Ok(None);
+        };
+        let setting = Setting {
+            transition,
+            soups: &plan.soups,
+            layout,
+            tiles: plan.tiles,
+            last_generation: plan.last_generation().min(FIRST_SURVEY as u64 - 1),
+            end: plan.end,
+        };
+        if !setting.suits_a_gpu() {
+            return Ok(None);
+        }
+        let is_worth_it = plan.total() >= FEWEST_SOUPS_FOR_AUTO;
+        let search = setup.on_a_gpu(is_worth_it, |gpu| GpuSearch::new(gpu, setting))?;
+        Ok(search.map(|search| Self { plan, setup: setup.clone(), search, first_run: FIRST_RUN }))
+    }
+
+    /// Gives `work` the jobs as the GPU finishes them. With `auto`, a worker that would have to wait takes soups
+    /// that the GPU has not begun, so a weak GPU never slows the search.
+    pub fn while_running<T>(
+        self,
+        ranges: impl Iterator<Item = Positions> + Send,
+        work: impl FnOnce(&mut (dyn Iterator<Item = Result<Job>> + Send)) -> T,
+    ) -> T {
+        let (ranges, shares_the_soups) = (Mutex::new(ranges), !self.setup.forces_the_gpu());
+        let next_range = || lock(&ranges).next();
+        let (sender, counted) = mpsc::sync_channel(GpuSearch::MOST_SOUPS / SOUPS_PER_JOB);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                if let Err(error) = self.feed(&next_range, &sender) {
+                    _ = sender.send(Err(error));
+                }
+                drop(sender);
+            });
+            work(&mut std::iter::from_fn(move || {
+                let fresh = || Some(Ok(Job { positions: vec![next_range()?], on_gpu: None }));
+                let at_once = counted.try_recv().ok().or_else(|| shares_the_soups.then(fresh)?);
+                at_once.or_else(|| counted.recv().ok())
+            }))
+        })
+    }
+
+    fn feed(
+        &self,
+        next_range: &impl Fn() -> Option<Positions>,
+        jobs: &mpsc::SyncSender<Result<Job>>,
+    ) -> Result<()> {
+        let Self { plan, setup, search, first_run } = self;
+        let monitor = &setup.options.monitor;
+        let mut ash = Ash::new(ObjectCache::new(plan.rule.transition(), monitor));
+        let (mut commons, mut codes, mut length) = (Commons::default(), Vec::new(), *first_run);
+        for round in 0.. {
+            let (mut ranges, mut numbers) = (Vec::new(), Vec::new());
+            while numbers.len() < length
+                && let Some(range) = next_range()
+            {
+                numbers.extend(range.clone().map(|position| plan.shard.number_at(position)));
+                ranges.push(range);
+            }
+            if numbers.is_empty() {
+                break;
+            }
+            let started = Instant::now();
+            let run = search.run(&numbers, &commons, &|| monitor.check(0.0)).and_then(|results| {
+                let run = Arc::new(Run { results, codes: codes.clone() });
+                // The second run is the first in which the GPU counts.
+                let compared = if round < 2 { numbers.len().min(SOUPS_COMPARED) } else { 0 };
+                self.compare(&run, &numbers[..compared], &mut ash).map(|()| run)
+            });
+            let run = match run {
+                Err(error) if error.kind() != ErrorKind::Cancelled && !setup.forces_the_gpu() => {
+                    setup.options.report_gpu_failure(&error);
+                    None
+                }
+                run => Some(run?),
+            };
+            let is_short = started.elapsed() < TIME_OF_A_RUN;
+            if !send_as_jobs(ranges, run.as_ref(), jobs) {
+                break;
+            }
+            let Some(run) = run else { break };
+            if length <= LONGEST_RUN_TO_LEARN_FROM && round < 8 {
+                learn(&run.results, numbers.len(), &mut ash, &mut commons, &mut codes)?;
+            }
+            length = (length << usize::from(is_short)).min(GpuSearch::MOST_SOUPS);
+        }
+        Ok(())
+    }
+
+    fn compare(&self, run: &Arc<Run>, numbers: &[u64], ash: &mut Ash) -> Result<()> {
+        let counted = Counted { run: Arc::clone(run), first: 0 };
+        let (kinds, mut remains) = (counted.kinds(ash), [(); 2].map(|()| Remains::default()));
+        let mut on_cpu = None;
+        for (index, &number) in numbers.iter().enumerate() {
+            let Some(on_cpu) = on_cpu.get_or_insert_with(|| self.plan.new_cpu_census(&self.setup))
+            else {
+                break;
+            };
+            if counted.confirm((index, &kinds), ash, &mut remains[0])?
+                && on_cpu.count(self.plan, number, ash, &mut remains[1])?
+                && remains[0].sums() != remains[1].sums()
+            {
+                return Err(Error::device("the GPU's census of a soup differs from the CPU's"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Says whether the workers are still there.
+fn send_as_jobs(
+    ranges: Vec<Positions>,
+    run: Option<&Arc<Run>>,
+    jobs: &mpsc::SyncSender<Result<Job>>,
+) -> bool {
+    let (mut first, length) = (0, ranges[0].clone().count());
+    ranges.chunks((SOUPS_PER_JOB / length).max(1)).all(|positions| {
+        let on_gpu = run.map(|run| Counted { run: Arc::clone(run), first });
+        first += positions.iter().map(|range| range.clone().count()).sum::<usize>();
+        jobs.send(Ok(Job { positions: positions.to_vec(), on_gpu })).is_ok()
+    })
+}
+
+/// Adds the leftovers that the GPU could count to the common clusters, the most frequent first.
+fn learn(
+    results: &Results,
+    soups: usize,
+    ash: &mut Ash,
+    commons: &mut Commons,
+    codes: &mut Vec<String>,
+) -> Result<()> {
+    let mut counts = FxHashMap::default();
+    for soup in (0..soups).filter_map(|index| results.soup(index)) {
+        soup.leftovers().for_each(|(key, _)| *counts.entry(key).or_insert(0) += 1);
+    }
+    let mut frequent: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 1).collect();
+    frequent.sort_unstable_by_key(|&(key, count)| (-count, key));
+    for (key, _) in frequent {
+        let Some(found) = key.with_rows(|rows| ash.recognise(rows))? else { continue };
+        let is_of_one_kind = found.objects.windows(2).all(|pair| pair[0] == pair[1]);
+        if found.orbit.moves() || found.orbit.phases.len() > 2 || !is_of_one_kind {
+            continue;
+        }
+        let code = ash.code_of(found.objects[0]);
+        let counter = codes.iter().position(|known| known == code).unwrap_or(codes.len());
+        if counter < COUNTERS {
+            codes.extend((counter == codes.len()).then(|| code.to_owned()));
+            commons.add(key, counter, found.objects.len());
+        }
+    }
+    Ok(())
+}

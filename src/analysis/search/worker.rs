@@ -1,0 +1,184 @@
+//! One thread of a search. It counts each soup in the fastest way that is sure: from what the GPU has found,
+//! or else in an arena, or else on an ordinary board.
+
+use super::ash::Ash;
+use super::findings::{Findings, Lifespan, RECORDS, SAMPLES, add_records};
+use super::on_cpu::{CpuCensus, Remains};
+use super::on_gpu::Counted;
+use super::plan::Plan;
+use crate::analysis::boards::Emit;
+use crate::analysis::census;
+use crate::analysis::objects::ObjectCache;
+use crate::batch::Soups;
+use crate::error::Result;
+use crate::simulation::{Setup, Simulation};
+use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
+
+/// A job of slow soups hands over its findings this often, so that they show, and survive an interrupt.
+const TIME_BETWEEN_FINDINGS: Duration = Duration::from_millis(100);
+
+/// Some soups, by their positions in the shard.
+pub type Positions = RangeInclusive<u64>;
+
+pub struct Job {
+    pub positions: Vec<Positions>,
+    pub on_gpu: Option<Counted>,
+}
+
+pub struct Worker<'a> {
+    plan: &'a Plan,
+    setup: Setup,
+    ash: Ash,
+    in_arena: Option<CpuCensus>,
+    board: Option<Simulation>,
+    remains: Remains,
+    /// What has not yet been handed over, apart from the objects.
+    findings: Findings,
+    /// The count and the samples of each kind of object, and the kinds that have any.
+    objects: Vec<(u64, Vec<u64>)>,
+    kinds_seen: Vec<usize>,
+    /// The records for all soups, and for those that die.
+    records: [Records; 2],
+}
+
+/// A batch knows only that a soup has settled by some generation. It costs a hundred times as much to find
+/// since when, so that is done just for the soups that could set a record.
+#[derive(Default)]
+struct Records {
+    best: Vec<Lifespan>,
+    candidates: Vec<Lifespan>,
+}
+
+impl Records {
+    fn could_take(&self, bound: Lifespan) -> bool {
+        self.best.get(RECORDS - 1).is_none_or(|last| bound.rank() < last.rank())
+    }
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(plan: &'a Plan, setup: Setup) -> Self {
+        let ash = Ash::new(ObjectCache::new(plan.rule.transition(), &setup.options.monitor));
+        let (board, remains, findings, objects, kinds_seen, records) = Default::default();
+        let in_arena = plan.new_cpu_census(&setup);
+        Self { plan, setup, ash, in_arena, board, remains, findings, objects, kinds_seen, records }
+    }
+
+    pub fn run(&mut self, job: Job, emit: &mut Emit<Findings>) -> Result<()> {
+        let (mut handed_over, mut index) = (Instant::now(), 0);
+        let kinds = job.on_gpu.as_ref().map(|it| it.kinds(&mut self.ash)).unwrap_or_default();
+        for range in job.positions {
+            let mut first = *range.start();
+            for position in range.clone() {
+                let number = self.plan.shard.number_at(position);
+                let is_counted = match &job.on_gpu {
+                    Some(counted) => {
+                        counted.confirm((index, &kinds), &mut self.ash, &mut self.remains)?
+                    }
+                    None => false,
+                };
+                index += 1;
+                if is_counted {
+                    self.add_remains(number, true);
+                    continue;
+                }
+                self.count(number)?;
+                if position < *range.end() && handed_over.elapsed() >= TIME_BETWEEN_FINDINGS {
+                    self.findings.done.insert(first..=position);
+                    emit(self.take_findings()?)?;
+                    (handed_over, first) = (Instant::now(), position + 1);
+                }
+            }
+            self.findings.done.insert(first..=*range.end());
+        }
+        emit(self.take_findings()?)
+    }
+
+    fn count(&mut self, number: u64) -> Result<()> {
+        let Self { plan, ash, remains, .. } = self;
+        self.setup.options.monitor.check(0.0)?;
+        if let Some(in_arena) = &mut self.in_arena
+            && in_arena.count(plan, number, ash, remains)?
+        {
+            self.add_remains(number, true);
+            return Ok(());
+        }
+        let board = start(&mut self.board, plan, &self.setup, number)?;
+        let mut census = census::take(board, &mut ash.cache, plan.cap, plan.layout.is_some())?;
+        let objects = std::mem::take(&mut census.objects);
+        let grows = objects.keys().any(|code| !code.starts_with('x'));
+        remains.objects = objects.iter().map(|(code, &count)| (ash.kind_of(code), count)).collect();
+        remains.settled_by = board.generation().try_into().unwrap_or(u64::MAX);
+        census.boards = 0;
+        self.findings.census.merge(&census);
+        self.add_remains(number, census.unsettled == 0 && !grows);
+        Ok(())
+    }
+
+    fn add_remains(&mut self, number: u64, has_a_lifespan: bool) {
+        self.findings.census.boards += 1;
+        for &(kind, count) in &self.remains.objects {
+            if kind >= self.objects.len() {
+                self.objects.resize_with(kind + 1, Default::default);
+            }
+            let (sum, samples) = &mut self.objects[kind];
+            self.kinds_seen.extend((*sum == 0).then_some(kind));
+            *sum += count;
+            if samples.len() < SAMPLES && samples.last() != Some(&number) {
+                samples.push(number);
+            }
+        }
+        let bound = Lifespan { soup: number, generations: self.remains.settled_by };
+        let lists = if self.remains.objects.is_empty() { 2 } else { 1 };
+        for records in self.records.iter_mut().take(lists) {
+            if has_a_lifespan && self.plan.keeps_records && records.could_take(bound) {
+                records.candidates.push(bound);
+            }
+        }
+    }
+
+    fn take_findings(&mut self) -> Result<Findings> {
+        let Self { plan, setup, board, .. } = self;
+        for records in &mut self.records {
+            records.candidates.sort_unstable_by_key(Lifespan::rank);
+            for bound @ Lifespan { soup, .. } in std::mem::take(&mut records.candidates) {
+                if records.could_take(bound)
+                    && let Some(stable) =
+                        start(board, plan, setup, soup)?.run_until_stable(plan.cap)?
+                {
+                    let lifespan = Lifespan { soup, generations: stable.generation as u64 };
+                    add_records(&mut records.best, &[lifespan]);
+                }
+            }
+        }
+        let mut findings = std::mem::take(&mut self.findings);
+        [findings.longest_lived, findings.latest_to_die] =
+            self.records.each_ref().map(|records| records.best.clone());
+        for kind in self.kinds_seen.drain(..) {
+            let (count, samples) = std::mem::take(&mut self.objects[kind]);
+            findings.census.objects.insert(self.ash.code_of(kind).into(), count);
+            findings.samples.insert(self.ash.code_of(kind).into(), samples);
+        }
+        Ok(findings)
+    }
+}
+
+/// Starts a soup on the board that is kept in `slot`.
+pub fn start<'a>(
+    slot: &'a mut Option<Simulation>,
+    plan: &Plan,
+    setup: &Setup,
+    number: u64,
+) -> Result<&'a mut Simulation> {
+    let board = Simulation::kept_in(slot, setup)?;
+    match &plan.soups {
+        Soups::Seeded(first) => {
+            board.restart_with_soup(&first.clone().seeded(first.seed() + number))
+        }
+        Soups::Catagolue { symmetry, root } => {
+            let soup = symmetry.soup(&format!("{root}{number}"))?;
+            board.restart_with_pattern(&soup.assuming_rule(plan.rule.clone()))
+        }
+    }?;
+    Ok(board)
+}

@@ -1,0 +1,355 @@
+//! A part of the plane, 1,736 cells square, on which one soup after another runs.
+//!
+//! A *step* is two generations. It reads one copy of the cells and writes the other. A tile whose window did
+//! not change in a step *sleeps*, and has the same cells in both copies. So still lifes and blinkers cost
+//! nothing. The outermost tiles are the *border*, and the arena has *overflowed* once one of them wakes.
+
+use super::Layout;
+use super::cells::{Cells, Cluster, only_own};
+use super::tile_set::{MARGIN, OWNED, TILES, Tile, TileSet, tiles_over};
+use crate::engine::cpu::{Window, WindowProgram, next_in_life};
+use crate::pattern::catagolue::is_set;
+use crate::pattern::tile::set_bits;
+use crate::rule::{BlockTest, Transition};
+use crate::runtime::Context;
+use crate::space::{Point, Rect};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x8};
+use std::hash::{Hash, Hasher};
+
+/// A soup of 16x16 cells that is centred here lies in the middle of one tile.
+const CENTRE: i64 = (OWNED * TILES / 2 + OWNED / 2 + MARGIN) as i64;
+const WEST_EDGE: u32 = 3 << MARGIN;
+const EAST_EDGE: u32 = 3 << OWNED;
+
+pub struct Arena {
+    level: Level,
+    /// Life needs no program.
+    program: Option<WindowProgram>,
+    /// The cells now, and those of a step ago.
+    cells: Cells,
+    other: Cells,
+    /// What [`Self::for_each_cluster`] works on: the cells at its start, and all that live after it.
+    start: Cells,
+    marks: Cells,
+    awake: Vec<Tile>,
+    /// The tiles that must be awake in the next step, and are not yet listed in `awake`.
+    woken: TileSet,
+    /// The tiles that have been awake since the soup began.
+    touched: TileSet,
+    /// The strips and the rows of tiles that are the border or lie beyond it, as bits.
+    border: u64,
+    has_overflowed: bool,
+}
+
+impl Arena {
+    /// The longest side that an arena can have, in tiles and without its border.
+    pub const MOST_TILES: usize = TILES - 2;
+
+    pub fn new(
+        context: &Context,
+        (transition, test): (&Transition, &BlockTest),
+        level: Level,
+        tiles: usize,
+    ) -> Self {
+        let new_program = || WindowProgram::new(context, transition, test, level);
+        let [cells, other, start, marks] = [(); 4].map(|()| Cells::new());
+        let (awake, woken, touched, has_overflowed) = Default::default();
+        let program = (!transition.is_life()).then(new_program);
+        let border = !(((1 << tiles) - 1) << (TILES / 2 - tiles / 2));
+        Self {
+            level,
+            program,
+            cells,
+            other,
+            start,
+            marks,
+            awake,
+            woken,
+            touched,
+            border,
+            has_overflowed,
+        }
+    }
+
+    /// Replaces all cells by a soup.
+    pub fn restart(&mut self, Layout { places, bounds }: &Layout, bits: &[u32]) {
+        for tile in self.touched.iter() {
+            for cells in [&mut self.cells, &mut self.other, &mut self.start, &mut self.marks] {
+                cells.clear(tile);
+            }
+        }
+        self.touched.clear();
+        self.awake.clear();
+        self.has_overflowed = false;
+        if self.wake_around(bounds.moved(CENTRE, CENTRE)) {
+            for &(cell, bit) in places {
+                self.cells.add(Point::new(cell.x + CENTRE, cell.y + CENTRE), is_set(bits, bit));
+            }
+        }
+    }
+
+    /// Brings cells to life, which lie within `bounds`.
+    pub fn add(&mut self, bounds: Rect, cells: impl Iterator<Item = Point>) {
+        if self.wake_around(bounds) {
+            cells.for_each(|cell| self.cells.add(cell, true));
+        }
+    }
+
+    /// Wakes the tiles whose windows hold a part of a rectangle, and says whether all are inside the border.
+    fn wake_around(&mut self, rect: Rect) -> bool {
+        for tile in self.awake.drain(..) {
+            self.woken.strips |= 1 << tile.strip;
+            self.woken.rows[tile.strip] |= 1 << tile.row;
+        }
+        self.woken.add_over(rect.grown(MARGIN as u64));
+        self.list_woken(&TileSet::default());
+        !self.has_overflowed
+    }
+
+    /// Makes the woken tiles the awake ones, and says whether one of them is in `watched`.
+    #[inline(always)]
+    fn list_woken(&mut self, watched: &TileSet) -> bool {
+        self.awake.clear();
+        let (mut strips, mut all_rows, mut seen) = (0, 0, 0);
+        for strip in set_bits(std::mem::take(&mut self.woken.strips)) {
+            let strip = strip as usize % TILES;
+            let rows = std::mem::take(&mut self.woken.rows[strip]);
+            strips |= u64::from(rows != 0) << strip;
+            all_rows |= rows;
+            seen |= rows & watched.rows[strip];
+            self.touched.rows[strip] |= rows;
+            set_bits(rows).for_each(|row| self.awake.push(Tile { strip, row: row as usize }));
+        }
+        self.touched.strips |= strips;
+        self.has_overflowed |= (strips | all_rows) & self.border != 0;
+        seen != 0
+    }
+
+    pub fn has_overflowed(&self) -> bool {
+        self.has_overflowed
+    }
+
+    /// Whether the cells are exactly those of a step ago.
+    pub fn is_asleep(&self) -> bool {
+        self.awake.is_empty()
+    }
+
+    /// A rectangle around every cell that has lived since the soup began.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.touched.bounds()
+    }
+
+    /// Takes up to so many steps, and returns how many it took. It stops early once all tiles sleep, the arena
+    /// has overflowed, or a watched tile has woken.
+    pub fn advance(&mut self, steps: u64, watched: &TileSet) -> u64 {
+        dispatch!(self.level, simd => self.take_steps::<_, false>(simd, steps, watched))
+    }
+
+    #[inline(always)]
+    fn take_steps<S: Simd, const MARKS: bool>(
+        &mut self,
+        simd: S,
+        steps: u64,
+        watched: &TileSet,
+    ) -> u64 {
+        let mut taken = 0;
+        while taken < steps && !self.is_asleep() && !self.has_overflowed {
+            self.step::<S, MARKS>(simd);
+            taken += 1;
+            if self.list_woken(watched) {
+                break;
+            }
+        }
+        taken
+    }
+
+    #[inline(always)]
+    fn step<S: Simd, const MARKS: bool>(&mut self, simd: S) {
+        let Self { cells, other, marks, woken, .. } = self;
+        match &mut self.program {
+            None => {
+                for &tile in &self.awake {
+                    let old = cells.window(simd, tile);
+                    let between = next_in_life(old);
+                    if MARKS {
+                        mark(simd, marks, tile, [old, between]);
+                    }
+                    finish(simd, other, woken, tile, [old, next_in_life(between)]);
+                }
+            }
+            Some(program) => {
+                for tiles in self.awake.chunks(WindowProgram::MOST_WINDOWS) {
+                    for (slot, &tile) in tiles.iter().enumerate() {
+                        program.put(slot, cells.window(simd, tile));
+                    }
+                    program.run(tiles.len());
+                    for (slot, &tile) in tiles.iter().enumerate() {
+                        let old = cells.middle(simd, tile);
+                        if MARKS {
+                            mark(simd, marks, tile, [old, program.take(simd, slot, 1)]);
+                        }
+                        finish(simd, other, woken, tile, [old, program.take(simd, slot, 2)]);
+                    }
+                }
+            }
+        }
+        std::mem::swap(cells, other);
+    }
+
+    /// The live cells in a tile's window.
+    fn population(&self, tile: Tile) -> u32 {
+        dispatch!(self.level, simd => population(simd, &self.cells, tile))
+    }
+
+    /// Whether the windows of the tiles that own a part of a rectangle are empty.
+    pub fn is_clear_around(&self, rect: Rect) -> bool {
+        // A cell cannot come to life in a window without waking its tile.
+        tiles_over(rect).all(|tile| !self.touched.contains(tile) || self.population(tile) == 0)
+    }
+
+    /// Puts tiles to sleep whose windows are empty.
+    pub fn put_to_sleep(&mut self, empty: &TileSet) {
+        let asleep = self.awake.extract_if(.., |tile| empty.contains(*tile));
+        asleep.for_each(|tile| self.other.clear(tile));
+    }
+
+    /// A hash of the tiles that are awake.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = rustc_hash::FxHasher::default();
+        for &tile in &self.awake {
+            let rows = self.cells.middle(fearless_simd::Fallback::new(), tile);
+            (tile.strip, tile.row, rows.map(SimdBase::to_array)).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    /// Offers the clusters of some awake tiles, each as its corner and its [rows](Cluster::trimmed), and removes
+    /// those for which `take` is true. `wanted` is told the population of a tile's window, and whether the tile
+    /// is next to the border.
+    pub fn take_clusters(
+        &mut self,
+        wanted: impl Fn(u32, bool) -> bool,
+        mut take: impl FnMut(Point, &[u64]) -> bool,
+    ) {
+        let mut taken = smallvec::SmallVec::<[Rect; 16]>::new();
+        for &tile in &self.awake {
+            let place = 1 << tile.strip | 1 << tile.row;
+            let is_outermost = (place << 1 | place >> 1) & self.border != 0;
+            if place & self.border != 0 || !wanted(self.population(tile), is_outermost) {
+                continue;
+            }
+            let mut y = 0;
+            while let Some(cell) = self.cells.first_in(tile, y) {
+                let Some(cluster) = self.cells.cluster_of(cell) else { break };
+                let mut copy = cluster.clone();
+                let (corner, rows) = copy.trimmed();
+                if take(corner, rows) {
+                    self.cells.remove(&cluster);
+                    taken.push(cluster.bounds());
+                } else {
+                    y = cluster.bounds().bottom();
+                }
+            }
+        }
+        taken.into_iter().for_each(|bounds| _ = self.wake_around(bounds));
+    }
+
+    /// Takes so many steps, and marks every cell that lives meanwhile. Marks that share a neighbour form a
+    /// cluster, so no two clusters have acted on each other. `visit` gets the [rows](Cluster::trimmed) of the
+    /// cells that each had at the start. The answer is false as soon as that of `visit` is, or if a cluster is
+    /// too large.
+    pub fn for_each_cluster(&mut self, steps: u64, mut visit: impl FnMut(&[u64]) -> bool) -> bool {
+        dispatch!(self.level, simd => self.mark_for(simd, steps));
+        if self.has_overflowed {
+            return false;
+        }
+        for tile in self.touched.iter() {
+            if dispatch!(self.level, simd => is_empty(only_own(simd, self.marks.middle(simd, tile))))
+            {
+                continue;
+            }
+            let mut y = 0;
+            while let Some(cell) = self.marks.first_in(tile, y) {
+                let Some(mut cluster): Option<Cluster> = self.marks.cluster_of(cell) else {
+                    return false;
+                };
+                self.marks.remove(&cluster);
+                self.start.keep_live(&mut cluster);
+                if !visit(cluster.trimmed().1) {
+                    return false;
+                }
+                y = cell.y;
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn mark_for<S: Simd>(&mut self, simd: S, steps: u64) {
+        self.awake.clear();
+        for tile in self.touched.iter() {
+            let window = self.cells.window(simd, tile);
+            if is_empty(window) {
+                self.other.clear(tile);
+            } else {
+                self.start.store(simd, tile, window);
+                self.awake.push(tile);
+            }
+        }
+        self.take_steps::<S, true>(simd, steps, &TileSet::default());
+    }
+}
+
+#[inline(always)]
+fn is_empty<S: Simd>([a, b, c, d]: Window<S>) -> bool {
+    (a | b | c | d).simd_eq(0).all_true()
+}
+
+#[inline(always)]
+fn population<S: Simd>(simd: S, cells: &Cells, tile: Tile) -> u32 {
+    let [a, b, c, d] = cells.window(simd, tile);
+    (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()).reduce_sum()
+}
+
+#[inline(always)]
+fn mark<S: Simd>(simd: S, marks: &mut Cells, tile: Tile, [first, second]: [Window<S>; 2]) {
+    let mut all = marks.middle(simd, tile);
+    for vector in 0..4 {
+        all[vector] |= first[vector] | second[vector];
+    }
+    marks.store(simd, tile, all);
+}
+
+/// Stores a tile's new cells, and wakes the tiles whose windows they change.
+#[inline(always)]
+fn finish<S: Simd>(
+    simd: S,
+    cells: &mut Cells,
+    woken: &mut TileSet,
+    tile: Tile,
+    [old, new]: [Window<S>; 2],
+) {
+    cells.store(simd, tile, new);
+    let changes = [old[0] ^ new[0], old[1] ^ new[1], old[2] ^ new[2], old[3] ^ new[3]];
+    let [a, b, c, d] = only_own(simd, changes);
+    // Of the tile's own rows, the first lane holds just the top two, and the last lane the bottom two.
+    let changes = a | b | c | d;
+    woken.strips |= 7 << (tile.strip - 1);
+    for (side, bits) in [WEST_EDGE, u32::MAX, EAST_EDGE].into_iter().enumerate() {
+        let unchanged = (changes & u32x8::splat(simd, bits)).simd_eq(0).to_bitmask() as u8;
+        let rows = u64::from(ROWS_TO_WAKE[usize::from(unchanged)]) << (tile.row - 1);
+        woken.rows[(tile.strip - 1 + side) % TILES] |= rows;
+    }
+}
+
+/// For each set of lanes without a change, a bit for the tile above, one for this row, and one for below.
+const ROWS_TO_WAKE: [u8; 256] = {
+    let (mut table, mut unchanged) = ([0; 256], 0);
+    while unchanged < 255 {
+        let changed = !unchanged;
+        table[unchanged as usize] = changed & 1 | 2 | (changed as u8 >> 7) << 2;
+        unchanged += 1;
+    }
+    table
+};

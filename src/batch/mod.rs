@@ -1,0 +1,39 @@
+//! Many small boards, each of which would cost less to run than an engine costs to start.
+//!
+//! A search runs millions of `soups` on the plane, in a rule of two states on the 3x3 block. On the CPU,
+//! each thread reuses one `arena`, which is a bounded part of the plane. On the GPU, each workgroup has
+//! such a part (`gpu_search`). Both give up on a soup that outgrows its space, and the caller then runs it
+//! on an ordinary board.
+//!
+//! A sweep gives each of its finite boards to one workgroup of a GPU (`gpu_boards`).
+
+mod arena;
+mod cells;
+mod gpu_boards;
+mod gpu_results;
+mod gpu_search;
+mod shaders;
+mod soups;
+mod tile_set;
+
+pub use arena::Arena;
+pub use gpu_boards::{GpuBoards, SmallBoard};
+pub use gpu_results::{COUNTERS, Commons, Results};
+pub use gpu_search::{GpuSearch, Setting};
+pub use shaders::batch_shaders;
+pub use soups::{Layout, Soups};
+pub use tile_set::TileSet;
+
+use crate::error::Result;
+use crate::rule::{BlockTest, Kind, Transition};
+
+/// Fails once the work has been cancelled.
+pub type Check<'a> = &'a dyn Fn() -> Result<()>;
+
+/// The one test of a rule that this layer can run.
+pub fn test_of(transition: &Transition) -> Option<&BlockTest> {
+    match transition.kind() {
+        Kind::Block(tests) if transition.states() == 2 && tests.len() == 1 => tests.first(),
+        _ => None,
+    }
+}

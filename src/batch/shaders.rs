@@ -1,0 +1,89 @@
+//! Assembling the shaders for small boards.
+
+use super::{Setting, SmallBoard, Soups, test_of};
+use crate::engine::gpu::RuleCode;
+use crate::engine::gpu::design::{Design, Gates};
+use crate::engine::gpu::shaders::repeat_lines;
+use crate::pattern::catagolue::Symmetry;
+use crate::pattern::soup::Soup;
+use crate::rule::circuit::{Effort, Lowering};
+use crate::rule::{Rule, Transition};
+use crate::runtime::device::Gpu;
+use crate::space::{Edges, Grid, Size};
+
+/// Declarations in WGSL.
+#[derive(Default)]
+pub struct Constants(String);
+
+impl Constants {
+    pub fn numbers<const N: usize>(self, numbers: [(&str, u32); N]) -> Self {
+        Self(self.0 + &numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat())
+    }
+
+    pub fn pair(self, name: &str, [x, y]: [u32; 2]) -> Self {
+        Self(self.0 + &format!("const {name} = vec2u({x}u, {y}u);\n"))
+    }
+
+    pub fn switch(self, name: &str, is_on: bool) -> Self {
+        Self(self.0 + &format!("const {name} = {is_on};\n"))
+    }
+}
+
+pub fn fuses_gates(gpu: &Gpu) -> bool {
+    Design::guess(gpu).gates != Gates::TwoInput
+}
+
+fn assemble(transition: &Transition, constants: Constants, own: &str) -> String {
+    let rule = RuleCode::new(Lowering { transition, effort: Effort::Quick });
+    // `sums.wgsl` names the factors in `strips`, and uses them only with MULTIPLIES.
+    let common = concat!(
+        "const MULTIPLIES = false;\n",
+        "struct Factors { one: u32, minus_two: u32 }\n",
+        "const strips = Factors(1u, 0xFFFFFFFEu);\n",
+        "struct Cells { planes: array<vec4u, 1> }\n",
+        include_str!("../../shaders/sums.wgsl"),
+        include_str!("../../shaders/life.wgsl"),
+    );
+    constants.0 + &rule.source + common + own
+}
+
+pub fn search(transition: &Transition, constants: Constants) -> String {
+    let own = concat!(
+        include_str!("../../shaders/unit.wgsl"),
+        include_str!("../../shaders/search.wgsl"),
+        include_str!("../../shaders/search_soup.wgsl"),
+        include_str!("../../shaders/search_census.wgsl"),
+    );
+    assemble(transition, constants, own)
+}
+
+pub fn small_board(transition: &Transition, constants: Constants, texels: u32) -> String {
+    let own = concat!(
+        include_str!("../../shaders/interleave.wgsl"),
+        include_str!("../../shaders/line.wgsl"),
+        include_str!("../../shaders/small_board.wgsl"),
+    );
+    assemble(transition, constants, &repeat_lines(own, "EACH_TEXEL", texels))
+}
+
+/// The shaders that run a rule on small boards, if any do, for the tests that compile them.
+pub fn batch_shaders(rule: &Rule) -> Vec<String> {
+    let transition = rule.transition();
+    let catagolue =
+        Symmetry::all().map(|symmetry| Soups::Catagolue { symmetry, root: "k_".into() });
+    let seeded = Size::new(20, 9).map(|size| Soups::Seeded(Soup::default().seeded(1).within(size)));
+    let search = |(soups, fuses_gates): (Soups, bool)| {
+        let layout = &soups.layout()?;
+        let setting =
+            Setting { transition, soups: &soups, layout, tiles: 4, last_generation: 999, end: 9 };
+        setting.shader(fuses_gates).ok()
+    };
+    let board = |(side, edges)| {
+        let grid = Grid::finite(Size::new(side, side).ok()?, edges).ok()?;
+        Some(SmallBoard::of(transition, grid)?.shader(edges == Edges::Wrap))
+    };
+    let searches = catagolue.take(1).chain(seeded).zip([true, false]).filter_map(search);
+    let boards =
+        [(256, Edges::Wrap), (33, Edges::Wrap), (511, Edges::Dead)].into_iter().filter_map(board);
+    test_of(transition).map(|_| searches.chain(boards).collect()).unwrap_or_default()
+}
