@@ -51,6 +51,7 @@ fn assert_as_alone(folder: &Folder, ranks: usize, arguments: &str, files: &[&str
         assert_eq!(status, 0, "{ranks} ranks, {arguments}: {stderr}");
         let mut report: Value = serde_json::from_str(&stdout).unwrap();
         report["seconds"].take();
+        report["rate"].take();
         let take = |name: &&str| {
             let bytes = folder.bytes(name);
             std::fs::remove_file(folder.path().join(name)).map(|()| bytes).unwrap()
@@ -134,6 +135,8 @@ fn sweeps_and_censuses_are_shared() {
     assert_as_alone(&folder, 3, sweep, &["s.csv"]);
     assert_as_alone(&folder, 4, "census --soup 16 --soups 30", &[]);
     assert_as_alone(&folder, 4, "census --soup 16 --soups 2", &[]);
+    let search = "census --symmetry D2_x --root k_test --soups 200 --checkpoint s.json";
+    assert_as_alone(&folder, 3, search, &["s.json"]);
 }
 
 fn what_cannot_be_split_is_refused_once_and_by_name() {

@@ -64,7 +64,8 @@ fn a_census_of_a_vast_pattern_is_refused_within_two_gigabytes() {
 }
 
 fn a_signal_stops_the_census_of_a_replicator() {
-    let census = "census --soup 16 --density 50% --rule HighLife --seed 806 --soups 1";
+    // The soup is too large for a search to name its growth, so it would run to the cap.
+    let census = "census --soup 300 --rule B1357/S1357 --soups 1";
     assert_eq!(Folder::new().interrupt(census, &["TERM"])["boards"], 0);
 }
 

@@ -27,6 +27,7 @@ mod needs;
 mod pictures;
 mod render;
 mod rule_files;
+mod search;
 mod shaders;
 mod sleep;
 mod snapshots;
@@ -69,6 +70,7 @@ fn main() -> std::process::ExitCode {
         pictures::tests(),
         render::tests(),
         rule_files::tests(),
+        search::tests(),
         shaders::tests(),
         sleep::tests(),
         snapshots::tests(),

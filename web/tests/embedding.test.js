@@ -1,8 +1,8 @@
 // Viewers within somebody else's page.
 
 import assert from "node:assert/strict";
-import { after, before, describe, it } from "node:test";
-import { WEBGL, WEBGPU, frames, launch, nativeRun } from "./support.js";
+import { after, before, describe } from "node:test";
+import { WEBGL, WEBGPU, frames, it, launch, nativeRun } from "./support.js";
 
 const BLOG = `<!doctype html><title>A blog</title>
 <script type="module">import * as cellwright from "./cellwright.js"; window.mount = cellwright.mount;</script>

@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
-import { after, before, it } from "node:test";
+import { after, before } from "node:test";
 import { gzipSync } from "node:zlib";
-import { SITE, WEBGL, call, frames, launch, setHidden, shows } from "./support.js";
+import { SITE, WEBGL, call, frames, it, launch, setHidden, shows } from "./support.js";
 
 let site;
 before(async () => (site = await launch(WEBGL)));

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { it as plainTest } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
@@ -39,6 +40,25 @@ export const WITHOUT_JSPI = {
     delete WebAssembly.promising;
   },
 };
+
+/** The tests during which the process that shows a page has died. */
+const crashed = new WeakSet();
+
+/**
+ * Declares a test that is run once more if Chromium's own process dies, which on software graphics it rarely does.
+ * A fault of the page, even a panic, leaves that process alive, and so fails at once. So does a second crash.
+ */
+export function it(name, body) {
+  plainTest(name, async (test) => {
+    try {
+      await body(test);
+    } catch (error) {
+      if (!crashed.has(test)) throw error;
+      test.diagnostic(`Chromium crashed, so the test runs again: ${error.message}`);
+      await body(test);
+    }
+  });
+}
 
 /** Runs the native program, and returns what it prints as JSON. */
 export function native(args, input) {
@@ -87,6 +107,7 @@ export async function launch(mode) {
     });
     for (const script of [mode.prepare, prepare].filter(Boolean)) await context.addInitScript(script);
     const page = await context.newPage();
+    page.on("crash", () => crashed.add(test));
     if (html) pages.set(`/site/${address}`, html);
     await page.goto(new URL(address, `${origin}/site/`).href);
     if (!html) await shows(page, /^generation/);

@@ -25,6 +25,7 @@ pub struct Findings {
     /// The same among those that left nothing.
     pub latest_to_die: Vec<Lifespan>,
     /// The soups that have been counted, by their positions in the shard.
+    #[serde(with = "pairs")]
     pub(crate) done: RangeInclusiveSet<u64>,
 }
 
@@ -65,5 +66,21 @@ impl Findings {
         add_records(&mut self.longest_lived, &other.longest_lived);
         add_records(&mut self.latest_to_die, &other.latest_to_die);
         self.done.extend(other.done);
+    }
+}
+
+/// Each range is written as its first and its last number. The set's own reader panics if they are reversed.
+mod pairs {
+    use rangemap::RangeInclusiveSet as Set;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(set: &Set<u64>, to: S) -> Result<S::Ok, S::Error> {
+        Vec::from_iter(set.iter().map(|range| (range.start(), range.end()))).serialize(to)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Set<u64>, D::Error> {
+        let range = |(first, last)| (first <= last).then_some(first..=last);
+        let ranges = Vec::deserialize(from)?.into_iter().map(range).collect::<Option<_>>();
+        ranges.ok_or_else(|| D::Error::custom("a range is reversed"))
     }
 }

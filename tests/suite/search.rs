@@ -1,0 +1,144 @@
+//! Searching soups with `cellwright census`. The library's own tests hold the batches against single boards.
+
+use crate::folder::Folder;
+use crate::needs::{ADAPTER, NOTHING};
+use serde_json::{Value, json};
+
+pub fn tests() -> Vec<libtest_mimic::Trial> {
+    let mut tests = crate::tests!(NOTHING =>
+        each_soup_that_a_search_names_does_what_it_says,
+        growth_has_catagolues_codes,
+        a_search_resumes_from_its_checkpoint,
+        a_checkpoint_of_the_first_version_resumes,
+        a_checkpoint_of_something_else_is_refused_and_kept,
+        the_gallery_has_a_card_for_each_kind,
+        flags_that_do_not_go_together_are_refused,
+    );
+    if cfg!(unix) {
+        tests.extend(crate::tests!(NOTHING => a_search_without_an_end_stops_at_a_signal));
+    }
+    tests.extend(crate::tests!(ADAPTER => the_gpu_finds_what_the_cpu_does));
+    tests
+}
+
+const SEARCH: &str = "census --symmetry C1 --root k_test";
+
+/// The report without the one field that differs from run to run.
+fn findings(folder: &Folder, arguments: &str) -> Value {
+    let mut report = folder.report(arguments);
+    assert!(report["rate"].take().is_f64());
+    report
+}
+
+fn each_soup_that_a_search_names_does_what_it_says() {
+    let folder = Folder::new();
+    let found = folder.report("census --symmetry D2_+2 --rule HighLife --soups 150");
+    let root = found["root"].as_str().unwrap();
+    assert_ne!(folder.report("census --symmetry C1 --soups 1")["root"], root);
+    for (code, soups) in found["samples"].as_object().unwrap() {
+        let soup = soups[0].as_str().unwrap();
+        assert!(soup.starts_with(&format!("D2_+2/{root}")) && soup.ends_with("/b36s23"), "{soup}");
+        assert!(
+            folder.report(&format!("census {soup}"))["objects"][code].is_u64(),
+            "{code} in {soup}"
+        );
+    }
+    let record = &found["longest_lived"][0];
+    let alone = folder.report(&format!("run {} --until-stable", record["soup"].as_str().unwrap()));
+    assert_eq!(alone["stable_at"], record["generations"], "{record}");
+}
+
+fn growth_has_catagolues_codes() {
+    for (soup, code) in [
+        ("C1/k_cellwright18261/b3s23", "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"),
+        ("C1/k_cellwright85950/b3s23", "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"),
+        ("--soup 16 --density 50% --rule HighLife --seed 806 --soups 1", "zz_REPLICATOR"),
+    ] {
+        let report = Folder::new().report(&format!("census {soup}"));
+        assert_eq!(
+            (&report["objects"][code], &report["unsettled"]),
+            (&json!(1), &json!(0)),
+            "{report}"
+        );
+    }
+}
+
+fn the_gpu_finds_what_the_cpu_does() {
+    let on = |engine| findings(&Folder::new(), &format!("{SEARCH} --soups 500 --engine {engine}"));
+    assert_eq!(on("gpu"), on("cpu"));
+}
+
+fn a_search_resumes_from_its_checkpoint() {
+    let folder = Folder::new();
+    let whole = findings(&folder, &format!("{SEARCH} --soups 3000"));
+    let endless = format!("{SEARCH} --soups 3000 --checkpoint s.json --checkpoint-every 0.001");
+    folder.report(&format!("{SEARCH} --soups 10 --checkpoint s.json"));
+    let first = folder.read("s.json");
+    folder.kill_when(&endless, || folder.read("s.json") != first);
+    // The root comes from the file.
+    assert_eq!(findings(&folder, "census --symmetry C1 --soups 3000 --checkpoint s.json"), whole);
+}
+
+fn a_checkpoint_of_the_first_version_resumes() {
+    let folder = Folder::new();
+    folder.write("s.json", include_str!("../fixtures/search-1.json"));
+    let resumed = format!("{SEARCH} --soups 40 --checkpoint s.json");
+    assert!(folder.succeed(&resumed).1.contains("resuming after 20 soups"));
+    assert_eq!(findings(&folder, &resumed), findings(&folder, &format!("{SEARCH} --soups 40")));
+}
+
+fn a_checkpoint_of_something_else_is_refused_and_kept() {
+    let (folder, saved) = (Folder::new(), include_str!("../fixtures/search-1.json"));
+    let same = "--symmetry C1 --soups 40";
+    for (content, flags, cause) in [
+        (saved, "--symmetry C2_1 --soups 40", "a search of"),
+        (saved, "--soup 16 --soups 40", "a search of"),
+        (saved, "--symmetry C1 --root other", "another --root"),
+        (saved, "--symmetry C1 --rule HighLife", "another rule"),
+        (saved, "--symmetry C1 -g 99", "-g 1000000"),
+        (saved, "--symmetry C1 --shard 1/2", "another --shard"),
+        (saved, "--symmetry C1 --soups 19", "beyond --soups"),
+        (&saved[..saved.len() / 2], same, "damaged"),
+        (&saved.replace("\"boards\":20", "\"boards\":21"), same, "damaged"),
+        (&saved.replace("[[0,19]]", "[[19,0]]"), same, "damaged"),
+        (&saved.replace("search\":1", "search\":2"), same, "newer version"),
+        ("x = 1, y = 1\no!", same, "not the checkpoint of a search"),
+    ] {
+        folder.write("s.json", content);
+        folder.refuses(&format!("census {flags} --checkpoint s.json"), cause);
+        assert_eq!(folder.read("s.json"), content);
+    }
+}
+
+fn a_search_without_an_end_stops_at_a_signal() {
+    let folder = Folder::new();
+    let stopped = folder.interrupt(&format!("{SEARCH} --checkpoint s.json"), &["INT"]);
+    let saved: Value = serde_json::from_str(&folder.read("s.json")).unwrap();
+    assert_eq!(saved["findings"]["census"]["objects"], stopped["objects"]);
+}
+
+fn the_gallery_has_a_card_for_each_kind() {
+    let folder = Folder::new();
+    folder.report("census r-pentomino --gallery found.png");
+    let ([width, height], pixels) = folder.picture("found.png");
+    // The seven kinds fit one row of eight cards, and each card is white just above its lower edge.
+    let last_line = &pixels[(width * (height - 6)) as usize..][..width as usize];
+    assert_eq!(last_line.chunk_by(|a, b| a == b).filter(|run| run[0] == [255; 3]).count(), 7);
+    // The glider's five cells are 13 pixels a side, in the colour of a spaceship.
+    assert_eq!(pixels.iter().filter(|&&pixel| pixel == [213, 94, 0]).count(), 5 * 13 * 13);
+}
+
+fn flags_that_do_not_go_together_are_refused() {
+    for (flags, cause) in [
+        ("--symmetry C3", "C1"),
+        ("--symmetry C1 --root a/b", "is no root"),
+        ("--root k_a --soups 1", "--symmetry"),
+        ("--symmetry C1 --seed 1", "--seed"),
+        ("--symmetry C1 --rule B3/S23:T99,99", "on the plane"),
+        ("--symmetry C1 --gallery found.gif", ".png"),
+        ("glider --checkpoint s.json", "--soups"),
+        ("C1/k_a/nonsense", "nonsense"),
+    ] {
+        Folder::new().refuses(&format!("census {flags}"), cause);
+    }
+}
