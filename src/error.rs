@@ -4,6 +4,7 @@
 //! as a flag to add, is left to the front, since the window and the library have no flags.
 
 use std::fmt::Display;
+use std::io;
 
 /// A result whose error is this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -15,6 +16,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     cause: Cause,
     message: String,
+    io_kind: Option<io::ErrorKind>,
 }
 
 /// What went wrong, as finely as a caller needs it to recover, or to name a cure in its own terms.
@@ -119,8 +121,22 @@ impl Error {
         self.cause
     }
 
+    /// Why the operating system refused a file, if that is what went wrong.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.io_kind
+    }
+
     pub(crate) fn new(cause: Cause, message: impl Display) -> Self {
-        Self { cause, message: message.to_string() }
+        Self { cause, message: message.to_string(), io_kind: None }
+    }
+
+    /// Keeps the kind of an error that has come from the operating system.
+    pub(crate) fn due_to(self, error: &io::Error) -> Self {
+        Self { io_kind: error.raw_os_error().map(|_| error.kind()), ..self }
+    }
+
+    pub(crate) fn with_cause(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 
     pub(crate) fn bad_input(message: impl Display) -> Self {
@@ -153,7 +169,7 @@ impl Error {
 
     /// Says where the error happened, such as in which file or on which line.
     pub(crate) fn at(self, place: impl Display) -> Self {
-        Self::new(self.cause, format_args!("{place}: {}", self.message))
+        Self { message: format!("{place}: {}", self.message), ..self }
     }
 }
 

@@ -62,7 +62,7 @@ pub use simulation::{EngineKind, Options, Simulation};
 pub use space::{Edges, Grid, Point, Rect, Size};
 pub use view::{Framing, Recorder, Theme};
 
-/// What the integration tests and the fuzz targets need. It is not part of the public API, and may
+/// What the integration tests, the fuzz targets and the Python module need. It is not part of the public API, and may
 /// change in any release, as may every other item that is hidden from the documentation.
 #[doc(hidden)]
 pub mod internal {
@@ -71,9 +71,13 @@ pub mod internal {
     pub use crate::engine::gpu::{design::Design, shaders::engine_shaders};
     pub use crate::engine::picture::{Picture, Viewport};
     pub use crate::engine::{MAX_DEPTH, Tune, Tuning};
+    pub use crate::famous::is_catagolue_name;
     pub use crate::format::{Input, encode};
+    #[cfg(feature = "cli")]
+    pub use crate::front::console::old_snapshot_warning;
     pub use crate::runtime::device::{Fault, Gpu, choose_adapter, new_instance};
-    pub use crate::simulation::Setup;
+    pub use crate::runtime::memory::require as require_memory;
+    pub use crate::simulation::{Monitor, Setup};
     pub use crate::view::{Camera, Renderer, drawing_shaders};
 }
 

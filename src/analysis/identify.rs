@@ -60,7 +60,8 @@ impl Pattern {
         self.behaviour_while(generations, &Monitor::default())
     }
 
-    pub(crate) fn behaviour_while(&self, generations: u64, monitor: &Monitor) -> Result<Behaviour> {
+    #[doc(hidden)]
+    pub fn behaviour_while(&self, generations: u64, monitor: &Monitor) -> Result<Behaviour> {
         self.examine(generations, monitor, growth::recognise)
     }
 

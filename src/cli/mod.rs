@@ -27,7 +27,7 @@ mod ranks;
 mod run;
 mod sweep;
 
-pub use process::main;
+pub use process::{main, main_with};
 
 use crate::cluster::Cluster;
 use crate::error::suggestion;
@@ -35,6 +35,7 @@ use crate::{Options, Rule};
 use clap::{CommandFactory, FromArgMatches};
 use interrupt::Interrupt;
 use ranks::Ranks;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -85,8 +86,8 @@ enum Command {
     Completions(completions::Completions),
 }
 
-fn execute(ranks: &Ranks) -> anyhow::Result<ExitCode> {
-    match (parse(), ranks.follower()) {
+fn execute(arguments: &[OsString], ranks: &Ranks) -> anyhow::Result<ExitCode> {
+    match (parse(arguments), ranks.follower()) {
         (Ok(cli), None) => cli.execute(ranks),
         (Err(usage), None) => {
             usage.print().ok();
@@ -98,9 +99,9 @@ fn execute(ranks: &Ranks) -> anyhow::Result<ExitCode> {
 
 /// Parses the arguments, and suggests a command for a mistyped one. clap would not, since it takes
 /// any unknown first word for a pattern.
-fn parse() -> Result<Cli, clap::Error> {
-    add_rule_folders();
-    let (mut cli, word) = (Cli::command(), std::env::args_os().nth(1).unwrap_or_default());
+fn parse(arguments: &[OsString]) -> Result<Cli, clap::Error> {
+    add_rule_folders(arguments.iter().cloned());
+    let (mut cli, word) = (Cli::command(), arguments.get(1).cloned().unwrap_or_default());
     let commands = cli.get_subcommands().map(|command| command.get_name());
     let meant =
         word.to_str().and_then(|word| suggestion(word, commands).filter(|&meant| meant != word));
@@ -113,13 +114,12 @@ fn parse() -> Result<Cli, clap::Error> {
             );
             Err(cli.error(clap::error::ErrorKind::InvalidSubcommand, message))
         }
-        None => Cli::from_arg_matches(&cli.try_get_matches()?),
+        None => Cli::from_arg_matches(&cli.try_get_matches_from(arguments)?),
     }
 }
 
 /// Reads `--rules` ahead of the other flags, since a `--rule` before it is looked up while it is parsed.
-fn add_rule_folders() {
-    let mut arguments = std::env::args_os();
+fn add_rule_folders(mut arguments: impl Iterator<Item = OsString>) {
     while let Some(argument) = arguments.next() {
         let attached = argument.to_str().and_then(|it| it.strip_prefix("--rules=")).map(Into::into);
         attached

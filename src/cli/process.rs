@@ -3,11 +3,17 @@
 use super::{Ranks, execute};
 use crate::front::console;
 use crate::{Cause, Error, ErrorKind};
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 /// Runs the `cellwright` command with this process's arguments, and returns its exit status. It takes
 /// over the process's signals and its logger.
 pub fn main() -> ExitCode {
+    main_with(std::env::args_os())
+}
+
+/// Like [`main`], with other arguments. The first is the program's name.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     // With a handler, a write past `ulimit -f` fails as on a full disk, and does not end the process.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
@@ -15,7 +21,7 @@ pub fn main() -> ExitCode {
     start_logging();
     // An error is shown before the other ranks are dismissed.
     match Ranks::join() {
-        Ok(ranks) => execute(&ranks).unwrap_or_else(fail),
+        Ok(ranks) => execute(&Vec::from_iter(arguments), &ranks).unwrap_or_else(fail),
         Err(error) => fail(error),
     }
 }

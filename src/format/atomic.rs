@@ -1,7 +1,7 @@
 //! Replacing a file in one step, so that a crash or a full disk leaves the old one whole.
 
 use super::unwritable;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ pub use atomic_write_file::AtomicWriteFile as NewFile;
 /// Checks that `path` could be written. A failure counts as bad input, since no work is lost yet.
 pub fn check_early(path: &Path) -> Result<()> {
     let checked = begin(path).and_then(|file| file.discard().map_err(unwritable));
-    checked.map_err(|error| Error::bad_input(error).at(path.display()))
+    checked.map_err(|error| error.with_cause(Cause::BadInput).at(path.display()))
 }
 
 pub fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {

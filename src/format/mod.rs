@@ -168,11 +168,11 @@ fn read_whole(mut input: impl Read, purpose: &str) -> Result<Vec<u8>> {
 }
 
 pub fn unreadable(error: io::Error) -> Error {
-    error
-        .downcast()
-        .unwrap_or_else(|error| Error::bad_input(format_args!("cannot read it: {error}")))
+    error.downcast().unwrap_or_else(|error| {
+        Error::bad_input(format_args!("cannot read it: {error}")).due_to(&error)
+    })
 }
 
 pub fn unwritable(error: io::Error) -> Error {
-    Error::output(format_args!("cannot write it: {error}"))
+    Error::output(format_args!("cannot write it: {error}")).due_to(&error)
 }

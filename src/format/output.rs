@@ -131,6 +131,12 @@ impl Pattern {
         encode(self, ".rle").map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     }
 
+    /// The content of a compact file that [`read`](Self::read) gives back whole. It is a snapshot, or for a
+    /// quadtree a macrocell file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        encode(self, if self.tree().is_some() { ".mc" } else { ".cwb" })
+    }
+
     /// Saves the pattern in the format that the extension names: `.rle`, `.cells`, `.lif`, `.mc`,
     /// `.cwb`, `.csv` or `.json`, gzipped if `.gz` follows. If that fails, an existing file stays
     /// as it was.

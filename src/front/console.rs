@@ -47,6 +47,7 @@ pub fn loading_warnings(simulation: &Simulation) -> Vec<String> {
     converted.into_iter().chain(left_out).chain(old_snapshot_warning(simulation)).collect()
 }
 
+/// Warns of a snapshot whose cells have since changed their meaning.
 pub fn old_snapshot_warning(simulation: &Simulation) -> Option<String> {
     let warning = "warning: this snapshot holds the true cells of a wide rule with B0, and they are now read as \
         how the cells differ from the background; docs/rules.md says how to carry it over";

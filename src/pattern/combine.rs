@@ -7,6 +7,33 @@ use crate::error::Result;
 use crate::space::Point;
 
 impl Pattern {
+    /// The cells that live in either, with the states of `other` where both do. Like the other ways to combine
+    /// patterns, it keeps this one's rule and generation, and fails if that rule lacks a state of `other`.
+    pub fn union(&self, other: &Self) -> Result<Self> {
+        self.combined(other, || self.edited(Edit::Draw, other))
+    }
+
+    /// Those of these cells that also live in `other`.
+    pub fn intersection(&self, other: &Self) -> Result<Self> {
+        self.combined(other, || self.without(&self.without(other)?))
+    }
+
+    /// Those of these cells that do not live in `other`.
+    pub fn difference(&self, other: &Self) -> Result<Self> {
+        self.combined(other, || self.without(other))
+    }
+
+    /// The cells that live in just one of the two.
+    pub fn symmetric_difference(&self, other: &Self) -> Result<Self> {
+        self.union(other)?.difference(&self.intersection(other)?)
+    }
+
+    fn combined(&self, other: &Self, combine: impl FnOnce() -> Result<Self>) -> Result<Self> {
+        self.rule().check_state(other.highest_state())?;
+        let (rule, generation) = (self.rule().clone(), self.generation());
+        Ok(combine()?.described(Description { rule, generation, ..Description::default() }))
+    }
+
     /// These cells, with the live cells of `other` drawn over them or erased from them. The rule must
     /// have the states of both.
     pub(crate) fn edited(&self, edit: Edit, other: &Self) -> Result<Self> {

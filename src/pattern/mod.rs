@@ -9,10 +9,12 @@
 //! `tree`. A *soup* is a random pattern that a seed names. A *summary* is a board's population, its
 //! bounds, and its *digest*, a hash that is the same on every engine.
 
+pub mod array;
 pub mod bitmap;
 pub mod catagolue;
 mod combine;
 pub mod convert;
+mod find;
 pub mod hash;
 pub mod soup;
 pub mod summary;
@@ -26,7 +28,7 @@ use crate::error::Result;
 use crate::rule::Rule;
 use crate::space::{Point, Rect};
 use std::sync::Arc;
-use summary::Summary;
+use summary::{Digest, Summary};
 use tile::{BandSink, Tile};
 use tiles::Tiles;
 use tree::Tree;
@@ -163,7 +165,8 @@ impl Pattern {
         self.tiles().flat_map(|tile| tile.cells().collect::<Vec<_>>())
     }
 
-    pub(crate) fn has_the_cells_of(&self, other: &Self) -> bool {
+    /// Whether both have the same cells in the same places, whatever their rules, generations and names.
+    pub fn has_the_cells_of(&self, other: &Self) -> bool {
         self.cells == other.cells
     }
 
@@ -172,6 +175,14 @@ impl Pattern {
         match &self.cells {
             Cells::Tiles(tiles) => Box::new(tiles.iter().cloned()),
             Cells::Tree(tree) => Box::new(tree.tiles(Rect::EVERYTHING)),
+        }
+    }
+
+    /// The tiles with live cells that lie at least partly in a region.
+    fn tiles_in(&self, region: Rect) -> Vec<Tile> {
+        match &self.cells {
+            Cells::Tiles(tiles) => tiles.over(region).cloned().collect(),
+            Cells::Tree(tree) => tree.tiles(region).collect(),
         }
     }
 
@@ -281,6 +292,11 @@ impl Pattern {
             Cells::Tiles(tiles) => tiles.stream(sink),
             Cells::Tree(tree) => tree.stream(sink),
         }
+    }
+
+    /// The fingerprint of the cells, unless they are over 2^24.
+    pub fn digest(&self) -> Option<Digest> {
+        (self.population() <= 1 << 24).then(|| self.summary().digest)
     }
 
     pub(crate) fn summary(&self) -> Summary {

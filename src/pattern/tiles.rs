@@ -40,6 +40,14 @@ impl Tiles {
         self.tiles.get(&(align(cell.y), align(cell.x))).map(Box::as_ref)
     }
 
+    /// The tiles that lie at least partly in a region of few bands.
+    pub fn over(&self, region: Rect) -> impl Iterator<Item = &Tile> {
+        let bands = (align(region.y)..region.bottom()).step_by(SIDE as usize);
+        let tiles =
+            bands.flat_map(move |y| self.tiles.range((y, align(region.x))..(y, region.right())));
+        tiles.map(|(_, tile)| tile.as_ref())
+    }
+
     /// Sets a cell's state. It must not be 0, which could leave an empty tile.
     pub fn set(&mut self, cell: Point, state: u8) {
         let (x, y) = (align(cell.x), align(cell.y));

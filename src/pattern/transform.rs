@@ -8,6 +8,26 @@ use crate::error::Result;
 use crate::space::Point;
 
 impl Pattern {
+    /// The cells turned clockwise around the cell (0, 0). A quarter turn takes (x, y) to (-y, x).
+    pub fn rotated(&self, quarter_turns: i64) -> Result<Self> {
+        match quarter_turns.rem_euclid(4) {
+            0 => Ok(self.clone()),
+            1 => self.turned(Turn::Clockwise)?.moved(1, 0),
+            2 => self.turned(Turn::FlipX)?.turned(Turn::FlipY)?.moved(1, 1),
+            _ => self.turned(Turn::Anticlockwise)?.moved(0, 1),
+        }
+    }
+
+    /// The mirror image, in which (x, y) goes to (-x, y).
+    pub fn flipped_left_right(&self) -> Result<Self> {
+        self.turned(Turn::FlipX)?.moved(1, 0)
+    }
+
+    /// The mirror image, in which (x, y) goes to (x, -y).
+    pub fn flipped_top_bottom(&self) -> Result<Self> {
+        self.turned(Turn::FlipY)?.moved(0, 1)
+    }
+
     pub(crate) fn turned(&self, turn: Turn) -> Result<Self> {
         self.changed(|store, root| store.turned(root, turn), |tile| turn.of_tile(&tile))
     }

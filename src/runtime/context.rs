@@ -127,6 +127,7 @@ impl Context {
             return Err(Error::new(Cause::NoAdapter, "the gpu engine needs WebGPU"));
         }
         let open = || {
+            refuse_after_a_fork()?;
             let adapters = block_on(find_adapters(&new_instance(None), name, None))?;
             let adapter = &adapters[self.gpu_number % adapters.len()];
             accept(&Adapter::describe(adapter))?;
@@ -139,6 +140,16 @@ impl Context {
         });
         gpus.entry((name.map(str::to_owned), accepts_software)).or_insert_with(open).clone()
     }
+}
+
+/// A graphics driver has threads, which a forked process lacks, so it would wait for them for ever.
+fn refuse_after_a_fork() -> Result<()> {
+    static FIRST_PROCESS: OnceLock<u32> = OnceLock::new();
+    if *FIRST_PROCESS.get_or_init(std::process::id) != std::process::id() {
+        let message = "a forked process cannot use a GPU once its parent has looked for one";
+        return Err(Error::new(Cause::NoAdapter, message));
+    }
+    Ok(())
 }
 
 #[test]

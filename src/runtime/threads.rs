@@ -19,6 +19,9 @@ pub struct Pool {
 }
 
 impl Pool {
+    /// No thread but the caller's own.
+    pub const CALLER: Self = Self { threads: None };
+
     pub(super) fn new(count: usize) -> Result<Self> {
         let started = rayon::ThreadPoolBuilder::new().num_threads(count).build();
         let threads = started.map_err(|error| {
@@ -31,7 +34,7 @@ impl Pool {
     /// Handing its work to another thread would only cost time. A web page has no other thread.
     pub(super) fn of_the_caller() -> Option<Self> {
         let is_alone = rayon::current_thread_index().is_some() && rayon::current_num_threads() == 1;
-        (is_alone || IN_A_BROWSER).then_some(Self { threads: None })
+        (is_alone || IN_A_BROWSER).then_some(Self::CALLER)
     }
 
     /// Does some work, whose parallel iterators then use these threads.

@@ -34,7 +34,7 @@ impl Simulation {
     }
 
     /// Kills the cells of a region.
-    pub(crate) fn clear_region(&mut self, region: Rect) -> Result<()> {
+    pub fn clear_region(&mut self, region: Rect) -> Result<()> {
         if region.encloses(self.grid().extent()) {
             return self.engine.clear();
         }

@@ -4,6 +4,7 @@
 //! not keep. [`Options`] are the user's choices, and a `Setup` adds what a front decides about the
 //! machine. `choice.rs` turns those into an engine.
 
+mod arrays;
 pub mod choice;
 mod editing;
 mod files;
@@ -31,6 +32,7 @@ use crate::rule::Rule;
 use crate::runtime::device::Adapter;
 use crate::space::{Grid, Point, Rect};
 use choice::start_engine;
+use options::Listener;
 use placement::Placement;
 use web_time::{Duration, Instant};
 
@@ -44,6 +46,7 @@ pub struct Simulation {
     dropped_cells: u128,
     conversion: Option<Conversion>,
     monitor: Monitor,
+    generation_listener: Option<Listener<u128>>,
     setup_for_copies: Setup,
 }
 
@@ -79,6 +82,7 @@ impl Setup {
             dropped_cells: 0,
             conversion: None,
             monitor: self.options.monitor.clone(),
+            generation_listener: self.options.generation_listener.clone(),
             setup_for_copies: self.for_copies(),
         })
     }
@@ -189,6 +193,7 @@ impl Simulation {
         let deadline = Instant::now() + budget.min(LONGEST_BUDGET);
         let done = self.engine.advance(self.generation(), generations, deadline)?;
         self.description.generation += done;
+        self.generation_listener.iter().for_each(|listener| listener.0(&self.generation()));
         Ok(done)
     }
 

@@ -10,6 +10,7 @@ use std::sync::Arc;
 pub struct Monitor(Option<Arc<dyn Fn(f32) -> bool + Send + Sync>>);
 
 impl Monitor {
+    /// The function may be called on any thread.
     pub fn new(goes_on: impl Fn(f32) -> bool + Send + Sync + 'static) -> Self {
         Self(Some(Arc::new(goes_on)))
     }

@@ -9,7 +9,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 /// How to set up a [`Simulation`](crate::Simulation). What is set here overrides a pattern's file.
-/// Each method but `engine`, `cancel_when` and `on_gpu_failure` also takes `None`, for the default.
+/// Each method also takes `None`, for the default, apart from `engine` and those that take a function.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
@@ -21,14 +21,15 @@ pub struct Options {
     pub(crate) threads: Option<NonZero<usize>>,
     pub(crate) memory: Option<u64>,
     pub(crate) planned_generations: Option<u128>,
-    gpu_failure_listener: Option<Listener>,
+    gpu_failure_listener: Option<Listener<Error>>,
+    pub(super) generation_listener: Option<Listener<u128>>,
     pub(crate) monitor: Monitor,
 }
 
 #[derive(Clone)]
-struct Listener(Arc<dyn Fn(&Error) + Send + Sync>);
+pub(super) struct Listener<T>(pub Arc<dyn Fn(&T) + Send + Sync>);
 
-impl std::fmt::Debug for Listener {
+impl<T> std::fmt::Debug for Listener<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("Listener")
     }
@@ -85,7 +86,7 @@ impl Options {
     /// Sets a function that is asked now and then during long work: loading, saving, a census, a
     /// sweep or a search for stability. Once it says yes, that work fails as
     /// [`Cancelled`](crate::ErrorKind::Cancelled). To stop plain stepping, use
-    /// [`advance_for`](crate::Simulation::advance_for).
+    /// [`advance_to`](crate::Simulation::advance_to) or [`advance_for`](crate::Simulation::advance_for).
     pub fn cancel_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         self.monitor(Monitor::new(move |_| !is_cancelled()))
     }
@@ -95,6 +96,13 @@ impl Options {
     /// warning.
     pub fn on_gpu_failure(self, listener: impl Fn(&Error) + Send + Sync + 'static) -> Self {
         Self { gpu_failure_listener: Some(Listener(Arc::new(listener))), ..self }
+    }
+
+    /// Sets a function that is told the generation now and then as a board advances, also within a census or a
+    /// search for stability.
+    pub fn on_advance(self, listener: impl Fn(u128) + Send + Sync + 'static) -> Self {
+        let listener = Listener(Arc::new(move |&generation| listener(generation)));
+        Self { generation_listener: Some(listener), ..self }
     }
 
     pub(crate) fn report_gpu_failure(&self, error: &Error) {

@@ -18,8 +18,8 @@ impl Simulation {
         &self.monitor
     }
 
-    /// Advances to a generation, unless the monitor cancels.
-    pub(crate) fn advance_to(&mut self, generation: u128) -> Result<()> {
+    /// Advances to a generation, unless that is [cancelled](super::Options::cancel_when).
+    pub fn advance_to(&mut self, generation: u128) -> Result<()> {
         while self.generation() < generation {
             self.monitor.check(0.0)?;
             self.advance_for(generation - self.generation(), Duration::from_millis(50))?;

@@ -134,19 +134,30 @@ impl Sweep {
 
     /// Runs the trials, and returns them by rule, density and seed.
     pub fn run(&self) -> Result<Vec<Trial>> {
-        self.run_with(None)
+        self.run_with_progress(None, |_, _| ())
     }
 
     /// Like [`run`](Self::run), and adds each trial to a CSV file as it ends. Trials that the file has
     /// already are not run again. A file that holds anything else is refused, and left as it is.
     pub fn run_into(&self, path: impl AsRef<Path>) -> Result<Vec<Trial>> {
-        self.run_with(Some(path.as_ref()))
+        self.run_with_progress(Some(path.as_ref()), |_, _| ())
     }
 
-    fn run_with(&self, path: Option<&Path>) -> Result<Vec<Trial>> {
+    /// Like [`run`](Self::run), or with a path like [`run_into`](Self::run_into). As each trial ends,
+    /// `on_progress` is told how many have run, and how many were to run.
+    pub fn run_with_progress(
+        &self,
+        path: Option<&Path>,
+        mut on_progress: impl FnMut(usize, usize),
+    ) -> Result<Vec<Trial>> {
         let plan = self.plan()?;
         let mut log = TrialLog::open(&plan, path)?;
-        plan.run(Context::default(), &log.missing(), |trial| log.add(trial))?;
+        let (missing, mut done) = (log.missing(), 0);
+        plan.run(Context::default(), &missing, |trial| {
+            done += 1;
+            on_progress(done, missing.len());
+            log.add(trial)
+        })?;
         log.finish()
     }
 

@@ -1,0 +1,101 @@
+"""Cells as NumPy arrays, and NumPy's indices as regions of a board."""
+
+from typing import Any, NamedTuple, Protocol, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _native
+from ._arguments import COORDINATE_LIMIT, Bounds, integer
+
+States: TypeAlias = NDArray[np.uint8]
+Index: TypeAlias = SupportsIndex | slice
+
+NOTHING = Bounds(0, 0, 0, 0)
+
+
+class HasCells(Protocol):
+    def read_array(self, region: Bounds, states: States) -> None: ...
+
+
+def as_states(cells: ArrayLike) -> States:
+    """The same numbers as bytes, in any shape and strides."""
+    array = np.asarray(cells)
+    if isinstance(cells, np.ndarray) and np.any(getattr(cells, "mask", False)):
+        raise ValueError("some cells are masked; say what they are with .filled(0)")
+    if array.dtype.kind not in "biu":
+        hint = "; convert them with .astype(int), or compare them with a threshold" * (array.dtype.kind == "f")
+        raise TypeError(f"cells must be of bool or an integer type, not {array.dtype}{hint}")
+    if array.dtype in (np.bool_, np.uint8):
+        return array.view(np.uint8)
+    for state in array.min(initial=0), array.max(initial=0):
+        if not 0 <= int(state) <= 255:
+            raise ValueError(f"no rule has a state {state}; states are from 0 to 255")
+    return array.astype(np.uint8)
+
+
+def as_grid(cells: ArrayLike) -> States:
+    """The same numbers as contiguous rows of bytes."""
+    if (dimensions := np.ndim(cells)) != 2:
+        raise ValueError(f"an array of cells must have 2 dimensions, not {dimensions}")
+    return np.ascontiguousarray(as_states(cells))
+
+
+def allocate(region: Bounds) -> States:
+    _native.require_room_for(region.width * region.height)
+    return np.empty((region.height, region.width), np.uint8)
+
+
+def read(source: HasCells, region: Bounds) -> States:
+    states = allocate(region)
+    source.read_array(region, states)
+    return states
+
+
+def for_numpy(source: HasCells, region: Bounds, dtype: DTypeLike | None, copy: bool | None) -> NDArray[Any]:
+    """What `__array__` returns."""
+    if copy is False:
+        raise ValueError("the cells are packed, so an array of them is always a copy")
+    return np.asarray(read(source, region), dtype)
+
+
+def first_coordinate(side: int | None) -> int:
+    """The coordinate of index 0. A finite board is centred on (0, 0)."""
+    return -(side // 2) if side else 0
+
+
+class Selection(NamedTuple):
+    """The coordinates that an index selects along one axis."""
+
+    coordinates: range
+    is_a_number: bool
+
+    @classmethod
+    def of(cls, index: Index, side: int | None, live: range) -> "Selection":
+        """Along a finite side, an index means what it does in NumPy. Along an infinite one it is a coordinate."""
+        if isinstance(index, bool | np.bool_ | np.ndarray | list):
+            raise TypeError("a board takes only integers and slices as indices; try numpy.asarray(board)")
+        if not isinstance(index, slice):
+            position = integer("an index", index)
+            if side and not -side <= position < side:
+                raise IndexError(f"index {position} is out of bounds for a side of {side}")
+            first = position % side + first_coordinate(side) if side else position
+            return cls(range(first, first + 1), True)
+        if side:
+            return cls(range(first_coordinate(side), first_coordinate(side) + side)[index], False)
+        step = 1 if index.step is None else index.step
+        whole = live if step > 0 else live[::-1]
+        start = whole.start if index.start is None else index.start
+        return cls(range(start, whole.stop if index.stop is None else index.stop, step), False)
+
+    def span(self) -> tuple[int, int]:
+        """The lowest coordinate, and the distance from there to just past the highest."""
+        if not self.coordinates:
+            return 0, 0
+        low, high = sorted((self.coordinates[0], self.coordinates[-1]))
+        if max(-low, high) > COORDINATE_LIMIT:
+            raise IndexError("a coordinate must lie within ±2**60")
+        return low, high - low + 1
+
+    def within_span(self) -> int | slice:
+        return 0 if self.is_a_number else slice(None, None, self.coordinates.step)

@@ -1,0 +1,91 @@
+"""Pictures and animations for a notebook, and the window.
+
+The modules that only these need are imported as they are used, since `import cellwright` should be quick.
+"""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from . import _native, _running
+from ._arguments import Bounds, Settings, StrPath, count, optional_count
+from ._notices import Listener, Progress
+
+# A browser holds all frames of an animation at once.
+MOST_FRAMES = 10_000
+MARGIN = 2
+
+
+class Animation:
+    """A run as a GIF, which a notebook plays."""
+
+    def __init__(self, gif: bytes) -> None:
+        self.gif = gif
+
+    def save(self, path: StrPath) -> None:
+        """Writes the GIF to a file, whose name must end in `.gif`."""
+        if Path(path).suffix.lower() != ".gif":
+            raise ValueError("an animation's name must end in .gif")
+        Path(path).write_bytes(self.gif)
+
+    def _repr_html_(self) -> str:
+        import base64
+
+        return f'<img alt="An animation of cells" src="data:image/gif;base64,{base64.b64encode(self.gif).decode()}">'
+
+    def __repr__(self) -> str:
+        return f"<Animation of {len(self.gif):,} bytes>"
+
+
+def _content(name: str, write: Callable[[Path], None]) -> bytes:
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        write(Path(folder, name))
+        return Path(folder, name).read_bytes()
+
+
+def png(board: _native.Simulation) -> bytes:
+    return _content("picture.png", lambda path: board.save_picture(path, None))
+
+
+def save(board: Callable[[], _native.Simulation], cells: _native.Pattern | _native.Simulation, path: StrPath) -> None:
+    if Path(path).suffix.lower() == ".png":
+        board().save_picture(path, None)
+    else:
+        cells.save(path)
+
+
+def _all_that_lives(pattern: _native.Pattern, steps: int, every: int) -> Bounds | None:
+    board = _native.Simulation(pattern, Settings(planned_generations=steps * every))
+    seen = None
+    for step in range(steps + 1):
+        _running.advance(board, every if step else 0, False)
+        if bounds := board.bounds():
+            seen = Bounds(*bounds).union(seen or Bounds(*bounds))
+    return seen and Bounds(seen.x - MARGIN, seen.y - MARGIN, seen.width + 2 * MARGIN, seen.height + 2 * MARGIN)
+
+
+def animate(
+    pattern: _native.Pattern, generations: int, every: int, interval: int, scale: int | None, listener: Listener
+) -> Animation:
+    every, interval = count("every", every, least=1), count("interval", interval, bits=32)
+    steps, scale = count("generations", generations) // every, optional_count("scale", scale)
+    if steps > MOST_FRAMES:
+        raise ValueError(f"an animation has at most {MOST_FRAMES:,} frames, and not {steps:,}; raise `every`")
+    view = (pattern.board() or _all_that_lives(pattern, steps, every), scale, interval)
+    board = _native.Simulation(pattern, Settings(planned_generations=steps * every))
+    with Progress(listener, "generations", steps * every, pattern.generation()) as progress:
+        return Animation(_content("run.gif", lambda path: board.record(path, (steps, every), view, progress)))
+
+
+def show(pattern: _native.Pattern, paused: bool) -> None:
+    """A process can open windows only once, and only on its main thread, so each gets a process of its own."""
+    import subprocess
+
+    command = [sys.executable, "-P", "-m", "cellwright", "-", *["--paused"] * bool(paused)]
+    ended = subprocess.run(command, input=pattern.to_bytes(), capture_output=True, check=False)
+    if ended.returncode:
+        # The rest of the message is the command's advice, in its own terms.
+        cause = ended.stderr.decode(errors="replace").rpartition("error: ")[2].partition(". ")[0].strip()
+        raise RuntimeError(f"the window failed: {cause}; in a notebook, animate() needs no display")

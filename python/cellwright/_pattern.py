@@ -1,0 +1,218 @@
+"""Cells as a value."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _arrays, _display, _native, _running
+from ._arguments import COORDINATE_LIMIT, DEFAULT_LIMIT, Bounds, Settings, Soup, StrPath, count, integer, rule_text
+from ._notices import Listener
+from ._results import Census, Identity, Stability
+from ._sources import Source, locate, start
+
+LIFE = "B3/S23"
+
+
+class Pattern:
+    """Live cells at their coordinates, with a rule. A pattern never changes: each method returns a new one.
+
+    `source` is a name such as `"glider"`, an apgcode, one of Catagolue's soups, a file's path, a file's content as
+    text or bytes, a `Soup` that has a shape, or an array, whose element `[y, x]` is the cell (x, y). `rule` takes
+    the place of the source's own.
+
+    `|`, `&`, `-` and `^` combine the cells of two patterns, in the rule of the left one. Patterns are equal if they
+    have the same rule, and the same cells in the same places. `numpy.asarray` gives the cells within `bounds`.
+    """
+
+    __slots__ = ("_cells",)
+    _cells: _native.Pattern
+    # NumPy would otherwise take over `array | pattern`, and ignore where the pattern lies.
+    __array_ufunc__ = None
+
+    def __init__(self, source: Source = b"x = 0, y = 0\n!", rule: StrPath | None = None) -> None:
+        known = source._cells if isinstance(source, Pattern) else source
+        if not isinstance(known, _native.Pattern | Soup | str | bytes | os.PathLike):
+            states = _arrays.as_grid(known)
+            region = Bounds(0, 0, states.shape[1], states.shape[0])
+            self._cells = _native.Pattern.from_array(rule_text(LIFE if rule is None else rule), region, states)
+        elif rule is not None or isinstance(known, Soup):
+            self._cells = start(known, Settings(rule, planned_generations=0)).to_pattern()
+        else:
+            found = known if isinstance(known, _native.Pattern) else locate(known)
+            self._cells = _native.Pattern.open(found) if isinstance(found, str) else found
+
+    @classmethod
+    def _of(cls, cells: _native.Pattern) -> "Pattern":
+        pattern = object.__new__(cls)
+        pattern._cells = cells
+        return pattern
+
+    @classmethod
+    def from_cells(cls, cells: ArrayLike | Iterable[Sequence[int]], rule: StrPath = LIFE) -> "Pattern":
+        """A pattern of cells that are each `(x, y)`, or each `(x, y, state)`."""
+        rows = np.asarray(list(cells) if isinstance(cells, Iterable) and not hasattr(cells, "__array__") else cells)
+        if rows.size == 0:
+            rows = np.zeros((0, 2), np.int64)
+        if rows.ndim != 2 or rows.shape[1] not in (2, 3):
+            raise ValueError(f"each cell must be (x, y) or (x, y, state), but their shape is {rows.shape}")
+        if rows.dtype.kind not in "iu":
+            raise TypeError(f"coordinates must be integers of up to 64 bits, not {rows.dtype}")
+        if int(rows.max(initial=0)) > COORDINATE_LIMIT:
+            raise OverflowError("a coordinate must lie within ±2**60")
+        triples = np.ones((len(rows), 3), np.int64)
+        triples[:, : rows.shape[1]] = rows
+        _arrays.as_states(triples[:, 2])
+        return cls._of(_native.Pattern.from_cells(rule_text(rule), triples.ravel()))
+
+    def cells(self, *, states: bool = False) -> NDArray[np.int64]:
+        """A row of `x, y` for each live cell, in reading order. With `states`, a third column has its state."""
+        return self._cells.cells().reshape(-1, 3)[:, : 3 if states else 2]
+
+    @property
+    def population(self) -> int:
+        """The number of cells that are not in state 0."""
+        return self._cells.population()
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The smallest rectangle around the live cells, if there are any."""
+        bounds = self._cells.bounds()
+        return bounds and Bounds(*bounds)
+
+    @property
+    def rule(self) -> str:
+        """The rule, with Golly's suffix for a finite board."""
+        return self._cells.rule()
+
+    @property
+    def generation(self) -> int:
+        """The generation at which the cells stand."""
+        return self._cells.generation()
+
+    @property
+    def name(self) -> str | None:
+        """The name that its file gave."""
+        return self._cells.name()
+
+    def moved(self, dx: int, dy: int) -> "Pattern":
+        """The same cells, further right and down."""
+        distances = [max(-(2**62), min(integer("a distance", distance), 2**62)) for distance in (dx, dy)]
+        return self._of(self._cells.moved(*distances))
+
+    def at(self, x: int, y: int) -> "Pattern":
+        """The same cells, with the top-left corner of their bounds at (x, y)."""
+        bounds = self.bounds or _arrays.NOTHING
+        return self.moved(integer("x", x) - bounds.x, integer("y", y) - bounds.y)
+
+    def rotated(self, quarter_turns: int = 1) -> "Pattern":
+        """The cells turned clockwise around the cell (0, 0). A quarter turn takes (x, y) to (-y, x)."""
+        return self._of(self._cells.rotated(integer("quarter_turns", quarter_turns) % 4))
+
+    def flipped_left_right(self) -> "Pattern":
+        """The mirror image, in which (x, y) goes to (-x, y)."""
+        return self._of(self._cells.flipped_left_right())
+
+    def flipped_top_bottom(self) -> "Pattern":
+        """The mirror image, in which (x, y) goes to (x, -y)."""
+        return self._of(self._cells.flipped_top_bottom())
+
+    def _board(self, planned_generations: int) -> _native.Simulation:
+        return _native.Simulation(self._cells, Settings(planned_generations=planned_generations))
+
+    def advanced(self, generations: int = 1, *, progress: Listener = False) -> "Pattern":
+        """What it has become after so many generations."""
+        board = self._board(count("generations", generations))
+        _running.advance(board, generations, progress)
+        return self._of(board.to_pattern())
+
+    def find(self, part: Source, *, isolated: bool = True) -> list[tuple[int, int]]:
+        """Each `(dx, dy)` for which `part.moved(dx, dy)` lies in this pattern, in that phase and orientation.
+
+        Unless `isolated` is false, the cells that touch it must be dead.
+        """
+        return self._cells.find(Pattern(part)._cells, bool(isolated))
+
+    def identify(self, limit: int = 10_000) -> Identity:
+        """Says whether the whole pattern comes back within `limit` generations, or grows steadily."""
+        found = json.loads(self._cells.identify(count("limit", limit, least=1, bits=64)))
+        return Identity(
+            kind=found.get("kind"),
+            period=found.get("period"),
+            displacement=tuple(found["displacement"]) if found else None,
+            speed=found.get("speed"),
+            apgcode=found.get("apgcode"),
+            name=found.get("name"),
+        )
+
+    def settle(self, limit: int = DEFAULT_LIMIT, *, progress: Listener = False) -> Stability:
+        """Says when it starts to repeat, apart from escaping spaceships."""
+        return _running.settle(self._board(count("limit", limit)), limit, progress)
+
+    def census(self, limit: int = DEFAULT_LIMIT, *, progress: Listener = False) -> Census:
+        """Counts the objects that it leaves once it has settled, or after `limit` generations."""
+        return _running.census(self._board(count("limit", limit)), limit, progress)
+
+    def to_rle(self) -> str:
+        """The text of an RLE file."""
+        return self._cells.to_rle()
+
+    def save(self, path: StrPath) -> None:
+        """Saves it as `.rle`, `.mc`, `.cells`, `.lif`, `.cwb`, `.csv` or `.json`, maybe with `.gz`, or as `.png`."""
+        _display.save(lambda: self._board(0), self._cells, path)
+
+    def animate(
+        self,
+        generations: int,
+        *,
+        every: int = 1,
+        interval: int = 50,
+        scale: int | None = None,
+        progress: Listener = False,
+    ) -> _display.Animation:
+        """Its run, with a frame of `interval` ms for `every` generations. `scale` is the pixels across a cell."""
+        return _display.animate(self._cells, generations, every, interval, scale, progress)
+
+    def show(self, *, paused: bool = False) -> None:
+        """Opens the window on a copy, and returns once that is closed."""
+        _display.show(self._cells, paused)
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        return self._of(self._cells.union(other._cells)) if isinstance(other, Pattern) else NotImplemented
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        return self._of(self._cells.intersection(other._cells)) if isinstance(other, Pattern) else NotImplemented
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        return self._of(self._cells.difference(other._cells)) if isinstance(other, Pattern) else NotImplemented
+
+    def __xor__(self, other: "Pattern") -> "Pattern":
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._of(self._cells.symmetric_difference(other._cells))
+
+    def __eq__(self, other: object) -> bool:
+        return self._cells.equals(other._cells) if isinstance(other, Pattern) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((self.population, self.bounds, self._cells.digest()))
+
+    def __bool__(self) -> bool:
+        return self.population > 0
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return _arrays.for_numpy(self._cells, self.bounds or _arrays.NOTHING, dtype, copy)
+
+    def __reduce__(self) -> tuple[type["Pattern"], tuple[bytes]]:
+        return Pattern, (self._cells.to_bytes(),)
+
+    def _repr_png_(self) -> bytes:
+        return _display.png(self._board(0))
+
+    def __repr__(self) -> str:
+        name = f" {self.name!r}" if self.name else ""
+        place = f" at {self.bounds}" if self.bounds else ""
+        return f"<Pattern{name} of {self.population:,} cells in {self.rule}{place}>"

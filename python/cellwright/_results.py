@@ -1,0 +1,82 @@
+"""The answers to questions. Each is a dict or a list of dicts, so that `pandas.DataFrame` takes it as it is."""
+
+from typing import Any, NotRequired, Self, TypedDict
+
+from . import _native
+from ._arguments import Soup
+
+
+class Identity(TypedDict):
+    """What a pattern is. Every value is `None` if it neither came back nor grew steadily."""
+
+    kind: str | None
+    """`still life`, `oscillator`, `spaceship`, `gun`, `puffer` or `rake`."""
+    period: int | None
+    displacement: tuple[int, int] | None
+    """How far it moves to the right and down in a period."""
+    speed: str | None
+    apgcode: str | None
+    name: str | None
+
+
+class Stability(TypedDict):
+    """How a board settles. Every value is `None` if it had not by the limit."""
+
+    stable_at: int | None
+    """The first generation of the cycle."""
+    period: int | None
+    spaceships: int | None
+    """How many are escaping."""
+
+
+class ObjectCount(TypedDict):
+    """A row of a `Census`."""
+
+    apgcode: str | None
+    """This is `None` in the row named `unclassified`, which counts the clusters that do not come back."""
+    name: str | None
+    count: int
+    soups: NotRequired[list[str | Soup]]
+    """In a search, up to ten of the first soups that leave it. `Pattern` takes each."""
+
+
+class Record(TypedDict):
+    """A soup, and the generation at which it settles."""
+
+    soup: str | Soup
+    generations: int
+
+
+class Trial(TypedDict):
+    """What became of one soup of a sweep."""
+
+    rule: str
+    soup: str
+    density: float
+    seed: int
+    limit: int
+    until_stable: bool
+    generation: int
+    population: int
+    final_density: float
+    stable_at: int | None
+    period: int | None
+    digest: str | None
+
+
+class Census(list[ObjectCount]):
+    """The objects that one or more boards have left, the commonest first."""
+
+    boards: int = 0
+    """The boards that were counted."""
+    unsettled: int = 0
+    """Those of them that reached the limit, and were counted as they then stood."""
+
+    @classmethod
+    def _from_json(cls, fields: dict[str, Any]) -> Self:
+        ranking = sorted(fields["objects"].items(), key=lambda item: (-item[1], item[0]))
+        census = cls(ObjectCount(apgcode=code, name=_native.common_name(code), count=count) for code, count in ranking)
+        if fields["unclassified"]:
+            census.append(ObjectCount(apgcode=None, name="unclassified", count=fields["unclassified"]))
+        census.boards, census.unsettled = fields["boards"], fields["unsettled"]
+        return census

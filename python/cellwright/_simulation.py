@@ -1,0 +1,219 @@
+"""A board that keeps running."""
+
+import os
+from types import EllipsisType
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from . import _arrays, _display, _native, _running
+from ._arguments import DEFAULT_LIMIT, Bounds, Settings, ShapeLike, Soup, StrPath, count
+from ._arrays import Index, Selection, first_coordinate
+from ._notices import Listener
+from ._pattern import LIFE, Pattern
+from ._results import Census, Stability
+from ._sources import Source, start
+
+Indices: TypeAlias = Index | EllipsisType | tuple[Index | EllipsisType, ...]
+
+
+def _start_from_array(states: _arrays.States, settings: Settings) -> _native.Simulation:
+    rows, columns = states.shape
+    if states.size == 0:
+        raise ValueError(f"an array of shape {states.shape} has no cells")
+    if settings.shape is None and not settings.rule_names_a_grid:
+        settings.shape = rows, columns
+    board = _native.Simulation(None, settings)
+    board.write_array(Bounds(first_coordinate(columns), first_coordinate(rows), columns, rows), states)
+    return board
+
+
+def step(
+    array: ArrayLike,
+    generations: int = 1,
+    rule: StrPath = LIFE,
+    edges: str = "dead",
+    *,
+    engine: str = "auto",
+    threads: int | None = None,
+    progress: Listener = False,
+) -> NDArray[Any]:
+    """Returns what a 2D array of states has become after so many generations.
+
+    The result has the same shape, and the same type if that can hold all of the rule's states. `edges` is `"dead"`,
+    `"wrap"`, `"klein"`, `"cross"` or `"sphere"`. For many calls on the same cells, a `Simulation` is faster.
+    """
+    settings = Settings(rule, None, edges, engine, None, threads, count("generations", generations))
+    if settings.rule_names_a_grid:
+        raise ValueError("the array is the board, so the rule cannot have a suffix; use `edges`")
+    array = np.asanyarray(array)
+    board = _start_from_array(_arrays.as_grid(array), settings)
+    _running.advance(board, generations, progress)
+    rows, columns = array.shape
+    states = _arrays.read(board, Bounds(first_coordinate(columns), first_coordinate(rows), columns, rows))
+    if board.states() - 1 > (1 if array.dtype == np.bool_ else np.iinfo(array.dtype).max):
+        return states
+    return states.view(array.dtype) if array.itemsize == 1 else states.astype(array.dtype)
+
+
+class Simulation:
+    """A board, its rule, and the engine that advances it.
+
+    `source` is anything that `Pattern` takes, a `Soup`, or `None` for an empty board. An array makes a finite board
+    of its own shape. Any other source runs on its own grid, which is usually the infinite plane. With `shape`, as
+    `(rows, columns)` or one number, the source is centred on a finite board, whose `edges` are `"dead"`, `"wrap"`,
+    `"klein"`, `"cross"` or `"sphere"`. `engine` is `"auto"`, `"cpu"`, `"gpu"` or `"hashlife"`, and `adapter` is a
+    part of a GPU's name.
+
+    `board[rows, columns]` reads and writes cells. On a finite board the indices are those of
+    `numpy.asarray(board)`. On the plane they are the coordinates y and x, and an open end stops at the live cells.
+    """
+
+    __slots__ = ("_board",)
+    # Python would otherwise iterate by index, which on the plane never ends.
+    __iter__ = None
+
+    def __init__(
+        self,
+        source: "Source | None" = None,
+        *,
+        rule: StrPath | None = None,
+        shape: ShapeLike | None = None,
+        edges: str | None = None,
+        engine: str = "auto",
+        adapter: str | None = None,
+        threads: int | None = None,
+    ) -> None:
+        settings = Settings(rule, shape, edges, engine, adapter, threads)
+        known = source.to_pattern() if isinstance(source, Simulation) else source
+        if isinstance(known, Pattern):
+            self._board = start(known._cells, settings)
+        elif known is None or isinstance(known, Soup | str | bytes | os.PathLike):
+            self._board = start(known, settings)
+        else:
+            self._board = _start_from_array(_arrays.as_grid(known), settings)
+
+    @property
+    def generation(self) -> int:
+        """The current generation."""
+        return self._board.generation()
+
+    @property
+    def population(self) -> int:
+        """The number of cells that are not in state 0."""
+        return self._board.population()
+
+    @property
+    def shape(self) -> tuple[int | None, int | None]:
+        """The rows and the columns, either of which is `None` if it has no end."""
+        return self._board.shape()
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        """The (x, y) of `board[0, 0]`. As in Golly, a finite board is centred on (0, 0)."""
+        rows, columns = self.shape
+        return first_coordinate(columns), first_coordinate(rows)
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The smallest rectangle around the live cells, if there are any, in coordinates."""
+        bounds = self._board.bounds()
+        return bounds and Bounds(*bounds)
+
+    @property
+    def rule(self) -> str:
+        """The rule, with Golly's suffix for a finite board."""
+        return self._board.rule()
+
+    @property
+    def engine(self) -> str:
+        """The engine at work, which `"auto"` may change as the pattern does."""
+        return self._board.engine()
+
+    @property
+    def digest(self) -> str | None:
+        """The fingerprint of the cells that the command prints. A vast pattern has none."""
+        return self._board.digest()
+
+    def advance(self, generations: int = 1, *, progress: Listener = False) -> None:
+        """Advances the board. After Ctrl-C it is whole, at some `generation` on the way."""
+        _running.advance(self._board, generations, progress)
+
+    def settle(self, limit: int = DEFAULT_LIMIT, *, progress: Listener = False) -> Stability:
+        """Advances to where it starts to repeat, apart from escaping spaceships, or by `limit` generations."""
+        return _running.settle(self._board, limit, progress)
+
+    def census(self, limit: int = DEFAULT_LIMIT, *, progress: Listener = False) -> Census:
+        """Advances until it has settled, or by `limit` generations, and counts the objects."""
+        return _running.census(self._board, limit, progress)
+
+    def stamp(self, pattern: Source) -> None:
+        """Lays a pattern's live cells over the board's, at their own coordinates."""
+        self._board.stamp(Pattern(pattern)._cells)
+
+    def to_pattern(self) -> Pattern:
+        """A copy of the cells, with the rule, the grid and the generation."""
+        return Pattern._of(self._board.to_pattern())
+
+    def save(self, path: StrPath) -> None:
+        """Saves the board as `Pattern.save` does. A `.cwb`, `.rle` or `.mc` file resumes the run exactly."""
+        _display.save(lambda: self._board, self._board, path)
+
+    def animate(
+        self,
+        generations: int,
+        *,
+        every: int = 1,
+        interval: int = 50,
+        scale: int | None = None,
+        progress: Listener = False,
+    ) -> _display.Animation:
+        """The coming generations, as `Pattern.animate` shows them. The board stays as it is."""
+        return _display.animate(self._board.to_pattern(), generations, every, interval, scale, progress)
+
+    def show(self, *, paused: bool = False) -> None:
+        """Opens the window on a copy, and returns once that is closed."""
+        _display.show(self._board.to_pattern(), paused)
+
+    def _select(self, indices: Indices) -> tuple[Bounds, tuple[int | slice, int | slice]]:
+        """The region around the selected cells, and their index in an array of that region."""
+        given = indices if isinstance(indices, tuple) else (indices,)
+        both = [index for index in given if not isinstance(index, EllipsisType)]
+        if len(both) > 2 or len(given) > len(both) + 1:
+            raise IndexError("a board has two indices: the rows and the columns")
+        missing = [slice(None)] * (2 - len(both))
+        both = [*missing, *both] if given and given[0] is ... else [*both, *missing]
+        shape = self.shape
+        is_open = any(isinstance(it, slice) and None in (it.start, it.stop) for it in both)
+        live = (self.bounds if is_open and None in shape else None) or _arrays.NOTHING
+        rows = Selection.of(both[0], shape[0], range(live.y, live.y + live.height))
+        columns = Selection.of(both[1], shape[1], range(live.x, live.x + live.width))
+        (y, height), (x, width) = rows.span(), columns.span()
+        return Bounds(x, y, width, height), (rows.within_span(), columns.within_span())
+
+    def __getitem__(self, indices: Indices) -> Any:
+        region, index = self._select(indices)
+        return _arrays.read(self._board, region)[index]
+
+    def __setitem__(self, indices: Indices, cells: ArrayLike) -> None:
+        (region, index), given = self._select(indices), _arrays.as_states(cells)
+        skips_cells = any(isinstance(it, slice) and abs(it.step) > 1 for it in index)
+        if given.ndim == 0 and given == 0 and not skips_cells:
+            self._board.clear_region(region)
+            return
+        states = _arrays.read(self._board, region) if skips_cells else _arrays.allocate(region)
+        states[index] = given
+        self._board.write_array(region, states)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return _arrays.for_numpy(self._board, self._select(...)[0], dtype, copy)
+
+    def __reduce__(self) -> tuple[type["Simulation"], tuple[Pattern]]:
+        return Simulation, (self.to_pattern(),)
+
+    def _repr_png_(self) -> bytes:
+        return _display.png(self._board)
+
+    def __repr__(self) -> str:
+        return f"<Simulation of {self.population:,} cells in {self.rule} at generation {self.generation:,}>"

@@ -1,0 +1,192 @@
+//! A pattern, which never changes, and so may be shared by threads and kept over a fork.
+
+use crate::call::{Control, short};
+use crate::settings::{Region, rect_of, region_of};
+use cellwright::internal::{Monitor, require_memory};
+use cellwright::{Behaviour, Point, Result, Rule};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
+use pyo3::prelude::*;
+use serde_json::json;
+use std::path::PathBuf;
+
+#[pyclass(frozen, module = "cellwright._native")]
+pub struct Pattern(pub cellwright::Pattern);
+
+fn make(
+    py: Python,
+    work: impl FnOnce() -> Result<cellwright::Pattern> + Send,
+) -> PyResult<Pattern> {
+    short(py, work).map(Pattern)
+}
+
+#[pymethods]
+impl Pattern {
+    #[staticmethod]
+    fn open(py: Python, path: PathBuf) -> PyResult<Self> {
+        make(py, || cellwright::Pattern::open(path))
+    }
+
+    #[staticmethod]
+    fn read(py: Python, content: &[u8]) -> PyResult<Self> {
+        make(py, || cellwright::Pattern::read(content))
+    }
+
+    #[staticmethod]
+    fn named(py: Python, name: &str) -> PyResult<Self> {
+        make(py, || cellwright::Pattern::named(name))
+    }
+
+    #[staticmethod]
+    fn from_array(
+        py: Python,
+        rule: &str,
+        region: Region,
+        states: PyReadonlyArray2<u8>,
+    ) -> PyResult<Self> {
+        let states = states.as_slice()?;
+        make(py, || cellwright::Pattern::from_array(Rule::find(rule)?, rect_of(region), states))
+    }
+
+    /// Each cell is three numbers: x, y and its state.
+    #[staticmethod]
+    fn from_cells(py: Python, rule: &str, cells: PyReadonlyArray1<i64>) -> PyResult<Self> {
+        let cells = cells
+            .as_slice()?
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[x, y, state]| (Point::new(x, y), state as u8));
+        make(py, || cellwright::Pattern::from_cells_with_states(Rule::find(rule)?, cells))
+    }
+
+    /// The cells as [`from_cells`](Self::from_cells) takes them, in reading order.
+    fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let cells = short(py, || {
+            require_memory(self.0.population().saturating_mul(48), "the list of cells")?;
+            let mut cells = Vec::from_iter(
+                self.0.cells_with_states().map(|(it, state)| [it.x, it.y, state.into()]),
+            );
+            cells.sort_unstable_by_key(|&[x, y, _]| (y, x));
+            Ok(cells.into_flattened())
+        });
+        Ok(cells?.into_pyarray(py))
+    }
+
+    fn read_array(
+        &self,
+        py: Python,
+        region: Region,
+        mut states: PyReadwriteArray2<u8>,
+    ) -> PyResult<()> {
+        let states = states.as_slice_mut()?;
+        short(py, || self.0.read_array(rect_of(region), states))
+    }
+
+    fn population(&self) -> u128 {
+        self.0.population()
+    }
+
+    fn bounds(&self) -> Option<Region> {
+        self.0.bounds().map(region_of)
+    }
+
+    /// The finite board that its rule names, if there is one.
+    fn board(&self) -> Option<Region> {
+        self.0.rule().grid().bounds().map(region_of)
+    }
+
+    fn rule(&self) -> String {
+        self.0.rule().to_string()
+    }
+
+    fn generation(&self) -> u128 {
+        self.0.generation()
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.0.name()
+    }
+
+    fn digest(&self, py: Python) -> PyResult<Option<String>> {
+        short(py, || Ok(self.0.digest().map(|digest| digest.to_string())))
+    }
+
+    fn equals(&self, py: Python, other: &Self) -> PyResult<bool> {
+        short(py, || Ok(self.0.rule() == other.0.rule() && self.0.has_the_cells_of(&other.0)))
+    }
+
+    fn moved(&self, py: Python, dx: i64, dy: i64) -> PyResult<Self> {
+        make(py, || self.0.moved(dx, dy))
+    }
+
+    fn rotated(&self, py: Python, quarter_turns: i64) -> PyResult<Self> {
+        make(py, || self.0.rotated(quarter_turns))
+    }
+
+    fn flipped_left_right(&self, py: Python) -> PyResult<Self> {
+        make(py, || self.0.flipped_left_right())
+    }
+
+    fn flipped_top_bottom(&self, py: Python) -> PyResult<Self> {
+        make(py, || self.0.flipped_top_bottom())
+    }
+
+    fn union(&self, py: Python, other: &Self) -> PyResult<Self> {
+        make(py, || self.0.union(&other.0))
+    }
+
+    fn intersection(&self, py: Python, other: &Self) -> PyResult<Self> {
+        make(py, || self.0.intersection(&other.0))
+    }
+
+    fn difference(&self, py: Python, other: &Self) -> PyResult<Self> {
+        make(py, || self.0.difference(&other.0))
+    }
+
+    fn symmetric_difference(&self, py: Python, other: &Self) -> PyResult<Self> {
+        make(py, || self.0.symmetric_difference(&other.0))
+    }
+
+    fn find(&self, py: Python, part: &Self, isolated: bool) -> PyResult<Vec<(i64, i64)>> {
+        let control = Control::default();
+        let moves = control
+            .long(py, None, || self.0.find_until(&part.0, isolated, &|| control.is_cancelled()));
+        Ok(moves?.into_iter().map(|Point { x, y }| (x, y)).collect())
+    }
+
+    /// The JSON of those fields of an `Identity` that are not `None`.
+    fn identify(&self, py: Python, generations: u64) -> PyResult<String> {
+        let control = Control::default();
+        let watched = control.clone();
+        let monitor = Monitor::new(move |_| !watched.is_cancelled());
+        let fields = match control
+            .long(py, None, || self.0.behaviour_while(generations, &monitor))?
+        {
+            Behaviour::Periodic(it) => json!({
+                "kind": it.kind().to_string(), "period": it.period(), "displacement": it.displacement(),
+                "speed": it.speed(), "apgcode": it.apgcode(), "name": it.name(),
+            }),
+            Behaviour::Growing(it) => json!({
+                "kind": it.kind().to_string(), "period": it.period(), "displacement": it.displacement(),
+                "speed": it.speed(),
+            }),
+            _ => json!({}),
+        };
+        Ok(fields.to_string())
+    }
+
+    fn to_rle(&self, py: Python) -> PyResult<String> {
+        short(py, || self.0.to_rle())
+    }
+
+    fn to_bytes(&self, py: Python) -> PyResult<Vec<u8>> {
+        short(py, || self.0.to_bytes())
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        let control = Control::default();
+        control.long(py, None, || {
+            self.0.save(path).map(|warnings| warnings.iter().for_each(|it| control.warn(it)))
+        })
+    }
+}

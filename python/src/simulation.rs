@@ -1,0 +1,208 @@
+//! A running board.
+
+use crate::call::{Control, Exclusive, Process, lend, short, to_json};
+use crate::pattern::Pattern;
+use crate::settings::{Region, Settings, SoupFields, rect_of, region_of};
+use cellwright::internal::old_snapshot_warning;
+use cellwright::{Framing, Recorder, Result, Simulation as Board};
+use numpy::{PyReadonlyArray2, PyReadwriteArray2};
+use pyo3::prelude::*;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Python hears of Ctrl-C between two calls that advance for this long.
+const TIME_OF_A_CALL: Duration = Duration::from_millis(50);
+
+#[derive(FromPyObject)]
+enum Source {
+    Pattern(Py<Pattern>),
+    File(PathBuf),
+    Soup(SoupFields),
+}
+
+#[pyclass(frozen, module = "cellwright._native")]
+pub struct Simulation {
+    board: Exclusive<Board>,
+    control: Control,
+}
+
+impl Simulation {
+    fn short<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut Board) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let outcome = {
+            let slot = &mut *self.board.lock()?;
+            short(py, || lend(slot, work))
+        };
+        self.control.issue_warnings(py).and(outcome)
+    }
+
+    fn long<T: Send>(
+        &self,
+        py: Python,
+        on_progress: Option<&Bound<PyAny>>,
+        work: impl FnOnce(&mut Board) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let slot = &mut *self.board.lock()?;
+        self.control.long(py, on_progress, || lend(slot, work))
+    }
+}
+
+fn warn_of_dropped_cells(control: &Control, dropped: u128) {
+    if dropped > 0 {
+        control.warn(format_args!(
+            "{dropped} of the live cells lie beyond the board, and are left out"
+        ));
+    }
+}
+
+fn framing(region: Option<Region>, scale: Option<NonZero<u64>>) -> Framing {
+    scale.into_iter().fold(Framing::new().region(region.map(rect_of)), Framing::pixels_per_cell)
+}
+
+#[pymethods]
+impl Simulation {
+    #[new]
+    fn new(py: Python, source: Option<Source>, settings: Settings) -> PyResult<Self> {
+        let (process, control) = (Process::current(py)?, Control::default());
+        let start = || {
+            let setup = process.setup(settings.apply_to(control.options())?);
+            let board = match &source {
+                None => setup.start_empty(),
+                Some(Source::Pattern(pattern)) => setup.start_pattern(&pattern.get().0),
+                Some(Source::File(path)) => setup.open(path),
+                Some(Source::Soup(soup)) => setup.start_soup(&soup.soup()?),
+            }?;
+            warn_of_dropped_cells(&control, board.dropped_cells());
+            board.conversion().inspect(|it| control.warn(it));
+            old_snapshot_warning(&board)
+                .inspect(|it| control.warn(it.trim_start_matches("warning: ")));
+            Ok(board)
+        };
+        let board = Exclusive::new(short(py, start)?);
+        control.issue_warnings(py).map(|()| Self { board, control })
+    }
+
+    /// Returns the generations that it did.
+    fn advance_for_a_while(&self, py: Python, generations: u128) -> PyResult<u128> {
+        self.short(py, |board| board.advance_for(generations, TIME_OF_A_CALL))
+    }
+
+    fn generation(&self, py: Python) -> PyResult<u128> {
+        self.short(py, |board| Ok(board.generation()))
+    }
+
+    fn population(&self, py: Python) -> PyResult<u128> {
+        self.short(py, Board::population)
+    }
+
+    fn bounds(&self, py: Python) -> PyResult<Option<Region>> {
+        self.short(py, |board| Ok(board.bounds()?.map(region_of)))
+    }
+
+    fn digest(&self, py: Python) -> PyResult<Option<String>> {
+        self.short(py, |board| Ok(board.summary()?.digest().map(|digest| digest.to_string())))
+    }
+
+    fn rule(&self, py: Python) -> PyResult<String> {
+        self.short(py, |board| Ok(board.rule().to_string()))
+    }
+
+    fn states(&self, py: Python) -> PyResult<u16> {
+        self.short(py, |board| Ok(board.rule().states()))
+    }
+
+    /// The rows and the columns, either of which is `None` if it has no end.
+    fn shape(&self, py: Python) -> PyResult<(Option<u64>, Option<u64>)> {
+        self.short(py, |board| Ok(board.grid().sides())).map(|[columns, rows]| (rows, columns))
+    }
+
+    fn engine(&self, py: Python) -> PyResult<String> {
+        self.short(py, |board| Ok(board.engine().to_string()))
+    }
+
+    fn read_array(
+        &self,
+        py: Python,
+        region: Region,
+        mut states: PyReadwriteArray2<u8>,
+    ) -> PyResult<()> {
+        let states = states.as_slice_mut()?;
+        self.short(py, |board| board.read_array(rect_of(region), states))
+    }
+
+    fn write_array(
+        &self,
+        py: Python,
+        region: Region,
+        states: PyReadonlyArray2<u8>,
+    ) -> PyResult<()> {
+        let states = states.as_slice()?;
+        self.short(py, |board| board.write_array(rect_of(region), states))
+    }
+
+    fn clear_region(&self, py: Python, region: Region) -> PyResult<()> {
+        self.short(py, |board| board.clear_region(rect_of(region)))
+    }
+
+    fn stamp(&self, py: Python, pattern: &Pattern) -> PyResult<()> {
+        self.short(py, |board| {
+            board.stamp(&pattern.0).map(|it| warn_of_dropped_cells(&self.control, it))
+        })
+    }
+
+    fn to_pattern(&self, py: Python) -> PyResult<Pattern> {
+        self.short(py, Board::to_pattern).map(Pattern)
+    }
+
+    /// Returns the first generation of the cycle, its period and the spaceships.
+    fn settle(
+        &self,
+        py: Python,
+        limit: u128,
+        on_progress: &Bound<PyAny>,
+    ) -> PyResult<Option<(u128, u128, u64)>> {
+        let stability = self.long(py, Some(on_progress), |board| board.run_until_stable(limit))?;
+        Ok(stability.map(|it| (it.generation, it.period, it.spaceships)))
+    }
+
+    /// Returns JSON.
+    fn census(&self, py: Python, limit: u128, on_progress: &Bound<PyAny>) -> PyResult<String> {
+        self.long(py, Some(on_progress), |board| Ok(to_json(&board.census(limit)?)))
+    }
+
+    fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        self.long(py, None, |board| {
+            Ok(board.save(path)?.iter().for_each(|it| self.control.warn(it)))
+        })
+    }
+
+    fn save_picture(&self, py: Python, path: PathBuf, scale: Option<NonZero<u64>>) -> PyResult<()> {
+        self.short(py, |board| board.save_picture(path, framing(None, scale)))
+    }
+
+    /// Writes a GIF of the board as it is, and after each of `steps` steps of `every` generations.
+    fn record(
+        &self,
+        py: Python,
+        path: PathBuf,
+        steps: (u64, u128),
+        view: (Option<Region>, Option<NonZero<u64>>, u64),
+        on_progress: &Bound<PyAny>,
+    ) -> PyResult<()> {
+        let ((steps, every), (region, scale, milliseconds)) = (steps, view);
+        self.long(py, Some(on_progress), |board| {
+            let mut recorder =
+                Recorder::new(path, framing(region, scale), Duration::from_millis(milliseconds))?;
+            recorder.add(board)?;
+            for _ in 0..steps {
+                board.advance_to(board.generation().saturating_add(every))?;
+                recorder.add(board)?;
+            }
+            recorder.finish()
+        })
+    }
+}

@@ -1,0 +1,91 @@
+"""What the installed wheel shows, and the examples in the manual."""
+
+import importlib.metadata
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import time
+import tomllib
+from pathlib import Path
+
+import nbclient
+import nbformat
+import pytest
+
+import cellwright as cw
+
+ROOT = Path(__file__).parents[2]
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it looks at Linux's processes and displays")
+
+
+def test_the_wheel_has_the_crates_version_and_needs_only_numpy():
+    assert cw.__version__ == tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]["version"]
+    assert importlib.metadata.requires("cellwright") == ["numpy>=1.24"]
+    assert "-abi3-" in importlib.metadata.distribution("cellwright").read_text("WHEEL")
+
+
+def test_the_command_is_installed():
+    program = shutil.which("cellwright", path=sysconfig.get_path("scripts"))
+    assert "xq4_153" in subprocess.check_output([program, "identify", "glider"], text=True)
+    assert subprocess.run([program, "run", "no-such-pattern"], capture_output=True, check=False).returncode == 2
+
+
+@on_linux
+def test_importing_loads_no_graphics_driver():
+    script = "import cellwright; print(open('/proc/self/maps').read())"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "_native" in loaded
+    assert not re.search("vulkan|libEGL|libX11", loaded)
+
+
+def test_pictures_show_the_cells():
+    board = cw.Simulation("glider", shape=8, edges="wrap")
+    for shown in board, cw.Pattern("glider"):
+        assert cw.Pattern(shown._repr_png_()).at(0, 0) == cw.Pattern("glider").at(0, 0)
+    animation = board.animate(8, every=2, scale=3)
+    animation.save("run.gif")
+    gif = Path("run.gif").read_bytes()
+    # The header has the size, and each frame has a graphic control extension.
+    assert (gif[:10], gif.count(b"\x21\xf9\x04"), board.generation) == (b"GIF89a\x18\0\x18\0", 5, 0)
+    # On the plane, the frames hold the whole way: 3 cells, 10 more, and two margins of 2.
+    assert cw.Pattern("glider").animate(40, scale=1).gif[6:10] == b"\x11\0\x11\0"
+
+
+@on_linux
+def test_show_opens_the_window(monkeypatch):
+    for name in "DISPLAY", "WAYLAND_DISPLAY":
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(RuntimeError, match="display"):
+        cw.Pattern("glider").show()
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            environment = os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}"}
+            script = "import cellwright; cellwright.Pattern('r-pentomino').advanced(1103).show(paused=True)"
+            python = subprocess.Popen([sys.executable, "-c", script], env=environment)
+            search = ["xdotool", "search", "--sync", "--name", "generation 1,?103 . population 116 . paused"]
+            subprocess.run([*search, "windowfocus"], env=environment, check=True, timeout=300)
+            for _ in range(600):
+                if python.poll() is None:
+                    subprocess.run(["xdotool", "key", "ctrl+q"], env=environment, check=True)
+                    time.sleep(0.5)
+            assert python.returncode == 0
+        finally:
+            server.terminate()
+
+
+def test_the_example_notebook_runs():
+    notebook = nbformat.read(ROOT / "python/examples/tour.ipynb", as_version=4)
+    nbclient.execute(notebook, timeout=600)
+    shown = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any("image/png" in data for data in shown)
+    assert any("data:image/gif" in data.get("text/html", "") for data in shown)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manuals_examples_run(page):
+    blocks = re.findall("```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+    assert blocks
+    exec("".join(blocks), {})
