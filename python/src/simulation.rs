@@ -176,7 +176,7 @@ impl Simulation {
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         self.long(py, None, |board| {
-            Ok(board.save(path)?.iter().for_each(|it| self.control.warn(it)))
+            board.save(path).map(|warnings| warnings.iter().for_each(|it| self.control.warn(it)))
         })
     }
 

@@ -13,6 +13,14 @@ from numpy.testing import assert_array_equal
 import cellwright as cw
 
 
+@pytest.fixture(autouse=True)
+def hearing_ctrl_c():
+    """Python ignores Ctrl-C if it was started in the background."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def busy_board():
     return cw.Simulation(cw.Soup(seed=1), shape=300, edges="wrap", rule="B2/S", engine="cpu")
 

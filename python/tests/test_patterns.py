@@ -81,7 +81,7 @@ def test_states_survive():
 def test_counts_are_integers_however_large():
     later = Pattern("max").advanced(10**15)
     assert later.population > 2**64
-    assert (later.generation, Pattern("block").advanced(2**100).generation) == (10**15, 2**100)
+    assert (later.generation, Pattern("beehive").advanced(2**100).generation) == (10**15, 2**100)
     assert len({later, pickle.loads(pickle.dumps(later))}) == 1
 
 

@@ -15,11 +15,11 @@ use md5::{Digest, Md5};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The age of the first survey. Each later one comes at twice the age.
-pub const FIRST_SURVEY: u128 = 1 << 13;
+pub const FIRST_SURVEY: u128 = 1 << 14;
 /// Until this age, a soup runs on unless all of its groups grow. Later one is enough, since its output may
 /// keep the rest busy for ever.
 const AGE_OF_PATIENCE: u128 = 1 << 16;
-/// A group runs alone for half of the soup's age, and for no longer than this.
+/// A group runs alone for a quarter of the soup's age, and for no longer than this.
 const LONGEST_TRIAL: u128 = 1 << 16;
 const LONGEST_PERIOD_OF_AN_OBJECT: usize = 64;
 /// A group is made of squares of this side.
@@ -40,6 +40,8 @@ pub struct Growth {
 
 pub struct GrowthWatch {
     start: u128,
+    /// The cells' bounds at the first look.
+    home: Option<Rect>,
     next_survey: u128,
     /// The age and the population at each look.
     populations: Vec<(u128, u128)>,
@@ -47,7 +49,12 @@ pub struct GrowthWatch {
 
 impl GrowthWatch {
     pub fn new(board: &Simulation) -> Self {
-        Self { start: board.generation(), next_survey: FIRST_SURVEY, populations: Vec::new() }
+        Self {
+            start: board.generation(),
+            home: None,
+            next_survey: FIRST_SURVEY,
+            populations: Vec::new(),
+        }
     }
 
     pub fn look(
@@ -57,6 +64,7 @@ impl GrowthWatch {
     ) -> Result<Option<Growth>> {
         let (age, population) = (board.generation() - self.start, board.population()?);
         self.populations.push((age, population));
+        self.home = self.home.map_or_else(|| board.bounds(), |home| Ok(Some(home)))?;
         if population > MOST_CELLS {
             let is_wide = |bounds: Rect| bounds.width.max(bounds.height) > WIDER_THAN_A_BATCH;
             let is_due = age >= FIRST_SURVEY || board.bounds()?.is_some_and(is_wide);
@@ -68,9 +76,20 @@ impl GrowthWatch {
         }
         self.next_survey = self.next_survey.saturating_mul(2);
         let (groups, mut rest) = groups_of(board, cache)?;
-        let mut codes = Vec::new();
+        let (mut codes, whole) = (Vec::new(), code_of_slope(&self.populations));
+        let is_far = |group: &Pattern| self.home.is_some_and(|home| has_left(group, home, age));
+        // The engine of a puffer or a rake keeps its size, so one that has grown long has no period.
+        let is_long = |group: &Pattern| {
+            let side = group.bounds().map_or(0, |bounds| bounds.width.max(bounds.height));
+            side > reach_of_chaos(age) / 2
+        };
+        if let Some(code) =
+            whole.clone().filter(|_| groups.iter().any(|it| is_far(it) && is_long(it)))
+        {
+            return Ok(Some(Growth { codes: vec![code], rest }));
+        }
         for group in groups {
-            let trial = (self.next_survey / 4).min(LONGEST_TRIAL);
+            let trial = (self.next_survey / 8).min(LONGEST_TRIAL);
             let mut alone = board.for_single_steps(&group)?;
             match code_of(&mut alone, cache, trial)? {
                 // A replicator is many groups, which a further run would only multiply.
@@ -79,6 +98,9 @@ impl GrowthWatch {
                 }
                 Some(code) => codes.push(code),
                 None if age < AGE_OF_PATIENCE => return Ok(None),
+                None if whole.is_some() && codes.is_empty() && is_far(&group) => {
+                    return Ok(Some(Growth { codes: Vec::from_iter(whole), rest }));
+                }
                 None => rest.push(Found::Unclassified(group.population() as u64)),
             }
         }
@@ -155,11 +177,17 @@ fn code_of(
         return Ok(Some(linear_code(&last.collect::<Vec<_>>())));
     }
     let Some(code) = code_of_slope(&all) else { return Ok(None) };
-    // Chaos may grow for long and still settle, but it wanders, and so gets only as far as the square root
-    // of its age. Lasting growth keeps its speed.
-    let reach = home.grown(8 * generations.isqrt() as u64);
-    let is_far = |group: &Pattern| group.bounds().is_some_and(|bounds| !reach.encloses(bounds));
-    Ok(groups_of(alone, cache)?.0.iter().any(is_far).then_some(code))
+    Ok(groups_of(alone, cache)?.0.iter().any(|it| has_left(it, home, generations)).then_some(code))
+}
+
+/// Chaos may grow for long and still settle, but it wanders, and so gets only as far as the square root of its
+/// age. Lasting growth keeps its speed.
+fn reach_of_chaos(age: u128) -> u64 {
+    8 * age.isqrt() as u64
+}
+
+fn has_left(group: &Pattern, home: Rect, age: u128) -> bool {
+    group.bounds().is_some_and(|bounds| !home.grown(reach_of_chaos(age)).encloses(bounds))
 }
 
 /// The `yl` code of the populations of three periods.

@@ -6,7 +6,7 @@
 
 use super::Layout;
 use super::cells::{Cells, Cluster, only_own};
-use super::tile_set::{MARGIN, OWNED, TILES, Tile, TileSet, tiles_over};
+use super::tile_set::{MARGIN, OWNED, TILES, Tile, TileList, TileSet, tiles_over};
 use crate::engine::cpu::{Window, WindowProgram, next_in_life};
 use crate::pattern::catagolue::is_set;
 use crate::pattern::tile::set_bits;
@@ -32,7 +32,9 @@ pub struct Arena {
     /// What [`Self::for_each_cluster`] works on: the cells at its start, and all that live after it.
     start: Cells,
     marks: Cells,
-    awake: Vec<Tile>,
+    /// The cluster that was gathered last.
+    cluster: Cluster,
+    awake: TileList,
     /// The tiles that must be awake in the next step, and are not yet listed in `awake`.
     woken: TileSet,
     /// The tiles that have been awake since the soup began.
@@ -54,7 +56,7 @@ impl Arena {
     ) -> Self {
         let new_program = || WindowProgram::new(context, transition, test, level);
         let [cells, other, start, marks] = [(); 4].map(|()| Cells::new());
-        let (awake, woken, touched, has_overflowed) = Default::default();
+        let (cluster, awake, woken, touched, has_overflowed) = Default::default();
         let program = (!transition.is_life()).then(new_program);
         let border = !(((1 << tiles) - 1) << (TILES / 2 - tiles / 2));
         Self {
@@ -64,6 +66,7 @@ impl Arena {
             other,
             start,
             marks,
+            cluster,
             awake,
             woken,
             touched,
@@ -80,7 +83,7 @@ impl Arena {
             }
         }
         self.touched.clear();
-        self.awake.clear();
+        self.awake.length = 0;
         self.has_overflowed = false;
         if self.wake_around(bounds.moved(CENTRE, CENTRE)) {
             for &(cell, bit) in places {
@@ -98,7 +101,7 @@ impl Arena {
 
     /// Wakes the tiles whose windows hold a part of a rectangle, and says whether all are inside the border.
     fn wake_around(&mut self, rect: Rect) -> bool {
-        for tile in self.awake.drain(..) {
+        for tile in self.awake.iter() {
             self.woken.strips |= 1 << tile.strip;
             self.woken.rows[tile.strip] |= 1 << tile.row;
         }
@@ -110,17 +113,30 @@ impl Arena {
     /// Makes the woken tiles the awake ones, and says whether one of them is in `watched`.
     #[inline(always)]
     fn list_woken(&mut self, watched: &TileSet) -> bool {
-        self.awake.clear();
-        let (mut strips, mut all_rows, mut seen) = (0, 0, 0);
+        /// A strip seldom has more awake tiles than this, so listing that many needs no branch.
+        const AT_ONCE: usize = 4;
+        let (mut strips, mut all_rows, mut seen, mut length) = (0, 0, 0, 0);
         for strip in set_bits(std::mem::take(&mut self.woken.strips)) {
             let strip = strip as usize % TILES;
-            let rows = std::mem::take(&mut self.woken.rows[strip]);
+            let mut rows = std::mem::take(&mut self.woken.rows[strip]);
             strips |= u64::from(rows != 0) << strip;
             all_rows |= rows;
             seen |= rows & watched.rows[strip];
             self.touched.rows[strip] |= rows;
-            set_bits(rows).for_each(|row| self.awake.push(Tile { strip, row: row as usize }));
+            let mut next = length;
+            length += rows.count_ones() as usize;
+            loop {
+                for tile in &mut self.awake.room[next..next + AT_ONCE] {
+                    *tile = (strip * TILES) as u16 + rows.trailing_zeros() as u16;
+                    rows &= rows.wrapping_sub(1);
+                }
+                next += AT_ONCE;
+                if rows == 0 {
+                    break;
+                }
+            }
         }
+        self.awake.length = length;
         self.touched.strips |= strips;
         self.has_overflowed |= (strips | all_rows) & self.border != 0;
         seen != 0
@@ -132,7 +148,7 @@ impl Arena {
 
     /// Whether the cells are exactly those of a step ago.
     pub fn is_asleep(&self) -> bool {
-        self.awake.is_empty()
+        self.awake.length == 0
     }
 
     /// A rectangle around every cell that has lived since the soup began.
@@ -169,22 +185,24 @@ impl Arena {
         let Self { cells, other, marks, woken, .. } = self;
         match &mut self.program {
             None => {
-                for &tile in &self.awake {
+                for tile in self.awake.iter() {
                     let old = cells.window(simd, tile);
-                    let between = next_in_life(old);
+                    let between = next_in_life(simd, old);
                     if MARKS {
                         mark(simd, marks, tile, [old, between]);
                     }
-                    finish(simd, other, woken, tile, [old, next_in_life(between)]);
+                    finish(simd, other, woken, tile, [old, next_in_life(simd, between)]);
                 }
             }
             Some(program) => {
-                for tiles in self.awake.chunks(WindowProgram::MOST_WINDOWS) {
-                    for (slot, &tile) in tiles.iter().enumerate() {
+                for tiles in
+                    self.awake.room[..self.awake.length].chunks(WindowProgram::MOST_WINDOWS)
+                {
+                    for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
                         program.put(slot, cells.window(simd, tile));
                     }
                     program.run(tiles.len());
-                    for (slot, &tile) in tiles.iter().enumerate() {
+                    for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
                         let old = cells.middle(simd, tile);
                         if MARKS {
                             mark(simd, marks, tile, [old, program.take(simd, slot, 1)]);
@@ -210,45 +228,51 @@ impl Arena {
 
     /// Puts tiles to sleep whose windows are empty.
     pub fn put_to_sleep(&mut self, empty: &TileSet) {
-        let asleep = self.awake.extract_if(.., |tile| empty.contains(*tile));
-        asleep.for_each(|tile| self.other.clear(tile));
+        for index in 0..std::mem::take(&mut self.awake.length) {
+            match Tile::numbered(&self.awake.room[index]) {
+                tile if empty.contains(tile) => self.other.clear(tile),
+                tile => self.awake.push(tile),
+            }
+        }
     }
 
     /// A hash of the tiles that are awake.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = rustc_hash::FxHasher::default();
-        for &tile in &self.awake {
+        for tile in self.awake.iter() {
             let rows = self.cells.middle(fearless_simd::Fallback::new(), tile);
             (tile.strip, tile.row, rows.map(SimdBase::to_array)).hash(&mut hasher);
         }
         hasher.finish()
     }
 
-    /// Offers the clusters of some awake tiles, each as its corner and its [rows](Cluster::trimmed), and removes
+    /// Offers the changing clusters of some awake tiles, if they are at most `tallest`, each as its corner and its [rows](Cluster::trimmed), and removes
     /// those for which `take` is true. `wanted` is told the population of a tile's window, and whether the tile
     /// is next to the border.
     pub fn take_clusters(
         &mut self,
+        tallest: usize,
         wanted: impl Fn(u32, bool) -> bool,
         mut take: impl FnMut(Point, &[u64]) -> bool,
     ) {
         let mut taken = smallvec::SmallVec::<[Rect; 16]>::new();
-        for &tile in &self.awake {
+        for tile in self.awake.iter() {
             let place = 1 << tile.strip | 1 << tile.row;
             let is_outermost = (place << 1 | place >> 1) & self.border != 0;
             if place & self.border != 0 || !wanted(self.population(tile), is_outermost) {
                 continue;
             }
-            let mut y = 0;
-            while let Some(cell) = self.cells.first_in(tile, y) {
-                let Some(cluster) = self.cells.cluster_of(cell) else { break };
-                let mut copy = cluster.clone();
-                let (corner, rows) = copy.trimmed();
-                if take(corner, rows) {
-                    self.cells.remove(&cluster);
-                    taken.push(cluster.bounds());
+            let (cells, other, cluster, mut y) =
+                (&mut self.cells, &self.other, &mut self.cluster, 0);
+            while let Some(cell) = cells.first_in(tile, y, Some(other))
+                && cells.gather(cell, tallest, cluster)
+            {
+                let bounds = cluster.bounds();
+                if take(Point::new(bounds.x, bounds.y), cluster.trimmed()) {
+                    cells.remove(cluster);
+                    taken.push(bounds);
                 } else {
-                    y = cluster.bounds().bottom();
+                    y = bounds.bottom();
                 }
             }
         }
@@ -270,13 +294,13 @@ impl Arena {
                 continue;
             }
             let mut y = 0;
-            while let Some(cell) = self.marks.first_in(tile, y) {
-                let Some(mut cluster): Option<Cluster> = self.marks.cluster_of(cell) else {
+            while let Some(cell) = self.marks.first_in(tile, y, None) {
+                if !self.marks.gather(cell, usize::MAX, &mut self.cluster) {
                     return false;
-                };
-                self.marks.remove(&cluster);
-                self.start.keep_live(&mut cluster);
-                if !visit(cluster.trimmed().1) {
+                }
+                self.marks.remove(&self.cluster);
+                self.start.keep_live(&mut self.cluster);
+                if !visit(self.cluster.trimmed()) {
                     return false;
                 }
                 y = cell.y;
@@ -287,7 +311,7 @@ impl Arena {
 
     #[inline(always)]
     fn mark_for<S: Simd>(&mut self, simd: S, steps: u64) {
-        self.awake.clear();
+        self.awake.length = 0;
         for tile in self.touched.iter() {
             let window = self.cells.window(simd, tile);
             if is_empty(window) {
@@ -348,7 +372,7 @@ const ROWS_TO_WAKE: [u8; 256] = {
     let (mut table, mut unchanged) = ([0; 256], 0);
     while unchanged < 255 {
         let changed = !unchanged;
-        table[unchanged as usize] = changed & 1 | 2 | (changed as u8 >> 7) << 2;
+        table[unchanged as usize] = changed & 1 | 2 | (changed >> 7) << 2;
         unchanged += 1;
     }
     table

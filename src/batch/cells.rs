@@ -21,19 +21,27 @@ const OWN: [[u32; LANES]; 4] = {
 /// How far a cluster may reach from the cell at which it is found. The three strips around a cell hold this
 /// many on each side of it.
 const REACH: usize = OWNED;
+const ROWS: usize = 2 * REACH + 1;
 
 type Strip = [[u32; LANES_PER_TILE * TILES + LANES]; 4];
 
 pub struct Cells(Box<[Strip; TILES]>);
 
 /// Cells that are connected through shared neighbours.
-#[derive(Clone)]
 pub struct Cluster {
     /// The position of the lowest bit of the first row.
     corner: Point,
-    rows: [u64; 2 * REACH + 1],
+    rows: [u64; ROWS],
     /// The rows outside this range are empty.
     used: std::ops::Range<usize>,
+    /// Room for all live cells of those rows, and later for the [trimmed](Self::trimmed) ones.
+    scratch: [u64; ROWS],
+}
+
+impl Default for Cluster {
+    fn default() -> Self {
+        Self { corner: Point::default(), rows: [0; ROWS], used: 0..0, scratch: [0; ROWS] }
+    }
 }
 
 #[inline(always)]
@@ -129,46 +137,56 @@ impl Cells {
         }
     }
 
-    /// The first live cell that a tile owns, from a row on, in reading order.
-    #[inline]
-    pub fn first_in(&self, tile: Tile, from_y: i64) -> Option<Point> {
-        let (owned, strip) = (tile.owned(), &self.0[tile.strip]);
+    /// The first live cell that a tile owns, from a row on, in reading order. It must be dead in `unless`.
+    #[inline(always)]
+    pub fn first_in(&self, tile: Tile, from_y: i64, unless: Option<&Self>) -> Option<Point> {
+        let owned = tile.owned();
         (from_y.max(owned.y)..owned.bottom()).find_map(|y| {
-            let word = strip[y as usize % 4][y as usize / 4] >> MARGIN;
+            let row = |cells: &Self| cells.0[tile.strip][y as usize % 4][y as usize / 4] >> MARGIN;
+            let word = row(self) & !unless.map_or(0, row);
             (word != 0).then(|| Point::new(owned.x + i64::from(word.trailing_zeros()), y))
         })
     }
 
-    /// The cluster of a live cell that no tile of the border owns, unless it reaches too far.
+    /// Gathers the cluster of a live cell that no tile of the border owns. It fails if that reaches too far, or
+    /// has more rows than `tallest`.
     #[inline]
-    pub fn cluster_of(&self, cell: Point) -> Option<Cluster> {
-        const ROWS: usize = 2 * REACH + 1;
-        let corner = Point::new(cell.x - REACH as i64, cell.y - REACH as i64);
-        let (mut rows, mut live, mut loaded) = ([0_u64; ROWS], [0; ROWS], 0_u64);
+    pub fn gather(&self, cell: Point, tallest: usize, cluster: &mut Cluster) -> bool {
+        let widened = |row: u64| {
+            let row = row | row << 1 | row >> 1;
+            row | row << 1 | row >> 1
+        };
+        let Cluster { corner, rows, used, scratch: live } = cluster;
+        *corner = Point::new(cell.x - REACH as i64, cell.y - REACH as i64);
+        rows[used.clone()].fill(0);
         rows[REACH] = 1 << REACH;
-        let (mut top, mut bottom, mut columns, mut has_grown) = (REACH, REACH, 0, true);
-        while std::mem::take(&mut has_grown) {
-            let mut y = top - 2;
+        let (mut top, mut bottom, mut columns, mut loaded) = (REACH, REACH, 0, 0_u64);
+        let is_whole = 'passes: loop {
+            let (mut y, mut grown, mut left_over, old_top) = (top - 2, 0, 0, top);
             while y <= bottom + 2 {
-                if y < 2 || y + 2 >= ROWS {
-                    return None;
+                if y < 2 || y + 2 >= ROWS || bottom - top >= tallest {
+                    break 'passes false;
                 }
                 if loaded >> y & 1 == 0 {
                     live[y] = self.row_around(cell.x, corner.y as usize + y);
                     loaded |= 1 << y;
                 }
                 let near = rows[y - 2] | rows[y - 1] | rows[y] | rows[y + 1] | rows[y + 2];
-                let near = near | near << 1 | near >> 1;
-                let found = (near | near << 1 | near >> 1) & live[y];
-                has_grown |= found != rows[y];
+                let found = widened(near) & live[y];
+                grown |= found ^ rows[y];
+                left_over |= found ^ live[y];
                 (rows[y], columns) = (found, columns | found);
                 top = if found == 0 { top } else { top.min(y) };
                 bottom = if found == 0 { bottom } else { bottom.max(y) };
                 y += 1;
             }
-        }
-        let is_whole = columns & (3 | 3 << (ROWS - 2)) == 0;
-        is_whole.then_some(Cluster { corner, rows, used: top..bottom + 1 })
+            // Most objects lie alone, and then one pass is enough.
+            if grown == 0 || top == old_top && left_over & widened(columns) == 0 {
+                break columns & (3 | 3 << (ROWS - 2)) == 0;
+            }
+        };
+        *used = top..bottom + 1;
+        is_whole
     }
 
     /// Drops those cells of a cluster that are dead here.
@@ -189,22 +207,14 @@ impl Cluster {
             .moved(self.corner.x, self.corner.y)
     }
 
-    /// Moves the cells to the corner of their bounds. Returns that corner and the rows from there down,
-    /// each with its leftmost cell in the lowest bit.
+    /// The rows from the first that has a cell to the last, with the leftmost cell of all in the lowest bit.
     #[inline]
-    pub fn trimmed(&mut self) -> (Point, &[u64]) {
-        let (corner, rows) = trim(&mut self.rows[self.used.clone()]);
-        let top = self.corner.y + self.used.start as i64;
-        (Point::new(self.corner.x + corner.x, top + corner.y), rows)
+    pub fn trimmed(&mut self) -> &[u64] {
+        let rows = &self.rows[self.used.clone()];
+        let top = rows.iter().position(|&row| row != 0).unwrap_or(0);
+        let end = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
+        let left = rows.iter().fold(0, |all, row| all | row).trailing_zeros() % 64;
+        self.scratch.iter_mut().zip(&rows[top..end]).for_each(|(moved, row)| *moved = row >> left);
+        &self.scratch[..end - top]
     }
-}
-
-/// Does what [`Cluster::trimmed`] does, for any rows.
-#[inline]
-pub fn trim(rows: &mut [u64]) -> (Point, &[u64]) {
-    let top = rows.iter().position(|&row| row != 0).unwrap_or(0);
-    let end = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
-    let left = rows.iter().fold(0, |all, row| all | row).trailing_zeros() % 64;
-    rows.iter_mut().for_each(|row| *row >>= left);
-    (Point::new(left.into(), top as i64), &rows[top..end])
 }

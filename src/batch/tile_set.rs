@@ -20,9 +20,38 @@ pub struct Tile {
 }
 
 impl Tile {
+    #[inline(always)]
+    pub(super) fn numbered(&number: &u16) -> Self {
+        Self { strip: usize::from(number) / TILES % TILES, row: usize::from(number) % TILES }
+    }
+
     pub fn owned(self) -> Rect {
         let [x, y] = [self.strip, self.row].map(|index| (OWNED * index + MARGIN) as i64);
         Rect::spanning(x, y, x + OWNED as i64, y + OWNED as i64)
+    }
+}
+
+/// Tiles by their [numbers](Tile::numbered). There is room for all, and for a strip's worth of scratch after them.
+pub struct TileList {
+    pub(super) room: Box<[u16; TILES * (TILES + 1)]>,
+    pub(super) length: usize,
+}
+
+impl Default for TileList {
+    fn default() -> Self {
+        Self { room: bytemuck::zeroed_box(), length: 0 }
+    }
+}
+
+impl TileList {
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = Tile> {
+        self.room[..self.length].iter().map(Tile::numbered)
+    }
+
+    pub fn push(&mut self, tile: Tile) {
+        self.room[self.length] = (tile.strip * TILES + tile.row) as u16;
+        self.length += 1;
     }
 }
 

@@ -52,6 +52,7 @@ fn growth_has_catagolues_codes() {
     for (soup, code) in [
         ("C1/k_cellwright18261/b3s23", "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"),
         ("C1/k_cellwright85950/b3s23", "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"),
+        ("C1/k_cellwright663/b36s23", "zz_LINEAR"),
         ("--soup 16 --density 50% --rule HighLife --seed 806 --soups 1", "zz_REPLICATOR"),
     ] {
         let report = Folder::new().report(&format!("census {soup}"));

@@ -51,6 +51,8 @@ pub struct Ships {
     known: FxHashMap<Box<[u64]>, Rc<Periodic>>,
     /// A bit for the population of each of those phases.
     populations: u64,
+    /// The most rows that one of them has.
+    tallest: usize,
     flights: Vec<Flight>,
     pub watched: TileSet,
 }
@@ -69,6 +71,7 @@ impl Ships {
     pub fn learn(&mut self, arena: &mut Arena, ash: &mut Ash) -> Result<bool> {
         let (mut clusters, before) = (Vec::new(), self.known.len());
         arena.take_clusters(
+            usize::MAX,
             |cells, is_outermost| is_outermost && cells <= MOST_CELLS,
             |_, rows| {
                 clusters.push(rows.to_vec());
@@ -84,6 +87,7 @@ impl Ships {
                 let Some(phase) = ash.recognise(&rows)? else { continue };
                 let cells = phase.orbit.phases[0].0.cells().len() as u32;
                 self.populations |= 1_u64.checked_shl(cells).unwrap_or(0);
+                self.tallest = self.tallest.max(rows.len());
                 self.known.insert(rows.into(), phase);
             }
         }
@@ -95,6 +99,7 @@ impl Ships {
     pub fn take_out(&mut self, arena: &mut Arena, generation: u64, is_thorough: bool) {
         let wanted = if is_thorough && self.populations != 0 { !1 } else { self.populations };
         arena.take_clusters(
+            self.tallest,
             |cells, _| cells <= MOST_CELLS && wanted >> cells & 1 == 1,
             |corner, rows| {
                 let Some(ship) = self.known.get(rows) else { return false };

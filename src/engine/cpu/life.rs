@@ -1,19 +1,14 @@
 //! Life on as many cells at once as a vector has bits. A vector takes eight gates of three inputs with
 //! AVX-512, and twelve of two inputs elsewhere. A computer search found both formulas.
 
+use bytemuck::Pod;
 use fearless_simd::prelude::*;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::ops::Not;
 
 /// A vector of any width.
-pub trait Gates:
-    Copy + Not<Output = Self> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
-{
-}
+pub trait Gates<S: Simd>: SimdInt<S, Element: Pod> + Not<Output = Self> {}
 
-impl<V: Copy + Not<Output = V> + BitAnd<Output = V> + BitOr<Output = V> + BitXor<Output = V>> Gates
-    for V
-{
-}
+impl<S: Simd, V: SimdInt<S, Element: Pod> + Not<Output = V>> Gates<S> for V {}
 
 /// The two bits of a sum of three cells.
 #[derive(Clone, Copy)]
@@ -24,16 +19,11 @@ pub struct Sum<V> {
 
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 #[inline(always)]
-pub fn add3<S: Simd>(simd: S, a: S::u64s, b: S::u64s, c: S::u64s) -> Sum<S::u64s> {
+pub fn add3<S: Simd, V: Gates<S>>(simd: S, a: V, b: V, c: V) -> Sum<V> {
     #[cfg(target_arch = "x86_64")]
     if let Some(gates) = Ternary::of(simd) {
-        return Sum { low: gates.gate::<0x96>(a, b, c), high: gates.gate::<0xE8>(a, b, c) };
+        return Sum { low: gates.gate::<0x96, V>(a, b, c), high: gates.gate::<0xE8, V>(a, b, c) };
     }
-    add3_in_two_input_gates(a, b, c)
-}
-
-#[inline(always)]
-pub fn add3_in_two_input_gates<V: Gates>(a: V, b: V, c: V) -> Sum<V> {
     // `high` is `c` where the others differ, and `a` elsewhere. Arm does that in one `bsl`.
     let odd = a ^ b;
     Sum { low: odd ^ c, high: a ^ (odd & (a ^ c)) }
@@ -43,17 +33,12 @@ pub fn add3_in_two_input_gates<V: Gates>(a: V, b: V, c: V) -> Sum<V> {
 /// common, their own among them, and share this work. Only [`finish`] may read the result.
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 #[inline(always)]
-pub fn share<S: Simd>(simd: S, a: Sum<S::u64s>, b: Sum<S::u64s>) -> [S::u64s; 3] {
+pub fn share<S: Simd, V: Gates<S>>(simd: S, a: Sum<V>, b: Sum<V>) -> [V; 3] {
     #[cfg(target_arch = "x86_64")]
     if Ternary::of(simd).is_some() {
         let twos = add3(simd, a.high, b.high, a.low & b.low);
         return [a.low ^ b.low, twos.low, twos.high];
     }
-    share_in_two_input_gates(a, b)
-}
-
-#[inline(always)]
-pub fn share_in_two_input_gates<V: Gates>(a: Sum<V>, b: Sum<V>) -> [V; 3] {
     let (ones, carry) = (a.low ^ b.low, a.low & b.low);
     let (a_high, b_high) = (a.high ^ carry, b.high ^ carry);
     // The last two results describe the three bits of weight two: whether an odd number of them are
@@ -64,24 +49,14 @@ pub fn share_in_two_input_gates<V: Gates>(a: Sum<V>, b: Sum<V>) -> [V; 3] {
 /// The next state of `cells`, from what [`share`] gave and the third sum of their block.
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 #[inline(always)]
-pub fn finish<S: Simd>(
-    simd: S,
-    shared: [S::u64s; 3],
-    third: Sum<S::u64s>,
-    cells: S::u64s,
-) -> S::u64s {
+pub fn finish<S: Simd, V: Gates<S>>(simd: S, shared: [V; 3], third: Sum<V>, cells: V) -> V {
     #[cfg(target_arch = "x86_64")]
     if let Some(gates) = Ternary::of(simd) {
         let [ones, twos, fours] = shared;
-        let g = gates.gate::<0xBC>(ones, third.low, cells);
-        let h = gates.gate::<0x16>(twos, fours, third.high);
-        return gates.gate::<0x0E>(gates.gate::<0xD6>(fours, g, h), cells, g);
+        let g = gates.gate::<0xBC, V>(ones, third.low, cells);
+        let h = gates.gate::<0x16, V>(twos, fours, third.high);
+        return gates.gate::<0x0E, V>(gates.gate::<0xD6, V>(fours, g, h), cells, g);
     }
-    finish_in_two_input_gates(shared, third, cells)
-}
-
-#[inline(always)]
-pub fn finish_in_two_input_gates<V: Gates>(shared: [V; 3], third: Sum<V>, cells: V) -> V {
     let [ones, odd_twos, mixed_twos] = shared;
     let any_ones = ones | third.low;
     let parity = any_ones ^ odd_twos;
@@ -102,17 +77,25 @@ impl<S: Simd> Ternary<S> {
         (S::u64s::LEN == 8 && simd.level().as_avx512().is_some()).then_some(Self(simd))
     }
 
-    /// `TABLE` is a truth table, as in a [`Gate`](crate::rule::circuit::Gate).
+    /// `TABLE` is a truth table, as in a [`Gate`](crate::rule::circuit::Gate). A vector has 256 bits or 512.
     #[inline(always)]
     #[expect(unsafe_code)]
-    fn gate<const TABLE: i32>(self, a: S::u64s, b: S::u64s, c: S::u64s) -> S::u64s {
-        let [a, b, c] = [a, b, c].map(
-            #[inline(always)]
-            |words| bytemuck::pod_read_unaligned(bytemuck::cast_slice(words.as_slice())),
-        );
+    fn gate<const TABLE: i32, V: Gates<S>>(self, a: V, b: V, c: V) -> V {
+        use std::arch::x86_64::{_mm256_ternarylogic_epi64, _mm512_ternarylogic_epi64};
+        #[inline(always)]
+        fn native<T: Pod>(lanes: &[impl Pod]) -> T {
+            bytemuck::pod_read_unaligned(bytemuck::cast_slice(lanes))
+        }
+        let (a, b, c) = (a.as_slice(), b.as_slice(), c.as_slice());
+        if size_of_val(a) == 32 {
+            // SAFETY: `of` saw that the processor has AVX-512, and the level includes its short vectors.
+            let result =
+                unsafe { _mm256_ternarylogic_epi64::<TABLE>(native(a), native(b), native(c)) };
+            return V::from_slice(self.0, bytemuck::cast_slice(&[result]));
+        }
         // SAFETY: `of` saw that the processor has AVX-512.
-        let result = unsafe { std::arch::x86_64::_mm512_ternarylogic_epi64::<TABLE>(a, b, c) };
-        S::u64s::from_slice(self.0, &bytemuck::cast::<_, [u64; 8]>(result))
+        let result = unsafe { _mm512_ternarylogic_epi64::<TABLE>(native(a), native(b), native(c)) };
+        V::from_slice(self.0, bytemuck::cast_slice(&[result]))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::assembler::{Assembler, Value};
 use super::compiled_rule::{block_inputs, line_of};
-use super::life::{add3_in_two_input_gates, finish_in_two_input_gates, share_in_two_input_gates};
+use super::life::{add3, finish, share};
 use super::program::Program;
 use super::scratch::{Scratch, place_of};
 use crate::rule::circuit::{Effort, Lowering, Partner};
@@ -22,26 +22,26 @@ const WORDS_PER_VECTOR: usize = 4;
 const BUFFERS: usize = 2;
 
 #[inline(always)]
-pub fn next_in_life<S: Simd>(rows: Window<S>) -> Window<S> {
+pub fn next_in_life<S: Simd>(simd: S, rows: Window<S>) -> Window<S> {
     let [a, b, c, d] = rows;
     let sums = [
-        add3_in_two_input_gates(a << 1, a, a >> 1),
-        add3_in_two_input_gates(b << 1, b, b >> 1),
-        add3_in_two_input_gates(c << 1, c, c >> 1),
-        add3_in_two_input_gates(d << 1, d, d >> 1),
+        add3(simd, a << 1, a, a >> 1),
+        add3(simd, b << 1, b, b >> 1),
+        add3(simd, c << 1, c, c >> 1),
+        add3(simd, d << 1, d, d >> 1),
     ];
     let (mut above, mut below) = (sums[3], sums[0]);
     above.low = above.low.rotate_elements_right::<1>();
     above.high = above.high.rotate_elements_right::<1>();
     below.low = below.low.rotate_elements_left::<1>();
     below.high = below.high.rotate_elements_left::<1>();
-    let upper = share_in_two_input_gates(sums[0], sums[1]);
-    let lower = share_in_two_input_gates(sums[2], sums[3]);
+    let upper = share(simd, sums[0], sums[1]);
+    let lower = share(simd, sums[2], sums[3]);
     [
-        finish_in_two_input_gates(upper, above, a),
-        finish_in_two_input_gates(upper, sums[2], b),
-        finish_in_two_input_gates(lower, sums[1], c),
-        finish_in_two_input_gates(lower, below, d),
+        finish(simd, upper, above, a),
+        finish(simd, upper, sums[2], b),
+        finish(simd, lower, sums[1], c),
+        finish(simd, lower, below, d),
     ]
 }
 
