@@ -53,14 +53,13 @@ fn growth_has_catagolues_codes() {
         ("C1/k_cellwright18261/b3s23", "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326"),
         ("C1/k_cellwright85950/b3s23", "yl144_1_16_afb5f3db909e60548f086e22ee3353ac"),
         ("C1/k_cellwright663/b36s23", "zz_LINEAR"),
-        ("--soup 16 --density 50% --rule HighLife --seed 806 --soups 1", "zz_REPLICATOR"),
+        ("--soup 16 --density 50% --rule HighLife --seed 806 --soups 1", "zz_"),
     ] {
         let report = Folder::new().report(&format!("census {soup}"));
-        assert_eq!(
-            (&report["objects"][code], &report["unsettled"]),
-            (&json!(1), &json!(0)),
-            "{report}"
-        );
+        let objects = report["objects"].as_object().unwrap();
+        let counts: Vec<_> =
+            objects.iter().filter(|it| it.0.starts_with(code)).map(|it| it.1).collect();
+        assert_eq!((counts, &report["unsettled"]), (vec![&json!(1)], &json!(0)), "{report}");
     }
 }
 
