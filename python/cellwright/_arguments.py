@@ -1,5 +1,6 @@
 """Checking arguments, and putting them into the forms that the compiled module takes."""
 
+import numbers
 import operator
 import os
 from dataclasses import dataclass, field
@@ -80,6 +81,8 @@ class Soup:
     shape: ShapeLike | None = None
 
     def __post_init__(self) -> None:
+        if not isinstance(self.density, numbers.Real):
+            raise TypeError(f"a density must be a number, not {type(self.density).__name__}")
         if not 0 <= self.density <= 1:
             raise ValueError(f"a density must be from 0 to 1, not {self.density}")
         object.__setattr__(self, "seed", count("a seed", self.seed, bits=64))

@@ -27,7 +27,9 @@ def as_states(cells: ArrayLike) -> States:
         hint = "; convert them with .astype(int), or compare them with a threshold" * (array.dtype.kind == "f")
         raise TypeError(f"cells must be of bool or an integer type, not {array.dtype}{hint}")
     if array.dtype in (np.bool_, np.uint8):
-        return array.view(np.uint8)
+        states = array.view(np.uint8)
+        # Any byte but 0 is true, and some libraries write 255.
+        return np.minimum(states, 1) if array.dtype == np.bool_ and states.max(initial=0) > 1 else states
     for state in array.min(initial=0), array.max(initial=0):
         if not 0 <= int(state) <= 255:
             raise ValueError(f"no rule has a state {state}; states are from 0 to 255")
@@ -64,6 +66,10 @@ def first_coordinate(side: int | None) -> int:
     return -(side // 2) if side else 0
 
 
+def centred(rows: int, columns: int) -> Bounds:
+    return Bounds(first_coordinate(columns), first_coordinate(rows), columns, rows)
+
+
 class Selection(NamedTuple):
     """The coordinates that an index selects along one axis."""
 
@@ -94,7 +100,7 @@ class Selection(NamedTuple):
             return 0, 0
         low, high = sorted((self.coordinates[0], self.coordinates[-1]))
         if max(-low, high) > COORDINATE_LIMIT:
-            raise IndexError("a coordinate must lie within ±2**60")
+            raise OverflowError("a coordinate must lie within ±2**60")
         return low, high - low + 1
 
     def within_span(self) -> int | slice:

@@ -15,14 +15,16 @@ from ._results import Census, Identity, Stability
 from ._sources import Source, locate, start
 
 LIFE = "B3/S23"
+EVERY_STATE = "23/3/256"
 
 
 class Pattern:
     """Live cells at their coordinates, with a rule. A pattern never changes: each method returns a new one.
 
     `source` is a name such as `"glider"`, an apgcode, one of Catagolue's soups, a file's path, a file's content as
-    text or bytes, a `Soup` that has a shape, or an array, whose element `[y, x]` is the cell (x, y). `rule` takes
-    the place of the source's own.
+    text or bytes, a `Soup` that has a shape, a `Simulation`, or an array, whose element `[y, x]` is the cell (x, y).
+    `rule` takes the place of the source's own. If it has a suffix such as `:T40,40`, the cells are centred on that
+    board, and if it has none they stay on their grid. `:T0,0` is the plane.
 
     `|`, `&`, `-` and `^` combine the cells of two patterns, in the rule of the left one. Patterns are equal if they
     have the same rule, and the same cells in the same places. `numpy.asarray` gives the cells within `bounds`.
@@ -34,10 +36,13 @@ class Pattern:
     __array_ufunc__ = None
 
     def __init__(self, source: Source = b"x = 0, y = 0\n!", rule: StrPath | None = None) -> None:
+        # A board would otherwise be read as an array, which has no rule, place or generation.
+        source = source.to_pattern() if hasattr(source, "to_pattern") else source
         known = source._cells if isinstance(source, Pattern) else source
         if not isinstance(known, _native.Pattern | Soup | str | bytes | os.PathLike):
             states = _arrays.as_grid(known)
-            region = Bounds(0, 0, states.shape[1], states.shape[0])
+            rows, columns = states.shape
+            region = _arrays.centred(rows, columns) if Settings(rule).rule_names_a_grid else Bounds(0, 0, columns, rows)
             self._cells = _native.Pattern.from_array(rule_text(LIFE if rule is None else rule), region, states)
         elif rule is not None or isinstance(known, Soup):
             self._cells = start(known, Settings(rule, planned_generations=0)).to_pattern()
@@ -50,6 +55,11 @@ class Pattern:
         pattern = object.__new__(cls)
         pattern._cells = cells
         return pattern
+
+    @classmethod
+    def _in_any_rule(cls, source: Source) -> _native.Pattern:
+        """The cells of a source whose rule does not matter. An array may then hold any state."""
+        return Pattern(source, EVERY_STATE if isinstance(source, np.ndarray | list | tuple) else None)._cells
 
     @classmethod
     def from_cells(cls, cells: ArrayLike | Iterable[Sequence[int]], rule: StrPath = LIFE) -> "Pattern":
@@ -134,7 +144,7 @@ class Pattern:
 
         Unless `isolated` is false, the cells that touch it must be dead.
         """
-        return self._cells.find(Pattern(part)._cells, bool(isolated))
+        return self._cells.find(self._in_any_rule(part), bool(isolated))
 
     def identify(self, limit: int = 10_000) -> Identity:
         """Says whether the whole pattern comes back within `limit` generations, or grows steadily."""

@@ -37,7 +37,8 @@ class ObjectCount(TypedDict):
     name: str | None
     count: int
     soups: NotRequired[list[str | Soup]]
-    """In a search, up to ten of the first soups that leave it. `Pattern` takes each."""
+    """In a search, up to ten of the first soups that leave it. `Simulation` takes each, and a `Soup` then needs the
+    search's rule, shape and edges."""
 
 
 class Record(TypedDict):

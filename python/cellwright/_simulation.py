@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _arrays, _display, _native, _running
 from ._arguments import DEFAULT_LIMIT, Bounds, Settings, ShapeLike, Soup, StrPath, count
 from ._arrays import Index, Selection, first_coordinate
-from ._notices import Listener
+from ._notices import Listener, warn
 from ._pattern import LIFE, Pattern
 from ._results import Census, Stability
 from ._sources import Source, start
@@ -25,7 +25,7 @@ def _start_from_array(states: _arrays.States, settings: Settings) -> _native.Sim
     if settings.shape is None and not settings.rule_names_a_grid:
         settings.shape = rows, columns
     board = _native.Simulation(None, settings)
-    board.write_array(Bounds(first_coordinate(columns), first_coordinate(rows), columns, rows), states)
+    board.write_array(_arrays.centred(rows, columns), states)
     return board
 
 
@@ -43,6 +43,7 @@ def step(
 
     The result has the same shape, and the same type if that can hold all of the rule's states. `edges` is `"dead"`,
     `"wrap"`, `"klein"`, `"cross"` or `"sphere"`. For many calls on the same cells, a `Simulation` is faster.
+    Under B0, as in Golly, the arrays say how the cells differ from the background.
     """
     settings = Settings(rule, None, edges, engine, None, threads, count("generations", generations))
     if settings.rule_names_a_grid:
@@ -50,8 +51,9 @@ def step(
     array = np.asanyarray(array)
     board = _start_from_array(_arrays.as_grid(array), settings)
     _running.advance(board, generations, progress)
-    rows, columns = array.shape
-    states = _arrays.read(board, Bounds(first_coordinate(columns), first_coordinate(rows), columns, rows))
+    if generations % 2 and board.alternates():
+        warn("this rule treats odd generations differently, so step cannot go on from this result; use a Simulation")
+    states = _arrays.read(board, _arrays.centred(*array.shape))
     if board.states() - 1 > (1 if array.dtype == np.bool_ else np.iinfo(array.dtype).max):
         return states
     return states.view(array.dtype) if array.itemsize == 1 else states.astype(array.dtype)
@@ -150,7 +152,7 @@ class Simulation:
 
     def stamp(self, pattern: Source) -> None:
         """Lays a pattern's live cells over the board's, at their own coordinates."""
-        self._board.stamp(Pattern(pattern)._cells)
+        self._board.stamp(Pattern._in_any_rule(pattern))
 
     def to_pattern(self) -> Pattern:
         """A copy of the cells, with the rule, the grid and the generation."""
@@ -203,6 +205,8 @@ class Simulation:
             self._board.clear_region(region)
             return
         states = _arrays.read(self._board, region) if skips_cells else _arrays.allocate(region)
+        if isinstance(cells, Pattern | Simulation) and given.shape != states[index].shape:
+            raise ValueError(f"cells of shape {given.shape} do not fill {states[index].shape}; use stamp")
         states[index] = given
         self._board.write_array(region, states)
 

@@ -123,7 +123,7 @@ def sweep(
     densities = list(densities) if isinstance(densities, Iterable) else [densities]
     if not all(isinstance(density, Real) for density in densities):
         raise TypeError("densities must be numbers from 0 to 1")
-    seeds = seeds if isinstance(seeds, range) else range(1, 1 + count("seeds", seeds))
+    seeds = seeds if isinstance(seeds, range) else range(1, 1 + count("seeds, if not a range,", seeds))
     if seeds.step != 1:
         raise ValueError("a range of seeds must have a step of 1")
     if not (rules and densities and seeds):

@@ -119,9 +119,10 @@ impl Control {
                     let _until_the_end = is_running;
                     process.run(work)
                 })?;
-            let mut heard = Ok(());
-            let wait = || lock(&ends).recv_timeout(TIME_BETWEEN_CHECKS);
-            while heard.is_ok() && py.detach(wait) == Err(RecvTimeoutError::Timeout) {
+            let (mut heard, mut is_running) = (Ok(()), true);
+            while heard.is_ok() && is_running {
+                let wait = || lock(&ends).recv_timeout(TIME_BETWEEN_CHECKS);
+                is_running = py.detach(wait) == Err(RecvTimeoutError::Timeout);
                 let progress = *lock(&self.0.progress);
                 let tell = |listener: &Bound<PyAny>| listener.call1(progress).map(drop);
                 heard = py.check_signals().and_then(|()| on_progress.map_or(Ok(()), tell));
@@ -155,7 +156,7 @@ impl<T> Exclusive<T> {
             }
             Ok(value) if value.is_some() => return Ok(value),
             Err(TryLockError::WouldBlock) => {
-                "this object is busy with another call; only one thread at a time may use it"
+                "this object is busy with another call, in another thread or around this one"
             }
             _ => "this object was lost to an earlier fault of cellwright's own",
         };

@@ -112,7 +112,9 @@ impl Pattern {
     }
 
     fn equals(&self, py: Python, other: &Self) -> PyResult<bool> {
-        short(py, || Ok(self.0.rule() == other.0.rule() && self.0.has_the_cells_of(&other.0)))
+        let (one, other) = (&self.0, &other.0);
+        let in_step = !one.rule().alternates() || one.generation() % 2 == other.generation() % 2;
+        short(py, || Ok(one.rule() == other.rule() && in_step && one.has_the_cells_of(other)))
     }
 
     fn moved(&self, py: Python, dx: i64, dy: i64) -> PyResult<Self> {

@@ -115,6 +115,10 @@ impl Simulation {
         self.short(py, |board| Ok(board.rule().states()))
     }
 
+    fn alternates(&self, py: Python) -> PyResult<bool> {
+        self.short(py, |board| Ok(board.rule().alternates()))
+    }
+
     /// The rows and the columns, either of which is `None` if it has no end.
     fn shape(&self, py: Python) -> PyResult<(Option<u64>, Option<u64>)> {
         self.short(py, |board| Ok(board.grid().sides())).map(|[columns, rows]| (rows, columns))

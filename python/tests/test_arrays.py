@@ -87,3 +87,14 @@ def test_a_failed_write_changes_nothing(soup):
     with pytest.raises(ValueError, match="state 2"):
         board[:] = np.pad([[2]], ((70, 0), (132, 0)))
     assert_array_equal(np.asarray(board), soup)
+
+
+def test_any_byte_but_zero_is_true():
+    cells = np.array([[0, 255, 2]], np.uint8).view(bool)
+    assert cw.step(cells, 0, "/2/256").tolist() == [[0, 1, 1]]
+
+
+def test_step_warns_where_its_result_needs_a_generation(soup):
+    assert_array_equal(cw.step(cw.step(soup, 2, "B03/S23"), 2, "B03/S23"), cw.step(soup, 4, "B03/S23"))
+    with pytest.warns(RuntimeWarning, match="odd generations"):
+        cw.step(soup, 1, "B03/S23")

@@ -68,6 +68,12 @@ def test_a_search_keeps_its_findings_over_ctrl_c():
     assert search.run(more) == cw.Search(root="k_a").run(more)
 
 
+def test_a_listener_hears_of_the_end():
+    heard = []
+    cw.Search().run(3, progress=lambda *progress: heard.append(progress))
+    assert heard[-1] == (3, 3)
+
+
 def test_progress_shows_in_one_line(capsys, monkeypatch):
     monkeypatch.setattr("cellwright._notices.SECONDS_BETWEEN_LINES", 0)
     busy_board().advance(1000, progress=True)

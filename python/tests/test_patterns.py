@@ -32,6 +32,10 @@ def test_each_kind_of_source():
     assert Pattern("glider", rule="HighLife").rule == "B36/S23"
     assert Pattern(cw.Soup(0.5, seed=1, shape=(3, 90))).bounds.height == 3
     assert (Pattern().population, Pattern().bounds, bool(Pattern())) == (0, None, False)
+    board = cw.Simulation(GLIDER.moved(-5, -5), rule="HighLife")
+    assert Pattern(board) == board.to_pattern()
+    assert Pattern(np.ones((4, 6), int), "B3/S23:T6,4").advanced(0).population == 24
+    assert Pattern("long boat").population == 7
     assert "glider" in cw.pattern_names()
 
 
@@ -64,6 +68,8 @@ def test_equal_patterns_hash_alike():
     assert len(set(forms)) == 1
     assert len({GLIDER, GLIDER.moved(1, 0), GLIDER.advanced(), Pattern(GLIDER, "HighLife")}) == 4
     assert GLIDER != "glider"
+    odd = Pattern(GLIDER, "B03/S23").advanced()
+    assert odd != Pattern.from_cells(odd.cells(), odd.rule)
 
 
 def test_find():
@@ -76,6 +82,7 @@ def test_states_survive():
     wire = Pattern.from_cells([(0, 0, 2), (1, 0, 1), (2, 0, 3)], "WireWorld")
     assert wire.advanced().cells(states=True).tolist() == [[0, 0, 3], [1, 0, 2], [2, 0, 1]]
     assert_array_equal(np.asarray(wire), [[2, 1, 3]])
+    assert wire.find([[1, 3]], isolated=False) == [(1, 0)]
 
 
 def test_counts_are_integers_however_large():

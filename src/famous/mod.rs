@@ -2,11 +2,13 @@
 
 mod catagolue;
 mod catalogue;
+mod names;
 
 #[cfg(test)]
 mod tests;
 
 pub use catagolue::{is_catagolue_name, rule_name};
+pub use names::common_name;
 
 use crate::error::{Error, Result, quote, simplify, suggestion};
 use crate::format::{is_apgcode, read_apgcode};
@@ -14,7 +16,7 @@ use crate::pattern::Pattern;
 use catalogue::{CATALOGUE, Famous};
 
 impl Pattern {
-    /// A built-in pattern, or the object that an apgcode spells. Letter case, spaces and
+    /// A built-in pattern, or the object that an apgcode or a [common name](common_name) stands for. Letter case, spaces and
     /// punctuation in a name do not matter. A built-in pattern's author is its discoverer.
     ///
     /// It also takes one of Catagolue's soups, as in `C1/k_abc17/b3s23`, and the address of a soup or an object
@@ -38,6 +40,9 @@ impl Pattern {
         let is_named = |famous: &&Famous| [famous.key, famous.name].map(simplify).contains(&wanted);
         if let Some(famous) = CATALOGUE.iter().find(is_named) {
             return famous.to_pattern();
+        }
+        if let Some(code) = names::code_named(&wanted) {
+            return read_apgcode(code);
         }
         let spellings = CATALOGUE.iter().flat_map(|famous| [famous.name, famous.key]);
         let hint = suggestion(name, spellings).map(|meant| format!("; did you mean {meant}?"));

@@ -73,6 +73,11 @@ impl Rule {
         self.transition.states()
     }
 
+    /// Whether it treats odd generations differently from even ones, as most rules with B0 do.
+    pub fn alternates(&self) -> bool {
+        self.transition.alternates()
+    }
+
     /// The same rule on another grid.
     #[must_use]
     pub fn with_grid(self, grid: Grid) -> Self {

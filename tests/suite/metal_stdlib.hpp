@@ -49,14 +49,16 @@ template <class T> bool any(T);
 template <class T> T simd_shuffle(T, uint);
 float4 unpack_unorm4x8_to_float(uint);
 
-enum class mem_flags { mem_threadgroup };
+enum class mem_flags { mem_device, mem_threadgroup };
 void threadgroup_barrier(mem_flags);
 
 struct atomic_uint { uint value; };
 enum memory_order { memory_order_relaxed };
 uint atomic_load_explicit(const atomic_uint*, memory_order);
 void atomic_store_explicit(atomic_uint*, uint, memory_order);
+uint atomic_exchange_explicit(atomic_uint*, uint, memory_order);
 uint atomic_fetch_add_explicit(atomic_uint*, uint, memory_order);
+uint atomic_fetch_or_explicit(atomic_uint*, uint, memory_order);
 uint atomic_fetch_max_explicit(atomic_uint*, uint, memory_order);
 
 enum class access { sample, write };

@@ -8,15 +8,14 @@
 mod cache;
 mod cluster_grid;
 mod code;
-mod names;
 mod shape;
 mod split;
 mod survey;
 mod symmetry;
 
+pub use crate::famous::common_name;
 pub use cache::{Fate, Limits, ObjectCache, Orbit};
 pub use code::Namer;
-pub use names::common_name;
 pub use shape::{Cell, Shape};
 pub use survey::{Depth, Found, LONGEST_PERIOD, survey};
 

@@ -8,6 +8,7 @@ use super::on_gpu::Counted;
 use super::plan::Plan;
 use crate::analysis::boards::Emit;
 use crate::analysis::census;
+use crate::analysis::growth_codes::FIRST_SURVEY;
 use crate::analysis::objects::ObjectCache;
 use crate::batch::Soups;
 use crate::error::Result;
@@ -109,6 +110,10 @@ impl<'a> Worker<'a> {
         let grows = objects.keys().any(|code| !code.starts_with('x'));
         remains.objects = objects.iter().map(|(code, &count)| (ash.kind_of(code), count)).collect();
         remains.settled_by = board.generation().try_into().unwrap_or(u64::MAX);
+        if board.generation() >= FIRST_SURVEY {
+            // The surveys have filled it with chaos, which no other soup will show.
+            ash.cache.forget();
+        }
         census.boards = 0;
         self.findings.census.merge(&census);
         self.add_remains(number, census.unsettled == 0 && !grows);
@@ -170,6 +175,9 @@ pub fn start<'a>(
     setup: &Setup,
     number: u64,
 ) -> Result<&'a mut Simulation> {
+    // HashLife keeps the nodes of earlier soups until its memory is full. Beside a long run, a new board costs little.
+    const LONG_RUN: u128 = 1 << 10;
+    slot.take_if(|board| plan.layout.is_some() && board.generation() >= LONG_RUN);
     let board = Simulation::kept_in(slot, setup)?;
     match &plan.soups {
         Soups::Seeded(first) => {

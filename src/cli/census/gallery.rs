@@ -83,7 +83,7 @@ fn draw_card(card: &Area, code: &str, count: u64) -> anyhow::Result<()> {
         let x = middle + place(cell.x - bounds.x, bounds.width);
         let y = 6 + DRAWING as i32 / 2 + place(cell.y - bounds.y, bounds.height);
         let colour = ink.mix(if state == 1 { 1.0 } else { 0.4 }).filled();
-        card.draw(&Rectangle::new([(x, y), (x + side - 1, y + side - 1)], colour))?;
+        card.draw(&Rectangle::new([(x, y), (x + side, y + side)], colour))?;
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! The usual names of the objects that soups leave most often, and of the built-in ones.
 
+use crate::error::simplify;
+
 const NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xs4_252", "tub"),
@@ -70,10 +72,16 @@ pub fn common_name(apgcode: &str) -> Option<&'static str> {
     NAMES.iter().find(|(code, _)| *code == apgcode).map(|&(_, name)| name)
 }
 
+/// The apgcode of a [simplified](simplify) name.
+pub fn code_named(wanted: &str) -> Option<&'static str> {
+    NAMES.iter().find(|(_, name)| simplify(name) == wanted).map(|&(code, _)| code)
+}
+
 #[test]
 fn each_code_is_the_canonical_one_of_an_object() {
     for (code, name) in NAMES {
         let object = crate::Pattern::named(code).unwrap().identify(100).unwrap().expect(name);
         assert_eq!((object.apgcode(), object.name()), (*code, Some(*name)));
+        assert_eq!(crate::Pattern::named(name).unwrap().identify(100).unwrap(), Some(object));
     }
 }
