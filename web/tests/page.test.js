@@ -3,7 +3,19 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, describe } from "node:test";
-import { WEBGL, WEBGPU, WITHOUT_JSPI, call, frames, it, launch, native, nativeRun, shows, showsCells } from "./support.js";
+import {
+  WEBGL,
+  WEBGPU,
+  WITHOUT_JSPI,
+  call,
+  frames,
+  it,
+  launch,
+  native,
+  nativeRun,
+  shows,
+  showsCells,
+} from "./support.js";
 
 const ACORN = "#N Acorn\nx = 7, y = 3, rule = B3/S23\nbo$3bo$2o2b3o!\n";
 
