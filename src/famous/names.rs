@@ -78,10 +78,11 @@ pub fn code_named(wanted: &str) -> Option<&'static str> {
 }
 
 #[test]
-fn each_code_is_the_canonical_one_of_an_object() {
+fn each_code_and_its_name_stand_for_the_object_that_has_them() {
     for (code, name) in NAMES {
-        let object = crate::Pattern::named(code).unwrap().identify(100).unwrap().expect(name);
-        assert_eq!((object.apgcode(), object.name()), (*code, Some(*name)));
-        assert_eq!(crate::Pattern::named(name).unwrap().identify(100).unwrap(), Some(object));
+        for text in [code, name] {
+            let object = crate::Pattern::named(text).unwrap().identify(100).unwrap().expect(text);
+            assert_eq!((object.apgcode(), object.name()), (*code, Some(*name)));
+        }
     }
 }

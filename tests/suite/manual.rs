@@ -46,6 +46,10 @@ fn shrunk(arguments: &str) -> String {
             _ => words[index],
         };
     }
+    // Without a count, a search runs until it is stopped.
+    if words.contains(&"--symmetry") && !words.contains(&"--soups") {
+        words.extend(["--soups", "4"]);
+    }
     if words.first() == Some(&"bench") {
         words.extend(
             ["-g", "8", "--samples", "1"]

@@ -129,10 +129,13 @@ fn glslang_accepts_the_hlsl() {
     let check: Compiler = |folder, module, info| {
         let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
         let written = hlsl::Writer::new(&mut text, &options, &pipeline).write(module, info, None);
-        // glslang lacks HLSL's way of filling an array with zeros, `array = (Type[N])0;`.
-        let lines = text.lines().map(|line| match line.split_once(" = (") {
-            Some((array, _)) if line.ends_with("])0;") => format!("{array};\n"),
-            _ => format!("{line}\n"),
+        // glslang lacks HLSL's way of writing an array of zeros, `(Type[N])0`, so an unset array stands in.
+        let lines = text.lines().map(|line| {
+            let Some(start) = line.strip_suffix("])0;") else { return format!("{line}\n") };
+            match start.split_once("return (").and_then(|(_, array)| array.split_once('[')) {
+                Some((element, length)) => format!("{element} unset[{length}]; return unset;\n"),
+                None => format!("{};\n", start.split_once(" = (").expect(line).0),
+            }
         });
         folder.write("shader.hlsl", lines.collect::<String>());
         for (entry, name) in module.entry_points.iter().zip(written.unwrap().entry_point_names) {
