@@ -35,11 +35,11 @@ pub fn fuses_gates(gpu: &Gpu) -> bool {
 
 fn assemble(transition: &Transition, constants: Constants, own: &str) -> String {
     let rule = RuleCode::new(Lowering { transition, effort: Effort::Quick });
-    // `sums.wgsl` names the factors in `strips`, and uses them only with MULTIPLIES.
+    // `sums.wgsl` needs `strips` to be declared, but reads it only with MULTIPLIES.
     let common = concat!(
         "const MULTIPLIES = false;\n",
         "struct Factors { one: u32, minus_two: u32 }\n",
-        "const strips = Factors(1u, 0xFFFFFFFEu);\n",
+        "var<private> strips: Factors;\n",
         "struct Cells { planes: array<vec4u, 1> }\n",
         include_str!("../../shaders/sums.wgsl"),
         include_str!("../../shaders/life.wgsl"),
