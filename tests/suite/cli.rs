@@ -19,6 +19,9 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_run_that_meets_a_limit_still_saves,
     );
     tests.extend(crate::tests!(ADAPTER => the_gpu_is_listed_and_can_be_named));
+    if cfg!(feature = "window") {
+        tests.extend(crate::tests!(ADAPTER => bench_refuses_to_draw_a_soup_that_dies));
+    }
     if cfg!(not(feature = "mpi")) {
         tests.extend(
             crate::tests!(NOTHING => a_build_without_mpi_refuses_to_be_one_of_several_ranks),
@@ -48,6 +51,12 @@ fn a_run_reports_its_result() {
     let piped = fs::File::open(folder.path().join("r.rle")).unwrap();
     let (status, stdout, _) = finish(folder.command("run - -g 1_103").stdin(piped));
     assert!(status == 0 && stdout.starts_with("generation  1103\npopulation  116\n"), "{stdout}");
+}
+
+fn bench_refuses_to_draw_a_soup_that_dies() {
+    let bench = "bench --engine cpu --size 4 -g 8 --samples 1 --drawn";
+    let (status, _, stderr) = finish(&mut Folder::new().command(bench));
+    assert!(status == 1 && stderr.contains("the soup died out"), "{status}: {stderr}");
 }
 
 fn bench_reports_each_point_of_a_sweep() {

@@ -17,6 +17,8 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const WARM_UP: Duration = Duration::from_millis(500);
 const SAMPLE: Duration = Duration::from_secs(2);
 const KEY_PRESSES: usize = 9;
+/// A soup that has settled is skipped ahead and not stepped, so the sample starts it again after this generation.
+const LAST_GENERATION: u128 = 4000;
 
 struct Screen {
     gpu: Arc<Gpu>,
@@ -27,10 +29,12 @@ struct Screen {
     target: wgpu::Texture,
     status: Option<Status>,
     frames: u32,
+    messages_sent: u32,
 }
 
 impl Screen {
-    /// Draws every picture that comes, until the status is as wanted, and returns its generation.
+    /// Draws every picture that comes, until the status is as wanted, and returns its generation. It fails if the
+    /// run pauses itself, since no more pictures would come.
     fn draw_until(&mut self, is_wanted: impl Fn(&Status) -> bool) -> anyhow::Result<u128> {
         loop {
             self.wakes.recv()?;
@@ -42,6 +46,7 @@ impl Screen {
             let Some((snapshot, status)) = update.snapshot.zip(self.status.as_ref()) else {
                 continue;
             };
+            anyhow::ensure!(!status.paused, "the soup died out");
             let (last_submission, error) = self.gpu.catching(|| {
                 self.renderer.set_picture(snapshot.picture, snapshot.generations);
                 self.renderer.draw(&self.target, &self.view.camera, &status.rule);
@@ -55,14 +60,23 @@ impl Screen {
         }
     }
 
-    /// Draws for this long, and returns the generation. It fails if the run pauses itself, since no
-    /// more pictures would come.
+    /// Draws for this long or up to [`LAST_GENERATION`], and returns the generation.
     fn draw_for(&mut self, time: Duration) -> anyhow::Result<u128> {
         let end = Instant::now() + time;
-        let generation = self.draw_until(|status| status.paused || Instant::now() >= end)?;
-        let is_running = self.status.as_ref().is_some_and(|status| !status.paused);
-        anyhow::ensure!(is_running, "the soup died out");
-        Ok(generation)
+        self.draw_until(|status| status.generation >= LAST_GENERATION || Instant::now() >= end)
+    }
+
+    /// Sends a message, draws until it shows, and returns the generation.
+    fn draw_until_answered(&mut self) -> anyhow::Result<u128> {
+        self.messages_sent += 1;
+        let message = self.messages_sent.to_string();
+        self.worker.send(Command::Say(message.clone()));
+        self.draw_until(|status| status.message.as_ref().is_some_and(|it| it.text == message))
+    }
+
+    fn restart(&mut self) -> anyhow::Result<u128> {
+        self.worker.send(Command::Reset);
+        self.draw_until_answered()
     }
 }
 
@@ -82,31 +96,40 @@ pub fn time(setup: &Setup, gpu: Arc<Gpu>) -> anyhow::Result<Drawn> {
         gpu,
         status: None,
         frames: 0,
+        messages_sent: 0,
     };
     screen.draw_until(|status| status.generation > 100)?;
-    let first = screen.draw_for(WARM_UP)?;
-    let (started, first_frame) = (Instant::now(), screen.frames);
-    let last = screen.draw_for(SAMPLE)?;
-    let (seconds, frames) = (started.elapsed().as_secs_f64(), screen.frames - first_frame);
+    screen.draw_for(WARM_UP)?;
+    let (mut time, mut frames, mut spans) = (Duration::ZERO, 0, Vec::new());
+    while time < SAMPLE {
+        let first = screen.restart()?;
+        let (started, first_frame) = (Instant::now(), screen.frames);
+        spans.push(first..screen.draw_for(SAMPLE - time)?);
+        (time, frames) = (time + started.elapsed(), frames + screen.frames - first_frame);
+    }
 
     let mut answers = Vec::new();
-    for press in 0..KEY_PRESSES {
+    for _ in 0..KEY_PRESSES {
+        screen.restart()?;
         screen.draw_for(WARM_UP / 10)?;
-        let (pressed, message) = (Instant::now(), press.to_string());
-        screen.worker.send(Command::Say(message.clone()));
-        screen.draw_until(|status| status.message.as_ref().is_some_and(|it| it.text == message))?;
+        let pressed = Instant::now();
+        screen.draw_until_answered()?;
         answers.push(pressed.elapsed());
     }
     answers.sort();
     screen.worker.finish();
 
-    let mut headless = setup.start_soup(&soup)?;
-    headless.advance(first)?;
-    let started = Instant::now();
-    headless.advance(last - first)?;
+    let mut headless_time = Duration::ZERO;
+    for span in spans {
+        let mut headless = setup.start_soup(&soup)?;
+        headless.advance(span.start)?;
+        let started = Instant::now();
+        headless.advance(span.end - span.start)?;
+        headless_time += started.elapsed();
+    }
     Ok(Drawn {
-        frames_per_second: f64::from(frames) / seconds,
-        share_of_rate: started.elapsed().as_secs_f64() / seconds,
+        frames_per_second: f64::from(frames) / time.as_secs_f64(),
+        share_of_rate: headless_time.div_duration_f64(time),
         seconds_to_answer: answers[KEY_PRESSES / 2].as_secs_f64(),
     })
 }
