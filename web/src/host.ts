@@ -27,6 +27,8 @@ export class Host {
   hasUnkeptDrawing = false;
   private title = "";
   private titleTimer: number | undefined;
+  /** This element is not in the document, so the browser may collect it during its dialog unless it is kept here. */
+  private fileInput: HTMLInputElement | undefined;
 
   constructor(
     private readonly owner: Owner,
@@ -59,9 +61,9 @@ export class Host {
   }
 
   pickFile(): void {
-    const input = Object.assign(document.createElement("input"), { type: "file" });
-    input.addEventListener("change", () => void this.open(input.files?.[0]));
-    input.click();
+    this.fileInput = Object.assign(document.createElement("input"), { type: "file" });
+    this.fileInput.addEventListener("change", () => void this.open(this.fileInput?.files?.[0]));
+    this.fileInput.click();
   }
 
   async open(file: File | undefined): Promise<void> {

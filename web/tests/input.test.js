@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { SITE, WEBGL, call, frames, it, launch, setHidden, shows } from "./support.js";
 
 let site;
-before(async () => (site = await launch(WEBGL)));
+before(async () => (site = await launch({ ...WEBGL, flags: [...WEBGL.flags, "--js-flags=--expose-gc"] })));
 after(() => site.close());
 
 const fragment = (text) => `#rle1=${gzipSync(text).toString("base64url")}`;
@@ -78,6 +78,22 @@ it("takes files and text by drop and paste, and keeps the board after bad ones",
   await shows(page, /copied 9 cells/);
   await page.waitForFunction(async () => (await navigator.clipboard.readText()).includes("rule = B3/S23"));
   assert.equal(await page.locator("img").count(), 0);
+});
+
+it("opens a picked file even if garbage is collected while the dialog is open", async (test) => {
+  const prepare = () => {
+    const { click } = HTMLInputElement.prototype;
+    HTMLInputElement.prototype.click = function () {
+      click.call(this);
+      queueMicrotask(() => window.gc());
+    };
+  };
+  const page = await site.open(test, "?pattern=glider&paused", { prepare });
+  const chooser = page.waitForEvent("filechooser");
+  await frames(page);
+  await page.keyboard.press("Control+o");
+  await (await chooser).setFiles({ name: "row.rle", mimeType: "text/plain", buffer: Buffer.from("3o!") });
+  await shows(page, /population 3 .*row.rle/);
 });
 
 it("opens a pattern once its rule file has been dropped", async (test) => {
