@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { after, before } from "node:test";
 import { gzipSync } from "node:zlib";
-import { SITE, WEBGL, call, frames, it, launch, setHidden, shows } from "./support.js";
+import { SITE, WEBGL, call, frames, it, launch, pickFile, setHidden, shows } from "./support.js";
 
 let site;
 before(async () => (site = await launch({ ...WEBGL, flags: [...WEBGL.flags, "--js-flags=--expose-gc"] })));
@@ -89,10 +89,7 @@ it("opens a picked file even if garbage is collected while the dialog is open", 
     };
   };
   const page = await site.open(test, "?pattern=glider&paused", { prepare });
-  const chooser = page.waitForEvent("filechooser");
-  await frames(page);
-  await page.keyboard.press("Control+o");
-  await (await chooser).setFiles({ name: "row.rle", mimeType: "text/plain", buffer: Buffer.from("3o!") });
+  await pickFile(page, "row.rle", "3o!");
   await shows(page, /population 3 .*row.rle/);
 });
 

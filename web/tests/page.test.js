@@ -13,6 +13,7 @@ import {
   launch,
   native,
   nativeRun,
+  pickFile,
   shows,
   showsCells,
 } from "./support.js";
@@ -84,11 +85,7 @@ for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
 
     it("opens a picked file, and saves one as a download", async (test) => {
       const page = await site.open(test, `?pattern=glider&${engine}&paused`);
-      const chooser = page.waitForEvent("filechooser");
-      // Playwright takes a moment to begin intercepting the dialog.
-      await frames(page);
-      await page.keyboard.press("Control+o");
-      await (await chooser).setFiles({ name: "acorn.rle", mimeType: "text/plain", buffer: Buffer.from(ACORN) });
+      await pickFile(page, "acorn.rle", ACORN);
       await shows(page, /population 7 .*acorn.rle/);
       await call(page, "step", 10);
       const download = page.waitForEvent("download");

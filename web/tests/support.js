@@ -144,6 +144,15 @@ export async function frames(page, count = 4) {
   for (let frame = 0; frame < count; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
 }
 
+/** Presses Ctrl+O, and picks a file with this name and text in the browser's dialog. */
+export async function pickFile(page, name, text) {
+  const chooser = page.waitForEvent("filechooser");
+  // Playwright takes a moment to begin intercepting the dialog.
+  await frames(page);
+  await page.keyboard.press("Control+o");
+  await (await chooser).setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+}
+
 /** Waits until the middle of the screen shows some live cells, which are bright, among dead ones. */
 export async function showsCells(page) {
   const { width, height } = page.viewportSize();
