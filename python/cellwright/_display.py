@@ -82,10 +82,26 @@ def animate(
 def show(pattern: _native.Pattern, paused: bool) -> None:
     """A process can open windows only once, and only on its main thread, so each gets a process of its own."""
     import subprocess
+    import tempfile
 
     command = [sys.executable, "-P", "-m", "cellwright", "-", *["--paused"] * bool(paused)]
-    ended = subprocess.run(command, input=pattern.to_bytes(), capture_output=True, check=False)
-    if ended.returncode:
+    # Unlike pipes, files need no tending, so an interrupt loses nothing that the window says.
+    with tempfile.TemporaryFile() as cells, tempfile.TemporaryFile() as log:
+        cells.write(pattern.to_bytes())
+        cells.seek(0)
+        window = subprocess.Popen(command, stdin=cells, stdout=subprocess.DEVNULL, stderr=log)
+        try:
+            window.wait()
+        finally:
+            # After an interrupt the window is still open. This signal makes it save any unsaved drawing, and end.
+            window.terminate()
+            window.wait()
+            log.seek(0)
+            said = log.read().decode(errors="replace")
+            for line in said.splitlines():
+                if line.startswith("the unsaved drawing is in "):
+                    print(f"cellwright: {line}", file=sys.stderr)
+    if window.returncode:
         # The rest of the message is the command's advice, in its own terms.
-        cause = ended.stderr.decode(errors="replace").rpartition("error: ")[2].partition(". ")[0].strip()
+        cause = said.rpartition("error: ")[2].partition(". ")[0].strip()
         raise RuntimeError(f"the window failed: {cause}; in a notebook, animate() needs no display")

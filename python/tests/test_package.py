@@ -1,9 +1,11 @@
 """What the installed wheel shows, and the examples in the manual."""
 
+import contextlib
 import importlib.metadata
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -43,8 +45,8 @@ def test_importing_loads_no_graphics_driver():
 
 def test_pictures_show_the_cells():
     board = cw.Simulation("glider", shape=8, edges="wrap")
-    for shown in board, cw.Pattern("glider"):
-        assert cw.Pattern(shown._repr_png_()).at(0, 0) == cw.Pattern("glider").at(0, 0)
+    for cells in board, cw.Pattern("glider"):
+        assert cw.Pattern(cells._repr_png_()).at(0, 0) == cw.Pattern(cells).at(0, 0)
     animation = board.animate(8, every=2, scale=3)
     animation.save("run.gif")
     gif = Path("run.gif").read_bytes()
@@ -54,26 +56,52 @@ def test_pictures_show_the_cells():
     assert cw.Pattern("glider").animate(40, scale=1).gif[6:10] == b"\x11\0\x11\0"
 
 
+@contextlib.contextmanager
+def shown(script, title):
+    """Runs a script that shows a window on a private display, and gives its process and a way to send input."""
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
+        display = f":{server.stdout.readline().strip()}"
+        environment = os.environ | {"DISPLAY": display, "CELLWRIGHT_CONFIG": "config"}
+
+        def xdotool(*arguments):
+            subprocess.run(["xdotool", *arguments], env=environment, check=True, timeout=300)
+
+        try:
+            python = subprocess.Popen([sys.executable, "-c", script], env=environment, stderr=subprocess.PIPE)
+            xdotool("search", "--sync", "--name", title, "windowfocus")
+            yield python, xdotool
+        finally:
+            server.terminate()
+
+
 @on_linux
 def test_show_opens_the_window(monkeypatch):
     for name in "DISPLAY", "WAYLAND_DISPLAY":
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(RuntimeError, match="display"):
         cw.Pattern("glider").show()
-    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
-        try:
-            environment = os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}"}
-            script = "import cellwright; cellwright.Pattern('r-pentomino').advanced(1103).show(paused=True)"
-            python = subprocess.Popen([sys.executable, "-c", script], env=environment)
-            search = ["xdotool", "search", "--sync", "--name", "generation 1,?103 . population 116 . paused"]
-            subprocess.run([*search, "windowfocus"], env=environment, check=True, timeout=300)
-            for _ in range(600):
-                if python.poll() is None:
-                    subprocess.run(["xdotool", "key", "ctrl+q"], env=environment, check=True)
-                    time.sleep(0.5)
-            assert python.returncode == 0
-        finally:
-            server.terminate()
+    script = "import cellwright; cellwright.Pattern('r-pentomino').advanced(1103).show(paused=True)"
+    with shown(script, "generation 1,?103 . population 116 . paused") as (python, xdotool):
+        for _ in range(600):
+            if python.poll() is None:
+                xdotool("key", "ctrl+q")
+                time.sleep(0.5)
+        python.communicate()
+        assert python.returncode == 0
+
+
+@on_linux
+def test_an_interrupt_of_show_rescues_the_drawing_and_says_where():
+    script = "import cellwright; cellwright.Pattern('glider').show(paused=True)"
+    with shown(script, "population 5 . paused") as (python, xdotool):
+        for _ in range(600):
+            if not any(Path("config/drawings").glob("*.mc")):
+                xdotool("key", "ctrl+a", "key", "shift+Right")
+                time.sleep(0.5)
+        python.send_signal(signal.SIGINT)
+        said = python.communicate(timeout=300)[1].decode()
+    assert "KeyboardInterrupt" in said
+    assert cw.Pattern(re.search("the unsaved drawing is in (.+)", said)[1]).population == 5
 
 
 def test_the_example_notebook_runs():

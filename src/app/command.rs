@@ -41,6 +41,8 @@ pub enum Command {
     Open(Source),
     /// Saves to this file, which later saves may use without asking.
     Save(PathBuf),
+    /// Saves to the file that the board was last saved to.
+    SaveAgain,
     /// Saves to a new file in this folder.
     SaveNumbered(PathBuf),
     /// Keeps a copy of the board in this folder, for [`Source::LastBoard`].
@@ -50,9 +52,11 @@ pub enum Command {
     /// Saves any unsaved drawing to a new file in the current folder, since the front has closed
     /// with no chance to ask.
     Rescue,
-    /// Answers [`Status::question`](super::Status::question) with yes. A save does so too, and
-    /// `Dismiss` answers no.
+    /// Answers [`Status::question`](super::Status::question) with yes, and removes the drawing's copy. A save
+    /// answers yes too, and `Dismiss` answers no.
     Discard,
+    /// Answers the question with yes, and leaves the drawing's copy in the store.
+    Keep,
 
     Fit,
     FitSelection,

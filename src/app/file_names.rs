@@ -30,16 +30,22 @@ pub fn unused_name(folder: &Path, extension: &str) -> PathBuf {
 impl Status {
     /// Returns the command for Ctrl+S, unless the person must be asked for a name first.
     pub fn save_again(&self) -> Option<Command> {
-        let Some(BoardFile::Saved(path)) = &self.file else { return None };
-        Some(Command::Save(path.clone()))
+        self.may_save_again.then_some(Command::SaveAgain)
     }
 
     /// Suggests where to save: under the board's own name, in a format that can be written.
     pub fn name_to_save(&self) -> PathBuf {
+        let extension = usual_extension(self.population, self.rule.grid());
+        // The question is about a drawing that must not replace what the file holds.
+        if let Some(BoardFile::Saved(path)) = &self.file
+            && !self.may_save_again
+        {
+            return unused_name(path.parent().unwrap_or(path), extension);
+        }
         let is_writable =
             |path: &&PathBuf| SAVED_EXTENSIONS.iter().any(|it| has_extension(path, it));
         let own = self.file.as_ref().and_then(BoardFile::path).filter(is_writable).cloned();
-        own.unwrap_or_else(|| self.name_with(usual_extension(self.population, self.rule.grid())))
+        own.unwrap_or_else(|| self.name_with(extension))
     }
 
     /// Returns the board's own name with another extension, or a numbered name if it has none.

@@ -55,6 +55,7 @@ pub enum WindowAction {
     AskForBoard,
     AskToExport,
     BrowsePatterns,
+    BrowseDrawings,
     ReopenLastBoard,
     ShowComments,
     UseTool(Tool),
@@ -115,7 +116,9 @@ impl Binding {
     pub fn usable_label(&self) -> &'static str {
         let is_the_browsers = matches!(
             self.keys,
-            [Key::Control('n' | 'e' | 'h' | '5') | Key::ControlShift('o') | Key::Function(11)]
+            [Key::Control('n' | 'd' | 'e' | 'h' | '5')
+                | Key::ControlShift('o')
+                | Key::Function(11)]
         );
         if IN_A_BROWSER && is_the_browsers { "" } else { self.label }
     }
@@ -184,6 +187,7 @@ pub static GROUPS: LazyLock<[Group; 6]> = LazyLock::new(|| {
             both(&[Character('n')], "N", "New soup", A::Command(C::NewSoup)),
             both(&[Character('c')], "C", "Clear", A::Command(C::Clear)),
             window(&[Character('b')], "B", "Browse patterns…", W::BrowsePatterns),
+            window(&[Control('d')], "Ctrl+D", "My drawings…", W::BrowseDrawings),
             both(&[Control('o')], "Ctrl+O", "Open…", A::AskToOpen),
             window(&[ControlShift('o')], "Ctrl+Shift+O", "Reopen the last board", W::ReopenLastBoard),
             both(&[Control('s')], "Ctrl+S", "Save", A::Save),

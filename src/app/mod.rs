@@ -10,11 +10,13 @@
 
 mod command;
 mod document;
+mod drawings;
 mod entry;
 mod export;
 mod file_names;
 mod history;
 mod jobs;
+mod kept;
 pub mod keys;
 pub mod library;
 mod messenger;
@@ -36,8 +38,9 @@ pub use export::Export;
 pub use file_names::{PathPrompt, SAVED_EXTENSIONS, completed, unused_name};
 pub use history::Origin;
 pub use jobs::{JobTracker, Progress};
+pub use kept::{DrawingFolder, DrawingStore, KeptDrawing};
 pub use messenger::Messenger;
-pub use session::{AppConfig, DrawingCopy, KeptDrawing, Pace, Session};
+pub use session::{AppConfig, Pace, Session};
 pub use source::Source;
 pub use speed::{Speed, describe_stride};
 pub use status::{HeldPaste, Message, Status, Tone};

@@ -4,7 +4,8 @@
 //! and so is a known one whose values make no sense. `LOOP OFF` and `STOP OFF` undo an earlier one.
 
 use super::Speed;
-use std::ops::RangeInclusive;
+use crate::Rect;
+use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
 const MOST_LABELS: usize = 1000;
@@ -37,7 +38,8 @@ pub struct Label {
 impl Script {
     pub fn in_comments(comments: &[String]) -> Self {
         let (mut script, mut is_at_the_start) = (Self::default(), true);
-        let words = script_words(comments);
+        let places = script_words(comments);
+        let words: Vec<_> = places.iter().map(|place| place.text_in(comments)).collect();
         for (index, word) in words.iter().enumerate() {
             let values = &words[index + 1..];
             let number = |range: RangeInclusive<f64>| number(values.first(), range);
@@ -63,13 +65,65 @@ impl Script {
         }
         script
     }
+
+    pub fn moves_the_camera(&self) -> bool {
+        self.zoom.is_some() || self.offset != [None; 2]
+    }
+}
+
+/// Rewrites a script whose positions count from one outline, so that they name the same cells when they count from
+/// another. A file's outline follows its live cells, so each edit and each generation may change it.
+pub fn moved_to_outline(comments: &[String], from: Rect, to: Rect) -> Vec<String> {
+    let corner_shift = [from.x - to.x, from.y - to.y];
+    let middle_shift = [from.middle().x - to.middle().x, from.middle().y - to.middle().y];
+    let (places, mut moved) = (script_words(comments), comments.to_vec());
+    let word = |index: Option<usize>| Some(places.get(index?)?.text_in(comments));
+    // Going backwards leaves the earlier words of a line in their places.
+    for (index, place) in places.iter().enumerate().rev() {
+        let shift = match [word(index.checked_sub(2)), word(index.checked_sub(1))] {
+            [_, Some("X")] => middle_shift[0],
+            [_, Some("Y")] => middle_shift[1],
+            [_, Some("LABEL")] => corner_shift[0],
+            [Some("LABEL"), _] => corner_shift[1],
+            _ => 0,
+        };
+        if let Some(value) = number(Some(&place.text_in(comments)), POSITIONS)
+            && shift != 0
+        {
+            let text = (value + shift as f64).to_string();
+            moved[place.line].replace_range(place.bytes.clone(), &text);
+        }
+    }
+    // A view that has no X or no Y is centred on the old outline along that axis.
+    let script = Script::in_comments(comments);
+    if let Some(first) = places.first().filter(|_| script.moves_the_camera()) {
+        for axis in [1, 0] {
+            if script.offset[axis].is_none() && middle_shift[axis] != 0 {
+                let command = format!("{} {} ", ["X", "Y"][axis], middle_shift[axis]);
+                moved[first.line].insert_str(first.bytes.start, &command);
+            }
+        }
+    }
+    moved
+}
+
+/// Where a word stands in the comments.
+struct WordPlace {
+    line: usize,
+    bytes: Range<usize>,
+}
+
+impl WordPlace {
+    fn text_in<'a>(&self, comments: &'a [String]) -> &'a str {
+        &comments[self.line][self.bytes.clone()]
+    }
 }
 
 /// Splits the scripts into words. A quoted text is one word, which keeps its opening quote.
-fn script_words(comments: &[String]) -> Vec<&str> {
+fn script_words(comments: &[String]) -> Vec<WordPlace> {
     let (mut words, mut is_inside) = (Vec::new(), false);
-    for line in comments {
-        let mut rest = line.trim_start();
+    for (line, comment) in comments.iter().enumerate() {
+        let mut rest = comment.trim_start();
         while !rest.is_empty() {
             let (word, after) = match rest.strip_prefix('"').filter(|_| is_inside) {
                 Some(text) => {
@@ -77,9 +131,11 @@ fn script_words(comments: &[String]) -> Vec<&str> {
                 }
                 None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
             };
+            let start = comment.len() - rest.len();
             match word {
                 "[[" | "]]" => is_inside = word == "[[",
-                _ => words.extend(is_inside.then_some(word)),
+                _ if is_inside => words.push(WordPlace { line, bytes: start..start + word.len() }),
+                _ => {}
             }
             rest = after.trim_start();
         }

@@ -1,6 +1,7 @@
 //! What the window remembers between runs, in `settings.json` in the platform's config folder.
 
-use super::Speed;
+use super::source::LAST_BOARD_NAMES;
+use super::{DrawingFolder, DrawingStore, KeptDrawing, Source, Speed};
 use crate::format::{atomic, unwritable};
 use crate::view::Look;
 use crate::{Error, Result, Theme};
@@ -8,7 +9,8 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
 
 const FILE_NAME: &str = "settings.json";
 const VERSION: u32 = 1;
@@ -34,7 +36,9 @@ pub struct Settings {
     /// The latest comes first.
     pub recent_files: Vec<PathBuf>,
     /// The file that the last board belonged to.
-    pub last_board_file: Option<PathBuf>,
+    last_board_file: Option<PathBuf>,
+    /// Whether the last board had drawing that no file holds. If that is not known, it counts as unsaved.
+    last_board_is_unsaved: bool,
     /// Whatever a later release has written, which is written back as it was.
     #[serde(flatten)]
     others: serde_json::Map<String, serde_json::Value>,
@@ -55,12 +59,13 @@ impl Default for Settings {
             folders: Vec::new(),
             recent_files: Vec::new(),
             last_board_file: None,
+            last_board_is_unsaved: true,
             others: serde_json::Map::new(),
         }
     }
 }
 
-/// The folder for the settings and the last board, unless the user has no home.
+/// The folder for the settings, the drawings and the last board, unless the user has no home.
 fn folder() -> Option<PathBuf> {
     match std::env::var_os("CELLWRIGHT_CONFIG").filter(|folder| !folder.is_empty()) {
         Some(folder) => Some(folder.into()),
@@ -76,6 +81,7 @@ pub struct Store {
     pub settings: Settings,
     /// Without a folder, nothing outlasts the program.
     pub folder: Option<PathBuf>,
+    pub drawings: Option<Arc<dyn DrawingStore>>,
     /// A fault that the person has yet to hear of.
     pub fault: Option<Error>,
     has_failed_to_write: bool,
@@ -89,7 +95,29 @@ impl Store {
     pub fn open(folder: PathBuf) -> Self {
         let loaded = Settings::load(&folder);
         let (settings, fault) = (loaded.clone().unwrap_or_default(), loaded.err());
-        Self { settings, folder: Some(folder), fault, has_failed_to_write: false }
+        let drawings = Some(Arc::new(DrawingFolder(folder.join("drawings"))) as _);
+        Self { settings, folder: Some(folder), drawings, fault, has_failed_to_write: false }
+    }
+
+    /// The latest comes first.
+    pub fn kept_drawings(&self) -> Vec<KeptDrawing> {
+        self.drawings.as_ref().map(KeptDrawing::all_in).unwrap_or_default()
+    }
+
+    /// Returns the later of the latest drawing and the board that was showing when a window last closed. It passes
+    /// over the drawings in `on_the_board`.
+    pub fn last_board(&self, on_the_board: &[KeptDrawing]) -> Option<Source> {
+        let drawing = self.kept_drawings().into_iter().find(|kept| !on_the_board.contains(kept));
+        let closed_on = LAST_BOARD_NAMES.iter().find_map(|name| {
+            let path = self.folder.as_ref()?.join(name);
+            let made_at = path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+            let is_later = |kept: &KeptDrawing| kept.made_at.as_millis() >= made_at.as_millis();
+            let file = self.settings.last_board_file.clone();
+            let is_unsaved = self.settings.last_board_is_unsaved;
+            let source = Source::LastBoard { path, file, is_unsaved };
+            (!drawing.as_ref().is_some_and(is_later)).then_some(source)
+        });
+        closed_on.or(drawing.map(Source::Drawing))
     }
 
     /// Changes the settings, here and in the folder. Only the first failure to write is reported.
@@ -179,7 +207,8 @@ impl Settings {
         put_first(&mut self.folders, path);
     }
 
-    pub fn note_last_board(&mut self, file: Option<&PathBuf>) {
+    pub fn note_last_board(&mut self, file: Option<&PathBuf>, is_unsaved: bool) {
+        self.last_board_is_unsaved = is_unsaved;
         self.last_board_file = file.and_then(|path| storable(path));
     }
 }

@@ -1,6 +1,6 @@
 //! The places from which a pattern can be opened.
 
-use super::BoardFile;
+use super::{BoardFile, KeptDrawing};
 use crate::format::{RuleSearch, unreadable, zip};
 use crate::{Error, Pattern, Result, Rule};
 use std::fmt;
@@ -20,17 +20,17 @@ pub enum Source {
     Member(PathBuf, String),
     /// A name and a file's content, which is how a web page is given a file.
     Bytes(String, Arc<[u8]>),
-    /// The copy that was kept when the window last closed, and the file that it belonged to.
-    LastBoard(PathBuf, Option<PathBuf>),
+    Drawing(KeptDrawing),
+    /// The copy of the board that was showing when the window last closed.
+    LastBoard {
+        path: PathBuf,
+        /// The file that the board belonged to.
+        file: Option<PathBuf>,
+        is_unsaved: bool,
+    },
 }
 
 impl Source {
-    /// Finds the board that [`Command::KeepAsLastBoard`](super::Command::KeepAsLastBoard) has left.
-    pub fn last_board(folder: &Path, file: Option<PathBuf>) -> Option<Self> {
-        let mut paths = LAST_BOARD_NAMES.iter().map(|name| folder.join(name));
-        paths.find(|path| path.is_file()).map(|path| Self::LastBoard(path, file))
-    }
-
     /// Reads the pattern. `read` gets the file's content, its length in bytes, and where its rule may be.
     pub fn read_with(
         &self,
@@ -53,7 +53,7 @@ impl Source {
     ) -> Result<T> {
         let outcome = match self {
             Self::BuiltIn(_) => Err(Error::bad_input("it is no file")),
-            Self::File(path) | Self::LastBoard(path, _) => {
+            Self::File(path) | Self::LastBoard { path, .. } => {
                 let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
                 opened.map_err(unreadable).and_then(|(length, mut file)| {
                     read(&mut file, length, RuleSearch::beside(path))
@@ -62,6 +62,9 @@ impl Source {
             Self::Bytes(_, content) => {
                 read(&mut &content[..], content.len() as u64, RuleSearch::default())
             }
+            Self::Drawing(kept) => kept.read().and_then(|content| {
+                read(&mut &content[..], content.len() as u64, RuleSearch::default())
+            }),
             Self::Member(archive, name) => zip::member_of(archive, name).and_then(|member| {
                 let search = RuleSearch { own: member.tables, ..RuleSearch::beside(archive) };
                 read(&mut &member.content[..], member.content.len() as u64, search)
@@ -80,7 +83,8 @@ impl Source {
             Self::Member(_, name) => {
                 name.rsplit(['/', '\\']).next().map(|it| BoardFile::Named(it.into()))
             }
-            Self::LastBoard(_, file) => file.clone().map(BoardFile::Opened),
+            Self::Drawing(_) => None,
+            Self::LastBoard { file, .. } => file.clone().map(BoardFile::Opened),
         }
     }
 }
@@ -92,7 +96,8 @@ impl fmt::Display for Source {
             Self::File(path) => path.display().fmt(f),
             Self::Member(archive, name) => write!(f, "{}: {name}", archive.display()),
             Self::Bytes(name, _) => f.write_str(name),
-            Self::LastBoard(..) => f.write_str("the last board"),
+            Self::Drawing(_) => f.write_str("your drawing"),
+            Self::LastBoard { .. } => f.write_str("the last board"),
         }
     }
 }

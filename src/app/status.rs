@@ -2,7 +2,7 @@
 
 use super::script::Script;
 use super::speed::describe_stride;
-use super::{About, BoardFile, Brush, PasteMode, Progress, Speed};
+use super::{About, BoardFile, Brush, KeptDrawing, PasteMode, Progress, Speed};
 use crate::{EngineKind, Pattern, Point, Rect, Rule, Soup};
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -46,6 +46,13 @@ pub struct Status {
     /// The cell from which the script's labels count.
     pub label_origin: Point,
     pub file: Option<BoardFile>,
+    /// Whether a save may go to the board's file without asking for a name.
+    pub may_save_again: bool,
+    pub has_unsaved_drawing: bool,
+    /// Whether some drawing is neither in a file nor in the store, and would end with the program.
+    pub has_unkept_drawing: bool,
+    /// The store's copies of this board's drawings. The first is of the one that the board has come from.
+    pub own_copies: Vec<KeptDrawing>,
     /// The soup that a new one would be modelled on.
     pub soup: Soup,
     /// The question whether unsaved drawing may be discarded, while it awaits an answer.

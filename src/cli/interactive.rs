@@ -56,14 +56,14 @@ impl Interactive {
                 Some(_) => Size::new(8192, 5120),
             };
             let setup = Setup::new(self.board.machine.options());
+            let setup = gpu.into_iter().fold(setup, Setup::gpu);
             Ok(AppConfig {
-                origin: origin.clone(),
                 options: self.board.options(default_size?),
-                setup: gpu.into_iter().fold(setup, Setup::gpu),
                 file: file.clone(),
                 zoom,
                 pace: Pace { forced: self.interval.map(Speed::every), ..Pace::default() },
                 paused: self.paused,
+                ..AppConfig::new(origin.clone(), setup)
             })
         })
     }

@@ -51,10 +51,13 @@ impl Panels {
             AskForBoard => self.dialog = Some(Dialog::NewBoard(NewBoardForm::modelled_on(status))),
             AskToExport => self.dialog = Some(Dialog::Export(ExportForm::new(status, self.look()))),
             ShowComments => self.dialog = Some(Dialog::About(AboutForm::new(&status.about))),
-            BrowsePatterns => self.browser.open(&self.store.settings, None),
+            BrowsePatterns => self.browser.open(&self.store, None),
+            BrowseDrawings => self.browser.open_on_drawings(&self.store),
             ReopenLastBoard => {
-                let absent = || Command::Say("no board has been kept yet".into());
-                self.send(self.last_board().map_or_else(absent, Command::Open));
+                let absent = || Command::Say("no other board has been kept".into());
+                self.send(
+                    self.store.last_board(&status.own_copies).map_or_else(absent, Command::Open),
+                );
             }
             UseTool(tool) => self.tool = tool,
             ChooseState(state) if u16::from(state) < status.rule.states() => {
@@ -101,17 +104,31 @@ impl Panels {
         })
     }
 
-    pub(super) fn last_board(&self) -> Option<Source> {
-        let Some(folder) = &self.store.folder else { return self.kept_board.clone() };
-        Source::last_board(folder, self.store.settings.last_board_file.clone())
+    pub fn quit(&mut self) {
+        self.close_dialogs();
+        self.send(Command::Quit);
     }
 
-    /// Asks to end the program. Comments that are being typed count as a change, so they are not lost.
-    pub fn quit(&mut self) {
+    /// Closes whatever is about this board, which the front is going to leave. Comments that are being typed count as
+    /// a change, so they are not lost.
+    pub fn close_dialogs(&mut self) {
+        (self.shows_welcome, self.entry) = (false, None);
         if let Some(Dialog::About(form)) = self.dialog.take() {
             self.send(Command::Describe(form.about()));
         }
-        self.send(Command::Quit);
+    }
+
+    /// Says whether a dropped file may be opened, and if not, tells the person. A dialog that is about this board must
+    /// not come to act on another.
+    pub fn accepts_a_file(&mut self, front_has_a_dialog: bool) -> bool {
+        self.dialog.take_if(|dialog| matches!(dialog, Dialog::Path(_, Purpose::Open)));
+        let accepts = self.dialog.is_none() && !front_has_a_dialog;
+        if accepts {
+            self.close_dialogs();
+        } else {
+            self.send(Command::Say("warning: close the dialog before opening a file".into()));
+        }
+        accepts
     }
 
     /// Lets the person type a path, where the desktop has no file dialogs.
@@ -147,7 +164,7 @@ impl Panels {
             }
             Purpose::Open | Purpose::AddFolder | Purpose::AddArchive => {
                 self.store.change(|settings| settings.note_folder(&path));
-                self.browser.open(&self.store.settings, Some(&path));
+                self.browser.open(&self.store, Some(&path));
             }
         }
     }

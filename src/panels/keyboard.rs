@@ -131,8 +131,12 @@ impl Keyboard {
 }
 
 pub fn opens_a_field(action: &Action) -> bool {
-    use WindowAction::{AskForBoard, BrowsePatterns, ShowComments};
-    matches!(action, Action::Ask(_) | Action::Window(AskForBoard | BrowsePatterns | ShowComments))
+    use WindowAction::{AskForBoard, BrowseDrawings, BrowsePatterns, ShowComments};
+    matches!(
+        action,
+        Action::Ask(_)
+            | Action::Window(AskForBoard | BrowseDrawings | BrowsePatterns | ShowComments)
+    )
 }
 
 fn is_typing(event: &Event) -> bool {

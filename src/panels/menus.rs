@@ -16,7 +16,7 @@ const MENUS: [(&str, &[&[Key]]); 4] = [
         "File",
         &[
             &[Control('n'), Character('n'), Character('c')],
-            &[Character('b'), Control('o'), ControlShift('o')],
+            &[Character('b'), Control('d'), Control('o'), ControlShift('o')],
             &[
                 Character('i'),
                 Control('s'),

@@ -35,7 +35,7 @@ pub use dialogs::Purpose;
 use crate::Theme;
 use crate::app::keys::{Action, Tool};
 use crate::app::settings::Store;
-use crate::app::{Command, Layout, Overview, Progress, Source, Speed, Status, ViewController};
+use crate::app::{Command, Layout, Overview, Progress, Speed, Status, ViewController};
 use crate::view::Look;
 use dialogs::Dialog;
 use egui::{Align2, CentralPanel, Context, Event, Panel, Rect, Ui};
@@ -66,8 +66,6 @@ impl Actions {
 #[derive(Default)]
 pub struct Panels {
     pub store: Store,
-    /// The last board, for a front whose settings have no folder to keep it in.
-    pub kept_board: Option<Source>,
     /// What draws the board, where the footer should say so.
     pub graphics: Option<&'static str>,
     /// The theme that a flag gave, until the person changes it.
@@ -87,7 +85,9 @@ pub struct Panels {
     browser: browser::Browser,
     dialog: Option<Dialog>,
     shows_welcome: bool,
+    /// What the store had at the start, for the welcome to offer.
     has_last_board: bool,
+    has_drawings: bool,
     shows_progress: bool,
     shows_keys: bool,
     shows_palette: bool,
@@ -96,8 +96,9 @@ pub struct Panels {
 
 impl Panels {
     pub fn new(store: Store, forced_theme: Option<Theme>, shows_welcome: bool) -> Self {
-        let panels = Self { store, forced_theme, shows_welcome, ..Self::default() };
-        Self { has_last_board: panels.last_board().is_some(), ..panels }
+        let has_last_board = store.last_board(&[]).is_some();
+        let has_drawings = !store.kept_drawings().is_empty();
+        Self { store, forced_theme, shows_welcome, has_last_board, has_drawings, ..Self::default() }
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {
@@ -138,8 +139,10 @@ impl Panels {
 
         let progress = progress.or(status.run_progress);
         self.shows_progress = progress.is_some();
+        // A tap that closes a menu does so in the bars, and must not then reach the board.
+        let was_covered = had_prompt || egui::Popup::is_any_open(&context);
         let area = self.show_bars(ui, status, progress, view, &mut actions);
-        self.handle_events(ui, area, board_has_keys, status, view);
+        self.handle_events(ui, area, board_has_keys, was_covered, status, view);
         overlay::paint(
             &ui.painter_at(area),
             status,
@@ -216,16 +219,19 @@ impl Panels {
         ui: &Ui,
         area: Rect,
         board_has_keys: bool,
+        was_covered: bool,
         status: &Status,
         view: &mut ViewController,
     ) {
-        let is_covered = self.has_prompt(status) || egui::Popup::is_any_open(ui.ctx());
+        let is_covered =
+            was_covered || self.has_prompt(status) || egui::Popup::is_any_open(ui.ctx());
         let on_board = |at| {
             !is_covered
                 && area.contains(at)
                 && ui.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
         };
-        let mut events = ui.input(|input| self.touch.as_mouse_events(&input.events)).into_iter();
+        let mut events =
+            ui.input(|input| self.touch.as_mouse_events(&input.events, is_covered)).into_iter();
         while let Some(event) = events.next() {
             // The click that puts the welcome away must not draw.
             let tool = if self.shows_welcome { Tool::Pan } else { self.tool };

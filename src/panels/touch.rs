@@ -14,13 +14,14 @@ pub struct Touch {
     fingers: BTreeMap<u64, Pos2>,
     /// Where the first finger came down, while its press is held back.
     held_press: Option<Pos2>,
-    /// Whether two fingers have been down since there were none.
-    is_a_gesture: bool,
+    /// Whether a lone finger does nothing until it lifts. That is so if it is left over from a pair, or if it came
+    /// down to close a menu.
+    ignores_one_finger: bool,
 }
 
 impl Touch {
     /// Returns a frame's events, with those of fingers changed into what a mouse would do.
-    pub fn as_mouse_events(&mut self, events: &[Event]) -> Vec<Event> {
+    pub fn as_mouse_events(&mut self, events: &[Event], is_covered: bool) -> Vec<Event> {
         let is_touch = |event: &Event| matches!(event, Event::Touch { .. });
         if self.fingers.is_empty() && !events.iter().any(is_touch) {
             return events.to_vec();
@@ -29,6 +30,7 @@ impl Touch {
         for event in events {
             match *event {
                 Event::Touch { id, phase, pos, .. } => {
+                    self.ignores_one_finger |= is_covered && phase == TouchPhase::Start;
                     self.follow(id.0, phase, pos, &mut translated)
                 }
                 // The toolkit has made these from the same fingers.
@@ -61,7 +63,7 @@ impl Touch {
             (Some((_, old_gap)), Some((middle, gap)), TouchPhase::Move) => {
                 events.extend([Event::PointerMoved(middle), Event::Zoom(gap / old_gap)]);
             }
-            (None, None, _) if self.is_a_gesture => {}
+            (None, None, _) if self.ignores_one_finger => {}
             (None, None, TouchPhase::Start) => self.held_press = Some(at),
             (None, None, TouchPhase::Move) => {
                 let start = self.held_press.take_if(|start| start.distance(at) >= DRAG_DISTANCE);
@@ -75,12 +77,12 @@ impl Touch {
             }
             // The number of fingers has changed, so any drag ends, and a pair begins a new one.
             (_, pair, _) => {
-                (self.held_press, self.is_a_gesture) = (None, true);
+                (self.held_press, self.ignores_one_finger) = (None, true);
                 events.extend(first.map(|first| button(Primary, first, false)));
                 events.extend(pair.map(|(middle, _)| button(Secondary, middle, true)));
             }
         }
-        self.is_a_gesture &= !self.fingers.is_empty();
+        self.ignores_one_finger &= !self.fingers.is_empty();
     }
 
     /// The point between the first two fingers, and their distance.

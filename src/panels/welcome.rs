@@ -33,12 +33,15 @@ impl Panels {
                 }
             });
             ui.horizontal(|ui| {
-                if size == CHOICE {
+                if size == CHOICE && !self.has_drawings {
                     ui.label(RichText::new("Space pauses, and ? lists the keys").small().weak());
                 }
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                    if (self.has_last_board || self.kept_board.is_some()) && ui.button("Reopen the last board").clicked() {
+                    if self.has_last_board && ui.button("Reopen the last board").clicked() {
                         actions.0.push(Action::Window(WindowAction::ReopenLastBoard));
+                    }
+                    if self.has_drawings && ui.button("My drawings").clicked() {
+                        actions.0.push(Action::Window(WindowAction::BrowseDrawings));
                     }
                 });
             });

@@ -187,6 +187,11 @@ impl Rect {
         self.y.saturating_add_unsigned(self.height)
     }
 
+    /// The cell in the middle, or the one to the right of it and below it.
+    pub(crate) fn middle(self) -> Point {
+        Point::new(self.x + (self.width / 2) as i64, self.y + (self.height / 2) as i64)
+    }
+
     /// The number of its cells.
     pub fn area(self) -> u128 {
         u128::from(self.width) * u128::from(self.height)

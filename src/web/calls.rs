@@ -93,7 +93,7 @@ impl Stage {
             Self::Pause if !status.paused => Outcome::Command(Command::TogglePause),
             Self::Send(command) => Outcome::Command(command),
             // A script has decided to replace the board, and undo still brings the drawing back.
-            Self::Sent if status.question.is_some() => Outcome::Command(Command::Discard),
+            Self::Sent if status.question.is_some() => Outcome::Command(Command::Keep),
             Self::Sent if let Some(error) = error => {
                 return Err(Error::bad_input(error.text.trim_start_matches("error: ")));
             }

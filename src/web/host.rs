@@ -1,5 +1,8 @@
-//! What a viewer asks of the page. `web/src/host.ts` describes each method.
+//! What a viewer asks of the page. `web/src/host.ts` and `drawings.ts` describe each method.
 
+use crate::app::DrawingStore;
+use crate::{Error, Result};
+use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -34,10 +37,48 @@ extern "C" {
     pub fn write_settings(this: &Host, text: &str);
     #[wasm_bindgen(method, js_name = setSettingsAside)]
     pub fn set_settings_aside(this: &Host);
-    #[wasm_bindgen(method, js_name = readLastBoard)]
-    pub fn read_last_board(this: &Host) -> Option<Vec<u8>>;
-    #[wasm_bindgen(method, js_name = keepDrawing)]
-    pub fn keep_drawing(this: &Host, content: Option<Vec<u8>>);
-    #[wasm_bindgen(method, js_name = forgetDrawing)]
-    pub fn forget_drawing(this: &Host);
+
+    #[wasm_bindgen(method, getter)]
+    fn drawings(this: &Host) -> Option<Drawings>;
+    #[wasm_bindgen(method, js_name = drawingOfThisVisit)]
+    pub fn drawing_of_this_visit(this: &Host) -> Option<String>;
+    #[wasm_bindgen(method, js_name = noteDrawing)]
+    pub fn note_drawing(this: &Host, name: Option<&str>, has_unkept_drawing: bool);
+
+    type Drawings;
+
+    #[wasm_bindgen(method)]
+    fn names(this: &Drawings) -> Vec<String>;
+    #[wasm_bindgen(method)]
+    fn read(this: &Drawings, name: &str) -> Option<Vec<u8>>;
+    #[wasm_bindgen(method)]
+    fn write(this: &Drawings, name: &str, content: Vec<u8>, replaced: Option<&str>);
+    #[wasm_bindgen(method)]
+    fn remove(this: &Drawings, name: &str);
+}
+
+impl Host {
+    pub fn drawing_store(&self) -> Option<Arc<dyn DrawingStore>> {
+        Some(Arc::new(self.drawings()?))
+    }
+}
+
+impl DrawingStore for Drawings {
+    fn names(&self) -> Vec<String> {
+        Drawings::names(self)
+    }
+
+    fn read(&self, name: &str) -> Result<Vec<u8>> {
+        Drawings::read(self, name).ok_or(Error::bad_input("another tab has changed or deleted it"))
+    }
+
+    /// The page holds the copy in memory at once, and warns by itself if the database refuses it later.
+    fn write(&self, name: &str, content: &[u8], replaced: Option<&str>) -> Result<()> {
+        Drawings::write(self, name, content.to_vec(), replaced);
+        Ok(())
+    }
+
+    fn remove(&self, name: &str) {
+        Drawings::remove(self, name);
+    }
 }

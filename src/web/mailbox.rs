@@ -5,7 +5,8 @@
 
 use super::Host;
 use super::calls::Call;
-use crate::app::{App, Command, JobTracker, Update, View};
+use super::start::Start;
+use crate::app::{App, Command, JobTracker, Speed, Update, View};
 use crate::runtime::device::Gpu;
 use crate::runtime::{browser, lock};
 use std::cell::{Cell, RefCell};
@@ -18,6 +19,8 @@ pub struct Mailbox {
     pub jobs: JobTracker,
     pub update: RefCell<Update>,
     pub calls: RefCell<VecDeque<Call>>,
+    /// The board that should replace the app's, with its usual speed.
+    pub next_start: RefCell<Option<(Start, Speed)>>,
     /// The device that the screen draws with, if it has one.
     pub gpu: RefCell<Option<Arc<Gpu>>>,
     /// The screen's context, through which it is asked for a frame.
@@ -43,6 +46,7 @@ impl Mailbox {
             jobs: JobTracker::new(redraw),
             update: RefCell::default(),
             calls: RefCell::default(),
+            next_start: RefCell::default(),
             gpu: RefCell::default(),
             screen,
             commands: RefCell::default(),
@@ -94,9 +98,13 @@ impl Mailbox {
         self.has_news.set(false);
         self.commands.take().into_iter().for_each(|command| app.send(command));
         if self.view_has_changed.take() {
-            app.set_resting(self.is_resting.get());
-            app.set_view(self.view.get().filter(|_| !self.is_resting.get()));
+            self.deliver_view(app);
         }
+    }
+
+    pub fn deliver_view(&self, app: &mut App) {
+        app.set_resting(self.is_resting.get());
+        app.set_view(self.view.get().filter(|_| !self.is_resting.get()));
     }
 
     pub fn post(&self, update: Update) {

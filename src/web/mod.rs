@@ -13,7 +13,8 @@ mod screen;
 mod start;
 mod task;
 
-use crate::app::{Command, Source};
+use crate::app::{Command, Source, Speed};
+use crate::panels::{Panels, Request};
 use crate::runtime::browser;
 use calls::Call;
 use host::Host;
@@ -39,20 +40,14 @@ pub struct Viewer {
 
 #[wasm_bindgen]
 impl Viewer {
-    /// The board is that of `drawing`, which is a copy of unsaved work, or else of `text`, which is a
-    /// pattern file, or else of the link's query and fragment.
+    /// The board is the drawing that the host has for this visit, or else that of `text`, which is a pattern file, or
+    /// else that of the link's query and fragment.
     #[wasm_bindgen(constructor)]
-    pub fn new(
-        host: Host,
-        query: &str,
-        fragment: &str,
-        text: Option<String>,
-        drawing: Option<Vec<u8>>,
-    ) -> Self {
+    pub fn new(host: Host, query: &str, fragment: &str, text: Option<String>) -> Self {
         _ = eframe::WebLogger::init(log::LevelFilter::Warn);
         let runner = eframe::WebRunner::new();
         let mailbox = Rc::new(Mailbox::new(host));
-        let start = Start::new(query, fragment, text, drawing, mailbox.host.is_the_whole_page());
+        let start = Start::new(query, fragment, text, &mailbox.host);
         let front = Rc::new(RefCell::new(Front::new(&mailbox, &start)));
         Self { mailbox, front, runner, start: Some(start).into() }
     }
@@ -81,31 +76,48 @@ impl Viewer {
     }
 
     fn task(&self) -> Option<impl Future<Output = ()> + use<>> {
-        let usual_speed = self.front.borrow().panels.store.settings.speed();
-        Some(task::serve(self.start.take()?, usual_speed, self.mailbox.clone()))
+        Some(task::serve(self.start.take()?, self.usual_speed(), self.mailbox.clone()))
+    }
+
+    fn usual_speed(&self) -> Speed {
+        self.front.borrow().panels.store.settings.speed()
+    }
+
+    /// Acts on the panels between frames, and sends their commands before any that the caller goes on to send.
+    fn with_panels<T>(&self, act: impl FnOnce(&mut Panels) -> T) -> T {
+        let panels = &mut self.front.borrow_mut().panels;
+        let outcome = act(panels);
+        for request in panels.take_requests() {
+            if let Request::Command(command) = request {
+                self.mailbox.send(command);
+            }
+        }
+        outcome
     }
 
     /// Carries out a call of the embedding API after the earlier ones. `calls.rs` lists them.
     pub fn call(&self, name: &str, argument: Vec<u8>) -> js_sys::Promise {
-        self.front.borrow_mut().panels.close_welcome();
+        match name {
+            "load" => self.with_panels(Panels::close_dialogs),
+            _ => self.with_panels(Panels::close_welcome),
+        }
         Call::queue(name, argument, &self.mailbox)
     }
 
     /// Opens a file that the person has picked, dropped or pasted.
     pub fn open(&self, name: String, content: Vec<u8>) {
-        self.front.borrow_mut().panels.close_welcome();
-        self.mailbox.send(Command::Open(Source::Bytes(name, content.into())));
+        if self.with_panels(|panels| panels.accepts_a_file(false)) {
+            self.mailbox.send(Command::Open(Source::Bytes(name, content.into())));
+        }
     }
 
-    /// Opens the pattern of a link's fragment, if it has one.
-    #[wasm_bindgen(js_name = openFragment)]
-    pub fn open_fragment(&self, fragment: &str) {
-        let read = crate::front::link::Link::parse("", fragment)
-            .and_then(|link| link.pattern.map(|it| it.to_rle()).transpose());
-        match read {
-            Ok(text) => text.into_iter().for_each(|text| self.open("the link".into(), text.into())),
-            Err(error) => self.say(format!("error: the link: {error}")),
-        }
+    /// Starts again as a fresh page would, since the tab has gone to another place in its history.
+    pub fn navigate(&self, query: &str, fragment: &str) {
+        self.with_panels(Panels::close_dialogs);
+        let start = Start::new(query, fragment, None, &self.mailbox.host);
+        self.mailbox.next_start.replace(Some((start, self.usual_speed())));
+        self.mailbox.jobs.make_way_for(&Command::Quit);
+        self.mailbox.wake();
     }
 
     pub fn paste(&self, text: String) {

@@ -4,7 +4,7 @@ use super::graphics;
 use super::mailbox::Mailbox;
 use super::start::Start;
 use crate::app::settings::{Settings, Store};
-use crate::app::{Command, Source, Status, View, ViewController};
+use crate::app::{Command, Status, View, ViewController};
 use crate::panels::{Panels, Purpose, Request};
 use crate::runtime::lock;
 use crate::view::Renderer;
@@ -26,6 +26,7 @@ pub struct Front {
 impl Front {
     pub fn new(mailbox: &Mailbox, start: &Start) -> Self {
         let (host, mut store) = (&mailbox.host, Store::default());
+        store.drawings = host.drawing_store();
         match host.read_settings().map(|text| Settings::parse(text.as_bytes())) {
             Some(Ok(settings)) => store.settings = settings,
             Some(Err(fault)) => {
@@ -37,9 +38,7 @@ impl Front {
         }
         let (stored, theme) =
             (store.settings.clone(), start.link.as_ref().ok().and_then(|link| link.theme));
-        let mut panels = Panels::new(store, theme, host.is_the_whole_page() && start.is_default());
-        let last_board = |content: Vec<u8>| Source::Bytes("the last board".into(), content.into());
-        panels.kept_board = host.read_last_board().map(last_board);
+        let panels = Panels::new(store, theme, host.is_the_whole_page() && start.is_default());
         Self { panels, view: ViewController::new([1, 1]), status: None, stored }
     }
 }

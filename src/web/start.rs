@@ -1,7 +1,8 @@
-//! A viewer's first board, and what it shows instead if that cannot be made.
+//! A viewer's first board.
 
+use super::Host;
 use super::mailbox::Mailbox;
-use crate::app::{App, Command, Messenger, Speed};
+use crate::app::{App, Command, KeptDrawing, Messenger, Speed};
 use crate::front::link::Link;
 use crate::simulation::Setup;
 use crate::{AdapterKind, Cause, EngineKind, Options, Pattern, Result, Simulation, Size};
@@ -12,21 +13,24 @@ const HASHLIFE_BYTES: u64 = 512 << 20;
 pub struct Start {
     pub link: Result<Link>,
     text: Option<String>,
-    drawing: Option<Vec<u8>>,
+    drawing: Option<KeptDrawing>,
     /// What a fault's message calls the link.
     origin: &'static str,
 }
 
 impl Start {
-    pub fn new(
-        query: &str,
-        fragment: &str,
-        text: Option<String>,
-        drawing: Option<Vec<u8>>,
-        is_the_whole_page: bool,
-    ) -> Self {
-        let origin = if is_the_whole_page { "the link" } else { "the viewer" };
+    pub fn new(query: &str, fragment: &str, text: Option<String>, host: &Host) -> Self {
+        let origin = if host.is_the_whole_page() { "the link" } else { "the viewer" };
+        let drawing = host
+            .drawing_store()
+            .and_then(|store| KeptDrawing::find(&store, host.drawing_of_this_visit()?));
         Self { link: Link::parse(query, fragment), text, drawing, origin }
+    }
+
+    /// The board to show if the one that was asked for cannot be made.
+    pub fn empty_board() -> Self {
+        let link = Link::parse("cells=0&soup=1&paused", "");
+        Self { link, text: None, drawing: None, origin: "the empty board" }
     }
 
     /// Whether the board will be the default soup.
@@ -35,49 +39,46 @@ impl Start {
         !has_own_cells && self.link.as_ref().is_ok_and(|link| !link.describes_a_board())
     }
 
-    /// Makes the app. If the board that was asked for cannot be made, the app has an empty one, and the
-    /// error comes with it.
-    pub fn make_app(self, usual: Speed, mailbox: &Mailbox) -> Result<(App, Option<crate::Error>)> {
-        let gpu = mailbox.gpu.borrow().clone().filter(|gpu| super::graphics::is_webgpu(gpu));
-        let is_fast = gpu.as_ref().is_some_and(|gpu| gpu.adapter().kind != AdapterKind::Software);
-        let default_size = if is_fast { Size::new(4096, 2560) } else { Size::new(1280, 800) }?;
-        let setup = Setup::new(Options::new().hashlife_memory(Some(HASHLIFE_BYTES)));
-        let setup = gpu.iter().cloned().fold(setup, Setup::gpu);
-        let make = |mut link: Link| {
-            let lacks_webgpu = link.engine == EngineKind::Gpu && gpu.is_none();
-            link.engine = if lacks_webgpu { EngineKind::Cpu } else { link.engine };
-            let config = link.config(setup.clone(), default_size, usual);
-            let mut app = App::new(config, Box::new(Messages), mailbox.jobs.clone())?;
-            if lacks_webgpu {
-                let warning = "warning: the gpu engine needs a browser with WebGPU and JSPI, so this runs on the CPU";
-                app.send(Command::Say(warning.into()));
-            }
-            Ok(app)
+    pub fn make_app(self, usual: Speed, mailbox: &Mailbox) -> Result<App> {
+        let Some(drawing) = self.drawing else {
+            let link = match &self.text {
+                Some(text) => self.link.and_then(|link| link.with_text(text)),
+                None => self.link,
+            };
+            let app = link.and_then(|link| app_of(link, None, usual, mailbox));
+            return app.map_err(|error| error.at(self.origin));
         };
-        let made = match self.drawing {
-            Some(drawing) => restore(&drawing, self.link.unwrap_or_default(), make),
-            None => {
-                let link = self.link.and_then(|link| {
-                    self.text.iter().try_fold(link, |link, text| link.with_text(text))
-                });
-                link.and_then(make).map_err(|error| error.at(self.origin))
-            }
-        };
-        made.map(|app| (app, None)).or_else(|error| {
-            let mut app = make(Link::parse("cells=0&soup=1&paused", "")?)?;
-            app.send(Command::Say(format!("error: {error}")));
-            Ok((app, Some(error)))
-        })
+        let mut link = self.link.unwrap_or_default().without_its_board();
+        let pattern = drawing.read().and_then(|content| Pattern::read(&content[..]));
+        link.pattern = Some(pattern.map_err(|error| error.at("your drawing"))?);
+        let mut app = app_of(link, Some(drawing), usual, mailbox)?;
+        app.send(Command::Say("your drawing is back".into()));
+        Ok(app)
     }
 }
 
-fn restore(drawing: &[u8], link: Link, make: impl Fn(Link) -> Result<App>) -> Result<App> {
-    let mut link = link.without_its_board();
-    let pattern = Pattern::read(drawing).map_err(|error| error.at("your unsaved drawing"))?;
-    (link.pattern, link.paused) = (Some(pattern), true);
-    let mut app = make(link)?;
-    app.idle_session().into_iter().for_each(|session| session.note_restored());
-    app.send(Command::Say("your unsaved drawing is back".into()));
+fn app_of(
+    mut link: Link,
+    reopened: Option<KeptDrawing>,
+    usual: Speed,
+    mailbox: &Mailbox,
+) -> Result<App> {
+    let gpu = mailbox.gpu.borrow().clone().filter(|gpu| super::graphics::is_webgpu(gpu));
+    let is_fast = gpu.as_ref().is_some_and(|gpu| gpu.adapter().kind != AdapterKind::Software);
+    let default_size = if is_fast { Size::new(4096, 2560) } else { Size::new(1280, 800) }?;
+    let lacks_webgpu = link.engine == EngineKind::Gpu && gpu.is_none();
+    if lacks_webgpu {
+        link.engine = EngineKind::Cpu;
+    }
+    let setup = Setup::new(Options::new().hashlife_memory(Some(HASHLIFE_BYTES)));
+    let mut config = link.config(gpu.into_iter().fold(setup, Setup::gpu), default_size, usual);
+    (config.reopened, config.drawing_store) = (reopened, mailbox.host.drawing_store());
+    let mut app = App::new(config, Box::new(Messages), mailbox.jobs.clone())?;
+    if lacks_webgpu {
+        let warning =
+            "warning: the gpu engine needs a browser with WebGPU and JSPI, so this runs on the CPU";
+        app.send(Command::Say(warning.into()));
+    }
     Ok(app)
 }
 

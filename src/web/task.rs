@@ -2,14 +2,19 @@
 
 use super::mailbox::Mailbox;
 use super::start::Start;
-use crate::app::{App, DrawingCopy, KeptDrawing, Speed};
+use crate::app::{App, Command, Speed};
 use crate::runtime::browser;
 use std::rc::Rc;
 
 pub async fn serve(start: Start, usual_speed: Speed, mailbox: Rc<Mailbox>) {
-    match start.make_app(usual_speed, &mailbox) {
-        Ok((app, fault)) => {
-            mailbox.host.started(fault.map(|fault| fault.to_string()));
+    let made = start.make_app(usual_speed, &mailbox);
+    let fault = made.as_ref().err().map(ToString::to_string);
+    match made.or_else(|_| Start::empty_board().make_app(usual_speed, &mailbox)) {
+        Ok(mut app) => {
+            if let Some(fault) = &fault {
+                app.send(Command::Say(format!("error: {fault}")));
+            }
+            mailbox.host.started(fault);
             tick_until_closed(app, &mailbox).await;
         }
         Err(error) => mailbox.host.started(Some(error.to_string())),
@@ -19,23 +24,22 @@ pub async fn serve(start: Start, usual_speed: Speed, mailbox: Rc<Mailbox>) {
 }
 
 async fn tick_until_closed(mut app: App, mailbox: &Mailbox) {
-    let (host, mut kept, mut call) = (&mailbox.host, KeptDrawing::default(), None);
+    let (host, mut call) = (&mailbox.host, None);
     while !mailbox.is_closed() {
         mailbox.deliver(&mut app);
-        let next_tick = app.tick();
-        // The drawing is kept before the title shows it, so that a reload loses nothing that was seen.
-        let session = app.idle_session().filter(|_| host.is_the_whole_page());
-        match session.and_then(|session| session.update_kept_drawing(&mut kept)) {
-            Some(DrawingCopy::Replace(content)) => host.keep_drawing(Some(content)),
-            Some(DrawingCopy::TooLarge) => host.keep_drawing(None),
-            Some(DrawingCopy::Remove) => host.forget_drawing(),
-            None => {}
+        if let Some((start, usual_speed)) = mailbox.next_start.take() {
+            restart(&mut app, start, usual_speed, mailbox);
         }
-        if let Some(mut update) = app.take_update() {
-            update
-                .status
-                .iter()
-                .for_each(|status| host.show_title(&format!("{status} - cellwright")));
+        let next_tick = app.tick();
+        // After a move in the tab's history, the old board's drawing must not be tied to the new place.
+        if let Some(mut update) =
+            app.take_update().filter(|_| mailbox.next_start.borrow().is_none())
+        {
+            if let Some(status) = &update.status {
+                let drawing = status.own_copies.first().map(|copy| copy.name.as_str());
+                host.note_drawing(drawing, status.has_unkept_drawing);
+                host.show_title(&format!("{status} - cellwright"));
+            }
             update.copied.take().into_iter().for_each(|text| host.copy(&text));
             mailbox.post(update);
         }
@@ -50,4 +54,17 @@ async fn tick_until_closed(mut app: App, mailbox: &Mailbox) {
         mailbox.sleep(next_tick).await;
     }
     call.into_iter().for_each(|call| call.abandon());
+}
+
+/// Replaces the app, whose drawings stay in the store. If the new board cannot be made, the old one stays.
+fn restart(app: &mut App, start: Start, usual_speed: Speed, mailbox: &Mailbox) {
+    app.finish_commands();
+    app.keep_drawings_now();
+    match start.make_app(usual_speed, mailbox) {
+        Ok(next) => {
+            *app = next;
+            mailbox.deliver_view(app);
+        }
+        Err(error) => app.send(Command::Say(format!("error: {error}"))),
+    }
 }

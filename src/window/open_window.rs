@@ -74,7 +74,8 @@ impl OpenWindow {
             Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let surface = Surface::new(event_loop, Arc::clone(&window), adapter)?;
         let (mut config, own_proxy) = (make_config(Some(surface.gpu()))?, proxy.clone());
-        config.pace.usual = store.settings.speed();
+        (config.pace.usual, config.drawing_store) =
+            (store.settings.speed(), store.drawings.clone());
         let wake = move || _ = own_proxy.send_event(UserEvent::Update);
         Ok(Self {
             worker: Worker::spawn(config, Messages { cure: super::cure, logs: true }, wake),
@@ -113,7 +114,8 @@ impl OpenWindow {
             && let Some(folder) = self.panels.store.folder.clone()
         {
             let file = status.file.as_ref().and_then(BoardFile::path);
-            self.panels.store.change(|settings| settings.note_last_board(file));
+            let is_unsaved = status.has_unsaved_drawing;
+            self.panels.store.change(|settings| settings.note_last_board(file, is_unsaved));
             self.worker.send(Command::KeepAsLastBoard(folder));
         }
         self.worker.finish();
@@ -170,7 +172,9 @@ impl OpenWindow {
                 self.occluded = *occluded;
                 self.report_viewport();
             }
-            WindowEvent::DroppedFile(path) => self.panels.use_path(Purpose::Open, path.clone()),
+            WindowEvent::DroppedFile(path) if self.panels.accepts_a_file(self.dialog_is_open) => {
+                self.panels.use_path(Purpose::Open, path.clone());
+            }
             _ => {}
         }
         if self.input.on_window_event(&self.window, &event).repaint {

@@ -14,6 +14,7 @@ const FLAGS = [
   "cells",
   "soup",
   "seed",
+  "generation",
   "interval",
   "engine",
   "paused",
@@ -26,7 +27,7 @@ export function mount(element: Element | ShadowRoot, { rle, ...flags }: Options 
   const unknown = given.find(([name]) => !FLAGS.includes(name));
   if (unknown) throw new TypeError(`cellwright has no option named ${unknown[0]}`);
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
-  return new Viewer(element, { query, text: rle }, false);
+  return new Viewer(element, { query, text: rle });
 }
 
 /** Shows the pattern that is written inside it. Its attributes are the options of `mount`. */
@@ -62,7 +63,7 @@ export class CellwrightViewer extends HTMLElement {
       lineBreak.replaceWith(lineBreak.nextSibling?.textContent?.startsWith("\n") ? "" : "\n");
     });
     const text = copy.textContent.replace(/^[^\S\n]+/gm, "").trim() || undefined;
-    this.handle = new Viewer(this.#root, { query: new URLSearchParams(flags).toString(), text }, false);
+    this.handle = new Viewer(this.#root, { query: new URLSearchParams(flags).toString(), text });
   }
 }
 

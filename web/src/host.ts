@@ -1,6 +1,7 @@
 // What a viewer's Rust half asks of the page: files, the clipboard, storage and the title.
 // `src/web/host.rs` declares the same methods.
 
+import { drawingOfThisVisit, setDrawingOfThisVisit, type Drawings } from "./drawings.js";
 import type { Viewer as Engine } from "./engine.js";
 import * as storage from "./storage.js";
 
@@ -23,8 +24,9 @@ export function messageOf(error: unknown): string {
 }
 
 export class Host {
-  /** Whether a reload would lose some drawing, since it was too large to keep. */
+  /** Whether a reload would lose some drawing, since no copy of it has been made. */
   hasUnkeptDrawing = false;
+  readonly isTheWholePage: boolean;
   private title = "";
   private titleTimer: number | undefined;
   /** This element is not in the document, so the browser may collect it during its dialog unless it is kept here. */
@@ -32,8 +34,18 @@ export class Host {
 
   constructor(
     private readonly owner: Owner,
-    readonly isTheWholePage: boolean,
-  ) {}
+    /** Only the full page keeps drawings. */
+    readonly drawings: Drawings | undefined,
+  ) {
+    this.isTheWholePage = drawings !== undefined;
+    if (drawings) {
+      drawings.onFailure = () => {
+        this.say(
+          "warning: the browser's storage is full or turned off, so the drawing cannot be kept; save it as a file",
+        );
+      };
+    }
+  }
 
   private say(message: string): void {
     this.owner.engine?.say(message);
@@ -108,10 +120,7 @@ export class Host {
   async share(): Promise<void> {
     try {
       const link = await this.owner.link();
-      if (this.isTheWholePage) {
-        history.replaceState(null, "", link);
-        storage.followAddress();
-      }
+      if (this.isTheWholePage) history.replaceState(history.state, "", link);
       if (await this.copy(link)) this.say("copied a link to this board");
       else if (this.isTheWholePage) this.say("the address bar now has a link to this board");
     } catch (error) {
@@ -139,21 +148,13 @@ export class Host {
     storage.setSettingsAside();
   }
 
-  readLastBoard(): Uint8Array | undefined {
-    return this.isTheWholePage ? storage.readLastBoard() : undefined;
+  drawingOfThisVisit(): string | undefined {
+    return drawingOfThisVisit();
   }
 
-  /** Keeps unsaved drawing for a reload. There is no content if the board is too large to copy. */
-  keepDrawing(content?: Uint8Array): void {
-    const hasWarned = this.hasUnkeptDrawing;
-    this.hasUnkeptDrawing = !(content && storage.keepDrawing(content));
-    if (this.hasUnkeptDrawing && !hasWarned) {
-      this.say("warning: the browser cannot keep this board over a reload; save it as a file");
-    }
-  }
-
-  forgetDrawing(): void {
-    this.hasUnkeptDrawing = false;
-    storage.forgetDrawing();
+  /** Learns the name of the board's drawing, if it has one, and whether any of its drawing has no copy. */
+  noteDrawing(name: string | undefined, hasUnkeptDrawing: boolean): void {
+    this.hasUnkeptDrawing = hasUnkeptDrawing;
+    if (this.isTheWholePage) setDrawingOfThisVisit(name);
   }
 }

@@ -1,6 +1,8 @@
-// The full page: one viewer, whose board comes from the address.
+// The full page: one viewer, whose board is the drawing that was made at this place in the tab's history, or else
+// the one that the address describes.
 
-import * as storage from "./storage.js";
+import { Drawings } from "./drawings.js";
+import { migrate } from "./migration.js";
 import type { Handle } from "./types.js";
 import { Viewer } from "./viewer.js";
 
@@ -11,16 +13,22 @@ declare global {
   }
 }
 
-const start = { query: location.search.slice(1), fragment: location.hash.slice(1), drawing: storage.readDrawing() };
-const viewer = new Viewer(document.body, start, true);
+const address = (): { query: string; fragment: string } => ({
+  query: location.search.slice(1),
+  fragment: location.hash.slice(1),
+});
+
+const drawings = new Drawings();
+const viewer = new Viewer(document.body, { ...address(), after: migrate(drawings) }, drawings);
 window.cellwright = viewer;
 
-// A link that differs only in its fragment does not load the page again.
-window.addEventListener("hashchange", () => {
-  storage.followAddress();
-  viewer.engine?.openFragment(location.hash.slice(1));
+// Back, Forward and a link do not load the page again if only the fragment made them a new place in the history.
+window.addEventListener("popstate", () => {
+  // A reload asks before it loses the drawing.
+  if (!viewer.engine || viewer.host.hasUnkeptDrawing) location.reload();
+  else viewer.engine.navigate(address().query, address().fragment);
 });
 
 window.addEventListener("beforeunload", (event) => {
-  if (viewer.host.hasUnkeptDrawing) event.preventDefault();
+  if (viewer.host.hasUnkeptDrawing || drawings.hasUnstored) event.preventDefault();
 });

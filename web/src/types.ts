@@ -17,6 +17,8 @@ export interface Options {
   soup?: string | number;
   /** A seed gives the same soup in every browser and in the desktop program. */
   seed?: number | bigint | string;
+  /** The board first runs to this generation, and pauses there. */
+  generation?: number | bigint | string;
   /** The milliseconds between steps. 0 is flat out. */
   interval?: number;
   engine?: "auto" | "gpu" | "cpu" | "hashlife" | "sparse" | "reference";

@@ -2,6 +2,7 @@
 
 import load, { Viewer as Engine } from "./engine.js";
 import { keepPixelRatio } from "./canvas.js";
+import type { Drawings } from "./drawings.js";
 import { Host, messageOf, type Owner } from "./host.js";
 import { hasJspi } from "./jspi.js";
 import { routeKey } from "./keys.js";
@@ -15,7 +16,8 @@ export interface Start {
   query: string;
   fragment?: string;
   text?: string;
-  drawing?: Uint8Array;
+  /** The board is made only once this is settled. */
+  after?: Promise<void>;
 }
 
 /** All viewers of a page share one WebAssembly module. */
@@ -39,8 +41,9 @@ export class Viewer implements Handle, Owner {
   private isInSight = true;
   private needsADevice = false;
 
-  constructor(parent: ParentNode, start: Start, isTheWholePage: boolean) {
-    this.host = new Host(this, isTheWholePage);
+  /** A viewer that is given `drawings` is the full page. */
+  constructor(parent: ParentNode, start: Start, drawings?: Drawings) {
+    this.host = new Host(this, drawings);
     this.frame.style.cssText =
       "position:relative;width:100%;height:100%;aspect-ratio:8/5;overflow:hidden;background:#0d1117";
     this.note.style.cssText =
@@ -78,10 +81,10 @@ export class Viewer implements Handle, Owner {
     this.frame.append(this.note);
   }
 
-  private async open({ query, fragment, text, drawing }: Start): Promise<void> {
-    await (loading ??= load());
+  private async open({ query, fragment, text, after }: Start): Promise<void> {
+    await Promise.all([(loading ??= load()), after]);
     if (this.isDestroyed) throw new Error("the viewer was destroyed");
-    const engine = (this.engine = new Engine(this.host, query, fragment ?? "", text, drawing));
+    const engine = (this.engine = new Engine(this.host, query, fragment ?? "", text));
     try {
       await (this.attached = this.attach(engine, this.host.isTheWholePage));
     } finally {

@@ -4,28 +4,11 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { after, before } from "node:test";
 import { gzipSync } from "node:zlib";
-import { SITE, WEBGL, call, frames, it, launch, pickFile, setHidden, shows } from "./support.js";
+import { SITE, WEBGL, call, fragment, frames, give, it, launch, pickFile, setHidden, shows } from "./support.js";
 
 let site;
 before(async () => (site = await launch({ ...WEBGL, flags: [...WEBGL.flags, "--js-flags=--expose-gc"] })));
 after(() => site.close());
-
-const fragment = (text) => `#rle1=${gzipSync(text).toString("base64url")}`;
-
-/** Drops or pastes a file on the canvas. */
-function give(page, type, name, text) {
-  return page.evaluate(
-    ([type, name, text]) => {
-      const data = new DataTransfer();
-      data.items.add(new File([text], name));
-      const init = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
-      document
-        .querySelector("canvas")
-        .dispatchEvent(type === "drop" ? new DragEvent(type, init) : new ClipboardEvent(type, init));
-    },
-    [type, name, text],
-  );
-}
 
 it("is a download of less than 4 MB", () => {
   const files = readdirSync(SITE).filter((name) => /\.(html|js|wasm)$/.test(name));

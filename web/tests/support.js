@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { it as plainTest } from "node:test";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
 
@@ -142,6 +143,23 @@ export function setHidden(page, hidden) {
 /** Waits until the page has drawn some frames, and so has handled the input before them. */
 export async function frames(page, count = 4) {
   for (let frame = 0; frame < count; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+export const fragment = (text) => `#rle1=${gzipSync(text).toString("base64url")}`;
+
+/** Drops or pastes a file on the canvas. */
+export function give(page, type, name, text) {
+  return page.evaluate(
+    ([type, name, text]) => {
+      const data = new DataTransfer();
+      data.items.add(new File([text], name));
+      const init = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+      document
+        .querySelector("canvas")
+        .dispatchEvent(type === "drop" ? new DragEvent(type, init) : new ClipboardEvent(type, init));
+    },
+    [type, name, text],
+  );
 }
 
 /** Presses Ctrl+O, and picks a file with this name and text in the browser's dialog. */

@@ -16,5 +16,5 @@ mod replay;
 pub use board::{Board, start_simulation};
 pub use checkpoints::{BUDGET_BYTES, Checkpoints};
 pub use edit::Change;
-pub use moment::{InitialState, Link, Moment, Origin};
-pub use replay::Replay;
+pub use moment::{InitialState, Moment, Origin};
+pub use replay::{Replay, simulation_at};

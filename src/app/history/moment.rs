@@ -60,11 +60,6 @@ impl Moment {
         self.last.as_ref().map_or(&self.initial.rule, |link| &link.rule)
     }
 
-    /// The latest edit that changed cells, and not only the rule.
-    pub fn last_drawing(&self) -> Option<&Rc<Link>> {
-        self.links().find(|link| matches!(link.edit, Edit::Cells { .. }))
-    }
-
     /// Counts the edits that lead to this moment.
     pub fn edits(&self) -> usize {
         self.last.as_ref().map_or(0, |link| link.count)
@@ -88,7 +83,7 @@ impl Moment {
         later.last().map_or(self, |link| &link.before).at(generation)
     }
 
-    pub fn has_the_edits_of(&self, other: &Self) -> bool {
+    fn has_the_edits_of(&self, other: &Self) -> bool {
         let address = |moment: &Self| moment.last.as_ref().map(Rc::as_ptr);
         Rc::ptr_eq(&self.initial, &other.initial) && address(self) == address(other)
     }

@@ -6,9 +6,10 @@
 //! at a true moment, so a replay can be cancelled by simply dropping it.
 
 use super::board::Board;
+use super::checkpoints::Checkpoints;
 use super::moment::{Link, Moment, Origin};
-use crate::Result;
 use crate::app::jobs::{Cancellable, JobGuard};
+use crate::{Error, Result, Simulation};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -63,6 +64,21 @@ impl Replay {
         }
         Ok(())
     }
+}
+
+/// Makes the cells of another moment on a second board, in one call. The first board only lends its checkpoints.
+pub fn simulation_at(board: &mut Board, target: &Moment) -> Result<Simulation> {
+    let empty = board.setup.clone().rule(target.rule().clone()).start_empty()?;
+    let checkpoints = std::mem::replace(&mut board.checkpoints, Checkpoints::new(0));
+    let mut second =
+        Board::new((empty, target.clone()), board.setup.clone(), checkpoints, board.jobs.clone());
+    second.cells_are_valid = false;
+    let replayed = Replay::begin(&mut second, target.clone()).and_then(|mut replay| {
+        while !replay.resume(&mut second, Duration::from_millis(20))? {}
+        if second.now == *target { Ok(()) } else { Err(Error::cancelled()) }
+    });
+    board.checkpoints = second.checkpoints;
+    replayed.map(|()| second.simulation)
 }
 
 /// If a failure has spoilt the cells, the repair should lead to where the person wanted to go.

@@ -1,4 +1,4 @@
-//! Collections of patterns, for the browser: the built-in ones, recent files, folders and zip archives.
+//! Collections of patterns, for the browser: the built-in ones, kept drawings, recent files, folders and zip archives.
 
 mod preview;
 
@@ -7,7 +7,7 @@ mod tests;
 
 pub use preview::Preview;
 
-use super::Source;
+use super::{KeptDrawing, Source};
 use crate::error::simplify;
 use crate::format::{plain_text, unreadable, zip};
 use crate::view::has_extension;
@@ -70,6 +70,16 @@ pub fn built_in() -> Listing {
         Some(Item { source: Source::BuiltIn(key), name, detail, keywords })
     };
     Listing { items: Pattern::names().filter_map(item).collect(), is_cut_short: false }
+}
+
+pub fn of_drawings(drawings: Vec<KeptDrawing>) -> Listing {
+    let item = |kept: KeptDrawing| Item {
+        name: kept.age(),
+        source: Source::Drawing(kept),
+        detail: String::new(),
+        keywords: simplify("my drawings"),
+    };
+    Listing { items: drawings.into_iter().map(item).collect(), is_cut_short: false }
 }
 
 pub fn of_files(paths: &[PathBuf]) -> Listing {

@@ -82,7 +82,12 @@ impl Session {
                 self.replace_board(Origin::Soup(soup.clone()), Some(rule))?;
             }
             _ => {
-                if let Some(conversion) = self.undoably(|session| session.board.set_rule(rule))? {
+                let conversion = self.undoably(|session| {
+                    let conversion = session.board.set_rule(rule);
+                    session.document.note_new_rule(&session.board.now, !session.run.paused);
+                    conversion
+                });
+                if let Some(conversion) = conversion? {
                     self.say(format_args!("warning: {conversion}"));
                 }
                 self.warn_of_lost_cells();

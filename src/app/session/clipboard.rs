@@ -1,7 +1,7 @@
 //! Copying, and holding a paste until it is put down.
 
 use super::Session;
-use super::selection::{middle_of, turned_in_place};
+use super::selection::turned_in_place;
 use crate::app::history::Change;
 use crate::app::{About, HeldPaste, PasteMode, Source, Transform};
 use crate::engine::Edit;
@@ -28,7 +28,7 @@ impl Session {
             return Ok(false);
         }
         let mut cells = cells.assuming_rule(self.rule().clone().with_grid(Grid::PLANE));
-        self.document.about.write_to(&mut cells.description);
+        self.document.about_within(Some(outline)).write_to(&mut cells.description);
         self.copied = Some(clipboard_text(&cells, outline)?);
         self.say(format_args!("copied {population} cells as RLE"));
         Ok(true)
@@ -181,6 +181,6 @@ impl Session {
 
 fn grip_of(pattern: &Pattern, outline: Rect) -> Point {
     let (middle, near) =
-        (middle_of(outline), pattern.bounds().unwrap_or(outline).grown(FURTHEST_GRIP));
+        (outline.middle(), pattern.bounds().unwrap_or(outline).grown(FURTHEST_GRIP));
     Point::new(middle.x.clamp(near.x, near.right()), middle.y.clamp(near.y, near.bottom()))
 }

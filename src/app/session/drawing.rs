@@ -15,10 +15,13 @@ impl Session {
     /// repairs the board after an edit that failed half-way.
     pub(super) fn change(&mut self, change: Change) -> Result<()> {
         // The edits of a move are taken back at the pointer's next position, however large they are.
-        match self.board.edit(change, matches!(self.drag, Some(Drag::Move { .. }))) {
-            Ok(0) => {}
-            Ok(missed) => self.say(format_args!("warning: {missed} of the cells missed the board")),
+        let missed = match self.board.edit(change, matches!(self.drag, Some(Drag::Move { .. }))) {
+            Ok(missed) => missed,
             Err(error) => return self.repair_then(|_| Ok(())).and(Err(error)),
+        };
+        self.document.note_edit(&self.board.now, !self.run.paused);
+        if missed > 0 {
+            self.say(format_args!("warning: {missed} of the cells missed the board"));
         }
         Ok(())
     }

@@ -1,15 +1,18 @@
 //! Opening patterns, and saving the board.
 
 use super::Session;
-use super::selection::middle_of;
+use super::continuation::Next;
 use crate::app::document::Document;
+use crate::app::drawings;
 use crate::app::file_names::{unused_name, usual_extension};
-use crate::app::history::Origin;
+use crate::app::history::{Moment, Origin};
 use crate::app::jobs::{Cancellable, SAVING};
+use crate::app::script::Script;
 use crate::app::source::LAST_BOARD_NAMES;
-use crate::app::{About, BoardFile, Source, Zoom};
+use crate::app::{About, BoardFile, KeptDrawing, Source, Zoom};
 use crate::format::Input;
 use crate::format::unwritable;
+use crate::runtime::IN_A_BROWSER;
 use crate::space::COORDINATE_LIMIT;
 use crate::{Cause, Error, Pattern, Point, Rect, Result, Warning};
 use std::path::{Path, PathBuf};
@@ -40,15 +43,26 @@ impl Session {
             let origin = Origin::Pattern(pattern.into());
             session.replace_board(origin.clone(), None)?;
             session.selection = None;
-            if matches!(source, Source::LastBoard(..)) {
+            if matches!(source, Source::LastBoard { .. }) {
                 session.set_paused(true);
             }
             if session.message.is_none() {
                 session.say(format_args!("opened {source}"));
             }
-            session.present(&origin, source.board_file(), Zoom::Fit)
+            let presented = session.present(&origin, source.board_file(), Zoom::Fit);
+            match source {
+                Source::Drawing(kept) => session.reopen_as_a_drawing(Some(kept)),
+                Source::LastBoard { is_unsaved: true, .. } => session.reopen_as_a_drawing(None),
+                _ => {}
+            }
+            presented
         });
         Ok(())
+    }
+
+    pub(super) fn reopen_as_a_drawing(&mut self, copy: Option<KeptDrawing>) {
+        self.set_paused(true);
+        self.document.note_reopened(&self.board.now, copy);
     }
 
     /// Changes to a rule that was opened or pasted, and lets later patterns name it.
@@ -74,7 +88,7 @@ impl Session {
         let (dx, dy) = both_bounds.map_or((0, 0), |(from, to)| (to.x - from.x, to.y - from.y));
         let outline = read.outline().map(|outline| outline.moved(dx, dy));
         let live = placed.bounds();
-        self.set_document(Document::opened(About::of(read), outline, file));
+        self.set_document(Document::opened(About::of(read), outline, file, &self.board.now));
         self.fit(zoom)?;
         let script = &self.document.script;
         if let (Some(aim), Some(outline)) = (&mut self.aim, outline) {
@@ -85,11 +99,10 @@ impl Session {
             aim.cells = live.filter(is_a_speck).map_or(aim.cells, |live| live.grown(2));
             aim.zoom = script.zoom.map_or(aim.zoom, Zoom::PointsPerCell);
             let ([dx, dy], middle) =
-                (script.offset.map(|it| it.unwrap_or(0.0) as i64), middle_of(outline));
+                (script.offset.map(|it| it.unwrap_or(0.0).floor() as i64), outline.middle());
             let [x, y] = [middle.x + dx, middle.y + dy]
                 .map(|at| at.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT));
-            let moves_the_camera = script.zoom.is_some() || script.offset != [None; 2];
-            aim.centre = moves_the_camera.then_some(Point::new(x, y));
+            aim.centre = script.moves_the_camera().then_some(Point::new(x, y));
         }
         Ok(())
     }
@@ -109,34 +122,55 @@ impl Session {
         self.document = document;
     }
 
-    pub(super) fn describe(&mut self, about: About) {
-        if about != *self.document.about {
-            self.undoably(|session| session.change_document(session.document.described(about)));
+    pub(super) fn describe(&mut self, about: About) -> Result<()> {
+        if about == *self.document.about {
+            return Ok(());
         }
+        let mut document = self.document.described(about);
+        if document.outline.is_none() && *document.script != Script::default() {
+            document.outline = self.board.simulation.bounds()?;
+        }
+        document.note_new_words(&self.board.now);
+        self.undoably(|session| session.change_document(document));
+        Ok(())
+    }
+
+    /// The moment of the drawing that the question is about, or that a rescue saves.
+    fn unsaved_moment(&self) -> Option<Moment> {
+        let unsaved = self.document.unsaved_drawings();
+        drawings::current(&unsaved, &self.board.now).map(|drawing| drawing.moment.clone())
+    }
+
+    /// Goes to the unsaved drawing, and then does `save`. A run that only tried the drawing out must not be saved
+    /// in its place.
+    fn save_the_drawing(&mut self, save: impl Next) -> Result<()> {
+        let drawn = self.unsaved_moment().unwrap_or_else(|| self.board.now.clone());
+        self.replay_undoably(drawn.clone(), move |session| {
+            if session.board.now == drawn { save(session) } else { Err(Error::cancelled()) }
+        })
+    }
+
+    /// The file that was last saved to, unless the question is about a drawing that would replace a later generation.
+    pub(super) fn file_to_save_again(&self) -> Option<PathBuf> {
+        let Some(BoardFile::Saved(path)) = self.document.file() else { return None };
+        let is_earlier = |drawn: Moment| drawn.generation < self.document.saved_generation();
+        let would_lose =
+            self.unconfirmed.is_some() && self.unsaved_moment().is_some_and(is_earlier);
+        (!would_lose).then_some(path)
+    }
+
+    /// A front's status can be older than the board, so only the session knows which file is the board's.
+    pub(super) fn save_again(&mut self) -> Result<()> {
+        let has_no_file = || Error::bad_input("this board has no file yet; save again to name one");
+        self.save(self.file_to_save_again().ok_or_else(has_no_file)?)
     }
 
     pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
-        let replaces_own_file = self.document.file() == Some(BoardFile::Saved(path.clone()));
-        let save = |session: &mut Self| session.repair_then(move |session| session.save_now(path));
-        match self.unconfirmed {
-            None => save(self),
-            // The question is about the changes. A run that only tried them out must not replace them
-            // with what they became.
-            Some(_) if replaces_own_file => {
-                let drawn_at =
-                    self.furthest.last_drawing().map_or(0, |link| link.before.generation);
-                let generation =
-                    drawn_at.max(self.document.saved_generation()).min(self.furthest.generation);
-                let target = self.furthest.back_at(generation);
-                self.replay_undoably(target.clone(), move |session| {
-                    if session.board.now == target {
-                        save(session)
-                    } else {
-                        Err(Error::cancelled())
-                    }
-                })
-            }
-            Some(_) => self.go_to_drawing_then(save),
+        let save = move |session: &mut Self| session.save_now(path);
+        if self.unconfirmed.is_some() {
+            self.save_the_drawing(save)
+        } else {
+            self.repair_then(save)
         }
     }
 
@@ -147,20 +181,41 @@ impl Session {
         let when = (now.generation > now.initial.generation)
             .then(|| format!(" at generation {}", now.generation));
         self.say(format_args!("saved {}{}{warnings}", path.display(), when.unwrap_or_default()));
-        self.document.note_saved(path, &self.board.now);
-        let is_safe = !self.has_unsaved_drawing();
-        self.unconfirmed.take_if(|_| is_safe).map_or(Ok(()), |command| self.carry_out(command))
+        // A browser does not say whether a download was cancelled.
+        let is_sure = warnings.is_empty() && !IN_A_BROWSER;
+        self.document.note_saved(path, &self.board.now, is_sure);
+        if self.unconfirmed.is_none() {
+            return Ok(());
+        }
+        // The board may have further drawings. The question stays open for any that has no copy.
+        self.keep_drawings_now();
+        if self.has_unkept_drawing() { Ok(()) } else { self.confirm() }
+    }
+
+    /// Saves the unsaved drawing to a new file in the current folder. Its copy in the store stays.
+    pub(super) fn rescue(&mut self) -> Result<()> {
+        if !self.has_unsaved_drawing() {
+            return Ok(());
+        }
+        self.messenger.front_has_closed();
+        self.unconfirmed = None;
+        self.save_the_drawing(|session| {
+            let path = session.numbered_name(&std::env::current_dir().unwrap_or_default())?;
+            session.write(&path)?;
+            session.say(format_args!("the unsaved drawing is in {}", path.display()));
+            Ok(())
+        })
     }
 
     fn write(&mut self, path: &Path) -> Result<Vec<Warning>> {
-        self.document.about.write_to(self.board.simulation.description_mut());
+        self.document.write_about_to(&mut self.board.simulation)?;
         self.jobs.run(SAVING, Cancellable::OnRequest, || self.board.simulation.save(path))
     }
 
-    pub(super) fn save_numbered(&mut self, folder: &Path) -> Result<()> {
+    pub(super) fn numbered_name(&mut self, folder: &Path) -> Result<PathBuf> {
         let simulation = &mut self.board.simulation;
         let extension = usual_extension(simulation.population()?, simulation.grid());
-        self.save(unused_name(folder, extension))
+        Ok(unused_name(folder, extension))
     }
 
     /// Replaces the last board. One that is too large to keep leaves none, so that an older board is
@@ -177,6 +232,7 @@ impl Session {
         for name in LAST_BOARD_NAMES.into_iter().filter(|&name| Some(name) != kept) {
             std::fs::remove_file(folder.join(name)).ok();
         }
-        Ok(())
+        // The drawing counts as later than what the run has made of it, so it is what comes back.
+        self.own_copies().first().map_or(Ok(()), |copy| copy.renew().map(drop))
     }
 }

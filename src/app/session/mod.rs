@@ -10,6 +10,7 @@ mod continuation;
 mod copies;
 mod drawing;
 mod files;
+mod keeping;
 mod reporting;
 mod running;
 mod selection;
@@ -19,7 +20,6 @@ mod undo;
 #[cfg(test)]
 mod tests;
 
-pub use copies::{DrawingCopy, KeptDrawing};
 pub use running::Pace;
 
 use super::document::Document;
@@ -30,13 +30,16 @@ use super::jobs::{Cancellable, JobTracker};
 use super::plot::Plot;
 use super::stroke::Segment;
 use super::{Aim, BoardFile, Brush, Command, HeldPaste, Message, Messenger, PasteMode, Zoom};
+use super::{DrawingStore, KeptDrawing, Source};
 use crate::simulation::{Monitor, Setup};
 use crate::{Error, Options, Point, Rect, Result, Rule, Soup};
 use continuation::Continuation;
 use running::Run;
 use selection::Selection;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use undo::{Step, Undos};
+use web_time::Instant;
 
 /// How the app begins.
 pub struct AppConfig {
@@ -47,16 +50,33 @@ pub struct AppConfig {
     pub setup: Setup,
     /// The file that the origin came from.
     pub file: Option<BoardFile>,
+    /// The kept drawing that the origin came from.
+    pub reopened: Option<KeptDrawing>,
+    /// Without a store, an unsaved drawing ends with the program.
+    pub drawing_store: Option<Arc<dyn DrawingStore>>,
     pub zoom: Zoom,
     pub pace: Pace,
     pub paused: bool,
+    /// The board first runs to this generation, and pauses there.
+    pub generation: Option<u128>,
 }
 
 impl AppConfig {
     /// A board that is fitted to the screen and runs at the usual speed, with the setup's options.
     pub fn new(origin: Origin, setup: Setup) -> Self {
         let (options, pace) = (setup.options.clone(), Pace::default());
-        Self { origin, options, setup, file: None, zoom: Zoom::Fit, pace, paused: false }
+        Self {
+            origin,
+            options,
+            setup,
+            file: None,
+            reopened: None,
+            drawing_store: None,
+            zoom: Zoom::Fit,
+            pace,
+            paused: false,
+            generation: None,
+        }
     }
 }
 
@@ -89,6 +109,9 @@ pub struct Session {
     /// The end of the timeline: the furthest moment that has been seen, and that the board leads to.
     furthest: Moment,
     document: Document,
+    drawing_store: Option<Arc<dyn DrawingStore>>,
+    /// `Some` while the copy of a large drawing is being put off.
+    large_copy_due_at: Option<Instant>,
     run: Run,
     population: u128,
     /// The moment of that population. Counting a huge board again would delay every command.
@@ -117,7 +140,18 @@ pub struct Session {
 
 impl Session {
     pub fn new(config: AppConfig, messenger: Box<dyn Messenger>, jobs: JobTracker) -> Result<Self> {
-        let AppConfig { origin, options, setup, file, zoom, pace, paused } = config;
+        let AppConfig {
+            origin,
+            options,
+            setup,
+            file,
+            reopened,
+            drawing_store,
+            zoom,
+            pace,
+            paused,
+            ..
+        } = config;
         let reporter = jobs.clone();
         let monitor = Monitor::new(move |share| reporter.report(share));
         let (fallbacks, gpu_fallbacks) = channel();
@@ -142,6 +176,8 @@ impl Session {
             gpu_fallbacks,
             undos: Undos::default(),
             document: Document::default(),
+            drawing_store,
+            large_copy_due_at: None,
             run: Run::new(pace, paused),
             population: 0,
             counted_at: None,
@@ -163,6 +199,9 @@ impl Session {
         };
         session.announce_origin();
         session.present(&origin, file, zoom)?;
+        if reopened.is_some() {
+            session.reopen_as_a_drawing(reopened);
+        }
         Ok(session)
     }
 
@@ -176,11 +215,29 @@ impl Session {
             self.end_drag();
         }
         self.update_furthest();
-        if command.discards_drawing() && self.has_unsaved_drawing() {
+        if command.discards_drawing() || matches!(command, Rescue) {
+            self.keep_drawings_now();
+        } else {
+            self.keep_drawings();
+        }
+        if self.needs_confirming(&command) {
             self.unconfirmed = Some(command);
         } else {
             self.carry_out(command).unwrap_or_else(|error| self.fail(error));
         }
+    }
+
+    fn needs_confirming(&self, command: &Command) -> bool {
+        match command {
+            // Going from one kept drawing to another leaves both in their list.
+            Command::Open(Source::Drawing(_)) => self.has_unkept_drawing(),
+            _ => command.discards_drawing() && self.has_unsaved_drawing(),
+        }
+    }
+
+    /// Carries out the command that the question was about, if there is one.
+    fn confirm(&mut self) -> Result<()> {
+        self.unconfirmed.take().map_or(Ok(()), |command| self.carry_out(command))
     }
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
@@ -212,20 +269,21 @@ impl Session {
             Clear => self.restart(Origin::Empty)?,
             NewBoard(spec) => self.new_board(spec)?,
             SetRule(rule) => self.set_rule(rule)?,
-            Describe(about) => self.describe(about),
+            Describe(about) => self.describe(about)?,
             Open(source) => self.open(source)?,
             Save(path) => self.save(path)?,
-            SaveNumbered(folder) => self.save_numbered(&folder)?,
+            SaveAgain => self.save_again()?,
+            SaveNumbered(folder) => self.numbered_name(&folder).and_then(|path| self.save(path))?,
             KeepAsLastBoard(folder) => self.keep_as_last_board(&folder)?,
             Export(export) => self.export(&export)?,
             Quit => self.has_quit = true,
-            Rescue if self.has_unsaved_drawing() => {
-                self.messenger.front_has_closed();
-                self.unconfirmed = None;
-                self.go_to_drawing_then(|session| session.save_numbered("".as_ref()))?;
+            Rescue => self.rescue()?,
+            Discard if self.unconfirmed.is_some() => {
+                self.remove_discarded_copies();
+                self.confirm()?;
             }
-            Rescue => {}
-            Discard => self.unconfirmed.take().map_or(Ok(()), |command| self.carry_out(command))?,
+            Discard => {}
+            Keep => self.confirm()?,
 
             Fit => self.fit(Zoom::Fit)?,
             FitSelection => self.with_selection(Self::fit_selection)?,
@@ -281,10 +339,8 @@ impl Session {
             || self.selection.take().is_some();
     }
 
-    /// Judges by the end of the timeline, since the drawing may lie further along it than the board
-    /// stands.
     fn has_unsaved_drawing(&self) -> bool {
-        self.document.is_unsaved_at(&self.furthest)
+        !self.document.unsaved_drawings().is_empty()
     }
 
     pub fn rule(&self) -> &Rule {

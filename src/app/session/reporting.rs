@@ -96,7 +96,7 @@ impl Session {
             can_redo: !self.undos.future.is_empty(),
             follows: self.follows,
             is_a_plain_soup: matches!(now.initial.origin, Origin::Soup(_))
-                && self.furthest.last_drawing().is_none(),
+                && !self.document.has_drawings(),
             brush: self.brush(),
             selection: self
                 .counted_selection
@@ -111,6 +111,10 @@ impl Session {
                 .outline
                 .map_or_else(Point::default, |it| Point::new(it.x, it.y)),
             file: self.document.file(),
+            may_save_again: self.file_to_save_again().is_some(),
+            has_unsaved_drawing: self.has_unsaved_drawing(),
+            has_unkept_drawing: self.has_unkept_drawing(),
+            own_copies: self.own_copies(),
             soup: self.soup.clone(),
             question: self.unconfirmed.as_ref().map(|_| "the drawing is not saved; discard it?"),
             has_quit: self.has_quit,

@@ -162,7 +162,8 @@ impl Session {
             return Ok(());
         };
         let rect = selection.rect;
-        (self.selection, self.furthest) = (Some(selection), furthest);
+        (self.selection, self.furthest, self.document) =
+            (Some(selection), furthest, start.document);
         let cells = self.selected_cells(rect)?;
         let (live, board) = (cells.bounds().unwrap_or(rect), self.rule().grid().extent());
         let dx = (pointer.x - grip.x).min(board.right() - live.right());
@@ -201,7 +202,7 @@ impl Session {
         let size = Size::new(rect.width, rect.height)?;
         let setup =
             self.board.setup.clone().with(|options| options.engine(EngineKind::Cpu).size(size));
-        let Point { x, y } = middle_of(rect);
+        let Point { x, y } = rect.middle();
         let cells = self.jobs.run("filling", Cancellable::OnRequest, || {
             setup.start_soup(&Soup::with_density(density)?)?.to_pattern()?.moved(x, y)
         })?;
@@ -242,10 +243,6 @@ fn check_can_advance_a_part(rule: &crate::Rule) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn middle_of(rect: Rect) -> Point {
-    Point::new(rect.x + (rect.width / 2) as i64, rect.y + (rect.height / 2) as i64)
-}
-
 /// Turns cells about the middle of their outline, and returns them with their new outline.
 pub(super) fn turned_in_place(
     cells: &Pattern,
@@ -270,7 +267,7 @@ fn turned_on_hexagons(cells: &Pattern, outline: Rect, turn: Turn) -> Result<(Pat
     if cells.population() > MOST_HEXAGONS_TO_TURN {
         return Err(Error::past_a_limit("on hexagons, at most 2^22 cells can be turned"));
     }
-    let middle = middle_of(bounds);
+    let middle = bounds.middle();
     let turned = cells.cells_with_states().map(|(cell, state)| {
         let (x, y) = (cell.x - middle.x, cell.y - middle.y);
         let (x, y) = match turn {
@@ -283,6 +280,6 @@ fn turned_on_hexagons(cells: &Pattern, outline: Rect, turn: Turn) -> Result<(Pat
     });
     let turned = Pattern::from_states(turned)?.described(cells.description.clone());
     let bounds = turned.bounds().unwrap_or(bounds);
-    let (dx, dy) = (middle.x - middle_of(bounds).x, middle.y - middle_of(bounds).y);
+    let (dx, dy) = (middle.x - bounds.middle().x, middle.y - bounds.middle().y);
     Ok((turned.moved(dx, dy)?, bounds.moved(dx, dy)))
 }

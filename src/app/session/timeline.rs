@@ -1,7 +1,6 @@
 //! Going to another generation on the timeline, or beyond its end.
 
 use super::Session;
-use super::continuation::Next;
 use crate::Result;
 
 impl Session {
@@ -30,15 +29,5 @@ impl Session {
         self.set_paused(true);
         let target = self.furthest.back_at(generation.min(self.furthest.generation));
         self.replay_then(target, |_, replayed| replayed)
-    }
-
-    /// Does `next`, but first goes forwards to the last edit if the board stands before it.
-    pub(super) fn go_to_drawing_then(&mut self, next: impl Next) -> Result<()> {
-        match self.furthest.last_drawing() {
-            Some(link) if self.board.now.edits() <= link.before.edits() => {
-                self.replay_undoably(self.furthest.back_at(link.before.generation), next)
-            }
-            _ => next(self),
-        }
     }
 }

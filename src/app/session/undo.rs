@@ -20,7 +20,7 @@ const MOST_BOARDS: usize = 8;
 pub struct Step {
     pub moment: Moment,
     pub selection: Option<Selection>,
-    document: Document,
+    pub document: Document,
 }
 
 impl PartialEq for Step {

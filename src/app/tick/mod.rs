@@ -96,6 +96,7 @@ pub struct App {
 impl App {
     /// Makes the first board, which for a large one takes long.
     pub fn new(config: AppConfig, messenger: Box<dyn Messenger>, jobs: JobTracker) -> Result<Self> {
+        let generation = config.generation;
         let mut app = Self {
             session: Session::new(config, messenger, jobs.clone())?,
             jobs,
@@ -112,6 +113,7 @@ impl App {
             is_retrying_update: false,
         };
         app.begin_update();
+        app.next_group.extend(generation.map(Command::GoTo));
         Ok(app)
     }
 
@@ -142,6 +144,8 @@ impl App {
         {
             self.take_overview();
         } else if self.continue_group() {
+            // A drawing is kept before the status shows it, so that nothing that was seen can be lost.
+            self.keep_drawings();
             // A run that loops begins a replay, and would otherwise begin the next one at once. No command
             // and no update would ever get a turn.
             if !was_busy {
@@ -156,7 +160,8 @@ impl App {
             return Some(Instant::now());
         }
         let next_update_at = self.picture_is_stale.then_some(self.next_update_at);
-        [self.session.next_advance_at(), next_update_at, self.overview.due_at()]
+        let Self { session, overview, .. } = self;
+        [session.next_advance_at(), session.next_copy_at(), next_update_at, overview.due_at()]
             .into_iter()
             .flatten()
             .min()
@@ -180,6 +185,21 @@ impl App {
     pub fn finish_commands(&mut self) {
         while self.has_commands() {
             self.continue_group();
+        }
+    }
+
+    /// Keeps the drawings, before the front drops the app.
+    #[cfg(target_arch = "wasm32")]
+    pub fn keep_drawings_now(&mut self) {
+        self.session.keep_drawings_now();
+    }
+
+    fn keep_drawings(&mut self) {
+        let was_waiting = self.session.next_copy_at().is_some();
+        self.session.keep_drawings();
+        if was_waiting && self.session.next_copy_at().is_none() {
+            self.status_is_stale = true;
+            self.update_soon();
         }
     }
 

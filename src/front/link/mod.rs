@@ -42,6 +42,8 @@ pub struct Link {
     soup: Option<Soup>,
     patch: Option<Size>,
     seed: Option<u64>,
+    /// The generation to run to first.
+    generation: Option<u128>,
     speed: Option<Speed>,
     pub engine: EngineKind,
     pub paused: bool,
@@ -92,6 +94,9 @@ impl Link {
             }
             "seed" => {
                 self.seed = Some(value.parse().map_err(|_| one_of("a whole number below 2^64"))?)
+            }
+            "generation" => {
+                self.generation = Some(numbers::count(value).map_err(Error::bad_input)?)
             }
             "interval" => {
                 self.speed =
@@ -180,8 +185,8 @@ impl Link {
             zoom: Zoom::at_the_start(&origin, self.size.is_some() || has_a_grid),
             pace: Pace { usual, forced: self.speed },
             paused: self.paused,
-            origin,
-            setup,
+            generation: self.generation,
+            ..AppConfig::new(origin, setup)
         }
     }
 }
@@ -216,7 +221,7 @@ pub fn pattern_in(fragment: &str) -> Result<Option<Pattern>> {
 }
 
 /// Returns the query and the fragment of a link to the board, with their `?` and `#`. A soup is given
-/// by its flags, so its link starts at generation 0, unless its rule needs a table.
+/// by its flags and its generation, unless its rule needs a table.
 pub fn to_board(session: &mut Session) -> Result<String> {
     let too_large = || Error::past_a_limit("the board is too large for a link; save it as a file");
     let status = session.status();
@@ -224,6 +229,9 @@ pub fn to_board(session: &mut Session) -> Result<String> {
     let fragment = match session.plain_soup().filter(|_| status.rule.file().is_none()) {
         Some(soup) => {
             query.extend_pairs(flags::of_soup(soup, &status.rule));
+            if status.generation > 0 {
+                query.append_pair("generation", &status.generation.to_string());
+            }
             String::new()
         }
         None if status.population > MOST_UNPACKED_BYTES as u128 => return Err(too_large()),

@@ -47,6 +47,16 @@ fn a_shared_link_gives_the_same_board() {
 }
 
 #[test]
+fn a_soup_that_has_run_is_shared_at_its_generation() {
+    let mut app = open("size=1000&paused");
+    app.send(Command::GoTo(56));
+    app.settle();
+    let link = to_board(app.idle_session().unwrap()).unwrap();
+    assert!(link.ends_with("&generation=56&paused"), "{link}");
+    assert_eq!(facts(&mut open(&link)), facts(&mut app));
+}
+
+#[test]
 fn version_1_of_a_link_still_opens() {
     let link = Link::parse(
         "paused",

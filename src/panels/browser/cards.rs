@@ -2,7 +2,7 @@
 
 use super::background::Background;
 use crate::app::library::{Item, Preview};
-use crate::app::{Command, Source};
+use crate::app::{Command, KeptDrawing, Source};
 use crate::panels::icons::Icon;
 use crate::panels::style;
 use crate::panels::widgets::{self, Emphasis, grouped};
@@ -19,16 +19,22 @@ const CARD_HEIGHT: f32 = PICTURE_HEIGHT + 44.0;
 const PREVIEWS_AT_ONCE: usize = 6;
 const MOST_PREVIEWS_KEPT: usize = 1000;
 
+pub enum Choice {
+    Command(Command),
+    Delete(KeptDrawing),
+}
+
 #[derive(Default)]
 pub struct Cards {
+    /// The drawing whose card asks whether it should be deleted.
+    to_delete: Option<KeptDrawing>,
     /// A pattern has `None` here from when its preview is asked for until it arrives.
     previews: HashMap<Source, Option<Result<(Preview, TextureHandle)>>>,
     making: Background<Vec<(Source, Result<Preview>)>>,
 }
 
 impl Cards {
-    /// Returns the command for the pattern that has been chosen.
-    pub fn show(&mut self, ui: &mut Ui, items: &[&Item], theme: Theme) -> Option<Command> {
+    pub fn show(&mut self, ui: &mut Ui, items: &[&Item], theme: Theme) -> Option<Choice> {
         for (source, preview) in self.making.poll(ui.ctx()).unwrap_or_default() {
             let with_texture = |it: Preview| {
                 let rule = it.rule.clone().with_grid(Grid::PLANE);
@@ -80,7 +86,7 @@ impl Cards {
         context.request_repaint();
     }
 
-    fn card(&self, ui: &mut Ui, item: &Item, size: Vec2, theme: Theme) -> Option<Command> {
+    fn card(&mut self, ui: &mut Ui, item: &Item, size: Vec2, theme: Theme) -> Option<Choice> {
         let (rect, card) = ui.allocate_exact_size(size, Sense::click());
         card.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Open {}", item.name)));
         let (colours, is_hovered) = (style::colours(ui.style()), card.contains_pointer());
@@ -137,12 +143,30 @@ impl Cards {
             emphasis,
         );
         let card = card.on_hover_ui(|ui| details(ui, item, preview));
+        if let Source::Drawing(kept) = &item.source
+            && self.is_deleted(ui, picture, kept)
+        {
+            return Some(Choice::Delete(kept.clone()));
+        }
         if stamp.on_hover_text("Add it to this board (Shift+click)").clicked()
             || card.clicked() && ui.input(|input| input.modifiers.shift)
         {
-            return Some(Command::PasteFrom(item.source.clone()));
+            return Some(Choice::Command(Command::PasteFrom(item.source.clone())));
         }
-        card.clicked().then(|| Command::Open(item.source.clone()))
+        card.clicked().then(|| Choice::Command(Command::Open(item.source.clone())))
+    }
+
+    /// Shows the button that deletes a drawing. That cannot be undone, so it takes a second click in another place.
+    fn is_deleted(&mut self, ui: &mut Ui, picture: Rect, kept: &KeptDrawing) -> bool {
+        let corner = Rect::from_min_size(picture.min + vec2(2.0, 2.0), Vec2::splat(style::BUTTON));
+        let corner = &mut ui.new_child(UiBuilder::new().max_rect(corner));
+        let is_asking = self.to_delete.as_ref() == Some(kept);
+        if widgets::icon_button(corner, Icon::Delete, "Delete…", Emphasis::Plain).clicked() {
+            self.to_delete = (!is_asking).then(|| kept.clone());
+        }
+        let place = Rect::from_center_size(picture.center(), vec2(picture.width() - 8.0, 30.0));
+        let text = RichText::new("Delete for good").color(style::colours(ui.style()).error);
+        is_asking && ui.place(place, egui::Button::new(text)).clicked()
     }
 }
 

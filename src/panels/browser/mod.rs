@@ -8,17 +8,19 @@ use super::Actions;
 use super::dialogs::{self, Purpose};
 use super::icons::Icon;
 use super::widgets::{self, Emphasis, grouped};
-use crate::app::Command;
 use crate::app::library::{self, Item, Listing};
-use crate::app::settings::{Settings, Store};
+use crate::app::settings::Store;
+use crate::app::{Command, Source};
 use crate::runtime::IN_A_BROWSER;
 use crate::{Result, Theme};
 use background::Background;
-use cards::Cards;
+use cards::{Cards, Choice};
 use egui::{Align, Button, Context, Layout, RichText, ScrollArea, Ui, vec2};
 use std::path::{Path, PathBuf};
 
 const LARGEST: egui::Vec2 = vec2(1040.0, 640.0);
+/// The place of the kept drawings among the collections.
+const DRAWINGS: usize = 1;
 
 struct Collection {
     name: String,
@@ -56,10 +58,12 @@ pub struct Browser {
 impl Browser {
     /// Lists everything anew, since files may have changed. It shows the collection at `path`, or else the
     /// one that it showed last.
-    pub fn open(&mut self, settings: &Settings, path: Option<&Path>) {
+    pub fn open(&mut self, store: &Store, path: Option<&Path>) {
+        let (settings, drawings) = (&store.settings, store.kept_drawings());
         let recent = settings.recent_files.clone();
         let mut collections = vec![
             Collection::new("Built in", None, || Ok(library::built_in())),
+            Collection::new("My drawings", None, move || Ok(library::of_drawings(drawings))),
             Collection::new("Recent files", None, move || Ok(library::of_files(&recent))),
         ];
         collections.extend(
@@ -76,6 +80,11 @@ impl Browser {
         let chosen =
             if path.is_some() { first_added } else { self.chosen }.min(collections.len() - 1);
         *self = Self { is_open: true, collections, chosen, ..Self::default() };
+    }
+
+    pub fn open_on_drawings(&mut self, store: &Store) {
+        self.chosen = DRAWINGS;
+        self.open(store, None);
     }
 
     /// Returns the file dialog that the person has asked for, if any.
@@ -95,7 +104,7 @@ impl Browser {
                 let (side, column) =
                     ((size.x / 4.0).min(180.0).round(), Layout::top_down(Align::Min));
                 let sidebar = |ui: &mut Ui| self.sidebar(ui, store);
-                // A web page cannot list files, so it has only the built-in collection.
+                // A web page cannot list files, so its two collections need no sidebar.
                 let purpose = match IN_A_BROWSER {
                     true => None,
                     false => ui.allocate_ui_with_layout(vec2(side, size.y), column, sidebar).inner,
@@ -169,6 +178,10 @@ impl Browser {
     }
 
     fn results(&mut self, ui: &mut Ui, theme: Theme) -> Option<Command> {
+        if IN_A_BROWSER {
+            let names = [0, DRAWINGS].map(|index| (index, self.collections[index].name.as_str()));
+            widgets::choices(ui, &mut self.chosen, &names);
+        }
         let hint = "Search. Enter opens the first match, and Shift+Enter adds it to this board";
         let field = ui
             .add(widgets::text_field(&mut self.query, hint).return_key(None))
@@ -211,6 +224,16 @@ impl Browser {
         self.entered = ui.input(|input| input.events.iter().find_map(enter)).or(self.entered);
         let entered = self.entered.take_if(|_| !is_listing).zip(items.first());
         let entered = entered.map(|(has_shift, item)| if has_shift { Command::PasteFrom } else { Command::Open }(item.source.clone()));
-        self.cards.show(ui, &items, theme).or(entered)
+        match self.cards.show(ui, &items, theme) {
+            Some(Choice::Command(command)) => Some(command),
+            Some(Choice::Delete(kept)) => {
+                kept.remove();
+                if let Some(Ok(listing)) = &mut self.collections[DRAWINGS].listing {
+                    listing.items.retain(|item| item.source != Source::Drawing(kept.clone()));
+                }
+                None
+            }
+            None => entered,
+        }
     }
 }

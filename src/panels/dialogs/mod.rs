@@ -68,7 +68,7 @@ impl Panels {
     ) {
         let Some(mut dialog) = self.dialog.take() else {
             if status.question.is_some() {
-                unsaved_drawing(context, actions);
+                unsaved_drawing(context, status, actions);
             } else if self.browser.is_open {
                 let theme = self.look().theme;
                 let purpose = self.browser.show(context, theme, &mut self.store, actions);
@@ -162,7 +162,8 @@ fn form<T>(
 /// the one that was clicked.
 fn buttons(ui: &mut Ui, names: &[&str], has_default: bool) -> Option<usize> {
     ui.add_space(4.0);
-    let (colours, size) = (style::colours(ui.style()), [88.0, 30.0].into());
+    let share_of_the_row = ui.available_width() / names.len() as f32 - ui.spacing().item_spacing.x;
+    let (colours, size) = (style::colours(ui.style()), [share_of_the_row.min(88.0), 30.0].into());
     let row = |ui: &mut Ui| {
         let mut is_clicked = |index: usize| {
             let text = RichText::new(names[index]);
@@ -218,18 +219,29 @@ fn focus_first(field: &egui::Response, selected: usize) {
     }
 }
 
-fn unsaved_drawing(context: &Context, actions: &mut Actions) {
-    let answer = modal(context, "Save your changes?", 380.0, |ui| {
-        ui.label("This board has changes that are not saved.");
-        ui.label(RichText::new("Enter or S saves, D discards, and Esc cancels.").small().weak());
-        let keys = [(Key::Enter, 0), (Key::S, 0), (Key::C, 1), (Key::D, 2)];
-        let pressed = keys.into_iter().find(|&(key, _)| ui.input(|input| input.key_pressed(key)));
-        buttons(ui, &["Save", "Cancel", "Discard"], true).or(pressed.map(|(_, index)| index))
+fn unsaved_drawing(context: &Context, status: &Status, actions: &mut Actions) {
+    let mut answers = vec![
+        ("Save", Key::S, Action::Save),
+        ("Cancel", Key::C, Action::Command(Command::Dismiss)),
+        ("Discard", Key::D, Action::Command(Command::Discard)),
+    ];
+    let mut hint = "Enter or S saves, D discards, and Esc cancels.";
+    if !status.has_unkept_drawing {
+        answers.insert(1, ("Keep", Key::K, Action::Command(Command::Keep)));
+        hint = "Enter or S saves a file, K keeps it in My drawings, D discards, and Esc cancels.";
+    }
+    let shown = modal(context, "Save your changes?", 380.0, |ui| {
+        ui.label("This board has a drawing that no file holds.");
+        ui.label(RichText::new(hint).small().weak());
+        let is_pressed = |key| ui.input(|input| input.key_pressed(key));
+        let pressed = answers.iter().position(|&(_, key, _)| is_pressed(key));
+        let pressed = pressed.or(is_pressed(Key::Enter).then_some(0));
+        let names: Vec<_> = answers.iter().map(|&(name, ..)| name).collect();
+        buttons(ui, &names, true).or(pressed)
     });
-    match answer {
+    match shown {
         Some(None) => {}
-        Some(Some(0)) => actions.0.push(Action::Save),
-        Some(Some(2)) => actions.command(Command::Discard),
-        _ => actions.command(Command::Dismiss),
+        Some(Some(index)) => actions.0.push(answers.swap_remove(index).2),
+        None => actions.command(Command::Dismiss),
     }
 }

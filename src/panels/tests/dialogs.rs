@@ -99,3 +99,40 @@ fn a_field_takes_a_pasted_path_but_no_large_pattern() {
     }
     assert_eq!(tester.get_by_role_and_label(Role::TextInput, "Path").value().unwrap(), "gun.rle");
 }
+
+#[test]
+fn a_dropped_file_waits_until_a_dialog_about_the_board_is_closed() {
+    for (modifiers, key) in [(Modifiers::COMMAND, Key::S), (Modifiers::COMMAND, Key::E)] {
+        let mut tester = open(LARGE);
+        chord(&mut tester, modifiers, key);
+        assert!(!tester.state_mut().panels.accepts_a_file(false));
+        assert!(settle(&mut tester).message.unwrap().text.contains("close the dialog"));
+        chord(&mut tester, Modifiers::NONE, Key::Escape);
+        assert!(tester.state_mut().panels.accepts_a_file(false));
+    }
+}
+
+#[test]
+fn a_drawing_is_kept_listed_reopened_and_deleted() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = || Store::open(folder.path().into());
+    let mut tester = open_with(LARGE, "40x30", Panels::new(store(), None, false));
+    tester.drag_at([760.0, 500.0].into());
+    tester.drop_at([760.0, 500.0].into());
+    settle(&mut tester);
+    press(&mut tester, "c");
+    assert_eq!(click(&mut tester, "Keep").population, 0);
+
+    chord(&mut tester, Modifiers::COMMAND, Key::D);
+    wait_for(&mut tester, "1 pattern");
+    let card = tester.get_by_label_contains("Open ");
+    card.click();
+    assert_eq!(settle(&mut tester).population, 6);
+
+    chord(&mut tester, Modifiers::COMMAND, Key::D);
+    wait_for(&mut tester, "1 pattern");
+    click(&mut tester, "Delete…");
+    assert_eq!(store().kept_drawings().len(), 1);
+    click(&mut tester, "Delete for good");
+    assert!(shows(&tester, "0 patterns") && store().kept_drawings().is_empty());
+}

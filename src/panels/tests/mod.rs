@@ -34,8 +34,13 @@ fn open(size: [f32; 2]) -> Tester {
 fn open_with(size: [f32; 2], board: &str, panels: Panels) -> Tester {
     let origin = Origin::Pattern(Pattern::named("glider").unwrap().into());
     let options = Options::new().size(board.parse::<Size>().unwrap());
-    let config =
-        AppConfig { options, paused: true, ..AppConfig::new(origin, Setup::new(Options::new())) };
+    let drawing_store = panels.store.drawings.clone();
+    let config = AppConfig {
+        options,
+        drawing_store,
+        paused: true,
+        ..AppConfig::new(origin, Setup::new(Options::new()))
+    };
     let mut app = App::new(config, Box::new(()), JobTracker::new(|| ())).unwrap();
     let (update, mut view) = (app.settle(), ViewController::new([1, 1]));
     view.aim(update.aim.unwrap());

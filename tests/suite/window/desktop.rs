@@ -175,6 +175,12 @@ impl Desktop {
         self.folder
     }
 
+    /// Ends the program with no chance to save anything.
+    pub fn kill(mut self) -> Folder {
+        self.program.0.kill().unwrap();
+        self.folder
+    }
+
     #[track_caller]
     pub fn terminate(&mut self) {
         Command::new("sh").args(["-c", &format!("kill {}", self.program.0.id())]).status().unwrap();

@@ -13,6 +13,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         the_mouse_draws_pans_and_zooms,
         the_dialogs_open_and_save,
         a_signal_saves_the_drawing,
+        a_drawing_outlasts_a_killed_window,
         the_settings_and_the_last_board_outlast_the_window,
         a_pasted_pattern_is_edited_rewound_saved_and_reopened,
     )
@@ -152,7 +153,9 @@ fn a_pasted_pattern_is_edited_rewound_saved_and_reopened() {
     desktop.prompt("ctrl+s");
     desktop.xdotool("key ctrl+a type mine");
     desktop.expect("key Return", "saved mine.rle");
-    desktop.expect("key c", "population 0 ");
+    // The file holds generation 4, and not the drawing.
+    desktop.expect("key c", "discard it?");
+    desktop.expect("key k", "population 0 ");
     desktop.xdotool("windowsize WINDOW 700 500");
     desktop.prompt("ctrl+o");
     desktop.xdotool("type mine.rle");
@@ -172,8 +175,19 @@ fn a_signal_saves_the_drawing() {
     let mut desktop = Desktop::open(Folder::new(), "--size 40x30 --cells 0 --paused");
     let pixel_of = pixels_of(&desktop);
     desktop.expect(&drag(1, pixel_of(0, 0), pixel_of(6, 0)), "population 7 ");
+    desktop.expect("key Tab", "generation 1 ");
     desktop.terminate();
     assert!(desktop.folder.read("cellwright-001.rle").ends_with("7o!\n"));
+}
+
+fn a_drawing_outlasts_a_killed_window() {
+    let desktop = Desktop::open(Folder::new(), "--size 40x30 --cells 0 --paused");
+    let pixel_of = pixels_of(&desktop);
+    desktop.expect(&drag(1, pixel_of(0, 0), pixel_of(6, 0)), "population 7 ");
+    desktop.expect("key Tab", "generation 1 ");
+    let desktop = Desktop::open(desktop.kill(), "--size 100");
+    desktop.expect("key ctrl+shift+o", "generation 0 | population 7 | paused");
+    desktop.expect("key c", "not saved");
 }
 
 fn the_settings_and_the_last_board_outlast_the_window() {
@@ -195,5 +209,6 @@ fn the_settings_and_the_last_board_outlast_the_window() {
     assert!(desktop.xdotool("getwindowgeometry WINDOW").ends_with("900x600"));
     desktop.expect("key ctrl+c", "copied 5");
     desktop.clipboard_where(|text| text.ends_with("\n2bo$obo$b2o!\n"));
-    desktop.quit();
+    desktop.expect("key ctrl+q", "not saved");
+    desktop.end_with("key d");
 }

@@ -52,6 +52,29 @@ fn a_script_sets_the_view_and_the_pace_of_its_own_board_only() {
 }
 
 #[test]
+fn a_scripts_labels_and_view_stay_on_their_cells_in_a_saved_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let places = |session: &mut Session, status: Status| {
+        let ([x, y], origin) = (status.script.labels[0].position, status.label_origin);
+        (origin.x as f64 + x, origin.y as f64 + y, session.aim.unwrap().centre.unwrap())
+    };
+    for view in ["ZOOM 12", "X -3.5", "X 3 Y -1"] {
+        for name in ["b.rle", "b.mc", "b.cwb"] {
+            let mut session = session_on_the_plane(Origin::Empty);
+            let text =
+                format!("#C [[ {view} LABEL 1 1.5 12 \"X 1\" ]]\nx = 9, y = 9\n$2bo$3bo$b3o!");
+            let status = opened(&mut session, folder.path(), &text);
+            let wanted = places(&mut session, status);
+            let path = folder.path().join(name);
+            let status =
+                run_all(&mut session, [Command::GoTo(41), Command::Save(path.clone()), open(path)]);
+            assert_eq!(status.script.labels[0].text, "X 1");
+            assert_eq!(places(&mut session, status), wanted, "{view} {name}");
+        }
+    }
+}
+
+#[test]
 fn a_script_stops_the_run_once_and_loops_it_until_the_board_is_edited() {
     let mut session = session(pattern("#C [[ STOP 5 LOOP 9 ]]\n3o!"), EngineKind::Reference);
     assert_eq!(run_all(&mut session, [Command::TogglePause]).generation, 5);
@@ -75,7 +98,8 @@ fn a_script_stops_the_run_once_and_loops_it_until_the_board_is_edited() {
 fn the_last_board_comes_back_whole_on_either_kind_of_grid() {
     let folder = tempfile::tempdir().unwrap();
     let config = folder.path().join("config");
-    assert_eq!(Source::last_board(&config, None), None);
+    let last_board = || crate::app::settings::Store::open(config.clone()).last_board(&[]);
+    assert_eq!(last_board(), None);
     for mut session in
         [soup_session(), session_on_the_plane(pattern("#CXRLE Pos=-900,77\nbo$2bo$3o!"))]
     {
@@ -85,8 +109,7 @@ fn the_last_board_comes_back_whole_on_either_kind_of_grid() {
             [Command::GoTo(7), Command::Describe(about), Command::KeepAsLastBoard(config.clone())],
         );
         let mut later = soup_session();
-        let status =
-            run_all(&mut later, [Command::Open(Source::last_board(&config, None).unwrap())]);
+        let status = run_all(&mut later, [Command::Open(last_board().unwrap())]);
         assert_eq!((cells(&mut later), status.file), (cells(&mut session), None));
     }
 }

@@ -1,7 +1,7 @@
 //! Replacing, opening and saving the board, and the helpers for all tests of the session.
 
 mod clipboard;
-mod copies;
+mod drawings;
 mod editing;
 mod files;
 mod selection;
@@ -19,6 +19,7 @@ impl Session {
         while self.is_busy() {
             self.resume(Duration::MAX);
         }
+        self.keep_drawings();
     }
 
     fn fresh_status(&mut self) -> Status {

@@ -114,15 +114,13 @@ fn drawing_further_along_the_timeline_is_what_a_prompt_saves() {
     stroke(&mut session, (0, 0), (2, 0));
     run(&mut session, Command::Fit);
     stroke(&mut session, (0, 9), (3, 9));
-    for command in [Command::Reset, Command::Quit, Command::Save(folder.path().join("late.rle"))] {
-        assert!(!session.fresh_status().has_quit);
-        run(&mut session, command);
+    run_all(&mut session, [Command::Reset, Command::Quit]);
+    // With no store to keep them, the question stays until each of the two drawings has a file.
+    for (name, wanted) in [("early.rle", (0, 3, false)), ("late.rle", (5, 7, true))] {
+        let status = run_all(&mut session, [Command::Save(folder.path().join(name))]);
+        let saved = Pattern::open(folder.path().join(name)).unwrap();
+        assert_eq!((saved.generation(), saved.population(), status.has_quit), wanted);
     }
-    let saved = Pattern::open(folder.path().join("late.rle")).unwrap();
-    assert_eq!(
-        (saved.generation(), saved.population(), session.fresh_status().has_quit),
-        (5, 7, true)
-    );
 }
 
 #[test]
