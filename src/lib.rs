@@ -73,8 +73,6 @@ pub mod internal {
     pub use crate::engine::{MAX_DEPTH, Tune, Tuning};
     pub use crate::famous::is_catagolue_name;
     pub use crate::format::{Input, encode};
-    #[cfg(feature = "cli")]
-    pub use crate::front::console::old_snapshot_warning;
     pub use crate::runtime::device::{Fault, Gpu, choose_adapter, new_instance};
     pub use crate::runtime::memory::require as require_memory;
     pub use crate::simulation::{Monitor, Setup};

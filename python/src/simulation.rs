@@ -3,7 +3,6 @@
 use crate::call::{Control, Exclusive, Process, lend, short, to_json};
 use crate::pattern::Pattern;
 use crate::settings::{Region, Settings, SoupFields, rect_of, region_of};
-use cellwright::internal::old_snapshot_warning;
 use cellwright::{Framing, Recorder, Result, Simulation as Board};
 use numpy::{PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
@@ -78,8 +77,6 @@ impl Simulation {
             }?;
             warn_of_dropped_cells(&control, board.dropped_cells());
             board.conversion().inspect(|it| control.warn(it));
-            old_snapshot_warning(&board)
-                .inspect(|it| control.warn(it.trim_start_matches("warning: ")));
             Ok(board)
         };
         let board = Exclusive::new(short(py, start)?);

@@ -28,12 +28,13 @@ impl Convert {
     pub fn execute(self) -> anyhow::Result<()> {
         picture::check_output(&self.output, &Rule::life())?;
         let (pattern, _) = pattern::locate(&self.input)?.read()?;
-        if picture::is_picture(&self.output) {
-            let options = Options::new().planned_generations(0);
-            let mut board = Simulation::from_pattern(&pattern, &options)?;
-            return Ok(self.picture.save(&mut board, &self.output)?);
-        }
-        console::warn(&pattern.save(&self.output)?);
-        Ok(())
+        console::another_pattern_warning(&pattern.description).into_iter().for_each(console::note);
+        Ok(picture::save_or_keep_as_macrocell(&self.output, |path| {
+            if picture::is_picture(path) {
+                let options = Options::new().planned_generations(0);
+                return self.picture.save(&mut Simulation::from_pattern(&pattern, &options)?, path);
+            }
+            pattern.save(path).map(|warnings| console::warn(&warnings))
+        })?)
     }
 }

@@ -50,6 +50,7 @@ struct Growth {
 impl Identify {
     pub fn execute(self) -> anyhow::Result<()> {
         let (pattern, _) = pattern::locate(&self.pattern)?.read_for_rule(self.rule.as_ref())?;
+        pattern::check_only_one(&self.pattern, &pattern.description)?;
         // Loading the pattern on a board places and converts its cells just as `run` would.
         let setup = Setup::new(Options::new().rule(self.rule.clone()));
         let mut board = Simulation::of_small_pattern(&pattern, &setup)?;

@@ -36,6 +36,7 @@ struct Report<'a> {
 impl Info {
     pub fn execute(self) -> anyhow::Result<()> {
         let (pattern, format) = pattern::locate(&self.pattern)?.read()?;
+        console::another_pattern_warning(&pattern.description).into_iter().for_each(console::note);
         let report = Report {
             format,
             name: pattern.name(),

@@ -31,6 +31,8 @@ pub use process::{main, main_with};
 
 use crate::cluster::Cluster;
 use crate::error::suggestion;
+use crate::format::is_unsafe_to_print;
+use crate::front::console;
 use crate::{Options, Rule};
 use clap::{CommandFactory, FromArgMatches};
 use interrupt::Interrupt;
@@ -90,7 +92,12 @@ fn execute(arguments: &[OsString], ranks: &Ranks) -> anyhow::Result<ExitCode> {
     match (parse(arguments), ranks.follower()) {
         (Ok(cli), None) => cli.execute(ranks),
         (Err(usage), None) => {
-            usage.print().ok();
+            // clap quotes an argument as it is, among its own escapes for colours.
+            if arguments.iter().any(|it| it.to_string_lossy().contains(is_unsafe_to_print)) {
+                console::note(usage.render().to_string().trim_end());
+            } else {
+                usage.print().ok();
+            }
             Ok(ExitCode::from(usage.exit_code() as u8))
         }
         (cli, Some(cluster)) => Ok(follow(cli.ok().and_then(|cli| cli.command), cluster)),

@@ -2,7 +2,8 @@
 
 use crate::famous::is_catagolue_name;
 use crate::format::{Input, is_apgcode};
-use crate::{Pattern, Rule};
+use crate::pattern::Description;
+use crate::{Error, Pattern, Rule};
 use anyhow::Context;
 use std::path::Path;
 
@@ -38,6 +39,17 @@ pub fn locate(argument: &Path) -> anyhow::Result<Located<'_>> {
             Err(error).context("no such file, and not among the names in `cellwright patterns`")
         }
     }
+}
+
+/// Refuses a file of several patterns, for a command whose answer would pass for one about them all.
+pub fn check_only_one(argument: &Path, description: &Description) -> crate::Result<()> {
+    let Some(line) = description.another_pattern else { return Ok(()) };
+    let file = if argument == "-" { Path::new("standard input") } else { argument };
+    Err(Error::bad_input(format_args!(
+        "{}: line {line}: a second pattern seems to start here, and this command takes one at a time; \
+         give each its own file",
+        file.display()
+    )))
 }
 
 impl Located<'_> {

@@ -1,8 +1,9 @@
 //! The flags that frame a picture, and `-o`, which takes a picture's name or a pattern's.
 
+use super::paths;
 use crate::front::{console, numbers};
 use crate::view::{Image, has_extension};
-use crate::{Framing, Rect, Rule, Simulation, Size, Theme};
+use crate::{ErrorKind, Framing, Rect, Rule, Simulation, Size, Theme};
 use std::num::NonZero;
 use std::path::Path;
 
@@ -31,6 +32,28 @@ impl PictureFlags {
             false => simulation.save(path).map(|warnings| console::warn(&warnings)),
         }
     }
+}
+
+/// Saves a result to `path`. If it is too large for that format, it is saved beside it as a macrocell
+/// file, which holds any pattern. That is still an error, since the file that was asked for is missing.
+pub fn save_or_keep_as_macrocell(
+    path: &Path,
+    mut save: impl FnMut(&Path) -> crate::Result<()>,
+) -> crate::Result<()> {
+    let Err(error) = save(path) else { return Ok(()) };
+    let name = if has_extension(path, "gz") { &path.with_extension("") } else { path };
+    if error.kind() == ErrorKind::TooLarge && !has_extension(name, "mc") {
+        let macrocell = paths::first_free(&name.with_extension("mc"));
+        match save(&macrocell) {
+            Ok(()) => console::note(format_args!(
+                "the result is too large for {}, so it was saved as {}",
+                path.display(),
+                macrocell.display()
+            )),
+            Err(failure) => console::note(format_args!("error: {failure}")),
+        }
+    }
+    Err(error)
 }
 
 pub fn is_picture(path: &Path) -> bool {

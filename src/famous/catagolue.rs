@@ -29,6 +29,16 @@ fn parse_rule(text: &str) -> Result<Rule> {
     generations().map_or_else(|| Rule::find(text), Ok)
 }
 
+/// An object's address may have a symmetry after its rule. Catagolue's rules have no slash, but one that a
+/// person has typed may, as in `B36/S23`.
+fn without_symmetry(text: &str) -> &str {
+    let first = text.split('/').next().unwrap_or(text);
+    let counts = first.strip_prefix(['b', 'B', 's', 'S']).unwrap_or(first);
+    let is_half_a_rule =
+        !counts.starts_with(char::is_alphabetic) && !counts.contains(['b', 'B', 's', 'S']);
+    if is_half_a_rule || first.starts_with("MAP") { text } else { first }
+}
+
 /// The path of an address on Catagolue's site.
 fn path_on_the_site(text: &str) -> Option<&str> {
     let address = text.split_once("://").map_or(text, |(_, address)| address);
@@ -56,7 +66,7 @@ pub fn read(text: &str) -> Result<Pattern> {
     let (kind, rest) = path.split_once('/').ok_or_else(unknown)?;
     let (first, rest) = rest.split_once('/').ok_or_else(unknown)?;
     match kind {
-        "object" => read_apgcode(first)?.with_rule(parse_rule(rest)?),
+        "object" => read_apgcode(first)?.with_rule(parse_rule(without_symmetry(rest))?),
         "hashsoup" => {
             let (name, rule) = rest.split_once('/').ok_or_else(unknown)?;
             let (symmetry, rule): (Symmetry, _) = (first.parse()?, parse_rule(rule)?);
@@ -87,8 +97,15 @@ fn names_and_addresses_give_their_cells_and_rule() {
             assert!(soup.has_the_cells_of(&symmetry.soup("k_a1").unwrap()) && *soup.rule() == rule);
         }
     }
-    let glider = Pattern::named("catagolue.hatsya.com/object/xq4_153/b36s23").unwrap();
-    assert_eq!((glider.population(), glider.rule().to_string()), (5, "B36/S23".into()));
+    for rule in ["b36s23", "b36s23/C1", "b36s23/C6", "b36s23/D4_%2B1/", "B36/S23"] {
+        let glider =
+            Pattern::named(&format!("catagolue.hatsya.com/object/xq4_153/{rule}")).unwrap();
+        assert_eq!((glider.population(), glider.rule().to_string()), (5, "B36/S23".into()));
+    }
+    for (on_a_gpu, usual) in [("G1", "C1"), ("G2_4", "C2_4"), ("H4_+2", "D4_+2")] {
+        let soup = |symmetry| Pattern::named(&format!("{symmetry}/k_a1/b3s23")).unwrap();
+        assert_eq!(soup(on_a_gpu), soup(usual));
+    }
     for text in ["C1/k_a1", "C1/k_a1/b9", "https://catagolue.hatsya.com/census/b3s23/C1"] {
         assert!(Pattern::named(text).is_err(), "{text}");
     }

@@ -5,11 +5,17 @@
 //! rows.
 
 use super::canvas::{Buffered, Canvas};
-use super::text::{Text, after, number};
+use super::text::{Text, TextFormat, after, number, second_pattern};
 use crate::error::{Error, Result, quote};
 use crate::pattern::tile::set_bits;
 use crate::pattern::{Description, Pattern};
 use crate::space::Point;
+
+pub const FORMAT: TextFormat = TextFormat {
+    is_surely_cells: |line| !line.is_empty() && line.split_whitespace().all(is_apgcode),
+    claim: |text| is_apgcode(text.first()).then_some(0),
+    ..TextFormat::new("apgcode", |text| Ok(Box::new(read(text)?)))
+};
 
 const STRIP_ROWS: i64 = 5;
 
@@ -29,6 +35,9 @@ pub fn read(mut text: Text) -> Result<Buffered> {
             return notes.add_line(&line.text);
         }
         if std::mem::replace(&mut has_code, true) {
+            if is_apgcode(&line.text) {
+                return Err(second_pattern());
+            }
             return Err(Error::bad_input("an apgcode must stand alone, on one line"));
         }
         draw_and_name(&line.text, &mut canvas, &mut notes.description)

@@ -71,6 +71,7 @@ impl Canvas {
     /// Streams the tiles as bands, and leaves the canvas empty.
     pub fn drain(&mut self, sink: &mut BandSink) -> Result<()> {
         self.index = FxHashMap::default();
+        self.tiles.retain(|tile| !tile.is_empty());
         self.tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
         self.tiles.chunk_by(|left, right| left.y == right.y).try_for_each(sink)?;
         self.tiles.clear();

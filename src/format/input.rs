@@ -3,9 +3,8 @@
 use super::detect::detect;
 use super::read_ahead::ReadAhead;
 use super::rule_files::Search;
-use super::text::{FileRule, Notes, Text};
-use super::{Decoder, Format, read_whole, unreadable};
-use super::{apgcode, cwb, gzip, json, life, macrocell, mcell, plaintext, png, rle, table, zip};
+use super::text::{FileRule, Notes};
+use super::{Decoder, cwb, gzip, png, read_whole, unreadable, zip};
 use crate::error::{Error, Result};
 use crate::pattern::tile::BandSink;
 use crate::pattern::{Description, Pattern};
@@ -34,7 +33,7 @@ pub struct Input<'a> {
     path: Option<&'a Path>,
     /// The file's name within its zip archive, if it came from one.
     member: Option<String>,
-    format: Format,
+    format: &'static str,
     decoder: Box<dyn Decoder + 'a>,
 }
 
@@ -97,14 +96,14 @@ impl<'a> Input<'a> {
             return Err(Error::bad_input(format_args!("this is a {kind} image; save it as PNG")));
         }
         let (format, decoder): (_, Box<dyn Decoder>) = if start.starts_with(&cwb::MAGIC[..4]) {
-            (Format::Snapshot, Box::new(cwb::Reader::new(input)?))
+            ("snapshot", Box::new(cwb::Reader::new(input)?))
         } else if start.starts_with(png::MAGIC) {
-            (Format::Png, Box::new(png::read(&read_whole(input, "the picture")?)?))
+            ("PNG", Box::new(png::read(&read_whole(input, "the picture")?)?))
         } else {
             let input = ReadAhead::new(input);
             let (format, text) =
                 detect(Box::new(input.clone()), Notes::new(rule.with_content(input)))?;
-            (format, decode(format, text)?)
+            (format.name, (format.read)(text)?)
         };
         Ok(Self { path: None, member: None, format, decoder })
     }
@@ -178,22 +177,8 @@ fn peek<'a>(mut input: impl Read + 'a) -> Result<(Vec<u8>, Box<dyn Read + 'a>)> 
     Ok((start.clone(), Box::new(io::Cursor::new(start).chain(input))))
 }
 
-fn decode<'a>(format: Format, text: Text<'a>) -> Result<Box<dyn Decoder + 'a>> {
-    Ok(match format {
-        Format::Plaintext => Box::new(plaintext::Reader::new(text)?),
-        Format::Life105 | Format::Life106 => Box::new(life::read(text)?),
-        Format::Macrocell => Box::new(macrocell::read(text)?),
-        Format::MCell => Box::new(mcell::read(text)?),
-        Format::Apgcode => Box::new(apgcode::read(text)?),
-        Format::Rle => Box::new(rle::Reader::new(text)?),
-        Format::Table => Box::new(table::read(text)?),
-        Format::Json => Box::new(json::read(text)?),
-        Format::Snapshot | Format::Png => unreachable!("these are known before any text is read"),
-    })
-}
-
 impl Pattern {
-    /// Reads a pattern file: RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell, an apgcode, a
+    /// Reads a pattern file: RLE, plaintext, dblife, Life 1.05 or 1.06, macrocell, MCell, an apgcode, a
     /// snapshot, a table, JSON or a PNG of two colours. It may be gzipped, or the one pattern in a
     /// zip archive. The format is known by the content, whatever the file's name.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {

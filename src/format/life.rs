@@ -3,22 +3,43 @@
 //! One reader takes both, as Golly's does.
 
 use super::canvas::{Buffered, Canvas};
-use super::output::Contents;
-use super::text::{
-    Line, Notes, PictureCheck, Text, after, escape_rule_comments, number, split_tag, tag_value,
-    write_notes,
-};
-use super::unwritable;
+use super::text::{Candidate, Line, Notes, PictureCheck, Text, TextFormat};
+use super::text::{after, number, split_tag, tag_value, write_notes_without_header, write_table};
+use super::{Contents, Decoder, apgcode, rle, table, unwritable};
 use crate::error::{Error, Result, quote};
 use crate::pattern::tile::{SIDE, set_bits};
+use crate::rule::Rule;
 use crate::space::Point;
 use std::io::Write;
 
-pub fn read(mut text: Text) -> Result<Buffered> {
+pub const FORMAT_105: TextFormat = TextFormat {
+    is_signature: |line| has_version(line, "1.05"),
+    claim: |text| is_own(text).then_some(0),
+    ..TextFormat::new("Life 1.05", read)
+};
+
+pub const FORMAT_106: TextFormat = TextFormat {
+    is_signature: |line| has_version(line, "1.06"),
+    ..TextFormat::new("Life 1.06", read)
+};
+
+fn has_version(line: &str, version: &str) -> bool {
+    after(line, "#Life").is_some_and(|rest| rest.trim_start().starts_with(version))
+}
+
+/// Life 1.05 is known by its settings, though RLE may have such lines too.
+fn is_own(text: Candidate) -> bool {
+    let is_another = apgcode::is_apgcode(text.first()) || rle::is_own(text);
+    text.above.iter().chain(text.block).any(|line| is_setting(&line.text))
+        && (table::is_start(text.first()) || !is_another)
+}
+
+fn read<'a>(mut text: Text<'a>) -> Result<Box<dyn Decoder + 'a>> {
     let mut reader = Reader::default();
     text.for_each(|line, notes| reader.read_line(line, notes))?;
     reader.picture_check.finish()?;
-    Ok(Buffered { description: text.finish()?, canvas: reader.canvas, frame: None })
+    text.notes.take_generation_from_comments();
+    Ok(Box::new(Buffered { description: text.finish()?, canvas: reader.canvas, frame: None }))
 }
 
 #[derive(Default)]
@@ -96,12 +117,16 @@ fn point(text: &str) -> Result<Point> {
     }
 }
 
-/// Writes Life 1.06.
+/// Writes Life 1.06. A rule other than Life stands on the `#R` line of Life 1.05, which Golly reads here too.
 pub fn write(file: &mut dyn Write, contents: Contents) -> Result<()> {
+    let Contents { description, cells, .. } = contents;
     writeln!(file, "#Life 1.06").map_err(unwritable)?;
-    let description = &escape_rule_comments(contents.description);
-    write_notes(file, description, ["#D Name: ", "#D Author: ", "#D "]).map_err(unwritable)?;
-    (contents.cells)(&mut |band| {
+    if description.rule != Rule::life() {
+        writeln!(file, "#R {}", description.rule).map_err(unwritable)?;
+    }
+    write_notes_without_header(file, description, "#D ").map_err(unwritable)?;
+    write_table(file, &description.rule, '#').map_err(unwritable)?;
+    cells(&mut |band| {
         for (row, tile) in (0..SIDE).flat_map(|row| band.iter().map(move |tile| (row, tile))) {
             for column in set_bits(tile.plane(0)[row as usize]) {
                 let (x, y) = (tile.x + i64::from(column), tile.y + row);

@@ -2,7 +2,7 @@
 //!
 //! Reading goes through three layers, and each uses only those below it:
 //! - `input` unpacks zip and gzip, and knows the binary formats by their first bytes. For a text,
-//!   it asks `detect` where the pattern starts and which format it is in.
+//!   it asks `detect`, which finds where the pattern starts, and asks each format whether it is its own.
 //! - Each format has a module, whose reader is a [`Decoder`]. A decoder knows the rule before it
 //!   gives any cells, so that an engine can be chosen and the cells streamed straight into it.
 //! - The formats share `text` for lines, comments and rules, `runs` for cells that come row by row,
@@ -17,6 +17,7 @@ mod array;
 pub mod atomic;
 mod canvas;
 mod cwb;
+mod dblife;
 mod detect;
 mod gzip;
 mod input;
@@ -39,10 +40,10 @@ pub mod zip;
 pub use apgcode::{is_apgcode, read_apgcode};
 pub use cwb::write_checkpoint;
 pub use input::Input;
-pub use output::{Contents, check_output, encode, save};
+pub use output::{check_output, encode, save};
 pub use png::Legend;
 pub use rule_files::Search as RuleSearch;
-pub use text::plain_text;
+pub use text::{is_unsafe_to_print, plain_text};
 pub use warning::Warning;
 
 #[cfg(test)]
@@ -50,65 +51,25 @@ mod tests;
 
 use crate::error::{Error, Result};
 use crate::pattern::tile::{BandSink, BandSource};
+use crate::pattern::tree::Tree;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
 use crate::runtime::memory::Growth;
 use crate::space::Rect;
-use std::fmt;
 use std::io::{self, Read};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Rle,
-    Plaintext,
-    Life105,
-    Life106,
-    Macrocell,
-    MCell,
-    Apgcode,
-    Snapshot,
-    Table,
-    Json,
-    Png,
-}
-
-impl Format {
-    /// The format's name in messages about saving. Of the kinds of table, only CSV is written.
-    fn written_name(self) -> String {
-        if self == Self::Table { "CSV".into() } else { self.to_string() }
-    }
-
-    /// Whether the format is written as rows of 0 and 1, and nothing else.
-    fn is_array(self) -> bool {
-        matches!(self, Self::Table | Self::Json)
-    }
-
-    /// Whether the format is written with the rule, and so can hold all of the rule's states.
-    fn holds_a_rule(self) -> bool {
-        matches!(self, Self::Rle | Self::Macrocell | Self::Snapshot)
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Rle => "RLE",
-            Self::Plaintext => "plaintext",
-            Self::Life105 => "Life 1.05",
-            Self::Life106 => "Life 1.06",
-            Self::Macrocell => "macrocell",
-            Self::MCell => "MCell",
-            Self::Apgcode => "apgcode",
-            Self::Snapshot => "snapshot",
-            Self::Table => "table",
-            Self::Json => "JSON",
-            Self::Png => "PNG",
-        })
-    }
+/// What is to be saved.
+pub struct Contents<'a> {
+    pub description: &'a Description,
+    /// The smallest rectangle around the cells.
+    pub bounds: Option<Rect>,
+    /// The same cells as a quadtree, if they are held as one.
+    pub tree: Option<&'a Tree>,
+    pub cells: &'a mut BandSource<'a>,
 }
 
 /// A file whose header has been read, and whose cells are still to come.
-trait Decoder {
+pub trait Decoder {
     /// The description so far. Its rule and generation are final, but more comments may follow.
     fn description(&self) -> &Description;
 
@@ -142,7 +103,7 @@ pub fn clipboard_text(cells: &Pattern, outline: Rect) -> Result<String> {
     let mut bytes = Vec::new();
     let (description, bounds) = (&cells.description, Some(outline));
     let cells: &mut BandSource = &mut |sink| cells.stream(sink);
-    rle::write(&mut bytes, output::Contents { description, bounds, tree: None, cells })?;
+    rle::write(&mut bytes, Contents { description, bounds, tree: None, cells })?;
     let text = String::from_utf8_lossy(&bytes);
     Ok(text.split_once('\n').map_or("", |(_position, rest)| rest).into())
 }

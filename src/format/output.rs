@@ -1,7 +1,7 @@
 //! Saving in the format that a file's name asks for.
 
-use super::warning::{Warning, losses};
-use super::{BandSource, Format, array, atomic, gzip, unwritable};
+use super::warning::{Holds, Warning, losses};
+use super::{BandSource, Contents, array, atomic, gzip, unwritable};
 use super::{cwb, life, macrocell, plaintext, rle};
 use crate::error::{Cause, Error, Result};
 use crate::pattern::tree::Tree;
@@ -11,30 +11,22 @@ use crate::space::Rect;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-/// What is to be saved.
-pub struct Contents<'a> {
-    pub description: &'a Description,
-    /// The smallest rectangle around the cells.
-    pub bounds: Option<Rect>,
-    /// The same cells as a quadtree, if they are held as one.
-    pub tree: Option<&'a Tree>,
-    pub cells: &'a mut BandSource<'a>,
-}
-
 type Writer = fn(&mut dyn Write, Contents) -> Result<()>;
 
-const WRITERS: [(&str, Format, Writer); 7] = [
-    (".rle", Format::Rle, rle::write),
-    (".cells", Format::Plaintext, plaintext::write),
-    (".lif", Format::Life106, life::write),
-    (".mc", Format::Macrocell, macrocell::write),
-    (".cwb", Format::Snapshot, cwb::write),
-    (".csv", Format::Table, array::write_csv),
-    (".json", Format::Json, array::write_json),
+/// Each format's extension, its name in messages, what it holds, and its writer.
+const WRITERS: [(&str, &str, Holds, Writer); 7] = [
+    (".rle", "RLE", Holds::Everything, rle::write),
+    (".cells", "plaintext", Holds::Picture, plaintext::write),
+    (".lif", "Life 1.06", Holds::Points, life::write),
+    (".mc", "macrocell", Holds::Everything, macrocell::write),
+    (".cwb", "a snapshot", Holds::Everything, cwb::write),
+    (".csv", "CSV", Holds::Array, array::write_csv),
+    (".json", "JSON", Holds::Array, array::write_json),
 ];
 
 struct Output {
-    format: Format,
+    format: &'static str,
+    holds: Holds,
     writer: Writer,
     is_gzipped: bool,
 }
@@ -47,23 +39,22 @@ impl Output {
         if name.ends_with(".gif") {
             return Err(Error::new(Cause::AnimationOfAPattern, "a GIF shows a run"));
         }
-        let Some(&(_, format, writer)) = found else {
+        let Some(&(_, format, holds, writer)) = found else {
             return Err(Error::bad_input(
                 "the extension picks the format, and must be .rle, .cells, .lif, .mc, .cwb, \
                  .csv or .json, with or without .gz after it",
             ));
         };
-        if rule.states() > 2 && !format.holds_a_rule() {
+        if rule.states() > 2 && holds != Holds::Everything {
             return Err(Error::bad_input(format_args!(
-                "{} cannot hold the {} states of {rule}; use .rle or .mc",
-                format.written_name(),
+                "{format} cannot hold the {} states of {rule}; use .rle or .mc",
                 rule.states()
             )));
         }
-        if let Some(board) = rule.grid().bounds().filter(|_| format.is_array()) {
+        if let Some(board) = rule.grid().bounds().filter(|_| holds == Holds::Array) {
             array::check_size(board).map_err(Error::bad_input)?;
         }
-        Ok(Self { format, writer, is_gzipped: unpacked.is_some() })
+        Ok(Self { format, holds, writer, is_gzipped: unpacked.is_some() })
     }
 
     fn write(&self, file: &mut dyn Write, contents: Contents) -> Result<Vec<Warning>> {
@@ -78,7 +69,7 @@ impl Output {
         } else {
             write(file).map(|()| false)?
         };
-        let mut warnings = losses(self.format, description, bounds);
+        let mut warnings = losses(self.format, self.holds, description, bounds);
         let unpack =
             "the file expands so far that it opens only once it has been unpacked with gunzip";
         warnings.extend(expands_too_far.then(|| Warning(unpack.into())));

@@ -1,7 +1,7 @@
 //! Looking for a rule table at the end of a file whose cells have not been read yet.
 //!
 //! A pattern's own rule stands after its cells, but an engine must know the rule first. So a file that gives
-//! its rule by a name is taken into memory whole. Any other file only streams through.
+//! its rule by what may be a name is taken into memory whole. Any other file only streams through.
 
 use super::read_whole;
 use super::rule_files::rules_in;
@@ -34,7 +34,7 @@ impl<'a> ReadAhead<'a> {
         let start = std::mem::take(kept.get_mut());
         *kept.get_mut() = read_whole(start.as_slice().chain(input), "a file with a named rule")?;
         let bytes = &kept.get_ref()[..];
-        if memchr::memchr(b'@', bytes).is_some() { rules_in(bytes) } else { Ok(Vec::new()) }
+        if memchr::memchr(b'@', bytes).is_some() { rules_in(bytes, None) } else { Ok(Vec::new()) }
     }
 }
 

@@ -12,9 +12,6 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-/// What stands before each line of a rule in a macrocell file. Golly takes such a line for a comment.
-pub const MACROCELL_PREFIX: &str = "#@";
-
 /// Like a search path, these hold for the whole process, since a rule's name can turn up in any file or field.
 static ADDED_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 static ADDED_RULES: Mutex<Vec<RuleText>> = Mutex::new(Vec::new());
@@ -30,7 +27,7 @@ impl Rule {
             Some((path, suffix)) if suffix.is_empty() || suffix.starts_with(':') => {
                 with_suffix(read_file(path.as_ref(), None)?, suffix.strip_prefix(':'))
             }
-            _ => Search::default().find(text),
+            _ => Search::default().find(text, str::parse),
         }
     }
 
@@ -82,16 +79,18 @@ impl Search {
         Self { own: Vec::new(), beside: folder.map(Path::to_owned) }
     }
 
-    pub fn find(&self, spelling: &str) -> Result<Rule> {
+    /// `parse` reads the built-in rules.
+    pub fn find(&self, spelling: &str, parse: fn(&str) -> Result<Rule>) -> Result<Rule> {
         let (name, suffix) = split_suffix(spelling);
         if let Some(text) = named(&self.own, name, |text| &text.name) {
             return with_suffix(text.compile()?, suffix);
         }
-        let built_in = spelling.parse::<Rule>();
+        let built_in = parse(spelling);
         // A name such as Seeds is only a habit, so the user's own file of that name is what they mean.
         let yields_to_a_file = match &built_in {
             Ok(rule) => rule.is_a_nickname(name),
-            Err(error) => error.caused_by() == Cause::UnknownRule,
+            // A name may start as a built-in rule does, as `Maple` does. A fault in the grid is another matter.
+            Err(_) => parse(name).is_err(),
         };
         if !yields_to_a_file || !is_rule_name(name) {
             return built_in;
@@ -161,40 +160,46 @@ fn with_suffix(rule: Rule, suffix: Option<&str>) -> Result<Rule> {
 
 /// A rule that was asked for by `name` goes by that, whatever its file says.
 fn read_file(path: &Path, name: Option<&str>) -> Result<Rule> {
-    let text = File::open(path).map_err(unreadable).and_then(|file| first_rule(file, name));
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let text = File::open(path).map_err(unreadable).and_then(|file| first_rule(file, Some(&stem)));
+    let text = text.map(|text| RuleText { name: name.map_or(text.name, str::to_owned), ..text });
     text.and_then(|text| text.compile()).map_err(|error| error.at(path.display()))
 }
 
-pub fn first_rule(input: impl Read, name: Option<&str>) -> Result<RuleText> {
+/// Golly needs no `@RULE` line in a rule file. Without one, the rule is named `file_name`.
+pub fn first_rule(input: impl Read, file_name: Option<&str>) -> Result<RuleText> {
     // The limit also ends a file that has no rule in it, and no end.
     let mut input = input.take(2 * MOST_RULE_FILE_BYTES as u64);
-    let first = rules_in(&mut input)?.into_iter().next();
+    let mut rules = rules_in(&mut input, file_name)?;
+    if file_name.is_some() && (rules.len() > 1 || !rules[0].body.contains('@')) {
+        rules.remove(0);
+    }
+    let first = rules.into_iter().next();
     let text =
         first.ok_or_else(|| Error::bad_input("a rule file starts with a line `@RULE Name`"))?;
-    if input.limit() == 0 {
-        return Err(too_long());
-    }
-    Ok(RuleText { name: name.map_or(text.name, str::to_owned), ..text })
+    if input.limit() == 0 { Err(too_long()) } else { Ok(text) }
+}
+
+/// Splits a line of a rule that is saved among a pattern's comments into its `#@` or `!@`, and the rest.
+pub fn split_comment_prefix(line: &str) -> Option<(&'static str, &str)> {
+    ["#@", "!@"].into_iter().find_map(|prefix| Some((prefix, line.strip_prefix(prefix)?)))
 }
 
 /// Each rule in a text. One runs from its `@RULE` line to the next, to a pattern's header, or to the end of
-/// its block of code.
-pub fn rules_in(input: impl Read) -> Result<Vec<RuleText>> {
+/// its block of code. With `first_name`, the text above the first `@RULE` line is a rule of that name.
+pub fn rules_in(input: impl Read, first_name: Option<&str>) -> Result<Vec<RuleText>> {
     let (mut lines, mut line) = (Lines::new(Box::new(input)), Line::default());
-    let (mut rules, mut bytes) = (Vec::<RuleText>::new(), 0);
+    let begin =
+        |name: &str, line_number| RuleText { name: name.into(), body: String::new(), line_number };
+    let (mut rules, mut bytes) = (Vec::from_iter(first_name.map(|name| begin(name, 0))), 0);
     // `prefix` is what the lines of the current rule start with, while there is one.
-    let (mut prefix, mut has_sections) = (None, false);
+    let (mut prefix, mut has_sections) = (first_name.map(|_| ""), false);
     while lines.read(&mut line)? {
         // A line is judged as it will be saved, so that the saved rule means the same.
         line.text = plain_text(&line.text).trim_start_matches([' ', '>']).trim_end().into();
-        let own_prefix =
-            if line.text.starts_with(MACROCELL_PREFIX) { MACROCELL_PREFIX } else { "" };
-        if let Some(name) = name_in_heading(&line.text[own_prefix.len()..]) {
-            rules.push(RuleText {
-                name: name.into(),
-                body: String::new(),
-                line_number: line.number,
-            });
+        let (own_prefix, rest) = split_comment_prefix(&line.text).unwrap_or(("", &line.text));
+        if let Some(name) = name_in_heading(rest) {
+            rules.push(begin(name, line.number));
             (prefix, has_sections) = (Some(own_prefix), false);
         } else if has_sections && is_size_line(&line.text) {
             prefix = None;
@@ -202,7 +207,7 @@ pub fn rules_in(input: impl Read) -> Result<Vec<RuleText>> {
             rules.last_mut().zip(prefix.and_then(|it| line.text.strip_prefix(it)))
         {
             // The description above the first section may quote code of its own.
-            let fenced = line.text.len() - line.before_fence().len();
+            let fenced = closing_fence(&line).len();
             let code = if has_sections { &text[..text.len().saturating_sub(fenced)] } else { text };
             has_sections |= text.starts_with('@');
             rule.body.extend([code.trim(), "\n"]);
@@ -217,6 +222,13 @@ pub fn rules_in(input: impl Read) -> Result<Vec<RuleText>> {
         }
     }
     Ok(rules)
+}
+
+/// The end of a line, from a closing fence on. A backtick in a remark is no fence.
+fn closing_fence(line: &Line) -> &str {
+    let (code, fence) = line.text.split_at(line.before_fence().len());
+    let is_remark = code.contains('#') && !["```", "[/code]"].contains(&fence.trim_start());
+    if is_remark { "" } else { fence }
 }
 
 /// The name in a line such as `@RULE Codd`, which may follow the start of a forum's block of code.

@@ -92,7 +92,7 @@ fn as_rule_file(path: &str) -> Option<(&str, &'static str)> {
     let (stem, extension) =
         file_name(path).rsplit_once('.').filter(|(stem, _)| !stem.starts_with('.'))?;
     let known = TABLE_EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known))?;
-    Some((stem, ["", "@RULE _\n@TABLE\n", "@RULE _\n@TREE\n"][known]))
+    Some((stem, ["", "@TABLE\n", "@TREE\n"][known]))
 }
 
 /// Finds the one pattern. `is_pattern` judges the content of a member whose name does not tell.
@@ -168,9 +168,8 @@ impl<R: Read + Seek> Archive<R> {
             let content = self.extract(at)?;
             // A faulty rule file is refused only if the pattern asks for it, and then it has no table.
             let empty = RuleText { name: name.into(), body: String::new(), line_number: 0 };
-            tables.push(
-                first_rule(heading.as_bytes().chain(&content[..]), Some(name)).unwrap_or(empty),
-            );
+            let table = first_rule(heading.as_bytes().chain(&content[..]), Some(name));
+            tables.push(RuleText { name: name.into(), ..table.unwrap_or(empty) });
         }
         Ok(Member { name: quote(&names[index]), content: self.extract(index)?, tables })
     }

@@ -1,6 +1,8 @@
 //! Printing results to standard output, and all else to standard error. Unlike `println!`, these
-//! functions do not panic when a pipe closes.
+//! functions do not panic when a pipe closes, and no text that passes through them can control a terminal.
 
+use crate::format::is_unsafe_to_print;
+use crate::pattern::Description;
 use crate::{Rule, Simulation, Soup, Warning};
 use anyhow::Context;
 use std::fmt::Display;
@@ -8,7 +10,7 @@ use std::io::{self, Write};
 
 /// Prints a result.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
-    match writeln!(io::stdout(), "{text}") {
+    match writeln!(io::stdout(), "{}", escaped(text)) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
@@ -21,7 +23,21 @@ pub fn report(report: &(impl Display + serde::Serialize), as_json: bool) -> anyh
 
 /// Prints progress, a warning or an error.
 pub fn note(text: impl Display) {
-    writeln!(io::stderr(), "{text}").ok();
+    writeln!(io::stderr(), "{}", escaped(text)).ok();
+}
+
+/// Spells out each character that a terminal would obey, apart from line feeds and tabs. The spelling is
+/// JSON's, so that JSON keeps its meaning.
+fn escaped(text: impl Display) -> String {
+    let mut escaped = String::new();
+    for c in text.to_string().chars() {
+        if is_unsafe_to_print(c) && c != '\n' && c != '\t' {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }
 
 pub fn warn(warnings: &[Warning]) {
@@ -44,12 +60,11 @@ pub fn loading_warnings(simulation: &Simulation) -> Vec<String> {
     let left_out = (dropped > 0)
         .then(|| format!("warning: {board} leaves out {dropped} of the live cells; {cure}"));
     let converted = simulation.conversion().map(|conversion| format!("warning: {conversion}"));
-    converted.into_iter().chain(left_out).chain(old_snapshot_warning(simulation)).collect()
+    let several = another_pattern_warning(simulation.description());
+    converted.into_iter().chain(left_out).chain(several).collect()
 }
 
-/// Warns of a snapshot whose cells have since changed their meaning.
-pub fn old_snapshot_warning(simulation: &Simulation) -> Option<String> {
-    let warning = "warning: this snapshot holds the true cells of a wide rule with B0, and they are now read as \
-        how the cells differ from the background; docs/rules.md says how to carry it over";
-    simulation.description().has_true_b0_cells.then(|| warning.into())
+pub fn another_pattern_warning(description: &Description) -> Option<String> {
+    let line = description.another_pattern?;
+    Some(format!("warning: line {line} seems to start a second pattern; give each its own file"))
 }

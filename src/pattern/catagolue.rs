@@ -118,7 +118,13 @@ impl FromStr for Symmetry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::all().find(|symmetry| symmetry.0.eq_ignore_ascii_case(text)).ok_or_else(|| {
+        // Catagolue files the searches that ran on a GPU under G and H. Their soups are those of C and D.
+        let name = match text.split_at_checked(1) {
+            Some(("G" | "g", rest)) => format!("C{rest}"),
+            Some(("H" | "h", rest)) => format!("D{rest}"),
+            _ => text.into(),
+        };
+        Self::all().find(|symmetry| symmetry.0.eq_ignore_ascii_case(&name)).ok_or_else(|| {
             let (text, names) = (quote(text), NAMES.join(", "));
             Error::bad_input(format_args!("there is no symmetry {text}; choose from {names}"))
         })

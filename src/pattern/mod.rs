@@ -34,16 +34,24 @@ use tiles::Tiles;
 use tree::Tree;
 
 /// What a file says about its cells.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, Eq)]
 pub struct Description {
     pub rule: Rule,
     pub generation: u128,
     pub name: Option<String>,
     pub author: Option<String>,
     pub comments: Vec<String>,
-    /// Whether the file is an old snapshot, which holds the true cells of a wide rule with B0, and not how they
-    /// differ from the background.
-    pub has_true_b0_cells: bool,
+    /// The line at which the file seems to start a second pattern. This says how the file was read, and
+    /// takes no part in equality.
+    pub another_pattern: Option<u64>,
+}
+
+impl PartialEq for Description {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { rule, generation, name, author, comments, another_pattern: _ } = other;
+        (&self.rule, &self.generation, &self.name, &self.author, &self.comments)
+            == (rule, generation, name, author, comments)
+    }
 }
 
 /// Cells in memory, with their rule, generation, name and comments. Equal patterns have all of

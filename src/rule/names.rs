@@ -1,7 +1,7 @@
 //! The names by which people know rules and their states.
 
 use super::{Kind, Rule, Suffix};
-use crate::error::simplify;
+use crate::error::{Result, simplify};
 
 /// Each rule's names, the usual one first, and its canonical spelling.
 const NAMED: [(&[&str], &str); 41] = [
@@ -48,6 +48,11 @@ const NAMED: [(&[&str], &str); 41] = [
     (&["WireWorld"], "WireWorld"),
 ];
 
+/// Names that LifeViewer gives to other rules than those above. Golly reads no such name, so a file that has
+/// one was written for LifeViewer.
+const LIFEVIEWER_NAMES: [(&str, &str); 2] =
+    [("bugs", "B3567/S15678"), ("majority", "B45678/S5678")];
+
 /// Letter case, spaces and punctuation in the name do not matter.
 pub fn spelling_of(name: &str) -> Option<&'static str> {
     let name = simplify(name);
@@ -59,7 +64,25 @@ pub fn all() -> impl Iterator<Item = &'static str> {
     NAMED.iter().flat_map(|(names, _)| names.iter().copied())
 }
 
+/// Spells out one of LifeViewer's names, which may have a suffix such as `History`.
+fn as_in_lifeviewer(name: &str) -> Option<String> {
+    let name = simplify(name);
+    LIFEVIEWER_NAMES.into_iter().find_map(|(known, spelling)| {
+        let suffix = name.strip_prefix(known)?;
+        ["", "history", "super", "investigator"]
+            .contains(&suffix)
+            .then(|| format!("{spelling}{suffix}"))
+    })
+}
+
 impl Rule {
+    /// Parses a rule that a pattern file gives.
+    pub(crate) fn parse_in_file(text: &str) -> Result<Self> {
+        let (rules, grid) = text.split_at(text.find(':').unwrap_or(text.len()));
+        let spell = |rule: &str| as_in_lifeviewer(rule).unwrap_or_else(|| rule.into());
+        (rules.split('|').map(spell).collect::<Vec<_>>().join("|") + grid).parse()
+    }
+
     pub(crate) fn common_name(&self) -> Option<&'static str> {
         let named = NAMED.iter().find(|(_, spelling)| *spelling == self.transition.name);
         named.map(|(names, _)| names[0])
@@ -69,7 +92,9 @@ impl Rule {
     pub(crate) fn is_a_nickname(&self, name: &str) -> bool {
         let is_known_to_golly =
             self.transition.suffix.is_some() || matches!(self.transition.kind(), Kind::Graph(_));
-        spelling_of(name).is_some() && !is_known_to_golly
+        // A word such as `Mapmakers` happens to be `MAP` and six digits of base 64.
+        let is_a_word = self.transition.name.starts_with("MAP") && !name.starts_with("MAP");
+        is_a_word || spelling_of(name).is_some() && !is_known_to_golly
     }
 
     pub(crate) fn state_name(&self, state: u8) -> String {

@@ -137,7 +137,19 @@ impl Framing {
         let [dead, alive] =
             [0, 1].map(|state| self.theme.colours_for(&Default::default()).of_state(state));
         let (size, scale) = ([columns * zoom, rows * zoom], shows_each_cell.then_some(zoom));
-        Ok(Legend { size, scale, dead, alive })
+        let shows_the_board = self.region.is_none_or(|it| Some(it) == simulation.grid().bounds());
+        let rule = simulation.rule().clone();
+        let is_whole = shows_the_board && rule.grid().size().is_some();
+        let rule = if is_whole { rule } else { rule.with_grid(crate::Grid::PLANE) };
+        Ok(Legend {
+            size,
+            scale,
+            dead,
+            alive,
+            rule: Some(rule.to_string()),
+            table: rule.file().filter(|_| shows_each_cell).map(ToString::to_string),
+            generation: rule.alternates().then(|| simulation.generation().to_string()),
+        })
     }
 }
 

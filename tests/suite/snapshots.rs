@@ -37,14 +37,11 @@ fn version_2_opens_for_ever() {
 fn an_old_board_with_wide_b0_is_carried_over() {
     let (folder, rule) = (Folder::new(), "R2,C2,S2-3,11,B0-4,NN:T30,30");
     folder.write("old.cwb", include_bytes!("../fixtures/wide-b0-version-1.cwb"));
-    let (old, notes) = folder.succeed("run old.cwb -g 0 -o old.rle");
-    assert!(old["population"] == 898 && notes.contains("how to carry it over"), "{notes}");
-    // This follows `docs/rules.md`: the true cells of an odd generation go on as those of an even one.
-    folder.write("even.rle", folder.read("old.rle").replace("Gen=1", "Gen=0"));
-    let (carried, notes) = folder.succeed("run even.rle -g 2 -o new.cwb");
-    let straight = folder.report(&format!("run glider --rule {rule} -g 3"));
-    assert_eq!(carried["population"], 900 - straight["population"].as_u64().unwrap());
-    assert_eq!((notes, folder.succeed("run new.cwb -g 0").1), Default::default());
+    for generations in 0..3 {
+        let (carried, notes) = folder.succeed(&format!("run old.cwb -g {generations}"));
+        let straight = folder.report(&format!("run glider --rule {rule} -g {}", generations + 1));
+        assert_eq!((&carried["digest"], notes.as_str()), (&straight["digest"], ""));
+    }
 }
 
 fn a_damaged_snapshot_is_refused() {

@@ -111,7 +111,6 @@ impl<'a> Checkpoint<'a> {
                 "{path}: it is at generation {generation} already, beyond the end of this run; raise -g"
             )));
         }
-        console::old_snapshot_warning(simulation).into_iter().for_each(console::note);
         console::note(format_args!("resuming from generation {generation} of {path}"));
         (*state, self.saved) = (found, Instant::now());
         Ok(())

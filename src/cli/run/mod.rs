@@ -7,7 +7,7 @@ mod stats;
 
 use super::board::{BoardFlags, DEFAULT_CAP, Source};
 use super::interrupt::Interrupt;
-use super::paths::FileLock;
+use super::paths::{FileLock, check_distinct, check_distinct_from_frames};
 use super::picture::{self, PictureFlags};
 use super::ranks::Ranks;
 use crate::front::{console, numbers};
@@ -97,8 +97,11 @@ impl Run {
         // Every output is tried, so that one which fails does not cost the others.
         let checkpointed = runner.save_checkpoint();
         let Runner { mut simulation, state, stats, recorder, stepping, .. } = runner;
-        let saved =
-            self.output.iter().try_for_each(|path| Ok(self.picture.save(&mut simulation, path)?));
+        let saved = self.output.iter().try_for_each(|path| {
+            Ok(picture::save_or_keep_as_macrocell(path, |it| {
+                self.picture.save(&mut simulation, it)
+            })?)
+        });
         let stats_saved =
             stats.map_or(Ok(()), |stats| stats.finish(&simulation.rule().to_string()));
         let recorded = recorder.map_or(Ok(()), |recorder| Ok(recorder.finish()?));
@@ -132,9 +135,17 @@ impl Run {
                 "--plot with --checkpoint needs --stats, to keep the rows",
             ));
         }
-        let others = [&self.output, &self.stats, &self.plot, &self.checkpoint, &self.record];
-        super::paths::check_distinct(others)?;
-        super::paths::check_distinct([&self.stats, &self.board.pattern])
+        let Self { output, stats, plot, checkpoint, record, .. } = self;
+        let input = &self.board.pattern;
+        check_distinct([output, stats, plot, checkpoint, record])?;
+        // Only `-o` may replace the input, since it is the same pattern's next state.
+        check_distinct([input, stats, plot, checkpoint])?;
+        match record {
+            Some(path) if picture::is_picture(path) => {
+                check_distinct_from_frames(path, [input, output, stats, plot, checkpoint])
+            }
+            _ => check_distinct([input, record]),
+        }
     }
 
     fn recorder(&self, framing: Framing) -> crate::Result<Option<Recorder>> {

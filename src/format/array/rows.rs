@@ -23,6 +23,8 @@ pub struct Rows {
     width: Option<usize>,
     height: u64,
     marks: Marks,
+    /// The number that stands for a live cell. All live cells must have the same.
+    live_number: Option<i64>,
 }
 
 impl Rows {
@@ -38,6 +40,10 @@ impl Rows {
         self.height
     }
 
+    pub fn width(&self) -> u64 {
+        self.width.unwrap_or(0) as u64
+    }
+
     pub fn add(&mut self, row: &[Value]) -> Result<()> {
         let width = *self.width.get_or_insert(row.len());
         if row.len() != width {
@@ -47,8 +53,9 @@ impl Rows {
             )));
         }
         if self.layout == Layout::Undecided {
+            let may_be_cells = row.iter().all(|&value| self.is_alive(value).is_ok());
             self.layout = match row {
-                [Value::Number(0 | 1), Value::Number(0 | 1)] => Layout::Undecided,
+                [Value::Number(_), Value::Number(_)] if may_be_cells => Layout::Undecided,
                 [Value::Empty, Value::Empty] => Layout::Undecided,
                 [Value::Number(_), Value::Number(_)] => Layout::Points,
                 _ => Layout::Array,
@@ -93,9 +100,21 @@ impl Rows {
         Ok(())
     }
 
+    fn is_alive(&mut self, value: Value) -> Result<bool> {
+        let is_alive = value.is_alive()?;
+        if let Value::Number(number @ 1..) = value
+            && *self.live_number.get_or_insert(number) != number
+        {
+            return Err(Error::bad_input(
+                "1 and 255 may not both be live cells; write only 0 and 1",
+            ));
+        }
+        Ok(is_alive)
+    }
+
     fn draw_row(&mut self, row: &[Value]) -> Result<()> {
-        for (x, value) in (0..).zip(row) {
-            if value.is_alive()? {
+        for (x, &value) in (0..).zip(row) {
+            if self.is_alive(value)? {
                 self.as_array.set_alive(Point::new(x, self.height as i64))?;
             }
         }

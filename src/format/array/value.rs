@@ -41,11 +41,12 @@ impl Value {
         is_whole.then_some(Self::Number(number as i64))
     }
 
+    /// A picture's pixels are 0 and 255, so that number is alive too.
     pub fn is_alive(self) -> Result<bool> {
         match self {
             Self::Empty => Ok(false),
             Self::Bool(is_alive) => Ok(is_alive),
-            Self::Number(number @ (0 | 1)) => Ok(number == 1),
+            Self::Number(number @ (0 | 1 | 255)) => Ok(number != 0),
             Self::Number(number) => Err(Error::bad_input(format_args!(
                 "{number} is not a cell: a grid holds only 0 and 1, and a list of points has two \
                  whole numbers in each row"

@@ -1,7 +1,7 @@
 //! Writing cells as rows of 0 and 1.
 
 use crate::error::{Error, Result};
-use crate::format::output::Contents;
+use crate::format::Contents;
 use crate::format::unwritable;
 use crate::pattern::tile::{SIDE, set_bits};
 use crate::rule::Rule;

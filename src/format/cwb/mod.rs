@@ -2,6 +2,7 @@
 //! `docs/formats.md` defines it. Files of every released version must open for ever.
 
 mod read;
+mod version_1;
 mod write;
 
 pub use read::Reader;

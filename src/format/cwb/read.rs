@@ -1,6 +1,6 @@
 //! Reading a snapshot, and refusing a damaged one.
 
-use super::{Header, LATEST_VERSION, MAGIC};
+use super::{Header, LATEST_VERSION, MAGIC, version_1};
 use crate::error::{Error, Result};
 use crate::format::text::plain_text;
 use crate::format::{Decoder, check_state, unreadable};
@@ -18,6 +18,8 @@ pub struct Reader<R> {
     input: ChecksumReader<R>,
     description: Description,
     checkpoint: Option<String>,
+    /// The cells that an older version stored the other way round.
+    inverted: Option<Rect>,
 }
 
 impl<R: Read> Reader<R> {
@@ -47,15 +49,14 @@ impl<R: Read> Reader<R> {
         input.verify()?;
         let mut header: Header =
             serde_json::from_slice(&json).map_err(|_| damaged("its header is malformed"))?;
-        Ok(Self {
-            input,
-            checkpoint: header.checkpoint.take(),
-            description: describe(header, version)?,
-        })
+        let checkpoint = header.checkpoint.take();
+        let description = describe(header)?;
+        let inverted = version_1::cells_to_invert(&description).filter(|_| version == 1);
+        Ok(Self { input, description, checkpoint, inverted })
     }
 }
 
-fn describe(header: Header, version: u32) -> Result<Description> {
+fn describe(header: Header) -> Result<Description> {
     let rule = crate::Rule::restore(&header.rule, header.table.as_deref())?;
     if header.planes as usize != rule.transition().planes() {
         return Err(damaged("its planes do not match its rule"));
@@ -63,7 +64,7 @@ fn describe(header: Header, version: u32) -> Result<Description> {
     let generation = header.generation.parse();
     let plain = |text: String| plain_text(&text);
     Ok(Description {
-        has_true_b0_cells: version == 1 && rule.inverts_a_wide_background(),
+        another_pattern: None,
         rule,
         generation: generation.map_err(|_| damaged("its generation is no number"))?,
         name: header.name.map(plain),
@@ -82,6 +83,16 @@ impl<R: Read> Decoder for Reader<R> {
     }
 
     fn stream(mut self: Box<Self>, sink: &mut BandSink) -> Result<Description> {
+        match self.inverted {
+            Some(board) => version_1::invert(board, &mut |sink| self.read_tiles(sink), sink)?,
+            None => self.read_tiles(sink)?,
+        }
+        Ok(self.description)
+    }
+}
+
+impl<R: Read> Reader<R> {
+    fn read_tiles(&mut self, sink: &mut BandSink) -> Result<()> {
         let mut band: Vec<Tile> = Vec::new();
         let mut previous = None;
         let planes = self.description.rule.transition().planes();
@@ -111,8 +122,7 @@ impl<R: Read> Decoder for Reader<R> {
         if self.input.input.read(&mut [0]).map_err(unreadable)? != 0 {
             return Err(damaged("more data follows its end"));
         }
-        sink(&band)?;
-        Ok(self.description)
+        sink(&band)
     }
 }
 

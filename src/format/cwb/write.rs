@@ -2,7 +2,7 @@
 
 use super::{Header, LATEST_VERSION, MAGIC};
 use crate::error::{Error, Result};
-use crate::format::output::Contents;
+use crate::format::Contents;
 use crate::format::{BandSource, unwritable};
 use crate::pattern::Description;
 use crate::pattern::tile::{SIDE, Tile};

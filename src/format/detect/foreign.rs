@@ -40,6 +40,10 @@ fn is_code(text: &str) -> bool {
     if text.starts_with(['#', '!']) {
         return text.starts_with("#!/") || text.starts_with("#! /");
     }
+    // JSON's strings may speak of anything.
+    if text.starts_with(['"', '{']) {
+        return false;
+    }
     let opens_a_long_string = |(_, value): (&str, &str)| {
         ["\"\"\"", "'''"].iter().any(|quotes| value.contains(quotes))
             || text.starts_with("local ") && value.contains("[[")

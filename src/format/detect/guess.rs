@@ -1,43 +1,30 @@
 //! The start and the format of a pattern that has no signature.
 
-use super::line_kind::{self, LineKind};
-use crate::format::text::{DEAD_MARKS, LIVE_MARKS, Line, is_row_of_hashes, resembles_a_row};
-use crate::format::{Format, apgcode, life, table};
+use super::line_kind::LineKind;
+use crate::format::table;
+use crate::format::text::{
+    Candidate, DEAD_MARKS, Line, TextFormat, is_row_of_hashes, resembles_a_row,
+};
 
 /// A pattern's format, and the index of its first line among those that were read ahead.
 #[derive(Clone, Copy)]
 pub struct Start {
-    pub format: Format,
+    pub format: &'static TextFormat,
     pub index: usize,
 }
 
-/// Finds the first line of cells. A pattern inside a code fence wins over any text before the
-/// fence.
-pub fn start(seen: &[Line]) -> Option<Start> {
+/// Finds the first line of cells, and the first of the formats that claims it. A pattern inside a
+/// code fence wins over any text before the fence.
+pub fn start(seen: &[Line], formats: &'static [TextFormat]) -> Option<Start> {
     let find_from = |from| (from..seen.len()).find(|&at| starts_a_pattern(&seen[at..]));
     let fenced = seen.iter().position(|line| line.follows_fence).and_then(find_from);
     let index = fenced.or_else(|| find_from(0)).or_else(|| start_of_hashes(seen))?;
-    let (above, block) = (&seen[..index], up_to_fence(&seen[index..]));
-    let first = block[0].before_fence();
-    let has_105_tags = above.iter().chain(block).any(|line| life::is_setting(&line.text));
-
-    let (format, rows_above) = match LineKind::of(first) {
-        LineKind::Json => (Format::Json, 0),
-        LineKind::Table if has_105_tags => (Format::Life105, 0),
-        LineKind::Table => (Format::Table, table::rows_above(above, &block[0])),
-        _ if apgcode::is_apgcode(first) => (Format::Apgcode, 0),
-        _ if is_rle(block) => (Format::Rle, 0),
-        _ if has_105_tags => (Format::Life105, 0),
-        _ => (Format::Plaintext, picture_rows_above(above, block)),
-    };
-    let mut top = index - rows_above;
-    if matches!(format, Format::Table | Format::Plaintext) {
-        let is_row = |line: &&Line| resembles_a_row(&line.text, first.len());
-        top -= seen[..top].iter().rev().take_while(is_row).count();
-    }
+    let candidate = Candidate { above: &seen[..index], block: up_to_fence(&seen[index..]) };
+    let (format, rows_above) =
+        formats.iter().find_map(|format| Some((format, (format.claim)(candidate)?)))?;
     // The rows above may reach back to an opening fence, and no further.
     let fence = seen[..=index].iter().rposition(|line| line.follows_fence).unwrap_or(0);
-    Some(Start { format, index: top.max(fence) })
+    Some(Start { format, index: (index - rows_above).max(fence) })
 }
 
 fn up_to_fence(lines: &[Line]) -> &[Line] {
@@ -75,33 +62,4 @@ fn start_of_hashes(seen: &[Line]) -> Option<usize> {
     // A lone `#O` is only a tag.
     let is_a_picture = block.len() > 1 || is_row_of_hashes(block[0].before_fence());
     (is_a_picture && block.iter().all(|line| belongs(line.before_fence()))).then_some(index)
-}
-
-/// Whether the cells are RLE. A first line of only `.`, `o`, `0` and `1` could also be a row of a
-/// picture, so then the later lines decide.
-fn is_rle(block: &[Line]) -> bool {
-    let first = block[0].before_fence();
-    let has_marks = |text: &str| text.contains('$') || line_kind::is_rle(text) || text == "!";
-    let mut rest =
-        block[1..].iter().map(Line::before_fence).filter(|text| !line_kind::is_comment(text));
-    let may_be_runs = first.contains(['0', '1']) || !first.contains(['*', 'O', '#']);
-    first.contains(|c: char| matches!(c, '2'..='9' | 'b'))
-        || has_marks(first)
-        || may_be_runs && rest.any(has_marks)
-}
-
-/// How many of the lines just above a picture are its rows. Lines such as `###` and `---` are rows
-/// if the picture is drawn in those marks, and otherwise only decoration.
-fn picture_rows_above(above: &[Line], block: &[Line]) -> usize {
-    let is_row = |text: &&str| !line_kind::is_comment(text) || is_row_of_hashes(text);
-    let uses = |mark: char| {
-        block.iter().map(Line::before_fence).filter(is_row).any(|row| row.contains(mark))
-    };
-    let mut marks = vec![' ', '\t'];
-    if !LIVE_MARKS.into_iter().any(|mark| mark != '#' && uses(mark)) {
-        marks.push('#');
-    }
-    marks.extend(DEAD_MARKS.into_iter().filter(|&mark| uses(mark)));
-    let is_drawn = |line: &&Line| line.text.chars().all(|mark| marks.contains(&mark));
-    above.iter().rev().take_while(|line| !line.text.is_empty() && is_drawn(line)).count()
 }

@@ -2,8 +2,8 @@
 //! `#N Glider #C It moves. x = 3, y = 3, rule = B3/S23 bo$2bo$3o!`
 
 use super::guess::Start;
-use crate::format::Format;
 use crate::format::text::Line;
+use crate::format::{json, rle};
 
 /// Breaks a joined line up again, and returns the place of its header.
 ///
@@ -15,8 +15,9 @@ pub fn split(seen: &mut Vec<Line>, guessed: Option<Start>) -> Option<Start> {
     let line = &seen[index];
     let (notes, pattern) = line.text.split_at(header);
     let holds_the_pattern = guessed.is_none_or(|guessed| {
-        let is_unfinished = guessed.format == Format::Rle && !pattern.contains('!');
-        guessed.index == index || guessed.index > index && is_unfinished
+        let is_unfinished = guessed.format.name == rle::FORMAT.name && !pattern.contains('!');
+        guessed.index == index && guessed.format.name != json::FORMAT.name
+            || guessed.index > index && is_unfinished
     });
     if !holds_the_pattern {
         return None;
@@ -24,7 +25,7 @@ pub fn split(seen: &mut Vec<Line>, guessed: Option<Start>) -> Option<Start> {
     let part =
         |text: &str| Line { text: text.trim().into(), number: line.number, ..Line::default() };
     let mut parts: Vec<_> = split_at_tags(notes).map(part).collect();
-    let start = Start { format: Format::Rle, index: index + parts.len() };
+    let start = Start { format: &rle::FORMAT, index: index + parts.len() };
     parts.push(Line { continues: line.continues, ..part(pattern) });
     seen.splice(index..=index, parts);
     Some(start)

@@ -45,6 +45,10 @@ impl<'de> Visitor<'de> for List<'_> {
         Ok(Cells::Count(count))
     }
 
+    fn visit_f64<E: de::Error>(self, count: f64) -> Result<Cells, E> {
+        WholeNumber::of_float(count).map(|count| Cells::Count(count.0 as u64))
+    }
+
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Cells, A::Error> {
         let (mut rows, mut flat, errors) = (Rows::new(self.layout), Vec::new(), self.errors);
         while let Some(lone) = items.next_element_seed(Any(Item { rows: &mut rows, errors }))? {
@@ -77,6 +81,10 @@ impl<'de> Visitor<'de> for Item<'_> {
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
         ValueVisitor.visit_u64(number).map(Some)
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Self::Value, E> {
+        ValueVisitor.visit_f64(number).map(Some)
     }
 
     fn visit_str<E: de::Error>(self, row: &str) -> Result<Self::Value, E> {
@@ -112,14 +120,14 @@ impl<'de> Visitor<'de> for Item<'_> {
     }
 }
 
-fn check_length(cells: usize) -> Result<()> {
+pub fn check_length(cells: usize) -> Result<()> {
     match cells {
         ..=LONGEST_ROW => Ok(()),
         _ => Err(Error::past_a_limit("a row exceeds the limit of 2^24 cells")),
     }
 }
 
-struct ValueVisitor;
+pub struct ValueVisitor;
 
 impl Visitor<'_> for ValueVisitor {
     type Value = Value;
@@ -152,5 +160,36 @@ impl Visitor<'_> for ValueVisitor {
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
         Value::parse(text).map_err(E::custom)
+    }
+}
+
+/// A size or a generation, written as `12`, `12.0` or `"12"`.
+pub struct WholeNumber(pub u128);
+
+impl WholeNumber {
+    fn of_float<E: de::Error>(number: f64) -> Result<Self, E> {
+        match Value::of_float(number) {
+            Some(Value::Number(whole @ 0..)) => Ok(Self(whole as u128)),
+            _ => {
+                Err(E::custom(format_args!("{number} is not a count; put one past 2^64 in quotes")))
+            }
+        }
+    }
+}
+
+impl<'de> de::Deserialize<'de> for WholeNumber {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        #[serde(untagged, expecting = "expected a whole number")]
+        enum Spelling {
+            Integer(u64),
+            Float(f64),
+            Text(String),
+        }
+        match Spelling::deserialize(json)? {
+            Spelling::Integer(number) => Ok(Self(number.into())),
+            Spelling::Float(number) => Self::of_float(number),
+            Spelling::Text(digits) => digits.parse().map(Self).map_err(de::Error::custom),
+        }
     }
 }

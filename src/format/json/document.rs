@@ -1,9 +1,10 @@
 //! The whole JSON document: either the list of cells itself, or an object that wraps the list.
 
-use super::cells::{Any, Cells, List};
+use super::cells::{Any, Cells, List, WholeNumber};
+use super::columns::{self, Column};
 use super::error_slot::ErrorSlot;
 use crate::error::{Error, Result, quote, simplify};
-use crate::format::array::{Layout, Rows, Value};
+use crate::format::array::{Layout, Role, Rows, Value};
 use crate::format::canvas::Canvas;
 use crate::format::text::Notes;
 use serde::de::{MapAccess, SeqAccess, Visitor};
@@ -15,6 +16,7 @@ const NO_CELLS: &str = "it holds no pattern: no list is named cells, grid or poi
 pub struct Document<'a> {
     errors: &'a ErrorSlot,
     cells: Option<Cells>,
+    columns: Vec<(Role, Column)>,
     rule: Option<String>,
     generation: u128,
     sides: [Option<u64>; 2],
@@ -24,12 +26,26 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn new(errors: &'a ErrorSlot) -> Self {
-        Self { errors, cells: None, rule: None, generation: 0, sides: [None; 2], notes: Vec::new() }
+        Self {
+            errors,
+            cells: None,
+            columns: Vec::new(),
+            rule: None,
+            generation: 0,
+            sides: [None; 2],
+            notes: Vec::new(),
+        }
     }
 
     /// Fills in the notes, and returns the cells with the size of their frame.
     pub fn finish(self, notes: &mut Notes) -> Result<(Canvas, Option<(u64, u64)>)> {
         let rows = match self.cells {
+            Some(_) if !self.columns.is_empty() => {
+                return Err(Error::bad_input(
+                    "it has both a list of cells, and columns of x and y",
+                ));
+            }
+            None if !self.columns.is_empty() => columns::into_points(&self.columns)?,
             Some(Cells::Rows(rows)) => *rows,
             Some(Cells::Flat(cells)) => cut_into_rows(&cells, self.sides)?,
             _ => return Err(Error::bad_input(NO_CELLS)),
@@ -63,6 +79,10 @@ fn cut_into_rows(cells: &[Value], [width, height]: [Option<u64>; 2]) -> Result<R
     }
     let mut rows = Rows::new(Layout::Array);
     cells.chunks(width as usize).try_for_each(|row| rows.add(row)).map(|()| rows)
+}
+
+fn side(number: Option<WholeNumber>) -> Option<u64> {
+    number.map(|WholeNumber(side)| side.try_into().unwrap_or(u64::MAX))
 }
 
 fn layout_named(name: &str) -> Option<Layout> {
@@ -100,8 +120,15 @@ impl<'de> Visitor<'de> for Document<'_> {
                 self.notes.extend(text.map(|text| format!("{tag} {text}")));
             };
             let mut sides = [None; 2];
+            // `alive` names a list of points, unless it follows the columns of x and y.
+            let role =
+                Role::named(&name).filter(|&it| it != Role::State || !self.columns.is_empty());
             match (name.as_str(), layout_named(&name)) {
                 _ if seen.contains(&name) => return refuse("stands twice"),
+                _ if role.is_some() => {
+                    let column = fields.next_value_seed(Any(Column::default()))?;
+                    self.columns.extend(role.map(|role| (role, column)));
+                }
                 (_, Some(layout)) => match fields.next_value_seed(Any(List { layout, errors }))? {
                     Cells::Count(rows) if name == "rows" => sides[1] = Some(rows),
                     Cells::Count(_) => return refuse("is a number, and must be a list"),
@@ -109,9 +136,9 @@ impl<'de> Visitor<'de> for Document<'_> {
                     cells => self.cells = Some(cells),
                 },
                 ("rule", _) => self.rule = fields.next_value()?,
-                ("generation", _) => self.generation = fields.next_value()?,
-                ("width" | "cols" | "columns", _) => sides[0] = fields.next_value()?,
-                ("height", _) => sides[1] = fields.next_value()?,
+                ("generation", _) => self.generation = fields.next_value::<WholeNumber>()?.0,
+                ("width" | "cols" | "columns", _) => sides[0] = side(fields.next_value()?),
+                ("height", _) => sides[1] = side(fields.next_value()?),
                 ("name" | "title", _) => note("#N", fields.next_value()?),
                 ("author", _) => note("#O", fields.next_value()?),
                 ("description" | "comment", _) => note("#C", fields.next_value()?),

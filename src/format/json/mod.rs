@@ -2,12 +2,13 @@
 //! object, with the rule and the credits.
 
 mod cells;
+mod columns;
 mod document;
 mod error_slot;
 
 use super::array::framed;
 use super::canvas::Buffered;
-use super::text::Text;
+use super::text::{Text, TextFormat};
 use crate::error::Result;
 use document::Document;
 use error_slot::ErrorSlot;
@@ -15,6 +16,13 @@ use serde::Deserializer;
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Read};
 use std::iter::repeat_n;
+
+pub const FORMAT: TextFormat = TextFormat {
+    is_surely_cells: |line| ["[[0", "[[1", "[{", "{\""].iter().any(|start| line.starts_with(start)),
+    claim: |text| is_start(text.first()).then_some(0),
+    allows_long_lines: true,
+    ..TextFormat::new("JSON", |text| Ok(Box::new(read(text)?)))
+};
 
 /// Whether the line opens a list or an object. `[M2]` and `[[ THEME 6 ]]` do not.
 pub fn is_start(text: &str) -> bool {
@@ -24,7 +32,7 @@ pub fn is_start(text: &str) -> bool {
     text.starts_with(['[', '{']) && (first.is_empty() || starts_a_value)
 }
 
-pub fn read(mut text: Text) -> Result<Buffered> {
+fn read(mut text: Text) -> Result<Buffered> {
     let errors = ErrorSlot::default();
     let bytes = LineBytes { text: &mut text, bytes: VecDeque::new(), line_number: 1 };
     let mut json = serde_json::Deserializer::from_reader(BufReader::new(bytes));

@@ -8,5 +8,11 @@ mod nodes;
 mod read;
 mod write;
 
-pub use read::read;
 pub use write::write;
+
+use super::text::{TextFormat, after};
+
+pub const FORMAT: TextFormat = TextFormat {
+    is_signature: |line| after(line, "[M2]").is_some(),
+    ..TextFormat::new("macrocell", |text| Ok(Box::new(read::read(text)?)))
+};

@@ -3,7 +3,6 @@
 use super::nodes::{Node, Nodes};
 use crate::error::{Error, Result, quote};
 use crate::format::Decoder;
-use crate::format::rule_files::MACROCELL_PREFIX;
 use crate::format::text::{Notes, StateCheck, Text, after, number, split_tag};
 use crate::pattern::tile::BandSink;
 use crate::pattern::tree::HIGHEST_LEVEL;
@@ -47,7 +46,7 @@ fn read_tagged(line: &str, notes: &mut Notes, nodes: &Nodes) -> Result<()> {
         return Err(Error::bad_input(
             "a timeline holds many patterns; delete the timeline in Golly, and save again",
         ));
-    } else if !line.starts_with(MACROCELL_PREFIX) || notes.description.rule.file().is_none() {
+    } else {
         notes.add_line(line)?;
     }
     Ok(())

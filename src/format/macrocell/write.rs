@@ -2,14 +2,12 @@
 
 use super::nodes::{Node, Number, number_for};
 use crate::error::Result;
-use crate::format::output::Contents;
-use crate::format::rule_files::MACROCELL_PREFIX;
-use crate::format::text::write_notes;
+use crate::format::Contents;
+use crate::format::text::{write_notes, write_table};
 use crate::format::unwritable;
 use crate::pattern::Description;
 use crate::pattern::tile::Tile;
 use crate::pattern::tree::{EMPTY, Id, Store, TILE_LEVEL, Tree};
-use crate::rule::RuleText;
 use crate::runtime::memory::Growth;
 use rustc_hash::FxHashMap;
 use std::io::{self, Write};
@@ -34,8 +32,7 @@ fn write_header(file: &mut dyn Write, description: &Description) -> io::Result<(
         writeln!(file, "#G {}", description.generation)?;
     }
     write_notes(file, description, ["#N ", "#O ", "#C "])?;
-    let table = description.rule.file().map(RuleText::to_string).unwrap_or_default();
-    table.lines().try_for_each(|line| writeln!(file, "{MACROCELL_PREFIX}{line}"))
+    write_table(file, &description.rule, '#')
 }
 
 struct Writer<'a> {

@@ -6,15 +6,20 @@ mod settings;
 
 use super::canvas::{Buffered, Canvas};
 use super::runs::Runs;
-use super::text::{Text, split_tag};
+use super::text::{Text, TextFormat, after, split_tag};
 use crate::error::{Error, Result, quote};
 use crate::pattern::tile::{BandSink, Tile};
 use crate::runtime::memory::Growth;
 use crate::space::Point;
 use settings::Settings;
 
+pub const FORMAT: TextFormat = TextFormat {
+    is_signature: |line| after(line, "#MCell").is_some(),
+    ..TextFormat::new("MCell", |text| Ok(Box::new(read(text)?)))
+};
+
 /// Reads the whole file. Its cells are centred by their bounds, so they cannot be streamed.
-pub fn read(mut text: Text) -> Result<Buffered> {
+fn read(mut text: Text) -> Result<Buffered> {
     let (mut settings, mut cells) = (Settings::default(), None);
     let (mut tiles, mut growth, mut bytes) = (Vec::new(), Growth::default(), 0);
     let mut gather = |band: &[Tile]| {

@@ -11,6 +11,12 @@ pub struct Legend {
     pub scale: Option<u32>,
     pub dead: [u8; 3],
     pub alive: [u8; 3],
+    /// The rule, with its grid if the picture shows all of that.
+    pub rule: Option<String>,
+    /// The text of the rule's file, unless it is built in.
+    pub table: Option<String>,
+    /// The generation in decimal, if the rule depends on it.
+    pub generation: Option<String>,
 }
 
 impl Legend {
@@ -18,7 +24,15 @@ impl Legend {
 
     /// The chunk's keyword and text.
     pub fn to_chunk(&self) -> (String, String) {
-        (Self::KEYWORD.into(), serde_json::json!(self).to_string())
+        // The chunk holds only Latin-1, and a table may have any character.
+        let mut text = String::new();
+        for unit in serde_json::json!(self).to_string().encode_utf16() {
+            match u8::try_from(unit) {
+                Ok(byte) if byte.is_ascii() => text.push(byte.into()),
+                _ => text += &format!("\\u{unit:04x}"),
+            }
+        }
+        (Self::KEYWORD.into(), text)
     }
 
     pub(super) fn of(info: &png::Info) -> Option<Self> {

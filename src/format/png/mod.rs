@@ -13,8 +13,10 @@ pub use legend::Legend;
 
 use super::array::framed;
 use super::canvas::{Buffered, Canvas};
+use super::text::number;
 use crate::error::Result;
 use crate::pattern::Description;
+use crate::rule::Rule;
 use crate::space::Point;
 use interpret::Interpretation;
 use pixels::Pixels;
@@ -33,6 +35,10 @@ pub fn read(file: &[u8]) -> Result<Buffered> {
     }
     let comment =
         format!("Read from a picture, with {scale}x{scale} pixels of {alive} for a live cell.");
-    let description = Description { comments: vec![comment], ..Description::default() };
+    let mut description = Description { comments: vec![comment], ..Description::default() };
+    if let Some(Legend { rule: Some(rule), table, generation, .. }) = &pixels.legend {
+        description.rule = Rule::restore(rule, table.as_deref())?;
+        description.generation = number(generation.as_deref().unwrap_or("0"), "generation")?;
+    }
     Ok(framed(description, canvas, Some((columns as u64, rows as u64))))
 }

@@ -6,13 +6,24 @@
 mod header;
 mod letters;
 mod read;
+mod recognise;
 mod size_line;
 mod write;
 
-pub use letters::{is_rle_character, is_rle_letter};
-pub use read::Reader;
+pub use recognise::{is_own, is_rle};
 pub use size_line::is_size_line;
 pub use write::write;
+
+use super::text::TextFormat;
+
+pub const FORMAT: TextFormat = TextFormat {
+    is_signature: is_size_line,
+    is_surely_cells: recognise::is_surely_runs,
+    claim: |text| is_own(text).then_some(0),
+    has_header: true,
+    allows_long_lines: true,
+    ..TextFormat::new("RLE", |text| Ok(Box::new(read::Reader::new(text)?)))
+};
 
 #[cfg(test)]
 mod tests;

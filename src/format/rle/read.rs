@@ -1,12 +1,12 @@
 //! Reading an RLE file line by line.
 
 use super::header::Header;
-use super::letters::Letters;
+use super::letters::{Letters, is_rle_character};
 use super::size_line::is_size_line;
 use crate::error::{Error, Result};
 use crate::format::Decoder;
 use crate::format::runs::Runs;
-use crate::format::text::{Text, is_rule_line};
+use crate::format::text::{Text, ends_in_a_script, has_words, is_rule_line};
 use crate::pattern::Description;
 use crate::pattern::tile::BandSink;
 use crate::space::Rect;
@@ -18,11 +18,14 @@ pub struct Reader<'a> {
     /// Whether a line above the cells started with `!`. If no cells follow, it ended an empty
     /// pattern.
     may_be_empty: bool,
+    /// Whether one of LifeViewer's scripts is open, between the header and the cells.
+    is_in_script: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(text: Text<'a>) -> Result<Self> {
-        let mut reader = Self { text, header: Header::default(), may_be_empty: false };
+        let mut reader =
+            Self { text, header: Header::default(), may_be_empty: false, is_in_script: false };
         while reader.text.advance()? {
             if reader.reaches_cells().map_err(|error| reader.text.line.locate(error))? {
                 return reader.text.notes.choose_rule().map(|()| reader);
@@ -42,6 +45,10 @@ impl<'a> Reader<'a> {
         if line.text.starts_with('#') {
             return self.header.read_hash_line(&line.text, notes).map(|()| false);
         }
+        if self.is_in_script || line.text.starts_with("[[") {
+            self.is_in_script = ends_in_a_script(&line.text, true);
+            return notes.add_line(&line.text).map(|()| false);
+        }
         // Plaintext's comments start with `!`, and people write them under an RLE header too.
         let ends_an_empty_pattern = line.text == "!" && self.header.stated_rows() == Some(0);
         if line.text.starts_with('!') && !ends_an_empty_pattern {
@@ -51,6 +58,9 @@ impl<'a> Reader<'a> {
         }
         if gives_a_rule(&line.text) {
             return notes.add_line(&line.text).map(|()| false);
+        }
+        if self.may_be_empty && !is_size_line(&line.text) && is_prose(&line.text) {
+            line.text.insert(0, '!');
         }
         if is_size_line(&line.text) && self.header.stated_rows().is_none() {
             line.text = self.header.read_size_line(&line.text, notes)?.to_owned();
@@ -72,8 +82,9 @@ impl<'a> Reader<'a> {
                 rest.map_err(|error| explain(error, &line.text))
             };
             if let Some(rest) = outcome.map_err(|error| line.locate(error))? {
-                let ended = notes.add_line(rest).and_then(|()| runs.finish(sink));
-                return ended.map_err(|error| line.locate(error));
+                let bytes = rest.len();
+                self.text.end_before(bytes);
+                return runs.finish(sink).map_err(|error| self.text.line.locate(error));
             }
             if !self.text.advance()? {
                 break;
@@ -103,6 +114,10 @@ fn explain(error: Error, line: &str) -> Error {
         return error;
     }
     Error::bad_input("this is a row of a picture, under an RLE header; remove the header")
+}
+
+fn is_prose(text: &str) -> bool {
+    has_words(text) && !text.contains(['$', '!']) && !text.chars().all(is_rle_character)
 }
 
 /// Whether a line below the header is a rule. `B3S23` is also valid RLE of many states, so the line

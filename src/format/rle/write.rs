@@ -2,7 +2,7 @@
 
 use super::letters::letters_for;
 use crate::error::Result;
-use crate::format::output::Contents;
+use crate::format::Contents;
 use crate::format::text::write_notes;
 use crate::format::unwritable;
 use crate::pattern::Description;

@@ -7,10 +7,16 @@ use crate::format::text::Line;
 
 /// What pandas, R and people call a first column that only numbers the rows, if they name it.
 const INDEX_LABELS: [&str; 3] = ["index", "id", "unnamed0"];
+/// What they call the numbered columns of a grid, as in `V1` and `col_0`.
+const COLUMN_STEMS: [&str; 9] = ["", "x", "v", "c", "col", "column", "var", "field", "unnamed"];
+/// The labels of a first column that numbers whole boards.
+const BOARD_LABELS: [&str; 7] = ["generation", "gen", "step", "delta", "board", "frame", "label"];
 
 pub struct Header {
     /// Whether the first column only numbers the rows.
     pub has_index: bool,
+    /// Whether that column is named `id`.
+    pub has_id: bool,
     /// The roles of the other columns, if the labels say that each row is a point.
     pub roles: Option<Vec<Role>>,
 }
@@ -27,12 +33,16 @@ impl Header {
             if has_x_and_y(fields) { &fields[..fields.len() - unlabelled] } else { fields };
         let Some((first, rest)) = fields.split_first() else { return Ok(None) };
         let is_word = |field: &&str| !field.is_empty() && !is_number(field);
+        let has_id = simplify(first) == "id";
         if fields.len() > 2 && !is_number(first) && counts_up(rest) {
-            return Ok(Some(Self { has_index: true, roles: None }));
+            if BOARD_LABELS.contains(&simplify(first).as_str()) {
+                return Err(may_hold_many_boards());
+            }
+            return Ok(Some(Self { has_index: true, has_id, roles: None }));
         }
         // Columns may be labelled 0, 1, 2 and so on. With only two, `0,1` is taken for a row.
         if fields.len() > 2 && counts_up(fields) {
-            return Ok(Some(Self { has_index: false, roles: None }));
+            return Ok(Some(Self { has_index: false, has_id, roles: None }));
         }
         if rest.is_empty() || !rest.iter().all(is_word) || is_number(first) {
             return Ok(None);
@@ -42,7 +52,8 @@ impl Header {
         let roles: Vec<_> = labels.iter().filter_map(|label| Role::named(label)).collect();
         let roles = match has_x_and_y(labels) {
             true if roles.len() == labels.len() => Some(roles),
-            false if labels.len() != 2 => None,
+            false if labels.len() != 2 && are_columns_of_a_grid(labels) => None,
+            false if labels.len() != 2 => return Err(may_hold_many_boards()),
             _ => {
                 return Err(Error::bad_input(format_args!(
                     "the meaning of the columns {} is not known; a list of points has x and y, \
@@ -51,8 +62,26 @@ impl Header {
                 )));
             }
         };
-        Ok(Some(Self { has_index, roles }))
+        Ok(Some(Self { has_index, has_id, roles }))
     }
+}
+
+/// Labels such as `cell_0`, `start.1` or `r0c0` number the cells of a whole board instead.
+fn are_columns_of_a_grid(labels: &[&str]) -> bool {
+    let stem = |label: &&str| simplify(label.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let is_numbered = |label: &&str| label.contains(|c: char| c.is_ascii_digit());
+    let first = stem(&labels[0]);
+    match labels.iter().any(is_numbered) {
+        true => COLUMN_STEMS.contains(&first.as_str()) && labels.iter().all(|it| stem(it) == first),
+        false => !BOARD_LABELS.contains(&first.as_str()),
+    }
+}
+
+fn may_hold_many_boards() -> Error {
+    Error::bad_input(
+        "by this header, each row may hold a whole board, or more than cells; save one board as rows \
+         of 0 and 1, with no header",
+    )
 }
 
 fn has_x_and_y(labels: &[&str]) -> bool {

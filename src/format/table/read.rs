@@ -2,6 +2,7 @@
 
 use super::fields::{Separator, Splitter, is_live_mark, starts_with_an_error};
 use super::header::{Header, omits_the_index_label};
+use super::outline::{FirstPoint, Outline};
 use crate::error::{Error, Result, quote};
 use crate::format::array::{Layout, Rows, Value, framed};
 use crate::format::canvas::Buffered;
@@ -12,16 +13,21 @@ const ADVICE: &str = "for points, write `x,y` or `#Life 1.06` above them, and fo
 
 pub fn read(mut text: Text) -> Result<Buffered> {
     text.notes.choose_rule()?;
+    let outline = Outline::of(text.upcoming());
     let mut table: Option<Table> = None;
     text.for_each(|line, notes| match &mut table {
+        _ if outline.heading.as_ref().is_some_and(|heading| heading.0 == line.number) => Ok(()),
+        None if line.text.is_empty() && line.outer_tabs == [0; 2] => Ok(()),
         Some(table) if table.is_comment(line) => notes.add_line(&line.text),
-        Some(table) => table.read_line(line),
-        None => table.insert(Table::new(Separator::of(line))).read_line(line),
+        Some(table) => table.read_line(line, &outline),
+        None => table.insert(Table::new(Separator::of(line))).read_line(line, &outline),
     })?;
-    let Some(Table { rows, blank_lines, .. }) = table else {
+    let Some(Table { rows, blank_lines, first_point, .. }) = table else {
         return Err(Error::bad_input("it holds no pattern: the text ends before any cells"));
     };
     blank_lines.check(&rows)?;
+    outline.check_size(&rows)?;
+    first_point.check(&rows)?;
     let (canvas, size) = rows.finish(ADVICE)?;
     Ok(framed(text.finish()?, canvas, size))
 }
@@ -36,6 +42,9 @@ struct Table {
     is_marked: Option<bool>,
     /// Those values of the index column so far that could also be cells.
     cell_like_indices: Vec<Value>,
+    /// The previous value in a column named `id`.
+    last_id: Option<String>,
+    first_point: FirstPoint,
     rows: Rows,
     blank_lines: BlankLines,
 }
@@ -49,6 +58,8 @@ impl Table {
             first_line: None,
             is_marked: None,
             cell_like_indices: Vec::new(),
+            last_id: None,
+            first_point: FirstPoint::default(),
             rows: Rows::new(Layout::Undecided),
             blank_lines: BlankLines::default(),
         }
@@ -62,8 +73,11 @@ impl Table {
         line.text.starts_with(['#', '!']) && !self.first_line.as_ref().is_some_and(is_damaged_row)
     }
 
-    fn read_line(&mut self, line: &Line) -> Result<()> {
-        let fields = self.splitter.split(line)?;
+    fn read_line(&mut self, line: &Line, outline: &Outline) -> Result<()> {
+        let mut fields = self.splitter.split(line)?;
+        if outline.spells_dead_cells {
+            trim_spacing(&mut fields, outline.margins);
+        }
         self.blank_lines.note(line, fields.is_empty(), &self.rows);
         if fields.is_empty() {
             return Ok(());
@@ -97,6 +111,13 @@ impl Table {
         }
         let has_index = self.header.as_ref().is_some_and(|header| header.has_index);
         let (index, fields) = fields.split_at(has_index.into());
+        if self.header.as_ref().is_some_and(|header| header.has_id)
+            && self.last_id.replace(index[0].into()).as_deref() == Some(index[0])
+        {
+            return Err(Error::bad_input(
+                "the id repeats, so it may number several boards; keep one, and remove that column",
+            ));
+        }
         let values = || fields.iter().map(|field| Value::parse(field)).collect::<Result<Vec<_>>>();
         if let Some(Header { roles: Some(roles), .. }) = &self.header {
             let mut values = values()?;
@@ -111,7 +132,11 @@ impl Table {
         self.is_marked =
             self.is_marked.or_else(|| filled.clone().next().map(|field| is_live_mark(field)));
         if self.is_marked != Some(true) {
-            return self.rows.add(&values()?);
+            let values = values()?;
+            if self.header.is_none() && outline.heading.is_none() && values.len() == 2 {
+                self.first_point.add(line, self.separator, &values);
+            }
+            return self.rows.add(&values);
         }
         if let Some(other) = filled.find(|field| !is_live_mark(field)) {
             return Err(Error::bad_input(format_args!(
@@ -121,6 +146,16 @@ impl Table {
         }
         self.rows.add_marks(fields.iter().map(|field| field.chars().next().unwrap_or(' ')))
     }
+}
+
+/// Removes the empty columns around a row, and all of a row that is empty.
+fn trim_spacing(fields: &mut Vec<&str>, [left, right]: [usize; 2]) {
+    let empty_on_the_right = fields.iter().rev().take_while(|field| field.is_empty()).count();
+    if empty_on_the_right == fields.len() {
+        return fields.clear();
+    }
+    fields.truncate(fields.len() - empty_on_the_right.min(right));
+    fields.drain(..fields.iter().take(left).take_while(|field| field.is_empty()).count());
 }
 
 /// An index numbers the rows, so a first column that repeats 0 or 1 may hold cells instead.

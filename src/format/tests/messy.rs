@@ -162,3 +162,22 @@ fn names_and_comments_stay_plain_text() {
         }
     }
 }
+
+#[test]
+fn scripts_and_prose_around_the_cells_are_no_cells() {
+    for text in [
+        "[[ RLE block\n2o$2o!\nPASTET 50 PASTE block 20 20 ]]\nx = 3, y = 3\nbo$2bo$3o!",
+        "x = 3, y = 3\n[[ ZOOM 4\nTHEME 6 ]]\nbo$2bo$3o!",
+        ":glider: (c/4)  The smallest ship.\n    .*.\n    ..*\n    ***\n  More is said about it here.",
+    ] {
+        assert_eq!(shape(&read(text)), GLIDER, "{text:?}");
+    }
+    assert_eq!(read("x = 1, y = 1, rule = B3/S23\n!\n[[ ZOOM 4 ]]\n").population(), 0);
+}
+
+#[test]
+fn dblife_has_counts_in_its_rows() {
+    for text in ["! \"main\"\n1k7h@!\n.O\n..O\nOOO", "!A glider\n.O\n2.O\n3O"] {
+        assert_eq!(shape(&read(text)), GLIDER, "{text:?}");
+    }
+}

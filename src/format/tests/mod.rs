@@ -9,7 +9,7 @@ mod round_trip;
 mod rules;
 
 use super::encode;
-use crate::{ErrorKind, Pattern};
+use crate::{ErrorKind, Options, Pattern, Simulation};
 
 /// The [`shape`] of a glider.
 const GLIDER: [(i64, i64, u8); 5] = [(1, 0, 1), (2, 1, 1), (0, 2, 1), (1, 2, 1), (2, 2, 1)];
@@ -44,6 +44,11 @@ fn states(pattern: &Pattern) -> Vec<(i64, i64, u8)> {
 fn shape(pattern: &Pattern) -> Vec<(i64, i64, u8)> {
     let (left, top) = pattern.bounds().map_or((0, 0), |bounds| (bounds.x, bounds.y));
     states(pattern).into_iter().map(|(x, y, state)| (x - left, y - top, state)).collect()
+}
+
+fn advanced(pattern: &Pattern, generations: u128) -> Pattern {
+    let mut board = Simulation::from_pattern(pattern, &Options::new()).unwrap();
+    board.advance(generations).and_then(|()| board.to_pattern()).unwrap()
 }
 
 #[track_caller]

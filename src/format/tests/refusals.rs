@@ -73,11 +73,17 @@ fn what_could_be_read_in_two_ways_is_refused() {
         ("x = 3, y = 3\n!Name: Glider\n.O.\n..O\nOOO", "line 3: this is a row of a picture"),
         ("x = 3, y = 3, rule = B3/S23 1 2o$o$bo!", "line 1: `1` may end the header"),
         ("x = 3, y = 3, rule = B3/S23:T20,20 3 o$o$bo!", "line 1: `3` may end the header"),
-        ("!dblife\n2.3O\n.O", "line 2"),
         ("y = 1, x = 3, rule = B36/S23\n3o!", "line 1: an RLE header should read"),
         ("x = 2, y = 2\n2B$2B!", "line 2: `B`: there is no state 2"),
         ("#Life 1.05\n#P 3 3\n1 1", "line 3: coordinates after `#P x y`"),
-        ("xs4_33\nxp2_7", "line 2: an apgcode must stand alone"),
+        ("xs4_33\nxp2_7", "line 2: a second pattern"),
+        ("0,1\n40,7\n41,7", "line 1: this may be a point, or the header that pandas writes"),
+        (
+            "id,delta,start_0,start_1,start_2,start_3\n17,1,0,1,0,0",
+            "each row may hold a whole board",
+        ),
+        ("0,1,0\n0,255,0", "1 and 255 may not both be live"),
+        ("3 4\n0 1 0 0\n0 1 0 0", "line 1: this is neither a row, nor the size"),
     ] {
         assert_refused(text, cause);
     }

@@ -1,6 +1,6 @@
 //! What is written is read back, and what is not is warned of.
 
-use super::{encode, read, shape, states};
+use super::{advanced, encode, read, shape, states};
 use crate::{Pattern, Point};
 use proptest::prelude::*;
 
@@ -94,6 +94,34 @@ proptest! {
 }
 
 #[test]
+fn each_format_with_comments_keeps_what_decides_the_future() {
+    let table = "@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n0,1,0,0,0,1\n";
+    for rule in [
+        "B36/S23",
+        "B3/S23:P12,9",
+        "B03/S23",
+        "B3/S23|B2/S",
+        "R1,C2,S2-4,B4-5,NL",
+        "B36_S23",
+        "Seeds",
+    ] {
+        let own_table = if rule.contains(['/', ',']) {
+            String::new()
+        } else {
+            format!("@RULE {rule}\n{table}")
+        };
+        let pattern =
+            read(&format!("#CXRLE Pos=1,2 Gen=3\nx=3,y=2,rule={rule}\nb2o$3o!\n{own_table}"));
+        for name in ["a.rle", "a.mc", "a.cwb", "a.cells", "a.lif"] {
+            let again = saved(&pattern, name);
+            assert_eq!(again.rule(), pattern.rule(), "{name}");
+            let [got, wanted] = [&again, &pattern].map(|it| shape(&advanced(it, 5)));
+            assert_eq!(got, wanted, "{rule} as {name}");
+        }
+    }
+}
+
+#[test]
 fn a_macrocell_file_stores_equal_squares_once() {
     let lattice = (0..512 * 512).map(|cell| Point::new(cell % 512 * 4, cell / 512 * 4 + 1));
     assert!(encode(&Pattern::from_cells(lattice).unwrap(), "a.mc").unwrap().len() < 200);
@@ -108,8 +136,8 @@ fn a_warning_names_what_the_format_leaves_out() {
     };
     let rich = "#CXRLE Pos=1,2 Gen=3\nx = 1, y = 1, rule = B36/S23:T9,9\no!";
     for (text, name, loss) in [
-        (rich, "a.cells", "rule B36/S23, the grid :T9,9, the position (1, 2) or the generation 3;"),
-        (rich, "a.lif", "hold the rule B36/S23, the grid :T9,9 or the generation 3;"),
+        (rich, "a.cells", "plaintext cannot hold the generation 3;"),
+        (rich, "a.lif", "Life 1.06 cannot hold the generation 3;"),
         ("bo!", "a.cells.gz", "plaintext cannot hold the position (1, 0);"),
         (rich, "a.csv", "CSV cannot hold the rule B36/S23, the grid :T9,9 or the generation 3;"),
         (

@@ -1,6 +1,6 @@
 //! Which rule a file is in, when it mentions none, one or several.
 
-use super::{GLIDER, assert_refused, read, shape, written};
+use super::{GLIDER, advanced, assert_refused, read, shape, written};
 use crate::format::Input;
 use crate::{Pattern, Result};
 
@@ -183,4 +183,32 @@ fn only_history_and_super_rules_are_converted_without_being_supported() {
     }
     let refusal = read_for_high_life("x = 1, y = 1, rule = Nope\nB!").unwrap_err().to_string();
     assert!(refusal.contains("rule `Nope` is not supported, and so its live states"), "{refusal}");
+}
+
+#[test]
+fn a_name_in_a_file_means_what_it_does_to_lifeviewer() {
+    for (name, wanted) in [("Bugs", "B3567/S15678"), ("majority:T9,9", "B45678/S5678:T9,9")] {
+        assert_eq!(
+            read(&format!("x = 3, y = 3, rule = {name}\n{RUNS}")).rule().to_string(),
+            wanted
+        );
+    }
+}
+
+#[test]
+fn a_table_may_be_as_loose_as_golly_allows_and_have_any_name() {
+    let head = "n_states:3\nneighborhood:vonNeumann\nsymmetries:none\n";
+    for (name, table) in [
+        ("Maple", format!("{head}1,0,0,0,0,2")),
+        ("Bracket", format!("{head}var a={{1]\na,0,0,0,0,2")),
+        ("Capital", format!("{head}Var a={{1}}\na,0,0,0,0,2")),
+        ("Remark", head.replace(":3", ":3 states") + "100002 ages"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.rle");
+        std::fs::write(&path, format!("x = 1, y = 1, rule = {name}\nA!")).unwrap();
+        let rule_file = path.with_file_name(format!("{name}.rule"));
+        std::fs::write(rule_file, format!("@RULE {name}\n@TABLE\n{table}\n")).unwrap();
+        assert_eq!(shape(&advanced(&Pattern::open(path).unwrap(), 1)), [(0, 0, 2)], "{name}");
+    }
 }

@@ -17,7 +17,7 @@ pub fn split_at_opening(text: &str, is_title: fn(&str) -> bool) -> Option<(&str,
         return Some(("", rest));
     }
     let start = find(text, "[code]").or_else(|| find(text, "[code="))?;
-    let (_, code) = text[start..].split_once(']')?;
+    let (_, code) = text[start..].split_once(']').filter(|_| !is_quoted(text, start))?;
     Some((text[..start].trim_end(), code.trim_start()))
 }
 
@@ -31,13 +31,20 @@ pub fn split_at_closing(text: &str) -> Option<(&str, &str)> {
         .find('`')
         .or_else(|| text.find("~~~"))
         .map(|start| (start, text.len() - text[start..].trim_start_matches(['`', '~']).len()));
-    let (start, end) = forum.into_iter().chain(markdown).min()?;
+    let (start, end) =
+        forum.into_iter().chain(markdown).min().filter(|&(at, _)| !is_quoted(text, at))?;
     Some((text[..start].trim_end(), &text[end..]))
 }
 
 /// Whether the line is a comment, in which a fence is only text. MCell's `#L` lines are cells.
 fn is_comment(text: &str) -> bool {
     text.starts_with(['#', '!']) && after(text, "#L ").is_none()
+}
+
+/// Whether a place is inside a string, as in JSON, where a fence is only text too.
+fn is_quoted(text: &str, at: usize) -> bool {
+    let quotes = text[..at].matches('"').count() - text[..at].matches("\\\"").count();
+    quotes % 2 == 1 && text[at..].contains('"')
 }
 
 fn find(text: &str, tag: &str) -> Option<usize> {

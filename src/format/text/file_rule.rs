@@ -96,13 +96,15 @@ impl<'a> FileRule<'a> {
 
     /// Parses a rule. If it is not supported, the replacement stands in for it, on the file's grid.
     fn parse(&mut self, spelling: &str) -> Result<Rule> {
-        if let Some(content) = self.content.take_if(|_| may_name_a_table(spelling)) {
+        // Even a spelling such as `B36_S23` may be the name of a table that the file brings.
+        if let Some(content) = self.content.take_if(|_| is_rule_name(without_grid(spelling).trim()))
+        {
             self.search.own.splice(..0, content.rules()?);
         }
         if let Some((rule, _)) = self.chosen.as_ref().filter(|(_, known)| known == spelling) {
             return Ok(rule.clone());
         }
-        let found = self.search.find(spelling);
+        let found = self.search.find(spelling, Rule::parse_in_file);
         self.unsupported = found.is_err().then(|| spelling.into());
         found.or_else(|refusal| {
             // A name with `$` or `!` has swallowed some cells, and replacing it would lose them.
@@ -124,7 +126,7 @@ impl<'a> FileRule<'a> {
         if !self.has_seen_cells {
             self.pending.push((line, place));
         } else if !is_needless
-            && spelling.parse().ok() != Some(self.rule())
+            && Rule::parse_in_file(spelling).ok() != Some(self.rule())
             && self.chosen.as_ref().is_none_or(|it| it.1 != *spelling)
         {
             let rule = quote(spelling);
@@ -180,7 +182,7 @@ impl<'a> FileRule<'a> {
         if self.is_stated {
             let is_remark = place.is_marked_as_comment || line.may_be_a_date || is_replaced;
             let differs = |rule: Rule| rule.transition() != self.rule().transition();
-            let conflicts = !is_remark && spelling.parse().is_ok_and(differs);
+            let conflicts = !is_remark && Rule::parse_in_file(spelling).is_ok_and(differs);
             return if conflicts { Err(self.conflict_with(spelling)) } else { Ok(false) };
         }
         let rule = self.parse(spelling)?;
@@ -222,13 +224,6 @@ impl<'a> FileRule<'a> {
         );
         Err(Error::new(Cause::RuleTableInFile, fault))
     }
-}
-
-/// Looking for a table takes the whole file into memory, so it is not done for a spelling such as `b3s23`.
-fn may_name_a_table(spelling: &str) -> bool {
-    let is_spelled_out = matches!(spelling.as_bytes(), [b'b' | b'B', b'0'..=b'8', ..])
-        && spelling.parse::<Rule>().is_ok();
-    is_rule_name(without_grid(spelling).trim()) && !is_spelled_out
 }
 
 fn without_grid(spelling: &str) -> &str {

@@ -29,3 +29,16 @@ pub fn gap(row: &str) -> Option<&str> {
     };
     is_even.then_some(gap)
 }
+
+/// Whether a picture or RLE of two states draws with this character.
+pub fn is_cell_mark(c: char) -> bool {
+    matches!(c, '.' | '*' | 'O' | 'o' | 'b' | 'B' | 'X' | 'x' | '$')
+}
+
+/// Whether the line looks like words: it has at least two different letters that no picture uses,
+/// and such letters make up a good part of it.
+pub fn has_words(text: &str) -> bool {
+    let letters = text.chars().filter(|&c| c.is_alphabetic() && !is_cell_mark(c));
+    let marks = text.chars().filter(|&c| is_cell_mark(c));
+    letters.clone().min() != letters.clone().max() && marks.count() < 3 * letters.count()
+}

@@ -10,19 +10,26 @@
 
 pub mod fence;
 mod file_rule;
+mod format;
 mod lines;
 mod marks;
 mod notes;
 mod picture_check;
 mod reader;
 mod rule_line;
+mod surroundings;
 mod tags;
 
 pub use file_rule::{FileRule, StateCheck};
+pub use format::{Candidate, TextFormat};
 pub use lines::{LONGEST_LINE, Line, Lines};
-pub use marks::{DEAD_MARKS, LIVE_MARKS, gap, is_row_of_hashes, resembles_a_row};
-pub use notes::{MOST_COMMENT_BYTES, Notes, escape_rule_comments, plain_text, write_notes};
+pub use marks::{
+    DEAD_MARKS, LIVE_MARKS, gap, has_words, is_cell_mark, is_row_of_hashes, resembles_a_row,
+};
+pub use notes::{MOST_COMMENT_BYTES, Notes, is_unsafe_to_print, plain_text};
+pub use notes::{write_notes, write_notes_without_header, write_table};
 pub use picture_check::PictureCheck;
 pub use reader::Text;
 pub use rule_line::is_rule_line;
-pub use tags::{after, number, split_tag, tag_value};
+pub use surroundings::{Surroundings, ends_in_a_script, second_pattern};
+pub use tags::{after, is_comment, number, split_tag, tag_value};

@@ -7,11 +7,13 @@ use super::lines::sets_direction;
 use super::rule_line::{self, mention_in_comment, mention_in_title};
 use super::tags::{after, split_tag};
 use crate::error::{Error, Result};
-use crate::format::rule_files::name_in_heading;
+use crate::format::rule_files::{name_in_heading, split_comment_prefix};
 use crate::pattern::Description;
+use crate::rule::Rule;
 use std::io::{self, Write};
 
 pub const MOST_COMMENT_BYTES: usize = 16 << 20;
+const GENERATION_LABEL: &str = "Generation: ";
 
 /// A description as it is being read.
 pub struct Notes<'a> {
@@ -20,11 +22,14 @@ pub struct Notes<'a> {
     pub line_number: u64,
     rule: FileRule<'a>,
     bytes: usize,
+    /// Whether a rule table has begun among the comments.
+    has_table_in_comments: bool,
 }
 
 impl<'a> Notes<'a> {
     pub fn new(rule: FileRule<'a>) -> Self {
-        Self { description: Description::default(), line_number: 0, rule, bytes: 0 }
+        let description = Description::default();
+        Self { description, line_number: 0, rule, bytes: 0, has_table_in_comments: false }
     }
 
     /// Sets the rule that the file states in its format's own place, such as RLE's header.
@@ -40,6 +45,22 @@ impl<'a> Notes<'a> {
     /// Whether this line starts the table of the file's rule, which has been read ahead.
     pub fn starts_own_table(&self, line: &str) -> bool {
         name_in_heading(line).is_some_and(|name| self.rule.comes_from_table(name))
+    }
+
+    pub fn note_another_pattern(&mut self, line_number: u64) {
+        self.description.another_pattern.get_or_insert(line_number);
+    }
+
+    /// Takes the generation from the comment that [`write_notes_without_header`] writes. Call it once
+    /// the rule has been chosen.
+    pub fn take_generation_from_comments(&mut self) {
+        let Description { rule, generation, comments, .. } = &mut self.description;
+        let stated = |comment: &String| comment.strip_prefix(GENERATION_LABEL)?.parse().ok();
+        let found = comments.iter().enumerate().find_map(|(at, it)| Some((at, stated(it)?)));
+        if let Some((index, stated)) = found.filter(|_| rule.alternates()) {
+            *generation = stated;
+            comments.remove(index);
+        }
     }
 
     pub fn state_check(&self) -> StateCheck {
@@ -69,6 +90,15 @@ impl<'a> Notes<'a> {
     pub fn add_line(&mut self, line: &str) -> Result<()> {
         if line.is_empty() {
             return Ok(());
+        }
+        if let Some((_, table_line)) = split_comment_prefix(line) {
+            if let Some(name) = name_in_heading(table_line) {
+                self.has_table_in_comments = true;
+                self.rule.add_table(name)?;
+            }
+            if self.has_table_in_comments {
+                return Ok(());
+            }
         }
         self.bytes += line.len() + size_of::<String>();
         if self.bytes > MOST_COMMENT_BYTES {
@@ -118,25 +148,43 @@ fn labelled_credits(text: &str) -> [Option<&str>; 2] {
     ["Name:", "Author:"].map(|label| after(text.trim_start(), label))
 }
 
+/// Whether a character could control a terminal, break a line, or reorder the text around it.
+pub fn is_unsafe_to_print(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') || sets_direction(c)
+}
+
 /// Text that is safe to show on a terminal and to write on one line.
 pub fn plain_text(text: &str) -> String {
-    let is_harmful = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
     text.chars()
         .filter(|&c| !sets_direction(c))
-        .map(|c| if is_harmful(c) { ' ' } else { c })
+        .map(|c| if is_unsafe_to_print(c) { ' ' } else { c })
         .collect()
 }
 
-/// Prepares a description for a format that states no rule. There a comment such as `Rule: B2/S`
-/// would be read back as the rule, so it gets `Comment: ` before it.
-pub fn escape_rule_comments(description: &Description) -> Description {
+/// Writes the notes for a format that has only comments, each of which starts with `mark`. The
+/// generation is among them if the rule depends on it.
+pub fn write_notes_without_header(
+    file: &mut dyn Write,
+    description: &Description,
+    mark: &str,
+) -> io::Result<()> {
     let mut description = description.clone();
+    // A comment such as `Rule: B2/S` would be read back as the rule.
     for comment in &mut description.comments {
         if rule_line::in_comment(comment).is_some() || mention_in_comment(comment).is_some() {
             comment.insert_str(0, "Comment: ");
         }
     }
-    description
+    if description.rule.alternates() {
+        description.comments.insert(0, format!("{GENERATION_LABEL}{}", description.generation));
+    }
+    write_notes(file, &description, [&format!("{mark}Name: "), &format!("{mark}Author: "), mark])
+}
+
+/// Writes the rule's file, if it has one, as comments that start with `mark` and `@`.
+pub fn write_table(file: &mut dyn Write, rule: &Rule, mark: char) -> io::Result<()> {
+    let table = rule.file().map(ToString::to_string).unwrap_or_default();
+    table.lines().try_for_each(|line| writeln!(file, "{mark}@{line}"))
 }
 
 /// Writes the name, the author and the comments, each after its own prefix.

@@ -4,6 +4,7 @@ use super::fence;
 use super::lines::{Line, Lines};
 use super::notes::Notes;
 use super::rule_line::is_rule_line;
+use super::surroundings::{Surroundings, second_pattern};
 use crate::error::{Error, Result};
 use std::collections::VecDeque;
 
@@ -17,8 +18,11 @@ pub struct Text<'a> {
     lines: Lines<'a>,
     /// The pattern's first lines, which were read ahead to detect its format.
     ahead: VecDeque<Line>,
-    /// The text after the closing fence on its line. It is `None` until that fence is reached.
-    after_fence: Option<String>,
+    /// The number of the line at which the pattern starts.
+    start: u64,
+    surroundings: Surroundings,
+    /// The text after the pattern's end on its last line. It is `None` until that end is reached.
+    after_end: Option<String>,
 }
 
 impl<'a> Text<'a> {
@@ -26,26 +30,43 @@ impl<'a> Text<'a> {
     pub fn new(
         ahead: VecDeque<Line>,
         lines: Lines<'a>,
+        start: u64,
         notes: Notes<'a>,
+        surroundings: Surroundings,
         allows_long_lines: bool,
     ) -> Self {
-        Self { line: Line::default(), notes, allows_long_lines, lines, ahead, after_fence: None }
+        let line = Line::default();
+        Self { line, notes, allows_long_lines, lines, ahead, start, surroundings, after_end: None }
+    }
+
+    /// Some of the lines that are still to come, as far as they have been read ahead.
+    pub fn upcoming(&self) -> impl Iterator<Item = &Line> {
+        self.ahead.iter().take_while(|line| !line.follows_fence)
     }
 
     /// Moves to the pattern's next line, and says whether there was one.
     pub fn advance(&mut self) -> Result<bool> {
-        if self.after_fence.is_some() || !self.next_line()? {
+        if self.after_end.is_some() || !self.next_line()? {
             return Ok(false);
         }
-        if self.line.follows_fence {
-            self.after_fence = Some(std::mem::take(&mut self.line.text));
+        if self.line.follows_fence || self.notes.starts_own_table(&self.line.text) {
+            self.after_end = Some(std::mem::take(&mut self.line.text));
             return Ok(false);
+        }
+        if self.line.number > self.start && self.surroundings.is_signature(&self.line.text) {
+            return Err(self.line.locate(second_pattern()));
         }
         if let Some((code, rest)) = fence::split_at_closing(&self.line.text) {
-            self.after_fence = Some(rest.to_owned());
+            self.after_end = Some(rest.to_owned());
             self.line.text.truncate(code.len());
         }
         Ok(true)
+    }
+
+    /// Ends the pattern within the current line, before its last `bytes`.
+    pub fn end_before(&mut self, bytes: usize) {
+        let rest = &self.line.text[self.line.text.len() - bytes..];
+        self.after_end = Some(format!("{rest} {}", self.after_end.take().unwrap_or_default()));
     }
 
     /// Calls `read` with each remaining line of the pattern, and adds the line's number to any
@@ -73,12 +94,21 @@ impl<'a> Text<'a> {
     pub fn finish(mut self) -> Result<crate::pattern::Description> {
         self.notes.choose_rule()?;
         self.allows_long_lines = false;
-        self.line.text = self.after_fence.take().unwrap_or_default();
+        self.line.text = self.after_end.take().unwrap_or_default();
+        // The file's own table has been read ahead, and is kept with the rule.
+        let mut is_in_own_table = false;
         loop {
-            let text = &self.line.text;
+            let text = self.line.text.trim_start();
+            is_in_own_table |= self.notes.starts_own_table(text);
             let (first, second) = fence::split_at_closing(text).unwrap_or((text, ""));
             for part in [first, second] {
-                self.notes.add_line(part).map_err(|error| self.line.locate(error))?;
+                if self.surroundings.is_a_pattern(part) {
+                    self.notes.note_another_pattern(self.line.number);
+                    is_in_own_table = false;
+                }
+                if !is_in_own_table {
+                    self.notes.add_line(part).map_err(|error| self.line.locate(error))?;
+                }
             }
             if !self.next_line()? {
                 return Ok(self.notes.description);
@@ -93,11 +123,6 @@ impl<'a> Text<'a> {
             None => return Ok(false),
         }
         self.notes.line_number = self.line.number;
-        if self.notes.starts_own_table(&self.line.text) {
-            // Reading the rest would only find the table again.
-            (self.lines, self.ahead) = (Lines::new(Box::new(std::io::empty())), VecDeque::new());
-            return Ok(false);
-        }
         if self.line.continues && !self.allows_long_lines {
             let too_long = Error::past_a_limit("it exceeds the limit of 16 MiB a line");
             return Err(self.line.locate(too_long));

@@ -29,6 +29,10 @@ pub fn in_title(text: &str) -> Option<RuleLine> {
 
 /// The rule that a comment gives. `text` is without the comment's `!` or tag.
 pub fn in_comment(text: &str) -> Option<RuleLine> {
+    // A rule that cellwright wrote may be very long, or end in a mark that is trimmed below.
+    if let Some(rule) = text.strip_prefix("Rule: ").filter(|it| !it.contains(' ') && is_known(it)) {
+        return Some(RuleLine { spelling: rule.into(), may_be_a_date: false });
+    }
     // A spreadsheet pads a short row with separators.
     let text = text.trim().trim_end_matches([',', ';', '.']).trim_matches('"');
     if text.len() > LONGEST {
@@ -91,7 +95,7 @@ fn unlabelled(text: &str) -> Option<&str> {
     let (main, aside) = text.split_once(" (").unwrap_or((text, ""));
     let is_named = |aside: &str| {
         is_notation(aside)
-            && main.parse::<Rule>().is_ok_and(|rule| aside.parse().ok() == Some(rule))
+            && Rule::parse_in_file(main).is_ok_and(|rule| aside.parse().ok() == Some(rule))
     };
     (is_notation(main) || aside.strip_suffix(')').is_some_and(is_named)).then_some(main)
 }

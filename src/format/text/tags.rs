@@ -27,3 +27,8 @@ pub fn number<T: FromStr>(text: &str, what: &str) -> Result<T> {
     let text = text.trim();
     text.parse().map_err(|_| Error::bad_input(format_args!("{} is not a {what}", quote(text))))
 }
+
+/// A lone `!` is no comment, since it may end RLE.
+pub fn is_comment(text: &str) -> bool {
+    text.starts_with(['#', '!']) && text != "!"
+}

@@ -10,7 +10,7 @@ mod tests;
 use super::{flags, numbers};
 use crate::app::{AppConfig, BoardFile, Origin, Pace, Session, Speed, Zoom};
 use crate::error::quote;
-use crate::format::{Format, Input};
+use crate::format::Input;
 use crate::simulation::Setup;
 use crate::{Edges, EngineKind, Error, Grid, Pattern, Result, Rule, Size, Soup, Theme};
 use base64::Engine;
@@ -214,7 +214,7 @@ pub fn pattern_in(fragment: &str) -> Result<Option<Pattern>> {
     // Reading would unpack an archive too, which could be far larger.
     let text = String::from_utf8(text).map_err(damaged)?;
     let input = Input::new(text.as_bytes())?;
-    if text.starts_with("PK") || input.format() != Format::Rle.to_string() {
+    if text.starts_with("PK") || input.format() != "RLE" {
         return Err(Error::bad_input("its pattern is not RLE"));
     }
     input.into_pattern_within(MOST_TILES).map(Some)

@@ -150,7 +150,17 @@ fn at_line(number: u64) -> impl Fn(Error) -> Error {
     move |error| error.at(format_args!("line {number}"))
 }
 
+/// Golly ignores whatever follows a number, as in `1]`. Further digits are refused, since it would read
+/// `1-3` as only 1.
+fn leading_number<T: std::str::FromStr>(word: &str) -> Option<T> {
+    word.trim_end_matches(|c: char| !c.is_ascii_digit()).parse().ok()
+}
+
 fn parse_state_count(text: &str) -> Result<u16> {
-    let states = text.trim().parse().ok().filter(|states| (2..=256).contains(states));
+    let states = text
+        .split_whitespace()
+        .next()
+        .and_then(leading_number)
+        .filter(|states| (2..=256).contains(states));
     states.ok_or_else(|| Error::bad_input("a rule has from 2 to 256 states"))
 }

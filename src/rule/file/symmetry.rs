@@ -63,6 +63,10 @@ impl Neighbourhood {
         found.ok_or_else(|| unknown("neighborhood", name, NEIGHBOURHOODS.iter().map(|it| it.name)))
     }
 
+    pub fn any_has(neighbours: usize) -> bool {
+        NEIGHBOURHOODS.iter().any(|it| it.ring.len() == neighbours)
+    }
+
     pub fn symmetry(&self, name: &str) -> Result<Symmetry> {
         let places = self.ring.len();
         let all = [&[("none", 1, false), ("permute", places, true)], self.symmetries].concat();

@@ -6,7 +6,7 @@
 
 use super::first_match::Matcher;
 use super::symmetry::{Neighbourhood, Symmetry};
-use super::{Line, at_line, parse_state_count};
+use super::{Line, at_line, leading_number, parse_state_count};
 use crate::error::{Error, Result, quote};
 use crate::rule::StateSet;
 use crate::rule::graph::{Graph, Offset};
@@ -14,20 +14,20 @@ use std::collections::BTreeMap;
 
 /// The most transitions, once bound variables and symmetries have been written out.
 const MOST_EXPANDED: u64 = 1 << 20;
+/// The entries in a transition of the largest neighbourhood.
+const LONGEST_LINE: usize = 10;
 
 /// Returns the graph, and where each declared symmetry sends its cells.
 pub fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<(Graph, Vec<Vec<Offset>>)> {
-    let mut lines = lines.peekable();
-    let mut settings = Settings::default();
-    while let Some((number, line)) = lines.next_if(|(_, line)| line.contains(':')) {
-        settings.read(number, line)?;
-    }
-    let table = settings.into_table();
-    let mut table = match lines.peek() {
-        Some(&(number, _)) => table.map_err(at_line(number))?,
-        None => table?,
-    };
+    // As in Golly, a setting holds for the whole table, wherever it stands, and the last one wins.
+    let (mut settings, mut others) = (Settings::default(), Vec::new());
     for (number, line) in lines {
+        if !settings.read(number, line).map_err(at_line(number))? {
+            others.push((number, line));
+        }
+    }
+    let mut table = settings.into_table(others.first().map(|&(number, _)| number))?;
+    for (number, line) in others {
         table.read(line).map_err(at_line(number))?;
     }
     let Table { ring, symmetry, matcher, .. } = table;
@@ -47,30 +47,28 @@ struct Settings<'a> {
 }
 
 impl<'a> Settings<'a> {
-    fn read(&mut self, number: u64, line: &'a str) -> Result<()> {
+    /// Says whether the line is a setting.
+    fn read(&mut self, number: u64, line: &'a str) -> Result<bool> {
         let (name, value) = line.split_once(':').unwrap_or_default();
-        let (value, located) = (value.trim(), at_line(number));
         match name.trim().to_ascii_lowercase().as_str() {
-            "n_states" => self.states = Some(parse_state_count(value).map_err(located)?),
+            "n_states" => self.states = Some(parse_state_count(value)?),
             "neighborhood" | "neighbourhood" => {
-                self.neighbourhood = Some(Neighbourhood::named(value).map_err(located)?);
+                self.neighbourhood = Some(Neighbourhood::named(value.trim())?);
             }
-            "symmetries" => self.symmetry = Some((number, value)),
-            _ => {
-                let fault = format!("{} is not n_states, neighborhood or symmetries", quote(name));
-                return Err(located(Error::bad_input(fault)));
-            }
+            "symmetries" => self.symmetry = Some((number, value.trim())),
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
     }
 
-    fn into_table(self) -> Result<Table<'a>> {
+    /// `first_line` is the number of the first line that is no setting.
+    fn into_table(self, first_line: Option<u64>) -> Result<Table<'a>> {
         let Self { states: Some(states), neighbourhood: Some(neighbourhood), symmetry: Some(line) } =
             self
         else {
-            return Err(Error::bad_input(
-                "a table must start with n_states, neighborhood and symmetries",
-            ));
+            let fault =
+                Error::bad_input("a table must start with n_states, neighborhood and symmetries");
+            return Err(first_line.map_or(fault.clone(), |number| at_line(number)(fault)));
         };
         let symmetry = neighbourhood.symmetry(line.1).map_err(at_line(line.0))?;
         let (ring, variables) = (neighbourhood.ring, BTreeMap::new());
@@ -92,21 +90,23 @@ impl<'a> Table<'a> {
     fn read(&mut self, line: &'a str) -> Result<()> {
         let words =
             |text: &'a str| text.split([',', ' ', '=', '{', '}']).filter(|word| !word.is_empty());
-        if let Some(("var", definition)) = line.split_once(' ') {
+        if let Some((keyword, definition)) = line.split_once(' ')
+            && keyword.eq_ignore_ascii_case("var")
+        {
             return self.define(words(definition));
         }
         let wanted = self.ring.len() + 2;
-        let is_packed = self.states <= 10 && line.bytes().all(|byte| byte.is_ascii_digit());
-        let entries: Vec<_> = match is_packed {
-            true => (0..line.len().min(wanted + 1)).map(|at| &line[at..=at]).collect(),
+        let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+        let entries: Vec<_> = match self.states <= 10 && digits >= wanted {
+            true => (0..digits).map(|at| &line[at..=at]).take(LONGEST_LINE + 1).collect(),
             false => {
-                line.split([',', ' ']).filter(|word| !word.is_empty()).take(wanted + 1).collect()
+                line.split([',', ' ']).filter(|it| !it.is_empty()).take(LONGEST_LINE + 1).collect()
             }
         };
-        // Golly ignores what follows the next state. Words may be a remark, but a state is a sign of a miscount.
-        if entries.len() < wanted
-            || entries.get(wanted).is_some_and(|more| self.states_of(more).is_ok())
-        {
+        // Golly ignores what follows the next state. A line that fits a larger neighbourhood is refused all
+        // the same, since the table then declares the wrong one.
+        let states = entries.iter().take_while(|entry| self.states_of(entry).is_ok()).count();
+        if entries.len() < wanted || states > wanted && Neighbourhood::any_has(states - 2) {
             return Err(Error::bad_input(format_args!(
                 "{} does not have {wanted} entries: the cell, its neighbours and its next state",
                 quote(line)
@@ -138,7 +138,7 @@ impl<'a> Table<'a> {
     }
 
     fn state(&self, word: &str) -> Result<u8> {
-        let state = word.parse::<u16>().ok().filter(|&state| state < self.states);
+        let state = leading_number::<u16>(word).filter(|&state| state < self.states);
         state.map(|state| state as u8).ok_or_else(|| {
             let (word, last) = (quote(word), self.states - 1);
             Error::bad_input(format_args!("{word} is no variable, and no state from 0 to {last}"))

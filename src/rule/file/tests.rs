@@ -58,7 +58,7 @@ fn a_fault_is_refused_with_its_line() {
     let table = |lines: &str| format!("{SETTINGS}{lines}");
     for (text, wanted) in [
         (table("0,1,0,0,1"), "line 6: `0,1,0,0,1` does not have 6 entries"),
-        (table("0,1,0,0,0,0,1"), "line 6: `0,1,0,0,0,0,1` does not have 6 entries"),
+        (table("0,1,0,0,0,0,0,1"), "line 6: `0,1,0,0,0,0,0,1` does not have 6 entries"),
         (table("\n0,4,0,0,0,1"), "line 7: `4` is no variable, and no state from 0 to 3"),
         (table("var a={1,b}"), "line 6: `b` is no variable"),
         (table("var a={}"), "line 6: write a variable as"),

@@ -2,7 +2,7 @@
 //! depth, and for each state the number of an earlier node. At depth 1 that is the next state instead. The
 //! last node is the root.
 
-use super::{Line, at_line, parse_state_count};
+use super::{Line, at_line, leading_number, parse_state_count};
 use crate::error::{Error, Result, quote};
 use crate::rule::graph::{Graph, MOST_EDGES, Offset, Reader, too_many_edges};
 
@@ -23,7 +23,9 @@ pub fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Graph> {
     let (mut tree, mut last_line) = (Tree::default(), None);
     for (number, line) in lines {
         match line.split_once('=') {
-            Some((name, value)) if tree.depths.is_empty() => tree.set(name.trim(), value.trim()),
+            Some((name, value)) if tree.depths.is_empty() || name.trim() == "num_nodes" => {
+                tree.set(name.trim(), value.trim())
+            }
             _ => tree.add_node(line),
         }
         .map_err(at_line(number))?;
@@ -42,10 +44,10 @@ pub fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Graph> {
 
 impl Tree {
     fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        match (name, value.parse()) {
+        match (name, value.split(' ').next().and_then(leading_number)) {
             ("num_states", _) => self.states = parse_state_count(value)?.into(),
-            ("num_neighbors", Ok(count @ (4 | 8))) => self.neighbours = count,
-            ("num_nodes", Ok(count)) => self.stated_nodes = count,
+            ("num_neighbors", Some(count @ (4 | 8))) => self.neighbours = count,
+            ("num_nodes", Some(count)) => self.stated_nodes = count,
             _ => {
                 return Err(Error::bad_input(
                     "a tree sets num_states, num_neighbors (4 or 8) and num_nodes",

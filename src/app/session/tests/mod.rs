@@ -228,7 +228,7 @@ fn unsaved_drawing_is_discarded_only_once_that_is_confirmed() {
     session.apply(Command::Quit);
     session.apply(Command::Save(folder.path().join("no/such.rle")));
     assert!(!session.fresh_status().has_quit);
-    session.apply(Command::Save(folder.path().join("row.cells")));
+    session.apply(Command::Save(folder.path().join("row.csv")));
     let status = session.fresh_status();
     assert!(status.has_quit && status.message.unwrap().text.contains("warning"));
 }
