@@ -72,7 +72,7 @@ pub mod internal {
     pub use crate::engine::picture::{Picture, Viewport};
     pub use crate::engine::{MAX_DEPTH, Tune, Tuning};
     pub use crate::famous::is_catagolue_name;
-    pub use crate::format::{Input, encode};
+    pub use crate::format::{Input, encode, is_apgcode};
     pub use crate::runtime::device::{Fault, Gpu, choose_adapter, new_instance};
     pub use crate::runtime::memory::require as require_memory;
     pub use crate::simulation::{Monitor, Setup};

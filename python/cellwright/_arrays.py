@@ -18,11 +18,29 @@ class HasCells(Protocol):
     def read_array(self, region: Bounds, states: States) -> None: ...
 
 
+def unmasked(values: object) -> NDArray[Any]:
+    """The values as an array. NumPy would drop a mask, and use whatever lies under it."""
+    parts = values if isinstance(values, list | tuple) else [values]
+    if any(isinstance(part, np.ndarray) and _hides_any(part) for part in parts):
+        raise ValueError("some values are masked; fill them in with .filled(...), or leave them out")
+    return np.asarray(values)
+
+
+def _hides_any(array: NDArray[Any]) -> bool:
+    # A record's mask has a flag for each field, so its bytes are looked at.
+    return hasattr(array, "mask") and bool(np.ravel(array.mask).view(np.uint8).any())
+
+
+def column_names(table: object) -> list[Any]:
+    """The names of the columns of a data frame or of a structured array. Anything else has none."""
+    if isinstance(table, np.ndarray):
+        return list(table.dtype.names or ())
+    return list(getattr(table, "column_names" if hasattr(table, "column_names") else "columns", ()))
+
+
 def as_states(cells: ArrayLike) -> States:
     """The same numbers as bytes, in any shape and strides."""
-    array = np.asarray(cells)
-    if isinstance(cells, np.ndarray) and np.any(getattr(cells, "mask", False)):
-        raise ValueError("some cells are masked; say what they are with .filled(0)")
+    array = unmasked(cells)
     if array.dtype.kind not in "biu":
         hint = "; convert them with .astype(int), or compare them with a threshold" * (array.dtype.kind == "f")
         raise TypeError(f"cells must be of bool or an integer type, not {array.dtype}{hint}")
@@ -36,11 +54,20 @@ def as_states(cells: ArrayLike) -> States:
     return array.astype(np.uint8)
 
 
+def as_plain_grid(cells: ArrayLike) -> NDArray[Any]:
+    """A grid of cells as an array of its own type."""
+    names = {str(name).lower() for name in column_names(cells)}
+    if {"x", "y"} <= names or {"row", "col"} <= names or {"row", "column"} <= names:
+        raise ValueError("the columns hold coordinates, and not a grid of cells; use Pattern.from_cells")
+    array = unmasked(cells)
+    if array.ndim != 2:
+        raise ValueError(f"an array of cells must have 2 dimensions, not {array.ndim}")
+    return array
+
+
 def as_grid(cells: ArrayLike) -> States:
     """The same numbers as contiguous rows of bytes."""
-    if (dimensions := np.ndim(cells)) != 2:
-        raise ValueError(f"an array of cells must have 2 dimensions, not {dimensions}")
-    return np.ascontiguousarray(as_states(cells))
+    return np.ascontiguousarray(as_states(as_plain_grid(cells)))
 
 
 def allocate(region: Bounds) -> States:

@@ -2,14 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _arrays, _display, _native, _running
-from ._arguments import COORDINATE_LIMIT, DEFAULT_LIMIT, Bounds, Settings, Soup, StrPath, count, integer, rule_text
+from . import _arrays, _display, _native, _points, _running
+from ._arguments import DEFAULT_LIMIT, Bounds, Settings, Soup, StrPath, count, integer, rule_text
 from ._notices import Listener
 from ._results import Census, Identity, Stability
 from ._sources import Source, locate, start
@@ -47,7 +47,7 @@ class Pattern:
         elif rule is not None or isinstance(known, Soup):
             self._cells = start(known, Settings(rule, planned_generations=0)).to_pattern()
         else:
-            found = known if isinstance(known, _native.Pattern) else locate(known)
+            found = known if isinstance(known, _native.Pattern) else locate(known, None)
             self._cells = _native.Pattern.open(found) if isinstance(found, str) else found
 
     @classmethod
@@ -62,21 +62,14 @@ class Pattern:
         return Pattern(source, EVERY_STATE if isinstance(source, np.ndarray | list | tuple) else None)._cells
 
     @classmethod
-    def from_cells(cls, cells: ArrayLike | Iterable[Sequence[int]], rule: StrPath = LIFE) -> "Pattern":
-        """A pattern of cells that are each `(x, y)`, or each `(x, y, state)`."""
-        rows = np.asarray(list(cells) if isinstance(cells, Iterable) and not hasattr(cells, "__array__") else cells)
-        if rows.size == 0:
-            rows = np.zeros((0, 2), np.int64)
-        if rows.ndim != 2 or rows.shape[1] not in (2, 3):
-            raise ValueError(f"each cell must be (x, y) or (x, y, state), but their shape is {rows.shape}")
-        if rows.dtype.kind not in "iu":
-            raise TypeError(f"coordinates must be integers of up to 64 bits, not {rows.dtype}")
-        if int(rows.max(initial=0)) > COORDINATE_LIMIT:
-            raise OverflowError("a coordinate must lie within ±2**60")
-        triples = np.ones((len(rows), 3), np.int64)
-        triples[:, : rows.shape[1]] = rows
-        _arrays.as_states(triples[:, 2])
-        return cls._of(_native.Pattern.from_cells(rule_text(rule), triples.ravel()))
+    def from_cells(cls, cells: ArrayLike | Iterable[Any], rule: StrPath = LIFE) -> "Pattern":
+        """A pattern of cells that are each `(x, y)`, or each `(x, y, state)`, or of a dict from `(x, y)` to the state.
+
+        Columns or fields that have names go by those: `x` or `column`, `y` or `row`, and `state`.
+        """
+        if isinstance(cells, Pattern) or hasattr(cells, "to_pattern"):
+            raise TypeError("a board or a pattern is no list of cells; give it to Pattern(...)")
+        return cls._of(_native.Pattern.from_cells(rule_text(rule), _points.as_triples(cells).ravel()))
 
     def cells(self, *, states: bool = False) -> NDArray[np.int64]:
         """A row of `x, y` for each live cell, in reading order. With `states`, a third column has its state."""
@@ -156,6 +149,7 @@ class Pattern:
             speed=found.get("speed"),
             apgcode=found.get("apgcode"),
             name=found.get("name"),
+            lasts_until=int(found["lasts_until"]) if found.get("lasts_until") else None,
         )
 
     def settle(self, limit: int = DEFAULT_LIMIT, *, progress: Listener = False) -> Stability:

@@ -17,6 +17,8 @@ class Identity(TypedDict):
     speed: str | None
     apgcode: str | None
     name: str | None
+    lasts_until: int | None
+    """The last generation before an edge of the grid disturbs it, if one does."""
 
 
 class Stability(TypedDict):
@@ -63,6 +65,8 @@ class Trial(TypedDict):
     stable_at: int | None
     period: int | None
     digest: str | None
+    rule_id: str | None
+    """For a rule from a file, a hash of what it does."""
 
 
 class Census(list[ObjectCount]):

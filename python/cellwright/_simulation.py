@@ -10,21 +10,23 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _arrays, _display, _native, _running
 from ._arguments import DEFAULT_LIMIT, Bounds, Settings, ShapeLike, Soup, StrPath, count
 from ._arrays import Index, Selection, first_coordinate
-from ._notices import Listener, warn
-from ._pattern import LIFE, Pattern
+from ._notices import Listener
+from ._pattern import Pattern
 from ._results import Census, Stability
 from ._sources import Source, start
 
 Indices: TypeAlias = Index | EllipsisType | tuple[Index | EllipsisType, ...]
 
 
-def _start_from_array(states: _arrays.States, settings: Settings) -> _native.Simulation:
+def _start_from_array(states: _arrays.States, settings: Settings, generation: int = 0) -> _native.Simulation:
     rows, columns = states.shape
     if states.size == 0:
         raise ValueError(f"an array of shape {states.shape} has no cells")
     if settings.shape is None and not settings.rule_names_a_grid:
         settings.shape = rows, columns
     board = _native.Simulation(None, settings)
+    # Only the generation's parity matters to a rule.
+    _running.advance(board, generation % 2, False)
     board.write_array(_arrays.centred(rows, columns), states)
     return board
 
@@ -32,31 +34,55 @@ def _start_from_array(states: _arrays.States, settings: Settings) -> _native.Sim
 def step(
     array: ArrayLike,
     generations: int = 1,
-    rule: StrPath = LIFE,
-    edges: str = "dead",
+    rule: StrPath | None = None,
+    edges: str | None = None,
     *,
+    generation: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
     progress: Listener = False,
 ) -> NDArray[Any]:
     """Returns what a 2D array of states has become after so many generations.
 
-    The result has the same shape, and the same type if that can hold all of the rule's states. `edges` is `"dead"`,
-    `"wrap"`, `"klein"`, `"cross"` or `"sphere"`. For many calls on the same cells, a `Simulation` is faster.
-    Under B0, as in Golly, the arrays say how the cells differ from the background.
+    The result has the same shape, and the same type if that can hold all of the rule's states. The rule is Life unless
+    it is given. `edges` is `"dead"`, which is the default, `"wrap"`, `"klein"`, `"cross"` or `"sphere"`. For many calls
+    on the same cells, a `Simulation` is faster.
+
+    Under B0, as in Golly, the arrays say how the cells differ from the background. Most such rules treat odd
+    generations differently, as do rules that alternate. An odd number of steps then needs `generation`, which is the
+    one that the array stands at.
+
+    A finite `Simulation` or `Pattern` brings its own rule, edges and generation, and stays as it is.
     """
     settings = Settings(rule, None, edges, engine, None, threads, count("generations", generations))
     if settings.rule_names_a_grid:
         raise ValueError("the array is the board, so the rule cannot have a suffix; use `edges`")
-    array = np.asanyarray(array)
-    board = _start_from_array(_arrays.as_grid(array), settings)
+    if isinstance(array, Simulation | Pattern):
+        if generation is not None:
+            raise ValueError("a board or a pattern has a generation of its own")
+        return _step_a_board(Pattern(array), generations, settings, progress)
+    grid = _arrays.as_plain_grid(array)
+    cells, dtype = _arrays.as_grid(grid), grid.dtype
+    board = _start_from_array(cells, settings, 0 if generation is None else count("generation", generation))
+    if generations % 2 and generation is None and board.alternates():
+        raise ValueError(
+            "this rule treats odd generations differently, and an array does not say which it is at; "
+            "give `generation`, or use a Simulation"
+        )
     _running.advance(board, generations, progress)
-    if generations % 2 and board.alternates():
-        warn("this rule treats odd generations differently, so step cannot go on from this result; use a Simulation")
-    states = _arrays.read(board, _arrays.centred(*array.shape))
-    if board.states() - 1 > (1 if array.dtype == np.bool_ else np.iinfo(array.dtype).max):
+    states = _arrays.read(board, _arrays.centred(*cells.shape))
+    if board.states() - 1 > (1 if dtype == np.bool_ else np.iinfo(dtype).max):
         return states
-    return states.view(array.dtype) if array.itemsize == 1 else states.astype(array.dtype)
+    return states.view(dtype) if dtype.itemsize == 1 else states.astype(dtype)
+
+
+def _step_a_board(pattern: Pattern, generations: int, settings: Settings, progress: Listener) -> _arrays.States:
+    region = pattern._cells.board()
+    if region is None:
+        raise ValueError("an infinite grid fits no array; use Pattern.advanced or Simulation.advance")
+    board = start(pattern._cells, settings)
+    _running.advance(board, generations, progress)
+    return _arrays.read(board, Bounds(*region))
 
 
 class Simulation:

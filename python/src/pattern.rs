@@ -2,8 +2,8 @@
 
 use crate::call::{Control, short};
 use crate::settings::{Region, rect_of, region_of};
-use cellwright::internal::{Monitor, require_memory};
-use cellwright::{Behaviour, Point, Result, Rule};
+use cellwright::internal::{Monitor, is_apgcode, require_memory};
+use cellwright::{Behaviour, Grid, Point, Result, Rule};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
 use serde_json::json;
@@ -32,8 +32,14 @@ impl Pattern {
     }
 
     #[staticmethod]
-    fn named(py: Python, name: &str) -> PyResult<Self> {
-        make(py, || cellwright::Pattern::named(name))
+    #[pyo3(signature = (name, rule))]
+    fn named(py: Python, name: &str, rule: Option<&str>) -> PyResult<Self> {
+        make(py, || match rule.filter(|_| is_apgcode(name)) {
+            Some(rule) => {
+                cellwright::Pattern::from_apgcode(name, &Rule::find(rule)?.with_grid(Grid::PLANE))
+            }
+            None => cellwright::Pattern::named(name),
+        })
     }
 
     #[staticmethod]
@@ -114,7 +120,8 @@ impl Pattern {
     fn equals(&self, py: Python, other: &Self) -> PyResult<bool> {
         let (one, other) = (&self.0, &other.0);
         let in_step = !one.rule().alternates() || one.generation() % 2 == other.generation() % 2;
-        short(py, || Ok(one.rule() == other.rule() && in_step && one.has_the_cells_of(other)))
+        let has_the_rule = || one.rule() == other.rule() || one.rule().id() == other.rule().id();
+        short(py, || Ok(has_the_rule() && in_step && one.has_the_cells_of(other)))
     }
 
     fn moved(&self, py: Python, dx: i64, dy: i64) -> PyResult<Self> {
@@ -156,7 +163,8 @@ impl Pattern {
         Ok(moves?.into_iter().map(|Point { x, y }| (x, y)).collect())
     }
 
-    /// The JSON of those fields of an `Identity` that are not `None`.
+    /// The JSON of those fields of an `Identity` that are not `None`. A generation is a string, since it may
+    /// exceed the 64 bits of a JSON value.
     fn identify(&self, py: Python, generations: u64) -> PyResult<String> {
         let control = Control::default();
         let watched = control.clone();
@@ -166,11 +174,12 @@ impl Pattern {
         {
             Behaviour::Periodic(it) => json!({
                 "kind": it.kind().to_string(), "period": it.period(), "displacement": it.displacement(),
-                "speed": it.speed(), "apgcode": it.apgcode(), "name": it.name(),
+                "speed": it.speed(), "apgcode": Some(it.apgcode()).filter(|code| !code.is_empty()),
+                "name": it.name(), "lasts_until": it.lasts_until().map(|last| last.to_string()),
             }),
             Behaviour::Growing(it) => json!({
                 "kind": it.kind().to_string(), "period": it.period(), "displacement": it.displacement(),
-                "speed": it.speed(),
+                "speed": it.speed(), "lasts_until": it.lasts_until().map(|last| last.to_string()),
             }),
             _ => json!({}),
         };

@@ -1,4 +1,7 @@
+from typing import NamedTuple
+
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -94,7 +97,43 @@ def test_any_byte_but_zero_is_true():
     assert cw.step(cells, 0, "/2/256").tolist() == [[0, 1, 1]]
 
 
-def test_step_warns_where_its_result_needs_a_generation(soup):
-    assert_array_equal(cw.step(cw.step(soup, 2, "B03/S23"), 2, "B03/S23"), cw.step(soup, 4, "B03/S23"))
-    with pytest.warns(RuntimeWarning, match="odd generations"):
-        cw.step(soup, 1, "B03/S23")
+@pytest.mark.parametrize("rule", ["B03/S23", "B3/S23|B36/S125", "R2,C2,S5-9,B0-3"])
+def test_single_steps_need_the_generation_where_it_matters(soup, rule):
+    with pytest.raises(ValueError, match="odd generations"):
+        cw.step(soup, 1, rule)
+    cells = soup
+    for generation in range(10):
+        cells = cw.step(cells, 1, rule, generation=generation)
+    assert_array_equal(cells, cw.step(soup, 10, rule))
+
+
+def test_step_follows_a_boards_rule_edges_and_generation(soup):
+    board = cw.Simulation(soup, rule="B03/S23", edges="wrap")
+    board.advance(1)
+    for source in board, board.to_pattern():
+        assert_array_equal(cw.step(source, 3), cw.step(soup, 4, "B03/S23", "wrap"))
+    assert_array_equal(cw.step(board, 2, "Life", "dead"), cw.step(np.asarray(board), 2))
+    assert board.generation == 1
+
+
+class Place(NamedTuple):
+    row: int
+    col: int
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        pd.DataFrame({"y": [5, 6], "x": [1, 2]}),
+        pd.DataFrame({"State": [True, True, False], "Row": [5, 6, 7], "Column": [1, 2, 3]}),
+        pd.DataFrame([(1, 5), (2, 6)]),
+        np.array([(5, 1), (6, 2)], [("y", "u8"), ("x", "i1")]),
+        np.ma.array([(1, 5), (2, 6)], mask=False),
+        {"y": [5, 6], "x": [1, 2]},
+        {(1, 5): 1, (2, 6): 1, (3, 7): 0},
+        [{"y": 5, "x": 1}, {"x": 2, "y": 6}],
+        [Place(5, 1), Place(6, 2)],
+    ],
+)
+def test_from_cells_goes_by_the_names_of_columns(cells):
+    assert cw.Pattern.from_cells(cells).cells().tolist() == [[1, 5], [2, 6]]

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cellwright as cw
@@ -14,6 +15,17 @@ CASES = [
     (lambda: cw.step(np.zeros((3, 3))), TypeError, "astype"),
     (lambda: cw.step([["o"]]), TypeError, "integer type"),
     (lambda: cw.step(np.ma.array(ONE, mask=True)), ValueError, "masked"),
+    (lambda: cw.step([np.ma.array([1], mask=True)]), ValueError, "masked"),
+    (lambda: cw.step(Pattern("glider")), ValueError, "infinite grid"),
+    (lambda: Pattern(pd.DataFrame({"x": [0, 1], "y": [1, 1]})), ValueError, "from_cells"),
+    (lambda: Pattern.from_cells(np.ma.array([(1, 2)], mask=[(0, 1)])), ValueError, "masked"),
+    (lambda: Pattern.from_cells(np.ma.array([(1, 2)], [("x", int), ("y", int)], mask=[(0, 1)])), ValueError, "masked"),
+    (lambda: Pattern.from_cells(np.eye(3, dtype=bool)), TypeError, "a mask"),
+    (lambda: Pattern.from_cells(pd.DataFrame({"id": [1], "x": [2], "y": [3]})), ValueError, "columns must be"),
+    (lambda: Pattern.from_cells(Pattern("glider")), TypeError, "no list of cells"),
+    (lambda: Pattern("2o$2o!\n3o!").census(), ValueError, "a second pattern"),
+    (lambda: Pattern("2o$2o!\n3o!").identify(), ValueError, "a second pattern"),
+    (lambda: Pattern("xq1_11_66_22"), ValueError, "own rule"),
     (lambda: cw.step([[2]]), ValueError, "state 2"),
     (lambda: cw.step([[256]]), ValueError, "state 256"),
     (lambda: cw.step(np.array([[-1]], np.int8), rule="/2/256"), ValueError, "state -1"),

@@ -127,7 +127,7 @@ def test_saving():
         assert Pattern(name).at(0, 0) == GLIDER
     assert Pattern(GLIDER.to_rle()) == GLIDER
     with pytest.warns(RuntimeWarning, match="rule") as warnings:
-        Pattern(GLIDER, "HighLife").save("a.cells")
+        Pattern(GLIDER, "HighLife").save("a.csv")
     assert warnings[0].filename == __file__
     with pytest.warns(RuntimeWarning, match="beyond the board"):
         cw.Simulation("gosper-gun", shape=5)

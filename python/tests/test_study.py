@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pandas as pd
+import pytest
 
 import cellwright as cw
 
@@ -54,3 +55,17 @@ def test_a_sweep_gives_the_rows_of_its_file():
     board.advance(30)
     assert (len(trials), trials[-1]["digest"]) == (12, f"0x{board.digest}")
     assert cw.sweep(0)[0]["soup"] == "256x256"
+
+
+def test_identify_knows_the_edges_and_its_codes_open():
+    assert cw.Pattern("glider", "B3/S23:P30,30").identify()["lasts_until"] == 52
+    assert cw.Pattern("xq1_11_66_22", "345/2/4").identify()["apgcode"] == "xq1_11_66_22"
+
+
+def test_a_vast_tree_is_answered_or_refused():
+    nodes = "".join(f"{level} {f'{level - 3} ' * 4}\n" for level in range(4, 61))
+    blocks = cw.Pattern(f"[M2]\n**$**$\n{nodes}")
+    assert blocks.settle() == {"stable_at": 0, "period": 1, "spaceships": 0}
+    for call in blocks.census, blocks.identify, blocks.cells, blocks.to_rle, lambda: blocks.find("block"):
+        with pytest.raises((ValueError, MemoryError)):
+            call()

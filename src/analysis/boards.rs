@@ -1,8 +1,9 @@
-//! Running many boards: small ones side by side, a core each, and large ones in turn.
+//! Running many boards: small ones side by side, a core each, and large ones in turn. Boards that run side
+//! by side on a GPU share the device, and each has its core for the host's part of the work.
 
 use crate::error::{Error, Result, quote};
 use crate::runtime::lock;
-use crate::simulation::{EngineKind, Monitor, Setup};
+use crate::simulation::{Monitor, Setup};
 use std::fmt;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -79,9 +80,8 @@ pub fn run_boards<Job, Outcome: Send, Worker: FnMut(Job, &mut Emit<Outcome>) -> 
     mut sink: impl FnMut(Outcome) -> Result<()>,
 ) -> Result<()> {
     let options = &setup.options;
-    let on_a_gpu = options.engine == EngineKind::Gpu || options.adapter.is_some();
     let most_jobs = jobs.size_hint().1.unwrap_or(usize::MAX);
-    let workers = match on_a_gpu || cells_per_board > MOST_CELLS_FOR_ONE_CORE {
+    let workers = match cells_per_board > MOST_CELLS_FOR_ONE_CORE {
         true => 1,
         false => setup.thread_limit().min(most_jobs).max(1),
     };

@@ -52,6 +52,7 @@ impl Simulation {
 
     /// With `names_growth`, it stops at growth that has a code, as a search does.
     pub(crate) fn take_census(&mut self, cap: u128, names_growth: bool) -> Result<Census> {
+        self.description().check_only_one()?;
         let mut second = self.without_annotations(cap)?;
         let counted = second.as_mut().unwrap_or(self);
         let mut cache = ObjectCache::new(counted.rule().transition(), counted.monitor());
@@ -119,6 +120,10 @@ fn refuse_if_overgrown(simulation: &mut Simulation, first_population: u128) -> R
         Err(Error::new(Cause::GrownTooLarge, fault))
     };
     add(0)?;
+    // A quadtree knows its squares, which may be too many to stream.
+    if let Some(squares) = simulation.tiles_in_a_quadtree() {
+        return add(squares.try_into().unwrap_or(usize::MAX));
+    }
     simulation.stream(&mut |band| add(band.len()))
 }
 

@@ -5,17 +5,17 @@
 //! period, since an engine that is its own mirror image half-way through repeats its gain twice.
 //!
 //! So the engine is found too. Each live cell is described by the cells around it. A description that
-//! belongs to the output becomes more common. A *landmark* is one that stays equally common, and
-//! whose cells all move alike. Landmarks of one velocity are either the engine, or debris from its
-//! start, and the engine is taken to be the group with the longest period.
+//! belongs to the output becomes more common. One end of the output moves with the engine, and the other
+//! stays, or flies off. A *landmark* is a description that stays equally common, and whose cells all move
+//! alike. The engine is made of the landmarks at an end of the output. Any others belong to bystanders.
 
-use super::objects::speed;
+use super::objects::{Depth, Found, ObjectCache, speed, survey};
 use super::recurrence::{MOST_CELLS, Recurrence};
 use crate::count::divisors;
 use crate::error::Result;
 use crate::simulation::Simulation;
-use crate::space::Point;
-use rustc_hash::FxHashMap;
+use crate::space::{Point, Rect};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::fmt;
 
@@ -27,14 +27,17 @@ const STEADY_PERIODS: usize = 4;
 const SYMMETRY_FACTOR: u64 = 12;
 /// How far a cell's description reaches to each side.
 const RADIUS: i64 = 3;
-/// No cell of a passing spaceship lives this long, and nearly all debris has a cell that does.
-const GENERATIONS_OF_A_LASTING_CELL: usize = 32;
+/// Cells are taken to be of one piece if they lie in neighbouring squares of this side.
+const SQUARE: i64 = 8;
+/// The longest period of a spaceship that is recognised in the output.
+const LONGEST_PERIOD_OF_A_SHIP: usize = 16;
 
 /// A pattern that grows by the same amount in each period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LinearGrowth {
     kind: GrowthKind,
     engine: Recurrence,
+    pub(super) lasts_until: Option<u128>,
 }
 
 /// The class of a [`LinearGrowth`].
@@ -43,7 +46,7 @@ pub struct LinearGrowth {
 pub enum GrowthKind {
     /// It stays in its place, and sends out spaceships.
     Gun,
-    /// It moves, and leaves debris that stays.
+    /// It moves, and leaves debris that stays, or stretches a wick.
     Puffer,
     /// It moves, and leaves only spaceships.
     Rake,
@@ -68,6 +71,12 @@ impl LinearGrowth {
     /// The speed of a puffer or a rake, such as `c/2 orthogonal`.
     pub fn speed(&self) -> Option<String> {
         speed(self.engine.period, self.engine.displacement)
+    }
+
+    /// The last generation before an edge of its grid disturbs it or its output, if one did in the generations
+    /// that were tried.
+    pub fn lasts_until(&self) -> Option<u128> {
+        self.lasts_until
     }
 }
 
@@ -123,67 +132,103 @@ pub fn recognise(
     }
     // Every engine that could give such a gain is back in its phase after this span.
     let span = SYMMETRY_FACTOR * period_of_gain;
-    let (start, lasting_before) = (simulation.generation(), lasting_cells(simulation)?);
-    let Some(engine) = find_engine(simulation, span)? else { return Ok(None) };
-    // In the same phase, the engine's own lasting cells are as many as before.
-    let elapsed = (simulation.generation() - start).next_multiple_of(span.into());
-    simulation.advance_to(start.saturating_add(elapsed))?;
-    let kind = match engine.displacement {
+    let cells_before = simulation.to_pattern()?;
+    let earlier = Descriptions::of(simulation)?.places();
+    simulation.advance_to(simulation.generation().saturating_add(span.into()))?;
+    let now = Descriptions::of(simulation)?;
+    let (mut landmarks, mut ends_of_output) = (Marks::default(), Marks::default());
+    for (description, places) in now.places() {
+        let Some(old) = earlier.get(&description) else { continue };
+        let moves =
+            [0, 1].map(|end| [0, 1].map(|axis| places.ends[end][axis] - old.ends[end][axis]));
+        let marks = if places.count > old.count {
+            &mut ends_of_output
+        } else if places.count == old.count && moves[0] == moves[1] {
+            &mut landmarks
+        } else {
+            continue;
+        };
+        for (moved, place) in moves.into_iter().zip(places.ends) {
+            marks.entry(moved).or_default().push((description, place));
+        }
+    }
+
+    let mut candidates: Vec<_> = landmarks.keys().copied().collect();
+    // A stray spaceship can hide the output's end, by having the same descriptions.
+    if candidates.iter().any(|moved| ends_of_output.contains_key(moved)) {
+        candidates.retain(|moved| ends_of_output.contains_key(moved));
+    }
+    if candidates.len() > 1 {
+        // The head of a stream of spaceships makes nothing, and neither does a ship that flies along with it.
+        let mut before = simulation.for_single_steps(&cells_before)?;
+        let (fewer, more) = (cells_in_ships(&mut before, span)?, cells_in_ships(simulation, span)?);
+        candidates.retain(|moved| more.get(moved) <= fewer.get(moved));
+    }
+    // If one end stays and the other moves, and is no spaceship, then that one is making the output.
+    let furthest = candidates.into_iter().max_by_key(|&[x, y]| (x.abs() + y.abs(), x, y));
+    let Some(moved) = furthest else { return Ok(None) };
+    let kind = match moved {
         [0, 0] => GrowthKind::Gun,
-        _ if lasting_cells(simulation)? > lasting_before => GrowthKind::Puffer,
+        _ if ends_of_output.contains_key(&[0, 0]) => GrowthKind::Puffer,
         _ => GrowthKind::Rake,
     };
-    Ok(Some(LinearGrowth { kind, engine }))
-}
-
-/// Advances a little, and counts the cells that live throughout.
-fn lasting_cells(simulation: &mut Simulation) -> Result<usize> {
-    let mut lasting: Vec<_> = simulation.to_pattern()?.cells().collect();
-    for _ in 0..GENERATIONS_OF_A_LASTING_CELL {
-        simulation.advance_to(simulation.generation().saturating_add(1))?;
-        let now = simulation.to_pattern()?;
-        lasting.retain(|&cell| now.state(cell) != 0);
+    let mut marks = landmarks.remove(&moved).unwrap_or_default();
+    if let Some(ends) = ends_of_output.remove(&moved) {
+        let piece = now.squares_joined_to(&ends);
+        marks.retain(|&(_, place)| piece.contains(&square_of(place)));
+        marks.extend(ends);
     }
-    Ok(lasting.len())
+    let engine =
+        recurrence_of(simulation, &marks, Recurrence { period: span, displacement: moved })?;
+    Ok(Some(LinearGrowth { kind, engine, lasts_until: None }))
 }
 
-/// Finds the period and the displacement of the engine. `span` must be a multiple of that period.
-fn find_engine(simulation: &mut Simulation, span: u64) -> Result<Option<Recurrence>> {
-    let earlier = Descriptions::of(simulation)?.places();
-    let start = simulation.generation().saturating_add(span.into());
-    simulation.advance_to(start)?;
-    // The landmarks, by how far they have moved.
-    let mut groups: FxHashMap<[i64; 2], Vec<(Description, Places)>> = FxHashMap::default();
-    for (description, places) in Descriptions::of(simulation)?.places() {
-        if let Some(moved) = earlier.get(&description).and_then(|before| places.since(before)) {
-            groups.entry(moved).or_default().push((description, places));
+/// A cell's description, and its place.
+type Mark = (Description, [i64; 2]);
+/// Marks by how far they have moved.
+type Marks = FxHashMap<[i64; 2], Vec<Mark>>;
+
+/// The cells of the spaceships on a board, by how far those move in `span` generations.
+fn cells_in_ships(board: &mut Simulation, span: u64) -> Result<FxHashMap<[i64; 2], usize>> {
+    let mut cache = ObjectCache::new(board.rule().transition(), board.monitor());
+    let mut cells = FxHashMap::default();
+    survey(board, &mut cache, Depth::Quick(LONGEST_PERIOD_OF_A_SHIP), &mut |found| {
+        if let Found::Periodic(ship, _) = found
+            && ship.moves()
+        {
+            let moved = ship.displacement.map(|side| side * span as i64 / ship.phases.len() as i64);
+            *cells.entry(moved).or_default() += ship.phases[0].0.cells().len();
         }
-    }
+        Ok(())
+    })?;
+    Ok(cells)
+}
 
-    let alternates = simulation.rule().transition().alternates();
-    let mut engine = None;
-    for period in divisors(span.into()).into_iter().filter(|period| period % 2 == 0 || !alternates)
-    {
-        if groups.is_empty() {
-            break;
+/// Advances until all marks are back, which they are known to be after `longest`.
+fn recurrence_of(
+    simulation: &mut Simulation,
+    marks: &[Mark],
+    longest: Recurrence,
+) -> Result<Recurrence> {
+    let (start, must_be_even) =
+        (simulation.generation(), simulation.rule().transition().has_even_cycles());
+    for period in divisors(longest.period.into()) {
+        let times = (longest.period / period as u64) as i64;
+        let displacement @ [dx, dy] = longest.displacement.map(|side| side / times);
+        if [dx * times, dy * times] != longest.displacement || must_be_even && period % 2 == 1 {
+            continue;
         }
         simulation.advance_to(start.saturating_add(period))?;
-        let (now, times) = (Descriptions::of(simulation)?, (u128::from(span) / period) as i64);
-        let back = groups.extract_if(|moved, landmarks| {
-            let [dx, dy] = moved.map(|side| side / times);
-            let is_back = |&(description, Places { ends, .. }): &(Description, Places)| {
-                ends.iter().all(|&[x, y]| now.at(x + dx, y + dy) == description)
-            };
-            [dx * times, dy * times] == *moved && landmarks.iter().all(is_back)
-        });
-        // Among groups of one period, the one that moves furthest is the front of the growth.
-        let furthest = back.map(|(moved, _)| moved).max_by_key(|&[x, y]| (x.abs() + y.abs(), x, y));
-        if let Some(moved) = furthest {
-            let displacement = moved.map(|side| side / times);
-            engine = Some(Recurrence { period: period as u64, displacement });
+        let now = Descriptions::of(simulation)?;
+        if marks.iter().all(|&(description, [x, y])| now.at(x + dx, y + dy) == description) {
+            return Ok(Recurrence { period: period as u64, displacement });
         }
     }
-    Ok(engine)
+    Ok(longest)
+}
+
+fn square_of([x, y]: [i64; 2]) -> Point {
+    Point::new(x.div_euclid(SQUARE), y.div_euclid(SQUARE))
 }
 
 /// The states around a cell, with a row in each word.
@@ -195,15 +240,6 @@ struct Places {
     count: usize,
     /// The first and the last of the cells, ordered by `x` and then by `y`.
     ends: [[i64; 2]; 2],
-}
-
-impl Places {
-    /// How far they have moved, if they seem to be the same cells as before.
-    fn since(&self, before: &Self) -> Option<[i64; 2]> {
-        let [first, last] =
-            [0, 1].map(|end| [0, 1].map(|axis| self.ends[end][axis] - before.ends[end][axis]));
-        (self.count == before.count && first == last).then_some(first)
-    }
 }
 
 /// The descriptions of one generation's cells.
@@ -229,6 +265,20 @@ impl Descriptions {
     fn at(&self, x: i64, y: i64) -> Description {
         let row = |y| self.rows.get(&Point::new(x, y)).copied().unwrap_or(0);
         std::array::from_fn(|index| row(y + index as i64 - RADIUS))
+    }
+
+    /// The squares of the cells that are of one piece with some marks.
+    fn squares_joined_to(&self, marks: &[Mark]) -> FxHashSet<Point> {
+        let occupied: FxHashSet<_> =
+            self.live.iter().map(|cell| square_of([cell.x, cell.y])).collect();
+        let mut reached: Vec<_> = marks.iter().map(|&(_, place)| square_of(place)).collect();
+        let mut joined = FxHashSet::default();
+        while let Some(square) = reached.pop() {
+            if occupied.contains(&square) && joined.insert(square) {
+                reached.extend(Rect::of_cell(square).grown(1).cells());
+            }
+        }
+        joined
     }
 
     fn places(&self) -> FxHashMap<Description, Places> {

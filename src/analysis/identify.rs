@@ -5,15 +5,19 @@
 //! surroundings, which are the edges of their grid and any obstacles.
 
 use super::growth::{self, LinearGrowth, Populations};
+use super::journey::Journey;
 use super::objects::{Cell, Namer, Object, Shape};
-use super::recurrence::{MOST_CELLS, first_return};
+use super::recurrence::{MOST_CELLS, Recurrence, first_return};
+use super::seams::{cut_open, fold, unfolded};
 use crate::error::{Error, Result};
 use crate::pattern::{Description, Pattern};
+use crate::runtime::cache::stable_hash;
 use crate::simulation::{Monitor, Options, Setup, Simulation};
-use crate::space::{Field, Grid, Join, Point};
-use std::collections::BTreeSet;
+use crate::space::{Edges, Grid, Join, Rect};
 
 const LONGEST_SIDE: u64 = 1 << 20;
+/// The cells that may be spelled, over all phases, in trying each way to cut an agar's torus open.
+const MAX_CELLS_SPELLED: u128 = 1 << 22;
 
 /// Looks for growth in a pattern that has not come back. That takes many more generations.
 type Recogniser = fn(&mut Simulation, Populations) -> Result<Option<LinearGrowth>>;
@@ -28,6 +32,17 @@ pub enum Behaviour {
     Growing(LinearGrowth),
     /// It did neither in the generations that were tried.
     Unknown,
+}
+
+impl Behaviour {
+    /// The last generation before an edge of the grid disturbs the pattern, if one does.
+    pub fn lasts_until(&self) -> Option<u128> {
+        match self {
+            Self::Periodic(object) => object.lasts_until(),
+            Self::Growing(growth) => growth.lasts_until(),
+            Self::Unknown => None,
+        }
+    }
 }
 
 impl Pattern {
@@ -66,79 +81,77 @@ impl Pattern {
     }
 
     fn examine(&self, limit: u64, monitor: &Monitor, recognise: Recogniser) -> Result<Behaviour> {
+        self.description.check_only_one()?;
         let setup = Setup::new(Options::new().monitor(monitor.clone()));
-        let start = |pattern: &Pattern| Simulation::of_small_pattern(pattern, &setup);
-        let observe = |pattern: &Pattern| observe(start(pattern)?, limit, recognise);
+        let observe = |pattern: &Pattern| {
+            observe(Simulation::of_small_pattern(pattern, &setup)?, limit, recognise)
+        };
         let surrounded = self.without_annotations()?.ok_or_else(|| {
             Error::bad_input("a label touches a boundary cell, and may stop a birth; advance by a generation first")
         })?;
-        let surrounded = away_from_the_seams(surrounded)?;
+        let (grid, obstacle) = (surrounded.rule().grid(), surrounded.rule().transition().obstacle);
         check_size(&surrounded)?;
-        let alone = Pattern::from_states(without_obstacles(&surrounded))?.described(Description {
-            rule: self.rule().plain().with_grid(Grid::PLANE),
-            ..surrounded.description.clone()
-        });
-        if alone.population() == 0 {
+        let (obstacles, live): (Vec<_>, Vec<_>) =
+            surrounded.cells_with_states().partition(|&(_, state)| Some(state) == obstacle);
+        if live.is_empty() {
             return Ok(Behaviour::Unknown);
         }
-        if alone.rule() == surrounded.rule() {
-            return observe(&alone);
+        if grid == Grid::PLANE && obstacles.is_empty() {
+            return observe(&surrounded);
         }
-        let when_alone = match has_room(&alone, self.rule().grid()) {
-            true => observe(&alone)?,
-            false => Behaviour::Unknown,
-        };
-        if let Behaviour::Periodic(object) = &when_alone
-            && fare_alike(start(&alone)?, start(&surrounded)?, object.period())?
+        let plain = Description { rule: self.rule().plain(), ..surrounded.description.clone() };
+        let alone = unfolded(&Pattern::from_states(live)?.described(plain), &setup)?;
+        check_side(&alone)?;
+        let when_alone = if has_room(&alone, grid) { observe(&alone)? } else { Behaviour::Unknown };
+        if let Behaviour::Periodic(object) = &when_alone {
+            let journey = Journey::new(&alone, object, surrounded.rule(), &setup)?;
+            let lasts_until = journey.last_generation(&[])?;
+            let is_an_object =
+                lasts_until.is_none_or(|last| last - alone.generation() >= object.period().into());
+            if is_an_object
+                && (obstacles.is_empty() || journey.last_generation(&obstacles)? == lasts_until)
+            {
+                let mut object = object.clone();
+                object.lasts_until = lasts_until;
+                return Ok(Behaviour::Periodic(object));
+            }
+        }
+        let on_its_grid = observe(&surrounded)?;
+        if grid == Grid::PLANE
+            || matches!(on_its_grid, Behaviour::Periodic(_))
+            || !matches!(when_alone, Behaviour::Growing(_))
         {
-            return Ok(when_alone);
+            return Ok(on_its_grid);
         }
-        Ok(match (observe(&surrounded)?, when_alone) {
-            (periodic @ Behaviour::Periodic(_), _) => periodic,
-            (_, growing @ Behaviour::Growing(_)) => growing,
-            (other, _) => other,
-        })
+        // A gun is a gun on a finite board too, until an edge disturbs it or its output.
+        let cells =
+            Pattern::from_states(alone.cells_with_states().chain(obstacles.iter().copied()))?;
+        let rule = surrounded.rule().clone().with_grid(Grid::PLANE);
+        let without_edges = cells.described(Description { rule, ..alone.description.clone() });
+        let behaviour = if obstacles.is_empty() { when_alone } else { observe(&without_edges)? };
+        let Behaviour::Growing(mut growth) = behaviour else { return Ok(Behaviour::Unknown) };
+        growth.lasts_until = last_alike(without_edges, surrounded, limit, &setup)?;
+        Ok(Behaviour::Growing(growth))
     }
 }
 
-fn without_obstacles(pattern: &Pattern) -> impl Iterator<Item = (Point, u8)> {
-    let obstacle = pattern.rule().transition().obstacle;
-    pattern.cells_with_states().filter(move |&(_, state)| Some(state) != obstacle)
+fn too_large() -> Error {
+    Error::past_a_limit(
+        "the pattern is too large to identify: the limit is 2^20 cells, and as many a side",
+    )
 }
 
+/// The sides count only on the plane, since cells that straddle a seam are as far apart as the board is wide.
 fn check_size(pattern: &Pattern) -> Result<()> {
-    let side = pattern.bounds().map_or(0, |bounds| bounds.width.max(bounds.height));
-    if pattern.population() > MOST_CELLS || side > LONGEST_SIDE {
-        return Err(Error::past_a_limit(
-            "the pattern is too large to identify: the limit is 2^20 cells, and as many a side",
-        ));
+    if pattern.population() > MOST_CELLS {
+        return Err(too_large());
     }
-    Ok(())
+    if pattern.rule().grid() == Grid::PLANE { check_side(pattern) } else { Ok(()) }
 }
 
-/// On a plain torus, the same cells moved so that the widest empty stretch along each side lies on the
-/// seam. An object that crossed a seam is then in one piece.
-fn away_from_the_seams(pattern: Pattern) -> Result<Pattern> {
-    let (grid, description) = (pattern.rule().grid(), pattern.description.clone());
-    if grid.join() != Join::TORUS || pattern.population() > MOST_CELLS {
-        return Ok(pattern);
-    }
-    let shift = |side: Option<u64>, start: i64, coordinate: fn(Point) -> i64| {
-        let used: BTreeSet<_> = pattern.cells().map(coordinate).collect();
-        let before_the_seam = used.last()? - side? as i64;
-        let gaps = [&before_the_seam].into_iter().chain(&used).zip(&used);
-        // The first of the widest gaps wins, so cells that cross no seam keep their order.
-        let (_, &first) = gaps.min_by_key(|&(before, after)| before - after)?;
-        Some(start - first)
-    };
-    let (Field { rect, .. }, [width, height]) = (grid.field(), grid.sides());
-    let dx = shift(width, rect.x, |cell| cell.x).unwrap_or(0);
-    let dy = shift(height, rect.y, |cell| cell.y).unwrap_or(0);
-    let dx = dx + i64::from(!pattern.rule().transition().allows_a_move_by([dx, dy]));
-    let moved = |(cell, state): (Point, u8)| {
-        Some((grid.field().fold(Point::new(cell.x + dx, cell.y + dy))?, state))
-    };
-    Ok(Pattern::from_states(pattern.cells_with_states().filter_map(moved))?.described(description))
+fn check_side(pattern: &Pattern) -> Result<()> {
+    let side = pattern.bounds().map_or(0, |bounds| bounds.width.max(bounds.height));
+    if side > LONGEST_SIDE { Err(too_large()) } else { Ok(()) }
 }
 
 /// Whether the pattern may be an object of the plane that was put on the grid, and not an agar that
@@ -147,7 +160,7 @@ fn has_room(pattern: &Pattern, grid: Grid) -> bool {
     let (bounds, transition) = (pattern.bounds(), pattern.rule().transition());
     let [width, height] = bounds.map_or([0; 2], |bounds| [bounds.width, bounds.height]);
     let mut sides = grid.sides().into_iter().zip([width, height]);
-    let margin = if grid.edges() == crate::Edges::Dead { 0 } else { 2 * transition.range() };
+    let margin = if grid.edges() == Edges::Dead { 0 } else { 2 * transition.range() };
     transition.keeps_empty_space()
         && sides.all(|(side, used)| side.is_none_or(|side| used + u64::from(margin) <= side))
 }
@@ -158,35 +171,72 @@ fn observe(mut simulation: Simulation, limit: u64, recognise: Recogniser) -> Res
         let growth = recognise(&mut simulation, populations)?;
         return Ok(growth.map_or(Behaviour::Unknown, Behaviour::Growing));
     };
-    let mut namer = match simulation.grid() {
-        Grid::PLANE => Namer::new(simulation.rule().transition()),
+    let (grid, transition) = (simulation.grid(), simulation.rule().transition().clone());
+    let mut namer = match grid {
+        Grid::PLANE => Namer::new(&transition),
         // The code keeps this orientation, since the cells would not fit the grid in the same way
         // once they were turned.
-        _ => Namer::without_turning(simulation.rule().transition()),
+        _ => Namer::without_turning(&transition),
     };
+    let mut phases = Vec::new();
     for phase in 0..found.period {
         simulation.monitor().check(phase as f32 / found.period as f32)?;
         let cells = simulation.to_pattern()?;
         check_size(&cells)?;
         let (shape, corner) = Shape::of(cells.cells_with_states().map(Cell::new));
-        namer.add_phase(&shape, corner, cells.generation());
+        phases.push((stable_hash(&shape), corner));
+        if grid.join() == Join::TORUS {
+            let cuts = MAX_CELLS_SPELLED / (cells.population() * u128::from(found.period));
+            for cut in cut_open(&cells).take(cuts.max(1) as usize) {
+                let (shape, corner) = Shape::of(cut.into_iter().map(Cell::new));
+                namer.add_phase(&shape, corner, cells.generation());
+            }
+        } else if is_where_its_code_would_open(&cells) {
+            namer.add_phase(&shape, corner, cells.generation());
+        }
         simulation.advance(1)?;
     }
-    Ok(Behaviour::Periodic(namer.finish(found.displacement)))
+    let shortest = Recurrence::of_phases(&transition, &phases, found.displacement);
+    Ok(Behaviour::Periodic(namer.finish(shortest)))
 }
 
-/// Whether the surroundings change none of the live cells for so many generations.
-fn fare_alike(mut alone: Simulation, mut surrounded: Simulation, generations: u64) -> Result<bool> {
-    let field = surrounded.grid().field();
-    for _ in 0..generations {
-        alone.advance_to(alone.generation() + 1)?;
-        surrounded.advance_to(alone.generation())?;
-        let (wanted, found) = (alone.to_pattern()?, surrounded.to_pattern()?);
-        let population = without_obstacles(&found).count() as u128;
-        let is_there = |(cell, state)| field.fold(cell).is_some_and(|at| found.state(at) == state);
-        if population != wanted.population() || !wanted.cells_with_states().all(is_there) {
-            return Ok(false);
+/// A code opens in the middle of a board. That matters unless the grid is the same everywhere.
+fn is_where_its_code_would_open(cells: &Pattern) -> bool {
+    let (grid, Some(bounds)) = (cells.rule().grid(), cells.bounds()) else { return false };
+    let (middle, [width, height]) = (Rect::centred(bounds.width, bounds.height), grid.sides());
+    grid.edges() == Edges::Wrap
+        || (width.is_none() || bounds.x == middle.x) && (height.is_none() || bounds.y == middle.y)
+}
+
+/// The last generation at which a pattern on a grid has the cells that it has on the plane. It is `None` if
+/// they are still the same after `generations`.
+fn last_alike(
+    mut on_the_plane: Pattern,
+    mut on_the_grid: Pattern,
+    generations: u64,
+    setup: &Setup,
+) -> Result<Option<u128>> {
+    let grid = on_the_grid.rule().grid();
+    let end = on_the_plane.generation().saturating_add(generations.into());
+    // The stride doubles until the two differ, and is then halved until it has found where.
+    let (mut stride, mut has_differed) = (1, false);
+    while stride > 0 && on_the_plane.generation() < end {
+        let generation = end.min(on_the_plane.generation().saturating_add(stride));
+        let advanced = |pattern: &Pattern| {
+            let mut board = Simulation::of_small_pattern(pattern, setup)?;
+            board.advance_to(generation).and_then(|()| board.to_pattern())
+        };
+        let (wanted, found) = (advanced(&on_the_plane)?, advanced(&on_the_grid)?);
+        let folded =
+            wanted.cells_with_states().filter_map(|(cell, state)| Some((fold(grid, cell)?, state)));
+        if wanted.population() == found.population()
+            && Pattern::from_states(folded)?.has_the_cells_of(&found)
+        {
+            (on_the_plane, on_the_grid) = (wanted, found);
+        } else {
+            has_differed = true;
         }
+        stride = if has_differed { stride / 2 } else { stride * 2 };
     }
-    Ok(true)
+    Ok(has_differed.then(|| on_the_plane.generation()))
 }

@@ -2,8 +2,9 @@
 
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::rule::Transition;
 use crate::simulation::Simulation;
-use crate::space::Rect;
+use crate::space::{Point, Rect};
 
 /// The most live cells that a pattern may have, if each of its generations is to be looked at.
 pub const MOST_CELLS: u128 = 1 << 20;
@@ -15,7 +16,31 @@ pub struct Recurrence {
     pub displacement: [i64; 2],
 }
 
-/// Advances until the cells come back, die out, or have had `longest_period` generations.
+impl Recurrence {
+    /// Whether the cells may come back after half of a cycle of so many generations. A cycle of alternating
+    /// rules is even, since the rule must come back too, but a block sits still in both of its halves.
+    pub fn may_halve(transition: &Transition, generations: u128) -> bool {
+        transition.alternates() && !transition.background_blinks && generations % 4 == 2
+    }
+
+    /// The shortest recurrence of a cycle's phases, each of which comes with the corner of its bounds.
+    pub fn of_phases<Phase: PartialEq>(
+        transition: &Transition,
+        phases: &[(Phase, Point)],
+        displacement: [i64; 2],
+    ) -> Self {
+        let (period, (first, second)) = (phases.len() as u64, phases.split_at(phases.len() / 2));
+        let is_repeated = |((phase, from), (later, to)): (&(Phase, Point), &(Phase, Point))| {
+            phase == later && [2 * (to.x - from.x), 2 * (to.y - from.y)] == displacement
+        };
+        if Self::may_halve(transition, period.into()) && first.iter().zip(second).all(is_repeated) {
+            return Self { period: period / 2, displacement: displacement.map(|side| side / 2) };
+        }
+        Self { period, displacement }
+    }
+}
+
+/// Advances until the cells come back in the same situation, die out, or have had `longest_period` generations.
 /// `note_population` is told the population of each.
 pub fn first_return(
     simulation: &mut Simulation,
@@ -23,8 +48,8 @@ pub fn first_return(
     mut note_population: impl FnMut(u128),
 ) -> Result<Option<Recurrence>> {
     let first = simulation.to_pattern()?;
-    let (first_population, alternates) =
-        (first.population(), first.rule().transition().alternates());
+    let (first_population, must_be_even) =
+        (first.population(), first.rule().transition().has_even_cycles());
     for period in 1..=longest_period {
         simulation.monitor().check(period as f32 / longest_period as f32)?;
         simulation.advance(1)?;
@@ -34,7 +59,7 @@ pub fn first_return(
             break;
         }
         if population == first_population
-            && (period % 2 == 0 || !alternates)
+            && (period % 2 == 0 || !must_be_even)
             && let Some(displacement) = displacement_since(&first, simulation)?
         {
             return Ok(Some(Recurrence { period, displacement }));

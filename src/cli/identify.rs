@@ -4,7 +4,7 @@ use super::info::labelled;
 use super::pattern;
 use crate::front::{console, numbers};
 use crate::simulation::Setup;
-use crate::{Behaviour, Edges, Grid, Object, Options, Rule, Simulation};
+use crate::{Behaviour, Object, Options, Rule, Simulation};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -37,6 +37,7 @@ struct Report<'a> {
     speed: Option<String>,
     name: Option<&'a str>,
     growth: Option<Growth>,
+    lasts_until: Option<u128>,
 }
 
 #[derive(serde::Serialize)]
@@ -50,7 +51,7 @@ struct Growth {
 impl Identify {
     pub fn execute(self) -> anyhow::Result<()> {
         let (pattern, _) = pattern::locate(&self.pattern)?.read_for_rule(self.rule.as_ref())?;
-        pattern::check_only_one(&self.pattern, &pattern.description)?;
+        pattern.description.check_only_one()?;
         // Loading the pattern on a board places and converts its cells just as `run` would.
         let setup = Setup::new(Options::new().rule(self.rule.clone()));
         let mut board = Simulation::of_small_pattern(&pattern, &setup)?;
@@ -62,15 +63,16 @@ impl Identify {
             Behaviour::Growing(growth) => (None, Some(growth)),
             _ => (None, None),
         };
-        if object.is_some_and(|object| heads_for_a_dead_edge(object, pattern.rule().grid())) {
-            console::note("warning: this spaceship lasts only until it meets an edge of the board");
-        }
+        let lasts_until = behaviour.lasts_until();
         if !self.json {
-            return console::print(labelled(14, &self.rows(&behaviour, pattern.population())));
+            let mut rows = self.rows(&behaviour, pattern.population());
+            let end = |last| format!("generation {last}, after which an edge disturbs it");
+            rows.push(("lasts until", lasts_until.map(end)));
+            return console::print(labelled(14, &rows));
         }
         let report = Report {
             kind: object.map_or("none".into(), |object| object.kind().to_string()),
-            apgcode: object.map(Object::apgcode),
+            apgcode: object.and_then(code_of),
             period: object.map(Object::period),
             displacement: object.map(Object::displacement),
             speed: object.and_then(Object::speed),
@@ -81,6 +83,7 @@ impl Identify {
                 displacement: growth.displacement(),
                 speed: growth.speed(),
             }),
+            lasts_until,
         };
         console::print(serde_json::to_string(&report)?)
     }
@@ -95,7 +98,7 @@ impl Identify {
                     ("period", Some(object.period().to_string())),
                     ("displacement", Some(format!("({x}, {y})"))),
                     ("speed", object.speed()),
-                    ("apgcode", Some(object.apgcode().into())),
+                    ("apgcode", code_of(object).map(String::from)),
                 ];
             }
             Behaviour::Growing(growth) => growth.to_string(),
@@ -109,7 +112,6 @@ impl Identify {
     }
 }
 
-fn heads_for_a_dead_edge(object: &Object, grid: Grid) -> bool {
-    let mut axes = grid.sides().into_iter().zip(object.displacement());
-    grid.edges() == Edges::Dead && axes.any(|(side, distance)| side.is_some() && distance != 0)
+fn code_of(object: &Object) -> Option<&str> {
+    Some(object.apgcode()).filter(|code| !code.is_empty())
 }

@@ -2,8 +2,7 @@
 
 use crate::famous::is_catagolue_name;
 use crate::format::{Input, is_apgcode};
-use crate::pattern::Description;
-use crate::{Error, Pattern, Rule};
+use crate::{Pattern, Rule};
 use anyhow::Context;
 use std::path::Path;
 
@@ -13,6 +12,8 @@ pub const HELP: &str = "A pattern file, a name from `cellwright patterns`, an ap
 pub enum Located<'a> {
     StandardInput,
     File(&'a Path),
+    /// Its cells depend on the rule.
+    Apgcode(&'a str),
     Named(Box<Pattern>, &'static str),
 }
 
@@ -30,26 +31,16 @@ pub fn locate(argument: &Path) -> anyhow::Result<Located<'_>> {
     else {
         return Ok(Located::File(argument));
     };
+    if is_apgcode(name) {
+        return Ok(Located::Apgcode(name));
+    }
     match Pattern::named(name) {
-        Ok(pattern) if is_apgcode(name) => Ok(Located::Named(pattern.into(), "apgcode")),
         Ok(pattern) => Ok(Located::Named(pattern.into(), "built-in")),
         Err(_) if exists => Ok(Located::File(argument)),
-        Err(error) if is_apgcode(name) => Err(error.into()),
         Err(error) => {
             Err(error).context("no such file, and not among the names in `cellwright patterns`")
         }
     }
-}
-
-/// Refuses a file of several patterns, for a command whose answer would pass for one about them all.
-pub fn check_only_one(argument: &Path, description: &Description) -> crate::Result<()> {
-    let Some(line) = description.another_pattern else { return Ok(()) };
-    let file = if argument == "-" { Path::new("standard input") } else { argument };
-    Err(Error::bad_input(format_args!(
-        "{}: line {line}: a second pattern seems to start here, and this command takes one at a time; \
-         give each its own file",
-        file.display()
-    )))
 }
 
 impl Located<'_> {
@@ -70,6 +61,10 @@ impl Located<'_> {
                 Input::for_rule(std::io::stdin(), rule).and_then(read).context("standard input")
             }
             Self::File(path) => Ok(Input::open_for_rule(path, rule).and_then(read)?),
+            Self::Apgcode(code) => {
+                let rule = rule.cloned().unwrap_or_default().with_grid(crate::Grid::PLANE);
+                Ok((Pattern::from_apgcode(code, &rule)?, "apgcode".into()))
+            }
             Self::Named(pattern, format) => Ok((*pattern, format.into())),
         }
     }

@@ -77,6 +77,7 @@ struct Report<'a> {
 #[derive(serde::Serialize)]
 struct Group<'a> {
     rule: &'a str,
+    rule_id: Option<&'a str>,
     density: f64,
     trials: usize,
     final_density: f64,
@@ -102,7 +103,8 @@ impl Sweep {
         drop(progress);
 
         let trials = log.finish()?;
-        let groups = trials.chunk_by(|a, b| (&a.rule, a.density) == (&b.rule, b.density));
+        let groups = trials
+            .chunk_by(|a, b| (&a.rule, &a.rule_id, a.density) == (&b.rule, &b.rule_id, b.density));
         let report = Report {
             trials: trials.len(),
             summary: groups.map(Group::of).collect(),
@@ -165,6 +167,7 @@ impl<'a> Group<'a> {
             trials.iter().filter_map(|trial| Some(trial.stable_at? as f64)).collect();
         Self {
             rule: &trials[0].rule,
+            rule_id: trials[0].rule_id.as_deref(),
             density: trials[0].density,
             trials: trials.len(),
             final_density: mean,
@@ -176,14 +179,28 @@ impl<'a> Group<'a> {
 }
 
 impl Report<'_> {
+    /// The group's rule, with its id if another rule has the same name.
+    fn label(&self, group: &Group) -> String {
+        let is_namesake =
+            |other: &Group| other.rule == group.rule && other.rule_id != group.rule_id;
+        match group.rule_id.filter(|_| self.summary.iter().any(is_namesake)) {
+            Some(id) => format!("{} ({id})", group.rule),
+            None => group.rule.into(),
+        }
+    }
+
     fn plot(&self, path: &Path) -> anyhow::Result<()> {
         let line = |groups: &[Group]| {
             let mut points: Vec<_> =
                 groups.iter().map(|group| (group.density, group.final_density)).collect();
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            Line { label: groups[0].rule.into(), points }
+            Line { label: self.label(&groups[0]), points }
         };
-        let lines: Vec<_> = self.summary.chunk_by(|a, b| a.rule == b.rule).map(line).collect();
+        let lines: Vec<_> = self
+            .summary
+            .chunk_by(|a, b| (a.rule, a.rule_id) == (b.rule, b.rule_id))
+            .map(line)
+            .collect();
         let rule =
             if let [only] = &lines[..] { format!(" of {}", only.label) } else { String::new() };
         let title = &format!("{} soups{rule}", self.trials);
@@ -193,14 +210,16 @@ impl Report<'_> {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.summary.iter().map(|group| group.rule.len()).fold(4, usize::max);
+        let width = self.summary.iter().map(|group| self.label(group).len()).fold(4, usize::max);
         write!(f, "{:width$}  density   soups  final density", "rule")?;
         if self.counts_settled {
             write!(f, "         settled  mean stable_at")?;
         }
-        for Group { rule, density, trials, final_density, standard_error, settled, stable_at } in
-            &self.summary
-        {
+        for group in &self.summary {
+            let Group {
+                density, trials, final_density, standard_error, settled, stable_at, ..
+            } = group;
+            let rule = self.label(group);
             let error = standard_error.map(|error| format!("± {error:.6}")).unwrap_or_default();
             let mut row =
                 format!("{rule:width$}  {density:<7} {trials:>6}  {final_density:.6} {error:10}");

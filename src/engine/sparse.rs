@@ -14,7 +14,7 @@ use crate::pattern::tree::{Root, Store};
 use crate::rule::block::{Block, OFFSETS, bit_at};
 use crate::rule::{Kind, Transition};
 use crate::runtime::memory::{self, Growth};
-use crate::space::{Field, Grid, Point, Rect};
+use crate::space::{Field, Point, Rect};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use web_time::Instant;
@@ -58,11 +58,12 @@ impl Sparse {
         Ok(Self { transition, field, count_in_empty_space, cells, pending, seen, growth })
     }
 
-    pub fn on_the_plane(
+    pub fn with_cells(
         transition: Arc<Transition>,
+        field: Field,
         cells: impl Iterator<Item = (Point, u8)>,
     ) -> Result<Self> {
-        Ok(Self { cells: cells.collect(), ..Self::new(transition, Grid::PLANE.field())? })
+        Ok(Self { cells: cells.collect(), ..Self::new(transition, field)? })
     }
 
     pub fn cells(&self) -> impl Iterator<Item = (Point, u8)> {

@@ -2,7 +2,6 @@
 //! address is only parsed, and never fetched.
 
 use crate::error::{Error, Result, quote};
-use crate::format::read_apgcode;
 use crate::pattern::Pattern;
 use crate::pattern::catagolue::Symmetry;
 use crate::rule::Rule;
@@ -66,7 +65,7 @@ pub fn read(text: &str) -> Result<Pattern> {
     let (kind, rest) = path.split_once('/').ok_or_else(unknown)?;
     let (first, rest) = rest.split_once('/').ok_or_else(unknown)?;
     match kind {
-        "object" => read_apgcode(first)?.with_rule(parse_rule(without_symmetry(rest))?),
+        "object" => Pattern::from_apgcode(first, &parse_rule(without_symmetry(rest))?),
         "hashsoup" => {
             let (name, rule) = rest.split_once('/').ok_or_else(unknown)?;
             let (symmetry, rule): (Symmetry, _) = (first.parse()?, parse_rule(rule)?);

@@ -17,6 +17,11 @@ pub fn check_early(_: &Path) -> Result<()> {
     Ok(())
 }
 
+/// A download has no links to follow.
+pub fn target_of(path: &Path) -> PathBuf {
+    path.into()
+}
+
 pub fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut file = begin(path)?;
     let written = write(&mut file)?;

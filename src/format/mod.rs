@@ -11,7 +11,7 @@
 //! `output` picks a format's writer. Cells move in both directions as bands of tiles, which
 //! [`tile`](crate::pattern::tile) describes.
 
-mod apgcode;
+pub mod apgcode;
 mod array;
 #[cfg_attr(target_arch = "wasm32", path = "download.rs")]
 pub mod atomic;

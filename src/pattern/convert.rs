@@ -3,7 +3,7 @@
 use super::tile::Tile;
 use super::tree::{Store, Tree};
 use super::{Description, Pattern};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::space::Rect;
 use std::fmt;
@@ -89,13 +89,14 @@ impl Pattern {
             return Ok(Some(live));
         };
         let is_label = |cell| matches!(self.state(cell), state @ (8 | 14..) if state % 2 == 0);
-        if self.highest_state() >= 8
-            && self
-                .in_states(&[obstacle])?
-                .cells()
-                .any(|cell| Rect::of_cell(cell).grown(1).cells().any(is_label))
-        {
-            return Ok(None);
+        if self.highest_state() >= 8 {
+            let obstacles = self.in_states(&[obstacle])?;
+            if obstacles.population() > 1 << 24 {
+                return Err(Error::past_a_limit("among labels, the limit is 2^24 boundary cells"));
+            }
+            if obstacles.cells().any(|cell| Rect::of_cell(cell).grown(1).cells().any(is_label)) {
+                return Ok(None);
+            }
         }
         let states = [self.live_states(), vec![(obstacle, obstacle)]].concat();
         let all =

@@ -24,7 +24,7 @@ mod transform;
 pub mod tree;
 pub mod turn;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::space::{Point, Rect};
 use std::sync::Arc;
@@ -44,6 +44,17 @@ pub struct Description {
     /// The line at which the file seems to start a second pattern. This says how the file was read, and
     /// takes no part in equality.
     pub another_pattern: Option<u64>,
+}
+
+impl Description {
+    /// Refuses a file of several patterns, for a question whose answer would pass for one about them all.
+    pub fn check_only_one(&self) -> Result<()> {
+        let Some(line) = self.another_pattern else { return Ok(()) };
+        Err(Error::bad_input(format_args!(
+            "line {line}: a second pattern seems to start here, and the answer would leave it out; \
+             give each its own file"
+        )))
+    }
 }
 
 impl PartialEq for Description {

@@ -19,6 +19,7 @@ pub mod circuit;
 mod families;
 mod file;
 pub mod graph;
+mod id;
 mod names;
 mod notation;
 pub mod range;
@@ -30,6 +31,7 @@ mod transition;
 mod tests;
 
 pub use file::{MOST_BYTES as MOST_RULE_FILE_BYTES, RuleText, is_rule_name};
+pub use id::RuleId;
 pub use states::StateSet;
 pub use transition::{BlockTest, Kind, Suffix, Transition};
 

@@ -91,6 +91,8 @@ pub struct Transition {
     pub lower_states: Option<Arc<Transition>>,
     /// Whether the rule as it is spelled brings cells to life in empty space.
     pub has_b0: bool,
+    /// Whether the background, against which the cells are stored, is alive in the odd generations only.
+    pub background_blinks: bool,
     /// The rules that underlie this one, if it only annotates another.
     pub annotates: Option<Annotated>,
     /// A state that never changes, and kills the live cells that touch it.
@@ -105,29 +107,19 @@ impl Transition {
         let row =
             |state| [0, 1, 2, 3].map(|bits| next(state as u8, [bits & 1 == 1, bits & 2 == 2]));
         let definition = Definition { kind, next: (0..states).map(row).collect() };
-        let (
-            colours,
-            state_names,
-            file,
-            suffix,
-            lower_states,
-            has_b0,
-            annotates,
-            obstacle,
-            circuits,
-        ) = Default::default();
         Self {
             name,
             definition,
-            colours,
-            state_names,
-            file,
-            suffix,
-            lower_states,
-            has_b0,
-            annotates,
-            obstacle,
-            circuits,
+            colours: Vec::new(),
+            state_names: Vec::new(),
+            file: None,
+            suffix: None,
+            lower_states: None,
+            has_b0: false,
+            background_blinks: false,
+            annotates: None,
+            obstacle: None,
+            circuits: Arc::default(),
         }
     }
 
@@ -254,6 +246,21 @@ impl Transition {
             Kind::Range(test) => test.passing[0] != test.passing[1],
             Kind::Graph(_) => false,
         }
+    }
+
+    /// Whether equal cells are in the same situation only if an even number of generations lies between them.
+    pub fn has_even_cycles(&self) -> bool {
+        self.alternates() || self.background_blinks
+    }
+
+    /// Whether a cell that does not survive ages through all further states, as in Generations.
+    pub fn has_dying_states(&self) -> bool {
+        let ages = |state: u16| {
+            self.definition.next[usize::from(state)] == [((state + 1) % self.states()) as u8; 4]
+        };
+        self.states() > 2
+            && self.definition.next[..2] == [[0, 1, 0, 1], [2, 1, 2, 1]]
+            && (2..self.states()).all(ages)
     }
 
     /// Whether the rule differs between the cells at which x + y is even and the others.

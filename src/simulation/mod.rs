@@ -11,6 +11,7 @@ mod files;
 mod monitor;
 mod options;
 mod placement;
+pub mod resume;
 mod setup;
 mod speeds;
 mod studying;
@@ -48,6 +49,8 @@ pub struct Simulation {
     monitor: Monitor,
     generation_listener: Option<Listener<u128>>,
     setup_for_copies: Setup,
+    /// The engine and the adapter that the options named.
+    asked_for: (EngineKind, Option<String>),
 }
 
 impl Setup {
@@ -84,6 +87,7 @@ impl Setup {
             monitor: self.options.monitor.clone(),
             generation_listener: self.options.generation_listener.clone(),
             setup_for_copies: self.for_copies(),
+            asked_for: (self.options.engine, self.options.adapter.clone()),
         })
     }
 }

@@ -63,6 +63,12 @@ impl Setup {
         self.options.engine == EngineKind::Gpu
     }
 
+    /// Whether the options force the GPU, or name an adapter for `auto`.
+    pub(crate) fn asks_for_a_gpu(&self) -> bool {
+        let is_auto = self.options.engine == EngineKind::Auto;
+        self.forces_the_gpu() || is_auto && self.options.adapter.is_some()
+    }
+
     /// A software adapter is slower than the CPU, so it is opened only if it was asked for.
     pub(super) fn open_gpu(&self) -> Result<Arc<Gpu>> {
         let name = self.options.adapter.as_deref();
@@ -77,7 +83,7 @@ impl Setup {
         start: impl FnOnce(Arc<Gpu>) -> Result<T>,
     ) -> Result<Option<T>> {
         let is_auto = self.options.engine == EngineKind::Auto;
-        let is_asked_for = self.forces_the_gpu() || is_auto && self.options.adapter.is_some();
+        let is_asked_for = self.asks_for_a_gpu();
         if !(is_asked_for || is_auto && is_worth_it && !self.context.avoids_the_gpu) {
             return Ok(None);
         }

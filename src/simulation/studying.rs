@@ -4,6 +4,7 @@ use super::{EngineKind, Monitor, Setup, Simulation};
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::tile::BandSink;
+use crate::pattern::tree::Measures;
 use crate::space::{Rect, Size};
 use std::time::Duration;
 
@@ -56,17 +57,29 @@ impl Simulation {
         if self.rule().transition().annotates.is_none() {
             return Ok(None);
         }
-        let setup =
-            self.setup_for_copies.clone().with(|options| options.planned_generations(generations));
+        let (engine, adapter) = &self.asked_for;
+        let setup = self.setup_for_copies.clone().with(|options| {
+            options.engine(*engine).adapter(adapter.as_deref()).planned_generations(generations)
+        });
         self.to_pattern()?
             .without_annotations()?
             .map(|cells| setup.start_pattern(&cells))
             .transpose()
     }
 
-    /// A hash of the cells, for comparing with others of this simulation. A vast pattern has none.
+    /// A hash of the cells, for comparing with others of this simulation. A vast pattern has one only as a
+    /// quadtree.
     pub(crate) fn fingerprint(&mut self) -> Result<Option<u64>> {
-        self.engine.fingerprint()
+        let of_cells = self.engine.fingerprint()?;
+        Ok(of_cells.or_else(|| {
+            self.engine.queries().quadtree().map(|(store, root)| store.fingerprint(root))
+        }))
+    }
+
+    /// The tiles with live cells, if the engine holds a quadtree. They may be far more than the memory holds.
+    pub(crate) fn tiles_in_a_quadtree(&mut self) -> Option<u64> {
+        let (store, root) = self.engine.queries().quadtree()?;
+        Some(Measures::default().of(store, root.id, root.level)?.tiles)
     }
 
     /// Streams all cells, as bands of aligned tiles.

@@ -15,6 +15,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         the_objects_account_for_every_cell,
         the_r_pentomino_leaves_what_it_is_known_to,
         soups_add_up_however_they_are_shared,
+        a_vast_tree_settles_and_its_census_is_refused,
     )
 }
 
@@ -106,4 +107,17 @@ fn soups_add_up_however_they_are_shared() {
     assert!(singly.boards == 7 && singly.objects.len() > 2, "{singly:?}");
     assert_eq!(sum(vec!["--seed 3 --soups 7".into()]), singly);
     assert_eq!(sum((1..=3).map(|i| format!("--seed 3 --soups 7 --shard {i}/3")).collect()), singly);
+}
+
+fn a_vast_tree_settles_and_its_census_is_refused() {
+    let nodes = (4..=60).map(|level| format!("{level}{}\n", format!(" {}", level - 3).repeat(4)));
+    for (leaf, period) in [("**$**$", 1), ("$***$", 2)] {
+        let tree = format!("[M2]\n{leaf}\n{}", String::from_iter(nodes.clone()));
+        let settled = start(&tree, &Options::new()).run_until_stable(CAP).unwrap().unwrap();
+        assert_eq!((settled.generation, settled.period), (0, period));
+        for cap in [0, CAP] {
+            let refusal = start(&tree, &Options::new()).census(cap).unwrap_err();
+            assert_eq!(refusal.kind(), cellwright::ErrorKind::TooLarge, "{refusal}");
+        }
+    }
 }

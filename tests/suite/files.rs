@@ -17,6 +17,10 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_chain_of_conversions_keeps_the_pattern,
         a_run_resumes_from_any_format_that_gave_no_warning,
         losses_are_warned_of,
+        a_result_that_is_too_large_for_its_format_is_saved_as_macrocell,
+        no_other_output_replaces_the_input,
+        a_question_about_several_patterns_is_refused,
+        a_name_cannot_control_the_terminal,
         a_rule_of_fewer_states_converts_the_cells_with_a_warning,
         the_rule_flag_overrides_an_unknown_rule_in_every_command,
         a_board_resumes_from_a_grid_or_a_picture_given_its_size,
@@ -123,8 +127,69 @@ fn losses_are_warned_of() {
     let folder = Folder::new();
     let (_, stderr) = folder.succeed("run glider -g 4 -o a.cells");
     assert!(stderr.contains("warning: plaintext cannot hold the position (1, 1)"), "{stderr}");
-    let stderr = convert(&folder, "replicator", "a.lif");
-    assert!(stderr.contains("warning: Life 1.06 cannot hold the rule B36/S23"), "{stderr}");
+    let stderr = convert(&folder, "replicator", "a.csv");
+    assert!(stderr.contains("warning: CSV cannot hold the rule B36/S23"), "{stderr}");
+}
+
+fn a_result_that_is_too_large_for_its_format_is_saved_as_macrocell() {
+    let folder = Folder::new();
+    for (name, kept) in
+        [("big.rle", "big.mc"), ("big.cells.gz", "big-2.mc"), ("big.cwb", "big-3.mc")]
+    {
+        let (status, _, stderr) =
+            finish(&mut folder.command(&format!("run gosper-gun -g 1e15 -o {name}")));
+        assert!(status == 2 && stderr.contains(&format!("saved as {kept}")), "{stderr}");
+        assert_eq!(folder.report(&format!("info {kept}"))["generation"], 10_u64.pow(15));
+    }
+}
+
+fn no_other_output_replaces_the_input() {
+    let folder = Folder::new();
+    convert(&folder, "acorn", "a.png");
+    convert(&folder, "acorn", "a.csv");
+    convert(&folder, "acorn", "b-00000.png");
+    fs::hard_link(folder.path().join("a.png"), folder.path().join("same.png")).unwrap();
+    for arguments in [
+        "run a.png -g 9 --plot a.png",
+        "run a.csv -g 9 --stats ./a.csv",
+        "run a.png -g 9 --checkpoint a.png",
+        "run b-00000.png -g 9 --record b.png",
+        "census a.png --gallery a.png",
+    ] {
+        folder.refuses(arguments, "two purposes");
+    }
+    if cfg!(unix) {
+        folder.refuses("run a.png -g 9 --plot same.png", "two purposes");
+    }
+    assert_eq!(folder.report("info a.png")["population"], 7);
+}
+
+fn a_question_about_several_patterns_is_refused() {
+    let folder = Folder::new();
+    for text in [
+        "x = 2, y = 2\n2o$2o!\nx = 3, y = 1\n3o!\n",
+        "2o$2o!\n3o!\n",
+        "xs4_33\nxp2_7\n",
+        "!Name: Block\nOO\nOO\n!Name: Blinker\nOOO\n",
+        "#Life 1.06\n0 0\n#Life 1.06\n5 5\n",
+        "```\n2o$2o!\n```\nAnd this one:\n```\n3o!\n```\n",
+    ] {
+        folder.write("two.txt", text);
+        folder.refuses("census two.txt", "a second pattern");
+        folder.refuses("identify two.txt", "a second pattern");
+    }
+    folder.write("one.rle", "x = 2, y = 2\n2o$2o!\nBob! Look at this, it costs $2.\n");
+    assert_eq!(folder.report("identify one.rle")["apgcode"], "xs4_33");
+}
+
+fn a_name_cannot_control_the_terminal() {
+    let folder = Folder::new();
+    for arguments in
+        ["info a\x1b[2J.rle", "run glider --a\x1b[2J", "run glider -g 1 -o a\x1b[2J/b.rle"]
+    {
+        let (_, stdout, stderr) = finish(&mut folder.command(arguments));
+        assert!(stderr.contains("error") && !(stdout + &stderr).contains('\x1b'), "{stderr}");
+    }
 }
 
 fn a_rule_of_fewer_states_converts_the_cells_with_a_warning() {

@@ -3,7 +3,9 @@
 
 use crate::folder::Folder;
 use crate::needs::NOTHING;
-use cellwright::{Behaviour, Census, Options, Pattern, Point, Rule, Simulation};
+use crate::support::{EMBERS, for_all};
+use cellwright::{Behaviour, Census, Options, Pattern, Point, Rule, Simulation, Size, Soup};
+use proptest::prelude::*;
 use serde_json::json;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -18,6 +20,14 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_hexagonal_code_is_the_same_in_all_twelve_orientations,
         a_code_under_b0_reads_back,
         guns_puffers_and_rakes_are_told_apart,
+        bystanders_do_not_change_the_kind_of_growth,
+        an_obstacle_in_the_way_ends_a_spaceship_or_a_stream,
+        a_spaceship_lasts_until_the_board_differs_from_the_plane,
+        an_object_is_whole_across_any_seam,
+        a_period_is_that_of_the_true_cells,
+        an_agar_has_one_code_wherever_it_lies,
+        generations_has_catagolues_codes,
+        every_code_opens_as_its_object,
     )
 }
 
@@ -165,10 +175,6 @@ fn a_pattern_is_identified_on_its_own_grid() {
             "{arguments}"
         );
     }
-    for (grid, is_warned) in [("P20,20", true), ("T20,20", false)] {
-        let (_, stderr) = folder.succeed(&format!("identify glider.rle --rule Life:{grid}"));
-        assert_eq!(stderr.contains("until it meets an edge"), is_warned, "{grid}: {stderr}");
-    }
     for (cells, wanted) in
         [("o8bo9$o8bo!", "xs4_33"), ("2o7bo!", "xp2_7"), ("2o7bo8$o$bo!", "xq4_153")]
     {
@@ -239,4 +245,190 @@ fn guns_puffers_and_rakes_are_told_apart() {
     let growth = json!({ "kind": "gun", "period": 30, "displacement": [0, 0], "speed": null });
     assert_eq!((&gun["kind"], &gun["growth"]), (&json!("none"), &growth));
     assert!(folder.report("identify glider")["growth"].is_null());
+}
+
+fn growth(pattern: &Pattern) -> Option<String> {
+    let Behaviour::Growing(growth) = pattern.behaviour(1200).unwrap() else { return None };
+    Some(growth.to_string())
+}
+
+fn bystanders_do_not_change_the_kind_of_growth() {
+    // Robert Wainwright's blinker puffer flies to the left.
+    let puffer = "3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!";
+    let pentadecathlon = "2bo4bo$2ob4ob2o$2bo4bo!";
+    for (parts, wanted) in [
+        ([(puffer, 0, 0), (pentadecathlon, 0, 60)], "puffer of period 8, c/2 orthogonal"),
+        ([(puffer, 0, 0), (ECOLOGIST, -200, -200)], "puffer of period 8, c/2 orthogonal"),
+        ([(puffer, 0, 0), (SHUTTLE, 90, 90)], "puffer of period 8, c/2 orthogonal"),
+        ([("gosper-gun", 0, 0), ("3o$3o$3o$3b3o$3b3o$3b3o!", -50, 0)], "gun of period 30"),
+        ([("gosper-gun", 0, 0), ("lwss", -50, 0)], "gun of period 30"),
+    ] {
+        assert_eq!(growth(&together(&parts)).as_deref(), Some(wanted), "{parts:?}");
+    }
+}
+
+fn an_obstacle_in_the_way_ends_a_spaceship_or_a_stream() {
+    let wall = |x: i64, y: i64, rule: &str| {
+        let state = if rule.contains("Investigator") { 3 } else { 6 };
+        let cells = (-9..9).flat_map(|dx| [0, 1].map(|dy| (Point::new(x + dx, y + dy), state)));
+        Pattern::from_cells_with_states(rule.parse().unwrap(), cells).unwrap()
+    };
+    let glider = pattern("bo$2bo$3o!");
+    for rule in ["LifeHistory", "LifeSuper", "LifeInvestigator"] {
+        let doomed = wall(50_000, 50_000, rule).union(&glider).unwrap();
+        assert_eq!(code(&doomed), None, "{rule}");
+    }
+    // A wall behind the glider is in its way only on a torus.
+    for (rule, wanted) in [("LifeHistory", Some(GLIDER)), ("LifeHistory:T90,90", None)] {
+        assert_eq!(
+            code(&wall(-20, -20, rule).union(&glider).unwrap()).as_deref(),
+            wanted,
+            "{rule}"
+        );
+    }
+    let gun = together(&[("gosper-gun", 0, 0)]);
+    let corner = gun.bounds().unwrap();
+    let stopped = wall(corner.x + 54, corner.y + 40, "LifeHistory").union(&gun).unwrap();
+    assert_eq!(growth(&stopped), None);
+}
+
+fn a_spaceship_lasts_until_the_board_differs_from_the_plane() {
+    let grids =
+        ["P20,26", "P0,21", "P23,0", "T13,17", "T14+3,15", "K14*,15", "C16,16", "C15,21", "S15"];
+    let ships = prop::sample::select(vec!["bo$2bo$3o!", "3o$2bo$bo!", "o2bo$4bo$o3bo$b4o!"]);
+    for_all(
+        80,
+        (prop::sample::select(grids.to_vec()), ships, -4..0_i64, -4..0_i64),
+        |(grid, ship, x, y)| {
+            let free = together(&[(ship, x, y)]);
+            let bound = free.clone().with_rule(format!("Life:{grid}").parse().unwrap()).unwrap();
+            let object = bound.identify(100).unwrap().unwrap();
+            let (mut free, mut bound) = (board(&free), board(&bound));
+            let differs = (1..1500).find(|_| {
+                free.advance(1).and_then(|()| bound.advance(1)).unwrap();
+                free.population().unwrap() != bound.population().unwrap()
+            });
+            assert_eq!(object.lasts_until(), differs.map(|first| first - 1));
+        },
+    );
+    let folder = Folder::new();
+    for (arguments, wanted) in [
+        ("glider.rle --rule Life:P30,30", json!(52)),
+        ("glider.rle --rule Life:P2000000000,2000000000", json!(3_999_999_992_u64)),
+        ("glider.rle --rule Life:K1000001,1000000*", json!(null)),
+        ("glider.rle", json!(null)),
+        ("xs4_33 --rule Life:P2,2", json!(null)),
+        ("gosper-gun -g 500 --rule Life:P100,100", json!(199)),
+    ] {
+        assert_eq!(
+            folder.report(&format!("identify {arguments}"))["lasts_until"],
+            wanted,
+            "{arguments}"
+        );
+    }
+}
+
+fn an_object_is_whole_across_any_seam() {
+    for grid in ["T12+5,12", "K12*,12", "C30,12"] {
+        let glider =
+            pattern("bo$2bo$3o!").with_rule(format!("Life:{grid}").parse().unwrap()).unwrap();
+        for generations in 12..28 {
+            assert_eq!(
+                code(&after(&glider, generations)).as_deref(),
+                Some(GLIDER),
+                "{grid} {generations}"
+            );
+        }
+    }
+}
+
+fn a_period_is_that_of_the_true_cells() {
+    let pulsar = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
+    for (cells, rule, wanted, period) in [
+        ("xs4_33", "B3/S23|B36/S23", "xs4_33", 1),
+        ("xs4_33", "B3/S23|B36/S23:T9,9", "xs4_33", 1),
+        ("xp2_7", "B3/S23|B36/S23", "xp2_7", 2),
+        (pulsar, "B3/S23|B38/S23", pulsar, 3),
+        ("xs4_33", "B01245/S0125", "xp2_33", 2),
+        ("xs4_33", "B01245/S0125:P9,9", "xp2_33", 2),
+    ] {
+        let object = Pattern::from_apgcode(cells, &rule.parse().unwrap()).unwrap();
+        assert_eq!(code(&object).as_deref(), Some(wanted), "{rule}");
+        assert_eq!(census(&object).ranking(), [(wanted, 1)], "{rule}");
+        assert_eq!(settle(&object, 10_000), Some((0, period, 0)), "{rule}");
+    }
+}
+
+fn an_agar_has_one_code_wherever_it_lies() {
+    let on_a_torus = |cells| pattern(&format!("x = 6, y = 12, rule = B3/S23:T6,12\n{cells}"));
+    // These stripes are the same but for a shift.
+    let stripes = ["6o2$6o2$6o2$6o2$6o2$6o!", "$6o2$6o2$6o2$6o2$6o2$6o!"].map(on_a_torus);
+    let wanted = code(&stripes[0]).unwrap();
+    for agar in &stripes {
+        assert_eq!(code(agar).as_ref(), Some(&wanted));
+    }
+    // No code can say that these cells lean on the top edge.
+    let leaning = pattern("x = 9, y = 9, rule = B3/S23:P9,9\nb2o$o2bo$4o!").identify(9).unwrap();
+    assert!(leaning.is_none_or(|object| object.apgcode().is_empty()));
+}
+
+/// The codes are those that lifelib 2.5.6 gives.
+fn generations_has_catagolues_codes() {
+    let folder = Folder::new();
+    for (rule, cells, wanted) in
+        [("/2/3", "2.BA$2.BA$BA!", "xq1_114_228"), ("345/2/4", "CBA$CBA!", "xq1_11_66_22")]
+    {
+        folder.write("ship.rle", format!("x = 0, y = 0, rule = {rule}\n{cells}"));
+        folder.write("code.txt", wanted);
+        for source in ["ship.rle", "code.txt", wanted] {
+            assert_eq!(
+                folder.report(&format!("identify {source} --rule {rule}"))["apgcode"],
+                wanted
+            );
+        }
+    }
+    folder.refuses("identify xq1_11_66_22", "give the code's own rule");
+    for code in ["yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "zz_LINEAR", "ov_p30"] {
+        folder.refuses(&format!("identify {code}"), "spells no cells");
+    }
+}
+
+fn every_code_opens_as_its_object() {
+    let spellings = [
+        "Life",
+        "B2/S34H",
+        "B2-a/S12",
+        "B3/S23|B36/S23",
+        "B01245/S0125",
+        "B0123478/S01234678",
+        "B013468/S0124",
+        "345/2/4",
+        "2345/3/7",
+        "23/3/40",
+        "R2,C4,S5-11,B7-9",
+        "R2,C2,S5-9,B7-8",
+        "R1,C2,S2-4,B4-5,NL",
+        "LifeHistory",
+        "LifeSuper",
+        "LifeInvestigator",
+        "WireWorld",
+        "JvN29",
+    ];
+    let rules = spellings.map(|rule| rule.parse::<Rule>().unwrap());
+    let mut opened = 0;
+    for rule in rules.into_iter().chain([Rule::read(EMBERS.as_bytes()).unwrap()]) {
+        let mut codes = std::collections::BTreeSet::new();
+        for seed in 0..6 {
+            let soup = Soup::default().seeded(seed).within(Size::new(9, 9).unwrap());
+            let mut board =
+                Simulation::from_soup(&soup, &Options::new().rule(rule.clone())).unwrap();
+            codes.extend(board.census(60).unwrap().objects.into_keys());
+        }
+        for wanted in codes {
+            let object = Pattern::from_apgcode(&wanted, &rule).unwrap();
+            assert_eq!(code(&object).as_ref(), Some(&wanted), "{rule}");
+            opened += 1;
+        }
+    }
+    assert!(opened > 60, "{opened}");
 }

@@ -101,7 +101,7 @@ fn a_checkpoint_under_another_table_is_refused() {
     folder.write("f.rle", FOREST);
     folder.report(&format!("{run} 2"));
     folder.write("Embers.rule", EMBERS.replace("3,1,1,a,b,1", "3,1,a,b,c,1"));
-    folder.refuses(&format!("{run} 4"), "another table");
+    folder.refuses(&format!("{run} 4"), "another rule");
     folder.write("Embers.rule", EMBERS.replace("3 ash", "3 cinders"));
     assert!(folder.succeed(&format!("{run} 4")).1.contains("resuming from generation 2"));
 }

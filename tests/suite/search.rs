@@ -2,6 +2,7 @@
 
 use crate::folder::Folder;
 use crate::needs::{ADAPTER, NOTHING};
+use crate::support::EMBERS;
 use serde_json::{Value, json};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
@@ -10,6 +11,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         growth_has_catagolues_codes,
         a_search_resumes_from_its_checkpoint,
         a_checkpoint_of_the_first_version_resumes,
+        the_codes_in_a_checkpoint_of_the_first_version_are_renewed,
+        a_checkpoint_knows_its_rule_by_the_content,
         a_checkpoint_of_something_else_is_refused_and_kept,
         the_gallery_has_a_card_for_each_kind,
         flags_that_do_not_go_together_are_refused,
@@ -17,7 +20,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     if cfg!(unix) {
         tests.extend(crate::tests!(NOTHING => a_search_without_an_end_stops_at_a_signal));
     }
-    tests.extend(crate::tests!(ADAPTER => the_gpu_finds_what_the_cpu_does));
+    tests.extend(crate::tests!(ADAPTER => the_gpu_finds_what_the_cpu_does, a_forced_gpu_runs_the_soups_that_suit_no_batch));
     tests
 }
 
@@ -101,7 +104,7 @@ fn a_checkpoint_of_something_else_is_refused_and_kept() {
         (&saved[..saved.len() / 2], same, "damaged"),
         (&saved.replace("\"boards\":20", "\"boards\":21"), same, "damaged"),
         (&saved.replace("[[0,19]]", "[[19,0]]"), same, "damaged"),
-        (&saved.replace("search\":1", "search\":2"), same, "newer version"),
+        (&saved.replace("search\":1", "search\":3"), same, "newer version"),
         ("x = 1, y = 1\no!", same, "not the checkpoint of a search"),
     ] {
         folder.write("s.json", content);
@@ -141,4 +144,43 @@ fn flags_that_do_not_go_together_are_refused() {
     ] {
         Folder::new().refuses(&format!("census {flags}"), cause);
     }
+}
+
+fn the_codes_in_a_checkpoint_of_the_first_version_are_renewed() {
+    let folder = Folder::new();
+    for (saved, flags) in [
+        (
+            include_str!("../fixtures/search-1-generations.json"),
+            "--rule 345/2/4 --size 24 --edges wrap",
+        ),
+        (include_str!("../fixtures/search-1-alternating.json"), "--rule B3/S23|B36/S23 --soup 12"),
+    ] {
+        folder.write("s.json", saved);
+        let search = format!("census {flags} -g 2000 --soups 12");
+        let resumed = findings(&folder, &format!("{search} --checkpoint s.json"));
+        assert_eq!(resumed, findings(&folder, &search));
+    }
+}
+
+fn a_checkpoint_knows_its_rule_by_the_content() {
+    let (folder, search) =
+        (Folder::new(), "census --rule a.rule --size 16 -g 9 --checkpoint s.json --soups");
+    folder.write("a.rule", EMBERS);
+    folder.report(&format!("{search} 2"));
+    folder.write("a.rule", EMBERS.replace("Embers", "Sparks") + "# A remark\n");
+    assert!(folder.succeed(&format!("{search} 3")).1.contains("resuming after 2 soups"));
+    folder.write(
+        "a.rule",
+        "@RULE Sparks\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n",
+    );
+    folder.refuses(&format!("{search} 4"), "another rule");
+}
+
+fn a_forced_gpu_runs_the_soups_that_suit_no_batch() {
+    let (folder, search) = (Folder::new(), "census --soup 100 --soups 2 -g 130");
+    let on = |engine| findings(&folder, &format!("{search} --engine {engine}"));
+    assert_eq!(on("gpu"), on("cpu"));
+    // These soups die at once, so a batch on the CPU would count them all.
+    folder
+        .refuses("census --soup 100 --density 0 --soups 9 --engine gpu --adapter absent", "absent");
 }

@@ -10,6 +10,9 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         a_file_may_be_torn_anywhere,
         shards_joined_are_the_whole_sweep,
         another_file_is_refused_and_kept,
+        a_rule_file_is_known_by_its_content,
+        released_rows_of_a_rule_file_resume_unless_it_has_changed,
+        a_rules_name_is_no_formula,
     );
     tests.extend(crate::tests!(ADAPTER => the_gpu_gives_the_same_rows));
     tests
@@ -100,5 +103,65 @@ fn another_file_is_refused_and_kept() {
         let before = folder.read(file);
         folder.refuses(&format!("sweep {flags} -o {file}"), cause);
         assert_eq!(folder.read(file), before);
+    }
+}
+
+const SPREADS: &str = "0,1,0,0,0,1";
+const SHRINKS: &str = "1,0,0,0,0,0\n1,1,0,0,0,0";
+
+fn table(name: &str, lines: &str) -> String {
+    format!(
+        "@RULE {name}\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:permute\n{lines}\n"
+    )
+}
+
+fn a_rule_file_is_known_by_its_content() {
+    let (folder, sweep) =
+        (Folder::new(), "sweep --rule a.rule --rule b.rule --size 32 -g 10 -o s.csv");
+    folder.write("a.rule", table("X", SPREADS));
+    folder.write("b.rule", table("X", SHRINKS));
+    let densities =
+        |report: serde_json::Value| [0, 1].map(|at| report["summary"][at]["final_density"].clone());
+    assert_eq!(densities(folder.report(sweep)), [673.0 / 1024.0, 69.0 / 1024.0]);
+
+    // A new name and a comment change nothing, and the rows are not run again.
+    folder.write("s.csv", folder.read("s.csv").replace(",673,", ",1673,"));
+    folder.write("a.rule", table("Y", &format!("{SPREADS} # A remark")));
+    folder.report(sweep);
+    let rows = folder.read("s.csv");
+    assert!(rows.contains("\"Y:P32,32\",32x32,0.375,1,10,false,10,1673,"), "{rows}");
+
+    folder.write("b.rule", table("X", "1,0,0,0,0,0"));
+    folder.refuses(sweep, "its rule file has changed");
+    assert_eq!(folder.read("s.csv"), rows);
+}
+
+fn released_rows_of_a_rule_file_resume_unless_it_has_changed() {
+    let (folder, sweep) = (Folder::new(), "sweep --rule a.rule --size 32 -g 10 --seeds");
+    folder.write("a.rule", table("X", SPREADS));
+    folder.report(&format!("{sweep} 3 -o whole.csv"));
+    let whole = folder.read("whole.csv");
+    let without_ids =
+        whole.lines().take(3).map(|row| format!("{}\n", row.rsplit_once(',').unwrap().0));
+    let released: String = without_ids.collect();
+
+    folder.write("s.csv", &released);
+    folder.report(&format!("{sweep} 3 -o s.csv"));
+    assert_eq!(folder.read("s.csv"), whole);
+
+    folder.write("s.csv", &released);
+    folder.write("a.rule", table("X", SHRINKS));
+    folder.refuses(&format!("{sweep} 3 -o s.csv"), "has changed");
+    assert_eq!(folder.read("s.csv"), released);
+}
+
+fn a_rules_name_is_no_formula() {
+    for name in ["=1+1", "+A1", "-A1"] {
+        let folder = Folder::new();
+        folder.write("a.rule", table(name, SPREADS));
+        for seeds in [1, 2] {
+            folder.report(&format!("sweep --rule a.rule --soup 8 -g 1 --seeds {seeds} -o s.csv"));
+        }
+        assert_eq!(folder.read("s.csv").matches(&format!("\n'{name},")).count(), 2);
     }
 }

@@ -5,11 +5,12 @@ use super::shape::bounds_of;
 use super::split::split;
 use super::symmetry::Symmetries;
 use super::{Cell, Namer, Object, Shape};
+use crate::analysis::recurrence::Recurrence;
 use crate::engine::sparse::Sparse;
 use crate::error::Result;
 use crate::rule::Transition;
 use crate::simulation::Monitor;
-use crate::space::{Point, Rect};
+use crate::space::{Grid, Point, Rect};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
@@ -34,7 +35,10 @@ struct Parity {
 pub struct Orbit {
     /// Each phase, with the corner of its bounds.
     pub phases: Vec<(Shape, Point)>,
+    /// How far it moves in the course of all phases.
     pub displacement: [i64; 2],
+    /// The number of phases, or half of that if both halves look alike.
+    pub period: u64,
     /// Every cell that lives in some phase.
     pub envelope: Vec<Point>,
     pub bounds: Rect,
@@ -155,7 +159,8 @@ impl ObjectCache {
     fn observe(&self, shape: &Shape, start: Parity, limits: Limits) -> Result<Fate> {
         let shift = i64::from(start.of_corner);
         let cells = shape.at(Point::new(shift, 0)).map(|cell| (cell.point(), cell.state));
-        let mut alone = Sparse::on_the_plane(Arc::clone(&self.transition), cells)?;
+        let mut alone =
+            Sparse::with_cells(Arc::clone(&self.transition), Grid::PLANE.field(), cells)?;
         let mut phases = vec![(shape.clone(), Point::default())];
         let mut needs = Limits { generations: 0, cells_in_a_phase: 0, cells_in_all_phases: 0 };
         // This maps the hash of each phase to its age, to stop at a cycle that leaves out the first
@@ -170,13 +175,14 @@ impl ObjectCache {
             if !limits.cover(needs) {
                 break;
             }
-            let is_in_step = (age % 2 == 0 || !self.transition.alternates())
+            let is_in_step = (age % 2 == 0 || !self.transition.has_even_cycles())
                 && self.transition.allows_a_move_by([corner.x, corner.y]);
             if is_in_step && phase == *shape {
-                let envelope = envelope_of(&phases);
+                let (envelope, displacement) = (envelope_of(&phases), [corner.x, corner.y]);
                 return Ok(Fate::Periodic(Rc::new(Orbit {
                     bounds: bounds_of(&envelope).unwrap_or(Rect::of_cell(corner)),
-                    displacement: [corner.x, corner.y],
+                    displacement,
+                    period: Recurrence::of_phases(&self.transition, &phases, displacement).period,
                     envelope,
                     phases,
                     start,
@@ -230,7 +236,7 @@ impl ObjectCache {
                 orbit.generation_at(age),
             );
         }
-        Ok(namer.finish(orbit.displacement))
+        Ok(namer.finish(Recurrence::of_phases(&self.transition, &orbit.phases, orbit.displacement)))
     }
 }
 

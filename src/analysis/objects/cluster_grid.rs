@@ -8,7 +8,7 @@
 use super::Cell;
 use crate::error::{Cause, Error, Result};
 use crate::pattern::tile::{BLANK, Plane, SIDE, Tile, align, bits_between, set_bits};
-use crate::runtime::memory::Growth;
+use crate::runtime::memory::{self, Growth};
 use crate::simulation::{Monitor, Simulation};
 use crate::space::{Field, Point, Rect};
 use rustc_hash::FxHashMap;
@@ -24,6 +24,10 @@ struct Square {
     marks: Plane,
     /// The marks that are in no cluster of this pass yet.
     free: Plane,
+}
+
+fn square_bytes(simulation: &Simulation) -> usize {
+    size_of::<Square>() * simulation.rule().transition().planes()
 }
 
 pub struct ClusterGrid {
@@ -61,15 +65,29 @@ impl Cluster {
 }
 
 impl ClusterGrid {
-    pub fn copy_of(simulation: &mut Simulation) -> Result<Self> {
-        if simulation.grid().size().is_none()
-            && let population = simulation.population()?
-            && population > MOST_CELLS_ON_AN_INFINITE_GRID
-        {
-            let fault =
-                format!("it has grown to {population} cells, and a census takes up to 2^32");
+    /// Fails at once for a pattern that is too large to copy, as a quadtree may be by far.
+    fn check_size(simulation: &mut Simulation) -> Result<()> {
+        /// Fewer cells fit even with a square each, so their squares need not be counted.
+        const FEW_CELLS: u128 = 1 << 16;
+        if simulation.grid().size().is_some() {
+            return Ok(());
+        }
+        let population = simulation.population()?;
+        if population > MOST_CELLS_ON_AN_INFINITE_GRID {
+            let fault = format!("it has {population} cells, and a census takes up to 2^32");
             return Err(Error::new(Cause::GrownTooLarge, fault));
         }
+        if population > FEW_CELLS
+            && let Some(tiles) = simulation.tiles_in_a_quadtree()
+        {
+            let bytes = u128::from(tiles) * square_bytes(simulation) as u128;
+            memory::require(bytes, "the census")?;
+        }
+        Ok(())
+    }
+
+    pub fn copy_of(simulation: &mut Simulation) -> Result<Self> {
+        Self::check_size(simulation)?;
         let mut grid = Self {
             squares: FxHashMap::default(),
             field: simulation.grid().field(),
@@ -99,7 +117,7 @@ impl ClusterGrid {
         simulation: &mut Simulation,
         visit: impl Fn(&mut Square, &Tile),
     ) -> Result<()> {
-        let square_bytes = size_of::<Square>() * simulation.rule().transition().planes();
+        let square_bytes = square_bytes(simulation);
         simulation.stream(&mut |band| {
             self.growth
                 .allow(((self.squares.len() + band.len()) * square_bytes) as u128, "the census")?;

@@ -3,11 +3,12 @@
 
 use super::symmetry::{Orientation, Symmetries};
 use super::{Cell, Object, Shape};
+use crate::analysis::recurrence::Recurrence;
+use crate::format::apgcode::{Layers, STRIP_ROWS};
 use crate::rule::Transition;
 use crate::space::Point;
 use std::collections::BTreeMap;
 
-const STRIP_ROWS: i64 = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// Finds the apgcode of an object, once it has been shown each phase.
@@ -16,8 +17,8 @@ pub struct Namer {
     orientations: Vec<Orientation>,
     alternates: bool,
     is_triangular: bool,
+    layers: Layers,
     best: Option<String>,
-    phases: u64,
     population: usize,
 }
 
@@ -34,14 +35,14 @@ impl Namer {
             orientations,
             alternates,
             is_triangular: transition.is_triangular(),
+            layers: Layers::of(transition),
             best: None,
-            phases: 0,
             population: 0,
         }
     }
 
     pub fn add_phase(&mut self, phase: &Shape, corner: Point, generation: u128) {
-        (self.phases, self.population) = (self.phases + 1, phase.cells().len());
+        self.population = phase.cells().len();
         // A code is read as generation 0, where the cells of an odd one would follow the wrong rule.
         if self.alternates && generation % 2 == 1 {
             return;
@@ -53,35 +54,35 @@ impl Namer {
                 let (x, y) = orientation.apply(cell.x, cell.y);
                 Cell { x, y, ..*cell }
             });
-            encode(&Shape::of(turned).0, indent)
+            encode(&Shape::of(turned).0, indent, self.layers)
         });
         self.best = codes.chain(self.best.take()).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     }
 
-    pub fn finish(self, displacement: [i64; 2]) -> Object {
-        let prefix = match (self.phases, displacement) {
+    /// The object has no code if it was shown no phase that a code can stand for.
+    pub fn finish(self, Recurrence { period, displacement }: Recurrence) -> Object {
+        let prefix = match (period, displacement) {
             (1, [0, 0]) => format!("xs{}", self.population),
-            (period, [0, 0]) => format!("xp{period}"),
-            (period, _) => format!("xq{period}"),
+            (_, [0, 0]) => format!("xp{period}"),
+            _ => format!("xq{period}"),
         };
-        let apgcode = format!("{prefix}_{}", self.best.unwrap_or_default());
-        Object { apgcode, period: self.phases, displacement }
+        let apgcode = self.best.map(|cells| format!("{prefix}_{cells}")).unwrap_or_default();
+        Object { apgcode, period, displacement, lasts_until: None }
     }
 }
 
-/// The part of an apgcode that holds the cells. With more than two states, the code of each further
-/// bit plane follows after a `_`.
-fn encode(shape: &Shape, indent: i64) -> String {
-    let all_states = shape.cells().iter().fold(1, |all, cell| all | cell.state);
-    let planes = (0..=all_states.ilog2()).map(|plane| {
+/// The part of an apgcode that holds the cells. Empty layers at the end are left out.
+fn encode(shape: &Shape, indent: i64, layers: Layers) -> String {
+    let all_bits = shape.cells().iter().fold(1, |all, cell| all | layers.bits(cell.state));
+    let codes = (0..=all_bits.ilog2()).map(|layer| {
         let mut columns = BTreeMap::new();
-        for cell in shape.cells().iter().filter(|cell| cell.state >> plane & 1 == 1) {
+        for cell in shape.cells().iter().filter(|cell| layers.bits(cell.state) >> layer & 1 == 1) {
             *columns.entry((cell.y / STRIP_ROWS, cell.x + indent)).or_default() |=
                 1 << (cell.y % STRIP_ROWS);
         }
         encode_columns(columns)
     });
-    planes.collect::<Vec<_>>().join("_")
+    codes.collect::<Vec<_>>().join("_")
 }
 
 /// Encodes the columns that are not blank, which are keyed by their strip and their `x`.
@@ -111,10 +112,16 @@ proptest::proptest! {
 
     #[test]
     fn a_code_reads_back_as_its_cells(
-        points in proptest::collection::hash_set((0..130_i64, 0..23_i64), 1..40),
+        cells in proptest::collection::hash_map((0..130_i64, 0..23_i64), 0..255_u16, 1..40),
+        rule in proptest::sample::select(&[
+            "Life", "/2/3", "345/2/4", "3/3/7", "3/3/256", "R2,C9,S2,B3", "WireWorld", "LifeSuper", "JvN29",
+        ][..]),
     ) {
-        let (shape, _) = Shape::of(points.into_iter().map(|(x, y)| Cell { x, y, state: 1 }));
-        let read = crate::format::read_apgcode(&format!("xp2_{}", encode(&shape, 0))).unwrap();
+        let rule: crate::Rule = rule.parse().unwrap();
+        let cell = |((x, y), state)| Cell { x, y, state: (1 + state % (rule.states() - 1)) as u8 };
+        let (shape, _) = Shape::of(cells.into_iter().map(cell));
+        let code = format!("xp2_{}", encode(&shape, 0, Layers::of(rule.transition())));
+        let read = crate::Pattern::from_apgcode(&code, &rule).unwrap();
         assert_eq!(Shape::of(read.cells_with_states().map(Cell::new)).0, shape);
     }
 }

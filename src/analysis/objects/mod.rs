@@ -15,6 +15,7 @@ mod symmetry;
 
 pub use crate::famous::common_name;
 pub use cache::{Fate, Limits, ObjectCache, Orbit};
+pub use cluster_grid::{Cluster, ClusterGrid};
 pub use code::Namer;
 pub use shape::{Cell, Shape};
 pub use survey::{Depth, Found, LONGEST_PERIOD, survey};
@@ -28,6 +29,7 @@ pub struct Object {
     apgcode: String,
     period: u64,
     displacement: [i64; 2],
+    pub(super) lasts_until: Option<u128>,
 }
 
 /// The class of an [`Object`].
@@ -52,7 +54,8 @@ impl Object {
         }
     }
 
-    /// Its canonical code, such as `xq4_153`, which is the same in every phase and orientation.
+    /// Its canonical code, such as `xq4_153`, which is the same in every phase and orientation. It is empty
+    /// for an object that needs its place beside an edge of its grid, since a code does not hold a place.
     pub fn apgcode(&self) -> &str {
         &self.apgcode
     }
@@ -70,6 +73,11 @@ impl Object {
     /// A spaceship's speed, such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`.
     pub fn speed(&self) -> Option<String> {
         speed(self.period, self.displacement)
+    }
+
+    /// The last generation before an edge of its grid disturbs it, if one ever does.
+    pub fn lasts_until(&self) -> Option<u128> {
+        self.lasts_until
     }
 
     /// Its usual name, if it is a common object.
@@ -113,8 +121,14 @@ impl fmt::Display for Object {
         if self.kind() != ObjectKind::StillLife {
             write!(f, " of period {}", self.period)?;
         }
-        let code = Some(self.apgcode.clone()).filter(|code| code.len() <= LONGEST_CODE);
-        self.speed().into_iter().chain(code).try_for_each(|detail| write!(f, ", {detail}"))
+        let code =
+            Some(self.apgcode.clone()).filter(|code| (1..=LONGEST_CODE).contains(&code.len()));
+        let end = self.lasts_until.map(|last| format!("until generation {last}"));
+        self.speed()
+            .into_iter()
+            .chain(code)
+            .chain(end)
+            .try_for_each(|detail| write!(f, ", {detail}"))
     }
 }
 
@@ -127,7 +141,7 @@ fn speeds_are_in_lowest_terms() {
         (1, [1, 0], "c orthogonal"),
         (6, [1, -2], "(2,1)c/6 oblique"),
     ] {
-        let object = Object { apgcode: String::new(), period, displacement };
+        let object = Object { apgcode: String::new(), period, displacement, lasts_until: None };
         assert_eq!(object.speed().unwrap(), speed);
     }
 }

@@ -1,6 +1,10 @@
 //! What a search has found. Findings add up to the same in any order, and so over threads, ranks and resumes.
 
 use crate::analysis::Census;
+use crate::error::{Error, Result, quote};
+use crate::format::apgcode::{self, Layers};
+use crate::rule::Rule;
+use crate::space::Grid;
 use rangemap::RangeInclusiveSet;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -66,6 +70,31 @@ impl Findings {
         add_records(&mut self.longest_lived, &other.longest_lived);
         add_records(&mut self.latest_to_die, &other.latest_to_die);
         self.done.extend(other.done);
+    }
+
+    /// Names each object afresh. Version 1 of the checkpoint spelled the states of Generations bit by bit, and
+    /// had other periods in rules that alternate, and on a background that blinks.
+    pub(crate) fn renew_codes_of_version_1(&mut self, rule: &Rule) -> Result<()> {
+        let rule = rule.plain().with_grid(Grid::PLANE);
+        if !rule.transition().has_dying_states() && !rule.transition().has_even_cycles() {
+            return Ok(());
+        }
+        let mut old_samples = std::mem::take(&mut self.samples);
+        for (old, count) in std::mem::take(&mut self.census.objects) {
+            let soups = old_samples.remove(&old).unwrap_or_default();
+            let mut code = old.clone();
+            if let Some(period) = apgcode::period_of(&old) {
+                let cells = apgcode::read_layers(&old, &rule, Layers::BitsOfTheState)?;
+                let damaged = || Error::bad_input(format_args!("{} is no object", quote(&old)));
+                code =
+                    cells.identify(period.saturating_mul(2))?.ok_or_else(damaged)?.apgcode().into();
+            }
+            let mut one = Self::default();
+            one.census.objects.insert(code.clone(), count);
+            one.samples.insert(code, soups);
+            self.merge(one);
+        }
+        Ok(())
     }
 }
 

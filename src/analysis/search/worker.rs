@@ -61,7 +61,8 @@ impl<'a> Worker<'a> {
     pub fn new(plan: &'a Plan, setup: Setup) -> Self {
         let ash = Ash::new(ObjectCache::new(plan.rule.transition(), &setup.options.monitor));
         let (board, remains, findings, objects, kinds_seen, records) = Default::default();
-        let in_arena = plan.new_cpu_census(&setup);
+        // Soups that suit no batch on the GPU that was asked for run on its ordinary boards.
+        let in_arena = if setup.asks_for_a_gpu() { None } else { plan.new_cpu_census(&setup) };
         Self { plan, setup, ash, in_arena, board, remains, findings, objects, kinds_seen, records }
     }
 

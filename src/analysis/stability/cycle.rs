@@ -1,11 +1,11 @@
 //! Noticing that a whole board repeats.
 
-use crate::analysis::recurrence::displacement_since;
+use crate::analysis::recurrence::{Recurrence, displacement_since};
 use crate::count::{divisors, lcm};
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::simulation::Simulation;
-use crate::space::Rect;
+use crate::space::{Point, Rect};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A hash that is equal for equal boards, and almost never for others. It includes the generation's
@@ -13,7 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 type Hash = (u64, bool);
 
 fn hash(simulation: &mut Simulation) -> Result<Option<Hash>> {
-    let is_odd = simulation.rule().transition().alternates() && simulation.generation() % 2 == 1;
+    let is_odd =
+        simulation.rule().transition().has_even_cycles() && simulation.generation() % 2 == 1;
     let cells = simulation.fingerprint()?;
     #[cfg(test)]
     let cells = cells.map(super::tests::weakened);
@@ -51,6 +52,22 @@ pub fn find_period(simulation: &mut Simulation, span: u128) -> Result<Option<u12
         }
     }
     Ok(None)
+}
+
+/// The period of the cells in a cycle of this length, which the board is in. It may advance the board.
+pub fn period_of_the_cells(simulation: &mut Simulation, cycle: u128) -> Result<u128> {
+    if !Recurrence::may_halve(simulation.rule().transition(), cycle)
+        || confirm(simulation, cycle / 2)?.is_none()
+    {
+        return Ok(cycle);
+    }
+    let mut phases = Vec::new();
+    for _ in 0..cycle {
+        let Some(hash) = simulation.fingerprint()? else { return Ok(cycle) };
+        phases.push((hash, Point::default()));
+        simulation.advance_to(simulation.generation().saturating_add(1))?;
+    }
+    Ok(Recurrence::of_phases(simulation.rule().transition(), &phases, [0, 0]).period.into())
 }
 
 /// The first of some rising generations whose hash comes back after `period`.

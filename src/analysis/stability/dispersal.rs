@@ -7,11 +7,14 @@ use crate::analysis::recurrence::MOST_CELLS;
 use crate::count::lcm;
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::runtime::memory;
 use crate::simulation::Simulation;
 use crate::space::Point;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+/// Listing the objects and their courses takes about this much memory for each live cell.
+const BYTES_PER_CELL: u128 = 32;
 const LOOKS_REMEMBERED: usize = 64;
 /// Until this age a survey tries only short periods, so that one which finds nothing ends sooner.
 const EARLY_GENERATIONS: u128 = 8192;
@@ -85,6 +88,10 @@ impl Dispersal {
         cache: &mut ObjectCache,
         depth: Depth,
     ) -> Result<Option<Self>> {
+        memory::require(
+            simulation.population()?.saturating_mul(BYTES_PER_CELL),
+            "the list of objects",
+        )?;
         let mut objects = Vec::new();
         let generation = survey(simulation, cache, depth, &mut |found| {
             if let Found::Periodic(orbit, corner) = found {
@@ -108,7 +115,7 @@ impl Dispersal {
     /// The common period of the objects that do not move.
     pub fn period(&self) -> u128 {
         let staying = self.objects.iter().filter(|(orbit, _)| !orbit.moves());
-        staying.fold(1, |period, (orbit, _)| lcm(period, orbit.phases.len() as u128))
+        staying.fold(1, |period, (orbit, _)| lcm(period, orbit.period.into()))
     }
 
     /// Advances through `tries`, and returns the first generation at which the board already is

@@ -21,7 +21,7 @@ pub use encounters::Course;
 use super::objects::ObjectCache;
 use crate::error::Result;
 use crate::simulation::Simulation;
-use cycle::{first_repeating, first_travelling};
+use cycle::{first_repeating, first_travelling, period_of_the_cells};
 use replay::Copies;
 use web_time::{Duration, Instant};
 
@@ -156,6 +156,7 @@ fn pinpoint(board: &mut Simulation, copies: &Copies, how: Settled) -> Result<Opt
             let first = |board: &mut _, tries: &_| first_repeating(board, tries, period);
             let generation = copies.earliest(board, since, first)?;
             let Some(cells) = confirm(board, period)? else { return Ok(None) };
+            let period = period_of_the_cells(board, period)?;
             board.rewind_to(&cells)?;
             Stability { generation, period, spaceships: 0 }
         }

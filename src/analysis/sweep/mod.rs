@@ -71,6 +71,9 @@ pub struct Trial {
     pub period: Option<u128>,
     /// The [digest](crate::Digest) at the end, after `0x`.
     pub digest: Option<String>,
+    /// For a rule from a file, a hash of what it does. It tells two rules of one name apart.
+    #[serde(default)]
+    pub rule_id: Option<String>,
 }
 
 /// A sweep whose settings have been checked. Its trials are numbered by rule, density and seed.
@@ -83,6 +86,7 @@ pub struct Plan<'a> {
 struct Board {
     rule: Rule,
     spelling: String,
+    id: String,
     soup: Size,
     area: u128,
 }
@@ -182,7 +186,8 @@ impl Sweep {
             let soup = Size::new(rect.width, rect.height)?;
             if plan.boards.iter().all(|other| other.rule != rule) {
                 let area = rule.grid().size().unwrap_or(soup).area();
-                plan.boards.push(Board { spelling: spell(&rule), rule, soup, area });
+                let (spelling, id) = (spell(&rule), rule.id().to_string());
+                plan.boards.push(Board { rule, spelling, id, soup, area });
             }
         }
         if (plan.boards.len() * plan.soups.len()) as u128 * u128::from(plan.seeds()) > MOST_TRIALS {
@@ -192,8 +197,19 @@ impl Sweep {
     }
 }
 
-/// Golly's `12/3/4` would be a date, so a Generations rule becomes `B3/S12/C4`.
+impl Board {
+    /// A built-in rule needs no id in a row, since its spelling says all.
+    fn id_in_rows(&self) -> Option<&str> {
+        self.rule.file().map(|_| self.id.as_str())
+    }
+}
+
+/// Spells a rule so that a spreadsheet keeps it as text. Golly's `12/3/4` would be a date, so it becomes
+/// `B3/S12/C4`. A rule file's name that would be a formula gets an apostrophe in front.
 fn spell(rule: &Rule) -> String {
+    if rule.to_string().starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        return format!("'{rule}");
+    }
     let spell_one = |canonical: &str| match canonical.splitn(3, '/').collect::<Vec<_>>()[..] {
         [survival, birth, rest] if !canonical.starts_with("MAP") => {
             format!("B{birth}/S{survival}/C{rest}")
@@ -212,12 +228,27 @@ impl Plan<'_> {
         self.sweep.shard.of((self.boards.len() * self.soups.len()) as u64 * self.seeds())
     }
 
+    /// The board whose rule a trial ran in. The name decides only among rules that do the same, and for a
+    /// row that an earlier release wrote for a rule file, which has no id.
+    fn board_of(&self, trial: &Trial) -> Option<usize> {
+        let name = trial.rule.trim_start_matches('\'');
+        let has_the_name = |board: &Board| board.spelling.trim_start_matches('\'') == name;
+        let find = |is_it: &dyn Fn(&Board) -> bool| self.boards.iter().position(is_it);
+        let id = trial.rule_id.as_deref();
+        find(&|board| has_the_name(board) && board.id_in_rows() == id).or_else(|| match id {
+            Some(id) => find(&|board| board.id == id),
+            None => find(&has_the_name).or_else(|| {
+                let id = name.parse::<Rule>().ok()?.id().to_string();
+                find(&|board| board.id == id)
+            }),
+        })
+    }
+
     /// The number of a trial, or `None` if it belongs to no shard of this sweep.
     fn number_of(&self, trial: &Trial) -> Option<u64> {
         let Sweep { seeds, generations, until_stable, .. } = self.sweep;
-        let is_its =
-            |board: &Board| board.spelling == trial.rule && board.soup.to_string() == trial.soup;
-        let board = self.boards.iter().position(is_its)?;
+        let board =
+            self.board_of(trial).filter(|&it| self.boards[it].soup.to_string() == trial.soup)?;
         let soup = self.soups.iter().position(|soup| soup.density() == Some(trial.density))?;
         let ran_alike = (trial.limit, trial.until_stable) == (*generations, *until_stable);
         (ran_alike && seeds.contains(&trial.seed)).then(|| {
@@ -285,6 +316,7 @@ impl Plan<'_> {
             stable_at: None,
             period: None,
             digest: summary.digest().map(|digest| format!("0x{digest}")),
+            rule_id: board.id_in_rows().map(String::from),
         }
     }
 }

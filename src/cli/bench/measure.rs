@@ -77,7 +77,7 @@ impl Case {
             simulation.restart_with_soup(&soup)?;
             simulation.advance(checked_generations)?;
         }
-        let key = (checker.to_string(), simulation.rule().to_string(), checked_generations);
+        let key = (checker.to_string(), simulation.rule().id().to_string(), checked_generations);
         let expected = match known_results.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => {

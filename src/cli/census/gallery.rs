@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use crate::cli::chart::{FONT, draw_picture};
-use crate::{Pattern, common_name};
+use crate::{Pattern, Rule, common_name};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -30,8 +30,10 @@ type Area<'a> = DrawingArea<BitMapBackend<'a>, Shift>;
 pub fn save(report: &Report, path: &Path) -> anyhow::Result<()> {
     let mut ranking = report.census.ranking();
     let (kinds, boards) = (ranking.len(), report.census.boards);
-    let mut heading =
-        format!("{kinds} kinds of object in {}", report.rule.chars().take(40).collect::<String>());
+    let mut heading = format!(
+        "{kinds} kinds of object in {}",
+        report.rule.to_string().chars().take(40).collect::<String>()
+    );
     if boards != 1 {
         heading += &format!(", from {boards} soups");
     }
@@ -45,13 +47,14 @@ pub fn save(report: &Report, path: &Path) -> anyhow::Result<()> {
         area.fill(&PAPER)?;
         area.draw_text(&heading, &(FONT, 22).into_font().into(), (12, 14))?;
         let cards = area.split_vertically(HEADING_HEIGHT as u32).1.split_evenly((rows, COLUMNS));
-        let draw =
-            |(card, &(code, count)): (&Area, _)| draw_card(&card.margin(4, 4, 4, 4), code, count);
+        let draw = |(card, &(code, count)): (&Area, _)| {
+            draw_card(&card.margin(4, 4, 4, 4), code, count, &report.rule)
+        };
         cards.iter().zip(&ranking).try_for_each(draw)
     })
 }
 
-fn draw_card(card: &Area, code: &str, count: u64) -> anyhow::Result<()> {
+fn draw_card(card: &Area, code: &str, count: u64, rule: &Rule) -> anyhow::Result<()> {
     card.fill(&WHITE)?;
     let middle = card.dim_in_pixel().0 as i32 / 2;
     let write = |text: &str, y: i64, colour: &RGBColor| {
@@ -66,12 +69,10 @@ fn draw_card(card: &Area, code: &str, count: u64) -> anyhow::Result<()> {
     write(code, DRAWING + 27, &GREY)?;
     write(&count.to_string(), DRAWING + 44, &BLACK)?;
 
-    // A code of growth spells no cells, and neither does that of a very large object.
-    let ink = INKS.iter().find(|(prefix, _)| code.starts_with(prefix));
-    let Some((object, &(_, ink))) = Pattern::named(code).ok().zip(ink) else {
-        let what = if code.starts_with(['y', 'z']) { "grows for ever" } else { "is too large" };
-        return Ok(write(what, DRAWING / 2, &GREY)?);
+    let Some(&(_, ink)) = INKS.iter().find(|(prefix, _)| code.starts_with(prefix)) else {
+        return Ok(write("grows for ever", DRAWING / 2, &GREY)?);
     };
+    let object = Pattern::from_apgcode(code, rule)?;
     let Some(bounds) = object.bounds() else { return Ok(()) };
     let longest = bounds.width.max(bounds.height) as f64;
     let scale = DRAWING as f64 / longest;

@@ -73,9 +73,7 @@ impl Census {
         let source = self.board.source(None)?;
         let options = self.board.headless_options()?.planned_generations(self.generations);
         let mut simulation = source.start(&Setup::new(options))?;
-        if let Some(argument) = &self.board.pattern {
-            super::pattern::check_only_one(argument, simulation.description())?;
-        }
+        simulation.description().check_only_one()?;
         source.notes(&simulation).into_iter().for_each(console::note);
         // A soup that a search names must give the same here as it did there.
         let is_a_small_soup = match &source {

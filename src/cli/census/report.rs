@@ -9,7 +9,8 @@ pub struct Report {
     #[serde(flatten)]
     pub census: Census,
     names: BTreeMap<String, &'static str>,
-    pub rule: String,
+    #[serde(serialize_with = "as_text")]
+    pub rule: Rule,
     seed: Option<u64>,
     pub interrupted: bool,
     #[serde(flatten)]
@@ -33,11 +34,15 @@ struct Record {
     generations: u64,
 }
 
+fn as_text<S: serde::Serializer>(rule: &Rule, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(rule)
+}
+
 impl Report {
     pub fn new(census: Census, rule: &Rule, seed: Option<u64>) -> Self {
         let names =
             census.objects.keys().filter_map(|code| Some((code.clone(), common_name(code)?)));
-        let (names, rule) = (names.collect(), rule.to_string());
+        let (names, rule) = (names.collect(), rule.clone());
         Self { names, census, rule, seed, interrupted: false, search: None }
     }
 }

@@ -38,7 +38,8 @@ impl Census {
             soups: self.symmetry.map_or_else(of_seeds, |symmetry| format!("--symmetry {symmetry}")),
             root,
             rule: rule.to_string(),
-            table: rule.file().map(|file| crc32fast::hash(file.body.as_bytes())),
+            rule_id: Some(rule.id()),
+            table: None,
             cap: self.generations,
             shard: self.shard.unwrap_or(Shard::WHOLE).to_string(),
         }
@@ -53,7 +54,8 @@ impl Census {
             (self.search_of(root.as_deref())?, self.options()?.resolve(&Rule::life())?);
         let total = SearchPlan::new(&search, self.soups.unwrap_or(ENDLESS))?.total();
         let identity = self.identity(root.clone(), &rule);
-        let resumed = checkpoint.as_mut().map(|checkpoint| checkpoint.resume(&identity, total));
+        let resumed =
+            checkpoint.as_mut().map(|checkpoint| checkpoint.resume(&identity, &rule, total));
         let mut findings = resumed.transpose()?.unwrap_or_default();
         let at_the_start = findings.census.boards;
 

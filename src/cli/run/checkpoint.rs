@@ -2,10 +2,9 @@
 //! that has come.
 
 use super::stats::WrittenRows;
-use crate::cli::paths::unusable_checkpoint as unusable;
 use crate::format::Input;
-use crate::format::atomic::check_early;
 use crate::front::console;
+use crate::simulation::resume::ResumeFile;
 use crate::{Error, ErrorKind, Result, Simulation, Stability};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -22,10 +21,9 @@ pub struct RunState {
     pub stats: Option<WrittenRows>,
 }
 
-/// What two commands must share to be the same run. The engine and the machine may differ.
+/// What two commands must share to be the same run, besides the snapshot's rule. The engine and the machine may differ.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct RunIdentity {
-    rule: String,
     origin: String,
     until_stable: bool,
     /// The values of `-g` and `--every`, which choose the rows of `--stats`.
@@ -40,24 +38,13 @@ impl RunIdentity {
     ) -> Result<Self> {
         let (summary, generation) = (origin.summary()?, origin.generation());
         let digest = summary.digest().map_or_else(String::new, |digest| digest.to_string());
-        let rule = origin.rule().to_string();
         let origin = format!("{generation} {} {digest}", summary.population());
-        Ok(Self { rule, origin, until_stable, stats })
-    }
-
-    fn difference(&self, other: &Self) -> Option<&'static str> {
-        let parts = [
-            (self.rule != other.rule, "its rule or grid differs"),
-            (self.origin != other.origin, "it began with other cells"),
-            (self.until_stable != other.until_stable, "it differs in --until-stable"),
-            (self.stats != other.stats, "it differs in --stats, or in the -g or --every for them"),
-        ];
-        parts.into_iter().find_map(|(differs, how)| differs.then_some(how))
+        Ok(Self { origin, until_stable, stats })
     }
 }
 
 pub struct Checkpoint<'a> {
-    path: &'a Path,
+    file: ResumeFile<'a>,
     /// The file that was found at the start, until the run resumes from it.
     found: Option<(Input<'a>, RunState)>,
     interval: Duration,
@@ -66,16 +53,13 @@ pub struct Checkpoint<'a> {
 
 impl<'a> Checkpoint<'a> {
     pub fn open(path: &'a Path, interval: Duration) -> Result<Self> {
-        check_early(path)?;
-        let mut checkpoint = Self { path, found: None, interval, saved: Instant::now() };
-        if path.exists() {
-            let input = Input::open(path).map_err(unusable)?;
+        let file = ResumeFile::lock(path)?;
+        let found = file.read(|content| {
+            let input = Input::new(content)?;
             let state = input.checkpoint().and_then(|state| serde_json::from_str(state).ok());
-            let state = state
-                .ok_or_else(|| unusable(format_args!("{}: it is no checkpoint", path.display())))?;
-            checkpoint.found = Some((input, state));
-        }
-        Ok(checkpoint)
+            Ok((input, state.ok_or_else(|| Error::bad_input("it is no checkpoint"))?))
+        })?;
+        Ok(Self { file, found, interval, saved: Instant::now() })
     }
 
     pub fn seed(&self) -> Option<u64> {
@@ -90,19 +74,19 @@ impl<'a> Checkpoint<'a> {
         state: &mut RunState,
         last: u128,
     ) -> Result<()> {
-        let (path, Some((input, found))) = (self.path.display(), self.found.take()) else {
-            return Ok(());
-        };
-        if let Some(how) = found.run.difference(&state.run) {
-            return Err(unusable(format_args!("{path}: it is from another run, since {how}")));
-        }
-        if input.description().rule != *simulation.rule() {
-            return Err(unusable(format_args!(
-                "{path}: it was made under another table of the same name"
-            )));
-        }
+        let Some((input, found)) = self.found.take() else { return Ok(()) };
+        let (saved, own, path) = (&found.run, &state.run, self.file.path.display());
+        self.file.refuse_if([
+            (
+                input.description().rule.id() != simulation.rule().id(),
+                "it has another rule or grid",
+            ),
+            (saved.origin != own.origin, "its run began with other cells"),
+            (saved.until_stable != own.until_stable, "it differs in --until-stable"),
+            (saved.stats != own.stats, "it differs in --stats, or in the -g or --every for them"),
+        ])?;
         simulation.load_checkpoint(input).map_err(|error| match error.kind() {
-            ErrorKind::BadInput => unusable(error),
+            ErrorKind::BadInput => self.file.refusal(error),
             _ => error,
         })?;
         let generation = simulation.generation();
@@ -121,7 +105,7 @@ impl<'a> Checkpoint<'a> {
     }
 
     pub fn save(&mut self, simulation: &mut Simulation, state: &RunState) -> anyhow::Result<()> {
-        let saved = simulation.save_checkpoint(self.path, serde_json::to_string(state)?);
+        let saved = simulation.save_checkpoint(self.file.path, serde_json::to_string(state)?);
         self.saved = Instant::now();
         Ok(saved?)
     }

@@ -7,10 +7,11 @@ mod stats;
 
 use super::board::{BoardFlags, DEFAULT_CAP, Source};
 use super::interrupt::Interrupt;
-use super::paths::{FileLock, check_distinct, check_distinct_from_frames};
+use super::paths::{check_distinct, check_distinct_from_frames};
 use super::picture::{self, PictureFlags};
 use super::ranks::Ranks;
 use crate::front::{console, numbers};
+use crate::simulation::resume::FileLock;
 use crate::view::{Image, check_named};
 use crate::{Error, ErrorKind, Framing, Recorder, Rule};
 use checkpoint::{Checkpoint, RunIdentity, RunState};
@@ -81,8 +82,7 @@ impl Run {
             ranks.must_be_alone_for("--until-stable")?;
         }
         self.check_paths()?;
-        let rewritten = self.stats.iter().chain(&self.checkpoint);
-        let _locks = rewritten.map(|path| FileLock::take(path)).collect::<Result<Vec<_>, _>>()?;
+        let _lock = self.stats.as_deref().map(FileLock::take).transpose()?;
         let (mut runner, last) = self.start(ranks)?;
         let from = runner.simulation.generation();
         let outcome = runner.run(last);

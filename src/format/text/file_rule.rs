@@ -16,7 +16,7 @@ use crate::space::Grid;
 
 #[derive(Default)]
 pub struct FileRule<'a> {
-    replacement: Option<Rule>,
+    pub replacement: Option<Rule>,
     search: Search,
     /// The file's content, until it has been searched for rule tables.
     content: Option<ReadAhead<'a>>,

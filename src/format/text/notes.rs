@@ -63,6 +63,11 @@ impl<'a> Notes<'a> {
         }
     }
 
+    /// The rule that the user has given in place of the file's.
+    pub fn replacement_rule(&self) -> Option<crate::Rule> {
+        self.rule.replacement.clone()
+    }
+
     pub fn state_check(&self) -> StateCheck {
         self.rule.state_check()
     }

@@ -91,6 +91,8 @@ impl Store {
             straddling.for_each(|tile| tile.clip(region));
             return sink(&band);
         }
+        // Each square gives up to two smaller ones, and a growing list takes up to twice its length.
+        memory::require(4 * size_of_val(squares) as u128, "a row of the pattern")?;
         for half in [0, 2] {
             let smaller: Vec<_> = squares
                 .iter()

@@ -1,9 +1,10 @@
-//! A node's population and bounds, found once for each distinct node.
+//! A node's population, bounds and hash, found once for each distinct node.
 
 use super::node::{EMPTY, Id, TILE_LEVEL};
 use super::root::{HIGHEST_LEVEL, Root, Square};
 use super::store::Store;
 use crate::error::{Error, Result};
+use crate::runtime::cache::stable_hash;
 use crate::space::Rect;
 use rustc_hash::FxHashMap;
 
@@ -84,5 +85,28 @@ impl Measures {
             || root.level <= HIGHEST_LEVEL
                 && self.bounds(store, root).is_none_or(|bounds| Rect::EVERYTHING.encloses(bounds));
         is_within.then_some(()).ok_or_else(Error::beyond_the_coordinates)
+    }
+}
+
+impl Store {
+    /// A hash of the cells and their places, which does not depend on the nodes' ids. The root must have been
+    /// [narrowed](Self::narrowed).
+    pub fn fingerprint(&self, root: Root) -> u64 {
+        self.hash_of(root.square(), &mut FxHashMap::default())
+    }
+
+    fn hash_of(&self, square: Square, known: &mut FxHashMap<Id, u64>) -> u64 {
+        if square.id == EMPTY {
+            return 0;
+        }
+        if let Some(&hash) = known.get(&square.id) {
+            return hash;
+        }
+        let hash = match square.level {
+            TILE_LEVEL => stable_hash(self.tile(square.id, 0, 0).planes()),
+            _ => stable_hash(self.quadrants(square).map(|part| self.hash_of(part, known))),
+        };
+        known.insert(square.id, hash);
+        hash
     }
 }

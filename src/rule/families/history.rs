@@ -31,9 +31,10 @@ pub fn annotated(base: Base, plain: Arc<Transition>) -> Annotated {
         kept @ (ON | BOUNDARY) => kept,
         _ => 0,
     };
-    let with_obstacles =
-        transition(format!("{} with boundaries", plain.name), base, forgetting).into();
-    Annotated { plain, with_obstacles }
+    let mut with_obstacles =
+        transition(format!("{} with boundaries", plain.name), base, forgetting);
+    with_obstacles.background_blinks = plain.background_blinks;
+    Annotated { plain, with_obstacles: with_obstacles.into() }
 }
 
 fn transition(name: String, base: Base, next: impl Fn(u8, [bool; 2]) -> u8) -> Transition {

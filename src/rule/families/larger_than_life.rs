@@ -101,9 +101,11 @@ impl Fields {
         let passing = [self.birth.clone(), survival.collect()];
         test.passing = [passing.clone(), passing];
         let has_b0 = !test.keeps_empty_space();
+        let blinks = has_b0 && states == 2 && !test.passes(false, true, test.count_among(1));
         let test = if states == 2 { test.against_background() } else { test };
         let mut transition = with_ageing(self.name(), states as u16, Kind::Range(test));
         transition.has_b0 = has_b0;
+        transition.background_blinks = blinks;
         Ok(transition)
     }
 

@@ -60,6 +60,7 @@ pub fn transition(name: String, table: Table) -> Transition {
     let mut transition =
         Transition::new(name, 2, Kind::Block(vec![test]), |_, [lives, _]| lives.into());
     transition.has_b0 = table.get(0);
+    transition.background_blinks = table.get(0) && !table.get(FULL);
     transition
 }
 

@@ -88,6 +88,7 @@ pub fn parse(text: &str) -> Option<Result<Transition>> {
         Suffix::Investigator => with_states(name, Source::Investigator(base), INVESTIGATOR_STATES),
     };
     let plain = Arc::new(spelled.into_plain());
+    transition.background_blinks = plain.background_blinks;
     transition.lower_states = match suffix {
         Suffix::History => None,
         Suffix::Super => Some(history::history(plain.name.clone() + "History", base).into()),
