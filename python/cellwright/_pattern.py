@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -12,8 +12,9 @@ from . import _arrays, _display, _native, _points, _running
 from ._arguments import DEFAULT_LIMIT, Bounds, Settings, Soup, StrPath, count, integer, rule_text
 from ._notices import Listener
 from ._results import Census, Identity, Stability
-from ._sources import Source, locate, start
+from ._sources import locate, start
 
+Source: TypeAlias = "Pattern | Soup | StrPath | bytes | ArrayLike"
 LIFE = "B3/S23"
 EVERY_STATE = "23/3/256"
 

@@ -11,9 +11,9 @@ from . import _arrays, _display, _native, _running
 from ._arguments import DEFAULT_LIMIT, Bounds, Settings, ShapeLike, Soup, StrPath, count
 from ._arrays import Index, Selection, first_coordinate
 from ._notices import Listener
-from ._pattern import Pattern
+from ._pattern import Pattern, Source
 from ._results import Census, Stability
-from ._sources import Source, start
+from ._sources import start
 
 Indices: TypeAlias = Index | EllipsisType | tuple[Index | EllipsisType, ...]
 

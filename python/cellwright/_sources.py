@@ -1,17 +1,9 @@
 """What a pattern or a board can start from."""
 
 import os
-from typing import TYPE_CHECKING, TypeAlias
-
-from numpy.typing import ArrayLike
 
 from . import _native
 from ._arguments import Settings, Soup, StrPath
-
-if TYPE_CHECKING:
-    from ._pattern import Pattern
-
-Source: TypeAlias = "Pattern | Soup | StrPath | bytes | ArrayLike"
 
 
 def pattern_names() -> list[str]:

@@ -1,8 +1,7 @@
 //! Calling the library from Python: without the GIL, with Ctrl-C heard, and safely after a panic or a fork.
 
 use crate::errors::exception;
-use cellwright::internal::Setup;
-use cellwright::{Options, Result};
+use cellwright::{Context, Options, Progress, Result};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -22,8 +21,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// What all calls in one process share.
 pub struct Process {
     id: u32,
-    /// Its clones share their threads, their GPU and their compiled rules.
-    setup: Setup,
+    pub context: Context,
     /// A forked process lacks the threads of rayon's global pool, so its calls run in this one.
     own_pool: Option<rayon::ThreadPool>,
 }
@@ -38,12 +36,8 @@ impl Process {
         }
         let own_pool = current.map(|_| rayon::ThreadPoolBuilder::new().build()).transpose();
         let own_pool = own_pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
-        let process = Self { id, setup: Setup::new(Options::new()), own_pool };
+        let process = Self { id, context: Context::new(), own_pool };
         Ok(current.insert(Box::leak(Box::new(process))))
-    }
-
-    pub fn setup(&self, options: Options) -> Setup {
-        self.setup.clone().with(|_| options)
     }
 
     fn run<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
@@ -58,7 +52,7 @@ impl Process {
 }
 
 /// Does some work that needs no way to cancel it.
-pub fn short<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+pub fn run_without_gil<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
     let process = Process::current(py)?;
     py.detach(|| process.run(work))
 }
@@ -76,16 +70,17 @@ struct Shared {
 }
 
 impl Control {
-    pub fn options(&self) -> Options {
-        let [cancels, advances, warns] = [(); 3].map(|()| self.clone());
-        Options::new()
-            .cancel_when(move || cancels.is_cancelled())
-            .on_advance(move |generation| advances.report(generation, None))
-            .on_gpu_failure(move |error| warns.warn(format!("{error}; going on with the CPU")))
+    pub fn progress(&self) -> Progress {
+        let control = self.clone();
+        Progress::new().cancel_when(move || control.0.is_cancelled.load(Ordering::Relaxed))
     }
 
-    pub fn is_cancelled(&self) -> bool {
-        self.0.is_cancelled.load(Ordering::Relaxed)
+    pub fn options(&self, py: Python) -> PyResult<Options> {
+        let control = self.clone();
+        Ok(Options::new()
+            .context(&Process::current(py)?.context)
+            .progress(self.progress())
+            .on_gpu_failure(move |error| control.warn(format!("{error}; going on with the CPU"))))
     }
 
     pub fn report(&self, done: u128, total: Option<u128>) {
@@ -105,7 +100,7 @@ impl Control {
 
     /// Does the work on another thread, since only this one can run Python's signal handlers. If a handler or
     /// `on_progress` raises an exception, the work is cancelled, and has ended before that is passed on.
-    pub fn long<T: Send>(
+    pub fn run_interruptibly<T: Send>(
         &self,
         py: Python,
         on_progress: Option<&Bound<PyAny>>,

@@ -10,11 +10,11 @@ mod study;
 
 #[pyo3::pymodule]
 mod _native {
-    use cellwright::internal::{is_catagolue_name, require_memory};
+    use super::call::Process;
     use pyo3::prelude::*;
     use std::ffi::OsString;
     use std::io::Write;
-    use std::path::{Path, PathBuf};
+    use std::path::PathBuf;
     use std::process::ExitCode;
 
     #[pymodule_export]
@@ -40,11 +40,9 @@ mod _native {
         cellwright::Pattern::names().collect()
     }
 
-    /// Whether a text that names no file is meant as a pattern's name, and not as a path.
     #[pyfunction]
     fn is_a_name(text: &str) -> bool {
-        let path = Path::new(text);
-        is_catagolue_name(text) || path.extension().is_none() && path.components().count() <= 1
+        cellwright::Pattern::looks_like_a_name(text)
     }
 
     #[pyfunction]
@@ -57,9 +55,8 @@ mod _native {
         cellwright::Rule::add_folder(folder);
     }
 
-    /// The system may grant an array that it cannot fill, and then end the process.
     #[pyfunction]
-    fn require_room_for(bytes: u128) -> PyResult<()> {
-        require_memory(bytes, "the array").map_err(super::errors::exception)
+    fn require_room_for(py: Python, bytes: u128) -> PyResult<()> {
+        Process::current(py)?.context.require_memory(bytes, "the array").map_err(super::errors::exception)
     }
 }

@@ -1,9 +1,8 @@
 //! A pattern, which never changes, and so may be shared by threads and kept over a fork.
 
-use crate::call::{Control, short};
+use crate::call::{Control, Process, run_without_gil};
 use crate::settings::{Region, rect_of, region_of};
-use cellwright::internal::{Monitor, is_apgcode, require_memory};
-use cellwright::{Behaviour, Grid, Point, Result, Rule};
+use cellwright::{Behaviour, Point, Result, Rule};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
 use serde_json::json;
@@ -16,7 +15,7 @@ fn make(
     py: Python,
     work: impl FnOnce() -> Result<cellwright::Pattern> + Send,
 ) -> PyResult<Pattern> {
-    short(py, work).map(Pattern)
+    run_without_gil(py, work).map(Pattern)
 }
 
 #[pymethods]
@@ -34,12 +33,7 @@ impl Pattern {
     #[staticmethod]
     #[pyo3(signature = (name, rule))]
     fn named(py: Python, name: &str, rule: Option<&str>) -> PyResult<Self> {
-        make(py, || match rule.filter(|_| is_apgcode(name)) {
-            Some(rule) => {
-                cellwright::Pattern::from_apgcode(name, &Rule::find(rule)?.with_grid(Grid::PLANE))
-            }
-            None => cellwright::Pattern::named(name),
-        })
+        make(py, || cellwright::Pattern::named_for(name, &rule.map_or(Ok(Rule::life()), Rule::find)?))
     }
 
     #[staticmethod]
@@ -67,8 +61,9 @@ impl Pattern {
 
     /// The cells as [`from_cells`](Self::from_cells) takes them, in reading order.
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        let cells = short(py, || {
-            require_memory(self.0.population().saturating_mul(48), "the list of cells")?;
+        let context = &Process::current(py)?.context;
+        let cells = run_without_gil(py, || {
+            context.require_memory(self.0.population().saturating_mul(48), "the list of cells")?;
             let mut cells = Vec::from_iter(
                 self.0.cells_with_states().map(|(it, state)| [it.x, it.y, state.into()]),
             );
@@ -85,7 +80,7 @@ impl Pattern {
         mut states: PyReadwriteArray2<u8>,
     ) -> PyResult<()> {
         let states = states.as_slice_mut()?;
-        short(py, || self.0.read_array(rect_of(region), states))
+        run_without_gil(py, || self.0.read_array(rect_of(region), states))
     }
 
     fn population(&self) -> u128 {
@@ -114,14 +109,13 @@ impl Pattern {
     }
 
     fn digest(&self, py: Python) -> PyResult<Option<String>> {
-        short(py, || Ok(self.0.digest().map(|digest| digest.to_string())))
+        run_without_gil(py, || Ok(self.0.digest().map(|digest| digest.to_string())))
     }
 
     fn equals(&self, py: Python, other: &Self) -> PyResult<bool> {
         let (one, other) = (&self.0, &other.0);
         let in_step = !one.rule().alternates() || one.generation() % 2 == other.generation() % 2;
-        let has_the_rule = || one.rule() == other.rule() || one.rule().id() == other.rule().id();
-        short(py, || Ok(has_the_rule() && in_step && one.has_the_cells_of(other)))
+        run_without_gil(py, || Ok(one.rule().evolves_like(other.rule()) && in_step && one.has_the_cells_of(other)))
     }
 
     fn moved(&self, py: Python, dx: i64, dy: i64) -> PyResult<Self> {
@@ -159,7 +153,7 @@ impl Pattern {
     fn find(&self, py: Python, part: &Self, isolated: bool) -> PyResult<Vec<(i64, i64)>> {
         let control = Control::default();
         let moves = control
-            .long(py, None, || self.0.find_until(&part.0, isolated, &|| control.is_cancelled()));
+            .run_interruptibly(py, None, || self.0.find_with_progress(&part.0, isolated, &control.progress()));
         Ok(moves?.into_iter().map(|Point { x, y }| (x, y)).collect())
     }
 
@@ -167,10 +161,9 @@ impl Pattern {
     /// exceed the 64 bits of a JSON value.
     fn identify(&self, py: Python, generations: u64) -> PyResult<String> {
         let control = Control::default();
-        let watched = control.clone();
-        let monitor = Monitor::new(move |_| !watched.is_cancelled());
+        let context = &Process::current(py)?.context;
         let fields = match control
-            .long(py, None, || self.0.behaviour_while(generations, &monitor))?
+            .run_interruptibly(py, None, || self.0.behaviour_in(generations, context, &control.progress()))?
         {
             Behaviour::Periodic(it) => json!({
                 "kind": it.kind().to_string(), "period": it.period(), "displacement": it.displacement(),
@@ -187,16 +180,16 @@ impl Pattern {
     }
 
     fn to_rle(&self, py: Python) -> PyResult<String> {
-        short(py, || self.0.to_rle())
+        run_without_gil(py, || self.0.to_rle())
     }
 
     fn to_bytes(&self, py: Python) -> PyResult<Vec<u8>> {
-        short(py, || self.0.to_bytes())
+        run_without_gil(py, || self.0.to_bytes())
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         let control = Control::default();
-        control.long(py, None, || {
+        control.run_interruptibly(py, None, || {
             self.0.save(path).map(|warnings| warnings.iter().for_each(|it| control.warn(it)))
         })
     }

@@ -1,6 +1,6 @@
 //! A running board.
 
-use crate::call::{Control, Exclusive, Process, lend, short, to_json};
+use crate::call::{Control, Exclusive, lend, run_without_gil, to_json};
 use crate::pattern::Pattern;
 use crate::settings::{Region, Settings, SoupFields, rect_of, region_of};
 use cellwright::{Framing, Recorder, Result, Simulation as Board};
@@ -27,26 +27,26 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    fn short<T: Send>(
+    fn run_without_gil<T: Send>(
         &self,
         py: Python,
         work: impl FnOnce(&mut Board) -> Result<T> + Send,
     ) -> PyResult<T> {
         let outcome = {
             let slot = &mut *self.board.lock()?;
-            short(py, || lend(slot, work))
+            run_without_gil(py, || lend(slot, work))
         };
         self.control.issue_warnings(py).and(outcome)
     }
 
-    fn long<T: Send>(
+    fn run_interruptibly<T: Send>(
         &self,
         py: Python,
         on_progress: Option<&Bound<PyAny>>,
         work: impl FnOnce(&mut Board) -> Result<T> + Send,
     ) -> PyResult<T> {
         let slot = &mut *self.board.lock()?;
-        self.control.long(py, on_progress, || lend(slot, work))
+        self.control.run_interruptibly(py, on_progress, || lend(slot, work))
     }
 }
 
@@ -66,63 +66,67 @@ fn framing(region: Option<Region>, scale: Option<NonZero<u64>>) -> Framing {
 impl Simulation {
     #[new]
     fn new(py: Python, source: Option<Source>, settings: Settings) -> PyResult<Self> {
-        let (process, control) = (Process::current(py)?, Control::default());
+        let control = Control::default();
+        let reporter = control.clone();
+        let options = control.options(py)?.on_advance(move |generation| reporter.report(generation, None));
         let start = || {
-            let setup = process.setup(settings.apply_to(control.options())?);
+            let options = &settings.apply_to(options)?;
             let board = match &source {
-                None => setup.start_empty(),
-                Some(Source::Pattern(pattern)) => setup.start_pattern(&pattern.get().0),
-                Some(Source::File(path)) => setup.open(path),
-                Some(Source::Soup(soup)) => setup.start_soup(&soup.soup()?),
+                None => Board::empty(options),
+                Some(Source::Pattern(pattern)) => Board::from_pattern(&pattern.get().0, options),
+                Some(Source::File(path)) => Board::open(path, options),
+                Some(Source::Soup(soup)) => Board::from_soup(&soup.soup()?, options),
             }?;
             warn_of_dropped_cells(&control, board.dropped_cells());
-            board.conversion().inspect(|it| control.warn(it));
+            if let Some(conversion) = board.conversion() {
+                control.warn(conversion);
+            }
             Ok(board)
         };
-        let board = Exclusive::new(short(py, start)?);
+        let board = Exclusive::new(run_without_gil(py, start)?);
         control.issue_warnings(py).map(|()| Self { board, control })
     }
 
     /// Returns the generations that it did.
     fn advance_for_a_while(&self, py: Python, generations: u128) -> PyResult<u128> {
-        self.short(py, |board| board.advance_for(generations, TIME_OF_A_CALL))
+        self.run_without_gil(py, |board| board.advance_for(generations, TIME_OF_A_CALL))
     }
 
     fn generation(&self, py: Python) -> PyResult<u128> {
-        self.short(py, |board| Ok(board.generation()))
+        self.run_without_gil(py, |board| Ok(board.generation()))
     }
 
     fn population(&self, py: Python) -> PyResult<u128> {
-        self.short(py, Board::population)
+        self.run_without_gil(py, Board::population)
     }
 
     fn bounds(&self, py: Python) -> PyResult<Option<Region>> {
-        self.short(py, |board| Ok(board.bounds()?.map(region_of)))
+        self.run_without_gil(py, |board| Ok(board.bounds()?.map(region_of)))
     }
 
     fn digest(&self, py: Python) -> PyResult<Option<String>> {
-        self.short(py, |board| Ok(board.summary()?.digest().map(|digest| digest.to_string())))
+        self.run_without_gil(py, |board| Ok(board.summary()?.digest().map(|digest| digest.to_string())))
     }
 
     fn rule(&self, py: Python) -> PyResult<String> {
-        self.short(py, |board| Ok(board.rule().to_string()))
+        self.run_without_gil(py, |board| Ok(board.rule().to_string()))
     }
 
     fn states(&self, py: Python) -> PyResult<u16> {
-        self.short(py, |board| Ok(board.rule().states()))
+        self.run_without_gil(py, |board| Ok(board.rule().states()))
     }
 
     fn alternates(&self, py: Python) -> PyResult<bool> {
-        self.short(py, |board| Ok(board.rule().alternates()))
+        self.run_without_gil(py, |board| Ok(board.rule().alternates()))
     }
 
     /// The rows and the columns, either of which is `None` if it has no end.
     fn shape(&self, py: Python) -> PyResult<(Option<u64>, Option<u64>)> {
-        self.short(py, |board| Ok(board.grid().sides())).map(|[columns, rows]| (rows, columns))
+        self.run_without_gil(py, |board| Ok(board.grid().sides())).map(|[columns, rows]| (rows, columns))
     }
 
     fn engine(&self, py: Python) -> PyResult<String> {
-        self.short(py, |board| Ok(board.engine().to_string()))
+        self.run_without_gil(py, |board| Ok(board.engine().to_string()))
     }
 
     fn read_array(
@@ -132,7 +136,7 @@ impl Simulation {
         mut states: PyReadwriteArray2<u8>,
     ) -> PyResult<()> {
         let states = states.as_slice_mut()?;
-        self.short(py, |board| board.read_array(rect_of(region), states))
+        self.run_without_gil(py, |board| board.read_array(rect_of(region), states))
     }
 
     fn write_array(
@@ -142,21 +146,21 @@ impl Simulation {
         states: PyReadonlyArray2<u8>,
     ) -> PyResult<()> {
         let states = states.as_slice()?;
-        self.short(py, |board| board.write_array(rect_of(region), states))
+        self.run_without_gil(py, |board| board.write_array(rect_of(region), states))
     }
 
     fn clear_region(&self, py: Python, region: Region) -> PyResult<()> {
-        self.short(py, |board| board.clear_region(rect_of(region)))
+        self.run_without_gil(py, |board| board.clear_region(rect_of(region)))
     }
 
     fn stamp(&self, py: Python, pattern: &Pattern) -> PyResult<()> {
-        self.short(py, |board| {
+        self.run_without_gil(py, |board| {
             board.stamp(&pattern.0).map(|it| warn_of_dropped_cells(&self.control, it))
         })
     }
 
     fn to_pattern(&self, py: Python) -> PyResult<Pattern> {
-        self.short(py, Board::to_pattern).map(Pattern)
+        self.run_without_gil(py, Board::to_pattern).map(Pattern)
     }
 
     /// Returns the first generation of the cycle, its period and the spaceships.
@@ -166,23 +170,23 @@ impl Simulation {
         limit: u128,
         on_progress: &Bound<PyAny>,
     ) -> PyResult<Option<(u128, u128, u64)>> {
-        let stability = self.long(py, Some(on_progress), |board| board.run_until_stable(limit))?;
+        let stability = self.run_interruptibly(py, Some(on_progress), |board| board.run_until_stable(limit))?;
         Ok(stability.map(|it| (it.generation, it.period, it.spaceships)))
     }
 
     /// Returns JSON.
     fn census(&self, py: Python, limit: u128, on_progress: &Bound<PyAny>) -> PyResult<String> {
-        self.long(py, Some(on_progress), |board| Ok(to_json(&board.census(limit)?)))
+        self.run_interruptibly(py, Some(on_progress), |board| Ok(to_json(&board.census(limit)?)))
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        self.long(py, None, |board| {
+        self.run_interruptibly(py, None, |board| {
             board.save(path).map(|warnings| warnings.iter().for_each(|it| self.control.warn(it)))
         })
     }
 
     fn save_picture(&self, py: Python, path: PathBuf, scale: Option<NonZero<u64>>) -> PyResult<()> {
-        self.short(py, |board| board.save_picture(path, framing(None, scale)))
+        self.run_without_gil(py, |board| board.save_picture(path, framing(None, scale)))
     }
 
     /// Writes a GIF of the board as it is, and after each of `steps` steps of `every` generations.
@@ -195,7 +199,7 @@ impl Simulation {
         on_progress: &Bound<PyAny>,
     ) -> PyResult<()> {
         let ((steps, every), (region, scale, milliseconds)) = (steps, view);
-        self.long(py, Some(on_progress), |board| {
+        self.run_interruptibly(py, Some(on_progress), |board| {
             let mut recorder =
                 Recorder::new(path, framing(region, scale), Duration::from_millis(milliseconds))?;
             recorder.add(board)?;

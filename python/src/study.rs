@@ -1,6 +1,6 @@
 //! Searches and sweeps, whose results go to Python as JSON.
 
-use crate::call::{Control, Exclusive, lend, short, to_json};
+use crate::call::{Control, Exclusive, lend, run_without_gil, to_json};
 use crate::settings::{Settings, Shape, SoupFields, size_of};
 use cellwright::{Findings, Result, Rule, Sweep};
 use pyo3::prelude::*;
@@ -25,8 +25,9 @@ impl Search {
     #[new]
     fn new(py: Python, soups: Soups, settings: Settings, limit: u128) -> PyResult<Self> {
         let control = Control::default();
-        let search = short(py, || {
-            let options = settings.apply_to(control.options().on_advance(|_| ()))?;
+        let options = control.options(py)?;
+        let search = run_without_gil(py, || {
+            let options = settings.apply_to(options)?;
             let search = match soups {
                 Soups::Catagolue((symmetry, root)) => {
                     cellwright::Search::of_catagolue(symmetry.parse()?, &root, options)?
@@ -47,7 +48,7 @@ impl Search {
     fn run(&self, py: Python, soups: u64, on_progress: &Bound<PyAny>) -> PyResult<()> {
         let (Self { search, control, .. }, slot) = (self, &mut *self.findings.lock()?);
         let report = |found: &Findings| control.report(found.census.boards.into(), None);
-        control.long(py, Some(on_progress), || {
+        control.run_interruptibly(py, Some(on_progress), || {
             lend(slot, |findings| search.resume(findings, soups, report))
         })
     }
@@ -57,7 +58,7 @@ impl Search {
     }
 
     fn name_of(&self, py: Python, number: u64) -> PyResult<String> {
-        short(py, || self.search.name_of(number))
+        run_without_gil(py, || self.search.name_of(number))
     }
 }
 
@@ -80,9 +81,10 @@ pub fn sweep(
     on_progress: &Bound<PyAny>,
 ) -> PyResult<String> {
     let control = Control::default();
-    control.long(py, Some(on_progress), || {
+    let options = control.options(py)?;
+    control.run_interruptibly(py, Some(on_progress), || {
         let sweep = Sweep::new(
-            settings.apply_to(control.options().on_advance(|_| ()))?,
+            settings.apply_to(options)?,
             trials.generations,
         )
         .until_stable(trials.until_stable)

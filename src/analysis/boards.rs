@@ -3,7 +3,8 @@
 
 use crate::error::{Error, Result, quote};
 use crate::runtime::lock;
-use crate::simulation::{Monitor, Setup};
+use crate::runtime::Progress;
+use crate::simulation::{Setup};
 use std::fmt;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -86,9 +87,9 @@ pub fn run_boards<Job, Outcome: Send, Worker: FnMut(Job, &mut Emit<Outcome>) -> 
         false => setup.thread_limit().min(most_jobs).max(1),
     };
     let has_failed = Arc::new(AtomicBool::new(false));
-    let (outer, stops) = (options.monitor.clone(), Arc::clone(&has_failed));
-    let monitor = Monitor::new(move |share| !stops.load(Ordering::Relaxed) && outer.goes_on(share));
-    let setup = setup.clone().with(|options| options.monitor(monitor.clone()));
+    let (outer, stops) = (options.progress.clone(), Arc::clone(&has_failed));
+    let progress = outer.clone().cancel_when(move || stops.load(Ordering::Relaxed) || outer.is_cancelled());
+    let setup = setup.clone().with(|options| options.progress(progress.clone()));
     let setup = if workers > 1 { setup.for_parallel_board(workers) } else { setup };
 
     let (jobs, (sender, results)) = (Mutex::new(jobs), mpsc::sync_channel(4 * workers));
@@ -96,7 +97,7 @@ pub fn run_boards<Job, Outcome: Send, Worker: FnMut(Job, &mut Emit<Outcome>) -> 
     let work = |sender: &mpsc::SyncSender<_>| {
         let mut worker = new_worker(setup.clone());
         let mut emit = |outcome| sender.send(Ok(outcome)).map_err(|_| Error::cancelled());
-        let run = |job| monitor.check(0.0).and_then(|()| worker(job, &mut emit));
+        let run = |job| progress.check().and_then(|()| worker(job, &mut emit));
         if let Err(error) = std::iter::from_fn(next_job).try_for_each(run) {
             _ = sender.send(Err(error));
         }

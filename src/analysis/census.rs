@@ -55,7 +55,7 @@ impl Simulation {
         self.description().check_only_one()?;
         let mut second = self.without_annotations(cap)?;
         let counted = second.as_mut().unwrap_or(self);
-        let mut cache = ObjectCache::new(counted.rule().transition(), counted.monitor());
+        let mut cache = ObjectCache::new(counted.rule().transition(), counted.progress());
         let census = take(counted, &mut cache, cap, names_growth)?;
         second.map_or(Ok(()), |second| self.advance_to(second.generation()))?;
         Ok(census)
@@ -79,7 +79,7 @@ fn settle(
     let names_growth = names_growth && cap > growth_codes::FIRST_SURVEY;
     let mut growth = names_growth.then(|| GrowthWatch::new(board));
     while !detector.is_over() {
-        board.monitor().check(0.0)?;
+        board.progress().check()?;
         let look = detector.next_look();
         match detector.advance_for(board, cache, Duration::from_millis(50))? {
             Some(Settled::Cycle { since, span }) => {

@@ -12,7 +12,8 @@ use super::seams::{cut_open, fold, unfolded};
 use crate::error::{Error, Result};
 use crate::pattern::{Description, Pattern};
 use crate::runtime::cache::stable_hash;
-use crate::simulation::{Monitor, Options, Setup, Simulation};
+use crate::runtime::{Context, Progress};
+use crate::simulation::{Options, Setup, Simulation};
 use crate::space::{Edges, Grid, Join, Rect};
 
 const LONGEST_SIDE: u64 = 1 << 20;
@@ -55,7 +56,7 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn identify(&self, longest_period: u64) -> Result<Option<Object>> {
-        let found = self.examine(longest_period, &Monitor::default(), |_, _| Ok(None))?;
+        let found = self.examine(longest_period, &Options::new(), |_, _| Ok(None))?;
         let Behaviour::Periodic(object) = found else { return Ok(None) };
         Ok(Some(object))
     }
@@ -72,17 +73,18 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn behaviour(&self, generations: u64) -> Result<Behaviour> {
-        self.behaviour_while(generations, &Monitor::default())
+        self.behaviour_in(generations, &Context::new(), &Progress::new())
     }
 
-    #[doc(hidden)]
-    pub fn behaviour_while(&self, generations: u64, monitor: &Monitor) -> Result<Behaviour> {
-        self.examine(generations, monitor, growth::recognise)
+    /// Like [`behaviour`](Self::behaviour), in a shared context, and so that it can be followed and cancelled.
+    pub fn behaviour_in(&self, generations: u64, context: &Context, progress: &Progress) -> Result<Behaviour> {
+        let options = Options::new().context(context).progress(progress.without_generations());
+        self.examine(generations, &options, growth::recognise)
     }
 
-    fn examine(&self, limit: u64, monitor: &Monitor, recognise: Recogniser) -> Result<Behaviour> {
+    fn examine(&self, limit: u64, options: &Options, recognise: Recogniser) -> Result<Behaviour> {
         self.description.check_only_one()?;
-        let setup = Setup::new(Options::new().monitor(monitor.clone()));
+        let setup = Setup::new(options.clone());
         let observe = |pattern: &Pattern| {
             observe(Simulation::of_small_pattern(pattern, &setup)?, limit, recognise)
         };
@@ -180,7 +182,7 @@ fn observe(mut simulation: Simulation, limit: u64, recognise: Recogniser) -> Res
     };
     let mut phases = Vec::new();
     for phase in 0..found.period {
-        simulation.monitor().check(phase as f32 / found.period as f32)?;
+        simulation.progress().report_share(phase as f32 / found.period as f32)?;
         let cells = simulation.to_pattern()?;
         check_size(&cells)?;
         let (shape, corner) = Shape::of(cells.cells_with_states().map(Cell::new));

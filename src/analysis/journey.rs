@@ -11,7 +11,8 @@ use crate::engine::sparse::Sparse;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::simulation::{Monitor, Setup, Simulation};
+use crate::runtime::Progress;
+use crate::simulation::{Setup, Simulation};
 use crate::space::{Axis, Grid, Join, Point, Rect};
 use rustc_hash::FxHashMap;
 
@@ -28,7 +29,7 @@ pub struct Journey<'a> {
     /// The cells that the object acts on in its first cycle and in the one before. So skipping resumes only after
     /// a whole cycle has been compared beyond a hazard.
     reach: Rect,
-    monitor: &'a Monitor,
+    progress: &'a Progress,
 }
 
 impl<'a> Journey<'a> {
@@ -49,7 +50,7 @@ impl<'a> Journey<'a> {
         }
         let reach =
             envelope.union(envelope.moved(-dx, -dy)).grown(rule.transition().range().into());
-        Ok(Self { alone, rule, cycle, displacement, reach, monitor: &setup.options.monitor })
+        Ok(Self { alone, rule, cycle, displacement, reach, progress: &setup.options.progress })
     }
 
     /// The last generation at which the object is as it would be on an empty plane, unless it always is.
@@ -59,7 +60,7 @@ impl<'a> Journey<'a> {
         let radius = self.reach.width.max(self.reach.height) / 2 + 1;
         let (cycles, mut done, mut work) = (self.cycles(obstacles), 0, 0);
         while done < cycles {
-            self.monitor.check(0.0)?;
+            self.progress.check()?;
             let [dx, dy] = self.offset_after(done);
             let middle = Point::new(
                 self.reach.x + self.reach.width as i64 / 2 + dx,
@@ -178,7 +179,7 @@ impl<'a> Journey<'a> {
         let surrounded = cells().filter_map(folded).chain(obstacles.iter().copied());
         let mut surrounded = Sparse::with_cells(transition.clone(), grid.field(), surrounded)?;
         for age in 1..=self.cycle {
-            self.monitor.check(0.0)?;
+            self.progress.check()?;
             let parity = self.alone.generation() % 2 + u128::from(age - 1);
             alone.step(parity)?;
             surrounded.step(parity)?;

@@ -51,7 +51,7 @@ pub fn first_return(
     let (first_population, must_be_even) =
         (first.population(), first.rule().transition().has_even_cycles());
     for period in 1..=longest_period {
-        simulation.monitor().check(period as f32 / longest_period as f32)?;
+        simulation.progress().report_share(period as f32 / longest_period as f32)?;
         simulation.advance(1)?;
         let population = simulation.population()?;
         note_population(population);

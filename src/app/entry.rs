@@ -34,11 +34,11 @@ impl Entry {
     }
 
     /// Returns the command, or else a message that says what to type.
-    pub fn read(self, text: &str) -> Result<Command, String> {
+    pub fn read(self, text: &str, context: &crate::Context) -> Result<Command, String> {
         let text = text.trim();
         let command = match self {
             Self::Rule => {
-                return crate::Rule::find(text).map(Command::SetRule).map_err(|it| it.to_string());
+                return context.find_rule(text).map(Command::SetRule).map_err(|it| it.to_string());
             }
             Self::Generation => match (text.strip_prefix('+'), text.strip_prefix(['-', '−'])) {
                 (Some(distance), _) => count(distance).map(Command::GoForwardBy),
@@ -94,13 +94,13 @@ fn entries_take_what_people_type_and_refuse_the_rest() {
         (Interval, "8/s", "SetSpeed(Speed(8.0))"),
         (Interval, "0", "SetSpeed(Speed(inf))"),
     ] {
-        assert_eq!(format!("{:?}", entry.read(text).unwrap()), wanted);
+        assert_eq!(format!("{:?}", entry.read(text, &crate::Context::new()).unwrap()), wanted);
     }
     for (entry, texts) in [
         (Generation, ["", "--5", "1.5", "1,5"]),
         (Stride, ["0", "-1", "2^65", "many"]),
         (Interval, ["0/s", "-1", "nan", "5 m"]),
     ] {
-        texts.into_iter().for_each(|text| assert!(entry.read(text).is_err(), "{text}"));
+        texts.into_iter().for_each(|text| assert!(entry.read(text, &crate::Context::new()).is_err(), "{text}"));
     }
 }

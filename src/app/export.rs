@@ -114,7 +114,7 @@ impl Part {
             while left > 0 {
                 left -= board.advance_for(left, SLICE)?;
                 let done = share.start + (share.end - share.start) * frame as f32 / frames as f32;
-                if !jobs.report(done) {
+                if jobs.as_progress().report_share(done).is_err() {
                     return Err(Error::cancelled());
                 }
             }

@@ -5,7 +5,7 @@
 //! from its own thread while a tick is under way.
 
 use super::Command;
-use crate::runtime::{lock, share_the_thread};
+use crate::runtime::{Progress, lock, share_the_thread};
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
 use web_time::{Duration, Instant};
@@ -17,7 +17,7 @@ const TIME_BEFORE_SHOWING: Duration = Duration::from_millis(200);
 const TIME_BETWEEN_REPORTS: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Progress {
+pub struct JobProgress {
     /// The bar's label, such as `saving`.
     pub what: &'static str,
     /// The part that is done, from 0 to 1.
@@ -25,7 +25,7 @@ pub struct Progress {
 }
 
 struct Job {
-    progress: Progress,
+    progress: JobProgress,
     cancellable: Cancellable,
     is_cancelled: bool,
     started: Instant,
@@ -64,11 +64,13 @@ impl JobTracker {
 
     /// Begins a job, which lasts until the guard is dropped.
     pub(super) fn begin(&self, what: &'static str, cancellable: Cancellable) -> JobGuard {
-        let (progress, now) = (Progress { what, share: 0.0 }, Instant::now());
+        let (progress, now) = (JobProgress { what, share: 0.0 }, Instant::now());
         let job = Job { progress, cancellable, is_cancelled: false, started: now, reported: now };
         lock(&self.current).push(job);
         #[cfg(test)]
-        self.cancels_each.load(std::sync::atomic::Ordering::Relaxed).then(|| self.cancel());
+        if self.cancels_each.load(std::sync::atomic::Ordering::Relaxed) {
+            self.cancel();
+        }
         JobGuard(self.clone())
     }
 
@@ -83,23 +85,32 @@ impl JobTracker {
         work()
     }
 
-    /// Records how far the innermost job has come, and returns false if it has been cancelled.
-    pub(super) fn report(&self, share: f32) -> bool {
+    /// What the library reports to. It goes to whichever job is the innermost at the time.
+    pub(super) fn as_progress(&self) -> Progress {
+        let (polled, told) = (self.clone(), self.clone());
+        Progress::new().cancel_when(move || polled.poll()).on_share(move |share| {
+            if let Some(job) = lock(&told.current).last_mut() {
+                job.progress.share = share;
+            }
+        })
+    }
+
+    /// Lets the front draw if that is due, and says whether the innermost job has been cancelled.
+    fn poll(&self) -> bool {
         share_the_thread();
         let mut current = lock(&self.current);
-        let Some(job) = current.last_mut() else { return true };
-        job.progress.share = share;
-        let (goes_on, is_due) = (!job.is_cancelled, job.reported.elapsed() >= TIME_BETWEEN_REPORTS);
-        if is_due {
+        let Some(job) = current.last_mut() else { return false };
+        let is_cancelled = job.is_cancelled;
+        if job.reported.elapsed() >= TIME_BETWEEN_REPORTS {
             job.reported = Instant::now();
             drop(current);
             (self.wake)();
         }
-        goes_on
+        is_cancelled
     }
 
     /// Returns the progress of the outermost job, once that has lasted long enough to be shown.
-    pub fn progress(&self) -> Option<Progress> {
+    pub fn progress(&self) -> Option<JobProgress> {
         let current = lock(&self.current);
         current
             .first()
@@ -148,7 +159,7 @@ impl JobTracker {
     /// Returns a reader that reports how much of the file it has read, and fails once the job is
     /// cancelled.
     pub(super) fn reading(&self, file: impl Read, length: u64) -> impl Read {
-        Reading { file, jobs: self.clone(), length, done: 0 }
+        Reading { file, progress: self.as_progress(), length, done: 0 }
     }
 }
 
@@ -162,16 +173,15 @@ impl Drop for JobGuard {
 
 struct Reading<R> {
     file: R,
-    jobs: JobTracker,
+    progress: Progress,
     length: u64,
     done: u64,
 }
 
 impl<R: Read> Read for Reading<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if !self.jobs.report(self.done as f32 / self.length.max(self.done + 1) as f32) {
-            return Err(io::Error::other(crate::Error::cancelled()));
-        }
+        let share = self.done as f32 / self.length.max(self.done + 1) as f32;
+        self.progress.report_share(share).map_err(io::Error::other)?;
         self.file.read(buffer).inspect(|&count| self.done += count as u64)
     }
 }

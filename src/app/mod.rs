@@ -37,7 +37,7 @@ pub use entry::Entry;
 pub use export::Export;
 pub use file_names::{PathPrompt, SAVED_EXTENSIONS, completed, unused_name};
 pub use history::Origin;
-pub use jobs::{JobTracker, Progress};
+pub use jobs::{JobTracker, JobProgress};
 pub use kept::{DrawingFolder, DrawingStore, KeptDrawing};
 pub use messenger::Messenger;
 pub use session::{AppConfig, Pace, Session};

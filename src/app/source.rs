@@ -2,7 +2,7 @@
 
 use super::{BoardFile, KeptDrawing};
 use crate::format::{RuleSearch, unreadable, zip};
-use crate::{Error, Pattern, Result, Rule};
+use crate::{Context, Error, Pattern, Result, Rule};
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
@@ -34,21 +34,23 @@ impl Source {
     /// Reads the pattern. `read` gets the file's content, its length in bytes, and where its rule may be.
     pub fn read_with(
         &self,
+        context: &Context,
         read: impl FnOnce(&mut dyn Read, u64, RuleSearch) -> Result<Pattern>,
     ) -> Result<Pattern> {
         match self {
             Self::BuiltIn(name) => Pattern::named(name).map_err(|error| error.at(self)),
-            _ => self.with_content(read),
+            _ => self.with_content(RuleSearch::new(context), read),
         }
     }
 
     /// Reads a source that is a rule file.
     pub fn read_rule(&self) -> Result<Rule> {
-        self.with_content(|file, _, _| Rule::read(file))
+        self.with_content(RuleSearch::default(), |file, _, _| Rule::read(file))
     }
 
     fn with_content<T>(
         &self,
+        search: RuleSearch,
         read: impl FnOnce(&mut dyn Read, u64, RuleSearch) -> Result<T>,
     ) -> Result<T> {
         let outcome = match self {
@@ -56,17 +58,17 @@ impl Source {
             Self::File(path) | Self::LastBoard { path, .. } => {
                 let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
                 opened.map_err(unreadable).and_then(|(length, mut file)| {
-                    read(&mut file, length, RuleSearch::beside(path))
+                    read(&mut file, length, search.beside(path))
                 })
             }
             Self::Bytes(_, content) => {
-                read(&mut &content[..], content.len() as u64, RuleSearch::default())
+                read(&mut &content[..], content.len() as u64, search)
             }
             Self::Drawing(kept) => kept.read().and_then(|content| {
-                read(&mut &content[..], content.len() as u64, RuleSearch::default())
+                read(&mut &content[..], content.len() as u64, search)
             }),
             Self::Member(archive, name) => zip::member_of(archive, name).and_then(|member| {
-                let search = RuleSearch { own: member.tables, ..RuleSearch::beside(archive) };
+                let search = RuleSearch { own: member.tables, ..search.beside(archive) };
                 read(&mut &member.content[..], member.content.len() as u64, search)
             }),
         };

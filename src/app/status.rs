@@ -2,8 +2,8 @@
 
 use super::script::Script;
 use super::speed::describe_stride;
-use super::{About, BoardFile, Brush, KeptDrawing, PasteMode, Progress, Speed};
-use crate::{EngineKind, Pattern, Point, Rect, Rule, Soup};
+use super::{About, BoardFile, Brush, KeptDrawing, PasteMode, JobProgress, Speed};
+use crate::{Context, EngineKind, Pattern, Point, Rect, Rule, Soup};
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ pub struct Status {
     pub population: u128,
     pub paused: bool,
     /// How far a run to a generation has come. A front shows it like the progress of a job.
-    pub run_progress: Option<Progress>,
+    pub run_progress: Option<JobProgress>,
     pub speed: Speed,
     /// The speed that the person has set in this run of the program, and not a flag or a script.
     pub chosen_speed: Option<Speed>,
@@ -25,6 +25,8 @@ pub struct Status {
     pub rate: f64,
     pub rule: Rule,
     pub engine: EngineKind,
+    /// It knows the rules that have been given, which a person may then name.
+    pub context: Context,
     pub message: Option<Message>,
     /// The generations from the first to the furthest that has been seen.
     pub timeline: RangeInclusive<u128>,

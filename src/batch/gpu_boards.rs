@@ -1,7 +1,8 @@
 //! Advancing many small finite boards on a GPU, each in one workgroup (`small_board.wgsl`).
 
 use super::shaders::{self, Constants, fuses_gates};
-use super::{Check, test_of};
+use crate::runtime::Progress;
+use super::{test_of};
 use crate::error::Result;
 use crate::pattern::soup::{PlacedSoup, Soup};
 use crate::pattern::summary::Summary;
@@ -118,18 +119,18 @@ impl<'a> GpuBoards<'a> {
     }
 
     /// What becomes of each soup.
-    pub fn run(&self, soups: &[Soup], generations: u32, check: Check) -> Result<Vec<Summary>> {
+    pub fn run(&self, soups: &[Soup], generations: u32, progress: &Progress) -> Result<Vec<Summary>> {
         let (board, length) = (self.board, self.board.words());
         let mut words = vec![0; soups.len() * length];
         let write =
             |(words, soup): (_, &Soup)| soup.place(board.grid).map(|it| board.write(it, words));
         let written = self.pool.map(words.chunks_mut(length).zip(soups).collect(), write);
         written.into_iter().collect::<Result<()>>()?;
-        block_on(self.gpu.checked(self.advance(&mut words, generations, check)))?;
+        block_on(self.gpu.checked(self.advance(&mut words, generations, progress)))?;
         Ok(self.pool.map(words.chunks(length).collect(), |words| board.summary(words)))
     }
 
-    async fn advance(&self, words: &mut [u64], generations: u32, check: Check<'_>) -> Result<()> {
+    async fn advance(&self, words: &mut [u64], generations: u32, progress: &Progress) -> Result<()> {
         let Self { board, gpu, pipeline, .. } = self;
         let cells = gpu.buffer_holding("small boards", words, Usage::STORAGE | Usage::COPY_SRC);
         let (receipts, receipt) = gpu.new_receipts();
@@ -149,7 +150,7 @@ impl<'a> GpuBoards<'a> {
         // The next submission is made before this one is awaited, so the GPU is never idle between them.
         let mut running = None;
         for _ in 0..generations / GENERATIONS_PER_DISPATCH {
-            check()?;
+            progress.check()?;
             if let Some(earlier) = running.replace(submit(GENERATIONS_PER_DISPATCH, 0)) {
                 earlier.await?;
             }

@@ -8,7 +8,8 @@
 use super::gpu_results::{COMMON_BITS, Commons, KEY_FACTOR, KEY_WORDS, RESULT_WORDS, Results};
 use super::shaders::{self, Constants, fuses_gates};
 use super::tile_set::OWNED;
-use super::{Check, Layout, Soups};
+use crate::runtime::Progress;
+use super::{Layout, Soups};
 use crate::error::{Error, Result};
 use crate::rule::Transition;
 use crate::runtime::device::{AdapterKind, Gpu, block_on};
@@ -163,17 +164,17 @@ impl<'a> GpuSearch<'a> {
     }
 
     /// Runs the soups with these numbers.
-    pub fn run(&self, numbers: &[u64], commons: &Commons, check: Check) -> Result<Results> {
+    pub fn run(&self, numbers: &[u64], commons: &Commons, progress: &Progress) -> Result<Results> {
         let mut input = vec![numbers.len() as u32];
         numbers.iter().try_for_each(|&number| self.setting.append_input(number, &mut input))?;
-        block_on(self.gpu.checked(self.run_input(&input, commons, check)))
+        block_on(self.gpu.checked(self.run_input(&input, commons, progress)))
     }
 
     async fn run_input(
         &self,
         input: &[u32],
         commons: &Commons,
-        check: Check<'_>,
+        progress: &Progress,
     ) -> Result<Results> {
         let (gpu, count) = (&self.gpu, u64::from(input[0]));
         // Until the common clusters are known, all are leftovers, so a short run gets more room for each soup.
@@ -198,7 +199,7 @@ impl<'a> GpuSearch<'a> {
         // The next submission is made before this one is awaited, so the GPU is never idle between them.
         let mut running = read(HEADER_BYTES, DISPATCHES_PER_SUBMISSION);
         let leftovers = loop {
-            check()?;
+            progress.check()?;
             let earlier =
                 std::mem::replace(&mut running, read(HEADER_BYTES, DISPATCHES_PER_SUBMISSION));
             let [started, finished, leftovers, cut_short]: [u32; 4] =

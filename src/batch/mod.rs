@@ -24,11 +24,7 @@ pub use shaders::batch_shaders;
 pub use soups::{Layout, Soups};
 pub use tile_set::TileSet;
 
-use crate::error::Result;
 use crate::rule::{BlockTest, Kind, Transition};
-
-/// Fails once the work has been cancelled.
-pub type Check<'a> = &'a dyn Fn() -> Result<()>;
 
 /// The one test of a rule that this layer can run.
 pub fn test_of(transition: &Transition) -> Option<&BlockTest> {

@@ -9,12 +9,12 @@ const TEMPLATE: &str = "{wide_bar} {percent:>3}%  {msg}";
 const STEPS: u64 = 1 << 32;
 const TIME_BEFORE_SHOWING: Duration = Duration::from_millis(500);
 
-pub struct Progress {
+pub struct ProgressLine {
     bar: ProgressBar,
     started: Instant,
 }
 
-impl Progress {
+impl ProgressLine {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
         Self { bar: ProgressBar::new(STEPS).with_style(style), started: Instant::now() }

@@ -4,7 +4,7 @@ use super::board::{DEFAULT_CAP, MachineFlags, ShapeFlags};
 use super::chart::{Chart, Line};
 use super::interrupt::Interrupt;
 use super::paths;
-use super::progress::Progress;
+use super::progress::ProgressLine;
 use super::ranks::Ranks;
 use crate::analysis::TrialLog;
 use crate::cluster::{Share, Work};
@@ -94,7 +94,7 @@ impl Sweep {
         let sweep = self.sweep(self.options()?)?;
         let plan = sweep.plan()?;
         let mut log = TrialLog::open(&plan, self.output.as_deref())?;
-        let (missing, progress, mut done) = (log.missing(), Progress::new(), 0);
+        let (missing, progress, mut done) = (log.missing(), ProgressLine::new(), 0);
         ranks.share(&self, &missing, |trials| {
             done += trials.len() as u128;
             progress.show(done, missing.len() as u128, format_args!("{done} soups"));
@@ -149,7 +149,7 @@ impl Work for Sweep {
     ) -> Result<()> {
         let numbers: Vec<_> = share.of(missing.iter().copied()).collect();
         let sweep = self.sweep(share.setup.options)?;
-        sweep.plan()?.run(share.setup.context, &numbers, |trial| sink(vec![trial]))
+        sweep.plan()?.run(&numbers, |trial| sink(vec![trial]))
     }
 
     fn merge(all: &mut Vec<Trial>, more: Vec<Trial>) {

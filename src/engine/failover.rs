@@ -10,6 +10,7 @@ use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile};
 use crate::pattern::tree::{Root, Store};
+use crate::runtime::CopySchedule;
 use crate::runtime::memory::{self, Growth};
 use crate::space::Rect;
 use std::collections::VecDeque;
@@ -18,8 +19,6 @@ use web_time::{Duration, Instant};
 /// Between two copies, the GPU runs this many times as long as a copy takes.
 const RUN_TIME_PER_COPY: u32 = 100;
 const SHORTEST_TIME_BETWEEN_COPIES: Duration = Duration::from_secs(1);
-/// A cautious guess at the speed of a copy, until one has been timed.
-const COPIED_BYTES_PER_SECOND: f64 = 2e8;
 /// The journal takes at most this part of the free memory, since the CPU's board must fit beside it.
 const FREE_BYTES_PER_JOURNAL_BYTE: u128 = 4;
 
@@ -43,14 +42,14 @@ pub struct Failover {
     journal: Option<VecDeque<Entry>>,
     tiles_in_journal: u128,
     growth: Growth,
-    time_between_copies: Duration,
-    time_since_copy: Duration,
+    copies: CopySchedule,
 }
 
 impl Failover {
     /// The GPU's board must be empty.
     pub fn new(gpu: Box<dyn Engine>, board: Rect, planes: usize, start_cpu: StartCpu) -> Self {
-        let bytes = (board.area() * planes as u128 / 8) as f64;
+        let mut copies = CopySchedule::new(RUN_TIME_PER_COPY, SHORTEST_TIME_BETWEEN_COPIES);
+        copies.expect_bytes(board.area() * planes as u128 / 8);
         Self {
             engine: gpu,
             board,
@@ -59,8 +58,7 @@ impl Failover {
             journal: Some(VecDeque::new()),
             tiles_in_journal: 0,
             growth: Growth::default(),
-            time_between_copies: interval(Duration::from_secs_f64(bytes / COPIED_BYTES_PER_SECOND)),
-            time_since_copy: Duration::ZERO,
+            copies,
         }
     }
 
@@ -70,7 +68,7 @@ impl Failover {
 
     fn restart_journal(&mut self, entries: VecDeque<Entry>, tiles: u128) {
         (self.journal, self.tiles_in_journal) = (Some(entries), tiles);
-        self.time_since_copy = Duration::ZERO;
+        self.copies.restart();
     }
 
     fn note(&mut self, entry: Entry) {
@@ -97,7 +95,7 @@ impl Failover {
     /// Replaces the journal with the GPU's cells, if there is room for them and the GPU gives them.
     fn copy_cells(&mut self) -> Result<()> {
         let started = Instant::now();
-        self.time_since_copy = Duration::ZERO;
+        self.copies.restart();
         let most_tiles = self.board.grown(SIDE as u64).area() / (SIDE * SIDE) as u128;
         let bytes = most_tiles.min(self.engine.queries().population()?) * self.bytes_per_tile;
         memory::require(bytes * FREE_BYTES_PER_JOURNAL_BYTE, "a copy of the board")?;
@@ -110,7 +108,7 @@ impl Failover {
             Ok(())
         })?;
         self.restart_journal(entries, tiles);
-        self.time_between_copies = interval(started.elapsed());
+        self.copies.note_copy(started.elapsed());
         Ok(())
     }
 
@@ -178,10 +176,6 @@ impl Failover {
     }
 }
 
-fn interval(time_to_copy: Duration) -> Duration {
-    (time_to_copy * RUN_TIME_PER_COPY).max(SHORTEST_TIME_BETWEEN_COPIES)
-}
-
 impl Engine for Failover {
     fn info(&self) -> Info<'_> {
         self.engine.info()
@@ -195,15 +189,15 @@ impl Engine for Failover {
 impl Stepping for Failover {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
         if self.is_on_the_gpu() {
-            if self.time_since_copy >= self.time_between_copies {
+            if self.copies.is_due() {
                 // The journal stays valid if this fails, and a failed GPU fails again below.
                 _ = self.copy_cells();
             }
             let started = Instant::now();
-            let next_copy = started + (self.time_between_copies - self.time_since_copy);
+            let next_copy = started + self.copies.time_until_due();
             match self.engine.advance(from, generations, deadline.min(next_copy)) {
                 Ok(done) => {
-                    self.time_since_copy += started.elapsed();
+                    self.copies.add_running(started.elapsed());
                     self.note(Entry::Advance { from, generations: done });
                     return Ok(done);
                 }

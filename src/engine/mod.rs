@@ -48,25 +48,21 @@ pub trait Engine: Stepping + Cells + Any + Send {
 
     /// What answers questions about the board. A wrapper may hand out the engine that it runs.
     fn queries(&mut self) -> &mut dyn Queries;
+
+    /// A hash of the cells, for comparing with others of this engine. A vast pattern has none. The digest serves
+    /// any engine, even a wrapper that changes its engine between two hashes.
+    fn fingerprint(&mut self) -> Result<Option<u64>> {
+        Ok(self.queries().summary()?.digest().map(|digest| digest.bits()))
+    }
 }
 
+#[cfg(feature = "mpi")]
 impl dyn Engine {
     /// The engine as its own type, for a shortcut that only that type has. A wrapper is never looked into.
     pub fn downcast<T: Engine>(&mut self) -> Option<&mut T> {
         (self as &mut dyn Any).downcast_mut()
     }
 
-    /// A hash of the cells, for comparing with others of this engine. A vast pattern has none.
-    pub fn fingerprint(&mut self) -> Result<Option<u64>> {
-        if let Some(skipping) = self.downcast::<skipping::Skipping>() {
-            return skipping.engine.fingerprint();
-        }
-        // The other wrappers may change their engine between two hashes, so they must use the digest.
-        match self.downcast::<cpu::CpuEngine>() {
-            Some(cpu) => Ok(Some(cpu.fingerprint())),
-            None => Ok(self.queries().summary()?.digest().map(|digest| digest.bits())),
-        }
-    }
 }
 
 /// What is at work on a board at the moment.

@@ -22,7 +22,7 @@ const SHORTEST_RUN_TO_WATCH: u128 = 2 * FIRST_GAP;
 const LOOKING_SHARE: u32 = 50;
 
 pub struct Skipping {
-    pub(super) engine: Box<dyn Engine>,
+    engine: Box<dyn Engine>,
     board: Rect,
     /// The generations since the last edit.
     age: u128,
@@ -148,6 +148,10 @@ impl Engine for Skipping {
 
     fn queries(&mut self) -> &mut dyn Queries {
         self.engine.queries()
+    }
+
+    fn fingerprint(&mut self) -> Result<Option<u64>> {
+        self.engine.fingerprint()
     }
 }
 

@@ -12,6 +12,8 @@ pub use names::common_name;
 
 use crate::error::{Error, Result, quote, simplify, suggestion};
 use crate::format::{is_apgcode, read_apgcode};
+use crate::rule::Rule;
+use crate::space::Grid;
 use crate::pattern::Pattern;
 use catalogue::{CATALOGUE, Famous};
 
@@ -48,6 +50,20 @@ impl Pattern {
         let hint = suggestion(name, spellings).map(|meant| format!("; did you mean {meant}?"));
         let (name, hint) = (quote(name), hint.unwrap_or_default());
         Err(Error::bad_input(format_args!("there is no pattern {name}{hint}")))
+    }
+
+    /// Like [`named`](Self::named), but an apgcode is read in `rule`, on the plane. Any other pattern keeps its own rule.
+    pub fn named_for(name: &str, rule: &Rule) -> Result<Self> {
+        if is_apgcode(name) {
+            return Self::from_apgcode(name, &rule.clone().with_grid(Grid::PLANE));
+        }
+        Self::named(name)
+    }
+
+    /// Whether a text that names no file is meant for [`named`](Self::named), and not as a path.
+    pub fn looks_like_a_name(text: &str) -> bool {
+        let path = std::path::Path::new(text);
+        is_catagolue_name(text) || path.extension().is_none() && path.components().count() <= 1
     }
 
     /// The names of the built-in patterns, for [`named`](Self::named).

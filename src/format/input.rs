@@ -8,6 +8,7 @@ use super::{Decoder, cwb, gzip, png, read_whole, unreadable, zip};
 use crate::error::{Error, Result};
 use crate::pattern::tile::BandSink;
 use crate::pattern::{Description, Pattern};
+use crate::runtime::Context;
 use crate::rule::Rule;
 use crate::space::Rect;
 use std::fs::File;
@@ -43,7 +44,7 @@ impl<'a> Input<'a> {
     }
 
     pub fn open(path: &'a Path) -> Result<Self> {
-        Self::open_for_rule(path, None)
+        Self::open_for_rule(path, None, &Context::new())
     }
 
     /// Reads cells that are to run in `replacement`, if there is one. The file's own rule may then
@@ -78,9 +79,9 @@ impl<'a> Input<'a> {
     }
 
     /// Opens a file, and reads it as [`for_rule`](Self::for_rule) does.
-    pub fn open_for_rule(path: &'a Path, replacement: Option<&Rule>) -> Result<Self> {
+    pub fn open_for_rule(path: &'a Path, replacement: Option<&Rule>, context: &Context) -> Result<Self> {
         let file = File::open(path).map_err(unreadable);
-        let input = file.and_then(|file| Self::searching(file, replacement, Search::beside(path)));
+        let input = file.and_then(|file| Self::searching(file, replacement, Search::new(context).beside(path)));
         Ok(Self { path: Some(path), ..input.map_err(|error| error.at(path.display()))? })
     }
 

@@ -5,30 +5,32 @@ use super::text::{Line, Lines, after, plain_text};
 use super::unreadable;
 use crate::error::{Cause, Error, Result, quote, suggestion};
 use crate::rule::{MOST_RULE_FILE_BYTES, Rule, RuleText, is_rule_name};
-use crate::runtime::{folders, lock};
+use crate::runtime::{Context, folders};
 use crate::space::Grid;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
-/// Like a search path, these hold for the whole process, since a rule's name can turn up in any file or field.
-static ADDED_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-static ADDED_RULES: Mutex<Vec<RuleText>> = Mutex::new(Vec::new());
-
-impl Rule {
-    /// Reads a rule as parsing does, but also takes the path of one of Golly's `.rule` files, or the name of
-    /// one. That is looked for in the [added folders](Self::add_folder), in the user's data folder, and in an
-    /// installed Golly.
-    pub fn find(text: &str) -> Result<Self> {
+impl Context {
+    /// Like [`Rule::find`], and also looks in this context's [folders](Self::add_rule_folder).
+    pub fn find_rule(&self, text: &str) -> Result<Rule> {
         // A drive's letter has a colon too, so the path ends at its extension.
         let end = text.to_ascii_lowercase().rfind(".rule").map(|start| start + ".rule".len());
         match end.map(|end| text.split_at(end)) {
             Some((path, suffix)) if suffix.is_empty() || suffix.starts_with(':') => {
                 with_suffix(read_file(path.as_ref(), None)?, suffix.strip_prefix(':'))
             }
-            _ => Search::default().find(text, str::parse),
+            _ => Search::new(self).find(text, str::parse),
         }
+    }
+}
+
+impl Rule {
+    /// Reads a rule as parsing does, but also takes the path of one of Golly's `.rule` files, or the name of
+    /// one. That is looked for in the [added folders](Self::add_folder), in the user's data folder, and in an
+    /// installed Golly.
+    pub fn find(text: &str) -> Result<Self> {
+        Context::new().find_rule(text)
     }
 
     /// Reads the content of a `.rule` file.
@@ -46,14 +48,7 @@ impl Rule {
     /// Makes this process look for rule files in a folder too: in [`find`](Self::find), and whenever a
     /// pattern names a rule.
     pub fn add_folder(folder: impl Into<PathBuf>) {
-        lock(&ADDED_FOLDERS).push(folder.into());
-    }
-
-    /// Lets later patterns name this rule, which has no file of its own.
-    pub(crate) fn keep_for_later_patterns(&self) {
-        let mut rules = lock(&ADDED_RULES);
-        rules.retain(|kept| self.file().is_none_or(|new| kept.name != new.name));
-        rules.extend(self.file().cloned());
+        Context::of_the_process().add_rule_folder(folder);
     }
 
     /// The rule that prints as `spelling`, given the text of its rule file if it has one.
@@ -65,18 +60,23 @@ impl Rule {
     }
 }
 
-/// The places that belong to one pattern file, which come before all others.
+/// Where the rule that a pattern file names is looked for. The places that belong to the file come first.
 #[derive(Default)]
 pub struct Search {
     /// The rules in the pattern's file or archive.
     pub own: Vec<RuleText>,
     pub beside: Option<PathBuf>,
+    pub context: Context,
 }
 
 impl Search {
-    pub fn beside(pattern: &Path) -> Self {
+    pub fn new(context: &Context) -> Self {
+        Self { own: Vec::new(), beside: None, context: context.clone() }
+    }
+
+    pub fn beside(self, pattern: &Path) -> Self {
         let folder = pattern.parent().map(|it| if it == "" { Path::new(".") } else { it });
-        Self { own: Vec::new(), beside: folder.map(Path::to_owned) }
+        Self { beside: folder.map(Path::to_owned), ..self }
     }
 
     /// `parse` reads the built-in rules.
@@ -96,20 +96,20 @@ impl Search {
             return built_in;
         }
         let mut folders: Vec<_> =
-            self.beside.iter().chain(&*lock(&ADDED_FOLDERS)).cloned().collect();
+            self.beside.iter().cloned().chain(self.context.rule_folders()).collect();
         folders.extend(folders::own_rules());
         if built_in.is_err() {
             folders.extend(folders::golly_rules());
         }
         // The name has no separator, so the path stays in its folder.
         let mut exact = folders.iter().map(|folder| folder.join(format!("{name}.rule")));
-        let added = named(&lock(&ADDED_RULES), name, |text| &text.name).cloned();
+        let added = named(&self.context.given_rules(), name, |given| &given.0).cloned();
         let found = match (exact.find(|path| path.is_file()), added, built_in) {
             (Some(path), None, _) => read_file(&path, Some(name))?,
             (Some(path), ..) if path.parent() == self.beside.as_deref() => {
                 read_file(&path, Some(name))?
             }
-            (_, Some(text), _) => text.compile()?,
+            (_, Some((_, text)), _) => Rule::read(text.as_bytes())?,
             (None, None, Ok(rule)) => return Ok(rule),
             (None, None, Err(refusal)) => in_any_letter_case(name, &folders, &refusal)?,
         };

@@ -101,7 +101,7 @@ impl OpenEntry {
         let field = ui.add(text_field(&mut self.text, "")).labelled_by(label.id);
         let mut command = None;
         if widgets::is_entered(&field) {
-            let read = self.entry.read(&self.text);
+            let read = self.entry.read(&self.text, &status.context);
             (command, self.error) = (read.clone().ok(), read.err());
         }
         if !field.has_focus() && command.is_none() {

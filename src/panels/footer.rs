@@ -4,7 +4,7 @@ use super::widgets::{self, grouped, text_field};
 use super::{Actions, style};
 use crate::Point;
 use crate::app::keys::Action;
-use crate::app::{Command, Entry, Progress, Status};
+use crate::app::{Command, Entry, JobProgress, Status};
 use egui::text::LayoutJob;
 use egui::{Align, FontSelection, Label, Layout, ProgressBar, RichText, Slider, Ui};
 
@@ -35,7 +35,7 @@ impl Footer {
         &mut self,
         ui: &mut Ui,
         status: &Status,
-        progress: Option<Progress>,
+        progress: Option<JobProgress>,
         place: Place,
         actions: &mut Actions,
     ) {
@@ -77,7 +77,7 @@ impl Footer {
             widgets::focus(&field, self.wanted_generation.chars().count());
         }
         if widgets::is_entered(&field) && !self.wanted_generation.trim().is_empty() {
-            let wanted = Entry::Generation.read(&std::mem::take(&mut self.wanted_generation));
+            let wanted = Entry::Generation.read(&std::mem::take(&mut self.wanted_generation), &status.context);
             actions.command(wanted.unwrap_or_else(|error| Command::Say(format!("error: {error}"))));
         }
     }
@@ -105,7 +105,7 @@ impl Footer {
     }
 }
 
-fn show_progress(ui: &mut Ui, Progress { what, share }: Progress, actions: &mut Actions) {
+fn show_progress(ui: &mut Ui, JobProgress { what, share }: JobProgress, actions: &mut Actions) {
     if ui.button("Cancel").clicked() {
         actions.0.push(Action::Escape);
     }

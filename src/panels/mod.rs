@@ -35,7 +35,7 @@ pub use dialogs::Purpose;
 use crate::Theme;
 use crate::app::keys::{Action, Tool};
 use crate::app::settings::Store;
-use crate::app::{Command, Layout, Overview, Progress, Speed, Status, ViewController};
+use crate::app::{Command, Layout, Overview, JobProgress, Speed, Status, ViewController};
 use crate::view::Look;
 use dialogs::Dialog;
 use egui::{Align2, CentralPanel, Context, Event, Panel, Rect, Ui};
@@ -124,7 +124,7 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         status: Option<&Status>,
-        progress: Option<Progress>,
+        progress: Option<JobProgress>,
         view: &mut ViewController,
     ) {
         let context = ui.ctx().clone();
@@ -178,7 +178,7 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         status: &Status,
-        progress: Option<Progress>,
+        progress: Option<JobProgress>,
         view: &mut ViewController,
         actions: &mut Actions,
     ) -> Rect {

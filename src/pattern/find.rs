@@ -3,6 +3,7 @@
 use super::Pattern;
 use super::tile::{BLANK, Edit, Plane, Tile, set_bits};
 use crate::error::{Error, Result};
+use crate::runtime::Progress;
 use crate::space::{Point, Rect};
 use std::collections::BTreeSet;
 
@@ -22,15 +23,15 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn find(&self, part: &Self, isolated: bool) -> Result<Vec<Point>> {
-        self.find_until(part, isolated, &|| false)
+        self.find_with_progress(part, isolated, &Progress::new())
     }
 
-    #[doc(hidden)]
-    pub fn find_until(
+    /// Like [`find`](Self::find), and can be cancelled.
+    pub fn find_with_progress(
         &self,
         part: &Self,
         isolated: bool,
-        is_cancelled: &dyn Fn() -> bool,
+        progress: &Progress,
     ) -> Result<Vec<Point>> {
         if !(1..=MOST_CELLS).contains(&part.population()) {
             return Err(Error::bad_input(
@@ -49,9 +50,7 @@ impl Pattern {
                 // A bit stands for the move that takes the part's first cell to that cell of the tile.
                 let (dx, dy, mut moves) = (tile.x - first.x, tile.y - first.y, [u64::MAX; 64]);
                 for &(cell, state) in &wanted {
-                    if is_cancelled() {
-                        return Err(Error::cancelled());
-                    }
+                    progress.check()?;
                     self.keep_those_in_state(
                         Point::new(cell.x + dx, cell.y + dy),
                         state,

@@ -19,8 +19,12 @@ impl fmt::Display for RuleId {
 }
 
 impl Rule {
-    #[doc(hidden)]
-    pub fn id(&self) -> RuleId {
+    /// Whether cells fare the same in both rules, and the grids are the same. Names and colours play no part.
+    pub fn evolves_like(&self, other: &Self) -> bool {
+        self == other || self.id() == other.id()
+    }
+
+    pub(crate) fn id(&self) -> RuleId {
         let mut hasher = ListHasher(Sha256::new_with_prefix(self.grid().suffix()));
         hasher.add_transition(self.transition());
         let hash = hasher.0.finalize();

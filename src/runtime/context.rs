@@ -8,15 +8,26 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::num::NonZero;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock};
 
 /// A sweep may go through thousands of rules, and never comes back to one.
 const MOST_COMPILED_RULES: usize = 64;
 
-/// The GPU device, the thread pools, the memory budget and the compiled rules.
+/// The GPU device, the thread pools, the compiled rules and the folders of rule files.
 ///
-/// Each is set up when it is first needed. Clones share them all, so the boards that replace each
-/// other under a growing pattern, the soups of a census and the boards of a window pay for them once.
+/// Each is set up when it is first needed, and clones share them all. So a program that makes many boards
+/// gives them one context, and pays for those once.
+///
+/// ```
+/// use cellwright::{Context, Options, Pattern, Simulation};
+///
+/// let options = Options::new().context(&Context::new());
+/// for name in ["acorn", "glider"] {
+///     Simulation::from_pattern(&Pattern::named(name)?, &options)?.advance(100)?;
+/// }
+/// # Ok::<(), cellwright::Error>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Context {
     shared: Arc<Shared>,
@@ -40,6 +51,9 @@ struct Shared {
     pools: Mutex<HashMap<usize, Pool>>,
     /// One [`Table`] for each type of key and of compiled value.
     compiled: Mutex<HashMap<TypeId, Box<dyn Any + Send>>>,
+    rule_folders: Mutex<Vec<PathBuf>>,
+    /// The name and the text of each rule that was given without a folder, as by a paste.
+    given_rules: Mutex<Vec<(String, String)>>,
 }
 
 /// The name of an adapter, if there is one, and whether a software adapter will do.
@@ -48,34 +62,75 @@ type GpuRequest = (Option<String>, bool);
 type Table<Key, Value> = HashMap<Key, Arc<OnceLock<Arc<Value>>>>;
 
 impl Context {
-    pub fn with_gpu(self, gpu: Arc<Gpu>) -> Self {
+    /// A context that has set up nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The context whose folders of rules count everywhere, even in calls that take no context.
+    pub(crate) fn of_the_process() -> &'static Self {
+        static CONTEXT: LazyLock<Context> = LazyLock::new(Context::new);
+        &CONTEXT
+    }
+
+    /// Looks for rule files in a folder too: in [`find_rule`](Self::find_rule), and when a simulation in this
+    /// context opens a file that names a rule.
+    pub fn add_rule_folder(&self, folder: impl Into<PathBuf>) {
+        lock(&self.shared.rule_folders).push(folder.into());
+    }
+
+    pub(crate) fn rule_folders(&self) -> Vec<PathBuf> {
+        let mut folders = lock(&self.shared.rule_folders).clone();
+        folders.extend(lock(&Self::of_the_process().shared.rule_folders).iter().cloned());
+        folders
+    }
+
+    /// Lets later patterns name a rule that has no file of its own.
+    #[cfg(feature = "app")]
+    pub(crate) fn give_rule(&self, name: String, text: String) {
+        let mut rules = lock(&self.shared.given_rules);
+        rules.retain(|(given, _)| *given != name);
+        rules.push((name, text));
+    }
+
+    pub(crate) fn given_rules(&self) -> MutexGuard<'_, Vec<(String, String)>> {
+        lock(&self.shared.given_rules)
+    }
+
+    /// Fails if so many bytes are not free, within the limits of the process. The system may grant memory that
+    /// it cannot supply, and end the process later. `purpose`, such as "the array", goes into the message.
+    pub fn require_memory(&self, bytes: u128, purpose: &str) -> Result<()> {
+        memory::require(bytes, purpose)
+    }
+
+    pub(crate) fn with_gpu(self, gpu: Arc<Gpu>) -> Self {
         Self { given_gpu: Some(gpu), ..self }
     }
 
     /// The context of one among several processes on a machine, with a GPU and cores of its own.
-    #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
-    pub fn for_process(self, number: usize, threads: Option<NonZero<usize>>) -> Self {
+    #[cfg(feature = "mpi")]
+    pub(crate) fn for_process(self, number: usize, threads: Option<NonZero<usize>>) -> Self {
         Self { gpu_number: number, threads, ..self }
     }
 
     /// The context of one among several boards that run side by side, on one core each. They share
     /// the memory that a single quadtree would get, which is `asked_bytes` if that is given.
-    pub fn for_parallel_board(self, workers: usize, asked_bytes: Option<u64>) -> Self {
+    pub(crate) fn for_parallel_board(self, workers: usize, asked_bytes: Option<u64>) -> Self {
         let quadtree_bytes = Some(self.quadtree_budget(asked_bytes) / workers as u64);
         Self { threads: NonZero::new(1), quadtree_bytes, avoids_the_gpu: true, ..self }
     }
 
     /// The most bytes that a quadtree may take.
-    pub fn quadtree_budget(&self, asked: Option<u64>) -> u64 {
+    pub(crate) fn quadtree_budget(&self, asked: Option<u64>) -> u64 {
         asked.or(self.quadtree_bytes).unwrap_or_else(|| memory::available() / 2)
     }
 
     /// The most threads that a board may use.
-    pub fn thread_limit(&self, asked: Option<NonZero<usize>>) -> usize {
+    pub(crate) fn thread_limit(&self, asked: Option<NonZero<usize>>) -> usize {
         thread_limit(asked.or(self.threads))
     }
 
-    pub fn pool(&self, threads: usize) -> Result<Pool> {
+    pub(crate) fn pool(&self, threads: usize) -> Result<Pool> {
         if let Some(own) = Pool::of_the_caller().filter(|_| threads == 1) {
             return Ok(own);
         }
@@ -86,7 +141,7 @@ impl Context {
     }
 
     /// What `compile` makes. It is called once for each key, even if several threads ask at once.
-    pub fn compiled<Key, Value>(&self, key: Key, compile: impl FnOnce() -> Value) -> Arc<Value>
+    pub(crate) fn compiled<Key, Value>(&self, key: Key, compile: impl FnOnce() -> Value) -> Arc<Value>
     where
         Key: Eq + Hash + Send + 'static,
         Value: Send + Sync + 'static,
@@ -106,13 +161,13 @@ impl Context {
     }
 
     /// Whether a device was given, or an attempt has been made to open one.
-    pub fn has_looked_for_a_gpu(&self) -> bool {
+    pub(crate) fn has_looked_for_a_gpu(&self) -> bool {
         self.given_gpu.is_some() || !lock(&self.shared.gpus).is_empty()
     }
 
     /// The device of the best adapter that has this name. One that has been lost, or that failed to
     /// open, is tried again. The lack of an adapter is remembered.
-    pub fn gpu(&self, name: Option<&str>, accepts_software: bool) -> Result<Arc<Gpu>> {
+    pub(crate) fn gpu(&self, name: Option<&str>, accepts_software: bool) -> Result<Arc<Gpu>> {
         let accept = |adapter: &Adapter| {
             if adapter.kind == AdapterKind::Software && !accepts_software {
                 let message = format_args!("{} is a software adapter", adapter.name);
@@ -139,6 +194,12 @@ impl Context {
             Err(error) => error.caused_by() != Cause::GpuFailure,
         });
         gpus.entry((name.map(str::to_owned), accepts_software)).or_insert_with(open).clone()
+    }
+}
+
+impl std::fmt::Debug for Context {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Context").finish_non_exhaustive()
     }
 }
 

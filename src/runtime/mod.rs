@@ -7,12 +7,16 @@
 pub mod browser;
 pub mod cache;
 mod context;
+mod copy_schedule;
 pub mod device;
 pub mod folders;
 pub mod memory;
+mod progress;
 pub mod threads;
 
 pub use context::Context;
+pub use copy_schedule::CopySchedule;
+pub use progress::Progress;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

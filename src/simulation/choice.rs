@@ -31,9 +31,6 @@ const LONGEST_STAY: u128 = 1 << 14;
 /// few dozen bytes even for an empty slab.
 const MOST_EMPTY_SLABS: u128 = 1 << 20;
 
-/// A function that starts engines in place of [`start_engine`]'s own choice.
-pub type EngineMaker = Arc<dyn Fn(&Rule, &Setup) -> Result<Box<dyn Engine>> + Send + Sync>;
-
 pub fn start_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
     if let Some(make) = &setup.engine_maker {
         return make(rule, setup);

@@ -1,7 +1,7 @@
 //! Opening a file as a simulation, and saving one.
 
 use super::placement::Placement;
-use super::{Options, Setup, Simulation};
+use super::{Options, Setup, Simulation, reporting};
 use crate::engine::CellSource;
 use crate::error::Result;
 use crate::format::{self, Input, Warning};
@@ -14,7 +14,7 @@ impl Setup {
     /// See [`Simulation::open`].
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Simulation> {
         let (path, options) = (path.as_ref(), &self.options);
-        let open = || Input::open_for_rule(path, options.given_rule());
+        let open = || Input::open_for_rule(path, options.given_rule(), &self.context);
         let mut file = open()?;
         let mut bounds = file.frame().filter(|_| options.centres_patterns());
         let own_rule = &file.description().rule;
@@ -82,7 +82,7 @@ impl Simulation {
         };
         let bounds = tree.bounds();
         write(bounds, Some(&tree), &mut |sink| {
-            tree.stream(&mut self.monitor.watching(bounds, &mut |band| sink(band)))
+            tree.stream(&mut reporting(&self.progress, bounds, &mut |band| sink(band)))
         })
     }
 

@@ -8,7 +8,6 @@ mod arrays;
 pub mod choice;
 mod editing;
 mod files;
-mod monitor;
 mod options;
 mod placement;
 pub mod resume;
@@ -17,7 +16,6 @@ mod speeds;
 mod studying;
 
 pub use crate::engine::EngineKind;
-pub use monitor::Monitor;
 pub use options::Options;
 pub use setup::Setup;
 
@@ -27,13 +25,14 @@ use crate::error::{Error, Result};
 use crate::pattern::convert::Conversion;
 use crate::pattern::soup::Soup;
 use crate::pattern::summary::Summary;
+use crate::pattern::tile::{BandSink, Tile};
 use crate::pattern::tree::Tree;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
+use crate::runtime::Progress;
 use crate::runtime::device::Adapter;
 use crate::space::{Grid, Point, Rect};
 use choice::start_engine;
-use options::Listener;
 use placement::Placement;
 use web_time::{Duration, Instant};
 
@@ -46,8 +45,7 @@ pub struct Simulation {
     centres_patterns: bool,
     dropped_cells: u128,
     conversion: Option<Conversion>,
-    monitor: Monitor,
-    generation_listener: Option<Listener<u128>>,
+    progress: Progress,
     setup_for_copies: Setup,
     /// The engine and the adapter that the options named.
     asked_for: (EngineKind, Option<String>),
@@ -84,8 +82,7 @@ impl Setup {
             centres_patterns: self.options.centres_patterns(),
             dropped_cells: 0,
             conversion: None,
-            monitor: self.options.monitor.clone(),
-            generation_listener: self.options.generation_listener.clone(),
+            progress: self.options.progress.clone(),
             setup_for_copies: self.for_copies(),
             asked_for: (self.options.engine, self.options.adapter.clone()),
         })
@@ -118,7 +115,7 @@ impl Simulation {
         let cells = match pattern.tree() {
             Some(tree) => CellSource::Tree(tree),
             None => CellSource::stream(|sink| {
-                pattern.stream(&mut self.monitor.watching(bounds, &mut |band| sink(band)))
+                pattern.stream(&mut reporting(&self.progress, bounds, &mut |band| sink(band)))
             }),
         };
         let mut placement =
@@ -197,7 +194,7 @@ impl Simulation {
         let deadline = Instant::now() + budget.min(LONGEST_BUDGET);
         let done = self.engine.advance(self.generation(), generations, deadline)?;
         self.description.generation += done;
-        self.generation_listener.iter().for_each(|listener| listener.0(&self.generation()));
+        self.progress.report_generation(self.generation());
         Ok(done)
     }
 
@@ -267,7 +264,7 @@ impl Simulation {
             if let Some(region) = region.intersection(self.grid().extent()) {
                 self.engine.read(
                     region,
-                    &mut self.monitor.watching(Some(region), &mut |band| sink(band)),
+                    &mut reporting(&self.progress, Some(region), &mut |band| sink(band)),
                 )?;
             }
             Ok(self.description.clone())
@@ -295,6 +292,23 @@ impl Simulation {
     #[doc(hidden)]
     pub fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         self.engine.queries().picture(viewport)
+    }
+}
+
+/// A sink that first reports how far down `rows` each band is.
+fn reporting<'a>(
+    progress: &'a Progress,
+    rows: Option<Rect>,
+    sink: &'a mut BandSink<'a>,
+) -> impl FnMut(&[Tile]) -> Result<()> + use<'a> {
+    move |band| {
+        match band.first().zip(rows) {
+            Some((tile, rows)) => {
+                progress.report_share(((tile.y - rows.y) as f32 / rows.height as f32).clamp(0.0, 1.0))?
+            }
+            None => progress.check()?,
+        }
+        sink(band)
     }
 }
 

@@ -1,15 +1,15 @@
 //! The choices that shape a simulation, and how they combine with a file's own.
 
-use super::Monitor;
 use crate::engine::EngineKind;
 use crate::error::{Cause, Error, Result};
 use crate::rule::Rule;
+use crate::runtime::{Context, Progress};
 use crate::space::{Edges, Grid, Size};
 use std::num::NonZero;
 use std::sync::Arc;
 
 /// How to set up a [`Simulation`](crate::Simulation). What is set here overrides a pattern's file.
-/// Each method also takes `None`, for the default, apart from `engine` and those that take a function.
+/// Each method also takes `None`, for the default, apart from `engine`, `context`, `progress` and those that take a function.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
@@ -21,17 +21,17 @@ pub struct Options {
     pub(crate) threads: Option<NonZero<usize>>,
     pub(crate) memory: Option<u64>,
     pub(crate) planned_generations: Option<u128>,
-    gpu_failure_listener: Option<Listener<Error>>,
-    pub(super) generation_listener: Option<Listener<u128>>,
-    pub(crate) monitor: Monitor,
+    pub(super) context: Option<Context>,
+    gpu_failure_listener: Option<FailureListener>,
+    pub(crate) progress: Progress,
 }
 
 #[derive(Clone)]
-pub(super) struct Listener<T>(pub Arc<dyn Fn(&T) + Send + Sync>);
+struct FailureListener(Arc<dyn Fn(&Error) + Send + Sync>);
 
-impl<T> std::fmt::Debug for Listener<T> {
+impl std::fmt::Debug for FailureListener {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Listener")
+        f.write_str("FailureListener")
     }
 }
 
@@ -83,37 +83,40 @@ impl Options {
         Self { planned_generations: generations.into(), ..self }
     }
 
-    /// Sets a function that is asked now and then during long work: loading, saving, a census, a
-    /// sweep or a search for stability. Once it says yes, that work fails as
-    /// [`Cancelled`](crate::ErrorKind::Cancelled). To stop plain stepping, use
+    /// Shares the GPU, the threads and the compiled rules with all other work in this context. Otherwise each
+    /// simulation, search and sweep sets up its own.
+    pub fn context(self, context: &Context) -> Self {
+        Self { context: Some(context.clone()), ..self }
+    }
+
+    /// Follows long work, and can cancel it. To stop plain stepping, use
     /// [`advance_to`](crate::Simulation::advance_to) or [`advance_for`](crate::Simulation::advance_for).
+    pub fn progress(self, progress: Progress) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Short for [`Progress::cancel_when`] on these options' progress.
     pub fn cancel_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        self.monitor(Monitor::new(move |_| !is_cancelled()))
+        Self { progress: self.progress.cancel_when(is_cancelled), ..self }
     }
 
     /// Sets a function that is told why, if [`EngineKind::Auto`] gives up a GPU that has failed and
     /// goes on with the CPU. No cell is lost in that. Without a listener, the reason is logged as a
     /// warning.
     pub fn on_gpu_failure(self, listener: impl Fn(&Error) + Send + Sync + 'static) -> Self {
-        Self { gpu_failure_listener: Some(Listener(Arc::new(listener))), ..self }
+        Self { gpu_failure_listener: Some(FailureListener(Arc::new(listener))), ..self }
     }
 
-    /// Sets a function that is told the generation now and then as a board advances, also within a census or a
-    /// search for stability.
+    /// Short for [`Progress::on_advance`] on these options' progress.
     pub fn on_advance(self, listener: impl Fn(u128) + Send + Sync + 'static) -> Self {
-        let listener = Listener(Arc::new(move |&generation| listener(generation)));
-        Self { generation_listener: Some(listener), ..self }
+        Self { progress: self.progress.on_advance(listener), ..self }
     }
 
     pub(crate) fn report_gpu_failure(&self, error: &Error) {
         match &self.gpu_failure_listener {
-            Some(Listener(listener)) => listener(error),
+            Some(FailureListener(listener)) => listener(error),
             None => log::warn!("{error}; going on with the CPU"),
         }
-    }
-
-    pub(crate) fn monitor(self, monitor: Monitor) -> Self {
-        Self { monitor, ..self }
     }
 
     pub(crate) fn given_rule(&self) -> Option<&Rule> {

@@ -1,21 +1,21 @@
 //! All that it takes to start a simulation.
 
-use super::choice::EngineMaker;
 use super::{EngineKind, Options};
-use crate::engine::Tuning;
+use crate::engine::{Engine, Tuning};
 use crate::error::Result;
 use crate::rule::Rule;
 use crate::runtime::Context;
 use crate::runtime::device::Gpu;
 use std::sync::Arc;
 
+/// A function that starts engines in place of the usual choice.
+pub type EngineMaker = Arc<dyn Fn(&Rule, &Setup) -> Result<Box<dyn Engine>> + Send + Sync>;
+
 /// The user's [`Options`], together with what a front or a test decides about running them.
 ///
-/// The simulations that start from one setup and from its clones share its context. Each public
-/// constructor of [`Simulation`](super::Simulation) makes a setup of its own.
+/// The simulations that start from one setup and from its clones share its context.
 #[derive(Clone)]
 #[must_use]
-#[doc(hidden)]
 pub struct Setup {
     pub(crate) options: Options,
     pub(crate) context: Context,
@@ -28,8 +28,13 @@ pub struct Setup {
 
 impl Setup {
     pub fn new(options: Options) -> Self {
-        let (context, tuning, engine_maker) = Default::default();
-        Self { options, context, tuning, engine_maker, keeps_a_journal: true }
+        Self {
+            context: options.context.clone().unwrap_or_default(),
+            options,
+            tuning: Tuning::default(),
+            engine_maker: None,
+            keeps_a_journal: true,
+        }
     }
 
     /// Changes the options.
@@ -109,9 +114,9 @@ impl Setup {
 
     /// The setup for a second board beside this one, with a pattern and a rule of its own.
     pub(super) fn for_copies(&self) -> Self {
-        let Options { threads, memory, ref monitor, .. } = self.options;
+        let Options { threads, memory, ref progress, .. } = self.options;
         let options =
-            Options::new().threads(threads).hashlife_memory(memory).monitor(monitor.clone());
-        Self { context: self.context.clone(), ..Self::new(options) }
+            Options::new().threads(threads).hashlife_memory(memory).progress(progress.without_generations());
+        Self::new(options.context(&self.context))
     }
 }

@@ -1,6 +1,7 @@
 //! The methods of a simulation that `analysis` needs beyond the public API.
 
-use super::{EngineKind, Monitor, Setup, Simulation};
+use super::{EngineKind, Setup, Simulation, reporting};
+use crate::runtime::Progress;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::tile::BandSink;
@@ -15,14 +16,14 @@ impl Simulation {
         Ok(slot.insert(board))
     }
 
-    pub(crate) fn monitor(&self) -> &Monitor {
-        &self.monitor
+    pub(crate) fn progress(&self) -> &Progress {
+        &self.progress
     }
 
     /// Advances to a generation, unless that is [cancelled](super::Options::cancel_when).
     pub fn advance_to(&mut self, generation: u128) -> Result<()> {
         while self.generation() < generation {
-            self.monitor.check(0.0)?;
+            self.progress.check()?;
             self.advance_for(generation - self.generation(), Duration::from_millis(50))?;
         }
         Ok(())
@@ -30,9 +31,9 @@ impl Simulation {
 
     /// Goes back to a copy of this board. It cannot be cancelled, since that would lose the cells.
     pub(crate) fn rewind_to(&mut self, copy: &Pattern) -> Result<()> {
-        let kept = (self.dropped_cells, self.conversion, std::mem::take(&mut self.monitor));
+        let kept = (self.dropped_cells, self.conversion, std::mem::take(&mut self.progress));
         let outcome = self.resume(copy);
-        (self.dropped_cells, self.conversion, self.monitor) = kept;
+        (self.dropped_cells, self.conversion, self.progress) = kept;
         outcome
     }
 
@@ -94,6 +95,6 @@ impl Simulation {
         sink: &mut BandSink,
     ) -> Result<()> {
         let Some(bounds) = bounds else { return Ok(()) };
-        self.engine.read(bounds, &mut self.monitor.watching(Some(bounds), &mut |band| sink(band)))
+        self.engine.read(bounds, &mut reporting(&self.progress, Some(bounds), &mut |band| sink(band)))
     }
 }

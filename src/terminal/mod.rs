@@ -159,7 +159,7 @@ impl Front {
         match key {
             Key::Escape | Key::Control('c') => return,
             Key::Enter => {
-                if let Some(command) = submit(&mut prompt) {
+                if let Some(command) = submit(&mut prompt, self.screen.status.as_ref()) {
                     return self.worker.send(command);
                 }
             }
@@ -171,10 +171,10 @@ impl Front {
     }
 }
 
-fn submit(prompt: &mut Prompt) -> Option<Command> {
+fn submit(prompt: &mut Prompt, status: Option<&Status>) -> Option<Command> {
     match prompt {
         Prompt::Entry(entry, text) => {
-            Some(entry.read(text).unwrap_or_else(|error| Command::Say(format!("error: {error}"))))
+            Some(entry.read(text, &status?.context).unwrap_or_else(|error| Command::Say(format!("error: {error}"))))
         }
         Prompt::Path(path) if path.is_for_writing() => path.submit().map(Command::Save),
         Prompt::Path(path) => path.submit().map(|path| Command::Open(Source::File(path))),

@@ -1,7 +1,7 @@
 //! Drawing the board as half blocks, two pixels to a character, with two lines of text below.
 
 use crate::app::keys::GROUPS;
-use crate::app::{self, Entry, PathPrompt, Progress, Status, ViewController};
+use crate::app::{self, Entry, PathPrompt, JobProgress, Status, ViewController};
 use crate::engine::picture::{Picture, Viewport};
 use crate::{Point, Rule};
 use ratatui::Frame;
@@ -32,7 +32,7 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn draw(&self, frame: &mut Frame, progress: Option<Progress>, view: &mut ViewController) {
+    pub fn draw(&self, frame: &mut Frame, progress: Option<JobProgress>, view: &mut ViewController) {
         let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
         let [board, status_line, message_line] = Layout::vertical(rows).areas(frame.area());
         view.lay_out(
@@ -94,7 +94,7 @@ impl Screen {
         })
     }
 
-    fn message_line(&self, status: &Status, progress: Option<Progress>) -> String {
+    fn message_line(&self, status: &Status, progress: Option<JobProgress>) -> String {
         match (&self.prompt, progress.or(status.run_progress), status.question) {
             (Some(Prompt::Path(path)), ..) if path.has_warned => {
                 format!("{} exists. Enter replaces it, Esc cancels", path.text)
@@ -106,7 +106,7 @@ impl Screen {
             (Some(Prompt::Entry(entry, text)), ..) => {
                 format!("{} (such as {}): {text}_", entry.name(), entry.examples())
             }
-            (_, Some(Progress { what, share }), _) => {
+            (_, Some(JobProgress { what, share }), _) => {
                 format!("{what}, {:.0}%. Esc cancels", 100.0 * share)
             }
             (.., Some(question)) => format!("{question} S saves, D discards, Esc cancels"),

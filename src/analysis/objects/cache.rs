@@ -9,7 +9,7 @@ use crate::analysis::recurrence::Recurrence;
 use crate::engine::sparse::Sparse;
 use crate::error::Result;
 use crate::rule::Transition;
-use crate::simulation::Monitor;
+use crate::runtime::Progress;
 use crate::space::{Grid, Point, Rect};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cell::OnceCell;
@@ -89,7 +89,7 @@ pub struct ObjectCache {
     transition: Arc<Transition>,
     namer: Namer,
     is_hexagonal: bool,
-    monitor: Monitor,
+    progress: Progress,
     /// What is known of shapes of each [`Parity`].
     known: [[Known; 2]; 2],
     cells_remembered: usize,
@@ -103,12 +103,12 @@ struct Known {
 }
 
 impl ObjectCache {
-    pub fn new(transition: &Arc<Transition>, monitor: &Monitor) -> Self {
+    pub fn new(transition: &Arc<Transition>, progress: &Progress) -> Self {
         Self {
             transition: Arc::clone(transition),
             namer: Namer::new(transition),
             is_hexagonal: Symmetries::of(transition).is_hexagonal,
-            monitor: monitor.clone(),
+            progress: progress.clone(),
             known: Default::default(),
             cells_remembered: 0,
         }
@@ -167,7 +167,7 @@ impl ObjectCache {
         // phase.
         let mut ages = FxHashMap::default();
         for age in 1..=limits.generations {
-            self.monitor.check(0.0)?;
+            self.progress.check()?;
             alone.step((usize::from(start.of_generation) + age - 1) as u128)?;
             let (phase, corner) =
                 Shape::of(alone.cells().map(|it| Cell::new(it).moved(Point::new(-shift, 0))));
@@ -208,7 +208,7 @@ impl ObjectCache {
             return Ok(parts);
         }
         let (mut parts, obstacle) = (Vec::new(), self.transition.obstacle);
-        let mut shapes = split(orbit, &self.transition, self.is_hexagonal, &self.monitor)?;
+        let mut shapes = split(orbit, &self.transition, self.is_hexagonal, &self.progress)?;
         shapes.retain(|(part, _)| part.cells().iter().any(|cell| Some(cell.state) != obstacle));
         for (part, corner) in shapes {
             let corner = Point::new(corner.x + orbit.shift(), corner.y);
@@ -229,7 +229,7 @@ impl ObjectCache {
     fn name(&self, orbit: &Orbit) -> Result<Object> {
         let mut namer = self.namer.clone();
         for (age, (phase, corner)) in orbit.phases.iter().enumerate() {
-            self.monitor.check(0.0)?;
+            self.progress.check()?;
             namer.add_phase(
                 phase,
                 Point::new(corner.x + orbit.shift(), corner.y),

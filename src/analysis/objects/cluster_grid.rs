@@ -9,7 +9,8 @@ use super::Cell;
 use crate::error::{Cause, Error, Result};
 use crate::pattern::tile::{BLANK, Plane, SIDE, Tile, align, bits_between, set_bits};
 use crate::runtime::memory::{self, Growth};
-use crate::simulation::{Monitor, Simulation};
+use crate::runtime::Progress;
+use crate::simulation::{Simulation};
 use crate::space::{Field, Point, Rect};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -37,7 +38,7 @@ pub struct ClusterGrid {
     /// The greatest distance at which two cells share a neighbour.
     gap: u64,
     queue: VecDeque<Point>,
-    monitor: Monitor,
+    progress: Progress,
     growth: Growth,
 }
 
@@ -93,7 +94,7 @@ impl ClusterGrid {
             field: simulation.grid().field(),
             gap: 2 * u64::from(simulation.rule().transition().range()),
             queue: VecDeque::new(),
-            monitor: simulation.monitor().clone(),
+            progress: simulation.progress().clone(),
             growth: Growth::default(),
         };
         grid.replace_cells(simulation).map(|()| grid)
@@ -184,7 +185,7 @@ impl ClusterGrid {
         for visited in 1_u64.. {
             let Some(cell) = self.queue.pop_front() else { break };
             if visited % MARKS_BETWEEN_CHECKS == 0 {
-                self.monitor.check(0.0)?;
+                self.progress.check()?;
             }
             let near = Rect::of_cell(cell).grown(self.gap);
             if self.field.rect.encloses(near) {

@@ -6,7 +6,7 @@
 use super::{Cell, Orbit, Shape};
 use crate::error::Result;
 use crate::rule::Transition;
-use crate::simulation::Monitor;
+use crate::runtime::Progress;
 use crate::space::{Point, Rect};
 use rustc_hash::FxHashMap;
 
@@ -21,7 +21,7 @@ pub fn split(
     orbit: &Orbit,
     transition: &Transition,
     is_hexagonal: bool,
-    monitor: &Monitor,
+    progress: &Progress,
 ) -> Result<Vec<(Shape, Point)>> {
     let whole = &orbit.phases[0].0;
     let work = whole.cells().len() * orbit.phases.len();
@@ -42,7 +42,7 @@ pub fn split(
             if parts.count == 1 {
                 break 'passes;
             }
-            monitor.check(0.0)?;
+            progress.check()?;
             let (next, corner) = orbit.at_age(age as i128 + 1);
             last = parts.follow(
                 &last,

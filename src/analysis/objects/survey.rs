@@ -15,7 +15,8 @@ use super::cluster_grid::{Cluster, ClusterGrid};
 use super::{ObjectCache, Orbit, Shape};
 use crate::error::Result;
 use crate::pattern::tile::SIDE;
-use crate::simulation::{Monitor, Simulation};
+use crate::runtime::Progress;
+use crate::simulation::{Simulation};
 use crate::space::Point;
 use std::rc::Rc;
 
@@ -62,7 +63,7 @@ pub fn survey(
         grid: ClusterGrid::copy_of(simulation)?,
         cluster: Cluster::default(),
         generation: simulation.generation(),
-        monitor: simulation.monitor().clone(),
+        progress: simulation.progress().clone(),
         neighbourhood_cells: simulation.rule().neighbourhood_cells(),
         cache,
     };
@@ -96,7 +97,7 @@ struct Surveyor<'a> {
     cache: &'a mut ObjectCache,
     /// The generation of the cells in `grid`.
     generation: u128,
-    monitor: Monitor,
+    progress: Progress,
     neighbourhood_cells: usize,
 }
 
@@ -151,7 +152,7 @@ impl Surveyor<'_> {
         self.cluster.most_cells = MOST_CELLS[usize::from(matches!(depth, Depth::Thorough(_)))];
         let squares = self.grid.corners();
         for (index, &square) in squares.iter().enumerate() {
-            self.monitor.check(index as f32 / squares.len() as f32)?;
+            self.progress.report_share(index as f32 / squares.len() as f32)?;
             while let Some(seed) = self.grid.first_free(square) {
                 self.gather_and(seed, &mut visit)?;
             }

@@ -146,8 +146,8 @@ impl<'a> GpuStage<'a> {
         jobs: &mpsc::SyncSender<Result<Job>>,
     ) -> Result<()> {
         let Self { plan, setup, search, first_run } = self;
-        let monitor = &setup.options.monitor;
-        let mut ash = Ash::new(ObjectCache::new(plan.rule.transition(), monitor));
+        let progress = &setup.options.progress;
+        let mut ash = Ash::new(ObjectCache::new(plan.rule.transition(), progress));
         let (mut commons, mut codes, mut length) = (Commons::default(), Vec::new(), *first_run);
         for round in 0.. {
             let (mut ranges, mut numbers) = (Vec::new(), Vec::new());
@@ -161,7 +161,7 @@ impl<'a> GpuStage<'a> {
                 break;
             }
             let started = Instant::now();
-            let run = search.run(&numbers, &commons, &|| monitor.check(0.0)).and_then(|results| {
+            let run = search.run(&numbers, &commons, progress).and_then(|results| {
                 let run = Arc::new(Run { results, codes: codes.clone() });
                 // The second run is the first in which the GPU counts.
                 let compared = if round < 2 { numbers.len().min(SOUPS_COMPARED) } else { 0 };

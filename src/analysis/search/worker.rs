@@ -59,7 +59,7 @@ impl Records {
 
 impl<'a> Worker<'a> {
     pub fn new(plan: &'a Plan, setup: Setup) -> Self {
-        let ash = Ash::new(ObjectCache::new(plan.rule.transition(), &setup.options.monitor));
+        let ash = Ash::new(ObjectCache::new(plan.rule.transition(), &setup.options.progress));
         let (board, remains, findings, objects, kinds_seen, records) = Default::default();
         // Soups that suit no batch on the GPU that was asked for run on its ordinary boards.
         let in_arena = if setup.asks_for_a_gpu() { None } else { plan.new_cpu_census(&setup) };
@@ -98,7 +98,7 @@ impl<'a> Worker<'a> {
 
     fn count(&mut self, number: u64) -> Result<()> {
         let Self { plan, ash, remains, .. } = self;
-        self.setup.options.monitor.check(0.0)?;
+        self.setup.options.progress.check()?;
         if let Some(in_arena) = &mut self.in_arena
             && in_arena.count(plan, number, ash, remains)?
         {

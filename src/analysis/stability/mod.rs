@@ -54,7 +54,7 @@ impl Simulation {
         let mut watch = Watch::new(self, cap)?;
         loop {
             match watch.advance_for(self, Duration::from_millis(50))? {
-                Verdict::Running => self.monitor().check(0.0)?,
+                Verdict::Running => self.progress().check()?,
                 Verdict::Stable(stability) => return Ok(Some(stability)),
                 Verdict::Capped => return Ok(None),
             }
@@ -83,7 +83,7 @@ impl Watch {
         let searched = second.as_mut().unwrap_or(simulation);
         let search = Search {
             detector: SettleDetector::new(searched, cap)?,
-            cache: ObjectCache::new(searched.rule().transition(), searched.monitor()),
+            cache: ObjectCache::new(searched.rule().transition(), searched.progress()),
             copies: Copies::new(searched)?,
         };
         Ok(Self { search, without_annotations: second.map(|second| (second, Verdict::Running)) })
@@ -127,7 +127,8 @@ impl Search {
     fn look_for(&mut self, simulation: &mut Simulation, budget: Duration) -> Result<Verdict> {
         let started = Instant::now();
         while !self.detector.is_over() {
-            let left = budget.saturating_sub(started.elapsed());
+            let before = started.elapsed();
+            let left = budget.saturating_sub(before);
             if let Some(settled) = self.detector.advance_for(simulation, &mut self.cache, left)? {
                 let noticed = simulation.generation();
                 // A look ahead may have seen the board settle after the cap.
@@ -138,7 +139,7 @@ impl Search {
                 }
                 self.copies.travel(simulation, noticed)?;
             }
-            self.copies.add_if_due(simulation)?;
+            self.copies.add_if_due(simulation, started.elapsed() - before)?;
             if started.elapsed() >= budget {
                 return Ok(Verdict::Running);
             }

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::runtime::CopySchedule;
 use crate::simulation::Simulation;
 use web_time::{Duration, Instant};
 
@@ -15,28 +16,29 @@ const TRIES_PER_REPLAY: u128 = 64;
 /// Copies of a running board, the earliest first.
 pub struct Copies {
     copies: Vec<Pattern>,
-    not_before: Instant,
+    schedule: CopySchedule,
 }
 
 impl Copies {
     pub fn new(simulation: &mut Simulation) -> Result<Self> {
-        let mut copies = Self { copies: Vec::new(), not_before: Instant::now() };
+        let schedule = CopySchedule::new(RUNNING_PER_COPYING, Duration::from_millis(1));
+        let mut copies = Self { copies: Vec::new(), schedule };
         copies.add(simulation).map(|()| copies)
     }
 
     fn add(&mut self, simulation: &mut Simulation) -> Result<()> {
         let started = Instant::now();
         let copy = simulation.to_pattern();
-        let pause = started.elapsed().max(Duration::from_micros(50)) * RUNNING_PER_COPYING;
-        self.not_before = Instant::now() + pause;
+        self.schedule.note_copy(started.elapsed());
         copy.map(|copy| self.copies.push(copy))
     }
 
     /// A copy only shortens the replay, so one that the memory cannot hold is left out.
-    pub fn add_if_due(&mut self, simulation: &mut Simulation) -> Result<()> {
+    pub fn add_if_due(&mut self, simulation: &mut Simulation, ran_for: Duration) -> Result<()> {
+        self.schedule.add_running(ran_for);
         let [first, last] = [0, self.copies.len() - 1].map(|index| self.copies[index].generation());
         let has_aged = simulation.generation() - last > (last - first) / 3;
-        if !has_aged || Instant::now() < self.not_before {
+        if !has_aged || !self.schedule.is_due() {
             return Ok(());
         }
         if self.copies.len() == MOST_COPIES {

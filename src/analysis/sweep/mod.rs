@@ -10,7 +10,6 @@ use crate::error::{Error, Result};
 use crate::pattern::soup::Soup;
 use crate::pattern::summary::Summary;
 use crate::rule::Rule;
-use crate::runtime::Context;
 use crate::simulation::{Options, Setup, Simulation};
 use crate::space::Size;
 use std::ops::Range;
@@ -157,7 +156,7 @@ impl Sweep {
         let plan = self.plan()?;
         let mut log = TrialLog::open(&plan, path)?;
         let (missing, mut done) = (log.missing(), 0);
-        plan.run(Context::default(), &missing, |trial| {
+        plan.run(&missing, |trial| {
             done += 1;
             on_progress(done, missing.len());
             log.add(trial)
@@ -265,7 +264,6 @@ impl Plan<'_> {
     /// Hands over the trials with these numbers as they end.
     pub fn run(
         &self,
-        context: Context,
         numbers: &[u64],
         mut sink: impl FnMut(Trial) -> Result<()>,
     ) -> Result<()> {
@@ -273,7 +271,7 @@ impl Plan<'_> {
         // An engine serves many trials, which together may repay a GPU.
         let planned = generations.saturating_mul((numbers.len() / self.boards.len()) as u128);
         let options = options.clone().planned_generations(planned.max(*generations));
-        let setup = Setup { context, ..Setup::new(options) };
+        let setup = Setup::new(options);
         let left = self.run_on_a_gpu(&setup, numbers, &mut sink)?;
         let new_worker = |setup: Setup| {
             let mut kept: Option<Simulation> = None;

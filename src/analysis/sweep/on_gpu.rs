@@ -41,9 +41,9 @@ impl Plan<'_> {
             {
                 while let Some(next) = numbers.chunks(boards.most_boards()).next() {
                     let soups: Vec<_> = next.iter().map(|&it| self.board_and_soup(it).1).collect();
-                    let check = || setup.options.monitor.check(0.0);
-                    let summaries = match check()
-                        .and_then(|()| boards.run(&soups, generations as u32, &check))
+                    let progress = &setup.options.progress;
+                    let summaries = match progress.check()
+                        .and_then(|()| boards.run(&soups, generations as u32, progress))
                     {
                         Err(error)
                             if error.kind() != ErrorKind::Cancelled && !setup.forces_the_gpu() =>

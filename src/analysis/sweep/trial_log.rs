@@ -5,7 +5,6 @@
 use super::{Plan, Trial};
 use crate::error::{Error, Result};
 use crate::format::{unreadable, unwritable};
-use crate::runtime::Context;
 use crate::simulation::resume::ResumeFile;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -103,7 +102,7 @@ impl<'a> TrialLog<'a> {
             let pick = |index| numbers[index * (numbers.len() - 1) / (ROWS_TO_CHECK - 1)];
             let mut sample: Vec<_> = (0..ROWS_TO_CHECK).map(pick).collect();
             sample.dedup();
-            self.plan.run(Context::default(), &sample, |again| {
+            self.plan.run(&sample, |again| {
                 let saved = self.plan.number_of(&again).and_then(|number| self.trials.get(&number));
                 let differs = saved.is_some_and(|saved| {
                     (saved.generation, &saved.digest) != (again.generation, &again.digest)

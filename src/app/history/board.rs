@@ -72,7 +72,12 @@ impl Board {
     /// replay takes longer.
     fn take_checkpoint(&mut self) -> Result<()> {
         let started = Instant::now();
-        if self.checkpoints.should_copy(self.simulation.bytes_to_copy()?) {
+        let bytes = self.simulation.bytes_to_copy()?;
+        if self.checkpoints.has_room_for(bytes) {
+            self.checkpoints.schedule.expect_bytes(bytes);
+            if !self.checkpoints.schedule.is_due() {
+                return Ok(());
+            }
             match self.jobs.run("taking a checkpoint", Cancellable::OnAnyCommand, || {
                 self.simulation.to_pattern()
             }) {
@@ -81,7 +86,7 @@ impl Board {
                 Err(error) => log::info!("no checkpoint: {error}"),
             }
         }
-        self.checkpoints.postpone(started.elapsed());
+        self.checkpoints.schedule.note_copy(started.elapsed());
         Ok(())
     }
 

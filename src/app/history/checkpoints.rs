@@ -2,6 +2,7 @@
 
 use super::moment::Moment;
 use crate::Pattern;
+use crate::runtime::CopySchedule;
 use std::time::Duration;
 
 pub const BUDGET_BYTES: u64 = if crate::runtime::IN_A_BROWSER { 256 << 20 } else { 2 << 30 };
@@ -11,9 +12,6 @@ const MOST_CHECKPOINTS: usize = 256;
 const LEAST_WORK_BETWEEN: Duration = Duration::from_millis(100);
 /// Copying takes at most one part in this many of the time.
 const COPYING_SHARE: u32 = 30;
-
-/// This is a rough estimate of what copying takes.
-const SECONDS_PER_BYTE: f64 = 4e-9;
 
 struct Checkpoint {
     moment: Moment,
@@ -26,10 +24,9 @@ struct Checkpoint {
 pub struct Checkpoints {
     budget_bytes: u64,
     kept: Vec<Checkpoint>,
-    /// The time spent stepping so far. It is the clock for the two fields below.
+    /// The time spent stepping so far.
     work: Duration,
-    next_due: Duration,
-    last_attempt: Duration,
+    pub schedule: CopySchedule,
 }
 
 impl Checkpoints {
@@ -38,31 +35,20 @@ impl Checkpoints {
             budget_bytes,
             kept: Vec::new(),
             work: Duration::ZERO,
-            next_due: LEAST_WORK_BETWEEN,
-            last_attempt: Duration::ZERO,
+            schedule: CopySchedule::new(COPYING_SHARE, LEAST_WORK_BETWEEN),
         }
     }
 
     /// Counts time spent stepping, and says whether a copy is due.
     pub fn add_work(&mut self, took: Duration) -> bool {
         self.work += took;
-        self.work >= self.next_due
+        self.schedule.add_running(took);
+        self.schedule.is_due()
     }
 
-    /// Postpones the next checkpoint in proportion to the time that this attempt took.
-    pub fn postpone(&mut self, took: Duration) {
-        self.next_due = self.work + LEAST_WORK_BETWEEN.max(COPYING_SHARE * took);
-    }
-
-    /// Says whether enough has been stepped since the last attempt to justify a copy of this size,
-    /// and if so notes the attempt. A copy may take a third of the budget, so that an old one can
-    /// stay beside a new one.
-    pub fn should_copy(&mut self, bytes: u128) -> bool {
-        let copying = bytes as f64 * SECONDS_PER_BYTE * f64::from(COPYING_SHARE);
-        let is_worth_it = bytes <= (self.budget_bytes / 3).into()
-            && (self.work - self.last_attempt).as_secs_f64() >= copying;
-        self.last_attempt = if is_worth_it { self.work } else { self.last_attempt };
-        is_worth_it
+    /// A copy may take a third of the budget, so that an old one can stay beside a new one.
+    pub fn has_room_for(&self, bytes: u128) -> bool {
+        bytes <= (self.budget_bytes / 3).into()
     }
 
     pub fn keep(&mut self, moment: Moment, cells: Pattern) {

@@ -25,8 +25,8 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn of(source: &Source) -> Result<Self> {
-        let pattern = source.read_with(|file, length, search| {
+    pub fn of(source: &Source, context: &crate::Context) -> Result<Self> {
+        let pattern = source.read_with(context, |file, length, search| {
             if length > MOST_BYTES {
                 return Err(Error::past_a_limit("it is too large for a preview"));
             }

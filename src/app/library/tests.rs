@@ -33,8 +33,8 @@ fn a_folder_lists_its_patterns_and_those_of_its_archives() {
     assert_eq!(names(&items, ""), ["acorn.cells", "Gosper-Gun.rle", "bad.rle", "two.rle"]);
     assert_eq!(names(&items, "GUNS gosper gun"), ["Gosper-Gun.rle"]);
     assert_eq!(names(&list(&path("more.zip")).unwrap().items, "in"), ["bad.rle", "two.rle"]);
-    assert_eq!(Preview::of(&items[3].source).unwrap().population, 2);
-    assert!(Preview::of(&items[2].source).err().unwrap().to_string().contains("in/bad.rle"));
+    assert_eq!(Preview::of(&items[3].source, &crate::Context::new()).unwrap().population, 2);
+    assert!(Preview::of(&items[2].source, &crate::Context::new()).err().unwrap().to_string().contains("in/bad.rle"));
     assert_eq!(
         ["Guns", "more.zip", "acorn.cells"].map(|name| is_collection(&path(name))),
         [true, true, false]
@@ -61,7 +61,7 @@ fn a_thumbnail_shows_every_cell_of_tiles_and_of_trees() {
     {
         let path = folder.path().join(name);
         text.parse::<Pattern>().unwrap().save(&path).unwrap();
-        let preview = Preview::of(&Source::File(path)).unwrap();
+        let preview = Preview::of(&Source::File(path), &crate::Context::new()).unwrap();
         let shown: u32 = preview.blocks.iter().map(|block| block & Picture::MOST_CELLS).sum();
         assert!(shown == 4 && preview.viewport.columns <= 96, "{name}");
     }

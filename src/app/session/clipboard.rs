@@ -5,7 +5,7 @@ use super::selection::turned_in_place;
 use crate::app::history::Change;
 use crate::app::{About, HeldPaste, PasteMode, Source, Transform};
 use crate::engine::Edit;
-use crate::format::clipboard_text;
+use crate::format::{Input, RuleSearch, clipboard_text};
 use crate::{Grid, Pattern, Point, Rect, Result, Rule};
 
 /// This many cells make about 40 MB of RLE.
@@ -40,7 +40,8 @@ impl Session {
 
     pub(super) fn paste(&mut self, text: &str) -> Result<()> {
         let located = |error: crate::Error| error.at("the clipboard");
-        let pattern = match text.parse::<Pattern>() {
+        let search = RuleSearch::new(&self.board.setup.context);
+        let pattern = match Input::searching(text.as_bytes(), None, search).and_then(Input::into_pattern) {
             Err(error) if error.caused_by() == crate::Cause::RuleWithoutPattern => {
                 return self.take_rule(Rule::read(text.as_bytes()).map_err(located)?);
             }

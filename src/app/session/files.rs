@@ -25,10 +25,10 @@ const LARGEST_BOARD_TO_FIT: u64 = 256;
 impl Session {
     pub(super) fn read(&self, source: &Source) -> Result<Pattern> {
         self.jobs.run("reading", Cancellable::OnRequest, || {
-            let read = source.read_with(|file, length, search| {
+            let read = source.read_with(&self.board.setup.context, |file, length, search| {
                 Input::searching(self.jobs.reading(file, length), None, search)?.into_pattern()
             });
-            if self.jobs.report(1.0) { read } else { Err(Error::cancelled()) }
+            self.jobs.as_progress().check().and(read)
         })
     }
 
@@ -67,7 +67,9 @@ impl Session {
 
     /// Changes to a rule that was opened or pasted, and lets later patterns name it.
     pub(super) fn take_rule(&mut self, rule: crate::Rule) -> Result<()> {
-        rule.keep_for_later_patterns();
+        if let Some(file) = rule.file() {
+            self.board.setup.context.give_rule(file.name.clone(), file.to_string());
+        }
         self.set_rule(rule)
     }
 

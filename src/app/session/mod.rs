@@ -31,7 +31,7 @@ use super::plot::Plot;
 use super::stroke::Segment;
 use super::{Aim, BoardFile, Brush, Command, HeldPaste, Message, Messenger, PasteMode, Zoom};
 use super::{DrawingStore, KeptDrawing, Source};
-use crate::simulation::{Monitor, Setup};
+use crate::simulation::Setup;
 use crate::{Error, Options, Point, Rect, Result, Rule, Soup};
 use continuation::Continuation;
 use running::Run;
@@ -152,13 +152,11 @@ impl Session {
             paused,
             ..
         } = config;
-        let reporter = jobs.clone();
-        let monitor = Monitor::new(move |share| reporter.report(share));
         let (fallbacks, gpu_fallbacks) = channel();
         let with_hooks = |options: Options| {
             let fallbacks = fallbacks.clone();
             let options = options.on_gpu_failure(move |error| _ = fallbacks.send(error.clone()));
-            options.monitor(monitor.clone())
+            options.progress(jobs.as_progress())
         };
         // The history can make any moment again, so the GPU's board needs no journal.
         let setup = setup.with(with_hooks).without_a_journal();

@@ -88,6 +88,7 @@ impl Session {
             rate: self.run.rate(),
             rule: now.rule().clone(),
             engine: self.board.simulation.engine(),
+            context: self.board.setup.context.clone(),
             message: self.message.clone(),
             timeline: now.initial.generation..=self.furthest.generation,
             populations: self.plot.samples.clone(),

@@ -6,7 +6,7 @@
 //! that the person has asked for.
 
 use super::Session;
-use crate::app::Progress;
+use crate::app::JobProgress;
 use crate::app::history::Moment;
 use crate::app::script::Script;
 use crate::app::speed::{Pacer, RateMeter, Speed};
@@ -174,11 +174,11 @@ impl Session {
     }
 
     /// Says how far a run to a generation has come, if there is one.
-    pub fn run_progress(&self) -> Option<Progress> {
+    pub fn run_progress(&self) -> Option<JobProgress> {
         let Range { start, end } = self.run.pending_run.clone()?;
         // A recovery that was cancelled leaves the board before the start.
         let share = self.board.now.generation.saturating_sub(start) as f32 / (end - start) as f32;
-        (self.run.paused && end - start > 1).then_some(Progress { what: "running", share })
+        (self.run.paused && end - start > 1).then_some(JobProgress { what: "running", share })
     }
 
     /// Advances for up to `budget` if generations are due, and says whether there is news to show.

@@ -10,7 +10,6 @@ use crate::app::history::{Change, Moment};
 use crate::app::jobs::Cancellable;
 use crate::app::{Aim, Transform, Zoom};
 use crate::pattern::turn::Turn;
-use crate::simulation::Monitor;
 use crate::{Behaviour, EngineKind, Error, Grid, Pattern, Point, Rect, Result, Size, Soup};
 use std::rc::Rc;
 
@@ -218,9 +217,8 @@ impl Session {
     }
 
     fn say_what_it_is(&mut self, cells: &Pattern) -> Result<()> {
-        let jobs = self.jobs.clone();
-        let monitor = Monitor::new(move |share| jobs.report(share));
-        let identify = || cells.behaviour_while(LONGEST_PERIOD, &monitor);
+        let progress = self.jobs.as_progress();
+        let identify = || cells.behaviour_in(LONGEST_PERIOD, &self.board.setup.context, &progress);
         match self.jobs.run("identifying", Cancellable::OnRequest, identify)? {
             Behaviour::Periodic(object) => self.answer(object),
             Behaviour::Growing(growth) => self.answer(growth),

@@ -5,7 +5,7 @@ use super::checkpoint::{Checkpoint, Identity};
 use super::report::{Report, SearchReport};
 use crate::analysis::SearchPlan;
 use crate::cli::interrupt::Interrupt;
-use crate::cli::progress::Progress;
+use crate::cli::progress::ProgressLine;
 use crate::cli::ranks::Ranks;
 use crate::cluster::{Share, Work};
 use crate::front::{console, numbers};
@@ -72,7 +72,7 @@ impl Census {
         if at_the_start > 0 {
             console::note(format_args!("resuming after {at_the_start} soups"));
         }
-        let (progress, started, name_of) = (Progress::new(), Instant::now(), search.namer()?);
+        let (progress, started, name_of) = (ProgressLine::new(), Instant::now(), search.namer()?);
         let rate = |soups: u64| (soups - at_the_start) as f64 / started.elapsed().as_secs_f64();
         let assignment =
             (root.clone(), Findings { done: findings.done.clone(), ..Findings::default() });

@@ -10,7 +10,7 @@ use crate::analysis::{Verdict, Watch};
 use crate::cli::board::Source;
 use crate::cli::interrupt::Interrupt;
 use crate::cli::process::with_cure;
-use crate::cli::progress::Progress;
+use crate::cli::progress::ProgressLine;
 use crate::front::console;
 use crate::{Framing, Recorder, Rect, Simulation};
 use std::num::NonZero;
@@ -111,7 +111,7 @@ impl Runner<'_> {
 
     /// Runs until the board settles or reaches `last`, and returns false after an interrupt.
     fn search(&mut self, last: u128) -> anyhow::Result<bool> {
-        let (from, progress) = (self.simulation.generation(), Progress::new());
+        let (from, progress) = (self.simulation.generation(), ProgressLine::new());
         let mut watch = Watch::new(&mut self.simulation, last - from)?;
         while !Interrupt::is_raised() {
             let started = Instant::now();
@@ -161,7 +161,7 @@ impl Runner<'_> {
     }
 
     fn advance(&mut self, last: u128, schedules: [Option<Schedule>; 2]) -> anyhow::Result<bool> {
-        let (from, progress) = (self.simulation.generation(), Progress::new());
+        let (from, progress) = (self.simulation.generation(), ProgressLine::new());
         while self.simulation.generation() < last && !Interrupt::is_raised() {
             let (now, started) = (self.simulation.generation(), Instant::now());
             let stop = schedules.iter().flatten().map(|each| each.after(now)).fold(last, u128::min);
@@ -189,7 +189,7 @@ impl Runner<'_> {
 
     /// Only warns if a checkpoint fails, since that is no reason to give up the run that it was to
     /// protect.
-    fn show_progress_and_checkpoint(&mut self, progress: &Progress, from: u128, last: u128) {
+    fn show_progress_and_checkpoint(&mut self, progress: &ProgressLine, from: u128, last: u128) {
         let now = self.simulation.generation();
         progress.show(now - from, last - from, format_args!("generation {now}"));
         if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due)

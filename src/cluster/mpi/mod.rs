@@ -75,8 +75,8 @@ impl Cluster {
 
     /// Gives this rank its own GPU, and its part of the cores that it shares with other ranks.
     fn for_this_rank(&self, options: Options) -> Setup {
-        let context = Context::default().for_process(self.place_on_the_node, self.threads);
-        Setup { context, ..Setup::new(options) }
+        let context = Context::new().for_process(self.place_on_the_node, self.threads);
+        Setup::new(options.context(&context))
     }
 
     /// The leader calls this to get a board of which each rank holds a band.

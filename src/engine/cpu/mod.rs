@@ -132,11 +132,6 @@ impl CpuEngine {
         engine.clear().map(|()| engine)
     }
 
-    /// A hash of the cells that is cheaper than the digest, and comparable only with others of this board.
-    pub fn fingerprint(&mut self) -> u64 {
-        self.pool.install(|| self.fingerprint.of(&self.store, self.level))
-    }
-
     fn band(&self, slice: Rect) -> Vec<Tile> {
         transfer::band(&self.store, self.level, slice)
     }
@@ -173,6 +168,11 @@ impl Engine for CpuEngine {
 
     fn queries(&mut self) -> &mut dyn Queries {
         self
+    }
+
+    /// This is cheaper than the digest, since only the slabs that have changed are hashed again.
+    fn fingerprint(&mut self) -> Result<Option<u64>> {
+        Ok(Some(self.pool.install(|| self.fingerprint.of(&self.store, self.level))))
     }
 }
 

@@ -28,6 +28,8 @@ pub enum Choice {
 pub struct Cards {
     /// The drawing whose card asks whether it should be deleted.
     to_delete: Option<KeptDrawing>,
+    /// Where the previews look for the rules that their patterns name.
+    pub rules: crate::Context,
     /// A pattern has `None` here from when its preview is asked for until it arrives.
     previews: HashMap<Source, Option<Result<(Preview, TextureHandle)>>>,
     making: Background<Vec<(Source, Result<Preview>)>>,
@@ -81,7 +83,8 @@ impl Cards {
             self.previews.retain(|source, _| seen.contains(&source));
         }
         self.previews.extend(missing.iter().map(|source| (source.clone(), None)));
-        let with_preview = |source: Source| (source.clone(), Preview::of(&source));
+        let rules = self.rules.clone();
+        let with_preview = move |source: Source| (source.clone(), Preview::of(&source, &rules));
         self.making = Background::start(move || missing.into_iter().map(with_preview).collect());
         context.request_repaint();
     }

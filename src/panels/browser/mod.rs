@@ -92,9 +92,11 @@ impl Browser {
         &mut self,
         context: &Context,
         theme: Theme,
+        rules: &crate::Context,
         store: &mut Store,
         actions: &mut Actions,
     ) -> Option<Purpose> {
+        self.cards.rules = rules.clone();
         for collection in &mut self.collections {
             collection.listing = collection.making.poll(context).or(collection.listing.take());
         }

@@ -19,7 +19,7 @@ struct Program {
     app: App,
     status: Status,
     view: ViewController,
-    progress: Option<Progress>,
+    progress: Option<JobProgress>,
     /// The requests that are neither commands nor for a file dialog.
     others: Vec<String>,
 }
@@ -222,7 +222,7 @@ fn escape_closes_the_keys_and_a_button_cancels_long_work() {
     let mut tester = open(LARGE);
     press(&mut tester, "?");
     assert!(shows(&tester, "Rotate clockwise"));
-    tester.state_mut().progress = Some(Progress { what: "saving", share: 0.5 });
+    tester.state_mut().progress = Some(JobProgress { what: "saving", share: 0.5 });
     chord(&mut tester, Modifiers::NONE, Key::Escape);
     assert!(!shows(&tester, "Rotate clockwise"));
     click(&mut tester, "Cancel");

@@ -139,8 +139,8 @@ fn checkpoints_keep_to_their_budget_and_shorten_the_replay() {
         assert!(1000 - from <= 4 * back, "{back} generations back is a replay from {from}");
     }
     assert!(
-        !checkpoints.should_copy((5 * copy.bytes()).into())
-            && checkpoints.should_copy(copy.bytes().into())
+        !checkpoints.has_room_for((5 * copy.bytes()).into())
+            && checkpoints.has_room_for(copy.bytes().into())
     );
 }
 
