@@ -1,6 +1,7 @@
 //! Counting the objects that a board leaves.
 
-use super::growth_codes::{self, Growth, GrowthWatch};
+use super::settling;
+use super::growth_codes::{Growth, GrowthWatch};
 use super::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, survey};
 use super::search::{Plan, Search};
 use super::stability::{SettleDetector, Settled, confirm, find_period};
@@ -76,7 +77,7 @@ fn settle(
     names_growth: bool,
 ) -> Result<End> {
     let mut detector = SettleDetector::new(board, cap)?;
-    let names_growth = names_growth && cap > growth_codes::FIRST_SURVEY;
+    let names_growth = names_growth && cap > settling::FIRST_GROWTH_SURVEY;
     let mut growth = names_growth.then(|| GrowthWatch::new(board));
     while !detector.is_over() {
         board.progress().check()?;

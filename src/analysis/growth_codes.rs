@@ -7,6 +7,7 @@
 
 use super::growth::Populations;
 use super::objects::{Cell, Depth, Found, ObjectCache, survey};
+use super::settling::{FIRST_GROWTH_SURVEY, WIDER_THAN_A_BATCH};
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::simulation::Simulation;
@@ -14,8 +15,6 @@ use crate::space::{Point, Rect};
 use md5::{Digest, Md5};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The age of the first survey. Each later one comes at twice the age.
-pub const FIRST_SURVEY: u128 = 1 << 14;
 /// Until this age, a soup runs on unless all of its groups grow. Later one is enough, since its output may
 /// keep the rest busy for ever.
 const AGE_OF_PATIENCE: u128 = 1 << 16;
@@ -26,8 +25,6 @@ const LONGEST_PERIOD_OF_AN_OBJECT: usize = 64;
 const SQUARE: i64 = 32;
 /// A soup is not surveyed once it has more cells than this. It is named as a whole if it still grows.
 const MOST_CELLS: u128 = 1 << 17;
-/// Before the first survey, such a soup must also be wider than any that a batch can see settle.
-const WIDER_THAN_A_BATCH: u64 = 2048;
 /// A population that stays the same has a slope of 1.
 const LEAST_SLOPE: f64 = 1.15;
 
@@ -52,7 +49,7 @@ impl GrowthWatch {
         Self {
             start: board.generation(),
             home: None,
-            next_survey: FIRST_SURVEY,
+            next_survey: FIRST_GROWTH_SURVEY,
             populations: Vec::new(),
         }
     }
@@ -67,7 +64,7 @@ impl GrowthWatch {
         self.home = self.home.map_or_else(|| board.bounds(), |home| Ok(Some(home)))?;
         if population > MOST_CELLS {
             let is_wide = |bounds: Rect| bounds.width.max(bounds.height) > WIDER_THAN_A_BATCH;
-            let is_due = age >= FIRST_SURVEY || board.bounds()?.is_some_and(is_wide);
+            let is_due = age >= FIRST_GROWTH_SURVEY || board.bounds()?.is_some_and(is_wide);
             let code = code_of_slope(&self.populations).filter(|_| is_due);
             return Ok(code.map(|code| Growth { codes: vec![code], rest: Vec::new() }));
         }

@@ -16,6 +16,7 @@ mod objects;
 mod recurrence;
 mod seams;
 mod search;
+mod settling;
 mod stability;
 mod sweep;
 

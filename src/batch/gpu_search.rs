@@ -21,6 +21,8 @@ const THREADS: u32 = 32;
 /// The size of a slot, in units of 28x4 cells.
 const STRIPS: u32 = 64;
 const ROWS: u32 = 512;
+pub const MAX_SLOT_SIDE: u64 = 4 * ROWS as u64;
+const _: () = assert!(STRIPS as u64 * OWNED as u64 <= MAX_SLOT_SIDE);
 const MOST_AWAKE: u32 = 512;
 /// A larger soup would soon have more awake units than that.
 const MOST_SOUP_CELLS: u128 = 1 << 13;

@@ -2,7 +2,7 @@
 //!
 //! A `plan` cuts the soups into *jobs*, and each core has a `worker`. Small soups on the plane run in a
 //! *batch*, on the CPU (`on_cpu`) or on the GPU (`on_gpu`). A batch counts a soup only when it has proof that
-//! the soup has settled, and otherwise leaves it to an ordinary board. So all three give the same counts.
+//! the soup has settled, and otherwise leaves it to an ordinary board. `settling.rs` says why all three give the same counts.
 
 mod ash;
 mod findings;

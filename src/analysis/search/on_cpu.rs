@@ -7,19 +7,13 @@
 use super::ash::{Ash, Kind};
 use super::plan::Plan;
 use super::ships::Ships;
-use crate::analysis::growth_codes::FIRST_SURVEY;
+use crate::analysis::settling::{ARENA_HASH_GAP, ARENA_HASHES_COMPARED, ARENA_LOOK_GAP, FIRST_GROWTH_SURVEY};
 use crate::batch::Arena;
 use crate::error::Result;
 use std::collections::BTreeMap;
 
-/// The generations between two looks for ships.
-const LOOK: u64 = 60;
 /// Every so many generations, a look also tries the tiles that may hold several ships.
-const THOROUGH_LOOK: u64 = 4 * LOOK;
-/// The generations between two hashes. A single board is counted at multiples of this too, so both see an
-/// oscillator in the same phase.
-const BETWEEN_HASHES: u64 = 2 * LOOK;
-const HASHES_COMPARED: usize = 8;
+const THOROUGH_LOOK: u64 = 4 * ARENA_LOOK_GAP;
 
 /// What a soup has left.
 #[derive(Default)]
@@ -91,10 +85,10 @@ impl CpuCensus {
         let mut generation = 0;
         remains.settled_by = 0;
         // From its first survey on, a single board may name a soup's growth, and so not see it settle.
-        while generation + LOOK <= self.last_generation
-            && u128::from(remains.settled_by + LOOK) < FIRST_SURVEY
+        while generation + ARENA_LOOK_GAP <= self.last_generation
+            && u128::from(remains.settled_by + ARENA_LOOK_GAP) < FIRST_GROWTH_SURVEY
         {
-            let look = generation + LOOK;
+            let look = generation + ARENA_LOOK_GAP;
             while !arena.is_asleep() && !arena.has_overflowed() && generation < look {
                 generation += 2 * arena.advance((look - generation) / 2, &ships.watched);
                 remains.settled_by = generation;
@@ -107,12 +101,12 @@ impl CpuCensus {
             }
             generation = look;
             ships.take_out(arena, generation, generation % THOROUGH_LOOK == 0);
-            ships.watch(arena, generation, generation + LOOK);
+            ships.watch(arena, generation, generation + ARENA_LOOK_GAP);
             let mut span = arena.is_asleep().then_some(2);
-            if span.is_none() && generation % BETWEEN_HASHES == 0 {
+            if span.is_none() && generation % ARENA_HASH_GAP == 0 {
                 let hash = arena.fingerprint();
-                let back = hashes.iter().rev().take(HASHES_COMPARED).position(|&old| old == hash);
-                span = back.map(|back| (back as u64 + 1) * BETWEEN_HASHES);
+                let back = hashes.iter().rev().take(ARENA_HASHES_COMPARED).position(|&old| old == hash);
+                span = back.map(|back| (back as u64 + 1) * ARENA_HASH_GAP);
                 hashes.push(hash);
             }
             if let Some(span) = span.filter(|_| ships.have_left(arena, generation)) {

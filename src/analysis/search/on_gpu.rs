@@ -4,9 +4,8 @@
 use super::ash::{Ash, Kind};
 use super::on_cpu::Remains;
 use super::plan::Plan;
-use super::ships::GAP;
 use super::worker::{Job, Positions};
-use crate::analysis::growth_codes::FIRST_SURVEY;
+use crate::analysis::settling::{BATCH_CLEARANCE, MAX_GPU_PERIOD, last_gpu_generation};
 use crate::analysis::objects::ObjectCache;
 use crate::analysis::stability::Course;
 use crate::batch::{self, COUNTERS, Commons, GpuSearch, Results, Setting};
@@ -70,7 +69,7 @@ impl Counted {
             let bounds = found.orbit.bounds.moved(corner.x, corner.y);
             if found.orbit.moves() {
                 courses.push(Course::of(&found.orbit, bounds));
-            } else if found.orbit.phases.len() <= 2 {
+            } else if found.orbit.phases.len() <= MAX_GPU_PERIOD {
                 still = still.into_iter().chain([bounds]).reduce(Rect::union);
             } else {
                 return Ok(false);
@@ -79,7 +78,7 @@ impl Counted {
         }
         courses.extend(still.map(Course::at_rest));
         let meets_a_later_one = |(index, course): (usize, &Course)| {
-            courses[index + 1..].iter().any(|&other| course.may_meet(other, GAP))
+            courses[index + 1..].iter().any(|&other| course.may_meet(other, BATCH_CLEARANCE))
         };
         Ok(!courses.iter().enumerate().any(meets_a_later_one))
     }
@@ -104,7 +103,7 @@ impl<'a> GpuStage<'a> {
             soups: &plan.soups,
             layout,
             tiles: plan.tiles,
-            last_generation: plan.last_generation().min(FIRST_SURVEY as u64 - 1),
+            last_generation: last_gpu_generation(plan.cap),
             end: plan.end,
         };
         if !setting.suits_a_gpu() {
@@ -238,7 +237,7 @@ fn learn(
     for (key, _) in frequent {
         let Some(found) = key.with_rows(|rows| ash.recognise(rows))? else { continue };
         let is_of_one_kind = found.objects.windows(2).all(|pair| pair[0] == pair[1]);
-        if found.orbit.moves() || found.orbit.phases.len() > 2 || !is_of_one_kind {
+        if found.orbit.moves() || found.orbit.phases.len() > MAX_GPU_PERIOD || !is_of_one_kind {
             continue;
         }
         let code = ash.code_of(found.objects[0]);

@@ -93,12 +93,6 @@ impl Plan {
         self.total
     }
 
-    /// The last generation of a batch. Near the cap, an ordinary board may not notice that a soup has settled,
-    /// and a batch must give the same result.
-    pub(super) fn last_generation(&self) -> u64 {
-        (self.cap / 4).min(u32::MAX.into()) as u64
-    }
-
     pub(super) fn new_cpu_census(&self, setup: &Setup) -> Option<CpuCensus> {
         let transition = self.rule.transition();
         use EngineKind::{Auto, Cpu, Gpu};

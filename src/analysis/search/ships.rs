@@ -5,6 +5,7 @@
 //! are *watched*. If one of them wakes, the ship is put back before anything can act on it.
 
 use super::ash::{Ash, Kind, Periodic, rows_of};
+use crate::analysis::settling::BATCH_CLEARANCE;
 use crate::analysis::stability::Course;
 use crate::batch::{Arena, TileSet};
 use crate::error::Result;
@@ -12,8 +13,6 @@ use crate::space::{Point, Rect};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// Cells that are further apart than this share no neighbour.
-pub const GAP: u64 = 2;
 /// A tile with more cells than this is not searched for ships.
 const MOST_CELLS: u32 = u64::BITS - 1;
 const MOST_PHASES_KNOWN: usize = 1 << 12;
@@ -105,7 +104,7 @@ impl Ships {
                 let Some(ship) = self.known.get(rows) else { return false };
                 let flight = Flight { ship: Rc::clone(ship), corner, since: generation };
                 let course = flight.course_from(generation);
-                let may_meet = |other: &Flight| course.may_meet(other.course_from(generation), GAP);
+                let may_meet = |other: &Flight| course.may_meet(other.course_from(generation), BATCH_CLEARANCE);
                 let is_free = !self.flights.iter().any(may_meet);
                 self.flights.extend(is_free.then_some(flight));
                 is_free
@@ -115,7 +114,7 @@ impl Ships {
 
     /// Puts back each ship whose way is not clear until the generation `end`, and watches the ways of the others.
     pub fn watch(&mut self, arena: &mut Arena, generation: u64, end: u64) {
-        let way_of = |flight: &Flight| flight.bounds_between(generation, end).grown(GAP);
+        let way_of = |flight: &Flight| flight.bounds_between(generation, end).grown(BATCH_CLEARANCE);
         // A ship that is put back may block another.
         while let Some(blocked) =
             self.flights.iter().position(|it| !arena.is_clear_around(way_of(it)))
@@ -133,7 +132,7 @@ impl Ships {
     /// Whether no ship in flight will ever come near the cells that have lived in the arena so far.
     pub fn have_left(&self, arena: &Arena, generation: u64) -> bool {
         arena.bounds().map(Course::at_rest).is_none_or(|ash| {
-            !self.flights.iter().any(|flight| flight.course_from(generation).may_meet(ash, GAP))
+            !self.flights.iter().any(|flight| flight.course_from(generation).may_meet(ash, BATCH_CLEARANCE))
         })
     }
 }

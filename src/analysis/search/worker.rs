@@ -8,7 +8,7 @@ use super::on_gpu::Counted;
 use super::plan::Plan;
 use crate::analysis::boards::Emit;
 use crate::analysis::census;
-use crate::analysis::growth_codes::FIRST_SURVEY;
+use crate::analysis::settling::FIRST_GROWTH_SURVEY;
 use crate::analysis::objects::ObjectCache;
 use crate::batch::Soups;
 use crate::error::Result;
@@ -111,7 +111,7 @@ impl<'a> Worker<'a> {
         let grows = objects.keys().any(|code| !code.starts_with('x'));
         remains.objects = objects.iter().map(|(code, &count)| (ash.kind_of(code), count)).collect();
         remains.settled_by = board.generation().try_into().unwrap_or(u64::MAX);
-        if board.generation() >= FIRST_SURVEY {
+        if board.generation() >= FIRST_GROWTH_SURVEY {
             // The surveys have filled it with chaos, which no other soup will show.
             ash.cache.forget();
         }

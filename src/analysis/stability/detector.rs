@@ -4,20 +4,16 @@
 //! generations since it began, and the *cap* is the age at which it gives up.
 
 use super::cycle::Repeats;
-use super::dispersal::{Dispersal, PopulationGate};
+use super::dispersal::{Dispersal, Look, PopulationGate};
+use crate::analysis::settling::{BOARD_LOOK_GAP, LONGEST_WATCHED_PERIOD};
 use crate::analysis::objects::ObjectCache;
 use crate::analysis::recurrence::{MOST_CELLS, first_return};
 use crate::error::{Error, ErrorKind, Result};
 use crate::simulation::Simulation;
 use std::time::Duration;
 
-/// The fewest generations between two looks. It is a multiple of the depth of a pass, and of the
-/// common periods.
-const SHORTEST_GAP: u128 = 120;
 /// These extra looks notice a cycle that begins shortly before the cap.
-const LOOKS_BEFORE_THE_CAP: [u128; 6] = [SHORTEST_GAP, 24, 8, 2, 1, 0];
-/// The longest period that is looked for one generation at a time.
-pub const LONGEST_WATCHED_PERIOD: u128 = 1 << 14;
+const LOOKS_BEFORE_THE_CAP: [u128; 6] = [BOARD_LOOK_GAP, 24, 8, 2, 1, 0];
 /// At the cap, one generation for every so many of the run is watched singly, which costs little
 /// beside the run.
 const CAP_PER_GENERATION_WATCHED: u128 = 32;
@@ -32,15 +28,6 @@ pub enum Settled {
     Dispersal(Dispersal),
     /// All of the cells are one spaceship, of this period.
     Travel(u128),
-}
-
-/// What is known of an infinite grid at one look.
-#[derive(Clone, Copy)]
-pub struct Look {
-    pub age: u128,
-    pub population: u128,
-    pub is_last: bool,
-    pub is_growing: bool,
 }
 
 /// Notices that a board has settled.
@@ -139,7 +126,7 @@ impl SettleDetector {
     /// distance between two of them.
     fn try_every_period(&self, simulation: &mut Simulation) -> Result<Option<Settled>> {
         let longest = (self.cap / CAP_PER_GENERATION_WATCHED).min(LONGEST_WATCHED_PERIOD);
-        if longest < SHORTEST_GAP {
+        if longest < BOARD_LOOK_GAP {
             return Ok(None);
         }
         let population @ 1..=MOST_CELLS = simulation.population()? else { return Ok(None) };
@@ -156,8 +143,8 @@ impl SettleDetector {
 /// The age of the next look. The gap between looks grows with the age, stays at 3,840 for a long
 /// time so that long periods come round, and then grows again.
 fn look_after(age: u128, cap: u128) -> u128 {
-    let doublings = |gaps: u128| (age / (gaps * SHORTEST_GAP)).max(1).ilog2();
-    let gap = SHORTEST_GAP << doublings(8).min(5).max(doublings(1024));
+    let doublings = |gaps: u128| (age / (gaps * BOARD_LOOK_GAP)).max(1).ilog2();
+    let gap = BOARD_LOOK_GAP << doublings(8).min(5).max(doublings(1024));
     let last_looks = LOOKS_BEFORE_THE_CAP.into_iter().filter_map(|before| cap.checked_sub(before));
     last_looks.filter(|&look| look > age).fold((age - age % gap).saturating_add(gap), u128::min)
 }

@@ -1,6 +1,6 @@
 //! Noticing that the plane holds only objects which will never meet.
 
-use super::detector::{LONGEST_WATCHED_PERIOD, Look};
+use crate::analysis::settling::{LONGEST_WATCHED_PERIOD, clearance};
 use super::encounters::any_may_meet;
 use crate::analysis::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, Orbit, survey};
 use crate::analysis::recurrence::MOST_CELLS;
@@ -24,6 +24,15 @@ const FIRST_THOROUGH_SURVEY: u128 = 1 << 15;
 /// A thorough survey looks for periods of up to this share of the age, so that it costs little beside
 /// the run.
 const AGE_PER_GENERATION_WATCHED: u128 = 8;
+
+/// What is known of an infinite grid at one look.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub age: u128,
+    pub population: u128,
+    pub is_last: bool,
+    pub is_growing: bool,
+}
 
 /// Decides when to survey the plane. A survey costs far more than a count, so it waits for the
 /// population to repeat.
@@ -99,7 +108,7 @@ impl Dispersal {
             }
             Ok(())
         })?;
-        let gap = 2 * u64::from(simulation.rule().transition().range());
+        let gap = clearance(simulation.rule().transition().range().into());
         let Some(generation) = generation.filter(|_| !any_may_meet(&objects, gap)) else {
             return Ok(None);
         };
