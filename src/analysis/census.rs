@@ -3,10 +3,8 @@
 use super::settling;
 use super::growth_codes::{Growth, GrowthWatch};
 use super::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, survey};
-use super::search::{Plan, Search};
 use super::stability::{SettleDetector, Settled, confirm, find_period};
 use crate::error::{Cause, Error, Result};
-use crate::pattern::soup::Soup;
 use crate::simulation::{Options, Simulation};
 use crate::space::{Edges, Grid};
 use std::collections::BTreeMap;
@@ -190,17 +188,6 @@ pub(super) fn take(
 }
 
 impl Census {
-    /// The sum of a [census](Simulation::census) of `soup` with each of these seeds, as a [`Search`] takes it.
-    pub fn of_soups(
-        soup: &Soup,
-        seeds: impl Iterator<Item = u64> + Send,
-        options: &Options,
-        cap: u128,
-    ) -> Result<Self> {
-        let search = Search::of_seeds(soup.clone().seeded(0), options.clone()).cap(cap);
-        Plan::census_of(&search, seeds)
-    }
-
     /// Adds the counts of another census.
     pub fn merge(&mut self, other: &Self) {
         for (code, count) in &other.objects {

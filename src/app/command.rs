@@ -1,6 +1,6 @@
 //! What a person can ask for, in any front.
 
-use super::{About, Brush, Export, Source, Speed};
+use super::{About, Brush, Export, JobTracker, Source, Speed};
 use crate::pattern::turn::Turn;
 use crate::runtime::device::Gpu;
 use crate::{Edges, Point, Rect, Rule, Size, Soup};
@@ -174,5 +174,25 @@ impl Command {
     pub(super) fn supersedes(&self, earlier: &Self) -> bool {
         use Command::*;
         matches!((self, earlier), (Scrub(_), Scrub(_)) | (MoveTo(_), MoveTo(_)))
+    }
+}
+
+impl JobTracker {
+    /// Handles Esc: it cancels the job that is shown, or else returns the command to send.
+    pub fn escape(&self) -> Option<Command> {
+        if self.progress().is_none() {
+            return Some(Command::Dismiss);
+        }
+        self.cancel();
+        None
+    }
+
+    /// Cancels the jobs that `command` should not have to wait for. If it ends the program, only a save
+    /// is worth finishing.
+    pub fn make_way_for(&self, command: &Command) {
+        match command {
+            Command::Quit | Command::Rescue => self.cancel_all_but_saving(),
+            _ => self.cancel_background_jobs(),
+        }
     }
 }

@@ -1,47 +1,15 @@
 //! What belongs to a board besides its cells: its name and comments, their script, its drawings and its file.
 
-use super::KeptDrawing;
+use super::{About, KeptDrawing};
 use super::drawings::{self, Drawing};
 use super::history::Moment;
 use super::script::{Script, moved_to_outline};
 use crate::format::plain_text;
-use crate::pattern::Description;
-use crate::{Pattern, Rect, Result, Simulation};
+use crate::{Rect, Result, Simulation};
 use std::cell::{RefCell, RefMut};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
-
-/// What people have written about a pattern.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct About {
-    pub name: Option<String>,
-    pub author: Option<String>,
-    pub comments: Vec<String>,
-}
-
-impl About {
-    pub fn of(pattern: &Pattern) -> Self {
-        let Description { name, author, comments, .. } = pattern.description.clone();
-        Self { name, author, comments }
-    }
-
-    /// Takes what a person has typed, in the form in which a file will give it back.
-    pub fn typed(name: &str, author: &str, comments: &str) -> Self {
-        let line = |text: &str| plain_text(text).trim_end().to_owned();
-        let [name, author] =
-            [name, author].map(|text| Some(line(text.trim())).filter(|text| !text.is_empty()));
-        Self { name, author, comments: comments.trim_end().lines().map(line).collect() }
-    }
-
-    pub(super) fn write_to(&self, description: &mut Description) {
-        Self {
-            name: description.name,
-            author: description.author,
-            comments: description.comments,
-        } = self.clone();
-    }
-}
 
 /// The file that a board came from, or was last saved to.
 #[derive(Clone, Debug, PartialEq, Eq)]

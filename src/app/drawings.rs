@@ -6,10 +6,8 @@
 
 use super::About;
 use super::history::Moment;
+use super::kept::DrawingId;
 use std::sync::Arc;
-
-/// A random number that stays with a drawing through all its edits, and from one visit to the next.
-pub type DrawingId = u64;
 
 #[derive(Clone, PartialEq)]
 pub struct Drawing {

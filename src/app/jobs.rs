@@ -4,7 +4,6 @@
 //! long call of the library. So the [`JobTracker`] is shared, and a front can read and cancel jobs
 //! from its own thread while a tick is under way.
 
-use super::Command;
 use crate::runtime::{Progress, lock, share_the_thread};
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex};
@@ -118,16 +117,7 @@ impl JobTracker {
             .map(|job| job.progress)
     }
 
-    /// Handles Esc: it cancels the job that is shown, or else returns the command to send.
-    pub fn escape(&self) -> Option<Command> {
-        if self.progress().is_none() {
-            return Some(Command::Dismiss);
-        }
-        self.cancel();
-        None
-    }
-
-    fn cancel(&self) {
+    pub(super) fn cancel(&self) {
         self.cancel_where(|_| true);
     }
 
@@ -143,13 +133,8 @@ impl JobTracker {
         self.cancels_each.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 
-    /// Cancels the jobs that `command` should not have to wait for. If it ends the program, only a save
-    /// is worth finishing.
-    pub fn make_way_for(&self, command: &Command) {
-        match command {
-            Command::Quit | Command::Rescue => self.cancel_where(|job| job.progress.what != SAVING),
-            _ => self.cancel_background_jobs(),
-        }
+    pub(super) fn cancel_all_but_saving(&self) {
+        self.cancel_where(|job| job.progress.what != SAVING);
     }
 
     pub fn cancel_background_jobs(&self) {

@@ -4,7 +4,6 @@
 //! milliseconds from 1970 to when the copy was made. A copy never changes. An edit makes a new one, which replaces only
 //! the copy that the same board made or opened. So two windows that edit one drawing both keep their work, with no lock.
 
-use super::drawings::DrawingId;
 use crate::format::{atomic, unreadable, unwritable};
 use crate::{Error, Result};
 use std::fmt;
@@ -12,6 +11,9 @@ use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
 use web_time::{Duration, SystemTime, UNIX_EPOCH};
+
+/// A random number that stays with a drawing through all its edits, and from one visit to the next.
+pub type DrawingId = u64;
 
 /// Where a front keeps the copies: a folder, or the browser's storage.
 pub trait DrawingStore: Send + Sync {

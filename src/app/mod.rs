@@ -8,6 +8,7 @@
 //! change, and the *history* can make any earlier state of the board again. A *job* is long work as
 //! a person sees it: it has a progress bar, and Esc may cancel it.
 
+mod about;
 mod command;
 mod document;
 mod drawings;
@@ -32,7 +33,8 @@ mod tick;
 mod view_controller;
 
 pub use command::{BoardSpec, Command, PasteMode, Transform};
-pub use document::{About, BoardFile};
+pub use about::About;
+pub use document::BoardFile;
 pub use entry::Entry;
 pub use export::Export;
 pub use file_names::{PathPrompt, SAVED_EXTENSIONS, completed, unused_name};

@@ -12,6 +12,8 @@ mod cells;
 mod gpu_boards;
 mod gpu_results;
 mod gpu_search;
+#[cfg(feature = "test-hooks")]
+mod sample_shaders;
 mod shaders;
 mod soups;
 mod tile_set;
@@ -20,7 +22,8 @@ pub use arena::Arena;
 pub use gpu_boards::{GpuBoards, SmallBoard};
 pub use gpu_results::{COUNTERS, Commons, Results};
 pub use gpu_search::{GpuSearch, Setting};
-pub use shaders::batch_shaders;
+#[cfg(feature = "test-hooks")]
+pub use sample_shaders::batch_shaders;
 pub use soups::{Layout, Soups};
 pub use tile_set::TileSet;
 

@@ -25,12 +25,14 @@ mod notation;
 pub mod range;
 mod shape;
 mod states;
+mod text;
 mod transition;
 
 #[cfg(test)]
 mod tests;
 
-pub use file::{MOST_BYTES as MOST_RULE_FILE_BYTES, RuleText, is_rule_name};
+pub use file::MOST_BYTES as MOST_RULE_FILE_BYTES;
+pub use text::{RuleText, is_rule_name};
 pub use id::RuleId;
 pub use states::StateSet;
 pub use transition::{BlockTest, Kind, Suffix, Transition};

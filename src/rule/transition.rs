@@ -10,14 +10,14 @@
 
 use super::block::{Block, OFFSETS, Table};
 use super::circuit::Cache;
-use super::file::RuleText;
+use super::text::RuleText;
 use super::graph::GraphRule;
 use super::range::{RangeTest, Tiling};
 use super::states::StateSet;
 use crate::space::Point;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub type Colour = [u8; 3];
 
@@ -312,7 +312,11 @@ impl Transition {
 
     /// Whether cells evolve exactly as in Life, for which the engines have kernels of their own.
     pub fn is_life(&self) -> bool {
-        self.definition == super::families::life().definition
+        static LIFE: LazyLock<Definition> = LazyLock::new(|| Definition {
+            kind: Kind::Block(vec![BlockTest::new([1], Table::life())]),
+            next: vec![[0, 1, 0, 1]; 2],
+        });
+        self.definition == *LIFE
     }
 }
 

@@ -2,6 +2,7 @@
 //! shapes, so each shape is run once and remembered.
 
 use super::shape::bounds_of;
+use super::orbit::{Limits, Orbit, Parity};
 use super::split::split;
 use super::symmetry::Symmetries;
 use super::{Cell, Namer, Object, Shape};
@@ -23,66 +24,11 @@ const LONGEST_TRAIL: usize = 256;
 /// The cache is emptied once it holds this many cells.
 const MOST_CELLS_REMEMBERED: usize = 1 << 22;
 
-/// Whether a shape's generation is odd, and whether x + y of its corner is. Each is noted only in a rule that
-/// depends on it.
-#[derive(Clone, Copy)]
-struct Parity {
-    of_generation: bool,
-    of_corner: bool,
-}
-
-/// The life of a shape that comes back. Positions count from the shape's corner.
-pub struct Orbit {
-    /// Each phase, with the corner of its bounds.
-    pub phases: Vec<(Shape, Point)>,
-    /// How far it moves in the course of all phases.
-    pub displacement: [i64; 2],
-    /// The number of phases, or half of that if both halves look alike.
-    pub period: u64,
-    /// Every cell that lives in some phase.
-    pub envelope: Vec<Point>,
-    pub bounds: Rect,
-    start: Parity,
-    /// The smallest limits within which this orbit is found.
-    needs: Limits,
-    parts: OnceCell<Vec<Object>>,
-}
-
 #[derive(Clone)]
 pub enum Fate {
     Periodic(Rc<Orbit>),
     /// The shape did not come back within the limits, and this is its trail.
     Unknown(Rc<[Point]>),
-}
-
-/// When to give up on a shape that has not come back.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Limits {
-    pub generations: usize,
-    pub cells_in_a_phase: usize,
-    pub cells_in_all_phases: usize,
-}
-
-impl Limits {
-    pub fn quick(generations: usize, shape: &Shape) -> Self {
-        // A shape that swells so much is nearly always chaos.
-        let cells_in_a_phase = 8 * shape.cells().len() + 128;
-        Self { generations, cells_in_a_phase, cells_in_all_phases: usize::MAX }
-    }
-
-    fn cover(self, needs: Self) -> bool {
-        needs.generations <= self.generations
-            && needs.cells_in_a_phase <= self.cells_in_a_phase
-            && needs.cells_in_all_phases <= self.cells_in_all_phases
-    }
-
-    fn with_phase(self, phase: &Shape) -> Self {
-        Self {
-            generations: self.generations + 1,
-            cells_in_a_phase: self.cells_in_a_phase.max(phase.cells().len()),
-            cells_in_all_phases: self.cells_in_all_phases + phase.cells().len(),
-        }
-    }
 }
 
 pub struct ObjectCache {
@@ -245,26 +191,3 @@ fn envelope_of(phases: &[(Shape, Point)]) -> Vec<Point> {
     cells.map(Cell::point).collect::<FxHashSet<_>>().into_iter().collect()
 }
 
-impl Orbit {
-    pub fn moves(&self) -> bool {
-        self.displacement != [0, 0]
-    }
-
-    /// A generation of the right parity for the phase of this age.
-    pub(super) fn generation_at(&self, age: usize) -> u128 {
-        (usize::from(self.start.of_generation) + age) as u128
-    }
-
-    /// How far right the orbit's cells must be moved to lie on triangles that point the right way.
-    pub(super) fn shift(&self) -> i64 {
-        self.start.of_corner.into()
-    }
-
-    /// The phase and its corner, so many generations after the first one, or before it.
-    pub fn at_age(&self, age: i128) -> (&Shape, Point) {
-        let period = self.phases.len() as i128;
-        let (phase, corner) = &self.phases[age.rem_euclid(period) as usize];
-        let [dx, dy] = self.displacement.map(|side| (age.div_euclid(period) * side as i128) as i64);
-        (phase, Point::new(corner.x + dx, corner.y + dy))
-    }
-}

@@ -8,13 +8,15 @@
 mod cache;
 mod cluster_grid;
 mod code;
+mod orbit;
 mod shape;
 mod split;
 mod survey;
 mod symmetry;
 
 pub use crate::famous::common_name;
-pub use cache::{Fate, Limits, ObjectCache, Orbit};
+pub use cache::{Fate, ObjectCache};
+pub use orbit::{Limits, Orbit};
 pub use cluster_grid::{Cluster, ClusterGrid};
 pub use code::Namer;
 pub use shape::{Cell, Shape};

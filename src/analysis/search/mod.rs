@@ -9,6 +9,7 @@ mod findings;
 mod on_cpu;
 mod on_gpu;
 mod plan;
+mod running;
 mod ships;
 mod worker;
 
@@ -18,7 +19,7 @@ mod tests;
 pub use findings::{Findings, Lifespan};
 pub use plan::Plan;
 
-use super::Shard;
+use super::{Census, Shard};
 use crate::batch::Soups;
 use crate::error::{Error, Result, quote};
 use crate::famous::rule_name;
@@ -121,5 +122,18 @@ impl Search {
             on_progress(findings);
             Ok(())
         })
+    }
+}
+
+impl Census {
+    /// The sum of a [census](crate::Simulation::census) of `soup` with each of these seeds, as a [`Search`] takes it.
+    pub fn of_soups(
+        soup: &Soup,
+        seeds: impl Iterator<Item = u64> + Send,
+        options: &Options,
+        cap: u128,
+    ) -> Result<Self> {
+        let search = Search::of_seeds(soup.clone().seeded(0), options.clone()).cap(cap);
+        Plan::census_of(&search, seeds)
     }
 }

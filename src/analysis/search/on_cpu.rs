@@ -7,8 +7,10 @@
 use super::ash::{Ash, Kind};
 use super::plan::Plan;
 use super::ships::Ships;
-use crate::analysis::settling::{ARENA_HASH_GAP, ARENA_HASHES_COMPARED, ARENA_LOOK_GAP, FIRST_GROWTH_SURVEY};
-use crate::batch::Arena;
+use crate::analysis::settling::{ARENA_HASH_GAP, ARENA_HASHES_COMPARED, ARENA_LOOK_GAP, FIRST_GROWTH_SURVEY, last_arena_generation};
+use crate::batch::{self, Arena};
+use crate::simulation::{EngineKind, Setup};
+use fearless_simd::Level;
 use crate::error::Result;
 use std::collections::BTreeMap;
 
@@ -40,15 +42,19 @@ pub struct CpuCensus {
 }
 
 impl CpuCensus {
-    /// It gives up on a soup after `last_generation`.
-    pub fn new(arena: Arena, last_generation: u64) -> Self {
-        Self {
-            arena,
+    /// There is none if the soups do not suit an arena, or if the setup forces another engine.
+    pub fn new(plan: &Plan, setup: &Setup) -> Option<Self> {
+        let transition = plan.rule.transition();
+        let is_wanted = matches!(setup.options.engine, EngineKind::Auto | EngineKind::Cpu | EngineKind::Gpu);
+        let test = batch::test_of(transition).filter(|_| is_wanted && plan.layout.is_some())?;
+        let level = setup.tuning.simd.unwrap_or_else(Level::new);
+        Some(Self {
+            arena: Arena::new(&setup.context, (transition, test), level, plan.tiles),
             ships: Ships::default(),
             bits: Vec::new(),
             hashes: Vec::new(),
-            last_generation,
-        }
+            last_generation: last_arena_generation(plan.cap),
+        })
     }
 
     /// Counts a soup, or returns false if it needs an ordinary board.

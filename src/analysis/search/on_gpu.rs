@@ -2,9 +2,8 @@
 //! and run the soups that it gave up on.
 
 use super::ash::{Ash, Kind};
-use super::on_cpu::Remains;
-use super::plan::Plan;
-use super::worker::{Job, Positions};
+use super::on_cpu::{CpuCensus, Remains};
+use super::plan::{Plan, Positions};
 use crate::analysis::settling::{BATCH_CLEARANCE, MAX_GPU_PERIOD, last_gpu_generation};
 use crate::analysis::objects::ObjectCache;
 use crate::analysis::stability::Course;
@@ -29,6 +28,11 @@ const LONGEST_RUN_TO_LEARN_FROM: usize = 1 << 13;
 const SOUPS_COMPARED: usize = 32;
 /// A worker confirms about this many soups as one job.
 const SOUPS_PER_JOB: usize = 2048;
+
+pub struct Job {
+    pub positions: Vec<Positions>,
+    pub on_gpu: Option<Counted>,
+}
 
 /// What the GPU has found of the soups of a job.
 pub struct Counted {
@@ -191,7 +195,7 @@ impl<'a> GpuStage<'a> {
         let (kinds, mut remains) = (counted.kinds(ash), [(); 2].map(|()| Remains::default()));
         let mut on_cpu = None;
         for (index, &number) in numbers.iter().enumerate() {
-            let Some(on_cpu) = on_cpu.get_or_insert_with(|| self.plan.new_cpu_census(&self.setup))
+            let Some(on_cpu) = on_cpu.get_or_insert_with(|| CpuCensus::new(self.plan, &self.setup))
             else {
                 break;
             };

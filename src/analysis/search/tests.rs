@@ -1,7 +1,7 @@
 //! Both batches against an ordinary board, soup by soup.
 
 use super::ash::Ash;
-use super::on_cpu::Remains;
+use super::on_cpu::{CpuCensus, Remains};
 use super::on_gpu::GpuStage;
 use super::worker::start;
 use super::{Findings, Lifespan, Plan, Search};
@@ -94,7 +94,7 @@ fn an_arena_counts_each_soup_as_a_board_does_or_gives_it_up() {
         let levels = simd_levels();
         let tuning = Tuning { simd: Some(levels[choice % levels.len()].1), ..Tuning::default() };
         let setup = Setup::new(Options::new()).tuning(tuning);
-        let mut census = judge.plan.new_cpu_census(&setup).unwrap();
+        let mut census = CpuCensus::new(judge.plan, &setup).unwrap();
         for number in 0..SOUPS {
             let is_counted = census.count(judge.plan, number, &mut judge.ash, &mut judge.remains);
             judge.check(number, is_counted.unwrap());

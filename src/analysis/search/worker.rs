@@ -4,7 +4,7 @@
 use super::ash::Ash;
 use super::findings::{Findings, Lifespan, RECORDS, SAMPLES, add_records};
 use super::on_cpu::{CpuCensus, Remains};
-use super::on_gpu::Counted;
+use super::on_gpu::Job;
 use super::plan::Plan;
 use crate::analysis::boards::Emit;
 use crate::analysis::census;
@@ -13,19 +13,10 @@ use crate::analysis::objects::ObjectCache;
 use crate::batch::Soups;
 use crate::error::Result;
 use crate::simulation::{Setup, Simulation};
-use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 /// A job of slow soups hands over its findings this often, so that they show, and survive an interrupt.
 const TIME_BETWEEN_FINDINGS: Duration = Duration::from_millis(100);
-
-/// Some soups, by their positions in the shard.
-pub type Positions = RangeInclusive<u64>;
-
-pub struct Job {
-    pub positions: Vec<Positions>,
-    pub on_gpu: Option<Counted>,
-}
 
 pub struct Worker<'a> {
     plan: &'a Plan,
@@ -62,7 +53,7 @@ impl<'a> Worker<'a> {
         let ash = Ash::new(ObjectCache::new(plan.rule.transition(), &setup.options.progress));
         let (board, remains, findings, objects, kinds_seen, records) = Default::default();
         // Soups that suit no batch on the GPU that was asked for run on its ordinary boards.
-        let in_arena = if setup.asks_for_a_gpu() { None } else { plan.new_cpu_census(&setup) };
+        let in_arena = if setup.asks_for_a_gpu() { None } else { CpuCensus::new(plan, &setup) };
         Self { plan, setup, ash, in_arena, board, remains, findings, objects, kinds_seen, records }
     }
 

@@ -64,7 +64,7 @@ pub fn detect<'a>(
 
     // In these formats, lines such as `#P` and `#r` above the start are for the format's reader.
     let takes_tags = format.has_header || format.name == life::FORMAT_105.name && !skips_signature;
-    let (mut tagged, mut above) = (Vec::new(), Surroundings::new(&FORMATS));
+    let (mut tagged, mut above) = (Vec::new(), surroundings());
     for line in titles {
         if above.is_a_pattern(&line.text) {
             notes.note_another_pattern(start);
@@ -80,8 +80,15 @@ pub fn detect<'a>(
         }
     }
     let ahead = tagged.into_iter().chain(pattern_lines).collect();
-    let below = Surroundings::new(&FORMATS);
+    let below = surroundings();
     Ok((format, Text::new(ahead, lines, start, notes, below, format.allows_long_lines)))
+}
+
+fn surroundings() -> Surroundings {
+    Surroundings::new(
+        |line| FORMATS.iter().any(|format| (format.is_signature)(line)),
+        |line| FORMATS.iter().any(|format| (format.is_surely_cells)(line)),
+    )
 }
 
 /// Reads until a signature, or far enough to tell that there is none. Returns the lines read, and

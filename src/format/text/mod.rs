@@ -15,18 +15,22 @@ mod lines;
 mod marks;
 mod notes;
 mod picture_check;
+mod plain;
 mod reader;
+mod state_check;
 mod rule_line;
 mod surroundings;
 mod tags;
 
-pub use file_rule::{FileRule, StateCheck};
+pub use file_rule::FileRule;
+pub use plain::{is_unsafe_to_print, plain_text};
+pub use state_check::StateCheck;
 pub use format::{Candidate, TextFormat};
 pub use lines::{LONGEST_LINE, Line, Lines};
 pub use marks::{
     DEAD_MARKS, LIVE_MARKS, gap, has_words, is_cell_mark, is_row_of_hashes, resembles_a_row,
 };
-pub use notes::{MOST_COMMENT_BYTES, Notes, is_unsafe_to_print, plain_text};
+pub use notes::{MOST_COMMENT_BYTES, Notes};
 pub use notes::{write_notes, write_notes_without_header, write_table};
 pub use picture_check::PictureCheck;
 pub use reader::Text;

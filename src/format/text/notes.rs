@@ -2,8 +2,9 @@
 //!
 //! Control characters are removed from all of them, so that they are safe to print.
 
-use super::file_rule::{FileRule, Place, StateCheck};
-use super::lines::sets_direction;
+use super::file_rule::{FileRule, Place};
+use super::plain::plain_text;
+use super::state_check::StateCheck;
 use super::rule_line::{self, mention_in_comment, mention_in_title};
 use super::tags::{after, split_tag};
 use crate::error::{Error, Result};
@@ -151,19 +152,6 @@ impl<'a> Notes<'a> {
 
 fn labelled_credits(text: &str) -> [Option<&str>; 2] {
     ["Name:", "Author:"].map(|label| after(text.trim_start(), label))
-}
-
-/// Whether a character could control a terminal, break a line, or reorder the text around it.
-pub fn is_unsafe_to_print(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') || sets_direction(c)
-}
-
-/// Text that is safe to show on a terminal and to write on one line.
-pub fn plain_text(text: &str) -> String {
-    text.chars()
-        .filter(|&c| !sets_direction(c))
-        .map(|c| if is_unsafe_to_print(c) { ' ' } else { c })
-        .collect()
 }
 
 /// Writes the notes for a format that has only comments, each of which starts with `mark`. The

@@ -53,7 +53,7 @@ impl<'a> Text<'a> {
             self.after_end = Some(std::mem::take(&mut self.line.text));
             return Ok(false);
         }
-        if self.line.number > self.start && self.surroundings.is_signature(&self.line.text) {
+        if self.line.number > self.start && (self.surroundings.is_signature)(&self.line.text) {
             return Err(self.line.locate(second_pattern()));
         }
         if let Some((code, rest)) = fence::split_at_closing(&self.line.text) {

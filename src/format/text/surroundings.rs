@@ -1,6 +1,5 @@
 //! Noticing another pattern in the text around the one that is read.
 
-use super::format::TextFormat;
 use super::tags::after;
 use super::{fence, has_words};
 use crate::error::Error;
@@ -20,7 +19,9 @@ pub fn ends_in_a_script(line: &str, was_open: bool) -> bool {
 /// Follows the lines above or below a pattern. Comments, scripts and rule tables may hold what looks
 /// like cells, and that is no other pattern.
 pub struct Surroundings {
-    formats: &'static [TextFormat],
+    /// Whether a line is the signature of some format.
+    pub is_signature: fn(&str) -> bool,
+    is_surely_cells: fn(&str) -> bool,
     section: Section,
 }
 
@@ -34,12 +35,8 @@ enum Section {
 }
 
 impl Surroundings {
-    pub fn new(formats: &'static [TextFormat]) -> Self {
-        Self { formats, section: Section::Prose }
-    }
-
-    pub fn is_signature(&self, line: &str) -> bool {
-        self.formats.iter().any(|format| (format.is_signature)(line))
+    pub fn new(is_signature: fn(&str) -> bool, is_surely_cells: fn(&str) -> bool) -> Self {
+        Self { is_signature, is_surely_cells, section: Section::Prose }
     }
 
     /// Takes the next line, and says whether it is a part of another pattern.
@@ -47,9 +44,9 @@ impl Surroundings {
         let line = fence::split_at_opening(line, has_words).map_or(line, |(_, code)| code).trim();
         let found = match self.section {
             Section::RuleDescription => false,
-            Section::Script | Section::RuleTable => self.is_signature(line),
+            Section::Script | Section::RuleTable => (self.is_signature)(line),
             Section::Prose => {
-                self.is_signature(line) || self.formats.iter().any(|it| (it.is_surely_cells)(line))
+                (self.is_signature)(line) || (self.is_surely_cells)(line)
             }
         };
         self.section = match self.section {

@@ -18,8 +18,6 @@ use super::{Circuit, Effort, FIRST_AND_SECOND, FIRST_XOR_SECOND, Gate, MAJORITY,
 use crate::rule::block::{BLOCKS, Block, bit_at};
 use crate::rule::{BlockTest, Transition};
 use crate::runtime::lock;
-use std::collections::HashMap;
-use std::sync::Mutex;
 
 /// Where a cell's partner lies. The lines run across that direction.
 #[derive(Clone, Copy, Debug)]
@@ -93,10 +91,6 @@ impl BlockInput {
         }
     }
 }
-
-/// The problems of one rule that have been solved.
-#[derive(Default)]
-pub struct Cache(Mutex<HashMap<Problem, Circuit>>);
 
 #[derive(Clone, Copy)]
 pub struct Lowering<'a> {

@@ -10,6 +10,8 @@ use super::truth::{Goal, Truth};
 use super::{Circuit, Effort, Gate, Signal, apply};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use std::collections::HashMap;
+use std::sync::Mutex;
 
 /// Each move may also read this many new random gates, which lets the walk leave a local minimum.
 const SPARE_GATES: usize = 2;
@@ -27,6 +29,10 @@ pub struct Problem {
     pub hints: Vec<Gate>,
     pub effort: Effort,
 }
+
+/// The problems of one rule that have been solved.
+#[derive(Default)]
+pub struct Cache(pub(super) Mutex<HashMap<Problem, Circuit>>);
 
 impl Problem {
     /// A short circuit, the same on every call.

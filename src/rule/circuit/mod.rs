@@ -17,7 +17,8 @@ mod range;
 mod truth;
 
 pub use expression::expression;
-pub use lower::{BLOCK_INPUTS, BlockInput, Cache, Line, Lowering, Partner};
+pub use lower::{BLOCK_INPUTS, BlockInput, Line, Lowering, Partner};
+pub use minimise::Cache;
 pub use range::{RangeGates, answer_each_line};
 
 use std::ops::{BitAnd, BitOr, Not};

@@ -13,36 +13,17 @@ mod tests;
 
 use super::graph::{GraphRule, Source, as_tests};
 use super::transition::Colour;
-use super::{Kind, Rule, Transition};
+use super::{Kind, Rule, RuleText, Transition, is_rule_name};
 use crate::error::{Error, Result, quote};
 
 /// The most bytes in a rule file. The largest that comes with Golly has 0.6 MB.
 pub const MOST_BYTES: usize = 16 << 20;
-const LONGEST_NAME: usize = 200;
 const LONGEST_STATE_NAME: usize = 60;
 /// States that the file gives no colour run from red to yellow, as in Golly.
 const DEFAULT_GRADIENT: [Colour; 2] = [[255, 0, 0], [255, 255, 0]];
 
 /// A line's number in its file, and its text.
 type Line<'a> = (u64, &'a str);
-
-/// The text of a rule, as it stands in a rule file or after a pattern.
-#[derive(Clone, Debug)]
-pub struct RuleText {
-    pub name: String,
-    /// The lines after the one that names the rule, without control characters.
-    pub body: String,
-    /// The number of the line before the body in its file.
-    pub line_number: u64,
-}
-
-/// Whether the text can name a rule file. Such a name is never a path, and survives any file's header.
-pub fn is_rule_name(text: &str) -> bool {
-    let is_allowed = |c: char| c.is_alphanumeric() || "-_.+'&~^()[]=".contains(c);
-    (1..=LONGEST_NAME).contains(&text.len())
-        && !text.starts_with('.')
-        && text.chars().all(is_allowed)
-}
 
 impl RuleText {
     pub fn compile(&self) -> Result<Rule> {
@@ -133,12 +114,6 @@ impl RuleText {
             }
         }
         names
-    }
-}
-
-impl std::fmt::Display for RuleText {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "@RULE {}\n{}", self.name, self.body)
     }
 }
 

@@ -1,8 +1,8 @@
 //! Tim Hutton's form of von Neumann's rule. What a line builds is turned to the line's own direction, and
 //! the line then takes back its tip. While the cell ahead is being built, the tip is marked by becoming an
-//! excited special arrow. `constructor.rs` defines the other words.
+//! excited special arrow. `pulses.rs` defines the other words.
 
-use super::constructor::{Ahead, Arrow, CONFLUENT, Seen, built};
+use super::pulses::{Ahead, Arrow, CONFLUENT, Seen, built};
 
 pub(super) fn next_state(seen: &Seen) -> u8 {
     match (seen.arrow(), seen.centre) {

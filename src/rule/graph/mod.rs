@@ -7,6 +7,7 @@ mod constructor;
 mod decision;
 mod hutton;
 mod investigator;
+mod pulses;
 mod super_rule;
 
 pub use as_tests::as_tests;

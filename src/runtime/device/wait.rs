@@ -18,8 +18,8 @@ pub(super) enum Awaited {
     Waker,
     /// The future wants a poll at this time, if its waker has not been called by then.
     Deadline(Instant),
-    /// A read-back awaits this submission. The promise takes the error if the wait fails.
-    Submission(Arc<Gpu>, wgpu::SubmissionIndex, Promise<Result<()>>),
+    /// A read-back awaits this submission. The function is told if the wait fails.
+    Submission(Arc<Gpu>, wgpu::SubmissionIndex, Box<dyn FnOnce(Error)>),
 }
 
 thread_local! {
