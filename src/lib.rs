@@ -9,11 +9,6 @@
 //! With `default-features = false`, the crates of the command and its window are not built.
 
 #![deny(missing_docs, unsafe_code)]
-// Some of the library serves only the fronts. The native tests of all of them show what is really unused.
-#![cfg_attr(
-    not(all(test, feature = "window", feature = "terminal", feature = "web")),
-    allow(dead_code, unused_imports)
-)]
 
 mod analysis;
 #[cfg(feature = "app")]
@@ -58,12 +53,13 @@ pub use pattern::soup::Soup;
 pub use pattern::summary::{Digest, Summary};
 pub use rule::Rule;
 pub use runtime::device::{Adapter, AdapterKind, adapters};
+pub use runtime::{Context, Progress};
 pub use simulation::{EngineKind, Options, Simulation};
 pub use space::{Edges, Grid, Point, Rect, Size};
 pub use view::{Framing, Recorder, Theme};
 
-/// What the integration tests, the fuzz targets and the Python module need. It is not part of the public API, and may
-/// change in any release, as may every other item that is hidden from the documentation.
+/// What the integration tests and the fuzz targets need. It is no part of the public API.
+#[cfg(feature = "test-hooks")]
 #[doc(hidden)]
 pub mod internal {
     pub use crate::batch::batch_shaders;
@@ -71,11 +67,9 @@ pub mod internal {
     pub use crate::engine::gpu::{design::Design, shaders::engine_shaders};
     pub use crate::engine::picture::{Picture, Viewport};
     pub use crate::engine::{MAX_DEPTH, Tune, Tuning};
-    pub use crate::famous::is_catagolue_name;
-    pub use crate::format::{Input, encode, is_apgcode};
+    pub use crate::format::{Input, encode};
     pub use crate::runtime::device::{Fault, Gpu, choose_adapter, new_instance};
-    pub use crate::runtime::memory::require as require_memory;
-    pub use crate::simulation::{Monitor, Setup};
+    pub use crate::simulation::Setup;
     pub use crate::view::{Camera, Renderer, drawing_shaders};
 }
 
@@ -83,5 +77,9 @@ pub mod internal {
 #[cfg(test)]
 fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    let mut config = Config { cases, failure_persistence: None, ..Config::default() };
+    if config.rng_seed == RngSeed::Random {
+        config.rng_seed = RngSeed::Fixed(1);
+    }
+    config
 }

@@ -10,7 +10,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup default 1.95
       - uses: Swatinem/rust-cache@v2
       - run: scripts/test
@@ -26,8 +26,10 @@ jobs:
     timeout-minutes: 240
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup default 1.95
       - uses: Swatinem/rust-cache@v2
       - run: cargo run --locked -- devices
       - run: cargo test --locked --no-fail-fast
+      # The unit tests that need an adapter.
+      - run: cargo test --locked --lib -- --ignored

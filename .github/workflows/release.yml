@@ -14,10 +14,9 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A program that is built on an older Linux also runs on the newer ones.
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64 }
-          - { os: ubuntu-22.04-arm, name: linux-aarch64 }
+          - { os: ubuntu-24.04, name: linux-x86_64, linux: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, name: linux-aarch64, linux: aarch64-unknown-linux-gnu }
           - { os: macos-15, name: macos-arm64 }
           - { os: macos-15-intel, name: macos-x86_64 }
           - { os: windows-latest, name: windows-x86_64, extension: .exe }
@@ -28,16 +27,22 @@ jobs:
         shell: bash
     env:
       NAME: cellwright-${{ matrix.name }}
-      PROGRAM: target/release/cellwright${{ matrix.extension }}
+      PROGRAM: target/${{ matrix.linux }}/release/cellwright${{ matrix.extension }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - run: rustup default 1.95
-      - name: Build and try the program
+      - if: ${{ !matrix.linux }}
+        run: cargo build --locked --release --config profile.release.strip=true
+      # Zig links against an old glibc, so that the program runs on older systems than the runner.
+      - if: matrix.linux
         run: |
-          cargo build --locked --release --config profile.release.strip=true
+          pip install cargo-zigbuild
+          cargo zigbuild --locked --release --config profile.release.strip=true --target ${{ matrix.linux }}.2.28
+      - name: Try and pack the program
+        run: |
           "$PROGRAM" identify glider | grep xq4_153
           mkdir dist "$NAME"
           cp -R "$PROGRAM" README.md LICENSE-* docs "$NAME"
@@ -53,7 +58,11 @@ jobs:
           python -c "import cellwright; assert cellwright.step([[0] * 3, [1] * 3, [0] * 3]).tolist() == [[0, 1, 0]] * 3"
           python -m cellwright identify glider | grep xq4_153
           cp wheels/*.whl dist
-      - uses: actions/upload-artifact@v4
+      - if: matrix.name == 'linux-x86_64'
+        run: |
+          pip install maturin
+          maturin sdist --manifest-path python/Cargo.toml --out dist
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: dist
@@ -65,7 +74,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true

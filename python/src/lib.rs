@@ -8,7 +8,8 @@ mod settings;
 mod simulation;
 mod study;
 
-#[pyo3::pymodule]
+// `call.rs` counts on the GIL to keep a fork from copying a held lock.
+#[pyo3::pymodule(gil_used = true)]
 mod _native {
     use super::call::Process;
     use pyo3::prelude::*;

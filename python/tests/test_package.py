@@ -35,6 +35,20 @@ def test_the_command_is_installed():
     assert subprocess.run([program, "run", "no-such-pattern"], capture_output=True, check=False).returncode == 2
 
 
+def test_a_build_without_mpi_refuses_to_be_one_of_several_ranks(tmp_path):
+    command = [sys.executable, "-m", "cellwright", "run", "glider", "-g", "4", "-o", tmp_path / "a.rle"]
+    as_a_rank = os.environ | {"OMPI_COMM_WORLD_SIZE": "3"}
+    refused = subprocess.run(command, env=as_a_rank, capture_output=True, text=True, check=False)
+    assert refused.returncode == 2
+    assert "--features mpi" in refused.stderr
+    assert not (tmp_path / "a.rle").exists()
+    subprocess.run(command, env=as_a_rank | {"CELLWRIGHT_ALONE": "1"}, check=True)
+
+
+def test_the_wheel_lacks_the_tests_hooks():
+    assert b"CELLWRIGHT_GPU_FAULT" not in Path(cw._native.__file__).read_bytes()
+
+
 @on_linux
 def test_importing_loads_no_graphics_driver():
     script = "import cellwright; print(open('/proc/self/maps').read())"

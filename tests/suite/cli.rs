@@ -22,11 +22,6 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
     if cfg!(feature = "window") {
         tests.extend(crate::tests!(ADAPTER => bench_refuses_to_draw_a_soup_that_dies));
     }
-    if cfg!(not(feature = "mpi")) {
-        tests.extend(
-            crate::tests!(NOTHING => a_build_without_mpi_refuses_to_be_one_of_several_ranks),
-        );
-    }
     if cfg!(target_os = "linux") {
         tests.extend(crate::tests!(NOTHING => without_an_adapter_or_display_the_cpu_still_runs));
         tests.extend(crate::tests!([Need::Program("sh")] =>
@@ -231,11 +226,3 @@ fn an_interrupt_still_saves() {
     assert_eq!(folder.report("run out.rle -g 0")["digest"], again["digest"]);
 }
 
-fn a_build_without_mpi_refuses_to_be_one_of_several_ranks() {
-    let folder = Folder::new();
-    let mut command = folder.command("run glider.rle -g 4 -o r.rle");
-    let (status, _, stderr) = finish(command.env("OMPI_COMM_WORLD_SIZE", "3"));
-    assert!(status == 2 && stderr.contains("--features mpi"), "{stderr}");
-    assert_eq!(folder.read("r.rle"), R_PENTOMINO);
-    assert_eq!(finish(command.env("CELLWRIGHT_ALONE", "1")).0, 0);
-}

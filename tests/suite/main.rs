@@ -1,6 +1,6 @@
 //! The integration tests, in one binary since each takes long to link.
 //!
-//! A test whose needs this machine does not meet shows as ignored. With `CELLWRIGHT_NO_SKIP` set,
+//! A test whose needs this machine does not meet shows as ignored. With `--include-ignored`,
 //! it fails instead.
 
 mod census;

@@ -1,7 +1,7 @@
 //! What a test needs from the machine.
 
 use crate::support;
-use libtest_mimic::Trial;
+use libtest_mimic::{Completion, Trial};
 
 #[derive(Clone, Copy)]
 pub enum Need {
@@ -48,11 +48,11 @@ pub fn trial(module: &str, function: &str, needs: &[Need], test: fn()) -> Trial 
             Ok(())
         });
     };
+    // Nothing can be installed to meet that need, so the test is skipped even if it is asked for.
     let has_a_real_gpu_in_the_way = support::GPU.is_some() && missing == NO_REAL_GPU;
-    Trial::test(format!("{name} (needs {missing})"), move || {
-        Err(format!("{missing} is missing").into())
-    })
-    .with_ignored_flag(
-        std::env::var_os("CELLWRIGHT_NO_SKIP").is_none() || has_a_real_gpu_in_the_way,
-    )
+    let run = move || match has_a_real_gpu_in_the_way {
+        true => Ok(Completion::ignored()),
+        false => Err(format!("{missing} is missing").into()),
+    };
+    Trial::ignorable_test(format!("{name} (needs {missing})"), run).with_ignored_flag(true)
 }

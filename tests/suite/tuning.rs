@@ -24,20 +24,17 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 }
 
 fn trials_during_a_run_leave_the_cells_alone() {
-    // Strips of 8 rows waste much of a pass, so the tuner finds taller ones. Seeds keeps the board busy.
+    // Only the height of the strips is left to tune. Seeds keeps the board busy.
     let gpu = own_gpu();
     let tuning = Tuning { kernel: Some(Design::guess(&gpu)), depth: Some(4), ..Tuning::default() };
     let [mut tested, mut judge] = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| {
         let options = board(engine, 700, 100, Edges::Wrap).rule("B2/S".parse::<Rule>().unwrap());
-        setup(&options).tuning(tuning).start_soup(&Soup::default().seeded(1)).unwrap()
+        setup(&options).tuning(tuning).gpu(gpu.clone()).start_soup(&Soup::default().seeded(1)).unwrap()
     });
-    let guess = tested.tuning().strip_rows;
-    let started = std::time::Instant::now();
-    // Which height wins is a matter of timing, and the guess may win. So the run also ends after a while.
     eventually(|| {
         tested.advance_for(1 << 60, Duration::from_millis(50)).unwrap();
-        let is_over = tested.tuning().strip_rows != guess || started.elapsed().as_secs() > 10;
-        is_over.then_some(()).ok_or_else(|| "still tuning".into())
+        let trials = gpu.tuning_trials.load(std::sync::atomic::Ordering::Relaxed);
+        (trials >= 3).then_some(()).ok_or_else(|| format!("only {trials} trials have run"))
     });
     tested.advance(100).unwrap();
     judge.advance(tested.generation()).unwrap();
@@ -104,7 +101,7 @@ fn a_tuned_plan_is_used_by_later_runs() {
     assert_eq!(plan(first), plan(second));
 
     let design =
-        json!({"exchange": "Barrier", "threads": 64, "gates": "Fused", "rows_per_turn": 4});
+        json!({"exchange": "Barrier", "threads": 64, "gates": "Fused", "unrolled_rows": 4});
     let best =
         |depth, strip_rows| json!({"design": design, "depth": depth, "strip_rows": strip_rows});
     machine.change("tuned", |saved| saved["best"] = best(1, 22));

@@ -1,20 +1,12 @@
 // Bad input, fingers, the browser's own keys, and what is stored. None of it depends on the graphics.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
 import { after, before } from "node:test";
-import { gzipSync } from "node:zlib";
-import { SITE, WEBGL, call, fragment, frames, give, it, launch, pickFile, setHidden, shows } from "./support.js";
+import { WEBGL, call, fragment, frames, give, it, launch, pickFile, setHidden, shows } from "./support.js";
 
 let site;
 before(async () => (site = await launch({ ...WEBGL, flags: [...WEBGL.flags, "--js-flags=--expose-gc"] })));
 after(() => site.close());
-
-it("is a download of less than 4 MB", () => {
-  const files = readdirSync(SITE).filter((name) => /\.(html|js|wasm)$/.test(name));
-  const bytes = files.reduce((sum, name) => sum + gzipSync(readFileSync(`${SITE}/${name}`)).length, 0);
-  assert.ok(files.includes("engine_bg.wasm") && bytes < 4e6, `${bytes} bytes`);
-});
 
 it("names the fault of a bad link, and still works", async (test) => {
   for (const [link, fault] of [

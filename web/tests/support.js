@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 import sirv from "sirv";
 
 const inTarget = (path) => fileURLToPath(new URL(`../../target/${path}`, import.meta.url));
-export const SITE = inTarget("web");
+const SITE = process.env.SITE ?? inTarget("web");
 const NATIVE = process.env.CELLWRIGHT ?? inTarget("debug/cellwright");
 const CHROMIUM =
   process.env.CHROMIUM ??

@@ -103,8 +103,9 @@ fn an_arena_counts_each_soup_as_a_board_does_or_gives_it_up() {
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
 fn a_gpu_counts_each_soup_as_a_board_does_or_gives_it_up() {
-    let Some(gpu) = Gpu::for_a_test() else { return };
+    let gpu = Gpu::for_a_test();
     for_many_plans(16, |judge, choice| {
         let setup = Setup::new(Options::new().engine(EngineKind::Gpu)).gpu(gpu.clone());
         let mut stage = GpuStage::new(judge.plan, &setup).unwrap().unwrap();
@@ -131,15 +132,16 @@ fn in_life(engine: EngineKind) -> Search {
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
 fn both_batches_count_nearly_all_soups_of_life_themselves() {
     let (plan, outcomes) =
         (Plan::new(&in_life(EngineKind::Auto), 300).unwrap(), Default::default());
     let Judge { ash, remains, .. } = &mut Judge::new(&plan, &outcomes);
-    let mut census = plan.new_cpu_census(&Setup::new(Options::new())).unwrap();
+    let mut census = CpuCensus::new(&plan, &Setup::new(Options::new())).unwrap();
     let counted = (0..300).filter(|&number| census.count(&plan, number, ash, remains).unwrap());
     assert!(counted.count() >= 298);
 
-    let Some(gpu) = Gpu::for_a_test() else { return };
+    let gpu = Gpu::for_a_test();
     let setup = Setup::new(Options::new().engine(EngineKind::Gpu)).gpu(gpu);
     let (mut counted, stage) = (0, GpuStage::new(&plan, &setup).unwrap().unwrap());
     stage.while_running(plan.jobs(&Default::default()), |jobs| {

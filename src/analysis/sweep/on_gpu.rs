@@ -87,9 +87,10 @@ impl Plan<'_> {
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
 fn a_batch_gives_the_trials_of_the_reference_engine() {
     use crate::{Edges, Options, Size, Sweep};
-    let Some(gpu) = crate::runtime::device::Gpu::for_a_test() else { return };
+    let gpu = crate::runtime::device::Gpu::for_a_test();
     // The sides end at each place within a word, a texel and the rows of a thread.
     for (rule, [width, height], edges, generations, patch) in [
         ("Life", [256, 256], Edges::Wrap, 30, None),

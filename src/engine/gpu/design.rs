@@ -35,7 +35,6 @@ pub struct Design {
     pub threads: u32,
     pub gates: Gates,
     /// The rows that a thread computes in one iteration of its loop.
-    #[serde(rename = "rows_per_turn")]
     pub unrolled_rows: u32,
 }
 

@@ -56,8 +56,9 @@ fn block_at(x: i64) -> Vec<Tile> {
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
 fn polls_that_never_wait_step_count_and_read_a_board() {
-    let Some(gpu) = Gpu::for_a_test() else { return };
+    let gpu = Gpu::for_a_test();
     for rule in ["Life", "Bosco"] {
         let (mut engine, mut cpu) = engines(&gpu, rule);
         let (done, pending) = count_polls(&gpu, engine.advance(0, 51, far_future()));
@@ -79,8 +80,9 @@ fn polls_that_never_wait_step_count_and_read_a_board() {
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
 fn an_edit_awaits_the_gpu_only_when_many_are_in_flight() {
-    let Some(gpu) = Gpu::for_a_test() else { return };
+    let gpu = Gpu::for_a_test();
     let (mut engine, mut cpu) = engines(&gpu, "Life");
     let mut waits = Vec::new();
     for x in -75..75 {
@@ -95,8 +97,9 @@ fn an_edit_awaits_the_gpu_only_when_many_are_in_flight() {
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
 fn each_board_gets_its_own_errors_and_all_get_the_loss_of_the_device() {
-    let Some(gpu) = Gpu::for_a_test() else { return };
+    let gpu = Gpu::for_a_test();
     let [(mut first, mut cpu), (mut second, _)] = [(); 2].map(|()| engines(&gpu, "Life"));
     let population = cpu.population().unwrap();
     {

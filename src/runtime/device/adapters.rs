@@ -1,5 +1,6 @@
 //! Finding the graphics adapters, and choosing one.
 
+#[cfg(feature = "test-hooks")]
 use super::Fault;
 use crate::error::{Cause, Error, Result, quote};
 use std::fmt;
@@ -52,6 +53,7 @@ impl Adapter {
             wgpu::DeviceType::DiscreteGpu => AdapterKind::Discrete,
             wgpu::DeviceType::IntegratedGpu => AdapterKind::Integrated,
             wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => AdapterKind::Other,
+#[cfg(feature = "test-hooks")]
             wgpu::DeviceType::Cpu if Fault::from_environment() == Some(Fault::Disguise) => {
                 AdapterKind::Integrated
             }

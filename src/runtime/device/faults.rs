@@ -40,13 +40,10 @@ impl Fault {
 }
 
 impl Gpu {
-    /// A device for one unit test, or `None` if there is no adapter and the test may be skipped.
+    /// A device for one unit test, which must be marked as ignored, since a machine may have no adapter.
     #[cfg(test)]
-    pub(crate) fn for_a_test() -> Option<std::sync::Arc<Self>> {
-        let adapter = super::choose_adapter(&super::new_instance(None), None, None);
-        let may_skip = std::env::var_os("CELLWRIGHT_NO_SKIP").is_none();
-        assert!(adapter.is_ok() || may_skip, "there is no adapter");
-        Some(Self::open(&adapter.ok()?).unwrap())
+    pub(crate) fn for_a_test() -> std::sync::Arc<Self> {
+        Self::open(&super::choose_adapter(&super::new_instance(None), None, None).unwrap()).unwrap()
     }
 
     /// Replaces the fault that the device has, and returns the old one unless it has already occurred.

@@ -13,6 +13,7 @@
 mod adapters;
 mod blocking;
 mod errors;
+#[cfg(feature = "test-hooks")]
 mod faults;
 mod pipelines;
 mod promise;
@@ -24,6 +25,7 @@ mod wait;
 pub use super::browser::block_on;
 pub use adapters::{Adapter, AdapterKind, find_adapters, new_instance};
 pub use blocking::{adapters, choose_adapter};
+#[cfg(feature = "test-hooks")]
 pub use faults::Fault;
 pub use pipelines::draw_rows;
 pub use promise::Promise;
@@ -52,7 +54,11 @@ pub struct Gpu {
     /// The compute shaders that are compiled or being compiled, by their source.
     pipelines: Mutex<HashMap<String, Promise<wgpu::ComputePipeline>>>,
     readback_pool: Mutex<readback::Pool>,
+#[cfg(feature = "test-hooks")]
     fault: Mutex<Option<Fault>>,
+    /// How many plans have been timed on this device.
+#[cfg(feature = "test-hooks")]
+    pub tuning_trials: std::sync::atomic::AtomicU32,
 }
 
 impl std::fmt::Debug for Gpu {
@@ -96,7 +102,10 @@ impl Gpu {
             lost,
             pipelines: Mutex::default(),
             readback_pool: Mutex::default(),
+#[cfg(feature = "test-hooks")]
             fault: Mutex::new(Fault::from_environment()),
+#[cfg(feature = "test-hooks")]
+            tuning_trials: 0.into(),
         }))
     }
 
@@ -110,8 +119,9 @@ impl Gpu {
         let Adapter { name, backend, driver, .. } = self.adapter.clone();
         // Metal's driver is a part of the system, and has no version of its own.
         let system = driver.is_empty().then(|| sysinfo::System::kernel_version().ok());
-        let fault = self.fault().filter(|fault| matches!(fault, Fault::Miscompile(..)));
-        (name, backend, driver, system, fault)
+#[cfg(feature = "test-hooks")]
+        let driver = (driver, self.fault().filter(|fault| matches!(fault, Fault::Miscompile(..))));
+        (name, backend, driver, system)
     }
 
     /// Locks the queue, because a surface cannot be configured while another thread submits.
@@ -128,8 +138,12 @@ impl Gpu {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some(label) };
         let mut encoder = self.device.create_command_encoder(&descriptor);
         record(&mut encoder);
-        let commands = self.lets_submission_run().then(|| encoder.finish());
-        self.queue().submit(commands)
+#[cfg(feature = "test-hooks")]
+        if !self.lets_submission_run() {
+            return self.queue().submit([]);
+        }
+        let commands = encoder.finish();
+        self.queue().submit([commands])
     }
 
     /// Completes the read-backs whose submissions have run, and returns at once.

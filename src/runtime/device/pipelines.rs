@@ -1,6 +1,6 @@
 //! Compiling shaders, and binding their resources.
 
-use super::{Fault, Gpu, Promise, lock};
+use super::{Gpu, Promise, lock};
 use crate::error::{Error, Result};
 
 /// Past this many, the pipelines are forgotten, since a sweep may go through thousands of rules on one
@@ -60,11 +60,13 @@ impl Gpu {
     }
 
     async fn compile(&self, label: &str, source: &str) -> Result<wgpu::ComputePipeline> {
+#[cfg(feature = "test-hooks")]
+        let source = &self.source_to_compile(source);
         let (pipeline, error) = self.in_error_scope(|| {
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(label),
                 layout: None,
-                module: &self.shader(label, &self.source_to_compile(source)),
+                module: &self.shader(label, source),
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: None,
@@ -86,8 +88,11 @@ impl Gpu {
 
     /// Whether a large shader can take many seconds to compile, as with Direct3D's default compiler.
     pub fn compiles_slowly(&self) -> bool {
+#[cfg(feature = "test-hooks")]
+        if matches!(self.fault(), Some(super::Fault::Stall(_))) {
+            return true;
+        }
         self.device.adapter_info().backend == wgpu::Backend::Dx12
-            || matches!(self.fault(), Some(Fault::Stall(_)))
     }
 
     /// Whether other threads can use the device while one compiles. On OpenGL they wait for a lock, and
@@ -160,10 +165,11 @@ pub fn draw_rows(
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
 fn a_shader_that_failed_to_compile_is_tried_again() {
-    let Some(gpu) = Gpu::for_a_test() else { return };
+    let gpu = Gpu::for_a_test();
     let source = "@compute @workgroup_size(1) fn main() {}";
-    gpu.inject(Some(Fault::Miscompile("fn".into(), "nonsense".into())));
+    gpu.inject(Some(super::Fault::Miscompile("fn".into(), "nonsense".into())));
     assert!(super::block_on(gpu.compute_pipeline("test", source)).is_err());
     gpu.inject(None);
     assert!(super::block_on(gpu.compute_pipeline("test", source)).is_ok());

@@ -121,7 +121,9 @@ impl Future for Readback {
         let Self { gpu, submission, buffer, size, receipt, mapped } = &mut *self;
         gpu.check_not_lost()?;
         let Poll::Ready(outcome) = Pin::new(&mut *mapped).poll(context) else {
-            wait::announce(Awaited::Submission(gpu.clone(), submission.clone(), mapped.clone()));
+            let mapped = mapped.clone();
+            let fail = Box::new(move |error| mapped.settle(Some(Err(error))));
+            wait::announce(Awaited::Submission(gpu.clone(), submission.clone(), fail));
             return Poll::Pending;
         };
         // A destroyed device fails the mapping at once, but is reported as lost only by a poll.
@@ -165,8 +167,9 @@ pub fn padded_rows(row_bytes: u32) -> wgpu::TexelCopyBufferLayout {
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
 fn read_backs_of_similar_sizes_share_a_buffer_and_the_pool_is_bounded() {
-    let Some(gpu) = Gpu::for_a_test() else { return };
+    let gpu = Gpu::for_a_test();
     let (receipts, receipt) = gpu.new_receipts();
     let read = |size: u64| {
         let readback = gpu.start_readback("test", size, (&receipts, receipt), |_, _| ());

@@ -4,8 +4,8 @@
 //! called would never end. Waiting for all submissions would leave the GPU idle between them. So a future
 //! that is pending *announces* what it awaits, and [`block_on`] waits for exactly that.
 
-use super::{Gpu, Promise};
-use crate::error::Result;
+use super::Gpu;
+use crate::error::{Error, Result};
 use std::cell::RefCell;
 use std::pin::pin;
 use std::sync::Arc;
@@ -53,9 +53,9 @@ pub fn block_on<F: Future>(future: F) -> F::Output {
             (_, Some(Awaited::Deadline(deadline))) => {
                 _ = woken.recv_timeout(deadline.saturating_duration_since(Instant::now()));
             }
-            (_, Some(Awaited::Submission(gpu, submission, mapped))) => {
+            (_, Some(Awaited::Submission(gpu, submission, on_failure))) => {
                 if let Err(error) = gpu.wait(submission) {
-                    mapped.settle(Some(Err(error)));
+                    on_failure(error);
                 }
                 // Another thread's poll may be the one that completes the read-back.
                 _ = woken.recv();
