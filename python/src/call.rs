@@ -52,7 +52,10 @@ impl Process {
 }
 
 /// Does some work that needs no way to cancel it.
-pub fn run_without_gil<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+pub fn run_without_gil<T: Send>(
+    py: Python,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> PyResult<T> {
     let process = Process::current(py)?;
     py.detach(|| process.run(work))
 }

@@ -58,6 +58,9 @@ mod _native {
 
     #[pyfunction]
     fn require_room_for(py: Python, bytes: u128) -> PyResult<()> {
-        Process::current(py)?.context.require_memory(bytes, "the array").map_err(super::errors::exception)
+        Process::current(py)?
+            .context
+            .require_memory(bytes, "the array")
+            .map_err(super::errors::exception)
     }
 }

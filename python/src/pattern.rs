@@ -33,7 +33,9 @@ impl Pattern {
     #[staticmethod]
     #[pyo3(signature = (name, rule))]
     fn named(py: Python, name: &str, rule: Option<&str>) -> PyResult<Self> {
-        make(py, || cellwright::Pattern::named_for(name, &rule.map_or(Ok(Rule::life()), Rule::find)?))
+        make(py, || {
+            cellwright::Pattern::named_for(name, &rule.map_or(Ok(Rule::life()), Rule::find)?)
+        })
     }
 
     #[staticmethod]
@@ -115,7 +117,9 @@ impl Pattern {
     fn equals(&self, py: Python, other: &Self) -> PyResult<bool> {
         let (one, other) = (&self.0, &other.0);
         let in_step = !one.rule().alternates() || one.generation() % 2 == other.generation() % 2;
-        run_without_gil(py, || Ok(one.rule().evolves_like(other.rule()) && in_step && one.has_the_cells_of(other)))
+        run_without_gil(py, || {
+            Ok(one.rule().evolves_like(other.rule()) && in_step && one.has_the_cells_of(other))
+        })
     }
 
     fn moved(&self, py: Python, dx: i64, dy: i64) -> PyResult<Self> {
@@ -152,8 +156,9 @@ impl Pattern {
 
     fn find(&self, py: Python, part: &Self, isolated: bool) -> PyResult<Vec<(i64, i64)>> {
         let control = Control::default();
-        let moves = control
-            .run_interruptibly(py, None, || self.0.find_with_progress(&part.0, isolated, &control.progress()));
+        let moves = control.run_interruptibly(py, None, || {
+            self.0.find_with_progress(&part.0, isolated, &control.progress())
+        });
         Ok(moves?.into_iter().map(|Point { x, y }| (x, y)).collect())
     }
 
@@ -162,9 +167,9 @@ impl Pattern {
     fn identify(&self, py: Python, generations: u64) -> PyResult<String> {
         let control = Control::default();
         let context = &Process::current(py)?.context;
-        let fields = match control
-            .run_interruptibly(py, None, || self.0.behaviour_in(generations, context, &control.progress()))?
-        {
+        let fields = match control.run_interruptibly(py, None, || {
+            self.0.behaviour_in(generations, context, &control.progress())
+        })? {
             Behaviour::Periodic(it) => json!({
                 "kind": it.kind().to_string(), "period": it.period(), "displacement": it.displacement(),
                 "speed": it.speed(), "apgcode": Some(it.apgcode()).filter(|code| !code.is_empty()),

@@ -68,7 +68,8 @@ impl Simulation {
     fn new(py: Python, source: Option<Source>, settings: Settings) -> PyResult<Self> {
         let control = Control::default();
         let reporter = control.clone();
-        let options = control.options(py)?.on_advance(move |generation| reporter.report(generation, None));
+        let options =
+            control.options(py)?.on_advance(move |generation| reporter.report(generation, None));
         let start = || {
             let options = &settings.apply_to(options)?;
             let board = match &source {
@@ -105,7 +106,9 @@ impl Simulation {
     }
 
     fn digest(&self, py: Python) -> PyResult<Option<String>> {
-        self.run_without_gil(py, |board| Ok(board.summary()?.digest().map(|digest| digest.to_string())))
+        self.run_without_gil(py, |board| {
+            Ok(board.summary()?.digest().map(|digest| digest.to_string()))
+        })
     }
 
     fn rule(&self, py: Python) -> PyResult<String> {
@@ -122,7 +125,8 @@ impl Simulation {
 
     /// The rows and the columns, either of which is `None` if it has no end.
     fn shape(&self, py: Python) -> PyResult<(Option<u64>, Option<u64>)> {
-        self.run_without_gil(py, |board| Ok(board.grid().sides())).map(|[columns, rows]| (rows, columns))
+        self.run_without_gil(py, |board| Ok(board.grid().sides()))
+            .map(|[columns, rows]| (rows, columns))
     }
 
     fn engine(&self, py: Python) -> PyResult<String> {
@@ -170,7 +174,8 @@ impl Simulation {
         limit: u128,
         on_progress: &Bound<PyAny>,
     ) -> PyResult<Option<(u128, u128, u64)>> {
-        let stability = self.run_interruptibly(py, Some(on_progress), |board| board.run_until_stable(limit))?;
+        let stability =
+            self.run_interruptibly(py, Some(on_progress), |board| board.run_until_stable(limit))?;
         Ok(stability.map(|it| (it.generation, it.period, it.spaceships)))
     }
 

@@ -83,15 +83,12 @@ pub fn sweep(
     let control = Control::default();
     let options = control.options(py)?;
     control.run_interruptibly(py, Some(on_progress), || {
-        let sweep = Sweep::new(
-            settings.apply_to(options)?,
-            trials.generations,
-        )
-        .until_stable(trials.until_stable)
-        .rules(trials.rules.iter().map(|rule| Rule::find(rule)).collect::<Result<Vec<_>>>()?)
-        .densities(trials.densities)
-        .seeds(trials.seeds.0..trials.seeds.1)
-        .within(size_of(trials.soup_shape)?);
+        let sweep = Sweep::new(settings.apply_to(options)?, trials.generations)
+            .until_stable(trials.until_stable)
+            .rules(trials.rules.iter().map(|rule| Rule::find(rule)).collect::<Result<Vec<_>>>()?)
+            .densities(trials.densities)
+            .seeds(trials.seeds.0..trials.seeds.1)
+            .within(size_of(trials.soup_shape)?);
         let report = |done, total| control.report(done as u128, Some(total as u128));
         Ok(to_json(&sweep.run_with_progress(trials.file.as_deref(), report)?))
     })

@@ -3,8 +3,7 @@
 
 use crate::error::{Error, Result, quote};
 use crate::runtime::lock;
-use crate::runtime::Progress;
-use crate::simulation::{Setup};
+use crate::simulation::Setup;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -88,7 +87,8 @@ pub fn run_boards<Job, Outcome: Send, Worker: FnMut(Job, &mut Emit<Outcome>) -> 
     };
     let has_failed = Arc::new(AtomicBool::new(false));
     let (outer, stops) = (options.progress.clone(), Arc::clone(&has_failed));
-    let progress = outer.clone().cancel_when(move || stops.load(Ordering::Relaxed) || outer.is_cancelled());
+    let progress =
+        outer.clone().cancel_when(move || stops.load(Ordering::Relaxed) || outer.is_cancelled());
     let setup = setup.clone().with(|options| options.progress(progress.clone()));
     let setup = if workers > 1 { setup.for_parallel_board(workers) } else { setup };
 

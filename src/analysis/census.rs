@@ -1,11 +1,11 @@
 //! Counting the objects that a board leaves.
 
-use super::settling;
 use super::growth_codes::{Growth, GrowthWatch};
 use super::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, survey};
+use super::settling;
 use super::stability::{SettleDetector, Settled, confirm, find_period};
 use crate::error::{Cause, Error, Result};
-use crate::simulation::{Options, Simulation};
+use crate::simulation::Simulation;
 use crate::space::{Edges, Grid};
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -77,7 +77,12 @@ impl Pattern {
     }
 
     /// Like [`behaviour`](Self::behaviour), in a shared context, and so that it can be followed and cancelled.
-    pub fn behaviour_in(&self, generations: u64, context: &Context, progress: &Progress) -> Result<Behaviour> {
+    pub fn behaviour_in(
+        &self,
+        generations: u64,
+        context: &Context,
+        progress: &Progress,
+    ) -> Result<Behaviour> {
         let options = Options::new().context(context).progress(progress.without_generations());
         self.examine(generations, &options, growth::recognise)
     }

@@ -1,9 +1,9 @@
 //! What belongs to a board besides its cells: its name and comments, their script, its drawings and its file.
 
-use super::{About, KeptDrawing};
 use super::drawings::{self, Drawing};
 use super::history::Moment;
 use super::script::{Script, moved_to_outline};
+use super::{About, KeptDrawing};
 use crate::format::plain_text;
 use crate::{Rect, Result, Simulation};
 use std::cell::{RefCell, RefMut};

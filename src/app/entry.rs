@@ -101,6 +101,8 @@ fn entries_take_what_people_type_and_refuse_the_rest() {
         (Stride, ["0", "-1", "2^65", "many"]),
         (Interval, ["0/s", "-1", "nan", "5 m"]),
     ] {
-        texts.into_iter().for_each(|text| assert!(entry.read(text, &crate::Context::new()).is_err(), "{text}"));
+        texts
+            .into_iter()
+            .for_each(|text| assert!(entry.read(text, &crate::Context::new()).is_err(), "{text}"));
     }
 }

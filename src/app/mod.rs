@@ -32,17 +32,19 @@ mod stroke;
 mod tick;
 mod view_controller;
 
-pub use command::{BoardSpec, Command, PasteMode, Transform};
 pub use about::About;
+pub use command::{BoardSpec, Command, PasteMode, Transform};
 pub use document::BoardFile;
 pub use entry::Entry;
 pub use export::Export;
 pub use file_names::{PathPrompt, SAVED_EXTENSIONS, completed, unused_name};
 pub use history::Origin;
-pub use jobs::{JobTracker, JobProgress};
+pub use jobs::{JobProgress, JobTracker};
 pub use kept::{DrawingFolder, DrawingStore, KeptDrawing};
 pub use messenger::Messenger;
-pub use session::{AppConfig, Pace, Session};
+#[cfg(target_arch = "wasm32")]
+pub use session::Session;
+pub use session::{AppConfig, Pace};
 pub use source::Source;
 pub use speed::{Speed, describe_stride};
 pub use status::{HeldPaste, Message, Status, Tone};

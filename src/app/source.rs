@@ -57,16 +57,14 @@ impl Source {
             Self::BuiltIn(_) => Err(Error::bad_input("it is no file")),
             Self::File(path) | Self::LastBoard { path, .. } => {
                 let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
-                opened.map_err(unreadable).and_then(|(length, mut file)| {
-                    read(&mut file, length, search.beside(path))
-                })
+                opened
+                    .map_err(unreadable)
+                    .and_then(|(length, mut file)| read(&mut file, length, search.beside(path)))
             }
-            Self::Bytes(_, content) => {
-                read(&mut &content[..], content.len() as u64, search)
-            }
-            Self::Drawing(kept) => kept.read().and_then(|content| {
-                read(&mut &content[..], content.len() as u64, search)
-            }),
+            Self::Bytes(_, content) => read(&mut &content[..], content.len() as u64, search),
+            Self::Drawing(kept) => kept
+                .read()
+                .and_then(|content| read(&mut &content[..], content.len() as u64, search)),
             Self::Member(archive, name) => zip::member_of(archive, name).and_then(|member| {
                 let search = RuleSearch { own: member.tables, ..search.beside(archive) };
                 read(&mut &member.content[..], member.content.len() as u64, search)

@@ -2,7 +2,7 @@
 
 use super::script::Script;
 use super::speed::describe_stride;
-use super::{About, BoardFile, Brush, KeptDrawing, PasteMode, JobProgress, Speed};
+use super::{About, BoardFile, Brush, JobProgress, KeptDrawing, PasteMode, Speed};
 use crate::{Context, EngineKind, Pattern, Point, Rect, Rule, Soup};
 use std::fmt;
 use std::ops::RangeInclusive;

@@ -1,13 +1,13 @@
 //! Advancing many small finite boards on a GPU, each in one workgroup (`small_board.wgsl`).
 
 use super::shaders::{self, Constants, fuses_gates};
-use crate::runtime::Progress;
-use super::{test_of};
+use super::test_of;
 use crate::error::Result;
 use crate::pattern::soup::{PlacedSoup, Soup};
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{SIDE, Tile, align, bits_between};
 use crate::rule::Transition;
+use crate::runtime::Progress;
 use crate::runtime::device::{AdapterKind, Gpu, block_on};
 use crate::runtime::threads::Pool;
 use crate::space::{Grid, Join, Rect};
@@ -119,7 +119,12 @@ impl<'a> GpuBoards<'a> {
     }
 
     /// What becomes of each soup.
-    pub fn run(&self, soups: &[Soup], generations: u32, progress: &Progress) -> Result<Vec<Summary>> {
+    pub fn run(
+        &self,
+        soups: &[Soup],
+        generations: u32,
+        progress: &Progress,
+    ) -> Result<Vec<Summary>> {
         let (board, length) = (self.board, self.board.words());
         let mut words = vec![0; soups.len() * length];
         let write =
@@ -130,7 +135,12 @@ impl<'a> GpuBoards<'a> {
         Ok(self.pool.map(words.chunks(length).collect(), |words| board.summary(words)))
     }
 
-    async fn advance(&self, words: &mut [u64], generations: u32, progress: &Progress) -> Result<()> {
+    async fn advance(
+        &self,
+        words: &mut [u64],
+        generations: u32,
+        progress: &Progress,
+    ) -> Result<()> {
         let Self { board, gpu, pipeline, .. } = self;
         let cells = gpu.buffer_holding("small boards", words, Usage::STORAGE | Usage::COPY_SRC);
         let (receipts, receipt) = gpu.new_receipts();

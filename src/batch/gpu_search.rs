@@ -8,10 +8,10 @@
 use super::gpu_results::{COMMON_BITS, Commons, KEY_FACTOR, KEY_WORDS, RESULT_WORDS, Results};
 use super::shaders::{self, Constants, fuses_gates};
 use super::tile_set::OWNED;
-use crate::runtime::Progress;
 use super::{Layout, Soups};
 use crate::error::{Error, Result};
 use crate::rule::Transition;
+use crate::runtime::Progress;
 use crate::runtime::device::{AdapterKind, Gpu, block_on};
 use crate::space::Rect;
 use std::sync::Arc;

@@ -39,6 +39,7 @@ pub fn test_of(transition: &Transition) -> Option<&BlockTest> {
 
 /// No soup that a search counts in a batch has spread over more cells than this, in either direction.
 pub const MAX_SEARCH_SIDE: u64 = {
-    let (on_a_core, on_a_gpu) = ((tile_set::TILES * tile_set::OWNED) as u64, gpu_search::MAX_SLOT_SIDE);
+    let (on_a_core, on_a_gpu) =
+        ((tile_set::TILES * tile_set::OWNED) as u64, gpu_search::MAX_SLOT_SIDE);
     if on_a_core > on_a_gpu { on_a_core } else { on_a_gpu }
 };

@@ -3,8 +3,8 @@
 use crate::engine::gpu::RuleCode;
 use crate::engine::gpu::design::{Design, Gates};
 use crate::engine::gpu::shaders::repeat_lines;
-use crate::rule::circuit::{Effort, Lowering};
 use crate::rule::Transition;
+use crate::rule::circuit::{Effort, Lowering};
 use crate::runtime::device::Gpu;
 
 /// Declarations in WGSL.
@@ -61,4 +61,3 @@ pub fn small_board(transition: &Transition, constants: Constants, texels: u32) -
     );
     assemble(transition, constants, &repeat_lines(own, "EACH_TEXEL", texels))
 }
-

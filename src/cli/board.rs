@@ -87,7 +87,7 @@ impl BoardFlags {
 
     /// Reads the file whole, for a caller that cannot stream it.
     pub fn read_file(&self, path: &Path) -> Result<Pattern> {
-        Input::open_for_rule(path, self.rule.as_ref())?.into_pattern()
+        Input::open_for_rule(path, self.rule.as_ref(), &crate::Context::new())?.into_pattern()
     }
 
     pub fn soup(&self, default_seed: Option<u64>) -> Soup {
@@ -175,7 +175,8 @@ impl Source<'_> {
         match self {
             Self::Soup(soup) => simulation.restart_with_soup(soup),
             Self::File(path) => {
-                let file = Input::open_for_rule(path, Some(simulation.rule()))?;
+                let file =
+                    Input::open_for_rule(path, Some(simulation.rule()), &crate::Context::new())?;
                 simulation.restart_with_pattern(&file.into_pattern()?)
             }
             Self::Pattern(pattern) => simulation.restart_with_pattern(pattern),

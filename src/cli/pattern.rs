@@ -60,7 +60,9 @@ impl Located<'_> {
             Self::StandardInput => {
                 Input::for_rule(std::io::stdin(), rule).and_then(read).context("standard input")
             }
-            Self::File(path) => Ok(Input::open_for_rule(path, rule, &crate::Context::new()).and_then(read)?),
+            Self::File(path) => {
+                Ok(Input::open_for_rule(path, rule, &crate::Context::new()).and_then(read)?)
+            }
             Self::Apgcode(code) => {
                 Ok((Pattern::named_for(code, rule.unwrap_or(&Rule::life()))?, "apgcode".into()))
             }

@@ -62,7 +62,6 @@ impl dyn Engine {
     pub fn downcast<T: Engine>(&mut self) -> Option<&mut T> {
         (self as &mut dyn Any).downcast_mut()
     }
-
 }
 
 /// What is at work on a board at the moment.

@@ -12,9 +12,9 @@ pub use names::common_name;
 
 use crate::error::{Error, Result, quote, simplify, suggestion};
 use crate::format::{is_apgcode, read_apgcode};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::space::Grid;
-use crate::pattern::Pattern;
 use catalogue::{CATALOGUE, Famous};
 
 impl Pattern {

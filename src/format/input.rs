@@ -8,8 +8,8 @@ use super::{Decoder, cwb, gzip, png, read_whole, unreadable, zip};
 use crate::error::{Error, Result};
 use crate::pattern::tile::BandSink;
 use crate::pattern::{Description, Pattern};
-use crate::runtime::Context;
 use crate::rule::Rule;
+use crate::runtime::Context;
 use crate::space::Rect;
 use std::fs::File;
 use std::io::{self, Read};
@@ -79,9 +79,14 @@ impl<'a> Input<'a> {
     }
 
     /// Opens a file, and reads it as [`for_rule`](Self::for_rule) does.
-    pub fn open_for_rule(path: &'a Path, replacement: Option<&Rule>, context: &Context) -> Result<Self> {
+    pub fn open_for_rule(
+        path: &'a Path,
+        replacement: Option<&Rule>,
+        context: &Context,
+    ) -> Result<Self> {
         let file = File::open(path).map_err(unreadable);
-        let input = file.and_then(|file| Self::searching(file, replacement, Search::new(context).beside(path)));
+        let input = file
+            .and_then(|file| Self::searching(file, replacement, Search::new(context).beside(path)));
         Ok(Self { path: Some(path), ..input.map_err(|error| error.at(path.display()))? })
     }
 

@@ -1,7 +1,7 @@
 //! The thread that ticks the [`App`], so that a front answers at once whatever the board is doing.
 
 use super::messages::Messages;
-use crate::app::{App, AppConfig, Command, JobTracker, JobProgress, Update, View};
+use crate::app::{App, AppConfig, Command, JobProgress, JobTracker, Update, View};
 use crate::runtime::device::Gpu;
 use crate::runtime::lock;
 use anyhow::anyhow;

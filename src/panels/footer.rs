@@ -41,7 +41,7 @@ impl Footer {
     ) {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.horizontal(|ui| {
-            self.go_to(ui, actions);
+            self.go_to(ui, status, actions);
             match progress {
                 Some(progress) => show_progress(ui, progress, actions),
                 None => self.timeline(ui, status, actions),
@@ -66,7 +66,7 @@ impl Footer {
         });
     }
 
-    fn go_to(&mut self, ui: &mut Ui, actions: &mut Actions) {
+    fn go_to(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         let label = ui.label(RichText::new(Entry::Generation.name()).weak());
         let field = text_field(&mut self.wanted_generation, "1e6, +10, -5").desired_width(100.0);
         let field = ui
@@ -77,7 +77,8 @@ impl Footer {
             widgets::focus(&field, self.wanted_generation.chars().count());
         }
         if widgets::is_entered(&field) && !self.wanted_generation.trim().is_empty() {
-            let wanted = Entry::Generation.read(&std::mem::take(&mut self.wanted_generation), &status.context);
+            let wanted = Entry::Generation
+                .read(&std::mem::take(&mut self.wanted_generation), &status.context);
             actions.command(wanted.unwrap_or_else(|error| Command::Say(format!("error: {error}"))));
         }
     }

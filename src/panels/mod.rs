@@ -35,7 +35,7 @@ pub use dialogs::Purpose;
 use crate::Theme;
 use crate::app::keys::{Action, Tool};
 use crate::app::settings::Store;
-use crate::app::{Command, Layout, Overview, JobProgress, Speed, Status, ViewController};
+use crate::app::{Command, JobProgress, Layout, Overview, Speed, Status, ViewController};
 use crate::view::Look;
 use dialogs::Dialog;
 use egui::{Align2, CentralPanel, Context, Event, Panel, Rect, Ui};

@@ -32,9 +32,9 @@ mod transition;
 mod tests;
 
 pub use file::MOST_BYTES as MOST_RULE_FILE_BYTES;
-pub use text::{RuleText, is_rule_name};
 pub use id::RuleId;
 pub use states::StateSet;
+pub use text::{RuleText, is_rule_name};
 pub use transition::{BlockTest, Kind, Suffix, Transition};
 
 use crate::error::{Cause, Error, Result, quote};

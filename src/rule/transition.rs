@@ -10,10 +10,10 @@
 
 use super::block::{Block, OFFSETS, Table};
 use super::circuit::Cache;
-use super::text::RuleText;
 use super::graph::GraphRule;
 use super::range::{RangeTest, Tiling};
 use super::states::StateSet;
+use super::text::RuleText;
 use crate::space::Point;
 use std::fmt;
 use std::hash::{Hash, Hasher};

@@ -141,7 +141,11 @@ impl Context {
     }
 
     /// What `compile` makes. It is called once for each key, even if several threads ask at once.
-    pub(crate) fn compiled<Key, Value>(&self, key: Key, compile: impl FnOnce() -> Value) -> Arc<Value>
+    pub(crate) fn compiled<Key, Value>(
+        &self,
+        key: Key,
+        compile: impl FnOnce() -> Value,
+    ) -> Arc<Value>
     where
         Key: Eq + Hash + Send + 'static,
         Value: Send + Sync + 'static,

@@ -303,9 +303,8 @@ fn reporting<'a>(
 ) -> impl FnMut(&[Tile]) -> Result<()> + use<'a> {
     move |band| {
         match band.first().zip(rows) {
-            Some((tile, rows)) => {
-                progress.report_share(((tile.y - rows.y) as f32 / rows.height as f32).clamp(0.0, 1.0))?
-            }
+            Some((tile, rows)) => progress
+                .report_share(((tile.y - rows.y) as f32 / rows.height as f32).clamp(0.0, 1.0))?,
             None => progress.check()?,
         }
         sink(band)

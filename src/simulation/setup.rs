@@ -16,6 +16,7 @@ pub type EngineMaker = Arc<dyn Fn(&Rule, &Setup) -> Result<Box<dyn Engine>> + Se
 /// The simulations that start from one setup and from its clones share its context.
 #[derive(Clone)]
 #[must_use]
+#[doc(hidden)]
 pub struct Setup {
     pub(crate) options: Options,
     pub(crate) context: Context,
@@ -115,8 +116,10 @@ impl Setup {
     /// The setup for a second board beside this one, with a pattern and a rule of its own.
     pub(super) fn for_copies(&self) -> Self {
         let Options { threads, memory, ref progress, .. } = self.options;
-        let options =
-            Options::new().threads(threads).hashlife_memory(memory).progress(progress.without_generations());
+        let options = Options::new()
+            .threads(threads)
+            .hashlife_memory(memory)
+            .progress(progress.without_generations());
         Self::new(options.context(&self.context))
     }
 }

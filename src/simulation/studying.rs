@@ -1,11 +1,11 @@
 //! The methods of a simulation that `analysis` needs beyond the public API.
 
 use super::{EngineKind, Setup, Simulation, reporting};
-use crate::runtime::Progress;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::tile::BandSink;
 use crate::pattern::tree::Measures;
+use crate::runtime::Progress;
 use crate::space::{Rect, Size};
 use std::time::Duration;
 
@@ -95,6 +95,7 @@ impl Simulation {
         sink: &mut BandSink,
     ) -> Result<()> {
         let Some(bounds) = bounds else { return Ok(()) };
-        self.engine.read(bounds, &mut reporting(&self.progress, Some(bounds), &mut |band| sink(band)))
+        self.engine
+            .read(bounds, &mut reporting(&self.progress, Some(bounds), &mut |band| sink(band)))
     }
 }

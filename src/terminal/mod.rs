@@ -173,9 +173,11 @@ impl Front {
 
 fn submit(prompt: &mut Prompt, status: Option<&Status>) -> Option<Command> {
     match prompt {
-        Prompt::Entry(entry, text) => {
-            Some(entry.read(text, &status?.context).unwrap_or_else(|error| Command::Say(format!("error: {error}"))))
-        }
+        Prompt::Entry(entry, text) => Some(
+            entry
+                .read(text, &status?.context)
+                .unwrap_or_else(|error| Command::Say(format!("error: {error}"))),
+        ),
         Prompt::Path(path) if path.is_for_writing() => path.submit().map(Command::Save),
         Prompt::Path(path) => path.submit().map(|path| Command::Open(Source::File(path))),
     }

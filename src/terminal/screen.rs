@@ -1,7 +1,7 @@
 //! Drawing the board as half blocks, two pixels to a character, with two lines of text below.
 
 use crate::app::keys::GROUPS;
-use crate::app::{self, Entry, PathPrompt, JobProgress, Status, ViewController};
+use crate::app::{self, Entry, JobProgress, PathPrompt, Status, ViewController};
 use crate::engine::picture::{Picture, Viewport};
 use crate::{Point, Rule};
 use ratatui::Frame;
@@ -32,7 +32,12 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn draw(&self, frame: &mut Frame, progress: Option<JobProgress>, view: &mut ViewController) {
+    pub fn draw(
+        &self,
+        frame: &mut Frame,
+        progress: Option<JobProgress>,
+        view: &mut ViewController,
+    ) {
         let rows = [Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)];
         let [board, status_line, message_line] = Layout::vertical(rows).areas(frame.area());
         view.lay_out(

@@ -225,4 +225,3 @@ fn an_interrupt_still_saves() {
     let again = folder.report(&format!("run --soup 40 --seed 1 -g {}", report["generation"]));
     assert_eq!(folder.report("run out.rle -g 0")["digest"], again["digest"]);
 }
-

@@ -29,7 +29,11 @@ fn trials_during_a_run_leave_the_cells_alone() {
     let tuning = Tuning { kernel: Some(Design::guess(&gpu)), depth: Some(4), ..Tuning::default() };
     let [mut tested, mut judge] = [EngineKind::Gpu, EngineKind::Cpu].map(|engine| {
         let options = board(engine, 700, 100, Edges::Wrap).rule("B2/S".parse::<Rule>().unwrap());
-        setup(&options).tuning(tuning).gpu(gpu.clone()).start_soup(&Soup::default().seeded(1)).unwrap()
+        setup(&options)
+            .tuning(tuning)
+            .gpu(gpu.clone())
+            .start_soup(&Soup::default().seeded(1))
+            .unwrap()
     });
     eventually(|| {
         tested.advance_for(1 << 60, Duration::from_millis(50)).unwrap();

@@ -1,8 +1,8 @@
 //! Finding what a shape does when it is alone on the plane. A board has millions of objects and few
 //! shapes, so each shape is run once and remembered.
 
-use super::shape::bounds_of;
 use super::orbit::{Limits, Orbit, Parity};
+use super::shape::bounds_of;
 use super::split::split;
 use super::symmetry::Symmetries;
 use super::{Cell, Namer, Object, Shape};
@@ -190,4 +190,3 @@ fn envelope_of(phases: &[(Shape, Point)]) -> Vec<Point> {
     let cells = phases.iter().flat_map(|(phase, corner)| phase.at(*corner));
     cells.map(Cell::point).collect::<FxHashSet<_>>().into_iter().collect()
 }
-

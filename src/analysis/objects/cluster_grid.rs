@@ -8,9 +8,9 @@
 use super::Cell;
 use crate::error::{Cause, Error, Result};
 use crate::pattern::tile::{BLANK, Plane, SIDE, Tile, align, bits_between, set_bits};
-use crate::runtime::memory::{self, Growth};
 use crate::runtime::Progress;
-use crate::simulation::{Simulation};
+use crate::runtime::memory::{self, Growth};
+use crate::simulation::Simulation;
 use crate::space::{Field, Point, Rect};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;

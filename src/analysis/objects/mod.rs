@@ -16,9 +16,9 @@ mod symmetry;
 
 pub use crate::famous::common_name;
 pub use cache::{Fate, ObjectCache};
-pub use orbit::{Limits, Orbit};
 pub use cluster_grid::{Cluster, ClusterGrid};
 pub use code::Namer;
+pub use orbit::{Limits, Orbit};
 pub use shape::{Cell, Shape};
 pub use survey::{Depth, Found, LONGEST_PERIOD, survey};
 

@@ -10,13 +10,14 @@
 //! That fails where a part does something quite different alone, as the engine of a Cordership and
 //! the glider of a loop do. So a thorough survey first runs the real board and marks what it does.
 
-use super::cache::{Fate, Limits};
+use super::cache::Fate;
 use super::cluster_grid::{Cluster, ClusterGrid};
+use super::orbit::Limits;
 use super::{ObjectCache, Orbit, Shape};
 use crate::error::Result;
 use crate::pattern::tile::SIDE;
 use crate::runtime::Progress;
-use crate::simulation::{Simulation};
+use crate::simulation::Simulation;
 use crate::space::Point;
 use std::rc::Rc;
 

@@ -7,11 +7,14 @@
 use super::ash::{Ash, Kind};
 use super::plan::Plan;
 use super::ships::Ships;
-use crate::analysis::settling::{ARENA_HASH_GAP, ARENA_HASHES_COMPARED, ARENA_LOOK_GAP, FIRST_GROWTH_SURVEY, last_arena_generation};
+use crate::analysis::settling::{
+    ARENA_HASH_GAP, ARENA_HASHES_COMPARED, ARENA_LOOK_GAP, FIRST_GROWTH_SURVEY,
+    last_arena_generation,
+};
 use crate::batch::{self, Arena};
+use crate::error::Result;
 use crate::simulation::{EngineKind, Setup};
 use fearless_simd::Level;
-use crate::error::Result;
 use std::collections::BTreeMap;
 
 /// Every so many generations, a look also tries the tiles that may hold several ships.
@@ -45,7 +48,8 @@ impl CpuCensus {
     /// There is none if the soups do not suit an arena, or if the setup forces another engine.
     pub fn new(plan: &Plan, setup: &Setup) -> Option<Self> {
         let transition = plan.rule.transition();
-        let is_wanted = matches!(setup.options.engine, EngineKind::Auto | EngineKind::Cpu | EngineKind::Gpu);
+        let is_wanted =
+            matches!(setup.options.engine, EngineKind::Auto | EngineKind::Cpu | EngineKind::Gpu);
         let test = batch::test_of(transition).filter(|_| is_wanted && plan.layout.is_some())?;
         let level = setup.tuning.simd.unwrap_or_else(Level::new);
         Some(Self {
@@ -111,7 +115,8 @@ impl CpuCensus {
             let mut span = arena.is_asleep().then_some(2);
             if span.is_none() && generation % ARENA_HASH_GAP == 0 {
                 let hash = arena.fingerprint();
-                let back = hashes.iter().rev().take(ARENA_HASHES_COMPARED).position(|&old| old == hash);
+                let back =
+                    hashes.iter().rev().take(ARENA_HASHES_COMPARED).position(|&old| old == hash);
                 span = back.map(|back| (back as u64 + 1) * ARENA_HASH_GAP);
                 hashes.push(hash);
             }

@@ -4,8 +4,8 @@
 use super::ash::{Ash, Kind};
 use super::on_cpu::{CpuCensus, Remains};
 use super::plan::{Plan, Positions};
-use crate::analysis::settling::{BATCH_CLEARANCE, MAX_GPU_PERIOD, last_gpu_generation};
 use crate::analysis::objects::ObjectCache;
+use crate::analysis::settling::{BATCH_CLEARANCE, MAX_GPU_PERIOD, last_gpu_generation};
 use crate::analysis::stability::Course;
 use crate::batch::{self, COUNTERS, Commons, GpuSearch, Results, Setting};
 use crate::error::{Error, ErrorKind, Result};

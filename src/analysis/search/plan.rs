@@ -92,5 +92,4 @@ impl Plan {
                 .map(move |first| first..=last.min(first.saturating_add(length - 1)))
         })
     }
-
 }

@@ -104,7 +104,9 @@ impl Ships {
                 let Some(ship) = self.known.get(rows) else { return false };
                 let flight = Flight { ship: Rc::clone(ship), corner, since: generation };
                 let course = flight.course_from(generation);
-                let may_meet = |other: &Flight| course.may_meet(other.course_from(generation), BATCH_CLEARANCE);
+                let may_meet = |other: &Flight| {
+                    course.may_meet(other.course_from(generation), BATCH_CLEARANCE)
+                };
                 let is_free = !self.flights.iter().any(may_meet);
                 self.flights.extend(is_free.then_some(flight));
                 is_free
@@ -114,7 +116,8 @@ impl Ships {
 
     /// Puts back each ship whose way is not clear until the generation `end`, and watches the ways of the others.
     pub fn watch(&mut self, arena: &mut Arena, generation: u64, end: u64) {
-        let way_of = |flight: &Flight| flight.bounds_between(generation, end).grown(BATCH_CLEARANCE);
+        let way_of =
+            |flight: &Flight| flight.bounds_between(generation, end).grown(BATCH_CLEARANCE);
         // A ship that is put back may block another.
         while let Some(blocked) =
             self.flights.iter().position(|it| !arena.is_clear_around(way_of(it)))
@@ -132,7 +135,10 @@ impl Ships {
     /// Whether no ship in flight will ever come near the cells that have lived in the arena so far.
     pub fn have_left(&self, arena: &Arena, generation: u64) -> bool {
         arena.bounds().map(Course::at_rest).is_none_or(|ash| {
-            !self.flights.iter().any(|flight| flight.course_from(generation).may_meet(ash, BATCH_CLEARANCE))
+            !self
+                .flights
+                .iter()
+                .any(|flight| flight.course_from(generation).may_meet(ash, BATCH_CLEARANCE))
         })
     }
 }

@@ -5,9 +5,9 @@
 
 use super::cycle::Repeats;
 use super::dispersal::{Dispersal, Look, PopulationGate};
-use crate::analysis::settling::{BOARD_LOOK_GAP, LONGEST_WATCHED_PERIOD};
 use crate::analysis::objects::ObjectCache;
 use crate::analysis::recurrence::{MOST_CELLS, first_return};
+use crate::analysis::settling::{BOARD_LOOK_GAP, LONGEST_WATCHED_PERIOD};
 use crate::error::{Error, ErrorKind, Result};
 use crate::simulation::Simulation;
 use std::time::Duration;

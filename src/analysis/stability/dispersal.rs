@@ -1,9 +1,9 @@
 //! Noticing that the plane holds only objects which will never meet.
 
-use crate::analysis::settling::{LONGEST_WATCHED_PERIOD, clearance};
 use super::encounters::any_may_meet;
 use crate::analysis::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, Orbit, survey};
 use crate::analysis::recurrence::MOST_CELLS;
+use crate::analysis::settling::{LONGEST_WATCHED_PERIOD, clearance};
 use crate::count::lcm;
 use crate::error::Result;
 use crate::pattern::Pattern;

@@ -262,11 +262,7 @@ impl Plan<'_> {
     }
 
     /// Hands over the trials with these numbers as they end.
-    pub fn run(
-        &self,
-        numbers: &[u64],
-        mut sink: impl FnMut(Trial) -> Result<()>,
-    ) -> Result<()> {
+    pub fn run(&self, numbers: &[u64], mut sink: impl FnMut(Trial) -> Result<()>) -> Result<()> {
         let Sweep { options, generations, until_stable, .. } = self.sweep;
         // An engine serves many trials, which together may repay a GPU.
         let planned = generations.saturating_mul((numbers.len() / self.boards.len()) as u128);

@@ -42,7 +42,8 @@ impl Plan<'_> {
                 while let Some(next) = numbers.chunks(boards.most_boards()).next() {
                     let soups: Vec<_> = next.iter().map(|&it| self.board_and_soup(it).1).collect();
                     let progress = &setup.options.progress;
-                    let summaries = match progress.check()
+                    let summaries = match progress
+                        .check()
                         .and_then(|()| boards.run(&soups, generations as u32, progress))
                     {
                         Err(error)
@@ -77,7 +78,9 @@ impl Plan<'_> {
             Simulation::kept_in(&mut slot, &on_cpu.with(|options| options.adapter(None)))?;
         simulation.restart_with_soup(&soup)?;
         simulation.advance_to(GENERATIONS_COMPARED.into())?;
-        match boards.run(&[soup], GENERATIONS_COMPARED, &|| Ok(()))? == [simulation.summary()?] {
+        match boards.run(&[soup], GENERATIONS_COMPARED, &crate::Progress::new())?
+            == [simulation.summary()?]
+        {
             true => Ok(boards),
             false => {
                 Err(Error::device("the GPU's result for a small board differs from the CPU's"))

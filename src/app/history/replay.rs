@@ -48,7 +48,8 @@ impl Replay {
     fn goes_on(&self, board: &Board) -> bool {
         let [done, total] =
             [&board.now, &self.target].map(|moment| moment.generation - self.first_generation);
-        board.now != self.target && board.jobs.as_progress().report_share(done as f32 / total.max(1) as f32).is_ok()
+        board.now != self.target
+            && board.jobs.as_progress().report_share(done as f32 / total.max(1) as f32).is_ok()
     }
 
     /// Takes back one edit, repeats one, or runs towards the next for up to `budget`.

@@ -34,7 +34,13 @@ fn a_folder_lists_its_patterns_and_those_of_its_archives() {
     assert_eq!(names(&items, "GUNS gosper gun"), ["Gosper-Gun.rle"]);
     assert_eq!(names(&list(&path("more.zip")).unwrap().items, "in"), ["bad.rle", "two.rle"]);
     assert_eq!(Preview::of(&items[3].source, &crate::Context::new()).unwrap().population, 2);
-    assert!(Preview::of(&items[2].source, &crate::Context::new()).err().unwrap().to_string().contains("in/bad.rle"));
+    assert!(
+        Preview::of(&items[2].source, &crate::Context::new())
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("in/bad.rle")
+    );
     assert_eq!(
         ["Guns", "more.zip", "acorn.cells"].map(|name| is_collection(&path(name))),
         [true, true, false]

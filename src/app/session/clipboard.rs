@@ -41,12 +41,13 @@ impl Session {
     pub(super) fn paste(&mut self, text: &str) -> Result<()> {
         let located = |error: crate::Error| error.at("the clipboard");
         let search = RuleSearch::new(&self.board.setup.context);
-        let pattern = match Input::searching(text.as_bytes(), None, search).and_then(Input::into_pattern) {
-            Err(error) if error.caused_by() == crate::Cause::RuleWithoutPattern => {
-                return self.take_rule(Rule::read(text.as_bytes()).map_err(located)?);
-            }
-            pattern => pattern.map_err(located)?,
-        };
+        let pattern =
+            match Input::searching(text.as_bytes(), None, search).and_then(Input::into_pattern) {
+                Err(error) if error.caused_by() == crate::Cause::RuleWithoutPattern => {
+                    return self.take_rule(Rule::read(text.as_bytes()).map_err(located)?);
+                }
+                pattern => pattern.map_err(located)?,
+            };
         // Text that names no rule is read as Life, which must not replace the board's own.
         if *pattern.rule() == Rule::life() && !text.to_lowercase().contains("rule") {
             return self.hold(pattern.assuming_rule(self.rule().clone()));

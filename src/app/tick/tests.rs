@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::app::{BoardSpec, Origin, Pace, Source, Speed};
-use crate::runtime::device::{Gpu, block_on, choose_adapter, new_instance};
+use crate::runtime::device::{Gpu, block_on};
 use crate::simulation::Setup;
 use crate::view::Camera;
 use crate::{Cause, Edges, EngineKind, Options, Pattern, Point, Rect, Size, Soup};
@@ -145,15 +145,12 @@ fn an_error_ends_with_the_cure_of_the_front() {
 }
 
 #[test]
+#[ignore = "needs a graphics adapter"]
 fn the_board_outlives_the_device_and_runs_on_unless_the_gpu_was_forced() {
     for (options, is_forced) in
         [(Options::new().adapter(""), false), (Options::new().engine(EngineKind::Gpu), true)]
     {
-        let adapter = choose_adapter(&new_instance(None), None, None);
-        let Ok(gpu) = adapter.and_then(|adapter| Gpu::open(&adapter)) else {
-            let may_skip = std::env::var_os("CELLWRIGHT_NO_SKIP").is_none();
-            return assert!(may_skip, "there is no adapter");
-        };
+        let gpu = Gpu::for_a_test();
         let on_the_gpu = app_with(Setup::new(options).gpu(gpu.clone()));
         let [mut tested, mut reference] = [on_the_gpu, app()].map(|mut app| {
             after(&mut app, [Command::GoTo(2)]);

@@ -1,5 +1,9 @@
 //! The forms that `shaders/step.wgsl` can take. All *designs* give the same cells, but which is
 //! fastest depends on the GPU, so the tuner times them.
+//!
+//! Counts of compiled instructions cannot choose for it. On NVIDIA's GPUs, gates issue at half the rate of other
+//! instructions, so a design with fewer gates and more instructions may win. Four unrolled rows save an eighth of
+//! the instructions, but spill registers at depth 8. On AMD's, gates of two inputs take the fewest instructions.
 
 use crate::error::{Error, Result, quote};
 use crate::runtime::device::{AdapterKind, Gpu};

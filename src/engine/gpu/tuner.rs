@@ -117,7 +117,7 @@ impl Tuner {
             if sizer.items(texels_each) <= 3 * affordable {
                 let generations =
                     (passes * groups * u64::from(plan.depth)) as f64 / all_groups as f64;
-#[cfg(feature = "test-hooks")]
+                #[cfg(feature = "test-hooks")]
                 board.gpu.tuning_trials.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
                 self.record(generations / took.as_secs_f64());
                 return Ok(());

@@ -229,4 +229,3 @@ impl<'a> FileRule<'a> {
 fn without_grid(spelling: &str) -> &str {
     spelling.split_once(':').map_or(spelling, |(rule, _)| rule)
 }
-

@@ -17,14 +17,12 @@ mod notes;
 mod picture_check;
 mod plain;
 mod reader;
-mod state_check;
 mod rule_line;
+mod state_check;
 mod surroundings;
 mod tags;
 
 pub use file_rule::FileRule;
-pub use plain::{is_unsafe_to_print, plain_text};
-pub use state_check::StateCheck;
 pub use format::{Candidate, TextFormat};
 pub use lines::{LONGEST_LINE, Line, Lines};
 pub use marks::{
@@ -33,7 +31,9 @@ pub use marks::{
 pub use notes::{MOST_COMMENT_BYTES, Notes};
 pub use notes::{write_notes, write_notes_without_header, write_table};
 pub use picture_check::PictureCheck;
+pub use plain::{is_unsafe_to_print, plain_text};
 pub use reader::Text;
 pub use rule_line::is_rule_line;
+pub use state_check::StateCheck;
 pub use surroundings::{Surroundings, ends_in_a_script, second_pattern};
 pub use tags::{after, is_comment, number, split_tag, tag_value};

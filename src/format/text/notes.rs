@@ -4,8 +4,8 @@
 
 use super::file_rule::{FileRule, Place};
 use super::plain::plain_text;
-use super::state_check::StateCheck;
 use super::rule_line::{self, mention_in_comment, mention_in_title};
+use super::state_check::StateCheck;
 use super::tags::{after, split_tag};
 use crate::error::{Error, Result};
 use crate::format::rule_files::{name_in_heading, split_comment_prefix};

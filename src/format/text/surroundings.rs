@@ -45,9 +45,7 @@ impl Surroundings {
         let found = match self.section {
             Section::RuleDescription => false,
             Section::Script | Section::RuleTable => (self.is_signature)(line),
-            Section::Prose => {
-                (self.is_signature)(line) || (self.is_surely_cells)(line)
-            }
+            Section::Prose => (self.is_signature)(line) || (self.is_surely_cells)(line),
         };
         self.section = match self.section {
             _ if after(line, "@RULE ").is_some() => Section::RuleDescription,

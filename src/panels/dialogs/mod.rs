@@ -71,7 +71,8 @@ impl Panels {
                 unsaved_drawing(context, status, actions);
             } else if self.browser.is_open {
                 let theme = self.look().theme;
-                let purpose = self.browser.show(context, theme, &status.context, &mut self.store, actions);
+                let purpose =
+                    self.browser.show(context, theme, &status.context, &mut self.store, actions);
                 self.requests.extend(purpose.map(Request::Dialog));
             }
             return;

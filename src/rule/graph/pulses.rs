@@ -159,4 +159,3 @@ pub(super) fn built(state: u8, has_pulse: bool, turns: u8) -> u8 {
         code => Arrow::quiet(turns + code - 16, false).state(),
     }
 }
-

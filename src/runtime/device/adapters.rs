@@ -53,7 +53,7 @@ impl Adapter {
             wgpu::DeviceType::DiscreteGpu => AdapterKind::Discrete,
             wgpu::DeviceType::IntegratedGpu => AdapterKind::Integrated,
             wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => AdapterKind::Other,
-#[cfg(feature = "test-hooks")]
+            #[cfg(feature = "test-hooks")]
             wgpu::DeviceType::Cpu if Fault::from_environment() == Some(Fault::Disguise) => {
                 AdapterKind::Integrated
             }

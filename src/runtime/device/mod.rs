@@ -54,10 +54,10 @@ pub struct Gpu {
     /// The compute shaders that are compiled or being compiled, by their source.
     pipelines: Mutex<HashMap<String, Promise<wgpu::ComputePipeline>>>,
     readback_pool: Mutex<readback::Pool>,
-#[cfg(feature = "test-hooks")]
+    #[cfg(feature = "test-hooks")]
     fault: Mutex<Option<Fault>>,
     /// How many plans have been timed on this device.
-#[cfg(feature = "test-hooks")]
+    #[cfg(feature = "test-hooks")]
     pub tuning_trials: std::sync::atomic::AtomicU32,
 }
 
@@ -102,9 +102,9 @@ impl Gpu {
             lost,
             pipelines: Mutex::default(),
             readback_pool: Mutex::default(),
-#[cfg(feature = "test-hooks")]
+            #[cfg(feature = "test-hooks")]
             fault: Mutex::new(Fault::from_environment()),
-#[cfg(feature = "test-hooks")]
+            #[cfg(feature = "test-hooks")]
             tuning_trials: 0.into(),
         }))
     }
@@ -119,7 +119,7 @@ impl Gpu {
         let Adapter { name, backend, driver, .. } = self.adapter.clone();
         // Metal's driver is a part of the system, and has no version of its own.
         let system = driver.is_empty().then(|| sysinfo::System::kernel_version().ok());
-#[cfg(feature = "test-hooks")]
+        #[cfg(feature = "test-hooks")]
         let driver = (driver, self.fault().filter(|fault| matches!(fault, Fault::Miscompile(..))));
         (name, backend, driver, system)
     }
@@ -138,7 +138,7 @@ impl Gpu {
         let descriptor = wgpu::CommandEncoderDescriptor { label: Some(label) };
         let mut encoder = self.device.create_command_encoder(&descriptor);
         record(&mut encoder);
-#[cfg(feature = "test-hooks")]
+        #[cfg(feature = "test-hooks")]
         if !self.lets_submission_run() {
             return self.queue().submit([]);
         }

@@ -60,7 +60,7 @@ impl Gpu {
     }
 
     async fn compile(&self, label: &str, source: &str) -> Result<wgpu::ComputePipeline> {
-#[cfg(feature = "test-hooks")]
+        #[cfg(feature = "test-hooks")]
         let source = &self.source_to_compile(source);
         let (pipeline, error) = self.in_error_scope(|| {
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -88,7 +88,7 @@ impl Gpu {
 
     /// Whether a large shader can take many seconds to compile, as with Direct3D's default compiler.
     pub fn compiles_slowly(&self) -> bool {
-#[cfg(feature = "test-hooks")]
+        #[cfg(feature = "test-hooks")]
         if matches!(self.fault(), Some(super::Fault::Stall(_))) {
             return true;
         }
