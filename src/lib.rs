@@ -14,8 +14,6 @@ mod analysis;
 #[cfg(feature = "app")]
 mod app;
 mod batch;
-#[cfg(feature = "cli")]
-pub mod cli;
 mod cluster;
 mod count;
 mod engine;
@@ -24,21 +22,12 @@ mod famous;
 mod format;
 #[cfg(any(feature = "cli", feature = "panels"))]
 mod front;
-#[cfg(feature = "panels")]
-mod panels;
 mod pattern;
 mod rule;
 mod runtime;
 mod simulation;
 mod space;
-#[cfg(feature = "terminal")]
-mod terminal;
 mod view;
-#[cfg(all(feature = "web", target_arch = "wasm32"))]
-#[doc(hidden)]
-pub mod web;
-#[cfg(feature = "window")]
-mod window;
 
 pub use analysis::{
     Behaviour, Census, Findings, GrowthKind, Lifespan, LinearGrowth, Object, ObjectKind, Search,
@@ -46,6 +35,11 @@ pub use analysis::{
 };
 pub use error::{Cause, Error, ErrorKind, Result};
 pub use format::{Warning, check_output};
+#[cfg(feature = "cli")]
+pub use front::cli;
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use front::page;
 pub use pattern::Pattern;
 pub use pattern::catagolue::Symmetry;
 pub use pattern::convert::Conversion;

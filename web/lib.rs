@@ -1,4 +1,4 @@
-//! The WebAssembly module of the web page. All of its code is in the library's `web` module.
+//! The WebAssembly module of the web page. All of its code is in `src/front/page`.
 
 #[cfg(target_arch = "wasm32")]
-pub use cellwright::web::*;
+pub use cellwright::page::*;

@@ -1,18 +1,13 @@
-//! What the fronts share. A *front* is a way for people to use the program: the command, the window, the
-//! web page or the terminal. Threads, signals and printing live here, so that `app` needs none of them.
+//! The *fronts*, which are the ways in which people use the program. `panels` and `common` hold what they share.
 
 #[cfg(feature = "cli")]
-pub mod console;
-pub mod flags;
-#[cfg(all(feature = "web", any(test, target_arch = "wasm32")))]
-pub mod link;
-#[cfg(all(feature = "app", feature = "cli"))]
-pub mod messages;
-pub mod numbers;
-#[cfg(all(feature = "app", feature = "cli"))]
-pub mod signals;
-#[cfg(all(windows, feature = "cli"))]
-#[expect(unsafe_code)]
-pub mod windows_console;
-#[cfg(all(feature = "app", feature = "cli"))]
-pub mod worker;
+pub mod cli;
+mod common;
+#[cfg(all(feature = "web", target_arch = "wasm32"))]
+pub mod page;
+#[cfg(feature = "panels")]
+mod panels;
+#[cfg(feature = "terminal")]
+mod terminal;
+#[cfg(feature = "window")]
+mod window;

@@ -1,5 +1,5 @@
 // What a viewer's Rust half asks of the page: files, the clipboard, storage and the title.
-// `src/web/host.rs` declares the same methods.
+// `src/front/page/host.rs` declares the same methods.
 
 import { drawingOfThisVisit, setDrawingOfThisVisit, type Drawings } from "./drawings.js";
 import type { Viewer as Engine } from "./engine.js";

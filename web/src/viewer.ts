@@ -11,7 +11,7 @@ import type { Handle, State } from "./types.js";
 /** A device that is lost again at once is replaced no faster than this. */
 const MILLISECONDS_BETWEEN_DEVICES = 500;
 
-/** The first board. `src/web/start.rs` says which of these wins. */
+/** The first board. `src/front/page/start.rs` says which of these wins. */
 export interface Start {
   query: string;
   fragment?: string;

@@ -1,0 +1,34 @@
+//! `cellwright patterns`.
+
+use crate::Pattern;
+use crate::front::common::console;
+use serde_json::json;
+
+const EXAMPLES: &str = "\
+Examples:
+  cellwright patterns
+  cellwright run acorn --until-stable";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Patterns {
+    /// Print the list as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Patterns {
+    pub fn execute(self) -> anyhow::Result<()> {
+        let mut rows = Vec::new();
+        for name in Pattern::names() {
+            let pattern = Pattern::named(name)?;
+            let discoverer = pattern.author().unwrap_or_default();
+            let description: String = pattern.comments().collect();
+            if !self.json {
+                console::print(format_args!("{name:<19}{discoverer:<19}{description}"))?;
+            }
+            rows.push(json!({"name": name, "discoverer": discoverer, "description": description}));
+        }
+        if self.json { console::print(json!({ "patterns": rows })) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,85 @@
+//! The flags that frame a picture, and `-o`, which takes a picture's name or a pattern's.
+
+use super::paths;
+use crate::front::common::{console, numbers};
+use crate::view::{Image, has_extension};
+use crate::{ErrorKind, Framing, Rect, Rule, Simulation, Size, Theme};
+use std::num::NonZero;
+use std::path::Path;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pictures")]
+pub struct PictureFlags {
+    /// The cells to show, from their top-left one [default: the board, or else the live cells]
+    #[arg(long, value_name = "X,Y,WxH", value_parser = region, allow_hyphen_values = true)]
+    pub region: Option<Rect>,
+    /// Pixels for each cell, such as 4 or 1/16 [default: up to 1024 pixels a side]
+    #[arg(long, value_name = "N", value_parser = scaled)]
+    scale: Option<Framing>,
+    /// The colours; light is black cells on white [default: dark]
+    #[arg(long, value_parser = super::names::theme(), ignore_case = true)]
+    theme: Option<Theme>,
+}
+
+impl PictureFlags {
+    pub fn framing(&self) -> Framing {
+        self.scale.unwrap_or_default().region(self.region).theme(self.theme.unwrap_or_default())
+    }
+
+    pub fn save(&self, simulation: &mut Simulation, path: &Path) -> crate::Result<()> {
+        match is_picture(path) {
+            true => simulation.save_picture(path, self.framing()),
+            false => simulation.save(path).map(|warnings| console::warn(&warnings)),
+        }
+    }
+}
+
+/// Saves a result to `path`. If it is too large for that format, it is saved beside it as a macrocell
+/// file, which holds any pattern. That is still an error, since the file that was asked for is missing.
+pub fn save_or_keep_as_macrocell(
+    path: &Path,
+    mut save: impl FnMut(&Path) -> crate::Result<()>,
+) -> crate::Result<()> {
+    let Err(error) = save(path) else { return Ok(()) };
+    let name = if has_extension(path, "gz") { &path.with_extension("") } else { path };
+    if error.kind() == ErrorKind::TooLarge && !has_extension(name, "mc") {
+        let macrocell = paths::first_free(&name.with_extension("mc"));
+        match save(&macrocell) {
+            Ok(()) => console::note(format_args!(
+                "the result is too large for {}, so it was saved as {}",
+                path.display(),
+                macrocell.display()
+            )),
+            Err(failure) => console::note(format_args!("error: {failure}")),
+        }
+    }
+    Err(error)
+}
+
+pub fn is_picture(path: &Path) -> bool {
+    has_extension(path, "png")
+}
+
+pub fn check_output(path: &Path, rule: &Rule) -> crate::Result<()> {
+    if is_picture(path) { Image::check_output(path) } else { crate::check_output(path, rule) }
+}
+
+fn region(text: &str) -> Result<Rect, String> {
+    let parse = || {
+        let [x, y, size] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let size: Size = size.parse().ok()?;
+        Some(Rect::new(x.parse().ok()?, y.parse().ok()?, size.width(), size.height()))
+    };
+    parse().ok_or_else(|| "write the top-left cell and the size, such as -100,-50,200x100".into())
+}
+
+fn scaled(text: &str) -> Result<Framing, String> {
+    let number = |text| NonZero::new(numbers::count(text).ok()?.try_into().ok()?);
+    match text.strip_prefix("1/") {
+        Some(cells) => number(cells).map(|cells| Framing::new().cells_per_pixel(cells)),
+        None => number(text).map(|pixels| Framing::new().pixels_per_cell(pixels)),
+    }
+    .ok_or_else(|| "write a whole number such as 4, or one over a whole number such as 1/16".into())
+}

@@ -1,0 +1,45 @@
+//! A progress bar on standard error, for work that takes a while.
+
+use crate::front::common::console;
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use std::fmt::Display;
+use std::time::{Duration, Instant};
+
+const TEMPLATE: &str = "{wide_bar} {percent:>3}%  {msg}";
+const STEPS: u64 = 1 << 32;
+const TIME_BEFORE_SHOWING: Duration = Duration::from_millis(500);
+
+pub struct ProgressLine {
+    bar: ProgressBar,
+    started: Instant,
+}
+
+impl ProgressLine {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
+        Self { bar: ProgressBar::new(STEPS).with_style(style), started: Instant::now() }
+    }
+
+    /// Prints a line above the bar.
+    pub fn note(&self, text: impl Display) {
+        self.bar.suspend(|| console::note(text));
+    }
+
+    pub fn show_without_an_end(&self, state: String) {
+        if self.started.elapsed() >= TIME_BEFORE_SHOWING {
+            self.bar.set_style(ProgressStyle::default_spinner());
+            self.bar.set_message(state);
+        }
+    }
+
+    pub fn show(&self, done: u128, total: u128, state: impl Display) {
+        if self.started.elapsed() < TIME_BEFORE_SHOWING {
+            return;
+        }
+        self.bar.set_position((done as f64 / total as f64 * STEPS as f64) as u64);
+        let left = self.started.elapsed().as_secs_f64() * (total - done) as f64 / done as f64;
+        let left =
+            Duration::try_from_secs_f64(left).map(|left| format!(", {} left", HumanDuration(left)));
+        self.bar.set_message(format!("{state}{}", left.unwrap_or_default()));
+    }
+}
