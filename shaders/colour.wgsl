@@ -32,7 +32,7 @@ const ROW_PITCH = 0.8660254;
 // The square root spreads out the low densities at which Life spends its time, and the scale starts well
 // away from the dead colour so that a lone glider shows.
 fn shade(block: u32, activity: u32) -> vec3f {
-    let level = sqrt(min(f32(block & MOST_CELLS) / view.cells_per_block, 1.0));
+    let level = sqrt(min(f32(block & MAX_COUNT) / view.cells_per_block, 1.0));
     var oldness = 0.0;
     if HAS_AGES {
         // This runs from 0 for the newborn to 1 after 255 generations. A block of unknown age is young.

@@ -3,7 +3,7 @@
 
 // Lavapipe ends a shader's loops after 65,535 iterations. Only a block of over 2048x2048 cells has more
 // texels than this, and its count is then estimated from evenly spaced rows.
-const MOST_LOADS = 40000u;
+const MAX_LOADS = 40000u;
 
 // Block `first` is the first to overlap the board, and the next one starts at the cell `second_corner`.
 struct Blocks { first: vec2u, end: vec2u, first_corner: vec2u, second_corner: vec2u, side: u32 }
@@ -39,8 +39,8 @@ fn count(@builtin(position) pixel: vec4f) -> @location(0) u32 {
     let high = min(beyond, vec2u(board.width, board.height));
 
     let first_texel = low.x / TEXEL_CELLS;
-    let texels = min((high.x - 1u) / TEXEL_CELLS + 1u - first_texel, MOST_LOADS);
-    let row_step = 1u + (high.y - low.y - 1u) / (MOST_LOADS / texels);
+    let texels = min((high.x - 1u) / TEXEL_CELLS + 1u - first_texel, MAX_LOADS);
+    let row_step = 1u + (high.y - low.y - 1u) / (MAX_LOADS / texels);
     var total = 0u;
     var state = 255u;
     var at = vec2u(0u, low.y);
@@ -53,6 +53,6 @@ fn count(@builtin(position) pixel: vec4f) -> @location(0) u32 {
         state = min(state, lowest_state(cells, live));
         at = select(vec2u(at.x + 1u, at.y), vec2u(0u, at.y + row_step), at.x + 1u == texels);
     }
-    let estimate = min(min(total, MOST_CELLS / row_step + 1u) * row_step, MOST_CELLS);
+    let estimate = min(min(total, MAX_COUNT / row_step + 1u) * row_step, MAX_COUNT);
     return select(0u, ((state - 1u) << STATE_SHIFT) | estimate, total != 0u);
 }

@@ -9,7 +9,7 @@ const TOUCHED = vec4u(1u, 0u, 0u, 0u);
 // The steps between two looks. Their generations are a multiple of the periods of the common ships.
 const STEPS_PER_LOOK = 12u;
 // A soup is left to the host once its changes have stayed the same for this many looks without a census.
-const MOST_CALM_LOOKS = 64u;
+const MAX_CALM_LOOKS = 64u;
 // A dispatch ends after each thread has advanced about this many units, so that it never keeps the GPU for long.
 const WORK_PER_DISPATCH = 256u;
 
@@ -23,7 +23,7 @@ struct Progress {
     changes: u32,
     calm_looks: u32,
 }
-struct Slot { progress: Progress, awake: array<u32, MOST_AWAKE>, touched: array<u32, UNITS> }
+struct Slot { progress: Progress, awake: array<u32, MAX_AWAKE>, touched: array<u32, UNITS> }
 struct Soups { count: u32, words: array<u32> }
 struct Output {
     started: atomic<u32>,
@@ -48,7 +48,7 @@ const CENSUS_COUNTERS = 3u;
 var<workgroup> counters: array<atomic<u32>, THREADS>;
 var<workgroup> broadcast: u32;
 // The awake list for each copy.
-var<workgroup> lists: array<u32, 2u * MOST_AWAKE>;
+var<workgroup> lists: array<u32, 2u * MAX_AWAKE>;
 // A bit for each unit that is on the newest list.
 var<workgroup> listed: array<atomic<u32>, UNITS / 32u>;
 
@@ -107,9 +107,9 @@ fn wake(copy: u32, unit: u32) {
     if (atomicOr(&listed[unit / 32u], bit) & bit) == 0u {
         let place = vec2u(unit / ROWS, unit % ROWS);
         let is_inside = all(place >= FIRST_UNIT) && all(place < END_UNIT);
-        let index = atomicAdd(&counters[WOKEN], select(MOST_AWAKE + 1u, 1u, is_inside));
-        if index < MOST_AWAKE {
-            lists[copy * MOST_AWAKE + index] = unit;
+        let index = atomicAdd(&counters[WOKEN], select(MAX_AWAKE + 1u, 1u, is_inside));
+        if index < MAX_AWAKE {
+            lists[copy * MAX_AWAKE + index] = unit;
         }
     }
 }
@@ -134,12 +134,12 @@ fn rows_to_wake(changes: vec4u) -> u32 {
 fn take_a_step() -> u32 {
     let now = current();
     for (var index = lane; index < progress.awake; index += THREADS) {
-        atomicStore(&listed[lists[now * MOST_AWAKE + index] / 32u], 0u);
+        atomicStore(&listed[lists[now * MAX_AWAKE + index] / 32u], 0u);
     }
     workgroupBarrier();
     var changed = vec4u();
     for (var index = lane; index < progress.awake; index += THREADS) {
-        let unit = lists[now * MOST_AWAKE + index];
+        let unit = lists[now * MAX_AWAKE + index];
         if ((cells[address(0u, unit)].x | cells[address(1u, unit)].x) & TOUCHED.x) == 0u {
             touch(unit);
         }
@@ -162,7 +162,7 @@ fn take_a_step() -> u32 {
 }
 
 fn has_overflowed() -> bool {
-    return progress.awake > MOST_AWAKE;
+    return progress.awake > MAX_AWAKE;
 }
 
 // Advances to the next look, and says whether the soup is done with, counted or not.
@@ -183,7 +183,7 @@ fn run_to_the_next_look() -> bool {
     if progress.awake != 0u && !is_due {
         return false;
     }
-    return take_census() || progress.awake == 0u || progress.calm_looks >= MOST_CALM_LOOKS;
+    return take_census() || progress.awake == 0u || progress.calm_looks >= MAX_CALM_LOOKS;
 }
 
 fn free_the_slot() {
@@ -236,7 +236,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
     slot = group.x;
     progress = slots[slot].progress;
     for (var index = lane; index < progress.awake; index += THREADS) {
-        lists[current() * MOST_AWAKE + index] = slots[slot].awake[index];
+        lists[current() * MAX_AWAKE + index] = slots[slot].awake[index];
     }
     workgroupBarrier();
     while work < WORK_PER_DISPATCH {
@@ -251,7 +251,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
     }
     storageBarrier();
     for (var index = lane; index < progress.awake; index += THREADS) {
-        slots[slot].awake[index] = lists[current() * MOST_AWAKE + index];
+        slots[slot].awake[index] = lists[current() * MAX_AWAKE + index];
     }
     if lane == 0u {
         slots[slot].progress = progress;

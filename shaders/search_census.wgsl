@@ -122,7 +122,7 @@ fn count_cluster(first: vec2u, last: u32, is_moving: bool) {
         }
         if is_moving {
             // The awake list of the other copy is free.
-            lists[(1u - current()) * MOST_AWAKE + atomicAdd(&counters[MOVING], 1u) % MOST_AWAKE] = corner;
+            lists[(1u - current()) * MAX_AWAKE + atomicAdd(&counters[MOVING], 1u) % MAX_AWAKE] = corner;
         }
     }
 }
@@ -163,11 +163,11 @@ fn take_census() -> bool {
     for (var index = lane; index < progress.touched; index += THREADS) {
         count_clusters_of(slots[slot].touched[index]);
     }
-    let moving = min(take(MOVING), MOST_AWAKE);
+    let moving = min(take(MOVING), MAX_AWAKE);
     let low = ~vec2u(atomicLoad(&counters[SIDES]), atomicLoad(&counters[SIDES + 1u]));
     let high = vec2u(atomicLoad(&counters[SIDES + 2u]), atomicLoad(&counters[SIDES + 3u]));
     for (var index = lane; index < moving; index += THREADS) {
-        let packed = lists[(1u - now) * MOST_AWAKE + index];
+        let packed = lists[(1u - now) * MAX_AWAKE + index];
         let corner = vec2u(packed & 0xFFFFu, packed >> 16u);
         if all(corner + vec2u(CLEARANCE) >= low) && all(corner < high + vec2u(CLEARANCE)) {
             atomicAdd(&counters[FAULTS], 1u);

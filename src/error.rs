@@ -188,7 +188,7 @@ pub(crate) fn simplify(name: &str) -> String {
 
 /// The name that may have been meant, if any is like the text.
 pub fn suggestion<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LEAST_SIMILARITY: f64 = 0.8;
+    const MIN_SIMILARITY: f64 = 0.8;
     let text = simplify(text);
     let similarity = |name: &str| {
         let name = simplify(name);
@@ -198,6 +198,6 @@ pub fn suggestion<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> O
         if is_one_slip { 1.0 } else { strsim::jaro_winkler(&name, &text) }
     };
     let alike = names.into_iter().map(|name| (similarity(name), name));
-    let alike = alike.filter(|&(similarity, _)| similarity >= LEAST_SIMILARITY);
+    let alike = alike.filter(|&(similarity, _)| similarity >= MIN_SIMILARITY);
     alike.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, name)| name)
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 
 /// Boards up to this size run side by side. A larger one fills the cores, or a GPU, by itself.
-const MOST_CELLS_FOR_ONE_CORE: u128 = 1 << 22;
+const MAX_CELLS_FOR_ONE_CORE: u128 = 1 << 22;
 
 /// One of `n` even shares of a list of boards, written `i/n`. Shares may be numbered from 0 or from 1,
 /// since `0/n` is the same as `n/n`.
@@ -80,10 +80,10 @@ pub fn run_boards<Job, Outcome: Send, Worker: FnMut(Job, &mut Emit<Outcome>) -> 
     mut sink: impl FnMut(Outcome) -> Result<()>,
 ) -> Result<()> {
     let options = &setup.options;
-    let most_jobs = jobs.size_hint().1.unwrap_or(usize::MAX);
-    let workers = match cells_per_board > MOST_CELLS_FOR_ONE_CORE {
+    let max_jobs = jobs.size_hint().1.unwrap_or(usize::MAX);
+    let workers = match cells_per_board > MAX_CELLS_FOR_ONE_CORE {
         true => 1,
-        false => setup.thread_limit().min(most_jobs).max(1),
+        false => setup.thread_limit().min(max_jobs).max(1),
     };
     let has_failed = Arc::new(AtomicBool::new(false));
     let (outer, stops) = (options.progress.clone(), Arc::clone(&has_failed));

@@ -1,6 +1,6 @@
 //! Counting the objects that a board leaves.
 
-use super::growth_codes::{Growth, GrowthWatch};
+use super::growth_codes::{GrowthWatch, NamedGrowth};
 use super::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, survey};
 use super::settling;
 use super::stability::{SettleDetector, Settled, confirm, find_period};
@@ -13,7 +13,7 @@ use std::time::Duration;
 
 /// How much a pattern on an infinite grid may have grown, in live cells. A census of so many takes
 /// about a minute at most, and 2 GB.
-const MOST_GROWTH: u128 = 1 << 27;
+const MAX_GROWTH: u128 = 1 << 27;
 /// Each square of 64x64 that has a live cell counts as so many more, for the memory that it takes.
 const CELLS_PER_SQUARE: u128 = 160;
 
@@ -64,7 +64,7 @@ impl Simulation {
 enum End {
     /// A cycle has been confirmed by the cells, and its span is its period.
     Settled(Settled),
-    Growing(Growth),
+    Growing(NamedGrowth),
     Capped,
 }
 
@@ -104,7 +104,7 @@ fn settle(
 /// Refuses a census of a pattern that has grown too far. A few cells can grow into more than the
 /// memory holds, while a large start was the user's choice.
 fn refuse_if_overgrown(simulation: &mut Simulation, first_population: u128) -> Result<()> {
-    let allowed = MOST_GROWTH + CELLS_PER_SQUARE * first_population;
+    let allowed = MAX_GROWTH + CELLS_PER_SQUARE * first_population;
     let (population, generation) = (simulation.population()?, simulation.generation());
     let mut size = population;
     let mut add = |squares: usize| {
@@ -173,7 +173,7 @@ pub(super) fn take(
         End::Settled(Settled::Cycle { span: period, .. } | Settled::Travel(period)) => {
             _ = survey(simulation, cache, Depth::Thorough(period), &mut count)?
         }
-        End::Growing(Growth { codes, rest }) => {
+        End::Growing(NamedGrowth { codes, rest }) => {
             rest.into_iter().try_for_each(count)?;
             codes.into_iter().for_each(|code| *census.objects.entry(code).or_default() += 1);
         }

@@ -10,7 +10,7 @@
 //! alike. The engine is made of the landmarks at an end of the output. Any others belong to bystanders.
 
 use super::objects::{Depth, Found, ObjectCache, speed, survey};
-use super::recurrence::{MOST_CELLS, Recurrence};
+use super::recurrence::{MAX_STEPWISE_CELLS, Recurrence};
 use crate::count::divisors;
 use crate::error::Result;
 use crate::simulation::Simulation;
@@ -127,7 +127,7 @@ pub fn recognise(
     populations: Populations,
 ) -> Result<Option<LinearGrowth>> {
     let Some(period_of_gain) = populations.period_of_gain() else { return Ok(None) };
-    if simulation.population()? > MOST_CELLS {
+    if simulation.population()? > MAX_STEPWISE_CELLS {
         return Ok(None);
     }
     // Every engine that could give such a gain is back in its phase after this span.
@@ -184,7 +184,7 @@ pub fn recognise(
 }
 
 /// A cell's description, and its place.
-type Mark = (Description, [i64; 2]);
+type Mark = (CellDescription, [i64; 2]);
 /// Marks by how far they have moved.
 type Marks = FxHashMap<[i64; 2], Vec<Mark>>;
 
@@ -232,7 +232,7 @@ fn square_of([x, y]: [i64; 2]) -> Point {
 }
 
 /// The states around a cell, with a row in each word.
-type Description = [u64; 2 * RADIUS as usize + 1];
+type CellDescription = [u64; 2 * RADIUS as usize + 1];
 
 /// Where the cells of one description are.
 #[derive(Clone, Copy)]
@@ -262,7 +262,7 @@ impl Descriptions {
         Ok(Self { live, rows })
     }
 
-    fn at(&self, x: i64, y: i64) -> Description {
+    fn at(&self, x: i64, y: i64) -> CellDescription {
         let row = |y| self.rows.get(&Point::new(x, y)).copied().unwrap_or(0);
         std::array::from_fn(|index| row(y + index as i64 - RADIUS))
     }
@@ -281,7 +281,7 @@ impl Descriptions {
         joined
     }
 
-    fn places(&self) -> FxHashMap<Description, Places> {
+    fn places(&self) -> FxHashMap<CellDescription, Places> {
         let mut all = FxHashMap::default();
         for &Point { x, y } in &self.live {
             let Places { count, ends: [first, last] } =

@@ -17,19 +17,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Until this age, a soup runs on unless all of its groups grow. Later one is enough, since its output may
 /// keep the rest busy for ever.
-const AGE_OF_PATIENCE: u128 = 1 << 16;
+const AGE_TO_ACCEPT_PARTIAL_GROWTH: u128 = 1 << 16;
 /// A group runs alone for a quarter of the soup's age, and for no longer than this.
 const LONGEST_TRIAL: u128 = 1 << 16;
 const LONGEST_PERIOD_OF_AN_OBJECT: usize = 64;
 /// A group is made of squares of this side.
 const SQUARE: i64 = 32;
 /// A soup is not surveyed once it has more cells than this. It is named as a whole if it still grows.
-const MOST_CELLS: u128 = 1 << 17;
+const MAX_SURVEYED_CELLS: u128 = 1 << 17;
 /// A population that stays the same has a slope of 1.
-const LEAST_SLOPE: f64 = 1.15;
+const MIN_SLOPE: f64 = 1.15;
 
 /// A board on which something grows.
-pub struct Growth {
+pub struct NamedGrowth {
     pub codes: Vec<String>,
     /// What the board holds besides.
     pub rest: Vec<Found>,
@@ -58,15 +58,15 @@ impl GrowthWatch {
         &mut self,
         board: &mut Simulation,
         cache: &mut ObjectCache,
-    ) -> Result<Option<Growth>> {
+    ) -> Result<Option<NamedGrowth>> {
         let (age, population) = (board.generation() - self.start, board.population()?);
         self.populations.push((age, population));
         self.home = self.home.map_or_else(|| board.bounds(), |home| Ok(Some(home)))?;
-        if population > MOST_CELLS {
+        if population > MAX_SURVEYED_CELLS {
             let is_wide = |bounds: Rect| bounds.width.max(bounds.height) > WIDER_THAN_A_BATCH;
             let is_due = age >= FIRST_GROWTH_SURVEY || board.bounds()?.is_some_and(is_wide);
             let code = code_of_slope(&self.populations).filter(|_| is_due);
-            return Ok(code.map(|code| Growth { codes: vec![code], rest: Vec::new() }));
+            return Ok(code.map(|code| NamedGrowth { codes: vec![code], rest: Vec::new() }));
         }
         if age < self.next_survey {
             return Ok(None);
@@ -78,12 +78,12 @@ impl GrowthWatch {
         // The engine of a puffer or a rake keeps its size, so one that has grown long has no period.
         let is_long = |group: &Pattern| {
             let side = group.bounds().map_or(0, |bounds| bounds.width.max(bounds.height));
-            side > reach_of_chaos(age) / 2
+            side > max_diffusion_radius(age) / 2
         };
         if let Some(code) =
             whole.clone().filter(|_| groups.iter().any(|it| is_far(it) && is_long(it)))
         {
-            return Ok(Some(Growth { codes: vec![code], rest }));
+            return Ok(Some(NamedGrowth { codes: vec![code], rest }));
         }
         for group in groups {
             let trial = (self.next_survey / 8).min(LONGEST_TRIAL);
@@ -91,17 +91,17 @@ impl GrowthWatch {
             match code_of(&mut alone, cache, trial)? {
                 // A replicator is many groups, which a further run would only multiply.
                 Some(code) if code.starts_with("zz") => {
-                    return Ok(Some(Growth { codes: vec![code], rest }));
+                    return Ok(Some(NamedGrowth { codes: vec![code], rest }));
                 }
                 Some(code) => codes.push(code),
-                None if age < AGE_OF_PATIENCE => return Ok(None),
+                None if age < AGE_TO_ACCEPT_PARTIAL_GROWTH => return Ok(None),
                 None if whole.is_some() && codes.is_empty() && is_far(&group) => {
-                    return Ok(Some(Growth { codes: Vec::from_iter(whole), rest }));
+                    return Ok(Some(NamedGrowth { codes: Vec::from_iter(whole), rest }));
                 }
                 None => rest.push(Found::Unclassified(group.population() as u64)),
             }
         }
-        Ok((!codes.is_empty()).then_some(Growth { codes, rest }))
+        Ok((!codes.is_empty()).then_some(NamedGrowth { codes, rest }))
     }
 }
 
@@ -163,7 +163,7 @@ fn code_of(
     for age in 0..=generations {
         alone.advance_to(start + age)?;
         let population = alone.population()?;
-        if population > MOST_CELLS {
+        if population > MAX_SURVEYED_CELLS {
             return Ok(code_of_slope(&all));
         }
         recent.push(population);
@@ -179,12 +179,12 @@ fn code_of(
 
 /// Chaos may grow for long and still settle, but it wanders, and so gets only as far as the square root of its
 /// age. Lasting growth keeps its speed.
-fn reach_of_chaos(age: u128) -> u64 {
+fn max_diffusion_radius(age: u128) -> u64 {
     8 * age.isqrt() as u64
 }
 
 fn has_left(group: &Pattern, home: Rect, age: u128) -> bool {
-    group.bounds().is_some_and(|bounds| !home.grown(reach_of_chaos(age)).encloses(bounds))
+    group.bounds().is_some_and(|bounds| !home.grown(max_diffusion_radius(age)).encloses(bounds))
 }
 
 /// The `yl` code of the populations of three periods.
@@ -211,7 +211,7 @@ fn code_of_slope(populations: &[(u128, u128)]) -> Option<String> {
     let quarter = populations.partition_point(|&(then, _)| 4 * then < age);
     let slope = (sum(last) / sum(quarter)).log(age as f64 / populations[quarter].0 as f64);
     let kind = match slope {
-        LEAST_SLOPE..1.65 => "REPLICATOR",
+        MIN_SLOPE..1.65 => "REPLICATOR",
         1.65..2.1 => "LINEAR",
         2.1..2.9 => "EXPLOSIVE",
         2.9.. => "QUADRATIC",

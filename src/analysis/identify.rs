@@ -7,7 +7,7 @@
 use super::growth::{self, LinearGrowth, Populations};
 use super::journey::Journey;
 use super::objects::{Cell, Namer, Object, Shape};
-use super::recurrence::{MOST_CELLS, Recurrence, first_return};
+use super::recurrence::{MAX_STEPWISE_CELLS, Recurrence, first_return};
 use super::seams::{cut_open, fold, unfolded};
 use crate::error::{Error, Result};
 use crate::pattern::{Description, Pattern};
@@ -150,7 +150,7 @@ fn too_large() -> Error {
 
 /// The sides count only on the plane, since cells that straddle a seam are as far apart as the board is wide.
 fn check_size(pattern: &Pattern) -> Result<()> {
-    if pattern.population() > MOST_CELLS {
+    if pattern.population() > MAX_STEPWISE_CELLS {
         return Err(too_large());
     }
     if pattern.rule().grid() == Grid::PLANE { check_side(pattern) } else { Ok(()) }

@@ -68,7 +68,7 @@ impl<'a> Journey<'a> {
             );
             let (mut distance, mut near) = (0, obstacles.to_vec());
             if let Some(middle) = fold(grid, middle) {
-                let to_obstacle = |&(at, _): &(Point, u8)| least_distance(grid, middle, at);
+                let to_obstacle = |&(at, _): &(Point, u8)| min_distance(grid, middle, at);
                 let to_edge = match grid.join() {
                     _ if seams_matter => {
                         distances_to_the_edges(grid, middle).into_iter().fold(u64::MAX, u64::min)
@@ -208,7 +208,7 @@ fn distances_to_the_edges(grid: Grid, cell: Point) -> [u64; 2] {
 }
 
 /// No way between two cells is shorter than this, whether it is straight or crosses a seam.
-fn least_distance(grid: Grid, from: Point, to: Point) -> u64 {
+fn min_distance(grid: Grid, from: Point, to: Point) -> u64 {
     let to_an_edge = |cell| distances_to_the_edges(grid, cell).into_iter().fold(u64::MAX, u64::min);
     let straight = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y));
     match grid.join() {

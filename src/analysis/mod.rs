@@ -25,6 +25,6 @@ pub use census::Census;
 pub use growth::{GrowthKind, LinearGrowth};
 pub use identify::Behaviour;
 pub use objects::{Object, ObjectKind, common_name};
-pub use search::{Findings, Lifespan, Plan as SearchPlan, Search};
+pub use search::{Findings, Lifespan, Search, SearchPlan};
 pub use stability::{Stability, Verdict, Watch};
 pub use sweep::{Sweep, Trial, TrialLog};

@@ -7,7 +7,7 @@ use crate::simulation::Simulation;
 use crate::space::{Point, Rect};
 
 /// The most live cells that a pattern may have, if each of its generations is to be looked at.
-pub const MOST_CELLS: u128 = 1 << 20;
+pub const MAX_STEPWISE_CELLS: u128 = 1 << 20;
 
 /// A pattern is the same after `period` generations, but for having moved by `displacement`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

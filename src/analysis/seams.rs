@@ -77,7 +77,7 @@ fn as_one_cluster(pattern: &Pattern, setup: &Setup) -> Result<Option<Vec<(Point,
     let Some(seed) = pattern.cells().next() else { return Ok(None) };
     let mut grid = ClusterGrid::copy_of(&mut Simulation::of_small_pattern(pattern, setup)?)?;
     let mut cluster = Cluster::default();
-    cluster.most_cells = u64::MAX;
+    cluster.max_cells = u64::MAX;
     grid.free_all();
     grid.gather(seed, &mut cluster)?;
     let cells = cluster.cells().filter(|_| u128::from(cluster.population) == pattern.population());

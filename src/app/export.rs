@@ -21,7 +21,7 @@ pub struct Export {
     pub theme: Theme,
     pub has_grid: bool,
     /// A GIF has this many frames, unless it can loop after fewer.
-    pub most_frames: u32,
+    pub max_frames: u32,
     /// The time for which a GIF shows each frame.
     pub interval: Duration,
 }
@@ -51,13 +51,13 @@ impl Export {
 
         // A first run, of twice the length, shows whether the frames repeat.
         let mut hashes = Vec::new();
-        part.play(2 * self.most_frames, playback, 0.0..0.3, |blocks| {
+        part.play(2 * self.max_frames, playback, 0.0..0.3, |blocks| {
             hashes.push(rustc_hash::FxBuildHasher.hash_one(blocks));
             Ok(())
         })?;
         let repeats_after = |&period: &u32| hashes.starts_with(&hashes[period as usize..]);
-        let period = (1..=self.most_frames).find(repeats_after);
-        let frames = period.unwrap_or(self.most_frames);
+        let period = (1..=self.max_frames).find(repeats_after);
+        let frames = period.unwrap_or(self.max_frames);
         part.play(frames, playback, 0.3..1.0, |blocks| recorder.add_image(&raster.draw(blocks)))?;
         recorder.finish()?;
         Ok(match period {
@@ -71,7 +71,7 @@ impl Export {
     fn part_that_matters(&self, board: &mut Simulation, stride: u128) -> Result<Part> {
         let (rule, viewport) = (board.rule().clone(), self.camera.viewport());
         let reach =
-            stride * u128::from(2 * self.most_frames) * u128::from(rule.transition().range());
+            stride * u128::from(2 * self.max_frames) * u128::from(rule.transition().range());
         let (grid, part) = (rule.grid(), viewport.rect().grown(reach.min(1 << 60) as u64));
         if grid.extent().encloses(part) && rule.keeps_empty_space() {
             let cells = board.region(part)?.assuming_rule(rule.with_grid(Grid::PLANE));

@@ -6,7 +6,7 @@ use crate::view::has_extension;
 use std::path::{Path, PathBuf};
 
 /// This many cells make about 20 MB of RLE.
-const MOST_CELLS_FOR_RLE: u128 = 10_000_000;
+const MAX_CELLS_FOR_RLE: u128 = 10_000_000;
 
 pub const SAVED_EXTENSIONS: [&str; 8] = ["rle", "cells", "lif", "mc", "cwb", "csv", "json", "gz"];
 
@@ -14,7 +14,7 @@ pub const SAVED_EXTENSIONS: [&str; 8] = ["rle", "cells", "lif", "mc", "cwb", "cs
 /// vast patterns that HashLife makes.
 pub fn usual_extension(population: u128, grid: Grid) -> &'static str {
     match grid.size() {
-        _ if population <= MOST_CELLS_FOR_RLE => "rle",
+        _ if population <= MAX_CELLS_FOR_RLE => "rle",
         Some(_) => "cwb",
         None => "mc",
     }

@@ -1,6 +1,6 @@
 //! The population over the whole run, in a bounded number of samples.
 
-const MOST_SAMPLES: usize = 512;
+const MAX_SAMPLES: usize = 512;
 
 #[derive(Default)]
 pub struct Plot {
@@ -19,9 +19,9 @@ impl Plot {
             _ => {}
         }
         self.samples.push((generation, population));
-        if self.samples.len() > MOST_SAMPLES {
+        if self.samples.len() > MAX_SAMPLES {
             self.samples = self.samples.iter().copied().step_by(2).collect();
-            self.spacing = (generation - self.samples[0].0) / MOST_SAMPLES as u128 * 2;
+            self.spacing = (generation - self.samples[0].0) / MAX_SAMPLES as u128 * 2;
         }
     }
 }
@@ -30,7 +30,7 @@ impl Plot {
 fn the_plot_spans_the_whole_run_in_bounded_space() {
     let mut plot = Plot::default();
     (0..100_000).for_each(|generation| plot.record(generation, 2 * generation));
-    assert!((MOST_SAMPLES / 2..=MOST_SAMPLES).contains(&plot.samples.len()));
+    assert!((MAX_SAMPLES / 2..=MAX_SAMPLES).contains(&plot.samples.len()));
     assert_eq!((plot.samples[0], plot.samples.last()), ((0, 0), Some(&(99_999, 199_998))));
     assert!(plot.samples.windows(2).all(|pair| (1..1000).contains(&(pair[1].0 - pair[0].0))));
     plot.record(500, 7);

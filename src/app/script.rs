@@ -8,7 +8,7 @@ use crate::Rect;
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
 
-const MOST_LABELS: usize = 1000;
+const MAX_LABELS: usize = 1000;
 const LONGEST_LABEL: usize = 200;
 const POSITIONS: RangeInclusive<f64> = -1e15..=1e15;
 
@@ -47,7 +47,7 @@ impl Script {
             match *word {
                 "LOOP" => script.loop_after = count(),
                 "STOP" => script.stop_after = count(),
-                "LABEL" if script.labels.len() < MOST_LABELS => script.labels.extend(label(values)),
+                "LABEL" if script.labels.len() < MAX_LABELS => script.labels.extend(label(values)),
                 // These begin later stages of a camera's flight, whose settings do not hold at the start.
                 "T" | "PAUSE" | "POI" => is_at_the_start &= number(0.0..=0.0).is_some(),
                 _ if !is_at_the_start => {}

@@ -14,7 +14,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 const FILE_NAME: &str = "settings.json";
 const VERSION: u32 = 1;
-const MOST_RECENT_FILES: usize = 24;
+const MAX_RECENT_FILES: usize = 24;
 const MILLISECONDS_IN_A_DAY: f64 = 86_400_000.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -200,7 +200,7 @@ impl Settings {
 
     pub fn note_recent_file(&mut self, path: &Path) {
         put_first(&mut self.recent_files, path);
-        self.recent_files.truncate(MOST_RECENT_FILES);
+        self.recent_files.truncate(MAX_RECENT_FILES);
     }
 
     pub fn note_folder(&mut self, path: &Path) {

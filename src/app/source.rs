@@ -1,7 +1,7 @@
 //! The places from which a pattern can be opened.
 
 use super::{BoardFile, KeptDrawing};
-use crate::format::{RuleSearch, unreadable, zip};
+use crate::format::{RuleLookup, unreadable, zip};
 use crate::{Context, Error, Pattern, Result, Rule};
 use std::fmt;
 use std::fs::File;
@@ -35,23 +35,23 @@ impl Source {
     pub fn read_with(
         &self,
         context: &Context,
-        read: impl FnOnce(&mut dyn Read, u64, RuleSearch) -> Result<Pattern>,
+        read: impl FnOnce(&mut dyn Read, u64, RuleLookup) -> Result<Pattern>,
     ) -> Result<Pattern> {
         match self {
             Self::BuiltIn(name) => Pattern::named(name).map_err(|error| error.at(self)),
-            _ => self.with_content(RuleSearch::new(context), read),
+            _ => self.with_content(RuleLookup::new(context), read),
         }
     }
 
     /// Reads a source that is a rule file.
     pub fn read_rule(&self) -> Result<Rule> {
-        self.with_content(RuleSearch::default(), |file, _, _| Rule::read(file))
+        self.with_content(RuleLookup::default(), |file, _, _| Rule::read(file))
     }
 
     fn with_content<T>(
         &self,
-        search: RuleSearch,
-        read: impl FnOnce(&mut dyn Read, u64, RuleSearch) -> Result<T>,
+        lookup: RuleLookup,
+        read: impl FnOnce(&mut dyn Read, u64, RuleLookup) -> Result<T>,
     ) -> Result<T> {
         let outcome = match self {
             Self::BuiltIn(_) => Err(Error::bad_input("it is no file")),
@@ -59,15 +59,15 @@ impl Source {
                 let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
                 opened
                     .map_err(unreadable)
-                    .and_then(|(length, mut file)| read(&mut file, length, search.beside(path)))
+                    .and_then(|(length, mut file)| read(&mut file, length, lookup.beside(path)))
             }
-            Self::Bytes(_, content) => read(&mut &content[..], content.len() as u64, search),
+            Self::Bytes(_, content) => read(&mut &content[..], content.len() as u64, lookup),
             Self::Drawing(kept) => kept
                 .read()
-                .and_then(|content| read(&mut &content[..], content.len() as u64, search)),
+                .and_then(|content| read(&mut &content[..], content.len() as u64, lookup)),
             Self::Member(archive, name) => zip::member_of(archive, name).and_then(|member| {
-                let search = RuleSearch { own: member.tables, ..search.beside(archive) };
-                read(&mut &member.content[..], member.content.len() as u64, search)
+                let lookup = RuleLookup { own: member.tables, ..lookup.beside(archive) };
+                read(&mut &member.content[..], member.content.len() as u64, lookup)
             }),
         };
         outcome.map_err(|error| error.at(self))

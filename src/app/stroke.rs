@@ -3,7 +3,7 @@
 use crate::{Point, Rect};
 
 /// Zoomed far out, one move of the pointer could cover more cells than memory holds.
-const MOST_CELLS: u64 = 1 << 21;
+const MAX_SEGMENT_CELLS: u64 = 1 << 21;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Brush {
@@ -41,7 +41,7 @@ impl Segment {
     }
 
     pub fn is_too_long(self) -> bool {
-        self.length() > MOST_CELLS / 8 / u64::from(self.brush.size.max(1))
+        self.length() > MAX_SEGMENT_CELLS / 8 / u64::from(self.brush.size.max(1))
     }
 
     pub fn bounds(self) -> Rect {

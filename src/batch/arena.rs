@@ -4,7 +4,7 @@
 //! not change in a step *sleeps*, and has the same cells in both copies. So still lifes and blinkers cost
 //! nothing. The outermost tiles are the *border*, and the arena has *overflowed* once one of them wakes.
 
-use super::Layout;
+use super::SoupLayout;
 use super::cells::{Cells, Cluster, only_own};
 use super::tile_set::{MARGIN, OWNED, TILES, Tile, TileList, TileSet, tiles_over};
 use crate::engine::cpu::{Window, WindowProgram, next_in_life};
@@ -46,7 +46,7 @@ pub struct Arena {
 
 impl Arena {
     /// The longest side that an arena can have, in tiles and without its border.
-    pub const MOST_TILES: usize = TILES - 2;
+    pub const MAX_SIDE_IN_TILES: usize = TILES - 2;
 
     pub fn new(
         context: &Context,
@@ -76,7 +76,7 @@ impl Arena {
     }
 
     /// Replaces all cells by a soup.
-    pub fn restart(&mut self, Layout { places, bounds }: &Layout, bits: &[u32]) {
+    pub fn restart(&mut self, SoupLayout { places, bounds }: &SoupLayout, bits: &[u32]) {
         for tile in self.touched.iter() {
             for cells in [&mut self.cells, &mut self.other, &mut self.start, &mut self.marks] {
                 cells.clear(tile);
@@ -195,8 +195,7 @@ impl Arena {
                 }
             }
             Some(program) => {
-                for tiles in
-                    self.awake.room[..self.awake.length].chunks(WindowProgram::MOST_WINDOWS)
+                for tiles in self.awake.room[..self.awake.length].chunks(WindowProgram::MAX_WINDOWS)
                 {
                     for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
                         program.put(slot, cells.window(simd, tile));

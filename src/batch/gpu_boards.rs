@@ -109,7 +109,7 @@ impl<'a> GpuBoards<'a> {
     }
 
     /// The boards of one run. They are enough to fill the adapter.
-    pub fn most_boards(&self) -> usize {
+    pub fn max_boards(&self) -> usize {
         let bytes = match self.gpu.adapter().kind {
             AdapterKind::Discrete => 1 << 26,
             AdapterKind::Software => 1 << 18,

@@ -25,15 +25,15 @@ impl Key {
 }
 
 /// The table of common clusters. An entry is a key, a counter, and what the cluster adds to that.
-pub struct Commons(Vec<[u32; KEY_WORDS + 2]>);
+pub struct CommonClusterTable(Vec<[u32; KEY_WORDS + 2]>);
 
-impl Default for Commons {
+impl Default for CommonClusterTable {
     fn default() -> Self {
         Self(vec![[0; KEY_WORDS + 2]; 1 << COMMON_BITS])
     }
 }
 
-impl Commons {
+impl CommonClusterTable {
     /// Adds a cluster that stays in its place with a period of 1 or 2, unless its entry is taken.
     pub fn add(&mut self, Key(key): Key, counter: usize, objects: usize) {
         let mixed =

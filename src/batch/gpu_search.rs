@@ -5,10 +5,12 @@
 //! clusters (`search_census.wgsl`). It counts those that the host has named as *common*, and sends back the other
 //! ones as *leftovers*. The host must then confirm that the leftovers repeat and never meet anything.
 
-use super::gpu_results::{COMMON_BITS, Commons, KEY_FACTOR, KEY_WORDS, RESULT_WORDS, Results};
+use super::gpu_results::{
+    COMMON_BITS, CommonClusterTable, KEY_FACTOR, KEY_WORDS, RESULT_WORDS, Results,
+};
 use super::shaders::{self, Constants, fuses_gates};
 use super::tile_set::OWNED;
-use super::{Layout, Soups};
+use super::{SoupLayout, Soups};
 use crate::error::{Error, Result};
 use crate::rule::Transition;
 use crate::runtime::Progress;
@@ -23,12 +25,12 @@ const STRIPS: u32 = 64;
 const ROWS: u32 = 512;
 pub const MAX_SLOT_SIDE: u64 = 4 * ROWS as u64;
 const _: () = assert!(STRIPS as u64 * OWNED as u64 <= MAX_SLOT_SIDE);
-const MOST_AWAKE: u32 = 512;
+const MAX_AWAKE: u32 = 512;
 /// A larger soup would soon have more awake units than that.
-const MOST_SOUP_CELLS: u128 = 1 << 13;
+const MAX_SOUP_CELLS: u128 = 1 << 13;
 const CELL_BYTES_PER_SLOT: u64 = 2 * 16 * (STRIPS * ROWS) as u64;
-const LIST_BYTES_PER_SLOT: u64 = 4 * (6 + MOST_AWAKE + STRIPS * ROWS) as u64;
-const FEWEST_SLOTS: u64 = 8;
+const LIST_BYTES_PER_SLOT: u64 = 4 * (6 + MAX_AWAKE + STRIPS * ROWS) as u64;
+const MIN_SLOTS: u64 = 8;
 const DISPATCHES_PER_SUBMISSION: usize = 8;
 /// `Output` in the shader begins with four counters.
 const HEADER_BYTES: u64 = 16;
@@ -49,7 +51,7 @@ const BILLION: u64 = 1_000_000_000;
 pub struct Setting<'a> {
     pub transition: &'a Transition,
     pub soups: &'a Soups,
-    pub layout: &'a Layout,
+    pub layout: &'a SoupLayout,
     /// The side of the space that a soup may take, in tiles of the CPU.
     pub tiles: usize,
     pub last_generation: u64,
@@ -59,7 +61,7 @@ pub struct Setting<'a> {
 
 impl Setting<'_> {
     pub fn suits_a_gpu(&self) -> bool {
-        self.layout.bounds.area() <= MOST_SOUP_CELLS
+        self.layout.bounds.area() <= MAX_SOUP_CELLS
     }
 
     /// The root, if the shader can hash the names itself.
@@ -87,7 +89,7 @@ impl Setting<'_> {
         let Rect { x, y, width, height } = self.layout.bounds;
         let constants = Constants::default()
             .numbers([("THREADS", THREADS), ("STRIPS", STRIPS), ("ROWS", ROWS)])
-            .numbers([("MOST_AWAKE", MOST_AWAKE), ("RESULT_WORDS", RESULT_WORDS as u32)])
+            .numbers([("MAX_AWAKE", MAX_AWAKE), ("RESULT_WORDS", RESULT_WORDS as u32)])
             .numbers([("KEY_WORDS", KEY_WORDS as u32), ("KEY_FACTOR", KEY_FACTOR)])
             .numbers([("HASH_TABLE", HASH_TABLE), ("ROOT_TABLE", ROOT_TABLE)])
             .numbers([("COMMON_TABLE", COMMON_TABLE), ("COMMON_BITS", COMMON_BITS)])
@@ -136,19 +138,19 @@ pub struct GpuSearch<'a> {
 
 impl<'a> GpuSearch<'a> {
     /// The most soups of one run.
-    pub const MOST_SOUPS: usize = 1 << 18;
+    pub const MAX_SOUPS: usize = 1 << 18;
 
     pub fn new(gpu: Arc<Gpu>, setting: Setting<'a>) -> Result<Self> {
         let pipeline =
             block_on(gpu.compute_pipeline("search", &setting.shader(fuses_gates(&gpu))?))?;
         let limits = gpu.device.limits();
-        let most_bytes = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size);
+        let max_bytes = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size);
         let wanted = match gpu.adapter().kind {
             AdapterKind::Discrete => 2048,
-            AdapterKind::Software => FEWEST_SLOTS,
+            AdapterKind::Software => MIN_SLOTS,
             _ => 256,
         };
-        let mut slots = wanted.min(most_bytes / CELL_BYTES_PER_SLOT);
+        let mut slots = wanted.min(max_bytes / CELL_BYTES_PER_SLOT);
         loop {
             let ([cells, lists, tables], error) = gpu.catching(|| {
                 [
@@ -159,31 +161,40 @@ impl<'a> GpuSearch<'a> {
             });
             match error {
                 None => return Ok(Self { setting, gpu, pipeline, slots, cells, lists, tables }),
-                Some(error) if slots <= FEWEST_SLOTS => return Err(error),
+                Some(error) if slots <= MIN_SLOTS => return Err(error),
                 Some(_) => slots /= 2,
             }
         }
     }
 
     /// Runs the soups with these numbers.
-    pub fn run(&self, numbers: &[u64], commons: &Commons, progress: &Progress) -> Result<Results> {
+    pub fn run(
+        &self,
+        numbers: &[u64],
+        common_clusters: &CommonClusterTable,
+        progress: &Progress,
+    ) -> Result<Results> {
         let mut input = vec![numbers.len() as u32];
         numbers.iter().try_for_each(|&number| self.setting.append_input(number, &mut input))?;
-        block_on(self.gpu.checked(self.run_input(&input, commons, progress)))
+        block_on(self.gpu.checked(self.run_input(&input, common_clusters, progress)))
     }
 
     async fn run_input(
         &self,
         input: &[u32],
-        commons: &Commons,
+        common_clusters: &CommonClusterTable,
         progress: &Progress,
     ) -> Result<Results> {
         let (gpu, count) = (&self.gpu, u64::from(input[0]));
         // Until the common clusters are known, all are leftovers, so a short run gets more room for each soup.
-        let bytes = OUTPUT_BYTES_PER_SOUP * (count * 16).min(Self::MOST_SOUPS as u64).max(count);
+        let bytes = OUTPUT_BYTES_PER_SOUP * (count * 16).min(Self::MAX_SOUPS as u64).max(count);
         let output = gpu.buffer("search output", bytes, Usage::STORAGE | Usage::COPY_SRC);
         let soups = gpu.buffer_holding("search soups", input, Usage::STORAGE);
-        gpu.queue().write_buffer(&self.tables, 4 * u64::from(COMMON_TABLE), commons.as_bytes());
+        gpu.queue().write_buffer(
+            &self.tables,
+            4 * u64::from(COMMON_TABLE),
+            common_clusters.as_bytes(),
+        );
         let buffers = [&self.cells, &self.lists, &output, &soups, &self.tables];
         let layout = self.pipeline.get_bind_group_layout(0);
         let group = gpu.bind("search", &layout, buffers.map(wgpu::Buffer::as_entire_binding));

@@ -20,11 +20,11 @@ mod tile_set;
 
 pub use arena::Arena;
 pub use gpu_boards::{GpuBoards, SmallBoard};
-pub use gpu_results::{COUNTERS, Commons, Results};
+pub use gpu_results::{COUNTERS, CommonClusterTable, Results};
 pub use gpu_search::{GpuSearch, Setting};
 #[cfg(feature = "test-hooks")]
 pub use sample_shaders::batch_shaders;
-pub use soups::{Layout, Soups};
+pub use soups::{SoupLayout, Soups};
 pub use tile_set::TileSet;
 
 use crate::rule::{BlockTest, Kind, Transition};

@@ -18,14 +18,14 @@ pub enum Soups {
 }
 
 /// Where a soup's bits go, around the origin.
-pub struct Layout {
+pub struct SoupLayout {
     pub places: Vec<Place>,
     pub bounds: Rect,
 }
 
 impl Soups {
     /// Only small soups have a layout.
-    pub fn layout(&self) -> Option<Layout> {
+    pub fn layout(&self) -> Option<SoupLayout> {
         let mut places = match self {
             Self::Catagolue { symmetry, root } => symmetry.places(root),
             Self::Seeded(soup) => {
@@ -41,7 +41,7 @@ impl Soups {
         for (cell, _) in &mut places {
             *cell = Point::new(cell.x + bounds.x - old.x, cell.y + bounds.y - old.y);
         }
-        Some(Layout { places, bounds })
+        Some(SoupLayout { places, bounds })
     }
 
     /// Appends the bits of a small soup.

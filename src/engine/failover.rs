@@ -11,7 +11,7 @@ use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile};
 use crate::pattern::tree::{Root, Store};
 use crate::runtime::CopySchedule;
-use crate::runtime::memory::{self, Growth};
+use crate::runtime::memory::{self, MemoryWatch};
 use crate::space::Rect;
 use std::collections::VecDeque;
 use web_time::{Duration, Instant};
@@ -25,7 +25,7 @@ const FREE_BYTES_PER_JOURNAL_BYTE: u128 = 4;
 /// A function that starts an empty board on the CPU, and is told how the GPU failed.
 pub type StartCpu = Box<dyn FnOnce(&Error) -> Result<Box<dyn Engine>> + Send>;
 
-enum Entry {
+enum JournalEntry {
     FillSoup(PlacedSoup),
     Edit { edit: Edit, band: Vec<Tile> },
     Advance { from: u128, generations: u128 },
@@ -39,9 +39,9 @@ pub struct Failover {
     start_cpu: Option<StartCpu>,
     /// While the GPU runs, this is all that has happened to the board, or `None` if that outgrew
     /// the memory. Once the CPU has taken over, it is what has yet to be replayed.
-    journal: Option<VecDeque<Entry>>,
+    journal: Option<VecDeque<JournalEntry>>,
     tiles_in_journal: u128,
-    growth: Growth,
+    growth: MemoryWatch,
     copies: CopySchedule,
 }
 
@@ -57,7 +57,7 @@ impl Failover {
             start_cpu: Some(start_cpu),
             journal: Some(VecDeque::new()),
             tiles_in_journal: 0,
-            growth: Growth::default(),
+            growth: MemoryWatch::default(),
             copies,
         }
     }
@@ -66,16 +66,16 @@ impl Failover {
         self.start_cpu.is_some()
     }
 
-    fn restart_journal(&mut self, entries: VecDeque<Entry>, tiles: u128) {
+    fn restart_journal(&mut self, entries: VecDeque<JournalEntry>, tiles: u128) {
         (self.journal, self.tiles_in_journal) = (Some(entries), tiles);
         self.copies.restart();
     }
 
-    fn note(&mut self, entry: Entry) {
-        if let Entry::Edit { band, .. } = &entry {
+    fn note(&mut self, entry: JournalEntry) {
+        if let JournalEntry::Edit { band, .. } = &entry {
             self.tiles_in_journal += band.len() as u128;
             let bytes = self.tiles_in_journal * self.bytes_per_tile;
-            // `Growth` itself asks for twice as much.
+            // `MemoryWatch` itself asks for twice as much.
             if self.growth.allow(bytes * FREE_BYTES_PER_JOURNAL_BYTE / 2, "a journal").is_err() {
                 self.journal = None;
             }
@@ -85,8 +85,8 @@ impl Failover {
         };
         match (journal.back_mut(), entry) {
             (
-                Some(Entry::Advance { from, generations }),
-                Entry::Advance { from: next, generations: more },
+                Some(JournalEntry::Advance { from, generations }),
+                JournalEntry::Advance { from: next, generations: more },
             ) if *from + *generations == next => *generations += more,
             (_, entry) => journal.push_back(entry),
         }
@@ -96,14 +96,15 @@ impl Failover {
     fn copy_cells(&mut self) -> Result<()> {
         let started = Instant::now();
         self.copies.restart();
-        let most_tiles = self.board.grown(SIDE as u64).area() / (SIDE * SIDE) as u128;
-        let bytes = most_tiles.min(self.engine.queries().population()?) * self.bytes_per_tile;
+        let max_tiles = self.board.grown(SIDE as u64).area() / (SIDE * SIDE) as u128;
+        let bytes = max_tiles.min(self.engine.queries().population()?) * self.bytes_per_tile;
         memory::require(bytes * FREE_BYTES_PER_JOURNAL_BYTE, "a copy of the board")?;
         let (mut entries, mut tiles) = (VecDeque::new(), 0);
         self.engine.read(self.board, &mut |band| {
             tiles += band.len() as u128;
             entries.extend(
-                (!band.is_empty()).then(|| Entry::Edit { edit: Edit::Draw, band: band.to_vec() }),
+                (!band.is_empty())
+                    .then(|| JournalEntry::Edit { edit: Edit::Draw, band: band.to_vec() }),
             );
             Ok(())
         })?;
@@ -124,7 +125,7 @@ impl Failover {
             return Err(error);
         };
         let lost = self.journal.iter().flatten().map(|entry| match entry {
-            Entry::Advance { generations, .. } => *generations,
+            JournalEntry::Advance { generations, .. } => *generations,
             _ => 0,
         });
         let started = start_cpu(&match lost.sum::<u128>() {
@@ -143,9 +144,11 @@ impl Failover {
         };
         while let Some(entry) = journal.front_mut() {
             match entry {
-                Entry::FillSoup(soup) => self.engine.fill_soup(soup)?,
-                Entry::Edit { edit, band } => self.engine.edit(*edit, CellSource::Band(band))?,
-                Entry::Advance { from, generations } => {
+                JournalEntry::FillSoup(soup) => self.engine.fill_soup(soup)?,
+                JournalEntry::Edit { edit, band } => {
+                    self.engine.edit(*edit, CellSource::Band(band))?
+                }
+                JournalEntry::Advance { from, generations } => {
                     let done = self.engine.advance(*from, *generations, deadline)?;
                     (*from, *generations) = (*from + done, *generations - done);
                     if *generations > 0 {
@@ -198,7 +201,7 @@ impl Stepping for Failover {
             match self.engine.advance(from, generations, deadline.min(next_copy)) {
                 Ok(done) => {
                     self.copies.add_running(started.elapsed());
-                    self.note(Entry::Advance { from, generations: done });
+                    self.note(JournalEntry::Advance { from, generations: done });
                     return Ok(done);
                 }
                 Err(error) => self.fail_over(error)?,
@@ -227,7 +230,7 @@ impl Cells for Failover {
 
     fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {
         self.overwrite(|engine| engine.fill_soup(soup))?;
-        self.note(Entry::FillSoup(*soup));
+        self.note(JournalEntry::FillSoup(*soup));
         Ok(())
     }
 
@@ -235,7 +238,7 @@ impl Cells for Failover {
         cells.for_each_band(|band| {
             self.attempt(|engine| engine.edit(edit, CellSource::Band(band)))?;
             if self.is_on_the_gpu() {
-                self.note(Entry::Edit { edit, band: band.to_vec() });
+                self.note(JournalEntry::Edit { edit, band: band.to_vec() });
             }
             Ok(())
         })

@@ -19,7 +19,7 @@ const SIDES_PER_MARGIN: u64 = 8;
 const MARGINS_PER_GAP: u64 = 4;
 
 /// A board is also replaced if it has this many times the area that the pattern needs.
-const MOST_SHRINKAGE: u128 = 16;
+const MAX_SHRINKAGE: u128 = 16;
 /// Safe generations are counted in multiples of this, which every depth of a pass divides.
 const WHOLE_PASSES: u64 = 24;
 
@@ -27,7 +27,7 @@ const WHOLE_PASSES: u64 = 24;
 pub type Start = Box<dyn FnMut(Field, u128) -> Result<Box<dyn Engine>> + Send>;
 
 pub struct Growing {
-    layout: Layout,
+    layout: Margins,
     start: Start,
     engine: Box<dyn Engine>,
     board: Rect,
@@ -37,12 +37,12 @@ pub struct Growing {
 }
 
 #[derive(Clone, Copy)]
-struct Layout {
+struct Margins {
     grid: Grid,
     range: u64,
 }
 
-impl Layout {
+impl Margins {
     /// The rectangle of `cells`, grown by a fraction of the margin along each infinite axis, and to
     /// the whole grid along each finite one.
     fn around(self, cells: Rect, parts_per_margin: u64) -> Rect {
@@ -76,7 +76,7 @@ impl Layout {
 
 impl Growing {
     pub fn new(grid: Grid, range: u32, mut start: Start) -> Result<Self> {
-        let layout = Layout { grid, range: range.into() };
+        let layout = Margins { grid, range: range.into() };
         let field = layout.field_around(None);
         let (engine, board) = (start(field, 0)?, field.rect);
         Ok(Self { layout, start, engine, board, first_population: 0, safe_generations: 0 })
@@ -104,7 +104,7 @@ impl Growing {
     fn look_around(&mut self) -> Result<bool> {
         let Some(bounds) = self.engine.queries().bounds()? else { return Ok(false) };
         let has_grown = !self.board.encloses(self.layout.around(bounds, MARGINS_PER_GAP));
-        let has_shrunk = self.layout.around(bounds, 1).area() < self.board.area() / MOST_SHRINKAGE;
+        let has_shrunk = self.layout.around(bounds, 1).area() < self.board.area() / MAX_SHRINKAGE;
         // The sparse engine suits few cells, so the choice is made again as they multiply.
         let is_sparse = self.engine.info().kind == EngineKind::Sparse;
         let has_multiplied =

@@ -31,7 +31,7 @@ impl Viewport {
     /// The count of a block that is full, as far as the board reaches.
     pub(crate) fn cells_per_block(self, board: Rect) -> f32 {
         let cells = self.block.min(board.width) as f32 * self.block.min(board.height) as f32;
-        cells.min(Picture::MOST_CELLS as f32)
+        cells.min(Picture::MAX_COUNT as f32)
     }
 
     /// Cuts the viewport into whole rows of blocks, each part at least `cells` high.
@@ -48,7 +48,7 @@ impl Viewport {
     }
 }
 
-/// For each block of a viewport, a `u32`: its number of live cells, up to [`Picture::MOST_CELLS`],
+/// For each block of a viewport, a `u32`: its number of live cells, up to [`Picture::MAX_COUNT`],
 /// and above that the lowest of their states, less one.
 #[doc(hidden)]
 pub struct Picture {
@@ -66,7 +66,7 @@ pub enum Counts {
 impl Picture {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
     pub const STATE_SHIFT: u32 = 24;
-    pub const MOST_CELLS: u32 = (1 << Self::STATE_SHIFT) - 1;
+    pub const MAX_COUNT: u32 = (1 << Self::STATE_SHIFT) - 1;
 
     /// The blocks, row by row.
     pub fn into_blocks(self) -> Result<Vec<u32>> {
@@ -82,9 +82,9 @@ impl Picture {
 
     pub(crate) fn wgsl_constants() -> String {
         format!(
-            "const STATE_SHIFT = {}u;\nconst MOST_CELLS = {}u;\n",
+            "const STATE_SHIFT = {}u;\nconst MAX_COUNT = {}u;\n",
             Self::STATE_SHIFT,
-            Self::MOST_CELLS
+            Self::MAX_COUNT
         )
     }
 }
@@ -174,7 +174,7 @@ impl Tally {
         let counts = &mut self.counts[first_row as usize * self.viewport.columns as usize..];
         for (count, block) in counts.iter_mut().zip(blocks) {
             let lowest_state = (block >> Picture::STATE_SHIFT) as u8 + 1;
-            *count = with_cells(*count, block & Picture::MOST_CELLS, lowest_state);
+            *count = with_cells(*count, block & Picture::MAX_COUNT, lowest_state);
         }
     }
 
@@ -197,6 +197,5 @@ fn with_cells(count: u32, cells: u32, state: u8) -> u32 {
         (0, _) => u32::from(state - 1),
         _ => (count >> Picture::STATE_SHIFT).min((state - 1).into()),
     };
-    lowest << Picture::STATE_SHIFT
-        | ((count & Picture::MOST_CELLS) + cells).min(Picture::MOST_CELLS)
+    lowest << Picture::STATE_SHIFT | ((count & Picture::MAX_COUNT) + cells).min(Picture::MAX_COUNT)
 }

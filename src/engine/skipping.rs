@@ -38,7 +38,7 @@ enum Knowledge {
     Searching {
         earlier: Option<(u64, u128)>,
         looks: u64,
-        most_looks: u64,
+        max_looks: u64,
     },
     /// The cells at the age `since`, and the spans after which they may come back, the shortest last.
     Confirming {
@@ -52,7 +52,7 @@ enum Knowledge {
     Unknowable,
 }
 
-const NOTHING_YET: Knowledge = Knowledge::Searching { earlier: None, looks: 0, most_looks: 1 };
+const NOTHING_YET: Knowledge = Knowledge::Searching { earlier: None, looks: 0, max_looks: 1 };
 
 impl Skipping {
     pub fn new(engine: Box<dyn Engine>, board: Rect) -> Self {
@@ -108,16 +108,16 @@ impl Skipping {
                     .collect();
                 Knowledge::Confirming { cells: self.copy()?.into(), hash, since: self.age, spans }
             }
-            Knowledge::Searching { earlier, looks, most_looks } => {
+            Knowledge::Searching { earlier, looks, max_looks } => {
                 self.gap = self.gap.saturating_mul(if is_costly { 2 } else { 1 });
                 match looks + 1 {
-                    looks if looks < most_looks => {
-                        Knowledge::Searching { earlier, looks, most_looks }
+                    looks if looks < max_looks => {
+                        Knowledge::Searching { earlier, looks, max_looks }
                     }
                     _ => Knowledge::Searching {
                         earlier: Some((hash, self.age)),
                         looks: 0,
-                        most_looks: 2 * most_looks,
+                        max_looks: 2 * max_looks,
                     },
                 }
             }

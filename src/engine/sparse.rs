@@ -13,7 +13,7 @@ use crate::pattern::tile::{BandSink, Tile};
 use crate::pattern::tree::{Root, Store};
 use crate::rule::block::{Block, OFFSETS, bit_at};
 use crate::rule::{Kind, Transition};
-use crate::runtime::memory::{self, Growth};
+use crate::runtime::memory::{self, MemoryWatch};
 use crate::space::{Field, Point, Rect};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -42,7 +42,7 @@ pub struct Sparse {
     /// `seen` has what the others have added up.
     pending: Vec<(Point, u8)>,
     seen: FxHashMap<Point, Seen>,
-    growth: Growth,
+    growth: MemoryWatch,
 }
 
 impl Sparse {

@@ -4,7 +4,7 @@ use super::Decoder;
 use crate::error::Result;
 use crate::pattern::Description;
 use crate::pattern::tile::{BandSink, Tile, align};
-use crate::runtime::memory::Growth;
+use crate::runtime::memory::MemoryWatch;
 use crate::space::{COORDINATE_LIMIT, Point, Rect};
 use rustc_hash::FxHashMap;
 
@@ -15,7 +15,7 @@ pub struct Canvas {
     index: FxHashMap<(i64, i64), usize>,
     /// The most planes that a tile will hold beside its first, to estimate the memory needed.
     further_planes: usize,
-    growth: Growth,
+    growth: MemoryWatch,
 }
 
 impl Canvas {

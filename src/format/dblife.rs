@@ -4,7 +4,7 @@
 //! Golly, it only counts as an empty row.
 
 use super::runs::Runs;
-use super::text::{Candidate, Line, Text, TextFormat, second_pattern};
+use super::text::{Candidate, Text, TextFormat, TextLine, second_pattern};
 use super::{Decoder, plaintext};
 use crate::error::{Error, Result, quote};
 use crate::pattern::Description;
@@ -23,7 +23,7 @@ fn claim(text: Candidate) -> Option<usize> {
     if text.above.last().is_some_and(|line| is_command(&line.text)) {
         return Some(1);
     }
-    let lines = text.block.iter().map(Line::before_fence);
+    let lines = text.block.iter().map(TextLine::before_fence);
     let rows = || lines.clone().filter(|line| !line.starts_with('!'));
     let is_own = text.above.iter().any(|line| line.text.starts_with('!'))
         && rows().all(is_row)

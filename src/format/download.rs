@@ -2,14 +2,14 @@
 
 use super::unwritable;
 use crate::error::Result;
-use crate::runtime::{browser, memory::Growth};
+use crate::runtime::{browser, memory::MemoryWatch};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub struct NewFile {
     name: PathBuf,
     content: Vec<u8>,
-    growth: Growth,
+    growth: MemoryWatch,
 }
 
 /// A download can have any name, so there is nothing to check.
@@ -29,7 +29,7 @@ pub fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<T>) 
 }
 
 pub fn begin(path: &Path) -> Result<NewFile> {
-    Ok(NewFile { name: path.into(), content: Vec::new(), growth: Growth::default() })
+    Ok(NewFile { name: path.into(), content: Vec::new(), growth: MemoryWatch::default() })
 }
 
 impl NewFile {

@@ -8,13 +8,13 @@ use std::io::{self, Read, Write};
 
 pub const MAGIC: &[u8] = b"\x1f\x8b";
 
-/// A file may expand to this size plus `MOST_EXPANSION` times its own. A limit that grows with the
+/// A file may expand to this size plus `MAX_EXPANSION` times its own. A limit that grows with the
 /// file refuses a decompression bomb early, and still lets a huge board through.
 const BASE_BYTES: u64 = 64 << 20;
-const MOST_EXPANSION: u64 = 50;
+const MAX_EXPANSION: u64 = 50;
 
 pub fn is_past_the_limit(expanded: u64, packed: u64) -> bool {
-    expanded > BASE_BYTES + MOST_EXPANSION * packed
+    expanded > BASE_BYTES + MAX_EXPANSION * packed
 }
 
 pub struct Reader<R> {

@@ -2,7 +2,7 @@
 
 use super::detect::detect;
 use super::read_ahead::ReadAhead;
-use super::rule_files::Search;
+use super::rule_files::RuleLookup;
 use super::text::{FileRule, Notes};
 use super::{Decoder, cwb, gzip, png, read_whole, unreadable, zip};
 use crate::error::{Error, Result};
@@ -50,30 +50,32 @@ impl<'a> Input<'a> {
     /// Reads cells that are to run in `replacement`, if there is one. The file's own rule may then
     /// be one that is not supported, and the replacement stands in for it.
     pub fn for_rule(input: impl Read + 'a, replacement: Option<&Rule>) -> Result<Self> {
-        Self::searching(input, replacement, Search::default())
+        Self::searching(input, replacement, RuleLookup::default())
     }
 
-    /// `search` has the places that belong to this file, in which its rule may be found.
+    /// `lookup` has the places that belong to this file, in which its rule may be found.
     pub(crate) fn searching(
         input: impl Read + 'a,
         replacement: Option<&Rule>,
-        search: Search,
+        lookup: RuleLookup,
     ) -> Result<Self> {
         let (start, input) = peek(input)?;
         if !zip::MAGICS.iter().any(|magic| start.starts_with(magic)) {
-            return Self::of_one_file(input, FileRule::new(replacement, search));
+            return Self::of_one_file(input, FileRule::new(replacement, lookup));
         }
         // The replacement rule makes a member count as a pattern even if its own rule is unknown.
         let is_pattern = |content: &[u8]| {
-            let input =
-                Input::of_one_file(content, FileRule::new(Some(&Rule::life()), Search::default()));
+            let input = Input::of_one_file(
+                content,
+                FileRule::new(Some(&Rule::life()), RuleLookup::default()),
+            );
             input.and_then(|input| input.stream(&mut |_| Ok(()))).is_ok()
         };
         let zip::Member { name, content, tables } =
             zip::only_pattern(&read_whole(input, "the zip archive")?, is_pattern)?;
         let input = Self::of_one_file(
             io::Cursor::new(content),
-            FileRule::new(replacement, Search { own: tables, ..search }),
+            FileRule::new(replacement, RuleLookup { own: tables, ..lookup }),
         );
         Ok(Self { member: Some(name.clone()), ..input.map_err(|error| error.at(name))? })
     }
@@ -85,8 +87,9 @@ impl<'a> Input<'a> {
         context: &Context,
     ) -> Result<Self> {
         let file = File::open(path).map_err(unreadable);
-        let input = file
-            .and_then(|file| Self::searching(file, replacement, Search::new(context).beside(path)));
+        let input = file.and_then(|file| {
+            Self::searching(file, replacement, RuleLookup::new(context).beside(path))
+        });
         Ok(Self { path: Some(path), ..input.map_err(|error| error.at(path.display()))? })
     }
 

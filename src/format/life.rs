@@ -3,7 +3,7 @@
 //! One reader takes both, as Golly's does.
 
 use super::canvas::{Buffered, Canvas};
-use super::text::{Candidate, Line, Notes, PictureCheck, Text, TextFormat};
+use super::text::{Candidate, Notes, PictureCheck, Text, TextFormat, TextLine};
 use super::text::{after, number, split_tag, tag_value, write_notes_without_header, write_table};
 use super::{Contents, Decoder, apgcode, rle, table, unwritable};
 use crate::error::{Error, Result, quote};
@@ -52,7 +52,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn read_line(&mut self, line: &Line, notes: &mut Notes) -> Result<()> {
+    fn read_line(&mut self, line: &TextLine, notes: &mut Notes) -> Result<()> {
         let text = &line.text;
         match text.bytes().next() {
             // A blank line is not a row here, since this format writes an empty row as a dot.

@@ -42,7 +42,7 @@ pub use cwb::write_checkpoint;
 pub use input::Input;
 pub use output::{check_output, encode, save};
 pub use png::Legend;
-pub use rule_files::Search as RuleSearch;
+pub use rule_files::RuleLookup;
 pub use text::{is_unsafe_to_print, plain_text};
 pub use warning::Warning;
 
@@ -54,7 +54,7 @@ use crate::pattern::tile::{BandSink, BandSource};
 use crate::pattern::tree::Tree;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
-use crate::runtime::memory::Growth;
+use crate::runtime::memory::MemoryWatch;
 use crate::space::Rect;
 use std::io::{self, Read};
 
@@ -121,7 +121,7 @@ fn check_state(state: u32, rule: &Rule) -> Result<u8> {
 /// Reads to the end, as far as the memory allows.
 fn read_whole(mut input: impl Read, purpose: &str) -> Result<Vec<u8>> {
     const PIECE: u64 = 1 << 20;
-    let (mut bytes, mut growth) = (Vec::new(), Growth::default());
+    let (mut bytes, mut growth) = (Vec::new(), MemoryWatch::default());
     while input.by_ref().take(PIECE).read_to_end(&mut bytes).map_err(unreadable)? > 0 {
         growth.allow(bytes.len() as u128, purpose)?;
     }

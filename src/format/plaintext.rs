@@ -1,7 +1,7 @@
 //! Plaintext, `.cells`: a picture of `.` and `O`, with comments that start with `!`.
 
 use super::runs::Runs;
-use super::text::{Candidate, DEAD_MARKS, LIVE_MARKS, LONGEST_LINE, Line, Notes, PictureCheck};
+use super::text::{Candidate, DEAD_MARKS, LIVE_MARKS, LONGEST_LINE, Notes, PictureCheck, TextLine};
 use super::text::{Text, TextFormat, after, has_words, is_cell_mark, is_comment, is_row_of_hashes};
 use super::text::{resembles_a_row, second_pattern, write_notes_without_header, write_table};
 use super::{Contents, Decoder, life, unwritable};
@@ -13,7 +13,7 @@ use crate::space::{Point, Rect};
 use std::io::Write;
 
 /// The limit keeps a pattern of two distant cells from filling the disk with dots.
-const MOST_CELLS_WRITTEN: u128 = 1 << 32;
+const MAX_CELLS_WRITTEN: u128 = 1 << 32;
 
 pub const FORMAT: TextFormat = TextFormat {
     // A row of only stars or dots may be a banner.
@@ -34,14 +34,14 @@ pub const FORMAT: TextFormat = TextFormat {
 fn rows_above(Candidate { above, block }: Candidate) -> usize {
     let is_row = |text: &&str| !is_comment(text) || is_row_of_hashes(text);
     let uses = |mark: char| {
-        block.iter().map(Line::before_fence).filter(is_row).any(|row| row.contains(mark))
+        block.iter().map(TextLine::before_fence).filter(is_row).any(|row| row.contains(mark))
     };
     let mut marks = vec![' ', '\t'];
     if !LIVE_MARKS.into_iter().any(|mark| mark != '#' && uses(mark)) {
         marks.push('#');
     }
     marks.extend(DEAD_MARKS.into_iter().filter(|&mark| uses(mark)));
-    let is_drawn = |line: &&Line| line.text.chars().all(|mark| marks.contains(&mark));
+    let is_drawn = |line: &&TextLine| line.text.chars().all(|mark| marks.contains(&mark));
     above.iter().rev().take_while(|line| !line.text.is_empty() && is_drawn(line)).count()
 }
 
@@ -117,7 +117,7 @@ impl Interruption {
         }
     }
 
-    fn add(&mut self, line: &Line, is_marked: bool) {
+    fn add(&mut self, line: &TextLine, is_marked: bool) {
         self.first_line.get_or_insert(line.number);
         self.ends_the_picture |= !is_marked || after(&line.text, "!Name:").is_some();
     }
@@ -177,7 +177,7 @@ fn write_rows(file: &mut dyn Write, contents: Contents) -> Result<()> {
     let Contents { description, bounds, cells, .. } = contents;
     let Some(bounds) = bounds else { return file.write_all(b".\n").map_err(unwritable) };
     let bounds = frame_to_write(&description.rule, bounds);
-    if bounds.area() > MOST_CELLS_WRITTEN || bounds.width > LONGEST_LINE as u64 {
+    if bounds.area() > MAX_CELLS_WRITTEN || bounds.width > LONGEST_LINE as u64 {
         return Err(Error::past_a_limit(format_args!(
             "{}x{} is too large for plaintext: the limit is 2^32 cells, and 2^24 in a row; \
              use .rle or .mc",

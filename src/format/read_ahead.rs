@@ -12,7 +12,7 @@ use std::io::{self, Cursor, Read};
 use std::rc::Rc;
 
 /// This much of what has been read is kept, so that a rule above the cells is found too.
-const MOST_KEPT_BYTES: usize = 4 << 20;
+const MAX_KEPT_BYTES: usize = 4 << 20;
 
 /// Its clones share one input.
 #[derive(Clone)]
@@ -46,8 +46,8 @@ impl Read for ReadAhead<'_> {
         }
         let (length, bytes) = (input.read(buffer)?, kept.get_mut());
         // Half stays, since the reader may have buffered lines that it has not looked at.
-        if bytes.len() > MOST_KEPT_BYTES {
-            bytes.drain(..bytes.len() - MOST_KEPT_BYTES / 2);
+        if bytes.len() > MAX_KEPT_BYTES {
+            bytes.drain(..bytes.len() - MAX_KEPT_BYTES / 2);
         }
         bytes.extend_from_slice(&buffer[..length]);
         kept.set_position(kept.get_ref().len() as u64);

@@ -1,10 +1,10 @@
 //! Finding a rule file by its rule's name, and reading the rules that stand in a text.
 
 use super::rle::is_size_line;
-use super::text::{Line, Lines, after, plain_text};
+use super::text::{TextLine, TextLines, after, plain_text};
 use super::unreadable;
 use crate::error::{Cause, Error, Result, quote, suggestion};
-use crate::rule::{MOST_RULE_FILE_BYTES, Rule, RuleText, is_rule_name};
+use crate::rule::{MAX_RULE_FILE_BYTES, Rule, RuleText, is_rule_name};
 use crate::runtime::{Context, folders};
 use crate::space::Grid;
 use std::fs::File;
@@ -20,7 +20,7 @@ impl Context {
             Some((path, suffix)) if suffix.is_empty() || suffix.starts_with(':') => {
                 with_suffix(read_file(path.as_ref(), None)?, suffix.strip_prefix(':'))
             }
-            _ => Search::new(self).find(text, str::parse),
+            _ => RuleLookup::new(self).find(text, str::parse),
         }
     }
 }
@@ -62,14 +62,14 @@ impl Rule {
 
 /// Where the rule that a pattern file names is looked for. The places that belong to the file come first.
 #[derive(Default)]
-pub struct Search {
+pub struct RuleLookup {
     /// The rules in the pattern's file or archive.
     pub own: Vec<RuleText>,
     pub beside: Option<PathBuf>,
     pub context: Context,
 }
 
-impl Search {
+impl RuleLookup {
     pub fn new(context: &Context) -> Self {
         Self { own: Vec::new(), beside: None, context: context.clone() }
     }
@@ -169,7 +169,7 @@ fn read_file(path: &Path, name: Option<&str>) -> Result<Rule> {
 /// Golly needs no `@RULE` line in a rule file. Without one, the rule is named `file_name`.
 pub fn first_rule(input: impl Read, file_name: Option<&str>) -> Result<RuleText> {
     // The limit also ends a file that has no rule in it, and no end.
-    let mut input = input.take(2 * MOST_RULE_FILE_BYTES as u64);
+    let mut input = input.take(2 * MAX_RULE_FILE_BYTES as u64);
     let mut rules = rules_in(&mut input, file_name)?;
     if file_name.is_some() && (rules.len() > 1 || !rules[0].body.contains('@')) {
         rules.remove(0);
@@ -188,7 +188,7 @@ pub fn split_comment_prefix(line: &str) -> Option<(&'static str, &str)> {
 /// Each rule in a text. One runs from its `@RULE` line to the next, to a pattern's header, or to the end of
 /// its block of code. With `first_name`, the text above the first `@RULE` line is a rule of that name.
 pub fn rules_in(input: impl Read, first_name: Option<&str>) -> Result<Vec<RuleText>> {
-    let (mut lines, mut line) = (Lines::new(Box::new(input)), Line::default());
+    let (mut lines, mut line) = (TextLines::new(Box::new(input)), TextLine::default());
     let begin =
         |name: &str, line_number| RuleText { name: name.into(), body: String::new(), line_number };
     let (mut rules, mut bytes) = (Vec::from_iter(first_name.map(|name| begin(name, 0))), 0);
@@ -217,7 +217,7 @@ pub fn rules_in(input: impl Read, first_name: Option<&str>) -> Result<Vec<RuleTe
             continue;
         }
         bytes += line.text.len() + 1;
-        if bytes > MOST_RULE_FILE_BYTES {
+        if bytes > MAX_RULE_FILE_BYTES {
             return Err(line.locate(too_long()));
         }
     }
@@ -225,7 +225,7 @@ pub fn rules_in(input: impl Read, first_name: Option<&str>) -> Result<Vec<RuleTe
 }
 
 /// The end of a line, from a closing fence on. A backtick in a remark is no fence.
-fn closing_fence(line: &Line) -> &str {
+fn closing_fence(line: &TextLine) -> &str {
     let (code, fence) = line.text.split_at(line.before_fence().len());
     let is_remark = code.contains('#') && !["```", "[/code]"].contains(&fence.trim_start());
     if is_remark { "" } else { fence }

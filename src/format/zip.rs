@@ -20,7 +20,7 @@ const TABLE_EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 const OTHER_EXTENSIONS: [&str; 11] =
     ["html", "htm", "md", "pdf", "colors", "icons", "lua", "py", "pl", "gif", "jpg"];
 const OTHER_NAMES: [&str; 5] = ["readme", "license", "licence", "copying", "changelog"];
-const MOST_NAMES_SHOWN: usize = 3;
+const MAX_NAMES_SHOWN: usize = 3;
 
 /// The member that holds the pattern.
 pub struct Member {
@@ -32,7 +32,7 @@ pub struct Member {
 
 /// What a member seems to be, to judge by its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum MemberKind {
     Pattern,
     /// Only the member's content can tell, as with `.txt`.
     Unknown,
@@ -41,7 +41,7 @@ enum Kind {
     Other,
 }
 
-impl Kind {
+impl MemberKind {
     fn of(path: &str) -> Self {
         let name = file_name(path).to_ascii_lowercase();
         let unpacked = name.strip_suffix(".gz").unwrap_or(&name);
@@ -65,7 +65,7 @@ impl Kind {
 
 /// Whether a file's name is that of a pattern, and not of a picture, a table or a script.
 pub fn is_named_as_a_pattern(path: &str) -> bool {
-    Kind::of(path) == Kind::Pattern
+    MemberKind::of(path) == MemberKind::Pattern
 }
 
 /// The names of the members that are named as patterns.
@@ -104,11 +104,12 @@ pub fn only_pattern(file: &[u8], is_pattern: impl Fn(&[u8]) -> bool) -> Result<M
             "this looks like a spreadsheet or a document; save it as CSV or plain text",
         ));
     }
-    let of_kind = |kind| (0..names.len()).filter(|&at| Kind::of(&names[at]) == kind).collect();
+    let of_kind =
+        |kind| (0..names.len()).filter(|&at| MemberKind::of(&names[at]) == kind).collect();
     let [mut found, unknown, pictures]: [Vec<_>; 3] =
-        [Kind::Pattern, Kind::Unknown, Kind::Picture].map(of_kind);
+        [MemberKind::Pattern, MemberKind::Unknown, MemberKind::Picture].map(of_kind);
     for &index in &unknown {
-        if found.len() <= MOST_NAMES_SHOWN && is_pattern(&archive.extract(index)?) {
+        if found.len() <= MAX_NAMES_SHOWN && is_pattern(&archive.extract(index)?) {
             found.push(index);
         }
     }
@@ -122,8 +123,8 @@ pub fn only_pattern(file: &[u8], is_pattern: impl Fn(&[u8]) -> bool) -> Result<M
 
 fn not_one_pattern(names: &[String], found: &[usize]) -> Error {
     let list = |names: Vec<&String>| {
-        let shown = names.iter().take(MOST_NAMES_SHOWN).map(|name| quote(name));
-        let more = (names.len() > MOST_NAMES_SHOWN).then(|| "and more".into());
+        let shown = names.iter().take(MAX_NAMES_SHOWN).map(|name| quote(name));
+        let more = (names.len() > MAX_NAMES_SHOWN).then(|| "and more".into());
         shown.chain(more).collect::<Vec<_>>().join(", ")
     };
     Error::bad_input(match found {

@@ -7,7 +7,7 @@ use crate::runtime::Progress;
 use crate::space::{Point, Rect};
 use std::collections::BTreeSet;
 
-const MOST_CELLS: u128 = 1 << 20;
+const MAX_PART_CELLS: u128 = 1 << 20;
 
 impl Pattern {
     /// Each `(dx, dy)` by which `part` can be [moved](Self::moved) so that its live cells lie on cells of the same
@@ -33,7 +33,7 @@ impl Pattern {
         isolated: bool,
         progress: &Progress,
     ) -> Result<Vec<Point>> {
-        if !(1..=MOST_CELLS).contains(&part.population()) {
+        if !(1..=MAX_PART_CELLS).contains(&part.population()) {
             return Err(Error::bad_input(
                 "a pattern to look for must have from 1 to 2^20 live cells",
             ));

@@ -232,9 +232,9 @@ impl PlacedSoup {
     /// The soup as a pattern, if it has so few live cells that running the shuffle backwards from
     /// each is faster than testing every position.
     pub fn as_scattered_cells(&self) -> Result<Option<Pattern>> {
-        const MOST_CELLS: u128 = 1 << 18;
+        const MAX_SCATTERED_CELLS: u128 = 1 << 18;
         let count = self.expected_population();
-        let few = count <= MOST_CELLS.min(self.rect.area() >> 10);
+        let few = count <= MAX_SCATTERED_CELLS.min(self.rect.area() >> 10);
         if !(few && matches!(self.choice, Choice::Before(_) | Choice::Below(0))) {
             return Ok(None);
         }

@@ -2,7 +2,7 @@
 
 use super::tile::{BandSink, Edit, SIDE, Tile, align};
 use crate::error::Result;
-use crate::runtime::memory::Growth;
+use crate::runtime::memory::MemoryWatch;
 use crate::space::{Point, Rect};
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -11,7 +11,7 @@ use std::collections::btree_map::Entry;
 pub struct Tiles {
     /// The key is (`y`, `x`), which gives reading order. No tile is empty.
     tiles: BTreeMap<(i64, i64), Box<Tile>>,
-    growth: Growth,
+    growth: MemoryWatch,
 }
 
 impl Tiles {

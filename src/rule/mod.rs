@@ -31,7 +31,7 @@ mod transition;
 #[cfg(test)]
 mod tests;
 
-pub use file::MOST_BYTES as MOST_RULE_FILE_BYTES;
+pub use file::MAX_RULE_FILE_BYTES;
 pub use id::RuleId;
 pub use states::StateSet;
 pub use text::{RuleText, is_rule_name};

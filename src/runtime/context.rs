@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock};
 
 /// A sweep may go through thousands of rules, and never comes back to one.
-const MOST_COMPILED_RULES: usize = 64;
+const MAX_COMPILED_RULES: usize = 64;
 
 /// The GPU device, the thread pools, the compiled rules and the folders of rule files.
 ///
@@ -156,7 +156,7 @@ impl Context {
             let table = table.or_insert_with(|| Box::new(Table::<Key, Value>::new()));
             let table: &mut Table<Key, Value> =
                 table.downcast_mut().expect("each table is kept under its own type");
-            if table.len() >= MOST_COMPILED_RULES && !table.contains_key(&key) {
+            if table.len() >= MAX_COMPILED_RULES && !table.contains_key(&key) {
                 table.clear();
             }
             Arc::clone(table.entry(key).or_default())

@@ -99,11 +99,11 @@ pub fn save_address_space() {
 
 /// Watches a collection of unknown final size, and checks the memory each time that it has doubled.
 #[derive(Clone, Debug, Default)]
-pub struct Growth {
+pub struct MemoryWatch {
     approved_bytes: u128,
 }
 
-impl Growth {
+impl MemoryWatch {
     /// Fails if the collection cannot safely grow to `bytes`.
     pub fn allow(&mut self, bytes: u128, purpose: impl Display) -> Result<()> {
         if bytes > self.approved_bytes {

@@ -62,9 +62,9 @@ impl Simulation {
 
     fn pool_for(&self, region: Rect) -> Result<Pool> {
         /// Handing fewer cells than this to other threads takes longer than packing them.
-        const FEWEST_CELLS_FOR_THREADS: u128 = 1 << 20;
+        const MIN_CELLS_FOR_THREADS: u128 = 1 << 20;
         let setup = &self.setup_for_copies;
-        match region.area() < FEWEST_CELLS_FOR_THREADS {
+        match region.area() < MIN_CELLS_FOR_THREADS {
             true => Ok(Pool::CALLER),
             false => setup.context.pool(setup.thread_limit()),
         }

@@ -20,7 +20,7 @@ use web_time::{Duration, Instant};
 
 /// On an infinite grid, the GPU gets no board that is emptier than this. The CPU takes no memory
 /// for the empty parts of a board, and a GPU does.
-const MOST_AREA_PER_LIVE_CELL_ON_A_GPU: u128 = 256;
+const MAX_AREA_PER_LIVE_CELL_ON_A_GPU: u128 = 256;
 /// The CPU spends no time on empty space, so its work is estimated from this area for each live
 /// cell. Life's ash has about this much room around each.
 const BUSY_AREA_PER_LIVE_CELL: u128 = 32;
@@ -29,7 +29,7 @@ const BUSY_AREA_PER_LIVE_CELL: u128 = 32;
 const LONGEST_STAY: u128 = 1 << 14;
 /// Beyond this many slabs, a nearly empty board goes to the sparse engine. The `cpu` engine keeps a
 /// few dozen bytes even for an empty slab.
-const MOST_EMPTY_SLABS: u128 = 1 << 20;
+const MAX_EMPTY_SLABS: u128 = 1 << 20;
 
 pub fn start_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
     if let Some(make) = &setup.engine_maker {
@@ -181,14 +181,14 @@ impl Starter {
         let generations = self.setup.options.planned_generations.unwrap_or(u128::MAX);
         match self.is_infinite {
             false => area.saturating_mul(generations),
-            true if area > MOST_AREA_PER_LIVE_CELL_ON_A_GPU * population => 0,
+            true if area > MAX_AREA_PER_LIVE_CELL_ON_A_GPU * population => 0,
             true => area.min(BUSY_AREA_PER_LIVE_CELL * population) * generations.min(LONGEST_STAY),
         }
     }
 
     fn start_on_the_cpu(&self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
         let is_scattered =
-            self.is_infinite && slab_count(field.rect) > MOST_EMPTY_SLABS.max(population);
+            self.is_infinite && slab_count(field.rect) > MAX_EMPTY_SLABS.max(population);
         self.start_kind(if is_scattered { EngineKind::Sparse } else { EngineKind::Cpu }, field)
     }
 

@@ -56,7 +56,7 @@ impl Simulation {
     /// blocks of a picture, and only the strips that are left over are read.
     pub(crate) fn population_in(&mut self, region: Rect) -> Result<u128> {
         const BLOCK: u64 = 256;
-        const MOST_BLOCKS_ACROSS: u64 = 4096;
+        const MAX_BLOCKS_ACROSS: u64 = 4096;
         let Some(region) = self.grid().clip(region) else { return Ok(0) };
         let [columns, rows] = [region.width, region.height].map(|side| side / BLOCK);
         // The picture of a quadtree is only an estimate.
@@ -64,14 +64,14 @@ impl Simulation {
         if is_a_tree && self.bounds()?.is_none_or(|bounds| region.encloses(bounds)) {
             return self.population();
         }
-        if is_a_tree || columns.min(rows) < 4 || columns.max(rows) > MOST_BLOCKS_ACROSS {
+        if is_a_tree || columns.min(rows) < 4 || columns.max(rows) > MAX_BLOCKS_ACROSS {
             return Ok(self.region(region)?.population());
         }
         let corner = Point::new(region.x, region.y);
         let viewport =
             Viewport { corner, block: BLOCK, columns: columns as u32, rows: rows as u32 };
         let blocks = self.picture(viewport)?.into_blocks()?;
-        let mut total = blocks.iter().map(|block| u128::from(block & Picture::MOST_CELLS)).sum();
+        let mut total = blocks.iter().map(|block| u128::from(block & Picture::MAX_COUNT)).sum();
         let bulk = viewport.rect();
         for (x, y, bottom) in
             [(bulk.right(), region.y, bulk.bottom()), (region.x, bulk.bottom(), region.bottom())]

@@ -254,8 +254,8 @@ impl Simulation {
     pub fn region(&mut self, region: Rect) -> Result<Pattern> {
         /// A region up to this size is read as tiles, since a tree would first copy the whole
         /// board.
-        const MOST_CELLS_AS_TILES: u128 = 1 << 24;
-        if region.area() > MOST_CELLS_AS_TILES
+        const MAX_CELLS_AS_TILES: u128 = 1 << 24;
+        if region.area() > MAX_CELLS_AS_TILES
             && let Some(tree) = self.tree(region)?
         {
             return Ok(Pattern::from_tree(tree).described(self.description.clone()));

@@ -17,10 +17,10 @@ use web_time::{Duration, Instant};
 
 /// A smaller board stays on the CPU, where one core steps it in about the time that a GPU takes to
 /// start a pass.
-const FEWEST_CELLS: u128 = 1 << 17;
+const MIN_CELLS_FOR_A_GPU: u128 = 1 << 17;
 /// A shorter run stays on the CPU without a look at the timings, since one core does it in under
 /// 0.1 s.
-const FEWEST_UPDATES: f64 = 1e10;
+const MIN_UPDATES: f64 = 1e10;
 /// These two stand in for the timings until a GPU has first been opened.
 const ASSUMED_UPDATES_PER_SECOND: f64 = 2e11;
 const ASSUMED_SECONDS_TO_START: f64 = 0.25;
@@ -28,9 +28,9 @@ const ASSUMED_SECONDS_TO_START: f64 = 0.25;
 const RUN_TIME_PER_START: f64 = 2.0;
 /// A GPU only gains as a board grows. So a large board is timed on the first of these numbers of cells, and
 /// on the second only if the GPU lost there.
-const MOST_TIMED_CELLS: [u128; 2] = [1 << 24, 1 << 28];
+const MAX_TIMED_CELLS: [u128; 2] = [1 << 24, 1 << 28];
 /// Where a timing would wait for a slow compiler, the GPU gets the boards of this many cells and more.
-const FEWEST_UNTIMED_CELLS: u128 = 1 << 20;
+const MIN_UNTIMED_CELLS: u128 = 1 << 20;
 const SAMPLE: Duration = Duration::from_millis(10);
 const SAMPLES: usize = 3;
 
@@ -73,7 +73,7 @@ impl Speeds<'_> {
     /// Whether a run of so many cell updates is long enough to open a GPU for.
     pub fn may_repay_a_gpu(&self, field: Field, updates: u128) -> bool {
         let cost = (self.transition.neighbourhood_cells() as f64 / 9.0).max(1.0);
-        if field.rect.area() < FEWEST_CELLS || updates as f64 * cost < FEWEST_UPDATES {
+        if field.rect.area() < MIN_CELLS_FOR_A_GPU || updates as f64 * cost < MIN_UPDATES {
             return false;
         }
         let host: Host = cache::load(self.key());
@@ -91,9 +91,9 @@ impl Speeds<'_> {
     /// Times both engines on a board like this one, unless that has been done.
     pub fn gpu_is_faster(&self, gpu: &Arc<Gpu>, field: Field) -> Result<bool> {
         if gpu.compiles_slowly() {
-            return Ok(field.rect.area() >= FEWEST_UNTIMED_CELLS);
+            return Ok(field.rect.area() >= MIN_UNTIMED_CELLS);
         }
-        let [small, large] = MOST_TIMED_CELLS.map(|most| 1 << field.rect.area().min(most).ilog2());
+        let [small, large] = MAX_TIMED_CELLS.map(|most| 1 << field.rect.area().min(most).ilog2());
         Ok(self.gpu_wins(gpu, field, small)? || self.gpu_wins(gpu, field, large)?)
     }
 

@@ -13,15 +13,15 @@ use crate::space::{COORDINATE_LIMIT, Point, Rect};
 
 /// One cell in fixed-point units.
 const CELL: i128 = 1 << 20;
-const MOST_PIXELS_PER_CELL: i128 = 128;
+const MAX_PIXELS_PER_CELL: i128 = 128;
 const USUAL_PIXELS_PER_CELL: u32 = 16;
 /// At this scale the whole plane is a few dozen pixels wide.
-const MOST_CELLS_PER_PIXEL: i128 = 1 << 56;
+const MAX_CELLS_PER_PIXEL: i128 = 1 << 56;
 /// The distance between rows of hexagons, as a share of that between the hexagons of a row.
 const ROW_PITCH: f64 = 0.866_025_403_784_438_6;
 /// Smaller cells of a hexagonal rule are drawn as parallelograms.
-const FEWEST_PIXELS_PER_HEXAGON: i128 = 3;
-const FEWEST_PIXELS_PER_CELL_FOR_GRID: i128 = 6;
+const MIN_PIXELS_PER_HEXAGON: i128 = 3;
+const MIN_PIXELS_PER_CELL_FOR_GRID: i128 = 6;
 
 /// A zoom level, at which `cells` cells span `pixels` pixels. One of the two is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,9 +35,9 @@ impl Scale {
         let grow = |n: i128| (n * 5 / 4).max(n + 1);
         let shrink = |n: i128| ((n * 4 + 4) / 5).min(n - 1);
         match (closer, self.cells, self.pixels) {
-            (true, 1, pixels) => Self { cells: 1, pixels: grow(pixels).min(MOST_PIXELS_PER_CELL) },
+            (true, 1, pixels) => Self { cells: 1, pixels: grow(pixels).min(MAX_PIXELS_PER_CELL) },
             (true, cells, _) => Self { cells: shrink(cells), pixels: 1 },
-            (false, cells, 1) => Self { cells: grow(cells).min(MOST_CELLS_PER_PIXEL), pixels: 1 },
+            (false, cells, 1) => Self { cells: grow(cells).min(MAX_CELLS_PER_PIXEL), pixels: 1 },
             (false, _, pixels) => Self { cells: 1, pixels: shrink(pixels) },
         }
     }
@@ -45,8 +45,8 @@ impl Scale {
     /// The nearest scale to this many pixels for a cell.
     fn near(pixels_per_cell: f64) -> Self {
         Self {
-            cells: (pixels_per_cell.recip().round() as i128).clamp(1, MOST_CELLS_PER_PIXEL),
-            pixels: (pixels_per_cell.round() as i128).clamp(1, MOST_PIXELS_PER_CELL),
+            cells: (pixels_per_cell.recip().round() as i128).clamp(1, MAX_CELLS_PER_PIXEL),
+            pixels: (pixels_per_cell.round() as i128).clamp(1, MAX_PIXELS_PER_CELL),
         }
     }
 
@@ -105,11 +105,11 @@ impl Camera {
     }
 
     pub fn has_room_for_grid(&self) -> bool {
-        self.scale.pixels >= FEWEST_PIXELS_PER_CELL_FOR_GRID
+        self.scale.pixels >= MIN_PIXELS_PER_CELL_FOR_GRID
     }
 
     pub fn shows_hexagons(&self) -> bool {
-        self.is_hexagonal && self.scale.pixels >= FEWEST_PIXELS_PER_HEXAGON
+        self.is_hexagonal && self.scale.pixels >= MIN_PIXELS_PER_HEXAGON
     }
 
     pub fn screen(&self) -> [u32; 2] {
@@ -125,14 +125,14 @@ impl Camera {
         self.fit_up_to(rect, USUAL_PIXELS_PER_CELL);
     }
 
-    pub fn fit_up_to(&mut self, rect: Rect, most_pixels_per_cell: u32) {
+    pub fn fit_up_to(&mut self, rect: Rect, max_pixels_per_cell: u32) {
         let room = self.screen.map(|side| i128::from(side.saturating_sub(6).max(1)));
         let sides = self.extent_of(rect);
         let cells = [0, 1].map(|axis| (sides[axis] + room[axis] - 1) / room[axis]);
         let pixels = [0, 1].map(|axis| room[axis] / sides[axis]);
         self.scale = Scale {
-            cells: cells[0].max(cells[1]).min(MOST_CELLS_PER_PIXEL),
-            pixels: pixels[0].min(pixels[1]).min(most_pixels_per_cell.into()).max(1),
+            cells: cells[0].max(cells[1]).min(MAX_CELLS_PER_PIXEL),
+            pixels: pixels[0].min(pixels[1]).min(max_pixels_per_cell.into()).max(1),
         };
         self.centre_on(rect);
     }
@@ -290,9 +290,9 @@ mod tests {
         camera.fit(Rect::new(1 << 55, -1 << 50, 11, 11));
         let cell = camera.cell_at(pointer);
         camera.zoom(-500, pointer);
-        assert_eq!(camera.scale.cells, MOST_CELLS_PER_PIXEL);
+        assert_eq!(camera.scale.cells, MAX_CELLS_PER_PIXEL);
         camera.zoom(500, pointer);
-        assert_eq!((camera.scale.pixels, camera.cell_at(pointer)), (MOST_PIXELS_PER_CELL, cell));
+        assert_eq!((camera.scale.pixels, camera.cell_at(pointer)), (MAX_PIXELS_PER_CELL, cell));
     }
 
     #[test]

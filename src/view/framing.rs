@@ -13,7 +13,7 @@ use std::path::Path;
 /// The most pixels along a side of a picture. Every adapter has textures of this size.
 pub(super) const LONGEST_SIDE: u64 = 8192;
 const DEFAULT_SIDE: u64 = 1024;
-const MOST_DEFAULT_PIXELS_PER_CELL: u64 = 12;
+const MAX_DEFAULT_PIXELS_PER_CELL: u64 = 12;
 const MARGIN: u64 = 2;
 
 /// What a picture shows, and how large. By default that is the whole board, or on an infinite grid the
@@ -80,7 +80,7 @@ impl Framing {
         let side = region.width.max(region.height);
         let Scale { cells, pixels } = self.scale.unwrap_or(Scale {
             cells: side.div_ceil(DEFAULT_SIDE),
-            pixels: (DEFAULT_SIDE / side).clamp(1, MOST_DEFAULT_PIXELS_PER_CELL),
+            pixels: (DEFAULT_SIDE / side).clamp(1, MAX_DEFAULT_PIXELS_PER_CELL),
         });
         let block = cells.min(side);
         if side.div_ceil(block).saturating_mul(pixels) > LONGEST_SIDE {

@@ -98,7 +98,7 @@ impl Colours {
     /// The colour of a block, which is given as its entry in a [`Picture`].
     pub fn of_block(&self, block: u32, cells_per_block: f32) -> [u8; 3] {
         let Palette { dead, faint, busy, alive, .. } = self.palette;
-        let level = ((block & Picture::MOST_CELLS) as f32 / cells_per_block).min(1.0).sqrt();
+        let level = ((block & Picture::MAX_COUNT) as f32 / cells_per_block).min(1.0).sqrt();
         to_bytes(match self.states.get((block >> Picture::STATE_SHIFT) as usize) {
             _ if block == 0 => dead,
             Some(own) => mix(dead, own.map(|part| f32::from(part) / 255.0), 0.45 + 0.55 * level),

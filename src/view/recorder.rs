@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// The shortest time for a frame. Browsers slow down a GIF whose frames are shorter.
-const FEWEST_CENTISECONDS: u128 = 2;
+const MIN_CENTISECONDS: u128 = 2;
 
 /// Makes `run.gif`, or for `run.png` the files `run-00000.png`, `run-00001.png` and so on.
 /// A GIF appears only once it is [finished](Self::finish).
@@ -47,7 +47,7 @@ impl Recorder {
             return Err(error.at(path.display()));
         }
         atomic::check_early(&path)?;
-        let centiseconds = (interval.as_millis() / 10).clamp(FEWEST_CENTISECONDS, u16::MAX.into());
+        let centiseconds = (interval.as_millis() / 10).clamp(MIN_CENTISECONDS, u16::MAX.into());
         Ok(Self { path, framing, centiseconds: centiseconds as u16, frames: 0, gif: None })
     }
 

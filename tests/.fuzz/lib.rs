@@ -4,11 +4,11 @@ use cellwright::internal::{Input, encode};
 use cellwright::{ErrorKind, Pattern, Rule};
 
 /// A small macrocell file may rightly hold gigabytes of cells, and would only slow the search.
-const MOST_TILES: usize = 64;
+const MAX_TILES: usize = 64;
 
 /// Any bytes are refused with a plain message, or give a pattern that survives being saved.
 pub fn check(bytes: &[u8]) {
-    match Input::new(bytes).and_then(|input| input.into_pattern_within(MOST_TILES)) {
+    match Input::new(bytes).and_then(|input| input.into_pattern_within(MAX_TILES)) {
         Ok(pattern) => {
             check_pattern(&pattern, ["a.rle", "a.mc", "a.cwb"][bytes.len() % 3]);
             check_without_the_rule(

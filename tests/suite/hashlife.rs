@@ -243,7 +243,7 @@ fn pictures_are_exact_close_up_and_keep_the_density_far_out() {
     let viewport = Viewport { corner: Point::new(-1 << 49, -1 << 49), block, columns: 9, rows: 3 };
     for row in counts(&mut field, viewport).chunks(9) {
         let densities: Vec<_> =
-            row.iter().map(|&count| f64::from(count) / f64::from(Picture::MOST_CELLS)).collect();
+            row.iter().map(|&count| f64::from(count) / f64::from(Picture::MAX_COUNT)).collect();
         assert!(
             densities[..7].iter().all(|density| (density - 0.25).abs() < 0.001),
             "{densities:?}"

@@ -22,7 +22,7 @@ use std::sync::Arc;
 /// at most this many generations, since a longer one runs into unrelated objects.
 const LONGEST_TRAIL: usize = 256;
 /// The cache is emptied once it holds this many cells.
-const MOST_CELLS_REMEMBERED: usize = 1 << 22;
+const MAX_CELLS_REMEMBERED: usize = 1 << 22;
 
 #[derive(Clone)]
 pub enum Fate {
@@ -80,7 +80,7 @@ impl ObjectCache {
         if let Some(trail) = known.trails.get(&key) {
             return Ok(Fate::Unknown(Rc::clone(trail)));
         }
-        if self.cells_remembered > MOST_CELLS_REMEMBERED {
+        if self.cells_remembered > MAX_CELLS_REMEMBERED {
             self.forget();
         }
         let fate = self.observe(shape, start, limits)?;

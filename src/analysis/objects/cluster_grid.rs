@@ -9,14 +9,14 @@ use super::Cell;
 use crate::error::{Cause, Error, Result};
 use crate::pattern::tile::{BLANK, Plane, SIDE, Tile, align, bits_between, set_bits};
 use crate::runtime::Progress;
-use crate::runtime::memory::{self, Growth};
+use crate::runtime::memory::{self, MemoryWatch};
 use crate::simulation::Simulation;
 use crate::space::{Field, Point, Rect};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
 /// HashLife holds patterns that would take days to visit.
-const MOST_CELLS_ON_AN_INFINITE_GRID: u128 = 1 << 32;
+const MAX_CELLS_ON_AN_INFINITE_GRID: u128 = 1 << 32;
 /// How often the gathering of one cluster asks whether it has been cancelled.
 const MARKS_BETWEEN_CHECKS: u64 = 1 << 14;
 
@@ -39,27 +39,27 @@ pub struct ClusterGrid {
     gap: u64,
     queue: VecDeque<Point>,
     progress: Progress,
-    growth: Growth,
+    growth: MemoryWatch,
 }
 
 #[derive(Default)]
 pub struct Cluster {
     cells: Vec<Cell>,
     /// The cells of a cluster that has more than this are counted, and not listed.
-    pub most_cells: u64,
+    pub max_cells: u64,
     pub population: u64,
     pub touches_a_dead_edge: bool,
 }
 
 impl Cluster {
-    /// The live cells, or `None` if there are more than `most_cells`.
+    /// The live cells, or `None` if there are more than `max_cells`.
     pub fn cells(&self) -> Option<impl Iterator<Item = Cell>> {
-        (self.population <= self.most_cells).then(|| self.cells.iter().copied())
+        (self.population <= self.max_cells).then(|| self.cells.iter().copied())
     }
 
     fn add(&mut self, cell: Point, state: u8) {
         self.population += u64::from(state != 0);
-        if state != 0 && self.population <= self.most_cells {
+        if state != 0 && self.population <= self.max_cells {
             self.cells.push(Cell::new((cell, state)));
         }
     }
@@ -74,7 +74,7 @@ impl ClusterGrid {
             return Ok(());
         }
         let population = simulation.population()?;
-        if population > MOST_CELLS_ON_AN_INFINITE_GRID {
+        if population > MAX_CELLS_ON_AN_INFINITE_GRID {
             let fault = format!("it has {population} cells, and a census takes up to 2^32");
             return Err(Error::new(Cause::GrownTooLarge, fault));
         }
@@ -95,7 +95,7 @@ impl ClusterGrid {
             gap: 2 * u64::from(simulation.rule().transition().range()),
             queue: VecDeque::new(),
             progress: simulation.progress().clone(),
-            growth: Growth::default(),
+            growth: MemoryWatch::default(),
         };
         grid.replace_cells(simulation).map(|()| grid)
     }

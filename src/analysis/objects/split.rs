@@ -11,7 +11,7 @@ use crate::space::{Point, Rect};
 use rustc_hash::FxHashMap;
 
 /// An orbit is left whole if splitting it would look at more cells than this.
-const MOST_WORK: usize = 1 << 30;
+const MAX_WORK: usize = 1 << 30;
 
 /// For each live cell, its state and a member of its part.
 type Labelled = FxHashMap<Point, (u8, usize)>;
@@ -25,7 +25,7 @@ pub fn split(
 ) -> Result<Vec<(Shape, Point)>> {
     let whole = &orbit.phases[0].0;
     let work = whole.cells().len() * orbit.phases.len();
-    if work.saturating_mul(transition.neighbourhood_cells().pow(2)) > MOST_WORK {
+    if work.saturating_mul(transition.neighbourhood_cells().pow(2)) > MAX_WORK {
         return Ok(vec![(whole.clone(), Point::default())]);
     }
     let cells = whole.cells().iter().enumerate();

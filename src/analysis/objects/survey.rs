@@ -29,11 +29,11 @@ const ROUNDS: [usize; 5] = [4, 16, 64, 256, LONGEST_PERIOD];
 /// The longest period of an object that is picked out of a cluster which does not come back.
 const LONGEST_PERIOD_IN_CHAOS: usize = 16;
 /// The largest cluster that is run alone, in a quick survey and in a thorough one.
-const MOST_CELLS: [u64; 2] = [1 << 12, 1 << 20];
+const MAX_CLUSTER_CELLS: [u64; 2] = [1 << 12, 1 << 20];
 /// The squares of 64x64 cells that a thorough survey may read from the board in one period.
-const MOST_SQUARES_WATCHED: u128 = 1 << 20;
+const MAX_SQUARES_WATCHED: u128 = 1 << 20;
 /// The neighbours that a thorough survey may visit for one cluster, which is a few seconds' work.
-const MOST_NEIGHBOURS_VISITED: usize = 9 << 23;
+const MAX_NEIGHBOURS_VISITED: usize = 9 << 23;
 
 /// How hard a survey tries, and the longest period that it looks for.
 #[derive(Clone, Copy)]
@@ -110,7 +110,7 @@ impl Surveyor<'_> {
         let on_board =
             simulation.grid().size().map_or(0, |size| size.area() / (SIDE * SIDE) as u128);
         let squares = on_board.max(self.grid.square_count() as u128).max(1);
-        if squares.saturating_mul(period) > MOST_SQUARES_WATCHED {
+        if squares.saturating_mul(period) > MAX_SQUARES_WATCHED {
             return Ok(false);
         }
         for age in 1..=2 * period {
@@ -150,7 +150,8 @@ impl Surveyor<'_> {
         depth: Depth,
         mut visit: impl FnMut(&mut Self, Point) -> Result<()>,
     ) -> Result<()> {
-        self.cluster.most_cells = MOST_CELLS[usize::from(matches!(depth, Depth::Thorough(_)))];
+        self.cluster.max_cells =
+            MAX_CLUSTER_CELLS[usize::from(matches!(depth, Depth::Thorough(_)))];
         let squares = self.grid.corners();
         for (index, &square) in squares.iter().enumerate() {
             self.progress.report_share(index as f32 / squares.len() as f32)?;
@@ -178,7 +179,7 @@ impl Surveyor<'_> {
             Depth::Thorough(generations) => Limits {
                 generations: generations as usize,
                 cells_in_a_phase: usize::MAX,
-                cells_in_all_phases: MOST_NEIGHBOURS_VISITED / self.neighbourhood_cells,
+                cells_in_all_phases: MAX_NEIGHBOURS_VISITED / self.neighbourhood_cells,
             },
         };
         Ok(Some((self.cache.fate(&shape, corner, self.generation, limits)?, corner)))

@@ -4,7 +4,7 @@
 //! *batch*, on the CPU (`on_cpu`) or on the GPU (`on_gpu`). A batch counts a soup only when it has proof that
 //! the soup has settled, and otherwise leaves it to an ordinary board. `settling.rs` says why all three give the same counts.
 
-mod ash;
+mod clusters;
 mod findings;
 mod on_cpu;
 mod on_gpu;
@@ -17,7 +17,7 @@ mod worker;
 mod tests;
 
 pub use findings::{Findings, Lifespan};
-pub use plan::Plan;
+pub use plan::SearchPlan;
 
 use super::{Census, Shard};
 use crate::batch::Soups;
@@ -116,7 +116,7 @@ impl Search {
         soups: u64,
         mut on_progress: impl FnMut(&Findings),
     ) -> Result<()> {
-        let plan = Plan::new(self, soups)?;
+        let plan = SearchPlan::new(self, soups)?;
         plan.run(&Setup::new(self.options.clone()), plan.jobs(&findings.done), |more| {
             findings.merge(more);
             on_progress(findings);
@@ -134,6 +134,6 @@ impl Census {
         cap: u128,
     ) -> Result<Self> {
         let search = Search::of_seeds(soup.clone().seeded(0), options.clone()).cap(cap);
-        Plan::census_of(&search, seeds)
+        SearchPlan::census_of(&search, seeds)
     }
 }

@@ -4,8 +4,8 @@
 //! second is only a guess, and what follows confirms it: the clusters must keep apart for as long as the hash
 //! took, and each must come back within that time when it is alone.
 
-use super::ash::{Ash, Kind};
-use super::plan::Plan;
+use super::clusters::{ApgcodeId, ClusterCache};
+use super::plan::SearchPlan;
 use super::ships::Ships;
 use crate::analysis::settling::{
     ARENA_HASH_GAP, ARENA_HASHES_COMPARED, ARENA_LOOK_GAP, FIRST_GROWTH_SURVEY,
@@ -23,15 +23,15 @@ const THOROUGH_LOOK: u64 = 4 * ARENA_LOOK_GAP;
 /// What a soup has left.
 #[derive(Default)]
 pub struct Remains {
-    pub objects: Vec<(Kind, u64)>,
+    pub objects: Vec<(ApgcodeId, u64)>,
     /// It had settled by this generation, and maybe earlier.
     pub settled_by: u64,
 }
 
 impl Remains {
-    pub fn sums(&self) -> BTreeMap<Kind, u64> {
+    pub fn sums(&self) -> BTreeMap<ApgcodeId, u64> {
         let mut sums = BTreeMap::new();
-        self.objects.iter().for_each(|&(kind, count)| *sums.entry(kind).or_default() += count);
+        self.objects.iter().for_each(|&(id, count)| *sums.entry(id).or_default() += count);
         sums
     }
 }
@@ -46,7 +46,7 @@ pub struct CpuCensus {
 
 impl CpuCensus {
     /// There is none if the soups do not suit an arena, or if the setup forces another engine.
-    pub fn new(plan: &Plan, setup: &Setup) -> Option<Self> {
+    pub fn new(plan: &SearchPlan, setup: &Setup) -> Option<Self> {
         let transition = plan.rule.transition();
         let is_wanted =
             matches!(setup.options.engine, EngineKind::Auto | EngineKind::Cpu | EngineKind::Gpu);
@@ -64,9 +64,9 @@ impl CpuCensus {
     /// Counts a soup, or returns false if it needs an ordinary board.
     pub fn count(
         &mut self,
-        plan: &Plan,
+        plan: &SearchPlan,
         number: u64,
-        ash: &mut Ash,
+        clusters: &mut ClusterCache,
         remains: &mut Remains,
     ) -> Result<bool> {
         let Some(layout) = &plan.layout else { return Ok(false) };
@@ -75,12 +75,12 @@ impl CpuCensus {
         loop {
             self.arena.restart(layout, &self.bits);
             if let Some((span, generation)) = self.settle(remains) {
-                let is_counted = self.count_objects(span, ash, remains)?;
+                let is_counted = self.count_objects(span, clusters, remains)?;
                 return Ok(
                     is_counted && (span == 2 || self.ships.have_left(&self.arena, generation))
                 );
             }
-            if !self.arena.has_overflowed() || !self.ships.learn(&mut self.arena, ash)? {
+            if !self.arena.has_overflowed() || !self.ships.learn(&mut self.arena, clusters)? {
                 return Ok(false);
             }
         }
@@ -127,14 +127,19 @@ impl CpuCensus {
         None
     }
 
-    fn count_objects(&mut self, span: u64, ash: &mut Ash, remains: &mut Remains) -> Result<bool> {
+    fn count_objects(
+        &mut self,
+        span: u64,
+        clusters: &mut ClusterCache,
+        remains: &mut Remains,
+    ) -> Result<bool> {
         remains.objects.clear();
-        remains.objects.extend(self.ships.objects().map(|kind| (kind, 1)));
+        remains.objects.extend(self.ships.objects().map(|id| (id, 1)));
         let mut failure = None;
         let all_come_back =
-            self.arena.for_each_cluster(span / 2, |rows| match ash.recognise(rows) {
+            self.arena.for_each_cluster(span / 2, |rows| match clusters.recognise(rows) {
                 Ok(Some(it)) if !it.orbit.moves() && it.orbit.phases.len() as u64 <= span => {
-                    remains.objects.extend(it.objects.iter().map(|&kind| (kind, 1)));
+                    remains.objects.extend(it.objects.iter().map(|&id| (id, 1)));
                     true
                 }
                 other => {

@@ -1,13 +1,13 @@
 //! The GPU's part of a search. One thread keeps the device busy, while the workers confirm what it has found
 //! and run the soups that it gave up on.
 
-use super::ash::{Ash, Kind};
+use super::clusters::{ApgcodeId, ClusterCache};
 use super::on_cpu::{CpuCensus, Remains};
-use super::plan::{Plan, Positions};
+use super::plan::{Positions, SearchPlan};
 use crate::analysis::objects::ObjectCache;
 use crate::analysis::settling::{BATCH_CLEARANCE, MAX_GPU_PERIOD, last_gpu_generation};
 use crate::analysis::stability::Course;
-use crate::batch::{self, COUNTERS, Commons, GpuSearch, Results, Setting};
+use crate::batch::{self, COUNTERS, CommonClusterTable, GpuSearch, Results, Setting};
 use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::lock;
 use crate::simulation::Setup;
@@ -18,7 +18,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 /// The cores finish fewer soups than this in the time that it takes to open a GPU and compile for it.
-const FEWEST_SOUPS_FOR_AUTO: u64 = 100_000;
+const MIN_SOUPS_FOR_AUTO: u64 = 100_000;
 /// The first run is short. Each later one has twice as many soups, until it takes this long.
 const FIRST_RUN: usize = 128;
 const TIME_OF_A_RUN: Duration = Duration::from_millis(200);
@@ -49,8 +49,8 @@ struct Run {
 
 impl Counted {
     /// The kinds that the counters stand for.
-    pub fn kinds(&self, ash: &mut Ash) -> Vec<Kind> {
-        self.run.codes.iter().map(|code| ash.kind_of(code)).collect()
+    pub fn ids(&self, clusters: &mut ClusterCache) -> Vec<ApgcodeId> {
+        self.run.codes.iter().map(|code| clusters.id_of(code)).collect()
     }
 
     /// Completes the census of a soup, or returns false if that does not prove it settled. The clusters keep
@@ -58,18 +58,20 @@ impl Counted {
     /// remains to show that the ships meet nothing.
     pub fn confirm(
         &self,
-        (index, kinds): (usize, &[Kind]),
-        ash: &mut Ash,
+        (index, ids): (usize, &[ApgcodeId]),
+        clusters: &mut ClusterCache,
         remains: &mut Remains,
     ) -> Result<bool> {
         let Some(soup) = self.run.results.soup(self.first + index) else { return Ok(false) };
-        let counts = kinds.iter().zip(soup.counts).map(|(&kind, &count)| (kind, u64::from(count)));
+        let counts = ids.iter().zip(soup.counts).map(|(&id, &count)| (id, u64::from(count)));
         remains.objects.clear();
         remains.objects.extend(counts.filter(|&(_, count)| count > 0));
         remains.settled_by = soup.generation;
         let (mut still, mut courses) = (soup.bounds, SmallVec::<[Course; 8]>::new());
         for (key, corner) in soup.leftovers() {
-            let Some(found) = key.with_rows(|rows| ash.recognise(rows))? else { return Ok(false) };
+            let Some(found) = key.with_rows(|rows| clusters.recognise(rows))? else {
+                return Ok(false);
+            };
             let bounds = found.orbit.bounds.moved(corner.x, corner.y);
             if found.orbit.moves() {
                 courses.push(Course::of(&found.orbit, bounds));
@@ -78,7 +80,7 @@ impl Counted {
             } else {
                 return Ok(false);
             }
-            remains.objects.extend(found.objects.iter().map(|&kind| (kind, 1)));
+            remains.objects.extend(found.objects.iter().map(|&id| (id, 1)));
         }
         courses.extend(still.map(Course::at_rest));
         let meets_a_later_one = |(index, course): (usize, &Course)| {
@@ -89,7 +91,7 @@ impl Counted {
 }
 
 pub struct GpuStage<'a> {
-    plan: &'a Plan,
+    plan: &'a SearchPlan,
     setup: Setup,
     search: GpuSearch<'a>,
     pub first_run: usize,
@@ -97,7 +99,7 @@ pub struct GpuStage<'a> {
 
 impl<'a> GpuStage<'a> {
     /// There is none if the soups do not suit a GPU, or if the setup calls for none.
-    pub fn new(plan: &'a Plan, setup: &Setup) -> Result<Option<Self>> {
+    pub fn new(plan: &'a SearchPlan, setup: &Setup) -> Result<Option<Self>> {
         let transition = plan.rule.transition();
         let Some((layout, _)) = plan.layout.as_ref().zip(batch::test_of(transition)) else {
             return Ok(None);
@@ -113,7 +115,7 @@ impl<'a> GpuStage<'a> {
         if !setting.suits_a_gpu() {
             return Ok(None);
         }
-        let is_worth_it = plan.total() >= FEWEST_SOUPS_FOR_AUTO;
+        let is_worth_it = plan.total() >= MIN_SOUPS_FOR_AUTO;
         let search = setup.on_a_gpu(is_worth_it, |gpu| GpuSearch::new(gpu, setting))?;
         Ok(search.map(|search| Self { plan, setup: setup.clone(), search, first_run: FIRST_RUN }))
     }
@@ -127,7 +129,7 @@ impl<'a> GpuStage<'a> {
     ) -> T {
         let (ranges, shares_the_soups) = (Mutex::new(ranges), !self.setup.forces_the_gpu());
         let next_range = || lock(&ranges).next();
-        let (sender, counted) = mpsc::sync_channel(GpuSearch::MOST_SOUPS / SOUPS_PER_JOB);
+        let (sender, counted) = mpsc::sync_channel(GpuSearch::MAX_SOUPS / SOUPS_PER_JOB);
         std::thread::scope(|scope| {
             scope.spawn(|| {
                 if let Err(error) = self.feed(&next_range, &sender) {
@@ -150,8 +152,9 @@ impl<'a> GpuStage<'a> {
     ) -> Result<()> {
         let Self { plan, setup, search, first_run } = self;
         let progress = &setup.options.progress;
-        let mut ash = Ash::new(ObjectCache::new(plan.rule.transition(), progress));
-        let (mut commons, mut codes, mut length) = (Commons::default(), Vec::new(), *first_run);
+        let mut clusters = ClusterCache::new(ObjectCache::new(plan.rule.transition(), progress));
+        let (mut common_clusters, mut codes, mut length) =
+            (CommonClusterTable::default(), Vec::new(), *first_run);
         for round in 0.. {
             let (mut ranges, mut numbers) = (Vec::new(), Vec::new());
             while numbers.len() < length
@@ -164,11 +167,11 @@ impl<'a> GpuStage<'a> {
                 break;
             }
             let started = Instant::now();
-            let run = search.run(&numbers, &commons, progress).and_then(|results| {
+            let run = search.run(&numbers, &common_clusters, progress).and_then(|results| {
                 let run = Arc::new(Run { results, codes: codes.clone() });
                 // The second run is the first in which the GPU counts.
                 let compared = if round < 2 { numbers.len().min(SOUPS_COMPARED) } else { 0 };
-                self.compare(&run, &numbers[..compared], &mut ash).map(|()| run)
+                self.compare(&run, &numbers[..compared], &mut clusters).map(|()| run)
             });
             let run = match run {
                 Err(error) if error.kind() != ErrorKind::Cancelled && !setup.forces_the_gpu() => {
@@ -183,24 +186,30 @@ impl<'a> GpuStage<'a> {
             }
             let Some(run) = run else { break };
             if length <= LONGEST_RUN_TO_LEARN_FROM && round < 8 {
-                learn(&run.results, numbers.len(), &mut ash, &mut commons, &mut codes)?;
+                learn(
+                    &run.results,
+                    numbers.len(),
+                    &mut clusters,
+                    &mut common_clusters,
+                    &mut codes,
+                )?;
             }
-            length = (length << usize::from(is_short)).min(GpuSearch::MOST_SOUPS);
+            length = (length << usize::from(is_short)).min(GpuSearch::MAX_SOUPS);
         }
         Ok(())
     }
 
-    fn compare(&self, run: &Arc<Run>, numbers: &[u64], ash: &mut Ash) -> Result<()> {
+    fn compare(&self, run: &Arc<Run>, numbers: &[u64], clusters: &mut ClusterCache) -> Result<()> {
         let counted = Counted { run: Arc::clone(run), first: 0 };
-        let (kinds, mut remains) = (counted.kinds(ash), [(); 2].map(|()| Remains::default()));
+        let (ids, mut remains) = (counted.ids(clusters), [(); 2].map(|()| Remains::default()));
         let mut on_cpu = None;
         for (index, &number) in numbers.iter().enumerate() {
             let Some(on_cpu) = on_cpu.get_or_insert_with(|| CpuCensus::new(self.plan, &self.setup))
             else {
                 break;
             };
-            if counted.confirm((index, &kinds), ash, &mut remains[0])?
-                && on_cpu.count(self.plan, number, ash, &mut remains[1])?
+            if counted.confirm((index, &ids), clusters, &mut remains[0])?
+                && on_cpu.count(self.plan, number, clusters, &mut remains[1])?
                 && remains[0].sums() != remains[1].sums()
             {
                 return Err(Error::device("the GPU's census of a soup differs from the CPU's"));
@@ -228,8 +237,8 @@ fn send_as_jobs(
 fn learn(
     results: &Results,
     soups: usize,
-    ash: &mut Ash,
-    commons: &mut Commons,
+    clusters: &mut ClusterCache,
+    common_clusters: &mut CommonClusterTable,
     codes: &mut Vec<String>,
 ) -> Result<()> {
     let mut counts = FxHashMap::default();
@@ -239,16 +248,16 @@ fn learn(
     let mut frequent: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 1).collect();
     frequent.sort_unstable_by_key(|&(key, count)| (-count, key));
     for (key, _) in frequent {
-        let Some(found) = key.with_rows(|rows| ash.recognise(rows))? else { continue };
+        let Some(found) = key.with_rows(|rows| clusters.recognise(rows))? else { continue };
         let is_of_one_kind = found.objects.windows(2).all(|pair| pair[0] == pair[1]);
         if found.orbit.moves() || found.orbit.phases.len() > MAX_GPU_PERIOD || !is_of_one_kind {
             continue;
         }
-        let code = ash.code_of(found.objects[0]);
+        let code = clusters.code_of(found.objects[0]);
         let counter = codes.iter().position(|known| known == code).unwrap_or(codes.len());
         if counter < COUNTERS {
             codes.extend((counter == codes.len()).then(|| code.to_owned()));
-            commons.add(key, counter, found.objects.len());
+            common_clusters.add(key, counter, found.objects.len());
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use super::Search;
 use crate::analysis::boards::Shard;
-use crate::batch::{Arena, Layout, Soups};
+use crate::batch::{Arena, SoupLayout, Soups};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::space::{Grid, Size};
@@ -12,18 +12,18 @@ use std::ops::RangeInclusive;
 /// A job is about as much work as so many cells of soup, which takes a core some milliseconds.
 const CELLS_PER_JOB: u128 = 1 << 16;
 /// A short search is still cut into so many jobs, to keep all cores and ranks busy.
-const FEWEST_JOBS: u64 = 64;
+const MIN_JOBS: u64 = 64;
 
 /// Some soups, by their positions in the shard.
 pub type Positions = RangeInclusive<u64>;
 
-pub struct Plan {
+pub struct SearchPlan {
     pub(super) soups: Soups,
     pub(super) rule: Rule,
     pub(super) cap: u128,
     pub(super) shard: Shard,
     /// `Some` if the soups fit a batch's arena.
-    pub(super) layout: Option<Layout>,
+    pub(super) layout: Option<SoupLayout>,
     /// The side of a batch's space, in tiles. Tests make it small.
     pub(super) tiles: usize,
     /// Whether it finds lifespans, which only small soups make cheap enough.
@@ -35,7 +35,7 @@ pub struct Plan {
     pub(super) cells_per_board: u128,
 }
 
-impl Plan {
+impl SearchPlan {
     pub fn new(search: &Search, soups: u64) -> Result<Self> {
         // A soup has only state 1, so it needs none of a rule's annotations.
         let rule = search.options.resolve(&Rule::life())?.plain();
@@ -58,7 +58,7 @@ impl Plan {
             keeps_records: layout.is_some(),
             end: soups,
             layout,
-            tiles: Arena::MOST_TILES,
+            tiles: Arena::MAX_SIDE_IN_TILES,
             total: search.shard.count_below(soups),
             cells_per_board: size.map_or(0, Size::area),
         })
@@ -71,7 +71,7 @@ impl Plan {
     /// This is the same on every machine, so that ranks agree on the jobs.
     pub(super) fn job_length(&self) -> u64 {
         let fitting = (CELLS_PER_JOB / self.cells_per_board.max(256)) as u64;
-        fitting.min(self.total / FEWEST_JOBS).max(1)
+        fitting.min(self.total / MIN_JOBS).max(1)
     }
 
     /// The positions that are not yet done.

@@ -1,7 +1,7 @@
 //! Running a search's jobs, on the cores and on a GPU.
 
 use super::on_gpu::{GpuStage, Job};
-use super::plan::{Plan, Positions};
+use super::plan::{Positions, SearchPlan};
 use super::worker::Worker;
 use super::{Findings, Search};
 use crate::analysis::Census;
@@ -9,7 +9,7 @@ use crate::analysis::boards::{Emit, run_boards};
 use crate::error::Result;
 use crate::simulation::{EngineKind, Setup};
 
-impl Plan {
+impl SearchPlan {
     /// The census of the soups with these numbers, which may come in any order.
     pub fn census_of(search: &Search, numbers: impl Iterator<Item = u64> + Send) -> Result<Census> {
         let (mut plan, mut sum) = (Self::new(search, u64::MAX)?, Census::default());

@@ -4,7 +4,7 @@
 //! for as long as nothing comes near it. So the tiles that it crosses before the next look must be empty, and
 //! are *watched*. If one of them wakes, the ship is put back before anything can act on it.
 
-use super::ash::{Ash, Kind, Periodic, rows_of};
+use super::clusters::{ApgcodeId, ClusterCache, Periodic, rows_of};
 use crate::analysis::settling::BATCH_CLEARANCE;
 use crate::analysis::stability::Course;
 use crate::batch::{Arena, TileSet};
@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// A tile with more cells than this is not searched for ships.
-const MOST_CELLS: u32 = u64::BITS - 1;
-const MOST_PHASES_KNOWN: usize = 1 << 12;
+const MAX_SHIP_CELLS: u32 = u64::BITS - 1;
+const MAX_PHASES_KNOWN: usize = 1 << 12;
 
 struct Flight {
     ship: Rc<Periodic>,
@@ -62,28 +62,30 @@ impl Ships {
         self.watched.clear();
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = Kind> {
+    pub fn objects(&self) -> impl Iterator<Item = ApgcodeId> {
         self.flights.iter().flat_map(|flight| flight.ship.objects.iter().copied())
     }
 
     /// Learns the ships near the border of an arena that has overflowed, and says whether any was new.
-    pub fn learn(&mut self, arena: &mut Arena, ash: &mut Ash) -> Result<bool> {
-        let (mut clusters, before) = (Vec::new(), self.known.len());
+    pub fn learn(&mut self, arena: &mut Arena, clusters: &mut ClusterCache) -> Result<bool> {
+        let (mut at_the_border, before) = (Vec::new(), self.known.len());
         arena.take_clusters(
             usize::MAX,
-            |cells, is_outermost| is_outermost && cells <= MOST_CELLS,
+            |cells, is_outermost| is_outermost && cells <= MAX_SHIP_CELLS,
             |_, rows| {
-                clusters.push(rows.to_vec());
+                at_the_border.push(rows.to_vec());
                 false
             },
         );
-        for rows in clusters.iter().filter(|_| before < MOST_PHASES_KNOWN) {
-            let Some(ship) = ash.recognise(rows)?.filter(|it| it.orbit.moves()) else { continue };
+        for rows in at_the_border.iter().filter(|_| before < MAX_PHASES_KNOWN) {
+            let Some(ship) = clusters.recognise(rows)?.filter(|it| it.orbit.moves()) else {
+                continue;
+            };
             let phases = &ship.orbit.phases;
             // An arena shows only even generations.
             for age in (0..2 * phases.len()).step_by(2) {
                 let Some(rows) = rows_of(&phases[age % phases.len()].0) else { continue };
-                let Some(phase) = ash.recognise(&rows)? else { continue };
+                let Some(phase) = clusters.recognise(&rows)? else { continue };
                 let cells = phase.orbit.phases[0].0.cells().len() as u32;
                 self.populations |= 1_u64.checked_shl(cells).unwrap_or(0);
                 self.tallest = self.tallest.max(rows.len());
@@ -99,7 +101,7 @@ impl Ships {
         let wanted = if is_thorough && self.populations != 0 { !1 } else { self.populations };
         arena.take_clusters(
             self.tallest,
-            |cells, _| cells <= MOST_CELLS && wanted >> cells & 1 == 1,
+            |cells, _| cells <= MAX_SHIP_CELLS && wanted >> cells & 1 == 1,
             |corner, rows| {
                 let Some(ship) = self.known.get(rows) else { return false };
                 let flight = Flight { ship: Rc::clone(ship), corner, since: generation };
@@ -134,11 +136,11 @@ impl Ships {
 
     /// Whether no ship in flight will ever come near the cells that have lived in the arena so far.
     pub fn have_left(&self, arena: &Arena, generation: u64) -> bool {
-        arena.bounds().map(Course::at_rest).is_none_or(|ash| {
+        arena.bounds().map(Course::at_rest).is_none_or(|rest| {
             !self
                 .flights
                 .iter()
-                .any(|flight| flight.course_from(generation).may_meet(ash, BATCH_CLEARANCE))
+                .any(|flight| flight.course_from(generation).may_meet(rest, BATCH_CLEARANCE))
         })
     }
 }

@@ -1,10 +1,10 @@
 //! Both batches against an ordinary board, soup by soup.
 
-use super::ash::Ash;
+use super::clusters::ClusterCache;
 use super::on_cpu::{CpuCensus, Remains};
 use super::on_gpu::GpuStage;
 use super::worker::start;
-use super::{Findings, Lifespan, Plan, Search};
+use super::{Findings, Lifespan, Search, SearchPlan};
 use crate::analysis::census;
 use crate::analysis::objects::ObjectCache;
 use crate::engine::Tuning;
@@ -42,17 +42,18 @@ fn plans() -> impl Strategy<Value = (Search, usize)> {
 
 /// Holds the soups that a batch has counted against an ordinary board, and keeps count of both outcomes.
 struct Judge<'a> {
-    plan: &'a Plan,
-    ash: Ash,
+    plan: &'a SearchPlan,
+    clusters: ClusterCache,
     remains: Remains,
     board: Option<Simulation>,
     outcomes: &'a [Cell<u32>; 2],
 }
 
 impl<'a> Judge<'a> {
-    fn new(plan: &'a Plan, outcomes: &'a [Cell<u32>; 2]) -> Self {
-        let ash = Ash::new(ObjectCache::new(plan.rule.transition(), &Default::default()));
-        Self { plan, ash, remains: Remains::default(), board: None, outcomes }
+    fn new(plan: &'a SearchPlan, outcomes: &'a [Cell<u32>; 2]) -> Self {
+        let clusters =
+            ClusterCache::new(ObjectCache::new(plan.rule.transition(), &Default::default()));
+        Self { plan, clusters, remains: Remains::default(), board: None, outcomes }
     }
 
     fn check(&mut self, number: u64, is_counted: bool) {
@@ -62,8 +63,8 @@ impl<'a> Judge<'a> {
         }
         let setup = Setup::new(Options::new().rule(self.plan.rule.clone()));
         let board = start(&mut self.board, self.plan, &setup, number).unwrap();
-        let wanted = census::take(board, &mut self.ash.cache, self.plan.cap, true).unwrap();
-        let named = |(kind, count)| (self.ash.code_of(kind).to_owned(), count);
+        let wanted = census::take(board, &mut self.clusters.cache, self.plan.cap, true).unwrap();
+        let named = |(id, count)| (self.clusters.code_of(id).to_owned(), count);
         let found: BTreeMap<_, _> = self.remains.sums().into_iter().map(named).collect();
         assert_eq!(
             (found, 0, 0),
@@ -79,7 +80,7 @@ impl<'a> Judge<'a> {
 fn for_many_plans(cases: u32, try_plan: impl Fn(&mut Judge, usize)) {
     let outcomes = Default::default();
     let try_case = |((search, tiles), choice)| {
-        let mut plan = Plan::new(&search, u64::MAX / 32).unwrap();
+        let mut plan = SearchPlan::new(&search, u64::MAX / 32).unwrap();
         plan.tiles = tiles;
         try_plan(&mut Judge::new(&plan, &outcomes), choice);
         Ok(())
@@ -96,7 +97,8 @@ fn an_arena_counts_each_soup_as_a_board_does_or_gives_it_up() {
         let setup = Setup::new(Options::new()).tuning(tuning);
         let mut census = CpuCensus::new(judge.plan, &setup).unwrap();
         for number in 0..SOUPS {
-            let is_counted = census.count(judge.plan, number, &mut judge.ash, &mut judge.remains);
+            let is_counted =
+                census.count(judge.plan, number, &mut judge.clusters, &mut judge.remains);
             judge.check(number, is_counted.unwrap());
         }
     });
@@ -116,10 +118,10 @@ fn a_gpu_counts_each_soup_as_a_board_does_or_gives_it_up() {
         stage.while_running(halves.into_iter(), |jobs| {
             for job in jobs.map(Result::unwrap) {
                 let counted = job.on_gpu.unwrap();
-                let kinds = counted.kinds(&mut judge.ash);
+                let ids = counted.ids(&mut judge.clusters);
                 for (index, number) in job.positions.into_iter().flatten().enumerate() {
                     let is_counted =
-                        counted.confirm((index, &kinds), &mut judge.ash, &mut judge.remains);
+                        counted.confirm((index, &ids), &mut judge.clusters, &mut judge.remains);
                     judge.check(number, is_counted.unwrap());
                 }
             }
@@ -135,10 +137,11 @@ fn in_life(engine: EngineKind) -> Search {
 #[ignore = "needs a graphics adapter"]
 fn both_batches_count_nearly_all_soups_of_life_themselves() {
     let (plan, outcomes) =
-        (Plan::new(&in_life(EngineKind::Auto), 300).unwrap(), Default::default());
-    let Judge { ash, remains, .. } = &mut Judge::new(&plan, &outcomes);
+        (SearchPlan::new(&in_life(EngineKind::Auto), 300).unwrap(), Default::default());
+    let Judge { clusters, remains, .. } = &mut Judge::new(&plan, &outcomes);
     let mut census = CpuCensus::new(&plan, &Setup::new(Options::new())).unwrap();
-    let counted = (0..300).filter(|&number| census.count(&plan, number, ash, remains).unwrap());
+    let counted =
+        (0..300).filter(|&number| census.count(&plan, number, clusters, remains).unwrap());
     assert!(counted.count() >= 298);
 
     let gpu = Gpu::for_a_test();
@@ -147,9 +150,9 @@ fn both_batches_count_nearly_all_soups_of_life_themselves() {
     stage.while_running(plan.jobs(&Default::default()), |jobs| {
         for job in jobs.map(Result::unwrap) {
             let on_gpu = job.on_gpu.unwrap();
-            let kinds = on_gpu.kinds(ash);
+            let ids = on_gpu.ids(clusters);
             let is_confirmed =
-                |&index: &usize| on_gpu.confirm((index, &kinds), ash, remains).unwrap();
+                |&index: &usize| on_gpu.confirm((index, &ids), clusters, remains).unwrap();
             counted +=
                 (0..job.positions.into_iter().flatten().count()).filter(is_confirmed).count();
         }

@@ -1,11 +1,11 @@
 //! One thread of a search. It counts each soup in the fastest way that is sure: from what the GPU has found,
 //! or else in an arena, or else on an ordinary board.
 
-use super::ash::Ash;
+use super::clusters::ClusterCache;
 use super::findings::{Findings, Lifespan, RECORDS, SAMPLES, add_records};
 use super::on_cpu::{CpuCensus, Remains};
 use super::on_gpu::Job;
-use super::plan::Plan;
+use super::plan::SearchPlan;
 use crate::analysis::boards::Emit;
 use crate::analysis::census;
 use crate::analysis::objects::ObjectCache;
@@ -19,9 +19,9 @@ use std::time::{Duration, Instant};
 const TIME_BETWEEN_FINDINGS: Duration = Duration::from_millis(100);
 
 pub struct Worker<'a> {
-    plan: &'a Plan,
+    plan: &'a SearchPlan,
     setup: Setup,
-    ash: Ash,
+    clusters: ClusterCache,
     in_arena: Option<CpuCensus>,
     board: Option<Simulation>,
     remains: Remains,
@@ -29,7 +29,7 @@ pub struct Worker<'a> {
     findings: Findings,
     /// The count and the samples of each kind of object, and the kinds that have any.
     objects: Vec<(u64, Vec<u64>)>,
-    kinds_seen: Vec<usize>,
+    ids_seen: Vec<usize>,
     /// The records for all soups, and for those that die.
     records: [Records; 2],
 }
@@ -49,24 +49,36 @@ impl Records {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(plan: &'a Plan, setup: Setup) -> Self {
-        let ash = Ash::new(ObjectCache::new(plan.rule.transition(), &setup.options.progress));
-        let (board, remains, findings, objects, kinds_seen, records) = Default::default();
+    pub fn new(plan: &'a SearchPlan, setup: Setup) -> Self {
+        let clusters =
+            ClusterCache::new(ObjectCache::new(plan.rule.transition(), &setup.options.progress));
+        let (board, remains, findings, objects, ids_seen, records) = Default::default();
         // Soups that suit no batch on the GPU that was asked for run on its ordinary boards.
         let in_arena = if setup.asks_for_a_gpu() { None } else { CpuCensus::new(plan, &setup) };
-        Self { plan, setup, ash, in_arena, board, remains, findings, objects, kinds_seen, records }
+        Self {
+            plan,
+            setup,
+            clusters,
+            in_arena,
+            board,
+            remains,
+            findings,
+            objects,
+            ids_seen,
+            records,
+        }
     }
 
     pub fn run(&mut self, job: Job, emit: &mut Emit<Findings>) -> Result<()> {
         let (mut handed_over, mut index) = (Instant::now(), 0);
-        let kinds = job.on_gpu.as_ref().map(|it| it.kinds(&mut self.ash)).unwrap_or_default();
+        let ids = job.on_gpu.as_ref().map(|it| it.ids(&mut self.clusters)).unwrap_or_default();
         for range in job.positions {
             let mut first = *range.start();
             for position in range.clone() {
                 let number = self.plan.shard.number_at(position);
                 let is_counted = match &job.on_gpu {
                     Some(counted) => {
-                        counted.confirm((index, &kinds), &mut self.ash, &mut self.remains)?
+                        counted.confirm((index, &ids), &mut self.clusters, &mut self.remains)?
                     }
                     None => false,
                 };
@@ -88,23 +100,24 @@ impl<'a> Worker<'a> {
     }
 
     fn count(&mut self, number: u64) -> Result<()> {
-        let Self { plan, ash, remains, .. } = self;
+        let Self { plan, clusters, remains, .. } = self;
         self.setup.options.progress.check()?;
         if let Some(in_arena) = &mut self.in_arena
-            && in_arena.count(plan, number, ash, remains)?
+            && in_arena.count(plan, number, clusters, remains)?
         {
             self.add_remains(number, true);
             return Ok(());
         }
         let board = start(&mut self.board, plan, &self.setup, number)?;
-        let mut census = census::take(board, &mut ash.cache, plan.cap, plan.layout.is_some())?;
+        let mut census = census::take(board, &mut clusters.cache, plan.cap, plan.layout.is_some())?;
         let objects = std::mem::take(&mut census.objects);
         let grows = objects.keys().any(|code| !code.starts_with('x'));
-        remains.objects = objects.iter().map(|(code, &count)| (ash.kind_of(code), count)).collect();
+        remains.objects =
+            objects.iter().map(|(code, &count)| (clusters.id_of(code), count)).collect();
         remains.settled_by = board.generation().try_into().unwrap_or(u64::MAX);
         if board.generation() >= FIRST_GROWTH_SURVEY {
             // The surveys have filled it with chaos, which no other soup will show.
-            ash.cache.forget();
+            clusters.cache.forget();
         }
         census.boards = 0;
         self.findings.census.merge(&census);
@@ -114,12 +127,12 @@ impl<'a> Worker<'a> {
 
     fn add_remains(&mut self, number: u64, has_a_lifespan: bool) {
         self.findings.census.boards += 1;
-        for &(kind, count) in &self.remains.objects {
-            if kind >= self.objects.len() {
-                self.objects.resize_with(kind + 1, Default::default);
+        for &(id, count) in &self.remains.objects {
+            if id >= self.objects.len() {
+                self.objects.resize_with(id + 1, Default::default);
             }
-            let (sum, samples) = &mut self.objects[kind];
-            self.kinds_seen.extend((*sum == 0).then_some(kind));
+            let (sum, samples) = &mut self.objects[id];
+            self.ids_seen.extend((*sum == 0).then_some(id));
             *sum += count;
             if samples.len() < SAMPLES && samples.last() != Some(&number) {
                 samples.push(number);
@@ -151,10 +164,10 @@ impl<'a> Worker<'a> {
         let mut findings = std::mem::take(&mut self.findings);
         [findings.longest_lived, findings.latest_to_die] =
             self.records.each_ref().map(|records| records.best.clone());
-        for kind in self.kinds_seen.drain(..) {
-            let (count, samples) = std::mem::take(&mut self.objects[kind]);
-            findings.census.objects.insert(self.ash.code_of(kind).into(), count);
-            findings.samples.insert(self.ash.code_of(kind).into(), samples);
+        for id in self.ids_seen.drain(..) {
+            let (count, samples) = std::mem::take(&mut self.objects[id]);
+            findings.census.objects.insert(self.clusters.code_of(id).into(), count);
+            findings.samples.insert(self.clusters.code_of(id).into(), samples);
         }
         Ok(findings)
     }
@@ -163,7 +176,7 @@ impl<'a> Worker<'a> {
 /// Starts a soup on the board that is kept in `slot`.
 pub fn start<'a>(
     slot: &'a mut Option<Simulation>,
-    plan: &Plan,
+    plan: &SearchPlan,
     setup: &Setup,
     number: u64,
 ) -> Result<&'a mut Simulation> {

@@ -6,7 +6,7 @@
 use super::cycle::Repeats;
 use super::dispersal::{Dispersal, Look, PopulationGate};
 use crate::analysis::objects::ObjectCache;
-use crate::analysis::recurrence::{MOST_CELLS, first_return};
+use crate::analysis::recurrence::{MAX_STEPWISE_CELLS, first_return};
 use crate::analysis::settling::{BOARD_LOOK_GAP, LONGEST_WATCHED_PERIOD};
 use crate::error::{Error, ErrorKind, Result};
 use crate::simulation::Simulation;
@@ -18,7 +18,7 @@ const LOOKS_BEFORE_THE_CAP: [u128; 6] = [BOARD_LOOK_GAP, 24, 8, 2, 1, 0];
 /// beside the run.
 const CAP_PER_GENERATION_WATCHED: u128 = 32;
 /// The most live cells that may be looked at while watching, summed over the generations.
-const MOST_CELLS_WATCHED: u128 = 1 << 30;
+const MAX_CELLS_WATCHED: u128 = 1 << 30;
 
 /// The way in which a board has settled.
 pub enum Settled {
@@ -129,8 +129,8 @@ impl SettleDetector {
         if longest < BOARD_LOOK_GAP {
             return Ok(None);
         }
-        let population @ 1..=MOST_CELLS = simulation.population()? else { return Ok(None) };
-        let longest = longest.min(MOST_CELLS_WATCHED / population) as u64;
+        let population @ 1..=MAX_STEPWISE_CELLS = simulation.population()? else { return Ok(None) };
+        let longest = longest.min(MAX_CELLS_WATCHED / population) as u64;
         let cells = simulation.to_pattern()?;
         let found = first_return(&mut simulation.for_single_steps(&cells)?, longest, |_| ())?;
         Ok(found.map(|found| match found.displacement {

@@ -2,7 +2,7 @@
 
 use super::encounters::any_may_meet;
 use crate::analysis::objects::{Depth, Found, LONGEST_PERIOD, ObjectCache, Orbit, survey};
-use crate::analysis::recurrence::MOST_CELLS;
+use crate::analysis::recurrence::MAX_STEPWISE_CELLS;
 use crate::analysis::settling::{LONGEST_WATCHED_PERIOD, clearance};
 use crate::count::lcm;
 use crate::error::Result;
@@ -55,7 +55,7 @@ impl PopulationGate {
         self.populations.truncate(LOOKS_REMEMBERED);
         // The last looks are so close that any period which they could show has shown itself.
         let is_last_chance = is_last && repeats >= 1;
-        let is_vast = population > MOST_CELLS;
+        let is_vast = population > MAX_STEPWISE_CELLS;
         // A gun's population repeats at close looks too, and its stream of gliders may be vast.
         if is_growing && is_vast {
             return Ok(None);

@@ -71,7 +71,7 @@ pub enum Verdict {
 
 /// A [`Simulation::run_until_stable`] that its caller drives.
 pub struct Watch {
-    search: Search,
+    search: SettlingSearch,
     /// Annotations never settle behind a spaceship, so the search runs on a second board without them.
     /// The first board follows once there is a verdict.
     without_annotations: Option<(Simulation, Verdict)>,
@@ -81,7 +81,7 @@ impl Watch {
     pub fn new(simulation: &mut Simulation, cap: u128) -> Result<Self> {
         let mut second = simulation.without_annotations(cap)?;
         let searched = second.as_mut().unwrap_or(simulation);
-        let search = Search {
+        let search = SettlingSearch {
             detector: SettleDetector::new(searched, cap)?,
             cache: ObjectCache::new(searched.rule().transition(), searched.progress()),
             copies: Copies::new(searched)?,
@@ -108,13 +108,13 @@ impl Watch {
     }
 }
 
-struct Search {
+struct SettlingSearch {
     detector: SettleDetector,
     copies: Copies,
     cache: ObjectCache,
 }
 
-impl Search {
+impl SettlingSearch {
     fn advance_for(&mut self, simulation: &mut Simulation, budget: Duration) -> Result<Verdict> {
         let verdict = self.look_for(simulation, budget);
         // Confirming a cycle may run past the cap, and a search that is cancelled must not end there.

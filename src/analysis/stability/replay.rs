@@ -7,7 +7,7 @@ use crate::simulation::Simulation;
 use web_time::{Duration, Instant};
 
 /// The first copy is kept, and the latest ones up to this number in all.
-const MOST_COPIES: usize = 3;
+const MAX_COPIES: usize = 3;
 /// Running takes at least this many times as long as copying.
 const RUNNING_PER_COPYING: u32 = 24;
 /// Each replay narrows the search by this factor.
@@ -41,7 +41,7 @@ impl Copies {
         if !has_aged || !self.schedule.is_due() {
             return Ok(());
         }
-        if self.copies.len() == MOST_COPIES {
+        if self.copies.len() == MAX_COPIES {
             self.copies.remove(1);
         }
         match self.add(simulation) {

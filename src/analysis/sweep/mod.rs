@@ -17,7 +17,7 @@ use std::path::Path;
 
 /// A spreadsheet rounds a number of more digits.
 const SEED_LIMIT: u64 = 10_u64.pow(15);
-const MOST_TRIALS: u128 = 1 << 26;
+const MAX_TRIALS: u128 = 1 << 26;
 
 /// A soup for each rule, density and seed. Small boards run side by side on all cores.
 ///
@@ -76,13 +76,13 @@ pub struct Trial {
 }
 
 /// A sweep whose settings have been checked. Its trials are numbered by rule, density and seed.
-pub struct Plan<'a> {
+pub struct SweepPlan<'a> {
     sweep: &'a Sweep,
-    boards: Vec<Board>,
+    boards: Vec<SweptRule>,
     soups: Vec<Soup>,
 }
 
-struct Board {
+struct SweptRule {
     rule: Rule,
     spelling: String,
     id: String,
@@ -164,13 +164,13 @@ impl Sweep {
         log.finish()
     }
 
-    pub(crate) fn plan(&self) -> Result<Plan<'_>> {
+    pub(crate) fn plan(&self) -> Result<SweepPlan<'_>> {
         if self.seeds.end > SEED_LIMIT {
             return Err(Error::bad_input(
                 "a sweep's seeds must be below 10^15, or a spreadsheet would round them",
             ));
         }
-        let mut plan = Plan { sweep: self, boards: Vec::new(), soups: Vec::new() };
+        let mut plan = SweepPlan { sweep: self, boards: Vec::new(), soups: Vec::new() };
         for &density in &self.densities {
             let soup = self.patch.into_iter().fold(Soup::with_density(density)?, Soup::within);
             if plan.soups.iter().all(|other| other.density() != soup.density()) {
@@ -186,17 +186,17 @@ impl Sweep {
             if plan.boards.iter().all(|other| other.rule != rule) {
                 let area = rule.grid().size().unwrap_or(soup).area();
                 let (spelling, id) = (spell(&rule), rule.id().to_string());
-                plan.boards.push(Board { rule, spelling, id, soup, area });
+                plan.boards.push(SweptRule { rule, spelling, id, soup, area });
             }
         }
-        if (plan.boards.len() * plan.soups.len()) as u128 * u128::from(plan.seeds()) > MOST_TRIALS {
+        if (plan.boards.len() * plan.soups.len()) as u128 * u128::from(plan.seeds()) > MAX_TRIALS {
             return Err(Error::past_a_limit("a sweep may have at most 2^26 trials"));
         }
         Ok(plan)
     }
 }
 
-impl Board {
+impl SweptRule {
     /// A built-in rule needs no id in a row, since its spelling says all.
     fn id_in_rows(&self) -> Option<&str> {
         self.rule.file().map(|_| self.id.as_str())
@@ -218,7 +218,7 @@ fn spell(rule: &Rule) -> String {
     rule.to_string().split('|').map(spell_one).collect::<Vec<_>>().join("|")
 }
 
-impl Plan<'_> {
+impl SweepPlan<'_> {
     fn seeds(&self) -> u64 {
         self.sweep.seeds.end.saturating_sub(self.sweep.seeds.start)
     }
@@ -231,8 +231,8 @@ impl Plan<'_> {
     /// row that an earlier release wrote for a rule file, which has no id.
     fn board_of(&self, trial: &Trial) -> Option<usize> {
         let name = trial.rule.trim_start_matches('\'');
-        let has_the_name = |board: &Board| board.spelling.trim_start_matches('\'') == name;
-        let find = |is_it: &dyn Fn(&Board) -> bool| self.boards.iter().position(is_it);
+        let has_the_name = |board: &SweptRule| board.spelling.trim_start_matches('\'') == name;
+        let find = |is_it: &dyn Fn(&SweptRule) -> bool| self.boards.iter().position(is_it);
         let id = trial.rule_id.as_deref();
         find(&|board| has_the_name(board) && board.id_in_rows() == id).or_else(|| match id {
             Some(id) => find(&|board| board.id == id),
@@ -255,7 +255,7 @@ impl Plan<'_> {
         })
     }
 
-    fn board_and_soup(&self, number: u64) -> (&Board, Soup) {
+    fn board_and_soup(&self, number: u64) -> (&SweptRule, Soup) {
         let (kind, seed) = ((number / self.seeds()) as usize, number % self.seeds());
         let soup = self.soups[kind % self.soups.len()].clone();
         (&self.boards[kind / self.soups.len()], soup.seeded(self.sweep.seeds.start + seed))

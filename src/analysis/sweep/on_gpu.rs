@@ -1,21 +1,21 @@
 //! Running the small boards of a sweep on a GPU, many at once.
 
-use super::{Board, Plan, Trial};
+use super::{SweepPlan, SweptRule, Trial};
 use crate::batch::{GpuBoards, SmallBoard};
 use crate::error::{Error, ErrorKind, Result};
 use crate::simulation::{EngineKind, Setup, Simulation};
 
 /// An engine skips the rest of a run once its board repeats, and a batch cannot. Most small boards repeat by
 /// this generation.
-const MOST_GENERATIONS: u128 = 100_000;
+const MAX_GENERATIONS: u128 = 100_000;
 /// The host makes the soups and their digests. With fewer generations than this, that is most of the work.
-const FEWEST_GENERATIONS_FOR_AUTO: u128 = 500;
+const MIN_GENERATIONS_FOR_AUTO: u128 = 500;
 /// The cores do about this many cell updates in the time that it takes to open a GPU and compile for it.
-const FEWEST_UPDATES_FOR_AUTO: u128 = 1 << 38;
+const MIN_UPDATES_FOR_AUTO: u128 = 1 << 38;
 /// The first soup also runs on the CPU for this long, since a driver may compile a shader wrongly.
 const GENERATIONS_COMPARED: u32 = 9;
 
-impl Plan<'_> {
+impl SweepPlan<'_> {
     /// Runs those trials that suit a GPU, if the setup calls for one. Returns the numbers of the others.
     pub(super) fn run_on_a_gpu(
         &self,
@@ -24,22 +24,21 @@ impl Plan<'_> {
         sink: &mut impl FnMut(Trial) -> Result<()>,
     ) -> Result<Vec<u64>> {
         let (generations, mut left) = (self.sweep.generations, Vec::new());
-        if self.sweep.until_stable || generations > MOST_GENERATIONS {
+        if self.sweep.until_stable || generations > MAX_GENERATIONS {
             return Ok(numbers.to_vec());
         }
         let trials_per_board = self.soups.len() as u64 * self.seeds();
         for mut numbers in numbers.chunk_by(|a, b| a / trials_per_board == b / trials_per_board) {
-            let Board { rule, area, .. } = self.board_and_soup(numbers[0]).0;
-            let is_worth_it = generations >= FEWEST_GENERATIONS_FOR_AUTO
-                && area.saturating_mul(generations * numbers.len() as u128)
-                    >= FEWEST_UPDATES_FOR_AUTO;
+            let SweptRule { rule, area, .. } = self.board_and_soup(numbers[0]).0;
+            let is_worth_it = generations >= MIN_GENERATIONS_FOR_AUTO
+                && area.saturating_mul(generations * numbers.len() as u128) >= MIN_UPDATES_FOR_AUTO;
             if let Some(board) = SmallBoard::of(rule.transition(), rule.grid())
                 && let Some(boards) = setup.on_a_gpu(is_worth_it, |gpu| {
                     let pool = setup.context.pool(setup.thread_limit())?;
                     self.checked(GpuBoards::new(gpu, board, pool)?, setup, numbers[0])
                 })?
             {
-                while let Some(next) = numbers.chunks(boards.most_boards()).next() {
+                while let Some(next) = numbers.chunks(boards.max_boards()).next() {
                     let soups: Vec<_> = next.iter().map(|&it| self.board_and_soup(it).1).collect();
                     let progress = &setup.options.progress;
                     let summaries = match progress

@@ -2,7 +2,7 @@
 //!
 //! A row is added in one write, so a kill can at worst tear the last one, which is then run again.
 
-use super::{Plan, Trial};
+use super::{SweepPlan, Trial};
 use crate::error::{Error, Result};
 use crate::format::{unreadable, unwritable};
 use crate::simulation::resume::ResumeFile;
@@ -18,7 +18,7 @@ const HEADER: &str = "rule,soup,density,seed,limit,until_stable,generation,popul
 const ROWS_TO_CHECK: usize = 16;
 
 pub struct TrialLog<'a> {
-    plan: &'a Plan<'a>,
+    plan: &'a SweepPlan<'a>,
     /// The trials are boxed, since a tree that is filled in order leaves half of each node empty.
     trials: BTreeMap<u64, Box<Trial>>,
     has_ids: bool,
@@ -27,7 +27,7 @@ pub struct TrialLog<'a> {
 }
 
 impl<'a> TrialLog<'a> {
-    pub fn open(plan: &'a Plan, path: Option<&'a Path>) -> Result<Self> {
+    pub fn open(plan: &'a SweepPlan, path: Option<&'a Path>) -> Result<Self> {
         let has_ids = plan.boards.iter().any(|board| board.id_in_rows().is_some());
         let mut log = Self { plan, trials: BTreeMap::new(), has_ids, file: None };
         let Some(path) = path else { return Ok(log) };

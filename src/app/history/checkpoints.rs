@@ -6,10 +6,10 @@ use crate::runtime::CopySchedule;
 use std::time::Duration;
 
 pub const BUDGET_BYTES: u64 = if crate::runtime::IN_A_BROWSER { 256 << 20 } else { 2 << 30 };
-const MOST_CHECKPOINTS: usize = 256;
+const MAX_CHECKPOINTS: usize = 256;
 /// Checkpoints are at least this much stepping apart, so a replay on a small board takes about as
 /// long.
-const LEAST_WORK_BETWEEN: Duration = Duration::from_millis(100);
+const MIN_WORK_BETWEEN: Duration = Duration::from_millis(100);
 /// Copying takes at most one part in this many of the time.
 const COPYING_SHARE: u32 = 30;
 
@@ -35,7 +35,7 @@ impl Checkpoints {
             budget_bytes,
             kept: Vec::new(),
             work: Duration::ZERO,
-            schedule: CopySchedule::new(COPYING_SHARE, LEAST_WORK_BETWEEN),
+            schedule: CopySchedule::new(COPYING_SHARE, MIN_WORK_BETWEEN),
         }
     }
 
@@ -53,7 +53,7 @@ impl Checkpoints {
 
     pub fn keep(&mut self, moment: Moment, cells: Pattern) {
         self.kept.push(Checkpoint { moment, bytes: cells.bytes(), cells, work: self.work });
-        while self.kept.len() > MOST_CHECKPOINTS || self.bytes() > self.budget_bytes {
+        while self.kept.len() > MAX_CHECKPOINTS || self.bytes() > self.budget_bytes {
             // Drop the checkpoint whose loss opens the smallest gap for its age, so that recent
             // ones stay close together.
             let harm = |index: usize| {

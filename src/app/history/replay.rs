@@ -39,13 +39,13 @@ impl Replay {
 
     /// Takes one step, and says whether the replay is over: it has arrived, or has been cancelled.
     pub fn resume(&mut self, board: &mut Board, budget: Duration) -> Result<bool> {
-        if self.goes_on(board) {
+        if self.should_continue(board) {
             self.step(board, budget).inspect_err(|_| note_failure(board, &self.target))?;
         }
-        Ok(!self.goes_on(board))
+        Ok(!self.should_continue(board))
     }
 
-    fn goes_on(&self, board: &Board) -> bool {
+    fn should_continue(&self, board: &Board) -> bool {
         let [done, total] =
             [&board.now, &self.target].map(|moment| moment.generation - self.first_generation);
         board.now != self.target

@@ -15,9 +15,9 @@ use crate::{Pattern, Result};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-const MOST_ITEMS: usize = 50_000;
+const MAX_ITEMS: usize = 50_000;
 /// Listing stops after this many files and folders, so that choosing a whole disk does no harm.
-const MOST_ENTRIES: usize = 500_000;
+const MAX_ENTRIES: usize = 500_000;
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -101,7 +101,7 @@ pub fn list(root: &Path) -> Result<Listing> {
         let item = |name: String| {
             Item::of_file(Source::Member(archive.into(), name.clone()), &format!("{prefix}{name}"))
         };
-        Ok(names.into_iter().take(MOST_ITEMS + 1).map(item).collect())
+        Ok(names.into_iter().take(MAX_ITEMS + 1).map(item).collect())
     };
     let is_folder = root.metadata().map_err(|error| unreadable(error).at(root.display()))?.is_dir();
     let mut listing = Listing::default();
@@ -114,7 +114,7 @@ pub fn list(root: &Path) -> Result<Listing> {
         for (count, entry) in
             walk.into_iter().filter_entry(|entry| !is_hidden(entry)).flatten().enumerate()
         {
-            if count == MOST_ENTRIES || listing.items.len() > MOST_ITEMS {
+            if count == MAX_ENTRIES || listing.items.len() > MAX_ITEMS {
                 listing.is_cut_short = true;
                 break;
             }
@@ -129,7 +129,7 @@ pub fn list(root: &Path) -> Result<Listing> {
     } else {
         listing.items = members(root, "").map_err(|error| error.at(root.display()))?;
     }
-    listing.is_cut_short |= listing.items.len() > MOST_ITEMS;
-    listing.items.truncate(MOST_ITEMS);
+    listing.is_cut_short |= listing.items.len() > MAX_ITEMS;
+    listing.items.truncate(MAX_ITEMS);
     Ok(listing)
 }

@@ -8,11 +8,11 @@ use crate::{EngineKind, Error, Grid, Options, Point, Rect, Result, Rule, Simulat
 /// A thumbnail has at most this many blocks a side.
 const SIDE: u64 = 96;
 /// A thumbnail shows at least this many cells a side, so that small patterns look small.
-const FEWEST_CELLS: u64 = 12;
+const MIN_PREVIEW_SIDE: u64 = 12;
 /// These limits keep one large file from holding up all the other thumbnails.
-const MOST_BYTES: u64 = 4 << 20;
-const MOST_TILES: usize = 1 << 17;
-const MOST_COMMENT_LINES: usize = 12;
+const MAX_PREVIEW_BYTES: u64 = 4 << 20;
+const MAX_PREVIEW_TILES: usize = 1 << 17;
+const MAX_COMMENT_LINES: usize = 12;
 
 pub struct Preview {
     /// This has only the first lines of the comments.
@@ -26,19 +26,19 @@ pub struct Preview {
 
 impl Preview {
     pub fn of(source: &Source, context: &crate::Context) -> Result<Self> {
-        let pattern = source.read_with(context, |file, length, search| {
-            if length > MOST_BYTES {
+        let pattern = source.read_with(context, |file, length, lookup| {
+            if length > MAX_PREVIEW_BYTES {
                 return Err(Error::past_a_limit("it is too large for a preview"));
             }
-            let input = Input::searching(file, None, search)?;
+            let input = Input::searching(file, None, lookup)?;
             if input.is_tree() {
                 input.into_pattern()
             } else {
-                input.into_pattern_within(MOST_TILES)
+                input.into_pattern_within(MAX_PREVIEW_TILES)
             }
         })?;
         let bounds = pattern.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
-        let side = FEWEST_CELLS.max(bounds.width.max(bounds.height) + 4);
+        let side = MIN_PREVIEW_SIDE.max(bounds.width.max(bounds.height) + 4);
         let (block, margin) = (side.div_ceil(SIDE), |own: u64| ((side - own) / 2) as i64);
         let corner = Point::new(bounds.x - margin(bounds.width), bounds.y - margin(bounds.height));
         let columns = side.div_ceil(block) as u32;
@@ -58,7 +58,7 @@ impl Preview {
             tally.finish()
         };
         let mut about = About::of(&pattern);
-        about.comments.truncate(MOST_COMMENT_LINES);
+        about.comments.truncate(MAX_COMMENT_LINES);
         let (rule, population) = (pattern.rule().clone(), pattern.population());
         Ok(Self { about, rule, population, bounds, viewport, blocks: picture.into_blocks()? })
     }

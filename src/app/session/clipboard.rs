@@ -5,11 +5,11 @@ use super::selection::turned_in_place;
 use crate::app::history::Change;
 use crate::app::{About, HeldPaste, PasteMode, Source, Transform};
 use crate::engine::Edit;
-use crate::format::{Input, RuleSearch, clipboard_text};
+use crate::format::{Input, RuleLookup, clipboard_text};
 use crate::{Grid, Pattern, Point, Rect, Result, Rule};
 
 /// This many cells make about 40 MB of RLE.
-const MOST_CELLS_TO_COPY: u128 = 20_000_000;
+const MAX_CELLS_TO_COPY: u128 = 20_000_000;
 /// The pointer holds a paste no further than this from its live cells, whatever its margin.
 const FURTHEST_GRIP: u64 = 24;
 
@@ -17,7 +17,7 @@ impl Session {
     /// Copies the selection, or else everything, and says whether it could.
     pub(super) fn copy(&mut self) -> Result<bool> {
         let outline = self.selection_or_bounds()?.unwrap_or(Rect::new(0, 0, 0, 0));
-        if self.board.simulation.population_in(outline)? > MOST_CELLS_TO_COPY {
+        if self.board.simulation.population_in(outline)? > MAX_CELLS_TO_COPY {
             self.say("that is too many cells for the clipboard; save them instead");
             return Ok(false);
         }
@@ -40,9 +40,9 @@ impl Session {
 
     pub(super) fn paste(&mut self, text: &str) -> Result<()> {
         let located = |error: crate::Error| error.at("the clipboard");
-        let search = RuleSearch::new(&self.board.setup.context);
+        let lookup = RuleLookup::new(&self.board.setup.context);
         let pattern =
-            match Input::searching(text.as_bytes(), None, search).and_then(Input::into_pattern) {
+            match Input::searching(text.as_bytes(), None, lookup).and_then(Input::into_pattern) {
                 Err(error) if error.caused_by() == crate::Cause::RuleWithoutPattern => {
                     return self.take_rule(Rule::read(text.as_bytes()).map_err(located)?);
                 }

@@ -18,15 +18,15 @@ use crate::{Cause, Error, Pattern, Point, Rect, Result, Warning};
 use std::path::{Path, PathBuf};
 
 /// Keeping a larger board would make the program slow to end.
-const MOST_BYTES_IN_LAST_BOARD: u128 = 64 << 20;
+const MAX_BYTES_IN_LAST_BOARD: u128 = 64 << 20;
 /// A board with a side of up to this many cells is shown whole, however small its pattern.
 const LARGEST_BOARD_TO_FIT: u64 = 256;
 
 impl Session {
     pub(super) fn read(&self, source: &Source) -> Result<Pattern> {
         self.jobs.run("reading", Cancellable::OnRequest, || {
-            let read = source.read_with(&self.board.setup.context, |file, length, search| {
-                Input::searching(self.jobs.reading(file, length), None, search)?.into_pattern()
+            let read = source.read_with(&self.board.setup.context, |file, length, lookup| {
+                Input::searching(self.jobs.reading(file, length), None, lookup)?.into_pattern()
             });
             self.jobs.as_progress().check().and(read)
         })
@@ -223,7 +223,7 @@ impl Session {
     /// Replaces the last board. One that is too large to keep leaves none, so that an older board is
     /// never taken for it.
     pub(super) fn keep_as_last_board(&mut self, folder: &Path) -> Result<()> {
-        let is_small = self.board.simulation.bytes_to_copy()? <= MOST_BYTES_IN_LAST_BOARD;
+        let is_small = self.board.simulation.bytes_to_copy()? <= MAX_BYTES_IN_LAST_BOARD;
         let kept =
             is_small.then(|| LAST_BOARD_NAMES[usize::from(self.rule().grid().size().is_none())]);
         if let Some(name) = kept {

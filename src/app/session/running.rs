@@ -24,8 +24,8 @@ const LONGEST_STRIDE: u128 = 1 << 64;
 /// A run to a generation stops about this often on the way, so that the plot shows its true shape.
 const SAMPLES_ON_THE_WAY: u128 = 128;
 /// Counting a large board costs as much as several generations, so its samples are this far apart.
-const LEAST_SPACING_ON_A_LARGE_BOARD: u128 = 64;
-const MOST_CELLS_OF_A_SMALL_BOARD: u128 = 1 << 22;
+const MIN_SPACING_ON_A_LARGE_BOARD: u128 = 64;
+const MAX_CELLS_OF_A_SMALL_BOARD: u128 = 1 << 22;
 
 /// Where the speed comes from, unless a script gives one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,7 +52,7 @@ pub struct Run {
     /// frame.
     pub pending_run: Option<Range<u128>>,
     /// This limit grows from 1 after each restart, so that a run that dies early stops soon after.
-    most_frames_at_once: u128,
+    max_frames_at_once: u128,
     /// The time spent stepping since the generation last changed.
     stalled_for: Duration,
 }
@@ -72,7 +72,7 @@ impl Run {
             pacer,
             rate_meter,
             pending_run: None,
-            most_frames_at_once: 1,
+            max_frames_at_once: 1,
             stalled_for: Duration::ZERO,
         }
     }
@@ -111,7 +111,7 @@ impl Run {
     }
 
     fn set_stride(&mut self, stride: u128) {
-        (self.stride, self.most_frames_at_once) = (stride.clamp(1, LONGEST_STRIDE), 1);
+        (self.stride, self.max_frames_at_once) = (stride.clamp(1, LONGEST_STRIDE), 1);
         self.pending_run.take_if(|_| !self.paused);
     }
 
@@ -121,7 +121,7 @@ impl Run {
     }
 
     pub fn reset_pacing(&mut self) {
-        (self.pending_run, self.most_frames_at_once) = (None, 1);
+        (self.pending_run, self.max_frames_at_once) = (None, 1);
         self.restart_clock();
     }
 }
@@ -225,8 +225,8 @@ impl Session {
         let spacing =
             ((pending.end - now.initial.generation) / SAMPLES_ON_THE_WAY).next_power_of_two();
         let cells = self.rule().grid().size().map_or(self.population, Size::area);
-        let is_small = cells <= MOST_CELLS_OF_A_SMALL_BOARD;
-        let spacing = if is_small { spacing } else { spacing.max(LEAST_SPACING_ON_A_LARGE_BOARD) };
+        let is_small = cells <= MAX_CELLS_OF_A_SMALL_BOARD;
+        let spacing = if is_small { spacing } else { spacing.max(MIN_SPACING_ON_A_LARGE_BOARD) };
         now.generation.checked_add(spacing - now.generation.abs_diff(pending.start) % spacing)
     }
 
@@ -252,7 +252,7 @@ impl Session {
         let end = match &run.pending_run {
             Some(pending) => pending.end,
             None => from.saturating_add(
-                run.stride * run.pacer.frames_due(Instant::now()).min(run.most_frames_at_once),
+                run.stride * run.pacer.frames_due(Instant::now()).min(run.max_frames_at_once),
             ),
         };
         if end > from && run.began_at.is_none() {
@@ -268,15 +268,15 @@ impl Session {
         };
         if run.stalled_for > LONGEST_STALL && self.board.simulation.engine() == EngineKind::HashLife
         {
-            (run.most_frames_at_once, run.stalled_for) =
-                (run.most_frames_at_once.div_ceil(4), Duration::ZERO);
+            (run.max_frames_at_once, run.stalled_for) =
+                (run.max_frames_at_once.div_ceil(4), Duration::ZERO);
         }
         if run.pending_run.is_none() {
             // A frame that has been begun counts as done for the pacer, and is finished as a
             // pending run.
             let frames = done.div_ceil(run.stride).max((end > from && run.stride > 1).into());
             run.pacer.mark_done(frames);
-            run.most_frames_at_once = run.most_frames_at_once.max(2 * frames).min(1 << 20);
+            run.max_frames_at_once = run.max_frames_at_once.max(2 * frames).min(1 << 20);
             run.pending_run = Some(from..from.saturating_add(frames * run.stride));
         }
         run.pending_run.take_if(|pending| pending.end == from + done);

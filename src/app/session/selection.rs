@@ -13,7 +13,7 @@ use crate::pattern::turn::Turn;
 use crate::{Behaviour, EngineKind, Error, Grid, Pattern, Point, Rect, Result, Size, Soup};
 use std::rc::Rc;
 
-const MOST_HEXAGONS_TO_TURN: u128 = 1 << 22;
+const MAX_HEXAGONS_TO_TURN: u128 = 1 << 22;
 const LONGEST_PERIOD: u64 = 10_000;
 const LARGEST_AREA_TO_COUNT_IN_A_RUN: u128 = 1 << 24;
 
@@ -262,7 +262,7 @@ pub(super) fn turned_in_place(
 /// another, so the margin is lost.
 fn turned_on_hexagons(cells: &Pattern, outline: Rect, turn: Turn) -> Result<(Pattern, Rect)> {
     let Some(bounds) = cells.bounds() else { return Ok((cells.clone(), outline)) };
-    if cells.population() > MOST_HEXAGONS_TO_TURN {
+    if cells.population() > MAX_HEXAGONS_TO_TURN {
         return Err(Error::past_a_limit("on hexagons, at most 2^22 cells can be turned"));
     }
     let middle = bounds.middle();

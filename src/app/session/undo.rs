@@ -11,9 +11,9 @@ use crate::app::plot::Plot;
 use std::rc::Rc;
 use std::sync::Arc;
 
-const MOST_UNDOS: usize = 1000;
+const MAX_UNDOS: usize = 1000;
 /// Undo reaches back over only this many boards, since each origin may be a large pattern.
-const MOST_BOARDS: usize = 8;
+const MAX_BOARDS: usize = 8;
 
 /// All that undo restores.
 #[derive(Clone)]
@@ -45,8 +45,8 @@ impl Undos {
         self.future.clear();
         self.past.push(step);
         let boards = self.past.chunk_by(|a, b| Rc::ptr_eq(&a.moment.initial, &b.moment.initial));
-        let kept: usize = boards.rev().take(MOST_BOARDS).map(<[_]>::len).sum();
-        self.past.drain(..self.past.len() - kept.min(MOST_UNDOS));
+        let kept: usize = boards.rev().take(MAX_BOARDS).map(<[_]>::len).sum();
+        self.past.drain(..self.past.len() - kept.min(MAX_UNDOS));
     }
 
     fn knows(&self, initial: &Rc<InitialState>) -> bool {

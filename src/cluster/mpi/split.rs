@@ -10,8 +10,8 @@ use std::ops::Range;
 /// its work.
 const ROWS_PER_HALO_ROW: u64 = 128;
 /// The `cpu` engine moves rows as whole tiles, so a thinner halo would take as long to exchange.
-const FEWEST_HALO_ROWS: u64 = 64;
-const MOST_HALO_ROWS: u64 = 512;
+const MIN_HALO_ROWS: u64 = 64;
+const MAX_HALO_ROWS: u64 = 512;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Split {
@@ -44,7 +44,7 @@ impl Split {
             let cure = format!("each needs {range} of its rows, so use fewer ranks");
             return refuse(&format!("a {size} board"), &cure);
         }
-        let usual = (thinnest / ROWS_PER_HALO_ROW).clamp(FEWEST_HALO_ROWS, MOST_HALO_ROWS);
+        let usual = (thinnest / ROWS_PER_HALO_ROW).clamp(MIN_HALO_ROWS, MAX_HALO_ROWS);
         let usual = usual - usual % u64::from(MAX_DEPTH);
         Ok(Self { board: grid.field(), ranks, halo: usual.clamp(range, thinnest), range })
     }

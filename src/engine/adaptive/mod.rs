@@ -22,8 +22,8 @@ use web_time::{Duration, Instant};
 
 /// A pattern starts on the dense engine if it has this many cells, in tiles that are at least an
 /// eighth full, since it is then most often a soup.
-const FEWEST_CELLS_TO_START_DENSE: u128 = 1 << 15;
-const FEWEST_CELLS_PER_TILE_TO_START_DENSE: u128 = 512;
+const MIN_CELLS_TO_START_DENSE: u128 = 1 << 15;
+const MIN_CELLS_PER_TILE_TO_START_DENSE: u128 = 512;
 
 pub struct Adaptive {
     /// While the dense engine runs, it holds the trial's copy, which is never shown.
@@ -81,8 +81,8 @@ impl Adaptive {
 
     /// Switches if the other engine may have the room that this one lacks, and else returns the error.
     fn switch_for_room(&mut self, error: Error) -> Result<()> {
-        const MOST_TILES: u64 = 1 << 24;
-        let is_compact = |extent: Extent| extent.tiles <= MOST_TILES && !extent.is_scattered();
+        const MAX_TILES: u64 = 1 << 24;
+        let is_compact = |extent: Extent| extent.tiles <= MAX_TILES && !extent.is_scattered();
         let may_help = match error.caused_by() {
             // A dense board needs a margin around its cells, and HashLife does not.
             Cause::CoordinateLimit => self.is_dense,
@@ -213,8 +213,8 @@ impl Adaptive {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         let new = Extent { bounds, tiles: cells.len() as u64 };
         let is_far = self.is_dense && !self.dense.board().encloses(bounds);
-        let fewest = FEWEST_CELLS_TO_START_DENSE
-            .max(FEWEST_CELLS_PER_TILE_TO_START_DENSE * u128::from(new.tiles));
+        let fewest =
+            MIN_CELLS_TO_START_DENSE.max(MIN_CELLS_PER_TILE_TO_START_DENSE * u128::from(new.tiles));
         let is_a_soup = cells.population() >= fewest && !new.is_scattered();
         if !self.is_dense && is_a_soup && self.tree.is_empty() {
             self.is_dense = true;

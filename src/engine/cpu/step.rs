@@ -21,7 +21,7 @@ use web_time::Instant;
 /// Each thread does this many visits of Life, a few milliseconds, between looks at the clock.
 const VISITS_PER_THREAD: usize = 256;
 /// One thread finishes fewer segments of Life than this before another could wake up.
-const FEWEST_SEGMENTS_TO_SHARE: usize = 96;
+const MIN_SEGMENTS_TO_SHARE: usize = 96;
 
 pub enum Kernel {
     Life,
@@ -162,7 +162,7 @@ impl CpuEngine {
             Kernel::Graph(kernel) => kernel.visit(&pass, &mut group[0]),
         };
         let segments: u32 = visits.iter().map(|visit| visit.awake.count_ones()).sum();
-        if segments as usize * cost < FEWEST_SEGMENTS_TO_SHARE {
+        if segments as usize * cost < MIN_SEGMENTS_TO_SHARE {
             visits.chunk_by_mut(in_one_group).for_each(visit);
         } else {
             let groups: Vec<_> = visits.chunk_by_mut(in_one_group).collect();

@@ -4,7 +4,7 @@
 use super::geometry::{Geometry, slab_count};
 use super::slab::{COLUMNS, EMPTY, HALO, ROWS, STRANDS, Slab};
 use crate::error::Result;
-use crate::runtime::memory::{self, Growth};
+use crate::runtime::memory::{self, MemoryWatch};
 use crate::space::{Field, Rect};
 
 /// A [`Slab`] for each plane, or nothing while all of the cells are dead. It is then *vacant*.
@@ -84,7 +84,7 @@ pub struct Store {
     pub current: Vec<Slot>,
     pub next: Vec<Slot>,
     /// Checks the memory as the pattern grows, unless the whole board was checked at the start.
-    growth: Option<Growth>,
+    growth: Option<MemoryWatch>,
     /// Whether each slab's memory has been allowed for, and the number of those for which it has.
     is_reserved: Vec<bool>,
     reserved: usize,
@@ -101,7 +101,7 @@ impl Store {
         let [current, next] =
             [(); 2].map(|()| (0..geometry.slabs()).map(|_| Slot::default()).collect());
         let (growth, is_reserved) =
-            ((!may_fill).then(Growth::default), vec![false; geometry.slabs()]);
+            ((!may_fill).then(MemoryWatch::default), vec![false; geometry.slabs()]);
         Ok(Self { geometry, planes, current, next, growth, is_reserved, reserved: 0 })
     }
 

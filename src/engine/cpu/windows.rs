@@ -53,7 +53,7 @@ pub struct WindowProgram {
 }
 
 impl WindowProgram {
-    pub const MOST_WINDOWS: usize = 64;
+    pub const MAX_WINDOWS: usize = 64;
 
     pub fn new(context: &Context, transition: &Transition, test: &BlockTest, level: Level) -> Self {
         let lowering = Lowering { transition, effort: Effort::Thorough };

@@ -1,6 +1,6 @@
 //! Advancing a board under a rule on the 3x3 block, with passes of `shaders/step.wgsl`.
 //!
-//! Most passes have the *full depth* of the current [`Plan`], and the last few of a run are shallower. Each
+//! Most passes have the *full depth* of the current [`KernelPlan`], and the last few of a run are shallower. Each
 //! depth needs its own [`Variant`] of the shader. A submission holds several passes of a small board, or a
 //! part of one pass of a large board, which a later call of `advance` can finish.
 //!
@@ -9,8 +9,8 @@
 use super::batch::BatchSizer;
 use super::board::Board;
 use super::compiler::Compiler;
-use super::kernels::{Kernels, MOST_PASSES_AT_ONCE};
-use super::plan::Plan;
+use super::kernels::{Kernels, MAX_PASSES_AT_ONCE};
+use super::plan::KernelPlan;
 use super::self_check::KernelTarget;
 use super::shaders::{EdgeMode, Variant};
 use super::sleep::{Mode, Sleep};
@@ -22,7 +22,7 @@ use std::sync::Arc;
 use web_time::{Duration, Instant};
 
 /// A batch of a sleeping board is at most this many times larger than usual, in case the board wakes.
-const MOST_GAIN_FROM_SLEEP: u64 = 16;
+const MAX_GAIN_FROM_SLEEP: u64 = 16;
 /// A compiling kernel is awaited at least this long, so that a caller with no time left does not spin.
 const SHORTEST_WAIT: Duration = Duration::from_millis(10);
 
@@ -40,9 +40,9 @@ struct Submitted {
 }
 
 pub struct BlockStepper {
-    plan: Plan,
+    plan: KernelPlan,
     /// The plan to fall back to if a kernel fails. Passes of less than the full depth always have its design.
-    fallback: Plan,
+    fallback: KernelPlan,
     alternates: bool,
     may_sleep: bool,
     tune: Tune,
@@ -60,7 +60,7 @@ pub struct BlockStepper {
 impl BlockStepper {
     pub async fn new(board: &Board, target: KernelTarget, tuning: Tuning) -> Result<Self> {
         let KernelTarget { ref transition, ref rule, field, .. } = target;
-        let mut guess = Plan::guess(&board.gpu, &board.layout, rule, tuning);
+        let mut guess = KernelPlan::guess(&board.gpu, &board.layout, rule, tuning);
         guess.depth = guess.depth.min(deepest_pass(transition, field));
         let tuner = Tuner::new(&target, &board.layout, guess, tuning);
         let (plan, alternates) = (tuner.search.best(), transition.alternates());
@@ -85,7 +85,7 @@ impl BlockStepper {
         })
     }
 
-    fn adopt(&mut self, board: &Board, plan: Plan) {
+    fn adopt(&mut self, board: &Board, plan: KernelPlan) {
         log::info!("the GPU now runs {plan:?}");
         (self.plan, self.sleep) = (plan, Sleep::new(board, plan, self.may_sleep));
         self.kernels.unbind_all();
@@ -116,7 +116,7 @@ impl BlockStepper {
 
     fn variant(&self, depth: u32, tracked: bool) -> Variant {
         let is_full = depth == self.plan.depth;
-        let plan = if is_full { self.plan } else { Plan { depth, ..self.fallback } };
+        let plan = if is_full { self.plan } else { KernelPlan { depth, ..self.fallback } };
         plan.variant(tracked && is_full)
     }
 
@@ -188,26 +188,26 @@ impl BlockStepper {
         let Some(pass) = self.next_pass(board, left, deadline).await? else { return Ok(None) };
         let PartialPass { variant, next_group: first } = pass;
         let Variant { design, depth, .. } = variant;
-        let plan = Plan { design, depth, ..self.plan };
+        let plan = KernelPlan { design, depth, ..self.plan };
         let (groups, texels_each) =
             (plan.groups(&board.layout), plan.texels_per_group(&board.layout));
         let (may_sleep, passes_in_mode) = match self.sleep.mode() {
             Mode::Tracking { passes_left } => (true, passes_left),
             Mode::Untracked { passes_left } if plan == self.plan => (false, passes_left),
             _ if plan == self.plan => (false, 1),
-            _ => (false, MOST_PASSES_AT_ONCE),
+            _ => (false, MAX_PASSES_AT_ONCE),
         };
 
         let mut affordable = self.awake_sizer.items(texels_each);
         if may_sleep {
             let while_asleep = self.sleeping_sizer.items(texels_each);
-            affordable = while_asleep.clamp(affordable, MOST_GAIN_FROM_SLEEP * affordable);
+            affordable = while_asleep.clamp(affordable, MAX_GAIN_FROM_SLEEP * affordable);
         }
         let affordable = BatchSizer::fit_before(affordable, deadline);
         let end = (u64::from(first) + affordable).min(groups.into()) as u32;
         let repeats = first == 0 && !(self.alternates && depth % 2 == 1);
-        let most_passes = if repeats { MOST_PASSES_AT_ONCE.min(passes_in_mode) } else { 1 };
-        let passes = (affordable / u64::from(groups)).clamp(1, most_passes);
+        let max_passes = if repeats { MAX_PASSES_AT_ONCE.min(passes_in_mode) } else { 1 };
+        let passes = (affordable / u64::from(groups)).clamp(1, max_passes);
         let passes = u128::from(passes).min(*left / u128::from(depth)) as u64;
 
         let sources = (board.current..).take(passes as usize).map(|side| side % 2);
@@ -232,8 +232,9 @@ impl BlockStepper {
         let mut started = Instant::now();
         while let Some(Submitted { readback, texels, may_sleep }) = running {
             let generations = std::mem::replace(&mut counted, *left) - *left;
-            let goes_on = Instant::now() < deadline && !self.tuning_is_due(*left);
-            running = if goes_on { self.submit(board, left, deadline).await? } else { None };
+            let should_continue = Instant::now() < deadline && !self.tuning_is_due(*left);
+            running =
+                if should_continue { self.submit(board, left, deadline).await? } else { None };
             readback.await?;
             let sizer = if may_sleep { &mut self.sleeping_sizer } else { &mut self.awake_sizer };
             sizer.record(texels, started.elapsed());
@@ -285,7 +286,7 @@ impl BlockStepper {
         let (mut left, mut variants, full_depth) = (generations, Vec::new(), self.plan.depth);
         if self.sleep.mode() == Mode::Waking && left >= full_depth.into() {
             variants.push(self.plan.variant(true));
-            let passes = (left / u128::from(full_depth)).min(Sleep::FEWEST_TRACKED_PASSES.into());
+            let passes = (left / u128::from(full_depth)).min(Sleep::MIN_TRACKED_PASSES.into());
             left -= passes * u128::from(full_depth);
         }
         while left > 0 {
@@ -312,7 +313,7 @@ impl BlockStepper {
     }
 
     pub fn tuning(&self) -> Tuning {
-        let Plan { design, depth, strip_rows } = self.plan;
+        let KernelPlan { design, depth, strip_rows } = self.plan;
         Tuning {
             kernel: Some(design),
             depth: Some(depth),

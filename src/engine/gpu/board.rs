@@ -7,7 +7,7 @@
 //! copied together with the bytes that it vouches for.
 
 use super::batch::BatchSizer;
-use super::layout::{Layout, texture_bytes};
+use super::layout::{TextureLayout, texture_bytes};
 use super::shaders::{self, DISPATCH_WIDTH, GROUP_THREADS, PIECE_ROWS};
 use crate::engine::Tuning;
 use crate::error::{Cause, Error, Result};
@@ -20,11 +20,11 @@ use std::sync::Arc;
 use wgpu::{BindingResource, CommandEncoder, ComputePass, ComputePipeline};
 
 /// One row of a texture must fit the 512 KiB buffer from which wgpu clears it.
-const MOST_TEXELS_PER_SIDE: u32 = 32768;
+const MAX_TEXELS_PER_SIDE: u32 = 32768;
 
 pub struct Board {
     pub gpu: Arc<Gpu>,
-    pub layout: Layout,
+    pub layout: TextureLayout,
     /// Both textures. A pass reads the current one and writes the other.
     pub views: [wgpu::TextureView; 2],
     pub current: usize,
@@ -39,9 +39,10 @@ pub struct Board {
 impl Board {
     pub async fn new(gpu: Arc<Gpu>, field: Field, planes: usize, tuning: Tuning) -> Result<Self> {
         let limits = gpu.device.limits();
-        let side = tuning.texture_side.unwrap_or(MOST_TEXELS_PER_SIDE);
+        let side = tuning.texture_side.unwrap_or(MAX_TEXELS_PER_SIDE);
         let side = side.min(limits.max_texture_dimension_2d);
-        let layout = Layout::new(field, planes as u32, side, limits.max_texture_array_layers)?;
+        let layout =
+            TextureLayout::new(field, planes as u32, side, limits.max_texture_array_layers)?;
         let bytes = 2 * texture_bytes(layout.extent());
         if matches!(gpu.adapter().kind, AdapterKind::Software | AdapterKind::Integrated) {
             memory::require(bytes, field)?;
@@ -182,7 +183,7 @@ impl Board {
         kernel: &Kernel,
         sizer: &mut BatchSizer,
     ) -> Result<()> {
-        let Layout { width_in_texels, height, .. } = self.layout;
+        let TextureLayout { width_in_texels, height, .. } = self.layout;
         let pieces = u64::from(width_in_texels) * u64::from(height.div_ceil(PIECE_ROWS));
         let groups = pieces.div_ceil(GROUP_THREADS.into()) as u32;
         let submit = |groups: Range<u32>| {

@@ -9,7 +9,7 @@ use crate::rule::range::{KernelRect, RangeTest, Tiling};
 
 /// A thread's loops must stay well within lavapipe's limit of 65,535 iterations, and within the time that
 /// a driver allows.
-const MOST_ITERATIONS: u32 = 30_000;
+const MAX_ITERATIONS: u32 = 30_000;
 /// A strip of a graph's step reads two rows more than it advances.
 const GRAPH_ROWS: u32 = 8;
 
@@ -94,14 +94,14 @@ impl ChunkProgram {
         // A strip's first count reads each row of each rectangle.
         let first_count: u32 =
             rects.iter().map(|[_, _, top, bottom, ..]| bottom.wrapping_sub(*top) + 1).sum();
-        if first_count > MOST_ITERATIONS / 2 {
+        if first_count > MAX_ITERATIONS / 2 {
             let message = "the gpu engine runs no neighbourhood whose rows have more than 15,000 spans of equal weight";
             return Err(Error::new(Cause::UnsuitableEngine, message));
         }
         // A buffer cannot be empty.
         rects.resize(rects.len().max(1), [0; 8]);
         // A tall strip spreads the cost of that first count.
-        let strip_rows = (4 * test.range).max(64).min(MOST_ITERATIONS / rects.len() as u32);
+        let strip_rows = (4 * test.range).max(64).min(MAX_ITERATIONS / rects.len() as u32);
         let [count, source] = shaders::range(rule, None);
         let step = |parity| Step {
             source: source.clone(),

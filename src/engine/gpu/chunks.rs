@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::runtime::device::AdapterKind;
 use web_time::Instant;
 
-const MOST_CHUNK_ROWS: u32 = 8192;
-const MOST_CHUNKS_AT_ONCE: u64 = 256;
+const MAX_CHUNK_ROWS: u32 = 8192;
+const MAX_CHUNKS_AT_ONCE: u64 = 256;
 
 /// `Chunks` in the shaders.
 #[repr(C)]
@@ -37,7 +37,7 @@ impl Chunks {
         let width_in_texels = board.layout.width_in_texels.div_ceil(across);
         let affordable =
             if board.gpu.adapter().kind == AdapterKind::Software { 1 << 21 } else { 1 << 26 };
-        let rows = (affordable / (width_in_texels * TEXEL_CELLS) / rects).clamp(1, MOST_CHUNK_ROWS);
+        let rows = (affordable / (width_in_texels * TEXEL_CELLS) / rects).clamp(1, MAX_CHUNK_ROWS);
         let rows = rows.min(board.layout.height).next_multiple_of(strip_rows);
         let is_triangular = program.is_triangular.into();
         Self {
@@ -135,7 +135,7 @@ impl ChunkStepper {
         let texels_each = u64::from(width_in_texels * TEXEL_CELLS * rows) * u64::from(rects);
         while *left > 0 {
             let (started, most) =
-                (Instant::now(), self.sizer.items(texels_each).min(MOST_CHUNKS_AT_ONCE));
+                (Instant::now(), self.sizer.items(texels_each).min(MAX_CHUNKS_AT_ONCE));
             for submitted in 1..=most {
                 self.enqueue(board, generation);
                 self.next_chunk = (self.next_chunk + 1) % count;

@@ -17,9 +17,9 @@ use crate::space::Rect;
 use wgpu::BufferUsages as Usage;
 
 /// An upload keeps its memory until the GPU has used it, so the host waits after this many bytes.
-const MOST_BYTES_IN_FLIGHT: u64 = 16 << 20;
+const MAX_BYTES_IN_FLIGHT: u64 = 16 << 20;
 /// A small upload counts as this large, since the driver also keeps memory for each submission.
-const LEAST_BYTES_PER_UPLOAD: u64 = 256 << 10;
+const MIN_BYTES_PER_UPLOAD: u64 = 256 << 10;
 
 /// `Region` in the shader.
 #[repr(C)]
@@ -67,7 +67,7 @@ impl EditPass {
             let Some(bounds) = tiles.iter().filter_map(Tile::bounds).reduce(Rect::union) else {
                 continue;
             };
-            if self.bytes_in_flight >= MOST_BYTES_IN_FLIGHT {
+            if self.bytes_in_flight >= MAX_BYTES_IN_FLIGHT {
                 board.confirm().await?;
                 self.bytes_in_flight = 0;
             }
@@ -103,7 +103,7 @@ impl EditPass {
         };
         board.gpu.queue().write_buffer(uniform, 0, bytemuck::bytes_of(&region));
         board.gpu.queue().write_buffer(cells, 0, upload);
-        self.bytes_in_flight += bytes.max(LEAST_BYTES_PER_UPLOAD);
+        self.bytes_in_flight += bytes.max(MIN_BYTES_PER_UPLOAD);
 
         let groups = (width * height).div_ceil(GROUP_THREADS);
         board.enqueue_batch("edit", 0..groups, |encoder| {

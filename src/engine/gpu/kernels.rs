@@ -6,7 +6,7 @@
 
 use super::board::{Board, Kernel, cell_texture};
 use super::layout::TEXEL_BYTES;
-use super::plan::Plan;
+use super::plan::KernelPlan;
 use super::shaders::{self, EdgeMode, GROUP_THREADS, Variant};
 use super::sleep::Sleep;
 use crate::engine::MAX_DEPTH;
@@ -17,7 +17,7 @@ use std::ops::Range;
 use wgpu::BindingResource::TextureView;
 
 /// More passes in one submission would take longer to record than to run, and keep the GPU waiting.
-pub const MOST_PASSES_AT_ONCE: u64 = 256;
+pub const MAX_PASSES_AT_ONCE: u64 = 256;
 
 pub struct Kernels {
     strips: wgpu::Buffer,
@@ -102,7 +102,7 @@ impl Kernels {
     pub fn submit(
         &mut self,
         board: &Board,
-        (plan, variant): (Plan, Variant),
+        (plan, variant): (KernelPlan, Variant),
         groups: Range<u32>,
         sources: impl Iterator<Item = usize>,
     ) -> Readback {

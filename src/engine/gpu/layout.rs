@@ -22,7 +22,7 @@ const MAX_SIDE: u64 = 1 << 30;
 /// `Board` in the shaders.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Layout {
+pub struct TextureLayout {
     pub width: u32,
     pub height: u32,
     pub width_in_texels: u32,
@@ -47,8 +47,8 @@ pub struct Patch {
     pub extent: wgpu::Extent3d,
 }
 
-impl Layout {
-    pub fn new(field: Field, planes: u32, texture_side: u32, most_layers: u32) -> Result<Self> {
+impl TextureLayout {
+    pub fn new(field: Field, planes: u32, texture_side: u32, max_layers: u32) -> Result<Self> {
         let board = field.rect;
         if board.width.max(board.height) > MAX_SIDE {
             let message = "the gpu engine's limit is 2^30 cells a side";
@@ -64,13 +64,13 @@ impl Layout {
 
         // The layers are the tallest that waste few rows, or else the shortest that the adapter allows.
         let mut heights =
-            (0..=texture_side.ilog2()).filter(|&rows| layers(rows) < most_layers.into());
+            (0..=texture_side.ilog2()).filter(|&rows| layers(rows) < max_layers.into());
         let economical =
             heights.clone().rfind(|&rows| spare_rows(rows) <= height / 32 && layers(rows) > 1);
         let Some(log2_layer_rows) = economical.or(heights.next()) else {
             let layer_width = u64::from(texture_side) * u64::from(TEXEL_CELLS);
             let message = format_args!(
-                "{field} is too large for this adapter, whose limit is {most_layers} texture \
+                "{field} is too large for this adapter, whose limit is {max_layers} texture \
                  layers of {layer_width}x{texture_side} cells"
             );
             return Err(Error::new(Cause::GpuCapacity, message));
@@ -194,11 +194,11 @@ mod tests {
             let size: crate::Size = size.parse().unwrap();
             let field = Field { rect: size.centred(), join: Default::default() };
             for (side, layers) in [(8192, 256), (16384, 2048), (32768, 2048)] {
-                let extent = Layout::new(field, 1, side, layers).unwrap().extent();
+                let extent = TextureLayout::new(field, 1, side, layers).unwrap().extent();
                 assert!(extent.width <= side && extent.height <= side);
                 assert!(extent.depth_or_array_layers <= layers);
-                let most_bits = if size.height() == 1 { 2 * size.area() } else { size.area() };
-                assert!(8 * texture_bytes(extent) <= most_bits * 21 / 20, "{size}: {extent:?}");
+                let max_bits = if size.height() == 1 { 2 * size.area() } else { size.area() };
+                assert!(8 * texture_bytes(extent) <= max_bits * 21 / 20, "{size}: {extent:?}");
             }
         }
     }

@@ -3,7 +3,7 @@
 //! A *strip* is a run of whole rows of the board. One thread walks down one column of texels of one strip.
 
 use super::design::{Design, registers_for_stages};
-use super::layout::Layout;
+use super::layout::TextureLayout;
 use super::rule_code::RuleCode;
 use super::shaders::Variant;
 use crate::engine::{MAX_DEPTH, Tuning};
@@ -15,16 +15,16 @@ use std::ops::RangeInclusive;
 pub const STRIP_ROWS: RangeInclusive<u32> = MAX_DEPTH..=4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Plan {
+pub struct KernelPlan {
     pub design: Design,
     /// The generations of one pass.
     pub depth: u32,
     pub strip_rows: u32,
 }
 
-impl Plan {
+impl KernelPlan {
     /// The plan to start with. It has the values that `tuning` sets, and others that should suit the adapter.
-    pub fn guess(gpu: &Gpu, layout: &Layout, rule: &RuleCode, tuning: Tuning) -> Self {
+    pub fn guess(gpu: &Gpu, layout: &TextureLayout, rule: &RuleCode, tuning: Tuning) -> Self {
         let design = tuning.kernel.unwrap_or(Design::guess(gpu));
         // A tall strip wastes less on the rows above and below it, and short ones give a small board
         // enough workgroups to fill the adapter.
@@ -46,12 +46,12 @@ impl Plan {
     }
 
     /// The height of the board's strips, and their number.
-    pub fn strips(self, layout: &Layout) -> [u32; 2] {
+    pub fn strips(self, layout: &TextureLayout) -> [u32; 2] {
         [self.strip_rows.min(layout.height), layout.height.div_ceil(self.strip_rows)]
     }
 
     /// The workgroups of one pass.
-    pub fn groups(self, layout: &Layout) -> u32 {
+    pub fn groups(self, layout: &TextureLayout) -> u32 {
         let [_, count] = self.strips(layout);
         let columns = u64::from(count) * u64::from(layout.width_in_texels + 2);
         // The first and the last thread of a workgroup write no column.
@@ -59,7 +59,7 @@ impl Plan {
     }
 
     /// The work of one workgroup, in the unit of a [`BatchSizer`](super::batch::BatchSizer).
-    pub fn texels_per_group(self, layout: &Layout) -> u64 {
+    pub fn texels_per_group(self, layout: &TextureLayout) -> u64 {
         let [rows, _] = self.strips(layout);
         // A shallow pass is bound by memory, and costs about as much as one of half the full depth.
         let cost_per_row = self.depth.max(MAX_DEPTH / 2) * self.design.threads;

@@ -3,7 +3,7 @@
 //! The search goes in rounds. Each varies one property of the best plan so far, and keeps the fastest.
 
 use super::design::Design;
-use super::plan::{Plan, STRIP_ROWS};
+use super::plan::{KernelPlan, STRIP_ROWS};
 use crate::engine::Tuning;
 use std::collections::VecDeque;
 
@@ -54,23 +54,23 @@ pub struct Choices {
 }
 
 impl Choices {
-    pub fn allows(&self, Plan { design, depth, strip_rows }: Plan) -> bool {
+    pub fn allows(&self, KernelPlan { design, depth, strip_rows }: KernelPlan) -> bool {
         self.designs.contains(&design)
             && (1..=self.deepest).contains(&depth)
             && STRIP_ROWS.contains(&strip_rows)
     }
 
-    fn alternatives(&self, round: Round, best: Plan) -> Vec<Plan> {
+    fn alternatives(&self, round: Round, best: KernelPlan) -> Vec<KernelPlan> {
         let own = best.design;
-        let designs = |vary: &dyn Fn(Design) -> Design| -> Vec<Plan> {
+        let designs = |vary: &dyn Fn(Design) -> Design| -> Vec<KernelPlan> {
             let designs = self.designs.iter().filter(|_| self.fixed.kernel.is_none());
-            designs.map(|&other| Plan { design: vary(other), ..best }).collect()
+            designs.map(|&other| KernelPlan { design: vary(other), ..best }).collect()
         };
-        let with_rows = |plan: Plan, rows: u32, factor: f64| {
+        let with_rows = |plan: KernelPlan, rows: u32, factor: f64| {
             let rows = ((f64::from(rows) * factor) as u32).next_multiple_of(2);
-            Plan { strip_rows: self.fixed.strip_rows.unwrap_or(rows), ..plan }
+            KernelPlan { strip_rows: self.fixed.strip_rows.unwrap_or(rows), ..plan }
         };
-        let at_several_heights = |plans: Vec<Plan>| -> Vec<Plan> {
+        let at_several_heights = |plans: Vec<KernelPlan>| -> Vec<KernelPlan> {
             let heights =
                 |plan| HEIGHTS_FOR_A_DESIGN.map(|by| with_rows(plan, self.usual_rows, by));
             if plans.iter().all(|&plan| plan == best) {
@@ -82,7 +82,7 @@ impl Choices {
             // Sleeping needs an even depth under a rule that alternates, and an odd one costs a barrier.
             Round::Depth => {
                 let depths = (2..=self.deepest).step_by(2).filter(|_| self.fixed.depth.is_none());
-                at_several_heights(depths.map(|depth| Plan { depth, ..best }).collect())
+                at_several_heights(depths.map(|depth| KernelPlan { depth, ..best }).collect())
             }
             Round::Workgroup => {
                 let vary = |Design { exchange, threads, .. }| Design { exchange, threads, ..own };
@@ -94,7 +94,7 @@ impl Choices {
                 // More rows in an iteration take more registers, and may win only with fewer stages.
                 if self.fixed.depth.is_none() && best.depth > 2 {
                     let others = plans.clone().into_iter().filter(|&plan| plan != best);
-                    plans.extend(others.map(|plan| Plan { depth: best.depth - 2, ..plan }));
+                    plans.extend(others.map(|plan| KernelPlan { depth: best.depth - 2, ..plan }));
                 }
                 at_several_heights(plans)
             }
@@ -116,18 +116,18 @@ impl Choices {
     }
 }
 
-pub struct Search {
+pub struct PlanSearch {
     choices: Choices,
-    best: Plan,
+    best: KernelPlan,
     rounds_done: usize,
     /// The timings that this round still needs.
-    waiting: VecDeque<Plan>,
+    waiting: VecDeque<KernelPlan>,
     /// This round's fastest plan, and its speed after any [`MARGIN`] has been taken off.
-    leader: (Plan, f64),
+    leader: (KernelPlan, f64),
 }
 
-impl Search {
-    pub fn resume(choices: Choices, best: Plan, rounds_done: usize) -> Self {
+impl PlanSearch {
+    pub fn resume(choices: Choices, best: KernelPlan, rounds_done: usize) -> Self {
         let mut search =
             Self { choices, best, rounds_done, waiting: VecDeque::new(), leader: (best, 0.0) };
         search.start_round();
@@ -148,7 +148,7 @@ impl Search {
         }
     }
 
-    pub fn best(&self) -> Plan {
+    pub fn best(&self) -> KernelPlan {
         self.best
     }
 
@@ -157,7 +157,7 @@ impl Search {
     }
 
     /// The plan to time next, until the search is over.
-    pub fn candidate(&self) -> Option<Plan> {
+    pub fn candidate(&self) -> Option<KernelPlan> {
         self.waiting.front().copied()
     }
 
@@ -175,7 +175,7 @@ impl Search {
         }
     }
 
-    pub fn end_with(&mut self, plan: Plan) {
+    pub fn end_with(&mut self, plan: KernelPlan) {
         (self.best, self.rounds_done, self.waiting) = (plan, ROUNDS.len(), VecDeque::new());
     }
 }
@@ -187,12 +187,12 @@ mod tests {
 
     const DESIGN: Design =
         Design { exchange: Exchange::Barrier, threads: 32, gates: Gates::Fused, unrolled_rows: 2 };
-    const START: Plan = Plan { design: DESIGN, depth: 8, strip_rows: 256 };
+    const START: KernelPlan = KernelPlan { design: DESIGN, depth: 8, strip_rows: 256 };
 
-    fn winner(fixed: Tuning, mut speed: impl FnMut(Plan) -> f64) -> Plan {
+    fn winner(fixed: Tuning, mut speed: impl FnMut(KernelPlan) -> f64) -> KernelPlan {
         let designs = Design::with_subgroups_of(Some(32));
         let mut search =
-            Search::resume(Choices { designs, deepest: 8, usual_rows: 256, fixed }, START, 0);
+            PlanSearch::resume(Choices { designs, deepest: 8, usual_rows: 256, fixed }, START, 0);
         while let Some(plan) = search.candidate() {
             search.record(speed(plan));
         }
@@ -200,7 +200,7 @@ mod tests {
     }
 
     /// An imagined GPU, on which one more wave starts below 500 rows.
-    fn speed(Plan { design, depth, strip_rows }: Plan) -> f64 {
+    fn speed(KernelPlan { design, depth, strip_rows }: KernelPlan) -> f64 {
         let gains = [
             design.exchange == Exchange::Shuffle,
             design.gates == Gates::Multiplied,
@@ -235,7 +235,7 @@ mod tests {
 
     #[test]
     fn a_gain_within_the_noise_or_a_kernel_that_fails_changes_nothing() {
-        let is_start = |plan: Plan| plan.variant(false) == START.variant(false);
+        let is_start = |plan: KernelPlan| plan.variant(false) == START.variant(false);
         for rival_speed in [1.01, 0.0] {
             let speed = |plan| if is_start(plan) { 1.0 } else { rival_speed };
             assert_eq!(winner(Tuning::default(), speed), START);

@@ -9,7 +9,7 @@ use super::chunks::ChunkStepper;
 use super::edit::EditPass;
 use super::kernels::Kernels;
 use super::layout::TEXEL_CELLS;
-use super::plan::Plan;
+use super::plan::KernelPlan;
 use super::rule_code::RuleCode;
 use super::shaders::{self, EdgeMode, Variant};
 use super::sleep::Sleep;
@@ -108,7 +108,7 @@ impl Pair {
     /// stay empty, so that whole workgroups sleep.
     async fn populate(&mut self, transition: &Transition) -> Result<()> {
         const STRIPES: u32 = 12;
-        const MOST_OTHER_STATES: usize = 6;
+        const MAX_OTHER_STATES: usize = 6;
         let whole = self.board.layout.board();
         let mut scatter = |rect: Rect, share: u32, state: u8| {
             random_bands(rect, share, state)
@@ -119,7 +119,7 @@ impl Pair {
             scatter(stripe, u32::MAX / STRIPES * step, 1)?;
         }
         let other_states = (2..transition.states()).rev();
-        let stride = other_states.len().div_ceil(MOST_OTHER_STATES).max(1);
+        let stride = other_states.len().div_ceil(MAX_OTHER_STATES).max(1);
         for state in other_states.step_by(stride) {
             scatter(whole, u32::MAX / 16, state as u8)?;
         }
@@ -216,7 +216,7 @@ pub async fn checked_step(
         let width = if edges == EdgeMode::AlignedTorus { width } else { width - 38 };
         let mut pair = Pair::new(target, [width, 100]).await?;
         pair.populate(&target.transition).await?;
-        let plan = Plan { design, depth, strip_rows: 18 };
+        let plan = KernelPlan { design, depth, strip_rows: 18 };
         let mut sleep = Sleep::new(&pair.board, plan, tracked);
         let mut kernels = Kernels::new(&pair.board, edges).await?;
         kernels.bind(&pair.board, &sleep, variant, pipeline.clone());

@@ -6,7 +6,7 @@
 //! tracked passes still did. A board that is busy all over then runs untracked for a while.
 
 use super::board::Board;
-use super::plan::Plan;
+use super::plan::KernelPlan;
 use crate::error::Result;
 use wgpu::BufferUsages as Usage;
 
@@ -41,9 +41,9 @@ pub struct Sleep {
 
 impl Sleep {
     /// No untracked pass of the full depth comes before this many tracked ones.
-    pub const FEWEST_TRACKED_PASSES: u64 = 1 + PASSES_BEFORE_FIRST_REVIEW;
+    pub const MIN_TRACKED_PASSES: u64 = 1 + PASSES_BEFORE_FIRST_REVIEW;
 
-    pub fn new(Board { gpu, layout, .. }: &Board, plan: Plan, allowed: bool) -> Self {
+    pub fn new(Board { gpu, layout, .. }: &Board, plan: KernelPlan, allowed: bool) -> Self {
         let [rows, strips] = plan.strips(layout);
         let columns = u64::from(strips) * u64::from(layout.width_in_texels);
         let blocks_per_pass = u64::from(plan.groups(layout)) * u64::from(rows / 8);

@@ -6,10 +6,10 @@
 use super::batch::BatchSizer;
 use super::board::Board;
 use super::design::Design;
-use super::kernels::{Kernels, MOST_PASSES_AT_ONCE};
-use super::layout::Layout;
-use super::plan::Plan;
-use super::search::{Choices, ROUNDS_BEFORE_HEIGHTS, Search};
+use super::kernels::{Kernels, MAX_PASSES_AT_ONCE};
+use super::layout::TextureLayout;
+use super::plan::KernelPlan;
+use super::search::{Choices, PlanSearch, ROUNDS_BEFORE_HEIGHTS};
 use super::self_check::KernelTarget;
 use crate::engine::{Tune, Tuning, deepest_pass};
 use crate::error::Result;
@@ -26,7 +26,7 @@ const SECONDS_BEFORE_A_FORECAST: f64 = 0.1;
 /// How far the search has come. A later run goes on from there.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 struct SavedSearch {
-    best: Option<Plan>,
+    best: Option<KernelPlan>,
     rounds_done: usize,
     /// The board's width in texels and its height. The best strips depend on them exactly.
     size: [u32; 2],
@@ -37,7 +37,7 @@ impl Record for SavedSearch {
 }
 
 pub struct Tuner {
-    pub search: Search,
+    pub search: PlanSearch,
     /// The search is cached only if the user fixed no part of the plan.
     cache_key: Option<u64>,
     size: [u32; 2],
@@ -47,7 +47,12 @@ pub struct Tuner {
 }
 
 impl Tuner {
-    pub fn new(target: &KernelTarget, layout: &Layout, guess: Plan, tuning: Tuning) -> Self {
+    pub fn new(
+        target: &KernelTarget,
+        layout: &TextureLayout,
+        guess: KernelPlan,
+        tuning: Tuning,
+    ) -> Self {
         let choices = Choices {
             designs: Design::all(&target.gpu),
             // A far deeper kernel would spill its registers, and take long to compile.
@@ -67,7 +72,7 @@ impl Tuner {
             Some(best) => (best, saved.rounds_done.min(ROUNDS_BEFORE_HEIGHTS)),
             None => (guess, 0),
         };
-        let mut search = Search::resume(choices, best, rounds_done);
+        let mut search = PlanSearch::resume(choices, best, rounds_done);
         let would_block = tuning.tune == Tune::WhenRepaid && !target.gpu.compiles_in_parallel();
         if tuning.tune == Tune::Never || would_block {
             search.end_with(best);
@@ -105,7 +110,7 @@ impl Tuner {
             let affordable = sizer.items(texels_each).div_ceil(2);
             // Only a whole pass shows how full its last wave is, so one is allowed to take longer.
             let groups = if all_groups <= 4 * affordable { all_groups } else { affordable };
-            let passes = (affordable / groups).clamp(1, MOST_PASSES_AT_ONCE);
+            let passes = (affordable / groups).clamp(1, MAX_PASSES_AT_ONCE);
             let sources = std::iter::repeat_n(board.current, passes as usize);
             let started = Instant::now();
             let trial = (plan, plan.variant(false));
@@ -135,7 +140,7 @@ impl Tuner {
         }
     }
 
-    pub fn end_with(&mut self, plan: Plan) {
+    pub fn end_with(&mut self, plan: KernelPlan) {
         self.search.end_with(plan);
         self.save();
     }

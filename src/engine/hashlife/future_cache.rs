@@ -8,24 +8,24 @@ use crate::runtime::memory::{for_random_access, prefetch};
 /// A key of four zeros marks an unused entry, and its future is 0.
 pub type Key = [u32; 4];
 
-const FEWEST_LINES: usize = 64;
+const MIN_LINES: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Line {
+struct CacheLine {
     keys: [Key; 3],
     futures: [u32; 3],
 }
 
 #[derive(Clone)]
 pub struct FutureCache {
-    lines: Vec<Line>,
+    lines: Vec<CacheLine>,
     inserted: usize,
 }
 
 impl Default for FutureCache {
     fn default() -> Self {
-        Self { lines: vec![Line::default(); FEWEST_LINES], inserted: 0 }
+        Self { lines: vec![CacheLine::default(); MIN_LINES], inserted: 0 }
     }
 }
 
@@ -53,7 +53,7 @@ impl FutureCache {
     pub fn insert(&mut self, key: Key, future: u32) {
         if self.inserted > self.lines.len() * 3 / 2 {
             let mut lines = for_random_access(2 * self.lines.len());
-            lines.resize(2 * self.lines.len(), Line::default());
+            lines.resize(2 * self.lines.len(), CacheLine::default());
             for line in std::mem::replace(self, Self { lines, inserted: 0 }).lines {
                 let entries = line.keys.into_iter().zip(line.futures).rev();
                 entries
@@ -62,7 +62,7 @@ impl FutureCache {
             }
         }
         let place = self.place_of(key);
-        let Line { keys, futures } = &mut self.lines[place];
+        let CacheLine { keys, futures } = &mut self.lines[place];
         (*keys, *futures) = ([key, keys[0], keys[1]], [future, futures[0], futures[1]]);
         self.inserted += 1;
     }

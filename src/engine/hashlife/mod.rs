@@ -29,14 +29,14 @@ use crate::runtime::Context;
 use crate::space::{Grid, Rect};
 use base::Base;
 use fearless_simd::{Level, dispatch};
-use plan::{Plan, Tags};
+use plan::{StepPlan, Tags};
 use std::num::NonZero;
 use step::{Outcome, Step, Workers};
 use web_time::{Duration, Instant};
 
 /// The measures (populations and bounds) of nodes are forgotten past this number. They take memory
 /// beside the store, and most are of nodes that the pattern has left behind.
-const MOST_MEASURES: usize = 1 << 20;
+const MAX_MEASURES: usize = 1 << 20;
 
 /// The length of the first step. A shorter one would cost nearly as much.
 const FIRST_STRIDE: u128 = base::LONGEST_STEP as u128;
@@ -64,11 +64,11 @@ struct Attempt {
 }
 
 impl HashLife {
-    /// Fails unless it can run this rule on this grid. `most_bytes` caps its nodes.
+    /// Fails unless it can run this rule on this grid. `max_bytes` caps its nodes.
     pub fn new(
         context: &Context,
         rule: &Rule,
-        most_bytes: Option<u64>,
+        max_bytes: Option<u64>,
         threads: Option<NonZero<usize>>,
         tuning: Tuning,
     ) -> Result<Self> {
@@ -84,7 +84,7 @@ impl HashLife {
             return refuse(Cause::FiniteGridForHashLife, "the unbounded plane");
         }
         Ok(Self {
-            store: Store::within(context.quadtree_budget(most_bytes), planes),
+            store: Store::within(context.quadtree_budget(max_bytes), planes),
             root: Root::EMPTY,
             measures: Measures::default(),
             workers: Workers::new(context, context.thread_limit(threads), base),
@@ -118,10 +118,10 @@ impl HashLife {
 
     /// Empties the plane, and forgets the nodes if they take much memory.
     pub fn release(&mut self) {
-        const MOST_IDLE_BYTES: u64 = 64 << 20;
+        const MAX_IDLE_BYTES: u64 = 64 << 20;
         self.set_root(Root::EMPTY);
         self.measures = Measures::default();
-        if self.store.bytes() > MOST_IDLE_BYTES {
+        if self.store.bytes() > MAX_IDLE_BYTES {
             self.store.clear();
         }
     }
@@ -145,26 +145,26 @@ impl HashLife {
         if self.store.is_half_full() { self.collect() } else { Ok(()) }
     }
 
-    fn begin_step(&mut self, from: u128, most_generations: u128) -> Attempt {
+    fn begin_step(&mut self, from: u128, max_generations: u128) -> Attempt {
         if self.tags.make_room() {
             self.store.erase_tags();
         }
         let starts_odd = self.alternates && from % 2 == 1;
-        let generations = if starts_odd { 1 } else { most_generations.min(self.stride) };
+        let generations = if starts_odd { 1 } else { max_generations.min(self.stride) };
         // The cells fill at most a quarter of the side, and so cannot leave the middle half.
         let level = self.root.level.max(generations.ilog2() as u8 + 2) + 2;
         let root = self.store.widened(self.root, level);
-        let plan = Plan::new(generations, starts_odd, level, &mut self.tags);
+        let plan = StepPlan::new(generations, starts_odd, level, &mut self.tags);
         let step = Step::new(&mut self.store, &mut self.workers, root, plan);
         Attempt { step, took: Duration::ZERO, collections: 0 }
     }
 
     /// Works on one step, and returns its generations if that is the end of it.
-    fn step(&mut self, from: u128, most_generations: u128, deadline: Instant) -> Result<u128> {
+    fn step(&mut self, from: u128, max_generations: u128, deadline: Instant) -> Result<u128> {
         let started = Instant::now();
         let resumed =
-            self.under_way.take().filter(|old| old.step.plan.generations <= most_generations);
-        let attempt = resumed.unwrap_or_else(|| self.begin_step(from, most_generations));
+            self.under_way.take().filter(|old| old.step.plan.generations <= max_generations);
+        let attempt = resumed.unwrap_or_else(|| self.begin_step(from, max_generations));
         let attempt = self.under_way.insert(attempt);
         let outcome = attempt.step.resume(&mut self.store, &mut self.workers, deadline);
         attempt.took += started.elapsed();
@@ -187,7 +187,7 @@ impl HashLife {
 
     fn finish_step(&mut self, root: Root) -> Result<()> {
         let Some(attempt) = self.under_way.take() else { return Ok(()) };
-        if self.measures.len() > MOST_MEASURES {
+        if self.measures.len() > MAX_MEASURES {
             self.measures = Measures::default();
         }
         let root = self.store.narrowed(root);

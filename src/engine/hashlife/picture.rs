@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 /// Nodes are estimated only for blocks of at least this side. With smaller blocks, or with few
 /// tiles, every cell is counted where it is.
 const SMALLEST_ESTIMATED_BLOCK: u64 = 32;
-const MOST_TILES_TO_COUNT: u64 = 1 << 12;
+const MAX_TILES_TO_COUNT: u64 = 1 << 12;
 
 pub fn take(
     store: &Store,
@@ -18,8 +18,7 @@ pub fn take(
     level: Level,
 ) -> Picture {
     let tiles = measures.of(store, root.id, root.level).map_or(0, |measure| measure.tiles);
-    let is_few =
-        tiles <= MOST_TILES_TO_COUNT && viewport.block <= Picture::MOST_CELLS.isqrt().into();
+    let is_few = tiles <= MAX_TILES_TO_COUNT && viewport.block <= Picture::MAX_COUNT.isqrt().into();
     if viewport.block < SMALLEST_ESTIMATED_BLOCK || is_few {
         let mut tally = Tally::new(viewport);
         for tile in store.tiles(root, viewport.rect()) {
@@ -73,7 +72,7 @@ impl Estimate<'_> {
 
     /// Where a block has more cells than a count can hold, the count keeps their density.
     fn finish(self) -> Picture {
-        let scale = (Picture::MOST_CELLS as f32 / (self.viewport.block as f32).powi(2)).min(1.0);
+        let scale = (Picture::MAX_COUNT as f32 / (self.viewport.block as f32).powi(2)).min(1.0);
         let entry = |&(count, state): &(f32, u8)| match count {
             0.0 => 0,
             _ => Picture::entry(((count * scale).round() as u32).max(1), state),

@@ -32,9 +32,9 @@ impl Tags {
     /// Keeps the table small, and says whether the numbers start again, so that every node's tag
     /// must be erased.
     pub fn make_room(&mut self) -> bool {
-        const MOST_REMEMBERED: usize = 1 << 12;
+        const MAX_REMEMBERED: usize = 1 << 12;
         let starts_again = self.1 > u32::MAX / 2;
-        if starts_again || self.0.len() > MOST_REMEMBERED {
+        if starts_again || self.0.len() > MAX_REMEMBERED {
             *self = Self(FxHashMap::default(), if starts_again { 0 } else { self.1 });
         }
         starts_again
@@ -49,7 +49,7 @@ impl Tags {
 }
 
 #[derive(Default)]
-pub struct Plan {
+pub struct StepPlan {
     pub generations: u128,
     /// Whether the step starts from an odd generation of a rule that alternates. Such a step is
     /// only one generation long, so that all others start from an even one.
@@ -58,7 +58,7 @@ pub struct Plan {
     rests: Vec<Rest>,
 }
 
-impl Plan {
+impl StepPlan {
     pub fn new(generations: u128, starts_odd: bool, top_level: u8, tags: &mut Tags) -> Self {
         let rest = |level: u8| {
             let bits = u32::from(level.max(TILE_LEVEL)) - 2;

@@ -9,7 +9,7 @@
 //! unclaimed work further down. So no thread ever waits, and any one of them can finish the step alone.
 
 use super::base::Base;
-use super::plan::{Plan, Span};
+use super::plan::{Span, StepPlan};
 use crate::pattern::tree::{EMPTY, Id, Quad, Root, TILE_LEVEL, UNKNOWN, Writer, quad_within};
 
 /// A node whose future is being found.
@@ -37,7 +37,7 @@ pub struct Recursion {
 }
 
 impl Recursion {
-    pub fn new(store: &mut Writer, root: Root, plan: &Plan) -> Self {
+    pub fn new(store: &mut Writer, root: Root, plan: &StepPlan) -> Self {
         Self {
             frames: vec![open(store, plan, root.id, root.level, Span::Rest)],
             goes_backwards: false,
@@ -53,7 +53,7 @@ impl Recursion {
     /// Works on the innermost frame until it needs another, or has finished a half. That adds at most 14
     /// nodes. Returns the root's future once it is known.
     #[inline(always)]
-    pub fn visit(&mut self, store: &mut Writer, base: &mut Base, plan: &Plan) -> Option<Root> {
+    pub fn visit(&mut self, store: &mut Writer, base: &mut Base, plan: &StepPlan) -> Option<Root> {
         let frame = self.frames.last_mut()?;
         let (level, span) = (frame.level - 1, frame.halves.0);
         let (tag, mut untried, mut chosen) = (plan.tag(level), frame.pending, None);
@@ -107,7 +107,7 @@ impl Recursion {
 }
 
 #[inline(always)]
-fn open(store: &mut Writer, plan: &Plan, node: Id, level: u8, span: Span) -> Frame {
+fn open(store: &mut Writer, plan: &StepPlan, node: Id, level: u8, span: Span) -> Frame {
     let [nw, ne, sw, se] = store.children(node);
     let quads = children_of_each(store, [nw, ne, sw, se]);
     let within = |column, row| quad_within(&quads, column, row);

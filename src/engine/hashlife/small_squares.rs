@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 const LEAF_LEVEL: usize = 3;
 /// This many squares and futures take up to about 100 MB.
-const MOST_REMEMBERED: usize = 2_000_000;
+const MAX_REMEMBERED: usize = 2_000_000;
 
 /// A square's place in the list for its level. The empty square has number 0.
 type Number = u32;
@@ -67,7 +67,7 @@ impl SmallSquares {
         generations: usize,
         planes: &mut [LeafPlane],
     ) -> Id {
-        if self.remembered > MOST_REMEMBERED {
+        if self.remembered > MAX_REMEMBERED {
             *self = Self::new(Arc::clone(&self.graph));
         }
         let four = Square(leaves.map(|leaf| self.number_of_leaf(store, leaf, planes.len())));

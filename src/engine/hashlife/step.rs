@@ -5,7 +5,7 @@
 //! use one thread, so that a short step costs no more than it must.
 
 use super::base::Base;
-use super::plan::Plan;
+use super::plan::StepPlan;
 use super::recursion::Recursion;
 use crate::pattern::tree::{Id, Root, SharedStore, Store, Writer};
 use crate::runtime::Context;
@@ -76,7 +76,7 @@ impl Workers {
 }
 
 pub struct Step {
-    pub plan: Plan,
+    pub plan: StepPlan,
     batches: u32,
     /// How many of the workers have a stack that belongs to this step.
     workers: usize,
@@ -84,7 +84,7 @@ pub struct Step {
 
 impl Step {
     /// The root's cells must stay within its middle for the plan's generations.
-    pub fn new(store: &mut Store, workers: &mut Workers, root: Root, plan: Plan) -> Self {
+    pub fn new(store: &mut Store, workers: &mut Workers, root: Root, plan: StepPlan) -> Self {
         workers.all[0].recursion =
             store.share(0, 1, |shared| Recursion::new(&mut shared.writer(), root, &plan));
         Self { plan, batches: 0, workers: 1 }
@@ -134,7 +134,7 @@ impl Worker {
     fn work(
         &mut self,
         mut store: Writer,
-        plan: &Plan,
+        plan: &StepPlan,
         deadline: Instant,
         is_over: &AtomicBool,
     ) -> Option<Root> {

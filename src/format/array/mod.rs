@@ -9,7 +9,7 @@ mod rows;
 mod value;
 mod write;
 
-pub use rows::{Layout, Rows};
+pub use rows::{Rows, RowsMeaning};
 pub use value::{Role, Value};
 pub use write::{NARROWEST, check_size, frame_to_write, write_csv, write_json};
 

@@ -7,7 +7,7 @@ use crate::space::Point;
 
 /// What a file's rows are known to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Layout {
+pub enum RowsMeaning {
     Array,
     Points,
     /// Rows of two values may be either. They are read in both ways, until a row fits only one.
@@ -17,7 +17,7 @@ pub enum Layout {
 
 #[derive(Default)]
 pub struct Rows {
-    layout: Layout,
+    layout: RowsMeaning,
     as_array: Canvas,
     as_points: Canvas,
     width: Option<usize>,
@@ -28,11 +28,11 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: RowsMeaning) -> Self {
         Self { layout, ..Self::default() }
     }
 
-    pub fn layout(&self) -> Layout {
+    pub fn layout(&self) -> RowsMeaning {
         self.layout
     }
 
@@ -52,19 +52,19 @@ impl Rows {
                 row.len()
             )));
         }
-        if self.layout == Layout::Undecided {
+        if self.layout == RowsMeaning::Undecided {
             let may_be_cells = row.iter().all(|&value| self.is_alive(value).is_ok());
             self.layout = match row {
-                [Value::Number(_), Value::Number(_)] if may_be_cells => Layout::Undecided,
-                [Value::Empty, Value::Empty] => Layout::Undecided,
-                [Value::Number(_), Value::Number(_)] => Layout::Points,
-                _ => Layout::Array,
+                [Value::Number(_), Value::Number(_)] if may_be_cells => RowsMeaning::Undecided,
+                [Value::Empty, Value::Empty] => RowsMeaning::Undecided,
+                [Value::Number(_), Value::Number(_)] => RowsMeaning::Points,
+                _ => RowsMeaning::Array,
             };
         }
-        if self.layout != Layout::Array {
+        if self.layout != RowsMeaning::Array {
             self.draw_point(row, &[Role::X, Role::Y])?;
         }
-        if self.layout != Layout::Points {
+        if self.layout != RowsMeaning::Points {
             self.draw_row(row)?;
         }
         self.height += 1;
@@ -73,7 +73,7 @@ impl Rows {
 
     /// Adds a row whose cells are the digits of a text, such as `0110`.
     pub fn add_digits(&mut self, digits: &str) -> Result<()> {
-        self.commit_to(Layout::Array)?;
+        self.commit_to(RowsMeaning::Array)?;
         let cells = digits.split_inclusive(|_| true).map(Value::parse);
         self.add(&cells.collect::<Result<Vec<_>>>()?)
     }
@@ -81,19 +81,19 @@ impl Rows {
     /// Adds a row that is drawn with a picture's marks, such as `.OO.`.
     pub fn add_marks(&mut self, marks: impl Iterator<Item = char>) -> Result<()> {
         let cells = marks.map(|mark| self.marks.read(mark)).collect::<Result<Vec<_>>>()?;
-        self.commit_to(Layout::Array)?;
+        self.commit_to(RowsMeaning::Array)?;
         self.add(&cells)
     }
 
     /// Adds a point whose values have these roles.
     pub fn add_point(&mut self, values: &[Value], roles: &[Role]) -> Result<()> {
-        self.commit_to(Layout::Points)?;
+        self.commit_to(RowsMeaning::Points)?;
         self.height += 1;
         self.draw_point(values, roles)
     }
 
-    fn commit_to(&mut self, layout: Layout) -> Result<()> {
-        if ![layout, Layout::Undecided].contains(&self.layout) {
+    fn commit_to(&mut self, layout: RowsMeaning) -> Result<()> {
+        if ![layout, RowsMeaning::Undecided].contains(&self.layout) {
             return Err(Error::bad_input("rows of cells and points cannot be mixed"));
         }
         self.layout = layout;
@@ -142,9 +142,11 @@ impl Rows {
     /// mark rows that could be read in both ways.
     pub fn finish(self, advice: &str) -> Result<(Canvas, Option<(u64, u64)>)> {
         match (self.layout, self.width) {
-            (Layout::Points, _) | (_, None | Some(0)) => Ok((self.as_points, None)),
-            (Layout::Array, Some(width)) => Ok((self.as_array, Some((width as u64, self.height)))),
-            (Layout::Undecided, _) => Err(Error::bad_input(format_args!(
+            (RowsMeaning::Points, _) | (_, None | Some(0)) => Ok((self.as_points, None)),
+            (RowsMeaning::Array, Some(width)) => {
+                Ok((self.as_array, Some((width as u64, self.height))))
+            }
+            (RowsMeaning::Undecided, _) => Err(Error::bad_input(format_args!(
                 "two columns of 0 and 1 are ambiguous: they may be points or a grid; {advice}"
             ))),
         }

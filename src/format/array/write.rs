@@ -12,7 +12,7 @@ use std::io::Write;
 /// width.
 pub const NARROWEST: u64 = 3;
 /// The limit keeps a pattern of two distant cells from filling the disk with zeros.
-const MOST_CELLS: u128 = 1 << 30;
+const MAX_GRID_CELLS: u128 = 1 << 30;
 /// A row must stay within the longest line that is read.
 const WIDEST: u64 = 1 << 22;
 
@@ -30,7 +30,7 @@ pub fn frame_to_write(rule: &Rule, bounds: Option<Rect>) -> Rect {
 }
 
 pub fn check_size(frame: Rect) -> Result<()> {
-    if frame.area() <= MOST_CELLS && frame.width <= WIDEST {
+    if frame.area() <= MAX_GRID_CELLS && frame.width <= WIDEST {
         return Ok(());
     }
     Err(Error::past_a_limit(format_args!(

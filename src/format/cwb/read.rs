@@ -12,7 +12,7 @@ use std::io::{self, BufReader, Read};
 /// This leaves room for the most comments that a pattern may have, with every character escaped.
 const LONGEST_HEADER: u32 = 128 << 20;
 /// A longer band is sent on in pieces, so that a damaged count cannot use up the memory.
-const MOST_TILES_AT_ONCE: usize = 1 << 14;
+const MAX_TILES_AT_ONCE: usize = 1 << 14;
 
 pub struct Reader<R> {
     input: ChecksumReader<R>,
@@ -105,8 +105,7 @@ impl<R: Read> Reader<R> {
                 {
                     return Err(damaged("a tile is out of place"));
                 }
-                if band.first().is_some_and(|first| first.y != y)
-                    || band.len() == MOST_TILES_AT_ONCE
+                if band.first().is_some_and(|first| first.y != y) || band.len() == MAX_TILES_AT_ONCE
                 {
                     sink(&band)?;
                     band.clear();

@@ -3,7 +3,7 @@
 use super::line_kind::LineKind;
 use crate::format::table;
 use crate::format::text::{
-    Candidate, DEAD_MARKS, Line, TextFormat, is_row_of_hashes, resembles_a_row,
+    Candidate, DEAD_MARKS, TextFormat, TextLine, is_row_of_hashes, resembles_a_row,
 };
 
 /// A pattern's format, and the index of its first line among those that were read ahead.
@@ -15,7 +15,7 @@ pub struct Start {
 
 /// Finds the first line of cells, and the first of the formats that claims it. A pattern inside a
 /// code fence wins over any text before the fence.
-pub fn start(seen: &[Line], formats: &'static [TextFormat]) -> Option<Start> {
+pub fn start(seen: &[TextLine], formats: &'static [TextFormat]) -> Option<Start> {
     let find_from = |from| (from..seen.len()).find(|&at| starts_a_pattern(&seen[at..]));
     let fenced = seen.iter().position(|line| line.follows_fence).and_then(find_from);
     let index = fenced.or_else(|| find_from(0)).or_else(|| start_of_hashes(seen))?;
@@ -27,15 +27,15 @@ pub fn start(seen: &[Line], formats: &'static [TextFormat]) -> Option<Start> {
     Some(Start { format, index: (index - rows_above).max(fence) })
 }
 
-fn up_to_fence(lines: &[Line]) -> &[Line] {
+fn up_to_fence(lines: &[TextLine]) -> &[TextLine] {
     let further = lines.iter().skip(1).take_while(|line| !line.follows_fence).count();
     &lines[..=further]
 }
 
 /// Whether the first of these lines starts a pattern. A line of numbers above a picture does not,
 /// since it is only a size or a year. Nor does a table's header, which is added later.
-fn starts_a_pattern(lines: &[Line]) -> bool {
-    let kind_of = |line: &Line| LineKind::of(line.before_fence());
+fn starts_a_pattern(lines: &[TextLine]) -> bool {
+    let kind_of = |line: &TextLine| LineKind::of(line.before_fence());
     let below = || up_to_fence(lines)[1..].iter().map(|line| (kind_of(line), line));
     let next = || below().find(|(kind, _)| *kind != LineKind::Note);
     match kind_of(&lines[0]) {
@@ -50,7 +50,7 @@ fn starts_a_pattern(lines: &[Line]) -> bool {
 
 /// Finds a picture in which every row could be a comment, such as `##` above `##`. It counts as a
 /// picture only if no other line starts with `#`, and no other text follows it.
-fn start_of_hashes(seen: &[Line]) -> Option<usize> {
+fn start_of_hashes(seen: &[TextLine]) -> Option<usize> {
     let index = seen.iter().position(|line| line.text.starts_with('#'))?;
     let belongs = |text: &str| {
         is_row_of_hashes(text)

@@ -2,14 +2,14 @@
 //! `#N Glider #C It moves. x = 3, y = 3, rule = B3/S23 bo$2bo$3o!`
 
 use super::guess::Start;
-use crate::format::text::Line;
+use crate::format::text::TextLine;
 use crate::format::{json, rle};
 
 /// Breaks a joined line up again, and returns the place of its header.
 ///
 /// A comment may also quote a header or a whole pattern. So the line is left alone if `guessed`
 /// points at cells elsewhere, unless those cells continue the ones in this line.
-pub fn split(seen: &mut Vec<Line>, guessed: Option<Start>) -> Option<Start> {
+pub fn split(seen: &mut Vec<TextLine>, guessed: Option<Start>) -> Option<Start> {
     let mut lines = seen.iter().enumerate().filter(|(_, line)| !line.text.starts_with('!'));
     let (index, header) = lines.find_map(|(index, line)| Some((index, header_in(&line.text)?)))?;
     let line = &seen[index];
@@ -22,11 +22,14 @@ pub fn split(seen: &mut Vec<Line>, guessed: Option<Start>) -> Option<Start> {
     if !holds_the_pattern {
         return None;
     }
-    let part =
-        |text: &str| Line { text: text.trim().into(), number: line.number, ..Line::default() };
+    let part = |text: &str| TextLine {
+        text: text.trim().into(),
+        number: line.number,
+        ..TextLine::default()
+    };
     let mut parts: Vec<_> = split_at_tags(notes).map(part).collect();
     let start = Start { format: &rle::FORMAT, index: index + parts.len() };
-    parts.push(Line { continues: line.continues, ..part(pattern) });
+    parts.push(TextLine { continues: line.continues, ..part(pattern) });
     seen.splice(index..=index, parts);
     Some(start)
 }

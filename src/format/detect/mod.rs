@@ -13,7 +13,7 @@ mod guess;
 mod joined;
 mod line_kind;
 
-use super::text::{Line, Lines, MOST_COMMENT_BYTES, Notes, Surroundings, Text, TextFormat};
+use super::text::{MAX_COMMENT_BYTES, Notes, Surroundings, Text, TextFormat, TextLine, TextLines};
 use super::text::{after, ends_in_a_script, fence, is_comment, is_rule_line, second_pattern};
 use super::{apgcode, dblife, json, life, macrocell, mcell, plaintext, rle, table};
 use crate::error::{Cause, Error, Result, quote};
@@ -44,7 +44,7 @@ pub fn detect<'a>(
     input: Box<dyn Read + 'a>,
     mut notes: Notes<'a>,
 ) -> Result<(&'static TextFormat, Text<'a>)> {
-    let mut lines = Lines::new(input);
+    let mut lines = TextLines::new(input);
     let (mut titles, signature) = look_ahead(&mut lines)?;
     let Start { format, index } = match signature {
         Some(format) => Start { format, index: titles.len() - 1 },
@@ -70,7 +70,7 @@ pub fn detect<'a>(
             notes.note_another_pattern(start);
         }
         if takes_tags && line.text.starts_with('#') {
-            tagged.push(Line { follows_fence: false, ..line });
+            tagged.push(TextLine { follows_fence: false, ..line });
         } else if signature.is_none() && line_kind::is_damaged_header(&line.text) {
             let advice = "an RLE header should read `x = 3, y = 3, rule = B3/S23`";
             return Err(line.locate(Error::bad_input(advice)));
@@ -93,9 +93,9 @@ fn surroundings() -> Surroundings {
 
 /// Reads until a signature, or far enough to tell that there is none. Returns the lines read, and
 /// the format if the last of them is a signature.
-fn look_ahead(lines: &mut Lines) -> Result<(Vec<Line>, Option<&'static TextFormat>)> {
+fn look_ahead(lines: &mut TextLines) -> Result<(Vec<TextLine>, Option<&'static TextFormat>)> {
     let (mut seen, mut bytes, mut lines_since_cells) = (Vec::new(), 0, 0);
-    let (mut line, mut rule_table) = (Line::default(), None);
+    let (mut line, mut rule_table) = (TextLine::default(), None);
     // The index of the line that opened a script, and the count of lines since cells before that.
     let mut open_script = None;
     while lines.read(&mut line)? {
@@ -106,7 +106,7 @@ fn look_ahead(lines: &mut Lines) -> Result<(Vec<Line>, Option<&'static TextForma
             fence::split_at_opening(&line.text, |word| LineKind::of(word) == LineKind::Title)
         {
             let (before, code) = (before.to_owned(), code.to_owned());
-            seen.push(Line { text: before, number: line.number, ..Line::default() });
+            seen.push(TextLine { text: before, number: line.number, ..TextLine::default() });
             (line.text, line.follows_fence) = (code, true);
         }
         let code = line.before_fence();
@@ -135,7 +135,7 @@ fn look_ahead(lines: &mut Lines) -> Result<(Vec<Line>, Option<&'static TextForma
             && rle::is_rle(code)
             && code.contains(|c: char| c == '$' || c.is_ascii_digit());
         bytes += line.text.len() + size_of::<String>();
-        let is_full = bytes > MOST_COMMENT_BYTES;
+        let is_full = bytes > MAX_COMMENT_BYTES;
         if is_full && lines_since_cells == 0 {
             let limit = "no pattern has begun within the limit of 16 MiB of comments";
             return Err(line.locate(Error::past_a_limit(limit)));
@@ -159,7 +159,7 @@ fn look_ahead(lines: &mut Lines) -> Result<(Vec<Line>, Option<&'static TextForma
 
 /// Whether the `[[` in the first of these lines opens one of LifeViewer's scripts, and not JSON. Such a
 /// script starts with a command, and may quote cells of its own.
-fn is_script(lines: &[Line]) -> bool {
+fn is_script(lines: &[TextLine]) -> bool {
     let (before, rest) = lines[0].text.split_once("[[").unwrap_or_default();
     let mut texts =
         [rest.trim_start()].into_iter().chain(lines[1..].iter().map(|line| &*line.text));
@@ -171,13 +171,13 @@ fn is_script(lines: &[Line]) -> bool {
         && texts.find(|text| !text.is_empty()).is_some_and(is_command)
 }
 
-fn make_a_comment(line: &mut Line) {
+fn make_a_comment(line: &mut TextLine) {
     if !line.text.is_empty() && !is_comment(&line.text) && !is_rule_line(&line.text) {
         line.text.insert_str(0, "#C ");
     }
 }
 
-fn no_pattern(seen: &[Line]) -> Error {
+fn no_pattern(seen: &[TextLine]) -> Error {
     let Some(line) = seen.iter().find(|line| LineKind::of(&line.text) != LineKind::Note) else {
         return Error::bad_input("it holds no pattern: the text ends before any cells");
     };

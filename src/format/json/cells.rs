@@ -2,7 +2,7 @@
 
 use super::error_slot::ErrorSlot;
 use crate::error::{Error, Result, quote};
-use crate::format::array::{Layout, Role, Rows, Value};
+use crate::format::array::{Role, Rows, RowsMeaning, Value};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 
@@ -30,7 +30,7 @@ impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Any<V> {
 }
 
 pub struct List<'a> {
-    pub layout: Layout,
+    pub layout: RowsMeaning,
     pub errors: &'a ErrorSlot,
 }
 
@@ -53,7 +53,7 @@ impl<'de> Visitor<'de> for List<'_> {
         let (mut rows, mut flat, errors) = (Rows::new(self.layout), Vec::new(), self.errors);
         while let Some(lone) = items.next_element_seed(Any(Item { rows: &mut rows, errors }))? {
             flat.extend(lone);
-            if !flat.is_empty() && (rows.height() > 0 || self.layout == Layout::Points) {
+            if !flat.is_empty() && (rows.height() > 0 || self.layout == RowsMeaning::Points) {
                 return Err(de::Error::custom("a lone value stands among rows or points"));
             }
             check_length(flat.len()).map_err(|error| errors.keep::<A::Error>(error))?;

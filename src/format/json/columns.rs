@@ -3,7 +3,7 @@
 
 use super::cells::{Any, ValueVisitor, check_length};
 use crate::error::{Error, Result};
-use crate::format::array::{Layout, Role, Rows, Value};
+use crate::format::array::{Role, Rows, RowsMeaning, Value};
 use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 
@@ -20,7 +20,7 @@ pub fn into_points(columns: &[(Role, Column)]) -> Result<Rows> {
     {
         return Err(Error::bad_input("x and y must list the same points, in the same order"));
     }
-    let mut rows = Rows::new(Layout::Points);
+    let mut rows = Rows::new(RowsMeaning::Points);
     for index in 0..first.values.len() {
         let point: Vec<_> = columns.iter().map(|(_, column)| column.values[index]).collect();
         rows.add_point(&point, &roles)?;

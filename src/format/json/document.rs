@@ -4,7 +4,7 @@ use super::cells::{Any, Cells, List, WholeNumber};
 use super::columns::{self, Column};
 use super::error_slot::ErrorSlot;
 use crate::error::{Error, Result, quote, simplify};
-use crate::format::array::{Layout, Role, Rows, Value};
+use crate::format::array::{Role, Rows, RowsMeaning, Value};
 use crate::format::canvas::Canvas;
 use crate::format::text::Notes;
 use serde::de::{MapAccess, SeqAccess, Visitor};
@@ -77,7 +77,7 @@ fn cut_into_rows(cells: &[Value], [width, height]: [Option<u64>; 2]) -> Result<R
             "a flat list of {count} cells needs width and height fields with that product"
         )));
     }
-    let mut rows = Rows::new(Layout::Array);
+    let mut rows = Rows::new(RowsMeaning::Array);
     cells.chunks(width as usize).try_for_each(|row| rows.add(row)).map(|()| rows)
 }
 
@@ -85,13 +85,13 @@ fn side(number: Option<WholeNumber>) -> Option<u64> {
     number.map(|WholeNumber(side)| side.try_into().unwrap_or(u64::MAX))
 }
 
-fn layout_named(name: &str) -> Option<Layout> {
+fn layout_named(name: &str) -> Option<RowsMeaning> {
     match name {
-        "grid" | "board" | "rows" | "matrix" => Some(Layout::Array),
+        "grid" | "board" | "rows" | "matrix" => Some(RowsMeaning::Array),
         "points" | "coordinates" | "alive" | "live" | "livecells" | "alivecells" => {
-            Some(Layout::Points)
+            Some(RowsMeaning::Points)
         }
-        "cells" | "data" | "pattern" => Some(Layout::Undecided),
+        "cells" | "data" | "pattern" => Some(RowsMeaning::Undecided),
         _ => None,
     }
 }
@@ -104,7 +104,8 @@ impl<'de> Visitor<'de> for Document<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self, A::Error> {
-        let cells = List { layout: Layout::Undecided, errors: self.errors }.visit_seq(items)?;
+        let cells =
+            List { layout: RowsMeaning::Undecided, errors: self.errors }.visit_seq(items)?;
         Ok(Self { cells: Some(cells), ..self })
     }
 

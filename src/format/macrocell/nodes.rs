@@ -3,9 +3,9 @@
 use crate::error::{Error, Result};
 use crate::pattern::tile::Tile;
 use crate::pattern::tree::{EMPTY, MIDDLE_ROW, Root, Store, TILE_LEVEL, Tree};
-use crate::runtime::memory::Growth;
+use crate::runtime::memory::MemoryWatch;
 
-const MOST_NODES: usize = 1 << 30;
+const MAX_NODES: usize = 1 << 30;
 
 /// A node's number in the file. Nodes count from 1, and 0 is an empty square of any size.
 pub type Number = u32;
@@ -38,7 +38,7 @@ impl Node {
 #[derive(Default)]
 pub struct Nodes {
     nodes: Vec<Node>,
-    growth: Growth,
+    growth: MemoryWatch,
 }
 
 impl Nodes {
@@ -124,7 +124,7 @@ impl Nodes {
 
 /// The number of the last of `count` nodes, or an error if there are too many.
 pub fn number_for(count: usize) -> Result<Number> {
-    if count > MOST_NODES {
+    if count > MAX_NODES {
         return Err(Error::past_a_limit("the tree exceeds the limit of 2^30 nodes; use .cwb"));
     }
     Ok(count as Number)

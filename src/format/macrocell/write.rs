@@ -8,7 +8,7 @@ use crate::format::unwritable;
 use crate::pattern::Description;
 use crate::pattern::tile::Tile;
 use crate::pattern::tree::{EMPTY, Id, Store, TILE_LEVEL, Tree};
-use crate::runtime::memory::Growth;
+use crate::runtime::memory::MemoryWatch;
 use rustc_hash::FxHashMap;
 use std::io::{self, Write};
 
@@ -42,7 +42,7 @@ struct Writer<'a> {
     written: FxHashMap<Id, Number>,
     /// The number of each line that has been written, which also covers squares within a tile.
     known: FxHashMap<Node, Number>,
-    growth: Growth,
+    growth: MemoryWatch,
 }
 
 impl Writer<'_> {

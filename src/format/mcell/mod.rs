@@ -9,7 +9,7 @@ use super::runs::Runs;
 use super::text::{Text, TextFormat, after, split_tag};
 use crate::error::{Error, Result, quote};
 use crate::pattern::tile::{BandSink, Tile};
-use crate::runtime::memory::Growth;
+use crate::runtime::memory::MemoryWatch;
 use crate::space::Point;
 use settings::Settings;
 
@@ -21,7 +21,7 @@ pub const FORMAT: TextFormat = TextFormat {
 /// Reads the whole file. Its cells are centred by their bounds, so they cannot be streamed.
 fn read(mut text: Text) -> Result<Buffered> {
     let (mut settings, mut cells) = (Settings::default(), None);
-    let (mut tiles, mut growth, mut bytes) = (Vec::new(), Growth::default(), 0);
+    let (mut tiles, mut growth, mut bytes) = (Vec::new(), MemoryWatch::default(), 0);
     let mut gather = |band: &[Tile]| {
         bytes += band.iter().map(|tile| tile.planes().len() * size_of::<Tile>()).sum::<usize>();
         growth.allow(bytes as u128, "the pattern").map(|()| tiles.extend_from_slice(band))

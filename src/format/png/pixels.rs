@@ -8,7 +8,7 @@ use std::fmt;
 use std::io::Cursor;
 
 /// The limit matches the largest picture that this program saves.
-const MOST_PIXELS: u64 = 1 << 26;
+const MAX_PIXELS: u64 = 1 << 26;
 
 /// Red, green, blue and opacity, in 16 bits each.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +63,7 @@ impl Pixels {
         decoder.set_transformations(png::Transformations::EXPAND);
         decoder.set_ignore_iccp_chunk(true);
         let (width, height) = decoder.read_header_info().map_err(damaged)?.size();
-        if u64::from(width) * u64::from(height) > MOST_PIXELS {
+        if u64::from(width) * u64::from(height) > MAX_PIXELS {
             return Err(Error::past_a_limit(format_args!(
                 "a picture of {width}x{height} exceeds the limit of 2^26 pixels"
             )));

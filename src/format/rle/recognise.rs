@@ -1,7 +1,7 @@
 //! Telling RLE with no header from pictures and from prose.
 
 use super::letters::{is_rle_character, is_rle_letter};
-use crate::format::text::{Candidate, Line, has_words, is_comment};
+use crate::format::text::{Candidate, TextLine, has_words, is_comment};
 
 /// Whether the line holds RLE's letters, and the end of a row or of the pattern.
 pub fn is_rle(text: &str) -> bool {
@@ -41,7 +41,7 @@ fn is_one_state_or_mark(token: &str) -> bool {
 pub fn is_own(text: Candidate) -> bool {
     let (first, block) = (text.first(), text.block);
     let has_marks = |text: &str| text.contains('$') || is_rle(text) || text == "!";
-    let mut rest = block[1..].iter().map(Line::before_fence).filter(|text| !is_comment(text));
+    let mut rest = block[1..].iter().map(TextLine::before_fence).filter(|text| !is_comment(text));
     let may_be_runs = first.contains(['0', '1']) || !first.contains(['*', 'O', '#']);
     first.contains(|c: char| matches!(c, '2'..='9' | 'b'))
         || has_marks(first)

@@ -71,8 +71,8 @@ impl Encoder {
                 alive = !alive;
             }
             let right = tile.x + SIDE;
-            let goes_on = |next: &Tile| next.x == right && next.plane(0)[row] & 1 == 1;
-            if alive && !band.get(index + 1).is_some_and(goes_on) {
+            let continues_the_run = |next: &Tile| next.x == right && next.plane(0)[row] & 1 == 1;
+            if alive && !band.get(index + 1).is_some_and(continues_the_run) {
                 self.end_run_at(right, true);
                 alive = false;
             }

@@ -1,7 +1,7 @@
 //! Splitting a table's lines into fields.
 
 use crate::error::{Error, Result};
-use crate::format::text::{LIVE_MARKS, Line};
+use crate::format::text::{LIVE_MARKS, TextLine};
 use std::collections::VecDeque;
 
 /// The delimiters in the order that they are tried. A semicolon comes before a comma, since files
@@ -19,7 +19,7 @@ pub enum Separator {
 }
 
 impl Separator {
-    pub fn of(row: &Line) -> Self {
+    pub fn of(row: &TextLine) -> Self {
         match Self::within(row.before_fence()) {
             // A spreadsheet's row may have only one cell that is not empty.
             Self::Nothing if row.outer_tabs != [0; 2] && row.before_fence().len() <= 1 => {
@@ -72,7 +72,7 @@ pub fn is_live_mark(field: &str) -> bool {
 
 /// Whether a line of `width` fields starts with a spreadsheet's error, such as `#DIV/0!`, `#N/A` or
 /// `####`. Such a line is a damaged row, though it starts as a comment does.
-pub fn starts_with_an_error(line: &Line, separator: Separator, width: usize) -> bool {
+pub fn starts_with_an_error(line: &TextLine, separator: Separator, width: usize) -> bool {
     let fields = separator.split_roughly(&line.text);
     let trimmed_tabs =
         if separator == Separator::Delimiter('\t') { line.outer_tabs.iter().sum() } else { 0 };
@@ -117,7 +117,7 @@ impl Splitter {
     }
 
     /// The line's fields, without their quotes and spaces. A blank line has none.
-    pub fn split<'a>(&'a mut self, line: &'a Line) -> Result<Vec<&'a str>> {
+    pub fn split<'a>(&'a mut self, line: &'a TextLine) -> Result<Vec<&'a str>> {
         // NumPy writes its header as a comment.
         let text = line.before_fence().trim_start_matches(['#', '!']);
         let [before, after] = match self.separator {

@@ -3,7 +3,7 @@
 use super::fields::{Separator, Splitter, is_live_mark, is_number, starts_with_an_error};
 use crate::error::{Error, Result, quote, simplify};
 use crate::format::array::Role;
-use crate::format::text::Line;
+use crate::format::text::TextLine;
 
 /// What pandas, R and people call a first column that only numbers the rows, if they name it.
 const INDEX_LABELS: [&str; 3] = ["index", "id", "unnamed0"];
@@ -111,7 +111,7 @@ fn counts_up(fields: &[&str]) -> bool {
 }
 
 /// Whether a line that is not numbers labels the columns of the row below it.
-pub fn is_header(line: &Line, row: &Line) -> bool {
+pub fn is_header(line: &TextLine, row: &TextLine) -> bool {
     let separator = Separator::of(row);
     let mut splitter = Splitter::new(separator);
     let width = splitter.split(row).map_or(0, |fields| fields.len());
@@ -128,18 +128,19 @@ pub fn is_header(line: &Line, row: &Line) -> bool {
 
 /// How many of the lines above a table's first row of numbers belong to it: rows of empty cells,
 /// rows that start with a spreadsheet's error, and a header.
-pub fn rows_above(above: &[Line], row: &Line) -> usize {
+pub fn rows_above(above: &[TextLine], row: &TextLine) -> usize {
     if names_x_and_y(row.before_fence()) {
         return 0;
     }
     let separator = Separator::of(row);
     let width = Splitter::new(separator).split(row).map_or(0, |fields| fields.len());
-    let is_empty_row = |line: &Line| {
+    let is_empty_row = |line: &TextLine| {
         Separator::of(line) == separator
             && matches!(separator, Separator::Delimiter(_))
             && line.text.chars().all(|mark| "\t;, \"".contains(mark))
     };
-    let is_row = |line: &&Line| is_empty_row(line) || starts_with_an_error(line, separator, width);
+    let is_row =
+        |line: &&TextLine| is_empty_row(line) || starts_with_an_error(line, separator, width);
     let rows = above.iter().rev().take_while(is_row).count();
     let mut further = above.iter().rev().skip(rows).enumerate();
     match further.find(|(_, line)| !line.text.is_empty()) {

@@ -3,8 +3,8 @@
 
 use super::fields::{Separator, Splitter};
 use crate::error::{Error, Result};
-use crate::format::array::{Layout, Rows, Value};
-use crate::format::text::Line;
+use crate::format::array::{Rows, RowsMeaning, Value};
+use crate::format::text::TextLine;
 
 /// The rows that are looked at.
 const SAMPLE: usize = 100;
@@ -20,7 +20,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn of<'a>(lines: impl Iterator<Item = &'a Line>) -> Self {
+    pub fn of<'a>(lines: impl Iterator<Item = &'a TextLine>) -> Self {
         let lines = lines.filter(|line| !line.text.starts_with(['#', '!'])).take(SAMPLE);
         let mut rows: Vec<_> = lines.filter_map(Sample::of).collect();
         let mut outline = Self::default();
@@ -53,7 +53,7 @@ impl Outline {
         let fits = match sizes[..] {
             [count] => count == height,
             [one, other] => {
-                rows.layout() == Layout::Array
+                rows.layout() == RowsMeaning::Array
                     && [[width, height], [height, width]].contains(&[one, other])
             }
             _ => true,
@@ -76,7 +76,7 @@ struct Sample {
 }
 
 impl Sample {
-    fn of(line: &Line) -> Option<Self> {
+    fn of(line: &TextLine) -> Option<Self> {
         let mut splitter = Splitter::new(Separator::of(line));
         let fields = splitter.split(line).ok()?;
         let first = fields.iter().position(|field| !field.is_empty())?;
@@ -121,7 +121,7 @@ pub struct FirstPoint {
 }
 
 impl FirstPoint {
-    pub fn add(&mut self, line: &Line, separator: Separator, values: &[Value]) {
+    pub fn add(&mut self, line: &TextLine, separator: Separator, values: &[Value]) {
         let Some((.., first)) = &self.row else {
             let is_delimited = matches!(separator, Separator::Delimiter(_));
             self.row = Some((line.number, is_delimited, values.to_vec()));
@@ -135,7 +135,7 @@ impl FirstPoint {
         let Some((line, is_delimited, first)) = &self.row else { return Ok(()) };
         let is_size = |one: i64, other: i64| one == 2 && other + 1 == rows.height() as i64;
         let other_meaning = match first[..] {
-            _ if rows.layout() != Layout::Points => return Ok(()),
+            _ if rows.layout() != RowsMeaning::Points => return Ok(()),
             [Value::Number(0), Value::Number(1)] if *is_delimited && !self.is_repeated => {
                 "the header that pandas writes"
             }

@@ -4,9 +4,9 @@ use super::fields::{Separator, Splitter, is_live_mark, starts_with_an_error};
 use super::header::{Header, omits_the_index_label};
 use super::outline::{FirstPoint, Outline};
 use crate::error::{Error, Result, quote};
-use crate::format::array::{Layout, Rows, Value, framed};
+use crate::format::array::{Rows, RowsMeaning, Value, framed};
 use crate::format::canvas::Buffered;
-use crate::format::text::{Line, Text, resembles_a_row};
+use crate::format::text::{Text, TextLine, resembles_a_row};
 
 const ADVICE: &str = "for points, write `x,y` or `#Life 1.06` above them, and for a grid, add a \
                       third column of 0";
@@ -60,12 +60,12 @@ impl Table {
             cell_like_indices: Vec::new(),
             last_id: None,
             first_point: FirstPoint::default(),
-            rows: Rows::new(Layout::Undecided),
+            rows: Rows::new(RowsMeaning::Undecided),
             blank_lines: BlankLines::default(),
         }
     }
 
-    fn is_comment(&self, line: &Line) -> bool {
+    fn is_comment(&self, line: &TextLine) -> bool {
         let is_damaged_row = |(text, width): &(String, usize)| match self.separator {
             Separator::Nothing => resembles_a_row(&line.text, text.len()),
             _ => starts_with_an_error(line, self.separator, *width),
@@ -73,7 +73,7 @@ impl Table {
         line.text.starts_with(['#', '!']) && !self.first_line.as_ref().is_some_and(is_damaged_row)
     }
 
-    fn read_line(&mut self, line: &Line, outline: &Outline) -> Result<()> {
+    fn read_line(&mut self, line: &TextLine, outline: &Outline) -> Result<()> {
         let mut fields = self.splitter.split(line)?;
         if outline.spells_dead_cells {
             trim_spacing(&mut fields, outline.margins);
@@ -181,7 +181,7 @@ struct BlankLines {
 }
 
 impl BlankLines {
-    fn note(&mut self, line: &Line, is_blank: bool, rows: &Rows) {
+    fn note(&mut self, line: &TextLine, is_blank: bool, rows: &Rows) {
         if std::mem::replace(&mut self.follows_blank, is_blank) && !is_blank && rows.height() > 0 {
             self.count += 1;
             self.first_row_after.get_or_insert(line.number);
@@ -190,7 +190,9 @@ impl BlankLines {
 
     fn check(&self, rows: &Rows) -> Result<()> {
         match self.first_row_after {
-            Some(number) if rows.layout() == Layout::Array && self.count + 1 < rows.height() => {
+            Some(number)
+                if rows.layout() == RowsMeaning::Array && self.count + 1 < rows.height() =>
+            {
                 Err(Error::bad_input(format_args!(
                     "line {number}: the blank line above may be a dead row, or may start another \
                      board; remove it, or fill it with 0"

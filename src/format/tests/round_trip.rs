@@ -5,14 +5,14 @@ use crate::{Pattern, Point};
 use proptest::prelude::*;
 
 /// Runs of cells near a corner, which may lie as far out as coordinates go.
-fn patterns(most_states: u16) -> impl Strategy<Value = Pattern> {
+fn patterns(max_states: u16) -> impl Strategy<Value = Pattern> {
     let ends = prop_oneof![Just(-1_i64 << 60), Just((1 << 60) - 300)];
     let corner = prop::array::uniform2(prop_oneof![-200..200_i64, -1_i64 << 59..1 << 59, ends]);
     let run = (0..200_i64, 0..300_i64, prop_oneof![1..4_i64, 1..100_i64], any::<u16>());
     let runs = prop::collection::vec(run, 0..60);
     let note = || "[a-zé#!$=`\\[\\]]{1,9}( [a-z:]{1,9})?";
     let notes = (prop::option::of(note()), prop::collection::vec(note(), 0..3));
-    let states = prop_oneof![Just(2), 2..=most_states.min(5), 2..=most_states];
+    let states = prop_oneof![Just(2), 2..=max_states.min(5), 2..=max_states];
     (corner, runs, states, notes).prop_map(|([left, top], runs, states, (name, comments))| {
         let cells = runs.into_iter().flat_map(|(x, y, length, state)| {
             let state = (1 + state % (states - 1)) as u8;

@@ -10,14 +10,14 @@ use super::rule_line::RuleLine;
 use super::state_check::StateCheck;
 use crate::error::{Cause, Error, Result, quote, simplify};
 use crate::format::read_ahead::ReadAhead;
-use crate::format::rule_files::Search;
+use crate::format::rule_files::RuleLookup;
 use crate::rule::{Rule, is_rule_name};
 use crate::space::Grid;
 
 #[derive(Default)]
 pub struct FileRule<'a> {
     pub replacement: Option<Rule>,
-    search: Search,
+    lookup: RuleLookup,
     /// The file's content, until it has been searched for rule tables.
     content: Option<ReadAhead<'a>>,
     /// The names of the rule tables that stand above the cells.
@@ -46,8 +46,8 @@ pub struct Place {
 }
 
 impl<'a> FileRule<'a> {
-    pub fn new(replacement: Option<&Rule>, search: Search) -> Self {
-        Self { replacement: replacement.cloned(), search, ..Self::default() }
+    pub fn new(replacement: Option<&Rule>, lookup: RuleLookup) -> Self {
+        Self { replacement: replacement.cloned(), lookup, ..Self::default() }
     }
 
     pub fn with_content(self, content: ReadAhead<'a>) -> Self {
@@ -99,12 +99,12 @@ impl<'a> FileRule<'a> {
         // Even a spelling such as `B36_S23` may be the name of a table that the file brings.
         if let Some(content) = self.content.take_if(|_| is_rule_name(without_grid(spelling).trim()))
         {
-            self.search.own.splice(..0, content.rules()?);
+            self.lookup.own.splice(..0, content.rules()?);
         }
         if let Some((rule, _)) = self.chosen.as_ref().filter(|(_, known)| known == spelling) {
             return Ok(rule.clone());
         }
-        let found = self.search.find(spelling, Rule::parse_in_file);
+        let found = self.lookup.find(spelling, Rule::parse_in_file);
         self.unsupported = found.is_err().then(|| spelling.into());
         found.or_else(|refusal| {
             // A name with `$` or `!` has swallowed some cells, and replacing it would lose them.
@@ -162,7 +162,7 @@ impl<'a> FileRule<'a> {
                 used.push(place.comment);
             }
         }
-        self.tables.extend(self.search.own.iter().map(|table| table.name.clone()));
+        self.tables.extend(self.lookup.own.iter().map(|table| table.name.clone()));
         std::mem::take(&mut self.tables).iter().try_for_each(|name| self.check_table(name))?;
         match &self.mention {
             Some((spelling, line)) if self.chosen.is_none() && self.replacement.is_none() => {

@@ -1,6 +1,6 @@
 //! What a text format says about itself, so that a text can be recognised as its own.
 
-use super::lines::Line;
+use super::lines::TextLine;
 use super::marks::resembles_a_row;
 use super::reader::Text;
 use crate::error::Result;
@@ -43,9 +43,9 @@ impl TextFormat {
 /// The start of a text that has no signature, cut at the first line that looks like cells.
 #[derive(Clone, Copy)]
 pub struct Candidate<'a> {
-    pub above: &'a [Line],
+    pub above: &'a [TextLine],
     /// That line, and some of those after it.
-    pub block: &'a [Line],
+    pub block: &'a [TextLine],
 }
 
 impl<'a> Candidate<'a> {

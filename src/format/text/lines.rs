@@ -9,10 +9,10 @@ use std::io::{BufRead, BufReader, Read};
 pub const LONGEST_LINE: usize = 16 << 20;
 /// Blank lines compress very well and are slow to read, so a tiny gzip file could otherwise take
 /// minutes.
-const MOST_BLANKS_IN_A_ROW: u64 = 1 << 20;
+const MAX_BLANKS_IN_A_ROW: u64 = 1 << 20;
 
 #[derive(Clone, Default)]
-pub struct Line {
+pub struct TextLine {
     pub number: u64,
     /// The line's text, without the white space around it.
     pub text: String,
@@ -25,7 +25,7 @@ pub struct Line {
     pub follows_fence: bool,
 }
 
-impl Line {
+impl TextLine {
     /// The line's text, up to any closing fence.
     pub fn before_fence(&self) -> &str {
         super::fence::split_at_closing(&self.text).map_or(&self.text, |(code, _)| code)
@@ -38,7 +38,7 @@ impl Line {
 }
 
 /// Splits the input into lines.
-pub struct Lines<'a> {
+pub struct TextLines<'a> {
     input: BufReader<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>,
     number: u64,
     last_with_text: u64,
@@ -48,7 +48,7 @@ pub struct Lines<'a> {
     pending_blank_lines: u64,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> TextLines<'a> {
     pub fn new(input: Box<dyn Read + 'a>) -> Self {
         let decoded =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
@@ -57,7 +57,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Overwrites `line` with the next one, and says whether there was one.
-    pub fn read(&mut self, line: &mut Line) -> Result<bool> {
+    pub fn read(&mut self, line: &mut TextLine) -> Result<bool> {
         let mut bytes = std::mem::take(&mut line.text).into_bytes();
         bytes.clear();
         let starts_line = !self.continues;
@@ -73,10 +73,10 @@ impl<'a> Lines<'a> {
         text.truncate(end);
         text.drain(..indent);
         let (number, continues) = (self.number, self.continues);
-        *line = Line { number, text, indent, outer_tabs, continues, follows_fence: false };
+        *line = TextLine { number, text, indent, outer_tabs, continues, follows_fence: false };
         if !line.text.is_empty() {
             self.last_with_text = self.number;
-        } else if self.number - self.last_with_text > MOST_BLANKS_IN_A_ROW {
+        } else if self.number - self.last_with_text > MAX_BLANKS_IN_A_ROW {
             return Err(line.locate(Error::past_a_limit("the limit is 2^20 blank lines in a row")));
         }
         Ok(true)
@@ -109,7 +109,7 @@ impl<'a> Lines<'a> {
     /// one.
     fn skip_line_end(&mut self) -> Result<()> {
         let mut returns = 0;
-        while returns <= 2 * MOST_BLANKS_IN_A_ROW && self.skip(b'\r')? {
+        while returns <= 2 * MAX_BLANKS_IN_A_ROW && self.skip(b'\r')? {
             returns += 1;
         }
         if !self.skip(b'\n')? {

@@ -5,7 +5,7 @@
 //! Markdown or a forum puts around code. A *rule line* is a title or a comment that gives only a
 //! rule.
 //!
-//! [`Lines`] decodes the bytes. [`Text`] hands the pattern's own lines to a format's reader, as if
+//! [`TextLines`] decodes the bytes. [`Text`] hands the pattern's own lines to a format's reader, as if
 //! the file were clean. [`Notes`] collects the rest: the name, the author, comments and the rule.
 
 pub mod fence;
@@ -24,11 +24,11 @@ mod tags;
 
 pub use file_rule::FileRule;
 pub use format::{Candidate, TextFormat};
-pub use lines::{LONGEST_LINE, Line, Lines};
+pub use lines::{LONGEST_LINE, TextLine, TextLines};
 pub use marks::{
     DEAD_MARKS, LIVE_MARKS, gap, has_words, is_cell_mark, is_row_of_hashes, resembles_a_row,
 };
-pub use notes::{MOST_COMMENT_BYTES, Notes};
+pub use notes::{MAX_COMMENT_BYTES, Notes};
 pub use notes::{write_notes, write_notes_without_header, write_table};
 pub use picture_check::PictureCheck;
 pub use plain::{is_unsafe_to_print, plain_text};

@@ -13,7 +13,7 @@ use crate::pattern::Description;
 use crate::rule::Rule;
 use std::io::{self, Write};
 
-pub const MOST_COMMENT_BYTES: usize = 16 << 20;
+pub const MAX_COMMENT_BYTES: usize = 16 << 20;
 const GENERATION_LABEL: &str = "Generation: ";
 
 /// A description as it is being read.
@@ -107,7 +107,7 @@ impl<'a> Notes<'a> {
             }
         }
         self.bytes += line.len() + size_of::<String>();
-        if self.bytes > MOST_COMMENT_BYTES {
+        if self.bytes > MAX_COMMENT_BYTES {
             return Err(Error::past_a_limit("the comments exceed the limit of 16 MiB"));
         }
         let line = plain_text(line);

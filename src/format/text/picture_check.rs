@@ -3,7 +3,7 @@
 //! Spaces may be indentation, gaps between cells or dead cells, and with no dot in sight either
 //! letter of `XOX` may be the dead one. Some doubts show in one row, and others only at the end.
 
-use super::lines::Line;
+use super::lines::TextLine;
 use super::marks::{DEAD_MARKS, LIVE_MARKS, gap};
 use crate::error::{Error, Result};
 
@@ -23,7 +23,7 @@ pub struct PictureCheck {
 }
 
 impl PictureCheck {
-    pub fn add_row(&mut self, row: &Line) -> Result<()> {
+    pub fn add_row(&mut self, row: &TextLine) -> Result<()> {
         if row.text.is_empty() {
             return Ok(());
         }
@@ -39,7 +39,7 @@ impl PictureCheck {
         self.check_marks(row)
     }
 
-    fn check_gap(&mut self, row: &Line) -> Result<()> {
+    fn check_gap(&mut self, row: &TextLine) -> Result<()> {
         let is_as_before =
             |gap: &str| self.gap.get_or_insert_with(|| (gap.into(), row.number)).0 == gap;
         if row.text.len() == 1 || gap(&row.text).is_some_and(is_as_before) {
@@ -50,7 +50,7 @@ impl PictureCheck {
         ))
     }
 
-    fn check_marks(&mut self, row: &Line) -> Result<()> {
+    fn check_marks(&mut self, row: &TextLine) -> Result<()> {
         for mark in DEAD_MARKS.into_iter().filter(|&mark| row.text.contains(mark)) {
             let first = *self.dead_mark.get_or_insert(mark);
             if mark != first {

@@ -1,7 +1,7 @@
 //! Handing a pattern's own lines to its format's reader.
 
 use super::fence;
-use super::lines::{Line, Lines};
+use super::lines::{TextLine, TextLines};
 use super::notes::Notes;
 use super::rule_line::is_rule_line;
 use super::surroundings::{Surroundings, second_pattern};
@@ -11,13 +11,13 @@ use std::collections::VecDeque;
 /// A text file, from the first line of its pattern on.
 pub struct Text<'a> {
     /// The current line.
-    pub line: Line,
+    pub line: TextLine,
     pub notes: Notes<'a>,
     /// Whether the format can read a line of more than 16 MiB, which comes in pieces.
     allows_long_lines: bool,
-    lines: Lines<'a>,
+    lines: TextLines<'a>,
     /// The pattern's first lines, which were read ahead to detect its format.
-    ahead: VecDeque<Line>,
+    ahead: VecDeque<TextLine>,
     /// The number of the line at which the pattern starts.
     start: u64,
     surroundings: Surroundings,
@@ -28,19 +28,19 @@ pub struct Text<'a> {
 impl<'a> Text<'a> {
     /// The pattern's lines are those in `ahead`, and then the rest of `lines`.
     pub fn new(
-        ahead: VecDeque<Line>,
-        lines: Lines<'a>,
+        ahead: VecDeque<TextLine>,
+        lines: TextLines<'a>,
         start: u64,
         notes: Notes<'a>,
         surroundings: Surroundings,
         allows_long_lines: bool,
     ) -> Self {
-        let line = Line::default();
+        let line = TextLine::default();
         Self { line, notes, allows_long_lines, lines, ahead, start, surroundings, after_end: None }
     }
 
     /// Some of the lines that are still to come, as far as they have been read ahead.
-    pub fn upcoming(&self) -> impl Iterator<Item = &Line> {
+    pub fn upcoming(&self) -> impl Iterator<Item = &TextLine> {
         self.ahead.iter().take_while(|line| !line.follows_fence)
     }
 
@@ -74,7 +74,7 @@ impl<'a> Text<'a> {
     /// cells.
     pub fn for_each(
         &mut self,
-        mut read: impl FnMut(&Line, &mut Notes) -> Result<()>,
+        mut read: impl FnMut(&TextLine, &mut Notes) -> Result<()>,
     ) -> Result<()> {
         while self.advance()? {
             let Self { line, notes, .. } = self;

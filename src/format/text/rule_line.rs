@@ -73,13 +73,13 @@ fn without_label(text: &str) -> Option<&str> {
 /// The rule after the label `Rule`. `Rule 110` and `Rules of thumb` are only remarks, so an unknown
 /// spelling counts as a rule only if it follows `:` or `=` and is not a sentence.
 fn after_label(rest: &str) -> Option<&str> {
-    const FEWEST_WORDS_IN_A_SENTENCE: usize = 4;
+    const MIN_WORDS_IN_A_SENTENCE: usize = 4;
     let value = rest.trim_start_matches([' ', '\t', ':', '=', ',', ';', '"', '\'', '*', '_']);
     let value = without_aside(value.trim_end_matches(['*', '_']));
     let words = value.split_whitespace().filter(|word| word.chars().all(char::is_alphabetic));
     let is_declared = rest.trim_start_matches([' ', '\t', '*', '_']).starts_with([':', '='])
         && !value.is_empty()
-        && words.count() < FEWEST_WORDS_IN_A_SENTENCE;
+        && words.count() < MIN_WORDS_IN_A_SENTENCE;
     let stands_apart = !rest.starts_with(char::is_alphanumeric);
     (is_declared || stands_apart && is_known(value)).then_some(value)
 }

@@ -19,16 +19,16 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(86, 180, 233),
     RGBColor(0, 0, 0),
 ];
-const MOST_MARKERS: usize = 100;
+const MAX_MARKERS: usize = 100;
 const LONGEST_LABEL: usize = 60;
 
 pub struct Chart<'a> {
     pub title: &'a str,
     pub axes: [&'a str; 2],
-    pub lines: Vec<Line>,
+    pub lines: Vec<Curve>,
 }
 
-pub struct Line {
+pub struct Curve {
     pub label: String,
     /// The points, from left to right.
     pub points: Vec<(f64, f64)>,
@@ -73,7 +73,7 @@ impl Chart<'_> {
             .y_label_formatter(&tick)
             .draw()?;
         for (line, &colour) in self.lines.iter().zip(COLOURS.iter().cycle()) {
-            let markers = if line.points.len() <= MOST_MARKERS { 3 } else { 0 };
+            let markers = if line.points.len() <= MAX_MARKERS { 3 } else { 0 };
             let style = colour.filled().stroke_width(2);
             let series = LineSeries::new(column_extremes(&line.points), style).point_size(markers);
             chart

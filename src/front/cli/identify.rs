@@ -36,12 +36,12 @@ struct Report<'a> {
     displacement: Option<[i64; 2]>,
     speed: Option<String>,
     name: Option<&'a str>,
-    growth: Option<Growth>,
+    growth: Option<GrowthReport>,
     lasts_until: Option<u128>,
 }
 
 #[derive(serde::Serialize)]
-struct Growth {
+struct GrowthReport {
     kind: String,
     period: u64,
     displacement: [i64; 2],
@@ -77,7 +77,7 @@ impl Identify {
             displacement: object.map(Object::displacement),
             speed: object.and_then(Object::speed),
             name: object.and_then(Object::name),
-            growth: growth.map(|growth| Growth {
+            growth: growth.map(|growth| GrowthReport {
                 kind: growth.kind().to_string(),
                 period: growth.period(),
                 displacement: growth.displacement(),

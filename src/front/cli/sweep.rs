@@ -1,7 +1,7 @@
 //! `cellwright sweep`.
 
 use super::board::{DEFAULT_CAP, MachineFlags, ShapeFlags};
-use super::chart::{Chart, Line};
+use super::chart::{Chart, Curve};
 use super::interrupt::Interrupt;
 use super::paths;
 use super::progress::ProgressLine;
@@ -194,7 +194,7 @@ impl Report<'_> {
             let mut points: Vec<_> =
                 groups.iter().map(|group| (group.density, group.final_density)).collect();
             points.sort_by(|a, b| a.0.total_cmp(&b.0));
-            Line { label: self.label(&groups[0]), points }
+            Curve { label: self.label(&groups[0]), points }
         };
         let lines: Vec<_> = self
             .summary

@@ -11,7 +11,7 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Vec2};
 use std::ops::RangeInclusive;
 
 /// The preview of a larger pattern shows only its outline and its first cells.
-const MOST_CELLS_IN_PREVIEW: usize = 30_000;
+const MAX_CELLS_IN_PREVIEW: usize = 30_000;
 const SELECTION: Color32 = Color32::from_rgb(60, 150, 255);
 const NOT_YET_DOWN: Color32 = Color32::from_rgb(255, 110, 60);
 /// A label is shown while the zoom is within these multiples of its own.
@@ -80,7 +80,7 @@ impl Overlay<'_> {
     fn cells(&self, cells: impl Iterator<Item = (Point, Color32)>) {
         let share = if self.camera.has_room_for_grid() { 0.72 } else { 1.0 };
         let mut mesh = Mesh::default();
-        for (cell, colour) in cells.take(MOST_CELLS_IN_PREVIEW) {
+        for (cell, colour) in cells.take(MAX_CELLS_IN_PREVIEW) {
             let (corners, centre, first) =
                 (self.outline(Rect::of_cell(cell)), self.centre(cell), mesh.vertices.len() as u32);
             corners

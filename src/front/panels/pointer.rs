@@ -14,7 +14,7 @@ const ZOOM_PER_NOTCH: f32 = 1.25;
 /// leave a window that fills the screen.
 const SCROLLING_MARGIN: f32 = 4.0;
 /// Where single cells cannot be seen, a paste must be this large on the screen to be put down.
-const FEWEST_PIXELS_OF_A_PASTE: f64 = 8.0;
+const MIN_PIXELS_OF_A_PASTE: f64 = 8.0;
 
 /// The settings that decide what a press of the left button does.
 #[derive(Clone, Copy)]
@@ -191,7 +191,7 @@ fn press(
     if let Some(paste) = &button.status.held_paste {
         let pixels =
             paste.outline.width.max(paste.outline.height) as f64 * camera.pixels_per_cell();
-        if !shows_cells && pixels < FEWEST_PIXELS_OF_A_PASTE {
+        if !shows_cells && pixels < MIN_PIXELS_OF_A_PASTE {
             return (Some(Drag::Pan), Some(Command::Say("zoom in to put it down".into())));
         }
         let put_down =

@@ -92,8 +92,8 @@ impl Screen {
         Ok(match rule.colours().get((block >> Picture::STATE_SHIFT) as usize) {
             Some(colour) => 16 + colour.iter().fold(0, |cube, channel| 6 * cube + channel / 43),
             None => {
-                let level = ((block & Picture::MOST_CELLS) as f32).sqrt()
-                    / side.min((Picture::MOST_CELLS as f32).sqrt());
+                let level = ((block & Picture::MAX_COUNT) as f32).sqrt()
+                    / side.min((Picture::MAX_COUNT as f32).sqrt());
                 SHADES[((level * SHADES.len() as f32) as usize).min(SHADES.len() - 1)]
             }
         })

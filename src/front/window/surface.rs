@@ -9,7 +9,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 /// A failed frame is tried again at once only this many times, so that a dead surface costs no CPU.
-const MOST_FAILURES_IN_A_ROW: u32 = 5;
+const MAX_FAILURES_IN_A_ROW: u32 = 5;
 
 pub struct Surface {
     instance: wgpu::Instance,
@@ -98,7 +98,7 @@ impl Surface {
         });
         self.is_configured &= !failed;
         self.failures = if shown.is_some() { 0 } else { self.failures.saturating_add(1) };
-        if (1..=MOST_FAILURES_IN_A_ROW).contains(&self.failures) {
+        if (1..=MAX_FAILURES_IN_A_ROW).contains(&self.failures) {
             self.window.request_redraw();
         }
     }

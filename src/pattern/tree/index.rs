@@ -10,12 +10,12 @@ use crate::runtime::memory;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-const FEWEST_SLOTS: usize = 64;
+const MIN_SLOTS: usize = 64;
 
 pub struct Index {
     pub(super) slots: Vec<u64>,
     pub(super) entries: usize,
-    most_slots: usize,
+    max_slots: usize,
 }
 
 /// Hashes words, whose number must be a multiple of four.
@@ -44,8 +44,8 @@ pub fn entry_of(hash: u32, id: Id) -> u64 {
 }
 
 impl Index {
-    pub fn new(most_entries: usize) -> Self {
-        Self { slots: vec![0; FEWEST_SLOTS], entries: 0, most_slots: most_entries / 2 * 3 }
+    pub fn new(max_entries: usize) -> Self {
+        Self { slots: vec![0; MIN_SLOTS], entries: 0, max_slots: max_entries / 2 * 3 }
     }
 
     pub fn clear(&mut self) {
@@ -82,7 +82,7 @@ impl Index {
     /// Grows the table until it has room for this many more entries.
     #[inline(always)]
     pub fn reserve(&mut self, more: usize, is_parallel: bool) {
-        while (2 * self.entries > self.slots.len() && self.slots.len() < self.most_slots)
+        while (2 * self.entries > self.slots.len() && self.slots.len() < self.max_slots)
             || 8 * (self.entries + more) > 7 * self.slots.len()
         {
             self.grow(is_parallel);
@@ -100,8 +100,8 @@ impl Index {
     #[cold]
     fn grow(&mut self, is_parallel: bool) {
         let old = self.slots.len();
-        let is_last = old < self.most_slots && 4 * old > self.most_slots;
-        let length = if is_last { self.most_slots } else { 2 * old };
+        let is_last = old < self.max_slots && 4 * old > self.max_slots;
+        let length = if is_last { self.max_slots } else { 2 * old };
         let mut slots = memory::for_random_access(length);
         if is_parallel {
             slots.par_extend(rayon::iter::repeat_n(0, length));

@@ -34,8 +34,8 @@ use super::tile::{BandSink, BandSource, Tile};
 use crate::error::{Error, Result};
 use crate::space::Rect;
 
-const MOST_TILES_TO_EXPAND: u64 = 1 << 24;
-const MOST_CELLS_TO_EXPAND: u128 = 1 << 32;
+const MAX_TILES_TO_EXPAND: u64 = 1 << 24;
+const MAX_CELLS_TO_EXPAND: u128 = 1 << 32;
 
 /// A finished tree with a store of its own. Its cells lie within the coordinate limit.
 pub struct Tree {
@@ -103,7 +103,7 @@ impl Tree {
     }
 
     pub fn can_expand(&self) -> bool {
-        self.tile_count() <= MOST_TILES_TO_EXPAND && self.population() <= MOST_CELLS_TO_EXPAND
+        self.tile_count() <= MAX_TILES_TO_EXPAND && self.population() <= MAX_CELLS_TO_EXPAND
     }
 
     /// Streams bands of aligned tiles. A tree that is too large is refused before any of it is expanded.

@@ -8,22 +8,22 @@ use super::index::{Index, hash_of};
 use super::node::{EMPTY, Id, LEAF_SIDE, LeafPlane, Node, Quad, UNKNOWN, side_by_side};
 use crate::error::{Cause, Error, Result};
 use crate::pattern::tile::Tile;
-use crate::runtime::memory::{self, Growth};
+use crate::runtime::memory::{self, MemoryWatch};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 pub(super) const UNITS_PER_PLANE: usize = size_of::<LeafPlane>() / size_of::<Node>();
 /// The memory for a unit, with its share of the index at the peak, while the index is growing.
 const BYTES_PER_UNIT: u64 = 50;
-const MOST_UNITS: u64 = 1 << 31;
+const MAX_UNITS: u64 = 1 << 31;
 const LEAF_CHILDREN: Quad = [UNKNOWN; 4];
 
 pub struct Store {
     pub(super) units: Vec<Node>,
     pub(super) index: Index,
     planes: usize,
-    most_units: usize,
-    growth: Growth,
+    max_units: usize,
+    growth: MemoryWatch,
 }
 
 impl Store {
@@ -34,13 +34,19 @@ impl Store {
 
     /// A store with a cap of `bytes`.
     pub fn within(bytes: u64, planes: usize) -> Self {
-        let most_units = (bytes / BYTES_PER_UNIT).min(MOST_UNITS) as usize;
+        let max_units = (bytes / BYTES_PER_UNIT).min(MAX_UNITS) as usize;
         let units = vec![Node::zeroed(); 1 + UNITS_PER_PLANE * planes];
-        Self { units, index: Index::new(most_units), planes, most_units, growth: Growth::default() }
+        Self {
+            units,
+            index: Index::new(max_units),
+            planes,
+            max_units,
+            growth: MemoryWatch::default(),
+        }
     }
 
     pub fn clear(&mut self) {
-        *self = Self::within(Self::bytes_of(self.most_units), self.planes);
+        *self = Self::within(Self::bytes_of(self.max_units), self.planes);
     }
 
     pub fn planes(&self) -> usize {
@@ -58,7 +64,7 @@ impl Store {
 
     /// Whether this many units would fill more than so many eighths of the cap.
     pub(super) fn would_fill(&self, units: usize, eighths: usize) -> bool {
-        units > self.most_units / 8 * eighths
+        units > self.max_units / 8 * eighths
     }
 
     pub fn is_half_full(&self) -> bool {
@@ -67,14 +73,14 @@ impl Store {
 
     /// The units that can be added within the cap.
     pub(super) fn room(&self) -> usize {
-        self.most_units.saturating_sub(self.units.len())
+        self.max_units.saturating_sub(self.units.len())
     }
 
     /// Fails if the store is over its cap. Adding a node does not check that, so callers must call
     /// this after every few nodes.
     #[inline]
     pub fn check_room(&mut self) -> Result<()> {
-        if self.units.len() > self.most_units {
+        if self.units.len() > self.max_units {
             return Err(self.overflow());
         }
         self.growth.allow(self.bytes().into(), "the quadtree")
@@ -82,7 +88,7 @@ impl Store {
 
     #[cold]
     pub(super) fn overflow(&self) -> Error {
-        let cap = memory::describe(Self::bytes_of(self.most_units).into());
+        let cap = memory::describe(Self::bytes_of(self.max_units).into());
         let message =
             format_args!("the pattern needs more than the {cap} that its quadtree may take");
         Error::new(Cause::QuadtreeMemory, message)
@@ -179,7 +185,7 @@ impl Store {
         /// Room beyond the cap, for the units that are added between two calls of `check_room`. It takes
         /// no memory until it is used.
         const SLACK: usize = 1 << 18;
-        let (needed, most) = (self.units.len() + more, self.most_units);
+        let (needed, most) = (self.units.len() + more, self.max_units);
         let capacity = if 8 * needed > most { most.max(needed) + SLACK } else { 4 * needed };
         let mut units = memory::for_random_access(capacity);
         match is_parallel {

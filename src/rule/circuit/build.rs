@@ -15,7 +15,7 @@ pub struct Builder<'a, R, const W: usize> {
     signals: Vec<Truth<W>>,
     /// The [`uncertainty`] that a gate of `decide_some_cases` must remove. If none does, the goal
     /// is split.
-    least_gain: f32,
+    min_gain: f32,
     random: &'a mut R,
 }
 
@@ -28,9 +28,9 @@ impl<'a, R: RngExt, const W: usize> Builder<'a, R, W> {
         goals: &[Goal<W>],
         random: &'a mut R,
     ) -> Circuit {
-        let least_gain = random.random_range(2.0..14.0);
+        let min_gain = random.random_range(2.0..14.0);
         let signals = hints.signals(inputs, apply);
-        let mut builder = Self { circuit: hints.clone(), signals, least_gain, random };
+        let mut builder = Self { circuit: hints.clone(), signals, min_gain, random };
         builder.circuit.outputs = goals.iter().map(|&goal| builder.signal_for(goal)).collect();
         builder.circuit.pruned()
     }
@@ -64,7 +64,7 @@ impl<'a, R: RngExt, const W: usize> Builder<'a, R, W> {
     /// others.
     fn decide_some_cases(&mut self, goal: Goal<W>) -> Option<Gate> {
         let whole = counts(goal);
-        let mut best = (uncertainty(whole) - self.least_gain.min(uncertainty(whole) / 4.0), None);
+        let mut best = (uncertainty(whole) - self.min_gain.min(uncertainty(whole) / 4.0), None);
         let single: Vec<_> = self.signals.iter().map(|&truth| counts(goal.within(truth))).collect();
         for a in 0..self.signals.len() {
             for b in 0..a {

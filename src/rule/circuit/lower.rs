@@ -219,13 +219,13 @@ mod tests {
 
     #[test]
     fn well_known_rules_get_short_circuits() {
-        for (name, most_gates) in [("HighLife", 5), ("Day & Night", 6), ("Seeds", 4), ("tlife", 12)]
+        for (name, max_gates) in [("HighLife", 5), ("Day & Night", 6), ("Seeds", 4), ("tlife", 12)]
         {
             let rule: Rule = name.parse().unwrap();
             let lowering = Lowering { transition: rule.transition(), effort: Effort::Quick };
             let test = &block_tests(rule.transition())[0];
             let gates = lowering.answer(test, false, Partner::Below).gates.len();
-            assert!(gates <= most_gates, "{name} has {gates} gates");
+            assert!(gates <= max_gates, "{name} has {gates} gates");
         }
     }
 }

@@ -15,7 +15,7 @@ use std::ops::Range;
 const CHOOSE: u8 = 0xCA;
 
 /// A line's index, and how far it reaches from its middle.
-type Line = (i32, u32);
+type LineSpan = (i32, u32);
 
 /// An engine's code generator. It must make equal gates only once, since a line is asked for many times.
 pub trait RangeGates {
@@ -80,7 +80,7 @@ struct Counter<'a, G> {
 
 impl<G: RangeGates> Counter<'_, G> {
     /// Finishes the cells in some lines, given the sum of some lines that all their neighbourhoods have.
-    fn count(&mut self, tested: Range<i32>, added: &BTreeSet<Line>, sum: Vec<G::Value>) {
+    fn count(&mut self, tested: Range<i32>, added: &BTreeSet<LineSpan>, sum: Vec<G::Value>) {
         let of_each = tested.clone().map(|line| self.lines_around(line));
         let common = of_each.reduce(|common, own| &common & &own).unwrap_or_default();
         let (mut numbers, most) = (vec![sum], common.iter().map(|(_, reach)| 2 * reach + 1).sum());
@@ -100,7 +100,7 @@ impl<G: RangeGates> Counter<'_, G> {
     }
 
     /// Every plain shape is its own mirror image along a diagonal, so a column is as high as that row is wide.
-    fn lines_around(&self, line: i32) -> BTreeSet<Line> {
+    fn lines_around(&self, line: i32) -> BTreeSet<LineSpan> {
         let RangeTest { range, ref shape, .. } = *self.test;
         let at = |distance: i32| Some((line + distance, shape.half_width(range, distance)?));
         (-(range as i32)..=range as i32).filter_map(at).collect()

@@ -10,17 +10,17 @@
 
 use crate::error::{Error, Result};
 use crate::rule::StateSet;
-use crate::rule::graph::{Graph, MOST_EDGES, Offset, Reader};
+use crate::rule::graph::{Graph, MAX_EDGES, Offset, Reader};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 /// These bound the memory to about 200 MB, and the time to a few seconds.
-const MOST_TAILS: usize = 1 << 20;
-const MOST_LISTED: usize = 1 << 25;
-const MOST_COMPARISONS: usize = 1 << 28;
+const MAX_TAILS: usize = 1 << 20;
+const MAX_LISTED: usize = 1 << 25;
+const MAX_COMPARISONS: usize = 1 << 28;
 /// Each of several walks may take this fraction of the limits on edges, listed tails and comparisons.
 const WALKS_PER_LIMIT: usize = 32;
-const MOST_WALKS: u32 = 64;
+const MAX_WALKS: u32 = 64;
 /// A kept list takes this many words beside its tails.
 const WORDS_PER_LIST: usize = 16;
 
@@ -105,7 +105,7 @@ impl Matcher {
                     .rfold(end, |tail, set| self.tail_id(smallvec![(set, tail)], next))
             };
             start.push(self.tail_id(smallvec![(sets[0], tail)], next));
-            if self.tails.len() > MOST_TAILS {
+            if self.tails.len() > MAX_TAILS {
                 return Err(too_complex());
             }
         }
@@ -119,7 +119,7 @@ impl Matcher {
         let mut length = start.len() / 2;
         while !start.is_empty() {
             let first = start.len().saturating_sub(length);
-            if length == 0 || graph.walks == MOST_WALKS {
+            if length == 0 || graph.walks == MAX_WALKS {
                 return Err(too_complex());
             } else if self.put_walk_first(&mut graph, &start[first..], WALKS_PER_LIMIT).is_ok() {
                 start.truncate(first);
@@ -134,7 +134,7 @@ impl Matcher {
     /// Builds a walk for these transitions, within the limits divided by `share`.
     fn put_walk_first(&mut self, graph: &mut Graph, tails: &[TailId], share: usize) -> Result<()> {
         (self.listed, self.comparisons, self.share) = (0, 0, share);
-        graph.put_walk_first(self, tails.into(), MOST_EDGES / share)
+        graph.put_walk_first(self, tails.into(), MAX_EDGES / share)
     }
 
     fn set_id(&mut self, set: StateSet) -> SetId {
@@ -224,8 +224,7 @@ impl Reader for Matcher {
         }
         self.listed += tails.len() + WORDS_PER_LIST;
         self.comparisons += states + classes.len() * (length + WORDS_PER_LIST);
-        if self.listed > MOST_LISTED / self.share
-            || self.comparisons > MOST_COMPARISONS / self.share
+        if self.listed > MAX_LISTED / self.share || self.comparisons > MAX_COMPARISONS / self.share
         {
             Err(too_complex())
         } else {

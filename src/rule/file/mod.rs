@@ -17,13 +17,13 @@ use super::{Kind, Rule, RuleText, Transition, is_rule_name};
 use crate::error::{Error, Result, quote};
 
 /// The most bytes in a rule file. The largest that comes with Golly has 0.6 MB.
-pub const MOST_BYTES: usize = 16 << 20;
+pub const MAX_RULE_FILE_BYTES: usize = 16 << 20;
 const LONGEST_STATE_NAME: usize = 60;
 /// States that the file gives no colour run from red to yellow, as in Golly.
 const DEFAULT_GRADIENT: [Colour; 2] = [[255, 0, 0], [255, 255, 0]];
 
 /// A line's number in its file, and its text.
-type Line<'a> = (u64, &'a str);
+type NumberedLine<'a> = (u64, &'a str);
 
 impl RuleText {
     pub fn compile(&self) -> Result<Rule> {
@@ -70,7 +70,7 @@ impl RuleText {
     }
 
     /// The lines of the first section with this heading, without comments or blank lines.
-    fn section(&self, wanted: &str) -> impl Iterator<Item = Line<'_>> {
+    fn section(&self, wanted: &str) -> impl Iterator<Item = NumberedLine<'_>> {
         let lines = (self.line_number + 1..).zip(self.body.lines());
         let lines = lines.skip_while(move |(_, line)| heading(line) != wanted).skip(1);
         let lines = lines.take_while(|(_, line)| !line.starts_with('@'));

@@ -6,19 +6,21 @@
 
 use super::first_match::Matcher;
 use super::symmetry::{Neighbourhood, Symmetry};
-use super::{Line, at_line, leading_number, parse_state_count};
+use super::{NumberedLine, at_line, leading_number, parse_state_count};
 use crate::error::{Error, Result, quote};
 use crate::rule::StateSet;
 use crate::rule::graph::{Graph, Offset};
 use std::collections::BTreeMap;
 
 /// The most transitions, once bound variables and symmetries have been written out.
-const MOST_EXPANDED: u64 = 1 << 20;
+const MAX_EXPANDED: u64 = 1 << 20;
 /// The entries in a transition of the largest neighbourhood.
 const LONGEST_LINE: usize = 10;
 
 /// Returns the graph, and where each declared symmetry sends its cells.
-pub fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<(Graph, Vec<Vec<Offset>>)> {
+pub fn read<'a>(
+    lines: impl Iterator<Item = NumberedLine<'a>>,
+) -> Result<(Graph, Vec<Vec<Offset>>)> {
     // As in Golly, a setting holds for the whole table, wherever it stands, and the last one wins.
     let (mut settings, mut others) = (Settings::default(), Vec::new());
     for (number, line) in lines {
@@ -43,7 +45,7 @@ pub fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<(Graph, Vec<Vec
 struct Settings<'a> {
     states: Option<u16>,
     neighbourhood: Option<&'static Neighbourhood>,
-    symmetry: Option<Line<'a>>,
+    symmetry: Option<NumberedLine<'a>>,
 }
 
 impl<'a> Settings<'a> {
@@ -173,7 +175,7 @@ impl<'a> Table<'a> {
         let moves =
             if self.symmetry.permutes { &self.symmetry.moves[..1] } else { &self.symmetry.moves };
         self.expanded += cases * moves.len() as u64;
-        if self.expanded > MOST_EXPANDED {
+        if self.expanded > MAX_EXPANDED {
             return Err(Error::past_a_limit(
                 "its bound variables and symmetries expand past the limit of 2^20 transitions",
             ));

@@ -2,9 +2,9 @@
 //! depth, and for each state the number of an earlier node. At depth 1 that is the next state instead. The
 //! last node is the root.
 
-use super::{Line, at_line, leading_number, parse_state_count};
+use super::{NumberedLine, at_line, leading_number, parse_state_count};
 use crate::error::{Error, Result, quote};
-use crate::rule::graph::{Graph, MOST_EDGES, Offset, Reader, too_many_edges};
+use crate::rule::graph::{Graph, MAX_EDGES, Offset, Reader, too_many_edges};
 
 /// The order in which a tree reads its cells. With four neighbours it starts at the fifth.
 const CELLS: [Offset; 9] =
@@ -19,7 +19,7 @@ struct Tree {
     edges: Vec<u32>,
 }
 
-pub fn read<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Graph> {
+pub fn read<'a>(lines: impl Iterator<Item = NumberedLine<'a>>) -> Result<Graph> {
     let (mut tree, mut last_line) = (Tree::default(), None);
     for (number, line) in lines {
         match line.split_once('=') {
@@ -86,7 +86,7 @@ impl Tree {
             self.edges.push(edge as u32);
         }
         self.depths.push(depth);
-        if self.edges.len() > MOST_EDGES { Err(too_many_edges()) } else { Ok(()) }
+        if self.edges.len() > MAX_EDGES { Err(too_many_edges()) } else { Ok(()) }
     }
 }
 

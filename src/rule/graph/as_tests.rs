@@ -8,7 +8,7 @@ use crate::rule::states::StateSet;
 use std::collections::BTreeSet;
 
 /// With more states, the search for the circuit of the next state would delay the start.
-const MOST_STATES: usize = 16;
+const MAX_STATES: usize = 16;
 
 /// The tests, and for each state the next one at each set of answers. There are none unless the neighbours'
 /// states fall into two classes, and their arrangements into four.
@@ -52,7 +52,7 @@ pub fn as_tests(graph: &Graph) -> Option<(Vec<BlockTest>, Vec<[u8; 4]>)> {
 
 /// The states that act otherwise than state 0 in a neighbour, if they all act alike.
 fn counted_states(graph: &Graph) -> Option<StateSet> {
-    if graph.states > MOST_STATES || graph.walks > 1 {
+    if graph.states > MAX_STATES || graph.walks > 1 {
         return None;
     }
     let (mut nodes, mut for_neighbours) = (BTreeSet::from([graph.root]), Vec::new());

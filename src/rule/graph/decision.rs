@@ -15,7 +15,7 @@ use std::hash::Hash;
 pub type Offset = (i64, i64);
 
 /// The edges take 4 bytes each, and must fit one buffer on any GPU.
-pub const MOST_EDGES: usize = 1 << 23;
+pub const MAX_EDGES: usize = 1 << 23;
 
 /// A last edge of this value or more is no state, but another root plus this value.
 pub const WALK_AGAIN: u32 = 256;
@@ -63,7 +63,7 @@ impl Graph {
         start: R::Summary,
     ) -> Result<Self> {
         let mut graph = Self::without_walks(states, cells);
-        graph.put_walk_first(reader, start, MOST_EDGES)?;
+        graph.put_walk_first(reader, start, MAX_EDGES)?;
         Ok(graph)
     }
 
@@ -79,10 +79,10 @@ impl Graph {
         new_edges: usize,
     ) -> Result<()> {
         let old_edges = self.edges.len();
-        let most_edges = MOST_EDGES.min(old_edges + new_edges);
+        let max_edges = MAX_EDGES.min(old_edges + new_edges);
         let known = self.cells.iter().map(|_| FxHashMap::default()).collect();
         let nodes = FxHashMap::default();
-        let root = Builder { graph: self, reader, most_edges, known, nodes }.node_for(start, 0);
+        let root = Builder { graph: self, reader, max_edges, known, nodes }.node_for(start, 0);
         self.root = root.inspect_err(|_| self.edges.truncate(old_edges))?;
         self.walks += 1;
         Ok(())
@@ -116,7 +116,7 @@ impl Graph {
 struct Builder<'a, R: Reader> {
     graph: &'a mut Graph,
     reader: &'a mut R,
-    most_edges: usize,
+    max_edges: usize,
     /// For each cell, the node that reads it after each summary.
     known: Vec<FxHashMap<R::Summary, u32>>,
     nodes: FxHashMap<Box<[u32]>, u32>,
@@ -143,7 +143,7 @@ impl<R: Reader> Builder<'_, R> {
             self.graph.edges.extend_from_slice(edges);
             (self.graph.edges.len() - edges.len()) as u32
         });
-        if self.graph.edges.len() > self.most_edges {
+        if self.graph.edges.len() > self.max_edges {
             return Err(too_many_edges());
         }
         self.known[cell].insert(summary, node);

@@ -13,7 +13,7 @@ mod super_rule;
 pub use as_tests::as_tests;
 pub use base::Base;
 pub use constructor::Constructor;
-pub use decision::{Graph, MOST_EDGES, Offset, Reader, WALK_AGAIN, too_many_edges};
+pub use decision::{Graph, MAX_EDGES, Offset, Reader, WALK_AGAIN, too_many_edges};
 
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};

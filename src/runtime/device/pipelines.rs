@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 
 /// Past this many, the pipelines are forgotten, since a sweep may go through thousands of rules on one
 /// device. A board keeps those that it uses.
-const MOST_PIPELINES: usize = 1024;
+const MAX_PIPELINES: usize = 1024;
 
 impl Gpu {
     /// Binds the resources to group 0 of a pipeline, numbered from 0.
@@ -42,7 +42,7 @@ impl Gpu {
             let promise = {
                 let mut pipelines = lock(&self.pipelines);
                 let Some(promise) = pipelines.get(source).filter(|it| !it.is_abandoned()) else {
-                    if pipelines.len() >= MOST_PIPELINES {
+                    if pipelines.len() >= MAX_PIPELINES {
                         pipelines.clear();
                     }
                     let (promise, resolver) = Promise::new();

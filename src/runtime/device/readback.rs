@@ -13,7 +13,7 @@ use std::task::{Context, Poll};
 
 const RECEIPT_BYTES: u64 = 4;
 const SMALLEST_BUFFER_BYTES: u64 = 64;
-const MOST_POOLED_BYTES: u64 = 64 << 20;
+const MAX_POOLED_BYTES: u64 = 64 << 20;
 
 /// The buffers that finished read-backs have left for later ones, the oldest first.
 #[derive(Default)]
@@ -32,8 +32,8 @@ impl Pool {
     }
 
     fn put(&mut self, buffer: wgpu::Buffer) {
-        self.0.extend((buffer.size() <= MOST_POOLED_BYTES).then_some(buffer));
-        while self.0.iter().map(wgpu::Buffer::size).sum::<u64>() > MOST_POOLED_BYTES {
+        self.0.extend((buffer.size() <= MAX_POOLED_BYTES).then_some(buffer));
+        while self.0.iter().map(wgpu::Buffer::size).sum::<u64>() > MAX_POOLED_BYTES {
             self.0.pop_front();
         }
     }

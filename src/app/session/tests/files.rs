@@ -147,7 +147,7 @@ fn export(session: &mut Session, path: &Path, rect: Rect, has_grid: bool) -> Str
         camera,
         theme: Theme::Light,
         has_grid,
-        most_frames: 40,
+        max_frames: 40,
         interval: Duration::ZERO,
     };
     run_all(session, [Command::Export(export.into())]).message.unwrap().text

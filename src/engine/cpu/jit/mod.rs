@@ -16,7 +16,7 @@ use memmap2::{Mmap, MmapMut};
 use std::sync::Arc;
 
 /// The compiled function takes the scratch space and a number of vectors, which is at least 1.
-type Entry = unsafe extern "sysv64" fn(*mut u64, usize);
+type CompiledFunction = unsafe extern "sysv64" fn(*mut u64, usize);
 
 #[derive(Clone, Debug)]
 pub struct MachineCode {
@@ -69,6 +69,10 @@ impl MachineCode {
         // SAFETY: `compile` saw that the processor has the extension, and `emit` made a function of this type
         // that changes only registers which a caller must save. From each place it goes on for at most
         // CAPACITY words, and the scratch space now has that many from the highest place on.
-        unsafe { std::mem::transmute::<*const u8, Entry>(self.function.as_ptr())(words, vectors) }
+        unsafe {
+            std::mem::transmute::<*const u8, CompiledFunction>(self.function.as_ptr())(
+                words, vectors,
+            )
+        }
     }
 }

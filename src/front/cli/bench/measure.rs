@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 const SAMPLE: Duration = Duration::from_millis(250);
 /// These limits bound the time of the check, which may run on a far slower engine.
-const MOST_CHECKED_UPDATES_BY_CPU: u128 = 200_000_000_000;
-const MOST_CHECKED_UPDATES_BY_REFERENCE: u128 = 300_000_000;
+const MAX_CHECKED_UPDATES_BY_CPU: u128 = 200_000_000_000;
+const MAX_CHECKED_UPDATES_BY_REFERENCE: u128 = 300_000_000;
 
 /// The results of earlier checks, by the checking engine, the rule and the generations. A sweep of
 /// settings would otherwise compute the same one again and again.
@@ -110,10 +110,10 @@ impl Case {
 /// updates of Life.
 fn choose_checker(engine: EngineKind, work: u128, pass: u128) -> (EngineKind, u128) {
     if engine != EngineKind::Cpu {
-        (EngineKind::Cpu, MOST_CHECKED_UPDATES_BY_CPU)
-    } else if work * pass > 4 * MOST_CHECKED_UPDATES_BY_REFERENCE && !crate::adapters().is_empty() {
+        (EngineKind::Cpu, MAX_CHECKED_UPDATES_BY_CPU)
+    } else if work * pass > 4 * MAX_CHECKED_UPDATES_BY_REFERENCE && !crate::adapters().is_empty() {
         (EngineKind::Gpu, 0)
     } else {
-        (EngineKind::Reference, MOST_CHECKED_UPDATES_BY_REFERENCE)
+        (EngineKind::Reference, MAX_CHECKED_UPDATES_BY_REFERENCE)
     }
 }

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 const VERSION: u32 = 2;
 /// A search has this much to save after some million kinds of object.
-const MOST_BYTES: u64 = 1 << 30;
+const MAX_CHECKPOINT_BYTES: u64 = 1 << 30;
 
 /// What two commands must share to be the same search. The number of soups and the machine may differ.
 #[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -130,7 +130,7 @@ impl<'a> Checkpoint<'a> {
 
 fn read(file: File) -> Result<Content<'static>> {
     let mut bytes = Vec::new();
-    file.take(MOST_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    file.take(MAX_CHECKPOINT_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
     let content = match serde_json::from_slice(&bytes) {
         Ok(Header { cellwright_search: 1..=VERSION }) => {
             serde_json::from_slice(&bytes).map_err(|_| "it is damaged")

@@ -17,8 +17,8 @@ const LARGEST_CELL: i64 = 14;
 /// The characters that fit across a card.
 const LONGEST_LABEL: usize = 24;
 /// A census with more kinds than these together shows the commonest and the rarest.
-const MOST_COMMON_CARDS: usize = 12 * COLUMNS;
-const MOST_RARE_CARDS: usize = 60 * COLUMNS;
+const MAX_COMMON_CARDS: usize = 12 * COLUMNS;
+const MAX_RARE_CARDS: usize = 60 * COLUMNS;
 const PAPER: RGBColor = RGBColor(240, 242, 245);
 const GREY: RGBColor = RGBColor(96, 102, 110);
 /// The colours of still lifes, of oscillators and of spaceships.
@@ -37,9 +37,9 @@ pub fn save(report: &Report, path: &Path) -> anyhow::Result<()> {
     if boards != 1 {
         heading += &format!(", from {boards} soups");
     }
-    if kinds > MOST_COMMON_CARDS + MOST_RARE_CARDS {
-        ranking.drain(MOST_COMMON_CARDS..kinds - MOST_RARE_CARDS);
-        heading += &format!(": the {MOST_COMMON_CARDS} commonest and the {MOST_RARE_CARDS} rarest");
+    if kinds > MAX_COMMON_CARDS + MAX_RARE_CARDS {
+        ranking.drain(MAX_COMMON_CARDS..kinds - MAX_RARE_CARDS);
+        heading += &format!(": the {MAX_COMMON_CARDS} commonest and the {MAX_RARE_CARDS} rarest");
     }
     let rows = ranking.len().div_ceil(COLUMNS).max(1);
     let size = [COLUMNS * CARD[0], HEADING_HEIGHT + rows * CARD[1]].map(|side| side as u32);

@@ -1,6 +1,6 @@
 //! `--stats` and `--plot`: the population over time.
 
-use crate::front::cli::chart::{Chart, Line};
+use crate::front::cli::chart::{Chart, Curve};
 use crate::{Error, Rect, Simulation, Size};
 use anyhow::Context;
 use std::fs::File;
@@ -112,7 +112,7 @@ impl<'a> Stats<'a> {
     pub fn finish(mut self, title: &str) -> anyhow::Result<()> {
         self.sync()?;
         let Some((path, points)) = self.plot else { return Ok(()) };
-        let lines = vec![Line { label: String::new(), points }];
+        let lines = vec![Curve { label: String::new(), points }];
         Chart { title, axes: ["generation", "population"], lines }.save(path)
     }
 }

@@ -20,14 +20,14 @@ use std::io::Read;
 
 const PATTERN_PREFIX: &str = "rle1=";
 /// Every browser takes an address of this length.
-const MOST_CHARACTERS: usize = 65_536;
-const MOST_UNPACKED_BYTES: usize = 4 << 20;
+const MAX_CHARACTERS: usize = 65_536;
+const MAX_UNPACKED_BYTES: usize = 4 << 20;
 /// The most cells of a finite board or of a soup. This is 16,384 squared.
-const MOST_CELLS: u128 = 1 << 28;
+const MAX_BOARD_CELLS: u128 = 1 << 28;
 /// The `reference` and `sparse` engines need a byte or more for each cell.
-const MOST_CELLS_ON_A_SLOW_ENGINE: u128 = 1 << 20;
+const MAX_CELLS_ON_A_SLOW_ENGINE: u128 = 1 << 20;
 /// The most tiles of 64x64 cells that a pattern may touch.
-const MOST_TILES: usize = 1 << 16;
+const MAX_PATTERN_TILES: usize = 1 << 16;
 
 /// What a link asks for.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +54,7 @@ impl Link {
     /// Reads a query and a fragment, without their `?` and `#`. What it does not know is ignored, since
     /// sites add their own fields to the links that they show.
     pub fn parse(query: &str, fragment: &str) -> Result<Self> {
-        if query.len() + fragment.len() > MOST_CHARACTERS {
+        if query.len() + fragment.len() > MAX_CHARACTERS {
             return Err(Error::past_a_limit("it has more than 65,536 characters"));
         }
         let mut link = Self::default();
@@ -125,7 +125,7 @@ impl Link {
     /// Gives the link the pattern in a text that came with it, such as a forum post, within the same limits.
     pub fn with_text(self, text: &str) -> Result<Self> {
         let link = Self {
-            pattern: Some(Input::new(text.as_bytes())?.into_pattern_within(MOST_TILES)?),
+            pattern: Some(Input::new(text.as_bytes())?.into_pattern_within(MAX_PATTERN_TILES)?),
             name: None,
             ..self
         };
@@ -142,8 +142,8 @@ impl Link {
         let rules = [self.rule.as_ref(), self.pattern.as_ref().map(Pattern::rule)];
         let boards = rules.into_iter().flatten().filter_map(|rule| rule.grid().size());
         let most = match self.engine {
-            EngineKind::Reference | EngineKind::Sparse => MOST_CELLS_ON_A_SLOW_ENGINE,
-            _ => MOST_CELLS,
+            EngineKind::Reference | EngineKind::Sparse => MAX_CELLS_ON_A_SLOW_ENGINE,
+            _ => MAX_BOARD_CELLS,
         };
         match boards.chain(self.size).chain(self.patch).find(|size| size.area() > most) {
             Some(size) => Err(Error::past_a_limit(format_args!(
@@ -207,8 +207,8 @@ pub fn pattern_in(fragment: &str) -> Result<Option<Pattern>> {
     }
     let (packed, mut text) = (BASE64_URL_SAFE_NO_PAD.decode(packed).map_err(damaged)?, Vec::new());
     let unpacked = flate2::read::GzDecoder::new(&packed[..]);
-    unpacked.take(MOST_UNPACKED_BYTES as u64 + 1).read_to_end(&mut text).map_err(damaged)?;
-    if text.len() > MOST_UNPACKED_BYTES {
+    unpacked.take(MAX_UNPACKED_BYTES as u64 + 1).read_to_end(&mut text).map_err(damaged)?;
+    if text.len() > MAX_UNPACKED_BYTES {
         return Err(Error::past_a_limit("its pattern unpacks to more than 4 MiB"));
     }
     // Reading would unpack an archive too, which could be far larger.
@@ -217,7 +217,7 @@ pub fn pattern_in(fragment: &str) -> Result<Option<Pattern>> {
     if text.starts_with("PK") || input.format() != "RLE" {
         return Err(Error::bad_input("its pattern is not RLE"));
     }
-    input.into_pattern_within(MOST_TILES).map(Some)
+    input.into_pattern_within(MAX_PATTERN_TILES).map(Some)
 }
 
 /// Returns the query and the fragment of a link to the board, with their `?` and `#`. A soup is given
@@ -234,7 +234,7 @@ pub fn to_board(session: &mut Session) -> Result<String> {
             }
             String::new()
         }
-        None if status.population > MOST_UNPACKED_BYTES as u128 => return Err(too_large()),
+        None if status.population > MAX_UNPACKED_BYTES as u128 => return Err(too_large()),
         None => {
             PATTERN_PREFIX.to_owned() + &BASE64_URL_SAFE_NO_PAD.encode(session.encode(".rle.gz")?)
         }

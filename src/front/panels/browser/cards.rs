@@ -17,7 +17,7 @@ const NARROWEST_CARD: f32 = 132.0;
 const PICTURE_HEIGHT: f32 = 112.0;
 const CARD_HEIGHT: f32 = PICTURE_HEIGHT + 44.0;
 const PREVIEWS_AT_ONCE: usize = 6;
-const MOST_PREVIEWS_KEPT: usize = 1000;
+const MAX_PREVIEWS_KEPT: usize = 1000;
 
 pub enum Choice {
     Command(Command),
@@ -79,7 +79,7 @@ impl Cards {
         if self.making.is_busy() || missing.is_empty() {
             return;
         }
-        if self.previews.len() > MOST_PREVIEWS_KEPT {
+        if self.previews.len() > MAX_PREVIEWS_KEPT {
             self.previews.retain(|source, _| seen.contains(&source));
         }
         self.previews.extend(missing.iter().map(|source| (source.clone(), None)));

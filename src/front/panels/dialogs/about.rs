@@ -5,7 +5,7 @@ use crate::app::About;
 use egui::{Context, Key, RichText, ScrollArea, TextEdit, TextStyle};
 
 /// Laying out longer comments for editing would stall the window.
-const MOST_BYTES_TO_EDIT: usize = 200_000;
+const MAX_BYTES_TO_EDIT: usize = 200_000;
 
 pub struct AboutForm {
     first: About,
@@ -19,8 +19,8 @@ pub struct AboutForm {
 impl AboutForm {
     pub fn new(about: &About) -> Self {
         let mut comments = about.comments.join("\n");
-        let is_cut_short = comments.len() > MOST_BYTES_TO_EDIT;
-        comments.truncate(comments.floor_char_boundary(MOST_BYTES_TO_EDIT));
+        let is_cut_short = comments.len() > MAX_BYTES_TO_EDIT;
+        comments.truncate(comments.floor_char_boundary(MAX_BYTES_TO_EDIT));
         let [name, author] =
             [&about.name, &about.author].map(|text| text.clone().unwrap_or_default());
         Self { first: about.clone(), name, author, comments, is_cut_short }

@@ -9,7 +9,7 @@ use egui::{Context, DragValue, RichText, Ui};
 use std::time::Duration;
 
 const LONGEST_FRAME: u64 = 10_000;
-const MOST_FRAMES: u32 = 2000;
+const MAX_FRAMES: u32 = 2000;
 /// A selection is drawn about this many pixels across, unless the person picks a scale.
 const USUAL_SIDE: u64 = 800;
 
@@ -17,7 +17,7 @@ pub struct ExportForm {
     is_animated: bool,
     is_of_selection: bool,
     pixels_per_cell: u32,
-    most_frames: u32,
+    max_frames: u32,
     milliseconds: u64,
     /// The cells around the selection that a GIF shows too.
     margin: u64,
@@ -32,7 +32,7 @@ impl ExportForm {
             is_animated: false,
             is_of_selection: status.selection.is_some(),
             pixels_per_cell: (USUAL_SIDE / side).clamp(1, 16) as u32,
-            most_frames: 120,
+            max_frames: 120,
             milliseconds: (status.speed.interval().as_millis() as u64).clamp(100, LONGEST_FRAME),
             // An oscillator's other phases may be larger. There is room for them if nothing else is near.
             margin: if status.selection.is_some_and(|(_, cells)| cells == Some(status.population)) {
@@ -68,7 +68,7 @@ impl ExportForm {
             camera,
             theme: self.theme,
             has_grid: self.has_grid,
-            most_frames: self.most_frames,
+            max_frames: self.max_frames,
             interval: Duration::from_millis(self.milliseconds),
         }
     }
@@ -116,7 +116,7 @@ impl ExportForm {
             row(ui, "Pixels a cell", |ui, label| ui.add(scale).labelled_by(label));
         }
         if self.is_animated {
-            let frames = DragValue::new(&mut self.most_frames).range(1..=MOST_FRAMES);
+            let frames = DragValue::new(&mut self.max_frames).range(1..=MAX_FRAMES);
             let time =
                 DragValue::new(&mut self.milliseconds).range(20..=LONGEST_FRAME).suffix(" ms each");
             row(ui, "Most frames", |ui, label| {

@@ -1,4 +1,4 @@
-//! Recognising the clusters that a batch leaves. *Ash* is the field's word for what is left of a soup.
+//! Recognising the clusters that a batch leaves.
 
 use crate::analysis::objects::{Cell, Fate, LONGEST_PERIOD, Limits, ObjectCache, Orbit, Shape};
 use crate::error::Result;
@@ -8,39 +8,38 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// Past this many, the clusters are forgotten, so that a long search takes no more memory than a short one.
-const MOST_CLUSTERS: usize = 1 << 14;
+const MAX_CLUSTERS: usize = 1 << 14;
 
 /// A number that one thread gives to an apgcode.
-pub type Kind = usize;
+pub type ApgcodeId = usize;
 
 /// A cluster that comes back when it is alone.
 pub struct Periodic {
     pub orbit: Rc<Orbit>,
-    pub objects: Vec<Kind>,
+    pub objects: Vec<ApgcodeId>,
 }
 
-pub struct Ash {
+pub struct ClusterCache {
     pub cache: ObjectCache,
     /// Each cluster is kept under its rows.
-    clusters: FxHashMap<Box<[u64]>, Option<Rc<Periodic>>>,
+    known: FxHashMap<Box<[u64]>, Option<Rc<Periodic>>>,
     codes: Vec<Rc<str>>,
-    kinds: FxHashMap<Rc<str>, Kind>,
+    ids: FxHashMap<Rc<str>, ApgcodeId>,
 }
 
-impl Ash {
+impl ClusterCache {
     pub fn new(cache: ObjectCache) -> Self {
-        let (clusters, codes, kinds) = Default::default();
-        Self { cache, clusters, codes, kinds }
+        Self { cache, known: FxHashMap::default(), codes: Vec::new(), ids: FxHashMap::default() }
     }
 
-    pub fn code_of(&self, kind: Kind) -> &str {
-        &self.codes[kind]
+    pub fn code_of(&self, id: ApgcodeId) -> &str {
+        &self.codes[id]
     }
 
-    pub fn kind_of(&mut self, code: &str) -> Kind {
-        self.kinds.get(code).copied().unwrap_or_else(|| {
+    pub fn id_of(&mut self, code: &str) -> ApgcodeId {
+        self.ids.get(code).copied().unwrap_or_else(|| {
             self.codes.push(code.into());
-            self.kinds.insert(code.into(), self.codes.len() - 1);
+            self.ids.insert(code.into(), self.codes.len() - 1);
             self.codes.len() - 1
         })
     }
@@ -48,7 +47,7 @@ impl Ash {
     /// What the cluster with these rows is at an even generation, if it comes back.
     #[inline]
     pub fn recognise(&mut self, rows: &[u64]) -> Result<Option<Rc<Periodic>>> {
-        self.clusters.get(rows).cloned().map_or_else(|| self.learn(rows), Ok)
+        self.known.get(rows).cloned().map_or_else(|| self.learn(rows), Ok)
     }
 
     #[cold]
@@ -61,14 +60,14 @@ impl Ash {
         let mut periodic = None;
         if let Fate::Periodic(orbit) = self.cache.fate(&shape, Point::default(), 0, limits)? {
             let parts = self.cache.parts(&orbit)?;
-            let objects = parts.iter().map(|part| self.kind_of(part.apgcode())).collect();
+            let objects = parts.iter().map(|part| self.id_of(part.apgcode())).collect();
             periodic = Some(Rc::new(Periodic { orbit, objects }));
         }
-        if self.clusters.len() >= MOST_CLUSTERS {
-            self.clusters.clear();
+        if self.known.len() >= MAX_CLUSTERS {
+            self.known.clear();
             self.cache.forget();
         }
-        self.clusters.insert(rows.into(), periodic.clone());
+        self.known.insert(rows.into(), periodic.clone());
         Ok(periodic)
     }
 }
