@@ -135,6 +135,7 @@ impl Error {
         Self { io_kind: error.raw_os_error().map(|_| error.kind()), ..self }
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn with_cause(self, cause: Cause) -> Self {
         Self { cause, ..self }
     }

@@ -11,9 +11,12 @@
 #![deny(missing_docs, unsafe_code)]
 
 mod analysis;
+// Each front uses a part of the app, and only the window is meant to use it all.
+#[cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 #[cfg(feature = "app")]
 mod app;
 mod batch;
+#[cfg(feature = "cli")]
 mod cluster;
 mod count;
 mod engine;
@@ -58,7 +61,7 @@ pub use view::{Framing, Recorder, Theme};
 pub mod internal {
     pub use crate::batch::batch_shaders;
     pub use crate::engine::cpu::simd_levels;
-    pub use crate::engine::gpu::{design::Design, shaders::engine_shaders};
+    pub use crate::engine::gpu::{design::Design, sample_shaders::engine_shaders};
     pub use crate::engine::picture::{Picture, Viewport};
     pub use crate::engine::{MAX_DEPTH, Tune, Tuning};
     pub use crate::format::{Input, encode};

@@ -25,6 +25,8 @@ pub use census::Census;
 pub use growth::{GrowthKind, LinearGrowth};
 pub use identify::Behaviour;
 pub use objects::{Object, ObjectKind, common_name};
-pub use search::{Findings, Lifespan, Search, SearchPlan};
-pub use stability::{Stability, Verdict, Watch};
-pub use sweep::{Sweep, Trial, TrialLog};
+pub use search::{Findings, Lifespan, Search};
+pub use stability::Stability;
+pub use sweep::{Sweep, Trial};
+#[cfg(feature = "cli")]
+pub use {search::SearchPlan, stability::Verdict, stability::Watch, sweep::TrialLog};

@@ -42,7 +42,7 @@ pub use history::Origin;
 pub use jobs::{JobProgress, JobTracker};
 pub use kept::{DrawingFolder, DrawingStore, KeptDrawing};
 pub use messenger::Messenger;
-#[cfg(any(test, target_arch = "wasm32"))]
+#[cfg(any(all(test, feature = "web"), target_arch = "wasm32"))]
 pub use session::Session;
 pub use session::{AppConfig, Pace};
 pub use source::Source;

@@ -19,6 +19,7 @@ pub enum Source {
     /// A member of a zip archive.
     Member(PathBuf, String),
     /// A name and a file's content, which is how a web page is given a file.
+    #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
     Bytes(String, Arc<[u8]>),
     Drawing(KeptDrawing),
     /// The copy of the board that was showing when the window last closed.

@@ -34,6 +34,7 @@ pub struct Input<'a> {
     path: Option<&'a Path>,
     /// The file's name within its zip archive, if it came from one.
     member: Option<String>,
+    #[cfg_attr(not(any(feature = "cli", feature = "web")), allow(dead_code))]
     format: &'static str,
     decoder: Box<dyn Decoder + 'a>,
 }
@@ -117,11 +118,13 @@ impl<'a> Input<'a> {
         Ok(Self { path: None, member: None, format, decoder })
     }
 
+    #[cfg_attr(not(any(feature = "cli", feature = "web")), allow(dead_code))]
     pub fn format(&self) -> String {
         self.format.to_string()
     }
 
     /// If the file is a checkpoint, the text that says which run wrote it.
+    #[cfg(any(feature = "cli", feature = "test-hooks"))]
     pub fn checkpoint(&self) -> Option<&str> {
         self.decoder.checkpoint()
     }

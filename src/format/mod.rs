@@ -38,13 +38,18 @@ mod warning;
 pub mod zip;
 
 pub use apgcode::{is_apgcode, read_apgcode};
+#[cfg(feature = "cli")]
 pub use cwb::write_checkpoint;
 pub use input::Input;
-pub use output::{check_output, encode, save};
+#[cfg(feature = "test-hooks")]
+pub use output::encode;
+pub use output::{check_output, save};
 pub use png::Legend;
-pub use rule_files::RuleLookup;
-pub use text::{is_unsafe_to_print, plain_text};
+#[cfg(feature = "cli")]
+pub use text::is_unsafe_to_print;
 pub use warning::Warning;
+#[cfg(feature = "app")]
+pub use {rule_files::RuleLookup, text::plain_text};
 
 #[cfg(test)]
 mod tests;
@@ -77,6 +82,7 @@ pub trait Decoder {
     fn stream(self: Box<Self>, sink: &mut BandSink) -> Result<Description>;
 
     /// If the file is a checkpoint, the text that says which run wrote it.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     fn checkpoint(&self) -> Option<&str> {
         None
     }
@@ -99,6 +105,7 @@ pub trait Decoder {
 
 /// The RLE of a part of a board, for the clipboard. It keeps the dead margin within `outline`, and
 /// states no position or generation.
+#[cfg(feature = "app")]
 pub fn clipboard_text(cells: &Pattern, outline: Rect) -> Result<String> {
     let mut bytes = Vec::new();
     let (description, bounds) = (&cells.description, Some(outline));

@@ -3,14 +3,15 @@
 
 use super::rule_files::first_rule;
 use super::text::plain_text;
-use super::{gzip, read_whole, unreadable};
+use super::{gzip, read_whole};
 use crate::error::{Error, Result, quote};
 use crate::rule::RuleText;
 use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek};
-use std::path::Path;
 use zip::ZipArchive;
 use zip::result::ZipError;
+#[cfg(feature = "app")]
+use {super::unreadable, std::path::Path};
 
 /// The first bytes of an archive with members, and of an empty one.
 pub const MAGICS: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
@@ -64,17 +65,20 @@ impl MemberKind {
 }
 
 /// Whether a file's name is that of a pattern, and not of a picture, a table or a script.
+#[cfg(feature = "app")]
 pub fn is_named_as_a_pattern(path: &str) -> bool {
     MemberKind::of(path) == MemberKind::Pattern
 }
 
 /// The names of the members that are named as patterns.
+#[cfg(feature = "app")]
 pub fn patterns_in(path: &Path) -> Result<Vec<String>> {
     let names = Archive::open(path)?.names();
     Ok(names.into_iter().filter(|name| is_named_as_a_pattern(name)).collect())
 }
 
 /// A member that [`patterns_in`] has listed.
+#[cfg(feature = "app")]
 pub fn member_of(path: &Path, name: &str) -> Result<Member> {
     let mut archive = Archive::open(path)?;
     let index = archive.names().iter().position(|listed| listed == name);
@@ -145,6 +149,7 @@ struct Archive<R> {
 }
 
 impl Archive<BufReader<File>> {
+    #[cfg(feature = "app")]
     fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(unreadable)?;
         let packed = file.metadata().map_err(unreadable)?.len();

@@ -4,6 +4,7 @@
 pub mod cli;
 mod common;
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
+#[doc(hidden)]
 pub mod page;
 #[cfg(feature = "panels")]
 mod panels;

@@ -222,6 +222,7 @@ impl Pattern {
     }
 
     /// The rectangle around the live cells and the dead margin that the file gave them.
+    #[cfg(feature = "app")]
     pub(crate) fn outline(&self) -> Option<Rect> {
         let margin = self.frame.or(self.stated).filter(|&rect| Rect::EVERYTHING.encloses(rect));
         self.bounds().into_iter().chain(margin).reduce(Rect::union)
@@ -275,11 +276,13 @@ impl Pattern {
 
     /// The same cells and rule at generation 0, with no name, author or comments.
     #[must_use]
+    #[cfg(feature = "app")]
     pub(crate) fn cells_only(self) -> Self {
         Self { cells: self.cells, ..Self::default() }.assuming_rule(self.description.rule)
     }
 
     /// Roughly the memory that the cells take.
+    #[cfg(feature = "app")]
     pub(crate) fn bytes(&self) -> u64 {
         match &self.cells {
             Cells::Tiles(tiles) => {

@@ -32,6 +32,7 @@ mod transition;
 mod tests;
 
 pub use file::MAX_RULE_FILE_BYTES;
+#[cfg(feature = "cli")]
 pub use id::RuleId;
 pub use states::StateSet;
 pub use text::{RuleText, is_rule_name};
@@ -90,6 +91,7 @@ impl Rule {
 
     /// The same rule on this grid, unless its suffix names another.
     #[must_use]
+    #[cfg(any(feature = "cli", feature = "app"))]
     pub(crate) fn or_grid(self, grid: Grid) -> Self {
         Self { grid: self.grid.or(Some(grid)), ..self }
     }
@@ -111,6 +113,7 @@ impl Rule {
 
     /// Whether the cells are best drawn as hexagons: the north-east and south-west neighbours do not
     /// count, though the other corners do.
+    #[cfg(any(test, feature = "app"))]
     pub(crate) fn is_hexagonal(&self) -> bool {
         if let Kind::Range(test) = self.transition.kind() {
             return test.tiling == range::Tiling::Hexagonal;

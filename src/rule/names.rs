@@ -1,6 +1,6 @@
 //! The names by which people know rules and their states.
 
-use super::{Kind, Rule, Suffix};
+use super::{Kind, Rule};
 use crate::error::{Result, simplify};
 
 /// Each rule's names, the usual one first, and its canonical spelling.
@@ -83,6 +83,7 @@ impl Rule {
         (rules.split('|').map(spell).collect::<Vec<_>>().join("|") + grid).parse()
     }
 
+    #[cfg(any(test, feature = "panels"))]
     pub(crate) fn common_name(&self) -> Option<&'static str> {
         let named = NAMED.iter().find(|(_, spelling)| *spelling == self.transition.name);
         named.map(|(names, _)| names[0])
@@ -97,6 +98,7 @@ impl Rule {
         is_a_word || spelling_of(name).is_some() && !is_known_to_golly
     }
 
+    #[cfg(any(test, feature = "app"))]
     pub(crate) fn state_name(&self, state: u8) -> String {
         match (self.transition.state_names.get(usize::from(state)), state) {
             (Some(name), _) => name.clone(),
@@ -108,11 +110,12 @@ impl Rule {
     }
 
     /// The states of the cells that only record that they have once been alive.
+    #[cfg(any(test, feature = "app"))]
     pub(crate) fn history_states(&self) -> &'static [u8] {
         match self.transition.suffix {
-            Some(Suffix::History) => &[2],
-            Some(Suffix::Super) => &[2, 10, 12],
-            Some(Suffix::Investigator) | None => &[],
+            Some(super::Suffix::History) => &[2],
+            Some(super::Suffix::Super) => &[2, 10, 12],
+            Some(super::Suffix::Investigator) | None => &[],
         }
     }
 }

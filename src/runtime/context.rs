@@ -103,6 +103,7 @@ impl Context {
         memory::require(bytes, purpose)
     }
 
+    #[cfg(any(feature = "cli", feature = "app", feature = "test-hooks"))]
     pub(crate) fn with_gpu(self, gpu: Arc<Gpu>) -> Self {
         Self { given_gpu: Some(gpu), ..self }
     }

@@ -4,6 +4,7 @@
 use crate::error::{Cause, Error, Result};
 use indicatif::HumanBytes;
 use std::fmt::Display;
+#[cfg(not(target_arch = "wasm32"))]
 use std::sync::atomic::{AtomicU64, Ordering};
 
 #[cfg(target_arch = "wasm32")]
@@ -13,6 +14,7 @@ pub use super::browser::free_memory as available;
 const TRIVIAL_BYTES: u128 = 64 << 20;
 
 /// The number of processes on this machine that are about to ask for as much memory as this one.
+#[cfg(not(target_arch = "wasm32"))]
 pub static SHARERS: AtomicU64 = AtomicU64::new(1);
 
 /// Fails unless `bytes` more can be allocated for `purpose`.
@@ -88,6 +90,7 @@ fn soft_limit(resource: u32) -> Option<u64> {
 
 /// Under `ulimit -v`, makes all threads allocate from one arena. glibc otherwise reserves 64 MiB of
 /// address space for each, which no estimate foresees. Call it before any thread starts.
+#[cfg(feature = "cli")]
 pub fn save_address_space() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code)]

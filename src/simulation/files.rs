@@ -63,6 +63,7 @@ impl Simulation {
     }
 
     /// The bytes that [`save`](Self::save) would write to a file of this name.
+    #[cfg(feature = "app")]
     pub(crate) fn encode(&mut self, file_name: &str) -> Result<Vec<u8>> {
         let description = &self.description.clone();
         self.write_with(|bounds, tree, cells| {
@@ -87,6 +88,7 @@ impl Simulation {
     }
 
     /// Saves a snapshot, whatever the file's name, with a note that says which run it is from.
+    #[cfg(feature = "cli")]
     pub(crate) fn save_checkpoint(&mut self, path: &Path, note: String) -> Result<()> {
         let description = self.description.clone();
         let saved = format::atomic::replace(path, |file| {
@@ -98,6 +100,7 @@ impl Simulation {
     }
 
     /// Replaces the cells and the generation with those of a checkpoint of this board.
+    #[cfg(feature = "cli")]
     pub(crate) fn load_checkpoint(&mut self, file: Input) -> Result<()> {
         self.clear()?;
         self.load_file(file, None)

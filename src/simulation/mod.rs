@@ -8,6 +8,8 @@ mod arrays;
 pub mod choice;
 mod editing;
 mod files;
+#[cfg(feature = "app")]
+mod interactive;
 mod options;
 mod placement;
 pub mod resume;

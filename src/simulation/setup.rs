@@ -52,15 +52,18 @@ impl Setup {
     }
 
     /// Uses this device if the engine is the GPU's.
+    #[cfg(any(feature = "cli", feature = "app", feature = "test-hooks"))]
     pub fn gpu(self, gpu: Arc<Gpu>) -> Self {
         Self { context: self.context.with_gpu(gpu), ..self }
     }
 
+    #[cfg(any(feature = "cli", feature = "test-hooks"))]
     pub fn tuning(self, tuning: Tuning) -> Self {
         Self { tuning, ..self }
     }
 
     /// Leaves a GPU that fails during the run to the caller, which has its own record of the cells.
+    #[cfg(feature = "app")]
     pub(crate) fn without_a_journal(self) -> Self {
         Self { keeps_a_journal: false, ..self }
     }

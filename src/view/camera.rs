@@ -121,6 +121,7 @@ impl Camera {
     }
 
     /// Shows all of `rect`, with a few pixels around it for the board's edge.
+    #[cfg(feature = "test-hooks")]
     pub fn fit(&mut self, rect: Rect) {
         self.fit_up_to(rect, USUAL_PIXELS_PER_CELL);
     }

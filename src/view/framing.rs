@@ -100,6 +100,7 @@ impl Framing {
     }
 
     /// Fails if a picture of the board as it is could not be made.
+    #[cfg(feature = "cli")]
     pub(crate) fn check(self, simulation: &mut Simulation) -> Result<()> {
         self.lay_out(simulation).map(drop)
     }

@@ -11,6 +11,7 @@ pub struct Image {
 }
 
 impl Image {
+    #[cfg(any(feature = "window", feature = "test-hooks"))]
     pub fn png(&self) -> Result<Vec<u8>> {
         self.png_with(None)
     }
@@ -56,12 +57,14 @@ impl Image {
     }
 
     /// Checks that a PNG could be written to this path, before long work is spent on it.
+    #[cfg(feature = "cli")]
     pub fn check_output(path: &Path) -> Result<()> {
         check_named(path, "a picture", "png")
     }
 }
 
 /// Checks that `what` could be written to a path, which must have this extension.
+#[cfg(any(feature = "cli", feature = "app"))]
 pub fn check_named(path: &Path, what: &str, extension: &str) -> Result<()> {
     if !has_extension(path, extension) {
         let error = Error::bad_input(format_args!("{what}'s name must end in .{extension}"));

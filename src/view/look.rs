@@ -12,6 +12,7 @@ pub enum Theme {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg(any(feature = "app", feature = "test-hooks"))]
 pub struct Look {
     pub theme: Theme,
     /// Whether to draw lines between the cells, once those are large enough.
@@ -22,6 +23,7 @@ pub struct Look {
     pub ages: bool,
 }
 
+#[cfg(any(feature = "app", feature = "test-hooks"))]
 impl Default for Look {
     fn default() -> Self {
         Self { theme: Theme::Dark, grid: true, trails: false, ages: false }

@@ -10,6 +10,7 @@ type Colour = [f32; 3];
 
 /// A theme's colours. A block's shade runs from `faint` through `busy` to `alive` as it gets
 /// denser.
+#[cfg_attr(not(feature = "panels"), allow(dead_code, reason = "only the screen uses some colours"))]
 pub struct Palette {
     pub outside: Colour,
     edge: Colour,
@@ -113,6 +114,7 @@ impl Colours {
 
 impl Palette {
     /// The colours as WGSL constants.
+    #[cfg(any(feature = "panels", feature = "test-hooks"))]
     pub fn wgsl(&self) -> String {
         let Self { outside, edge, dead, grid, bold_grid, trail, faint, busy, alive, ages } = self;
         let colours = [

@@ -7,16 +7,21 @@
 
 use super::activity::Activity;
 use super::camera::{Camera, Scale};
-use super::{Image, Look, Theme};
+use super::{Look, Theme};
 use crate::engine::picture::{Counts, Picture, Viewport};
-use crate::error::{Error, Result};
 use crate::rule::Rule;
-use crate::runtime::device::{Gpu, block_on, draw_rows, view_of};
+use crate::runtime::device::{Gpu, view_of};
 use crate::space::Point;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::sync::Arc;
 use wgpu::BindingResource::TextureView;
+#[cfg(any(feature = "window", feature = "test-hooks"))]
+use {
+    super::Image,
+    crate::error::{Error, Result},
+    crate::runtime::device::{block_on, draw_rows},
+};
 
 /// `View` in the shader.
 #[repr(C)]
@@ -100,6 +105,7 @@ impl Renderer {
     }
 
     /// Draws the latest picture as `camera` sees it, even if it was taken for another camera.
+    #[cfg(any(feature = "window", feature = "test-hooks"))]
     pub fn draw(&self, target: &wgpu::Texture, camera: &Camera, rule: &Rule) {
         let (pipeline, bindings) = self.prepare(camera, rule);
         let (rows, target) = (0..target.height(), view_of("frame", target));
@@ -133,11 +139,13 @@ impl Renderer {
     }
 
     /// Waits for [`render_png`](Self::render_png).
+    #[cfg(any(feature = "window", feature = "test-hooks"))]
     pub fn screenshot(&self, camera: &Camera, rule: &Rule) -> Result<Vec<u8>> {
         block_on(self.render_png(camera, rule))
     }
 
     /// The board as a PNG file, the size of the camera's screen.
+    #[cfg(any(feature = "window", feature = "test-hooks"))]
     pub async fn render_png(&self, camera: &Camera, rule: &Rule) -> Result<Vec<u8>> {
         let drawn = self.gpu.checked(async {
             let image = self.gpu.render_target("screenshot", camera.screen(), self.format);
@@ -207,6 +215,7 @@ fn shader(variant: Variant) -> String {
 }
 
 /// The shader with all of its switches off, with all on, and with each alone.
+#[cfg(feature = "test-hooks")]
 pub fn all_shaders() -> impl Iterator<Item = String> {
     (0..8).map(|bit| 1 << bit).chain([0, u8::MAX]).map(|choices| {
         let is_on = |bit: u8| choices >> bit & 1 == 1;

@@ -1,10 +1,6 @@
 //! What a search has found. Findings add up to the same in any order, and so over threads, ranks and resumes.
 
 use crate::analysis::Census;
-use crate::error::{Error, Result, quote};
-use crate::format::apgcode::{self, Layers};
-use crate::rule::Rule;
-use crate::space::Grid;
 use rangemap::RangeInclusiveSet;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -74,8 +70,12 @@ impl Findings {
 
     /// Names each object afresh. Version 1 of the checkpoint spelled the states of Generations bit by bit, and
     /// had other periods in rules that alternate, and on a background that blinks.
-    pub(crate) fn renew_codes_of_version_1(&mut self, rule: &Rule) -> Result<()> {
-        let rule = rule.plain().with_grid(Grid::PLANE);
+    #[cfg(feature = "cli")]
+    pub(crate) fn renew_codes_of_version_1(&mut self, rule: &crate::Rule) -> crate::Result<()> {
+        use crate::error::{Error, quote};
+        use crate::format::apgcode::{self, Layers};
+
+        let rule = rule.plain().with_grid(crate::Grid::PLANE);
         if !rule.transition().has_dying_states() && !rule.transition().has_even_cycles() {
             return Ok(());
         }

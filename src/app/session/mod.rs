@@ -7,6 +7,7 @@
 mod boards;
 mod clipboard;
 mod continuation;
+#[cfg(any(all(test, feature = "web"), target_arch = "wasm32"))]
 mod copies;
 mod drawing;
 mod files;

@@ -134,6 +134,7 @@ impl Session {
     }
 
     /// Stops or resumes a run that nobody can see. Commands and runs to a generation go on regardless.
+    #[cfg(any(test, target_arch = "wasm32"))]
     pub fn set_resting(&mut self, is_resting: bool) {
         if std::mem::replace(&mut self.run.is_resting, is_resting) != is_resting {
             self.run.restart_clock();
@@ -169,6 +170,7 @@ impl Session {
     }
 
     /// Whether a step, or a run to a generation, has yet to arrive.
+    #[cfg(any(all(test, feature = "web"), target_arch = "wasm32"))]
     pub fn is_stepping(&self) -> bool {
         self.run.paused && self.run.pending_run.is_some()
     }

@@ -168,10 +168,12 @@ impl App {
     }
 
     /// The session, unless a command or a step that was asked for is still under way.
+    #[cfg(any(all(test, feature = "web"), target_arch = "wasm32"))]
     pub fn idle_session(&mut self) -> Option<&mut Session> {
         (!self.has_commands() && !self.session.is_stepping()).then_some(&mut self.session)
     }
 
+    #[cfg(any(test, target_arch = "wasm32"))]
     pub fn set_resting(&mut self, is_resting: bool) {
         self.session.set_resting(is_resting);
     }

@@ -33,6 +33,7 @@ mod program;
 mod range_gates;
 mod range_kernel;
 mod scratch;
+#[cfg(any(feature = "cli", feature = "test-hooks"))]
 mod simd;
 mod skew;
 mod slab;
@@ -50,6 +51,7 @@ mod tests;
 
 pub use bytes::{gather, spread};
 pub use geometry::slab_count;
+#[cfg(any(feature = "cli", feature = "test-hooks"))]
 pub use simd::simd_levels;
 pub use square::SquareStepper;
 pub use windows::{Window, WindowProgram, next_in_life};

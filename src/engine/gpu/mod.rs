@@ -27,6 +27,8 @@ mod picture;
 mod plan;
 mod range_code;
 mod rule_code;
+#[cfg(feature = "test-hooks")]
+pub mod sample_shaders;
 mod search;
 mod self_check;
 pub mod shaders;

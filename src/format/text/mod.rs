@@ -31,7 +31,9 @@ pub use marks::{
 pub use notes::{MAX_COMMENT_BYTES, Notes};
 pub use notes::{write_notes, write_notes_without_header, write_table};
 pub use picture_check::PictureCheck;
-pub use plain::{is_unsafe_to_print, plain_text};
+#[cfg(feature = "cli")]
+pub use plain::is_unsafe_to_print;
+pub use plain::plain_text;
 pub use reader::Text;
 pub use rule_line::is_rule_line;
 pub use state_check::StateCheck;

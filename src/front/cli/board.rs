@@ -109,12 +109,14 @@ impl BoardFlags {
         self.machine.options().rule(self.rule.clone())
     }
 
+    #[cfg(feature = "app")]
     pub fn gives_a_size(&self) -> bool {
         self.shape.size.is_some()
             || self.rule.as_ref().is_some_and(|rule| rule.grid() != Grid::PLANE)
     }
 
     /// Whether no flag says anything about the board. The machine's flags do not count.
+    #[cfg(feature = "app")]
     pub fn are_absent(&self) -> bool {
         let Self {
             pattern,

@@ -1,6 +1,7 @@
 //! Numbers as people type and read them.
 
 use crate::Soup;
+#[cfg(feature = "cli")]
 use std::num::NonZero;
 use std::time::Duration;
 
@@ -9,20 +10,24 @@ pub fn count(text: &str) -> Result<u128, String> {
         .ok_or_else(|| "write a whole number below 2^128, such as 1000, 1_000, 1e6 or 2^40".into())
 }
 
+#[cfg(feature = "cli")]
 pub fn positive(text: &str) -> Result<NonZero<u128>, String> {
     NonZero::new(count(text)?).ok_or_else(|| "it must be at least 1".into())
 }
 
+#[cfg(feature = "cli")]
 pub fn positive_u64(text: &str) -> Result<u64, String> {
     positive(text)?.get().try_into().map_err(|_| "it must be below 2^64".into())
 }
 
+#[cfg(feature = "cli")]
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or_else(|| "write seconds, such as 600 or 0.5".into())
 }
 
 /// Reads a density, or all of `FIRST:LAST:STEP`.
+#[cfg(feature = "cli")]
 pub fn densities(text: &str) -> Result<Vec<f64>, String> {
     // Whole numbers of such parts add up exactly, so that three steps of 0.1 give the very same
     // number as 0.3.
@@ -49,12 +54,14 @@ pub fn soup_of_density(text: &str) -> Result<Soup, String> {
     Soup::with_density(density).map_err(|error| error.to_string())
 }
 
+#[cfg(feature = "cli")]
 pub fn threads(text: &str) -> Result<NonZero<usize>, String> {
     let threads = text.parse().ok().filter(|threads: &NonZero<usize>| threads.get() <= 1024);
     threads.ok_or_else(|| "write a number of threads from 1 to 1024".into())
 }
 
 /// Reads `500M`, `1.5 GiB` or `64kb`. Each unit is 1024 of the one before.
+#[cfg(feature = "cli")]
 pub fn bytes(text: &str) -> Result<u64, String> {
     let text = text.to_ascii_uppercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
@@ -74,6 +81,7 @@ pub fn milliseconds(text: &str) -> Result<Duration, String> {
 }
 
 /// Writes a number with its SI prefix, such as `36.3 T`.
+#[cfg(feature = "cli")]
 pub fn with_prefix(value: f64) -> String {
     let prefixes = [(1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M")];
     let (unit, prefix) =

@@ -104,6 +104,7 @@ impl Panels {
         })
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn quit(&mut self) {
         self.close_dialogs();
         self.send(Command::Quit);
@@ -143,6 +144,7 @@ impl Panels {
     }
 
     /// Closes the welcome, since the front has acted on the board by itself.
+    #[cfg(any(test, target_arch = "wasm32"))]
     pub fn close_welcome(&mut self) {
         self.shows_welcome = false;
     }

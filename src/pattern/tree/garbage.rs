@@ -83,6 +83,7 @@ impl Store {
     }
 
     /// The memory that a copy of this node's tree would take.
+    #[cfg(any(test, feature = "app"))]
     pub fn bytes_under(&self, id: Id) -> u64 {
         Self::bytes_of(self.mark(&[id], Keep::Nothing).count)
     }

@@ -1,6 +1,6 @@
 //! The device's asynchronous functions in a form that waits.
 
-use super::adapters::{find_adapters, ranked_adapters};
+use super::adapters::ranked_adapters;
 use super::{Adapter, Gpu, block_on, new_instance};
 use crate::error::{Error, Result};
 use std::sync::Arc;
@@ -12,12 +12,13 @@ pub fn adapters() -> Vec<Adapter> {
 }
 
 /// The best adapter that can draw on `surface`, and that `wanted` names.
+#[cfg(any(feature = "cli", feature = "test-hooks"))]
 pub fn choose_adapter(
     instance: &wgpu::Instance,
     wanted: Option<&str>,
     surface: Option<&wgpu::Surface>,
 ) -> Result<wgpu::Adapter> {
-    Ok(block_on(find_adapters(instance, wanted, surface))?.swap_remove(0))
+    Ok(block_on(super::find_adapters(instance, wanted, surface))?.swap_remove(0))
 }
 
 impl Gpu {

@@ -19,12 +19,18 @@ mod pipelines;
 mod promise;
 mod readback;
 mod resources;
+#[cfg_attr(
+    target_arch = "wasm32",
+    allow(dead_code, reason = "a page suspends its task, and never blocks")
+)]
 mod wait;
 
 #[cfg(target_arch = "wasm32")]
 pub use super::browser::block_on;
 pub use adapters::{Adapter, AdapterKind, find_adapters, new_instance};
-pub use blocking::{adapters, choose_adapter};
+pub use blocking::adapters;
+#[cfg(any(feature = "cli", feature = "test-hooks"))]
+pub use blocking::choose_adapter;
 #[cfg(feature = "test-hooks")]
 pub use faults::Fault;
 pub use pipelines::draw_rows;
@@ -50,6 +56,7 @@ pub struct Gpu {
     /// Why the device was lost, once that has happened.
     loss: Arc<OnceLock<Error>>,
     /// This is settled once the device is lost, for a front that nothing else would wake.
+    #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
     pub(crate) lost: Promise<()>,
     /// The compute shaders that are compiled or being compiled, by their source.
     pipelines: Mutex<HashMap<String, Promise<wgpu::ComputePipeline>>>,
