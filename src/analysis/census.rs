@@ -175,7 +175,9 @@ pub(super) fn take(
         }
         End::Growing(NamedGrowth { codes, rest }) => {
             rest.into_iter().try_for_each(count)?;
-            codes.into_iter().for_each(|code| *census.objects.entry(code).or_default() += 1);
+            for code in codes {
+                *census.objects.entry(code).or_default() += 1;
+            }
         }
         End::Capped => _ = survey(simulation, cache, Depth::Quick(LONGEST_PERIOD), &mut count)?,
     }

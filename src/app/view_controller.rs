@@ -126,7 +126,9 @@ impl ViewController {
         let untouched = self.aimed.filter(|&(_, camera)| camera == self.camera);
         self.camera.resize(layout.screen);
         (self.layout, self.camera.is_hexagonal) = (layout, is_hexagonal);
-        untouched.into_iter().for_each(|(aim, _)| self.aim(aim));
+        if let Some((aim, _)) = untouched {
+            self.aim(aim);
+        }
     }
 
     /// Moves the view by one press of an arrow key.

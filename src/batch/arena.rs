@@ -56,7 +56,6 @@ impl Arena {
     ) -> Self {
         let new_program = || WindowProgram::new(context, transition, test, level);
         let [cells, other, start, marks] = [(); 4].map(|()| Cells::new());
-        let (cluster, awake, woken, touched, has_overflowed) = Default::default();
         let program = (!transition.is_life()).then(new_program);
         let border = !(((1 << tiles) - 1) << (TILES / 2 - tiles / 2));
         Self {
@@ -66,12 +65,12 @@ impl Arena {
             other,
             start,
             marks,
-            cluster,
-            awake,
-            woken,
-            touched,
+            cluster: Default::default(),
+            awake: Default::default(),
+            woken: Default::default(),
+            touched: Default::default(),
             border,
-            has_overflowed,
+            has_overflowed: Default::default(),
         }
     }
 
@@ -275,7 +274,9 @@ impl Arena {
                 }
             }
         }
-        taken.into_iter().for_each(|bounds| _ = self.wake_around(bounds));
+        for bounds in taken {
+            _ = self.wake_around(bounds);
+        }
     }
 
     /// Takes so many steps, and marks every cell that lives meanwhile. Marks that share a neighbour form a

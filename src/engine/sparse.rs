@@ -52,10 +52,17 @@ impl Sparse {
                 "the sparse engine cannot run a wide rule with B0 and more than two states",
             ));
         }
-        let (cells, pending, seen, growth) = Default::default();
         let count_in_empty_space =
             if let Kind::Range(test) = transition.kind() { test.count_among(0) } else { 0 };
-        Ok(Self { transition, field, count_in_empty_space, cells, pending, seen, growth })
+        Ok(Self {
+            transition,
+            field,
+            count_in_empty_space,
+            cells: Default::default(),
+            pending: Default::default(),
+            seen: Default::default(),
+            growth: Default::default(),
+        })
     }
 
     pub fn with_cells(
@@ -266,7 +273,9 @@ impl Queries for Sparse {
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
         let mut tally = Tally::new(viewport);
-        self.cells.iter().for_each(|(&cell, &state)| tally.add_cell(cell, state));
+        for (&cell, &state) in self.cells.iter() {
+            tally.add_cell(cell, state);
+        }
         Ok(tally.finish())
     }
 

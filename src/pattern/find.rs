@@ -73,7 +73,9 @@ impl Pattern {
     /// Clears the bits for those of the 64x64 cells from a corner that are in another state.
     fn keep_those_in_state(&self, corner: Point, state: u8, bits: &mut Plane) {
         let mut square = Tile::empty(corner.x, corner.y);
-        self.tiles_in(square.rect()).iter().for_each(|tile| square.edit(Edit::Draw, tile));
+        for tile in self.tiles_in(square.rect()).iter() {
+            square.edit(Edit::Draw, tile);
+        }
         for plane in 0..square.planes().len().max(super::tile::planes_for(state)) {
             let flip = if state >> plane & 1 == 1 { 0 } else { u64::MAX };
             bits.iter_mut().zip(square.plane(plane)).for_each(|(bits, row)| *bits &= row ^ flip);

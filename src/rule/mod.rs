@@ -36,7 +36,7 @@ pub use file::MAX_RULE_FILE_BYTES;
 pub use id::RuleId;
 pub use states::StateSet;
 pub use text::{RuleText, is_rule_name};
-pub use transition::{BlockTest, Kind, Suffix, Transition};
+pub use transition::{BlockTest, Kind, Transition};
 
 use crate::error::{Cause, Error, Result, quote};
 use crate::space::{Grid, Join};

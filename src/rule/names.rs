@@ -113,9 +113,9 @@ impl Rule {
     #[cfg(any(test, feature = "app"))]
     pub(crate) fn history_states(&self) -> &'static [u8] {
         match self.transition.suffix {
-            Some(super::Suffix::History) => &[2],
-            Some(super::Suffix::Super) => &[2, 10, 12],
-            Some(super::Suffix::Investigator) | None => &[],
+            Some(super::transition::Suffix::History) => &[2],
+            Some(super::transition::Suffix::Super) => &[2, 10, 12],
+            Some(super::transition::Suffix::Investigator) | None => &[],
         }
     }
 }

@@ -7,7 +7,9 @@ pub struct StateSet([u64; 4]);
 impl StateSet {
     pub fn of(states: impl IntoIterator<Item = u8>) -> Self {
         let mut words = [0; 4];
-        states.into_iter().for_each(|state| words[usize::from(state / 64)] |= 1 << (state % 64));
+        for state in states {
+            words[usize::from(state / 64)] |= 1 << (state % 64);
+        }
         Self(words)
     }
 

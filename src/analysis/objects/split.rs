@@ -56,7 +56,9 @@ pub fn split(
         let [dx, dy] = orbit.displacement;
         for (cell, &(_, own)) in &first {
             let successor = last.get(&Point::new(cell.x + dx, cell.y + dy));
-            successor.into_iter().for_each(|other| parts.join(own, other.1));
+            if let Some(other) = successor {
+                parts.join(own, other.1);
+            }
         }
         if parts.count == count_before {
             break;
@@ -140,7 +142,9 @@ impl Parts {
             }
         }
         for near in meetings {
-            near.iter().for_each(|&part| self.join(near[0], part));
+            for &part in near.iter() {
+                self.join(near[0], part);
+            }
         }
         next
     }

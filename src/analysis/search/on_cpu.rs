@@ -31,7 +31,9 @@ pub struct Remains {
 impl Remains {
     pub fn sums(&self) -> BTreeMap<ApgcodeId, u64> {
         let mut sums = BTreeMap::new();
-        self.objects.iter().for_each(|&(id, count)| *sums.entry(id).or_default() += count);
+        for &(id, count) in self.objects.iter() {
+            *sums.entry(id).or_default() += count;
+        }
         sums
     }
 }

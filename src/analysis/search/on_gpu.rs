@@ -256,7 +256,9 @@ fn learn(
         let code = clusters.code_of(found.objects[0]);
         let counter = codes.iter().position(|known| known == code).unwrap_or(codes.len());
         if counter < COUNTERS {
-            codes.extend((counter == codes.len()).then(|| code.to_owned()));
+            if counter == codes.len() {
+                codes.push(code.to_owned());
+            }
             common_clusters.add(key, counter, found.objects.len());
         }
     }

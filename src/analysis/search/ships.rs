@@ -110,7 +110,9 @@ impl Ships {
                     course.may_meet(other.course_from(generation), BATCH_CLEARANCE)
                 };
                 let is_free = !self.flights.iter().any(may_meet);
-                self.flights.extend(is_free.then_some(flight));
+                if is_free {
+                    self.flights.push(flight);
+                }
                 is_free
             },
         );
@@ -130,7 +132,9 @@ impl Ships {
             arena.add(flight.bounds_at(generation), cells);
         }
         self.watched.clear();
-        self.flights.iter().for_each(|flight| self.watched.add_over(way_of(flight)));
+        for flight in self.flights.iter() {
+            self.watched.add_over(way_of(flight));
+        }
         arena.put_to_sleep(&self.watched);
     }
 

@@ -52,7 +52,6 @@ impl<'a> Worker<'a> {
     pub fn new(plan: &'a SearchPlan, setup: Setup) -> Self {
         let clusters =
             ClusterCache::new(ObjectCache::new(plan.rule.transition(), &setup.options.progress));
-        let (board, remains, findings, objects, ids_seen, records) = Default::default();
         // Soups that suit no batch on the GPU that was asked for run on its ordinary boards.
         let in_arena = if setup.asks_for_a_gpu() { None } else { CpuCensus::new(plan, &setup) };
         Self {
@@ -60,12 +59,12 @@ impl<'a> Worker<'a> {
             setup,
             clusters,
             in_arena,
-            board,
-            remains,
-            findings,
-            objects,
-            ids_seen,
-            records,
+            board: Default::default(),
+            remains: Default::default(),
+            findings: Default::default(),
+            objects: Default::default(),
+            ids_seen: Default::default(),
+            records: Default::default(),
         }
     }
 
@@ -132,7 +131,9 @@ impl<'a> Worker<'a> {
                 self.objects.resize_with(id + 1, Default::default);
             }
             let (sum, samples) = &mut self.objects[id];
-            self.ids_seen.extend((*sum == 0).then_some(id));
+            if *sum == 0 {
+                self.ids_seen.push(id);
+            }
             *sum += count;
             if samples.len() < SAMPLES && samples.last() != Some(&number) {
                 samples.push(number);

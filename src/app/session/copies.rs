@@ -4,7 +4,7 @@ use super::Session;
 use crate::app::About;
 use crate::app::history::Origin;
 use crate::app::jobs::Cancellable;
-use crate::{Error, Result, Soup};
+use crate::{Digest, Error, Result, Soup};
 
 impl Session {
     /// The soup that the board began as, unless it has been edited or described since.
@@ -26,8 +26,7 @@ impl Session {
         self.jobs.run("copying", Cancellable::OnRequest, || self.board.simulation.encode(file_name))
     }
 
-    #[cfg(target_arch = "wasm32")]
-    pub fn digest(&mut self) -> Result<crate::Digest> {
+    pub fn digest(&mut self) -> Result<Digest> {
         self.check_cells()?;
         Ok(self.board.simulation.summary()?.digest)
     }

@@ -19,7 +19,9 @@ pub fn read_rows(engine: &mut dyn Engine, rows: Rect, texels: &mut Bitmap) -> Re
     }
     texels.words_mut().fill(0);
     engine.read(rows, &mut |band| {
-        band.iter().for_each(|tile| texels.draw(tile));
+        for tile in band.iter() {
+            texels.draw(tile);
+        }
         Ok(())
     })?;
     to_texels(texels);

@@ -42,9 +42,16 @@ impl CompiledRule {
     pub fn new(lowering: Lowering, level: Level) -> Self {
         let (planes, sets) =
             (lowering.transition.planes(), lowering.transition.counted_sets().len());
-        let (find_counted, counted_buffers, steps) = Default::default();
         let range = lowering.transition.range() as usize;
-        let mut rule = Self { planes, sets, level, range, find_counted, counted_buffers, steps };
+        let mut rule = Self {
+            planes,
+            sets,
+            level,
+            range,
+            find_counted: Default::default(),
+            counted_buffers: Default::default(),
+            steps: Default::default(),
+        };
         for bank in 0..2 {
             (rule.find_counted[bank], rule.counted_buffers[bank]) =
                 rule.assemble_find_counted(lowering, bank);

@@ -65,7 +65,9 @@ pub fn edit(edit: Edit, slabs: &mut [Slab], rect: Rect, rows: Range<usize>, tile
     let (x, y) = (rect.x - HALO as i64, rect.y + rows.start as i64);
     let with_halo = Rect::new(x, y, 64 * STRANDS as u64, rows.len() as u64);
     let mut bitmap = Bitmap::new(with_halo, slabs.len());
-    tiles.iter().for_each(|tile| bitmap.draw(tile));
+    for tile in tiles.iter() {
+        bitmap.draw(tile);
+    }
     for y in rows {
         let in_plane = |plane: usize| {
             let words = bitmap.row(plane, rect.y + y as i64);

@@ -68,17 +68,16 @@ impl ChunkProgram {
     }
 
     fn empty(method: Method, range: u32) -> Self {
-        let (first_index, is_triangular, count, steps) = Default::default();
         Self {
             method,
             range,
             strip_rows: GATE_ROWS,
             rects: 1,
-            first_index,
-            is_triangular,
+            first_index: Default::default(),
+            is_triangular: Default::default(),
             counted_sets: 1,
-            count,
-            steps,
+            count: Default::default(),
+            steps: Default::default(),
         }
     }
 

@@ -77,8 +77,14 @@ impl Tuner {
         if tuning.tune == Tune::Never || would_block {
             search.end_with(best);
         }
-        let (time_run, time_in_trials) = Default::default();
-        Self { search, cache_key, size, generations_run: 0, time_run, time_in_trials }
+        Self {
+            search,
+            cache_key,
+            size,
+            generations_run: 0,
+            time_run: Default::default(),
+            time_in_trials: Default::default(),
+        }
     }
 
     pub fn count_run(&mut self, generations: u128, took: Duration) {

@@ -48,7 +48,9 @@ impl Estimate<'_> {
         if square.level == TILE_LEVEL || cells.width.max(cells.height) <= self.viewport.block {
             return self.spread(measure, cells, seen);
         }
-        self.store.quadrants(square).into_iter().for_each(|square| self.add(square));
+        for square in self.store.quadrants(square) {
+            self.add(square);
+        }
     }
 
     /// Shares a node's cells among the blocks, as if they filled their bounds evenly.

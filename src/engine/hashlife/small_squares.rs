@@ -47,10 +47,16 @@ pub struct SmallSquares {
 
 impl SmallSquares {
     pub fn new(graph: Arc<Graph>) -> Self {
-        let (numbers, futures, remembered, numbers_of_leaves, leaves_of_numbers) =
-            Default::default();
         let squares = std::array::from_fn(|_| vec![Square::default()]);
-        Self { graph, squares, numbers, futures, remembered, numbers_of_leaves, leaves_of_numbers }
+        Self {
+            graph,
+            squares,
+            numbers: Default::default(),
+            futures: Default::default(),
+            remembered: Default::default(),
+            numbers_of_leaves: Default::default(),
+            leaves_of_numbers: Default::default(),
+        }
     }
 
     /// This must be called whenever the store may have given its leaves other ids.

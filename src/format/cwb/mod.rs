@@ -6,7 +6,9 @@ mod version_1;
 mod write;
 
 pub use read::Reader;
-pub use write::{write, write_checkpoint};
+pub use write::write;
+#[cfg(feature = "cli")]
+pub use write::write_checkpoint;
 
 #[cfg(test)]
 mod tests;

@@ -19,9 +19,14 @@ pub fn write(file: &mut dyn Write, contents: Contents) -> Result<()> {
         None => &Tree::from_bands(description.rule.transition().planes(), cells)?,
     };
     write_header(file, description).map_err(unwritable)?;
-    let (written, known, growth) = Default::default();
     let has_two_states = description.rule.states() == 2;
-    let mut writer = Writer { file, has_two_states, written, known, growth };
+    let mut writer = Writer {
+        file,
+        has_two_states,
+        written: Default::default(),
+        known: Default::default(),
+        growth: Default::default(),
+    };
     writer.add_node(tree.store(), tree.root().id, tree.root().level).map(drop)
 }
 

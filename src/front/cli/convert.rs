@@ -28,7 +28,9 @@ impl Convert {
     pub fn execute(self) -> anyhow::Result<()> {
         picture::check_output(&self.output, &Rule::life())?;
         let (pattern, _) = pattern::locate(&self.input)?.read()?;
-        console::another_pattern_warning(&pattern.description).into_iter().for_each(console::note);
+        if let Some(warning) = console::another_pattern_warning(&pattern.description) {
+            console::note(warning);
+        }
         Ok(picture::save_or_keep_as_macrocell(&self.output, |path| {
             if picture::is_picture(path) {
                 let options = Options::new().planned_generations(0);

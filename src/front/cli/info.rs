@@ -36,7 +36,9 @@ struct Report<'a> {
 impl Info {
     pub fn execute(self) -> anyhow::Result<()> {
         let (pattern, format) = pattern::locate(&self.pattern)?.read()?;
-        console::another_pattern_warning(&pattern.description).into_iter().for_each(console::note);
+        if let Some(warning) = console::another_pattern_warning(&pattern.description) {
+            console::note(warning);
+        }
         let report = Report {
             format,
             name: pattern.name(),

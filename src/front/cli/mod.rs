@@ -129,10 +129,10 @@ fn parse(arguments: &[OsString]) -> Result<Cli, clap::Error> {
 fn add_rule_folders(mut arguments: impl Iterator<Item = OsString>) {
     while let Some(argument) = arguments.next() {
         let attached = argument.to_str().and_then(|it| it.strip_prefix("--rules=")).map(Into::into);
-        attached
-            .or_else(|| (argument == "--rules").then(|| arguments.next())?)
-            .into_iter()
-            .for_each(Rule::add_folder);
+        let folder = if argument == "--rules" { arguments.next() } else { attached };
+        if let Some(folder) = folder {
+            Rule::add_folder(folder);
+        }
     }
 }
 

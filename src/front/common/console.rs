@@ -41,7 +41,9 @@ fn escaped(text: impl Display) -> String {
 }
 
 pub fn warn(warnings: &[Warning]) {
-    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    for warning in warnings.iter() {
+        note(format_args!("warning: {warning}"));
+    }
 }
 
 /// Returns the flags that make this soup again.

@@ -23,7 +23,9 @@ extern "system" fn handle(event: u32) -> BOOL {
     if matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT) {
         return 0;
     }
-    FLAG.get().inspect(|flag| flag.store(true, Ordering::Relaxed));
+    if let Some(flag) = FLAG.get() {
+        flag.store(true, Ordering::Relaxed);
+    }
     // Windows ends the process as soon as this returns.
     loop {
         std::thread::park();

@@ -65,7 +65,9 @@ impl Worker {
     }
 
     pub fn escape(&self) {
-        self.jobs.escape().into_iter().for_each(|command| self.send(command));
+        if let Some(command) = self.jobs.escape() {
+            self.send(command);
+        }
     }
 
     /// Says which cells are on the screen, if any are. It costs nothing unless they have changed.
@@ -97,7 +99,9 @@ impl Worker {
 fn serve(app: &mut App, inbox: &Receiver<Request>, post: impl Fn(Update)) {
     loop {
         let next_tick = app.tick();
-        app.take_update().into_iter().for_each(&post);
+        if let Some(update) = app.take_update() {
+            post(update);
+        }
         let wait =
             next_tick.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
         let first = match inbox.recv_timeout(wait) {

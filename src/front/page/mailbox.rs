@@ -90,13 +90,17 @@ impl Mailbox {
 
     pub fn wake(&self) {
         self.has_news.set(true);
-        self.alarm.take().into_iter().for_each(|alarm| browser::call_after(Duration::ZERO, &alarm));
+        if let Some(alarm) = self.alarm.take() {
+            browser::call_after(Duration::ZERO, &alarm);
+        }
     }
 
     /// Hands the app the commands and the view that have come for it.
     pub fn deliver(&self, app: &mut App) {
         self.has_news.set(false);
-        self.commands.take().into_iter().for_each(|command| app.send(command));
+        for command in self.commands.take() {
+            app.send(command);
+        }
         if self.view_has_changed.take() {
             self.deliver_view(app);
         }
@@ -115,7 +119,9 @@ impl Mailbox {
     }
 
     pub fn redraw(&self) {
-        lock(&self.screen).iter().for_each(egui::Context::request_repaint);
+        if let Some(screen) = &*lock(&self.screen) {
+            screen.request_repaint();
+        }
     }
 
     /// Gives the page at least one turn, and returns at `until` or when something comes.
@@ -123,7 +129,9 @@ impl Mailbox {
         let until = self.has_news.get().then(Instant::now).or(until);
         let delay = until.map(|until| until.saturating_duration_since(Instant::now()));
         let alarm = js_sys::Promise::new(&mut |resume, _| {
-            delay.into_iter().for_each(|delay| browser::call_after(delay, &resume));
+            if let Some(delay) = delay {
+                browser::call_after(delay, &resume);
+            }
             self.alarm.replace(Some(resume));
         });
         _ = js_sys::futures::JsFuture::from(alarm).await;

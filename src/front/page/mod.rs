@@ -67,12 +67,16 @@ impl Viewer {
     #[wasm_bindgen(jspi, js_name = runSuspendably, skip_typescript)]
     #[allow(deprecated, reason = "wasm-bindgen marks JSPI as experimental in this way")]
     pub fn run_suspendably(&self) {
-        self.task().into_iter().for_each(browser::spawn_suspendable);
+        if let Some(task) = self.task() {
+            browser::spawn_suspendable(task);
+        }
     }
 
     /// Starts the task in a browser without JSPI. The viewer must not use WebGPU.
     pub fn run(&self) {
-        self.task().into_iter().for_each(js_sys::futures::spawn_local);
+        if let Some(task) = self.task() {
+            js_sys::futures::spawn_local(task);
+        }
     }
 
     fn task(&self) -> Option<impl Future<Output = ()> + use<>> {

@@ -81,8 +81,11 @@ impl Screen {
         let (lost, gpu, mailbox) =
             (gpu.lost.clone(), Arc::downgrade(&gpu), Rc::downgrade(&mailbox));
         js_sys::futures::spawn_local(async move {
-            if lost.await.is_some() && gpu.strong_count() > 0 {
-                mailbox.upgrade().into_iter().for_each(|mailbox| mailbox.host.device_was_lost());
+            if lost.await.is_some()
+                && gpu.strong_count() > 0
+                && let Some(mailbox) = mailbox.upgrade()
+            {
+                mailbox.host.device_was_lost();
             }
         });
         Ok(())
@@ -112,8 +115,12 @@ impl eframe::App for Screen {
         let Front { panels, view, status, stored } = &mut *self.front.borrow_mut();
         let update = self.mailbox.update.take();
         *status = update.status.or(status.take());
-        update.aim.into_iter().for_each(|aim| view.aim(aim));
-        update.overview.into_iter().for_each(|overview| panels.set_overview(overview));
+        if let Some(aim) = update.aim {
+            view.aim(aim);
+        }
+        if let Some(overview) = update.overview {
+            panels.set_overview(overview);
+        }
         if let Some(snapshot) = update.snapshot {
             self.renderer.set_picture(snapshot.picture, snapshot.generations);
         }
@@ -128,7 +135,9 @@ impl eframe::App for Screen {
             let has_overview = panels.store.settings.overview;
             self.mailbox.set_view(Some(View { viewport: view.camera.viewport(), has_overview }));
         }
-        panels.take_requests().into_iter().for_each(|request| self.handle(request, panels));
+        for request in panels.take_requests() {
+            self.handle(request, panels);
+        }
         if *stored != panels.store.settings {
             *stored = panels.store.settings.clone();
             self.mailbox.host.write_settings(&serde_json::json!(stored).to_string());

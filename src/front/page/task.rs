@@ -19,8 +19,12 @@ pub async fn serve(start: Start, usual_speed: Speed, mailbox: Rc<Mailbox>) {
         }
         Err(error) => mailbox.host.started(Some(error.to_string())),
     }
-    mailbox.calls.take().into_iter().for_each(|call| call.abandon());
-    mailbox.gpu.take().into_iter().for_each(|gpu| gpu.device.destroy());
+    for call in mailbox.calls.take() {
+        call.abandon();
+    }
+    if let Some(gpu) = mailbox.gpu.take() {
+        gpu.device.destroy();
+    }
 }
 
 async fn tick_until_closed(mut app: App, mailbox: &Mailbox) {
@@ -40,7 +44,9 @@ async fn tick_until_closed(mut app: App, mailbox: &Mailbox) {
                 host.note_drawing(drawing, status.has_unkept_drawing);
                 host.show_title(&format!("{status} - cellwright"));
             }
-            update.copied.take().into_iter().for_each(|text| host.copy(&text));
+            if let Some(text) = update.copied.take() {
+                host.copy(&text);
+            }
             mailbox.post(update);
         }
         for (name, content) in browser::take_downloads() {
@@ -53,7 +59,9 @@ async fn tick_until_closed(mut app: App, mailbox: &Mailbox) {
         }
         mailbox.sleep(next_tick).await;
     }
-    call.into_iter().for_each(|call| call.abandon());
+    if let Some(call) = call {
+        call.abandon();
+    }
 }
 
 /// Replaces the app, whose drawings stay in the store. If the new board cannot be made, the old one stays.

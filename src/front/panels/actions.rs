@@ -140,7 +140,9 @@ impl Panels {
 
     pub fn close_file_dialog(&mut self, purpose: Purpose, path: Option<PathBuf>) {
         self.keyboard.end_wait_for_dialog(false);
-        path.into_iter().for_each(|path| self.use_path(purpose.clone(), path));
+        if let Some(path) = path {
+            self.use_path(purpose.clone(), path);
+        }
     }
 
     /// Closes the welcome, since the front has acted on the board by itself.

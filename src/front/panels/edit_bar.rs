@@ -73,6 +73,8 @@ impl Panels {
 }
 
 fn buttons(ui: &mut Ui, buttons: &[(Icon, Key)], actions: &mut Actions) {
-    buttons.iter().for_each(|&(icon, key)| key_button(ui, icon, key, Emphasis::Plain, actions));
+    for &(icon, key) in buttons.iter() {
+        key_button(ui, icon, key, Emphasis::Plain, actions);
+    }
     ui.separator();
 }

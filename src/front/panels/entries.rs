@@ -182,6 +182,8 @@ impl Panels {
             .show(|ui| open.show(ui, status));
         let command = shown.and_then(|shown| shown.inner);
         self.entry.take_if(|_| command.is_some() || !stays_open);
-        command.into_iter().for_each(|command| actions.command(command));
+        if let Some(command) = command {
+            actions.command(command);
+        }
     }
 }

@@ -43,7 +43,9 @@ pub fn show(context: &Context) -> bool {
                     for (heading, rows) in &groups {
                         let shortest =
                             columns.iter_mut().min_by_key(|ui| ui.min_rect().height() as u32);
-                        shortest.into_iter().for_each(|ui| group(ui, heading, rows));
+                        if let Some(ui) = shortest {
+                            group(ui, heading, rows);
+                        }
                     }
                 });
             });

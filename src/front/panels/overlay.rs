@@ -28,7 +28,9 @@ pub fn paint(
     let camera = &view.camera;
     let overlay = Overlay { painter, camera };
     overlay.labels(status, view.points_per_cell());
-    status.selection.into_iter().for_each(|(rect, _)| overlay.frame(rect, SELECTION, 0.14));
+    if let Some((rect, _)) = status.selection {
+        overlay.frame(rect, SELECTION, 0.14);
+    }
     if let Some(paste) = &status.held_paste {
         let (dx, dy) = paste.offset_to(camera.cell_at(pointer.last_on_board(camera)));
         overlay.frame(paste.outline.moved(dx, dy), NOT_YET_DOWN, 0.08);

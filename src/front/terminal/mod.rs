@@ -102,7 +102,9 @@ impl Front {
     fn take_update(&mut self) -> anyhow::Result<()> {
         let update = self.worker.take_update()?;
         self.screen.status = update.status.or(self.screen.status.take());
-        update.aim.into_iter().for_each(|aim| self.view.fit(aim.cells));
+        if let Some(aim) = update.aim {
+            self.view.fit(aim.cells);
+        }
         let Some(picture) = update.snapshot.map(|snapshot| snapshot.picture) else { return Ok(()) };
         // If the device is lost, the worker goes on without it and sends another.
         let viewport = picture.viewport;

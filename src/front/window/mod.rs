@@ -141,6 +141,8 @@ impl ApplicationHandler<UserEvent> for Handler<'_> {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.window.take().into_iter().for_each(OpenWindow::close);
+        if let Some(window) = self.window.take() {
+            window.close();
+        }
     }
 }

@@ -137,12 +137,20 @@ impl OpenWindow {
         let update = self.worker.take_update()?;
         if let Some(status) = update.status {
             self.window.set_title(&format!("{status} - cellwright"));
-            status.has_quit.then(|| event_loop.exit());
+            if status.has_quit {
+                event_loop.exit();
+            }
             self.status = Some(status);
         }
-        update.aim.into_iter().for_each(|aim| self.view.aim(aim));
-        update.overview.into_iter().for_each(|overview| self.panels.set_overview(overview));
-        update.copied.into_iter().for_each(|text| self.input.set_clipboard_text(text));
+        if let Some(aim) = update.aim {
+            self.view.aim(aim);
+        }
+        if let Some(overview) = update.overview {
+            self.panels.set_overview(overview);
+        }
+        if let Some(text) = update.copied {
+            self.input.set_clipboard_text(text);
+        }
         if let Some(snapshot) = update.snapshot {
             self.painter.board_renderer.set_picture(snapshot.picture, snapshot.generations);
         }
@@ -253,7 +261,9 @@ impl OpenWindow {
     }
 
     fn handle_requests(&mut self) {
-        self.panels.take_requests().into_iter().for_each(|request| self.handle_request(request));
+        for request in self.panels.take_requests() {
+            self.handle_request(request);
+        }
     }
 
     fn handle_request(&mut self, request: Request) {

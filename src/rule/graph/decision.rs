@@ -137,7 +137,9 @@ impl<R: Reader> Builder<'_, R> {
         for class in self.reader.classes(&summary, self.graph.states)? {
             let next = self.reader.read(&summary, cell, class.iter().next().unwrap_or_default());
             let node = self.node_for(next, cell + 1)?;
-            class.iter().for_each(|state| edges[usize::from(state)] = node);
+            for state in class.iter() {
+                edges[usize::from(state)] = node;
+            }
         }
         let node = *self.nodes.entry(edges.into()).or_insert_with_key(|edges| {
             self.graph.edges.extend_from_slice(edges);

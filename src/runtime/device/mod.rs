@@ -99,7 +99,9 @@ impl Gpu {
         let resolver = Mutex::new(Some(resolver));
         device.set_device_lost_callback(move |_, message| {
             first_loss.get_or_init(|| Error::device(format_args!("the GPU was lost: {message}")));
-            lock(&resolver).take().into_iter().for_each(|resolver| resolver.resolve(()));
+            if let Some(resolver) = lock(&resolver).take() {
+                resolver.resolve(());
+            }
         });
         Ok(Arc::new(Self {
             device,

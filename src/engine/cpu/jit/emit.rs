@@ -132,7 +132,9 @@ impl Emitter {
             first = copy;
         }
         self.code.ternary(apply(table, tables), first, second, third);
-        inputs.into_iter().for_each(|value| self.release(value));
+        for value in inputs {
+            self.release(value);
+        }
         self.held[usize::from(first)] = Some(result);
         self.values[result].register = Some(first);
         Some(())

@@ -39,7 +39,9 @@ impl Screen {
         loop {
             self.wakes.recv()?;
             let update = self.worker.take_update()?;
-            update.aim.into_iter().for_each(|aim| self.view.aim(aim));
+            if let Some(aim) = update.aim {
+                self.view.aim(aim);
+            }
             self.worker
                 .set_view(Some(View { viewport: self.view.camera.viewport(), has_overview: true }));
             self.status = update.status.or(self.status.take());

@@ -82,7 +82,9 @@ impl Census {
             let soups = findings.census.boards;
             let state =
                 format!("{soups} soups, {} a second", numbers::with_prefix(rate(soups)).trim_end());
-            rare.iter().for_each(|line| progress.note(format_args!("{line} ({state})")));
+            for line in rare.iter() {
+                progress.note(format_args!("{line} ({state})"));
+            }
             match self.soups {
                 Some(_) => progress.show(
                     (soups - at_the_start).into(),

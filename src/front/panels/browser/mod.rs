@@ -121,7 +121,9 @@ impl Browser {
         });
         self.is_open = matches!(shown, Some((_, None)));
         let (purpose, command) = shown?;
-        command.into_iter().for_each(|command| actions.command(command));
+        if let Some(command) = command {
+            actions.command(command);
+        }
         purpose
     }
 
