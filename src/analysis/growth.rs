@@ -158,26 +158,32 @@ pub fn recognise(
     if candidates.iter().any(|moved| ends_of_output.contains_key(moved)) {
         candidates.retain(|moved| ends_of_output.contains_key(moved));
     }
+    let fewer = cells_in_ships(&mut simulation.for_single_steps(&cells_before)?, span)?;
+    let more = cells_in_ships(simulation, span)?;
+    let is_a_stream = |moved: &[i64; 2]| more.get(moved) > fewer.get(moved);
     if candidates.len() > 1 {
         // The head of a stream of spaceships makes nothing, and neither does a ship that flies along with it.
-        let mut before = simulation.for_single_steps(&cells_before)?;
-        let (fewer, more) = (cells_in_ships(&mut before, span)?, cells_in_ships(simulation, span)?);
-        candidates.retain(|moved| more.get(moved) <= fewer.get(moved));
+        candidates.retain(|moved| !is_a_stream(moved));
     }
     // If one end stays and the other moves, and is no spaceship, then that one is making the output.
     let furthest = candidates.into_iter().max_by_key(|&[x, y]| (x.abs() + y.abs(), x, y));
     let Some(moved) = furthest else { return Ok(None) };
-    let kind = match moved {
-        [0, 0] => GrowthKind::Gun,
-        _ if ends_of_output.contains_key(&[0, 0]) => GrowthKind::Puffer,
-        _ => GrowthKind::Rake,
-    };
     let mut marks = landmarks.remove(&moved).unwrap_or_default();
+    let mut leaves_debris = ends_of_output.contains_key(&[0, 0]);
     if let Some(ends) = ends_of_output.remove(&moved) {
         let piece = now.squares_joined_to(&ends);
-        marks.retain(|&(_, place)| piece.contains(&square_of(place)));
+        let is_of_the_piece = |&(_, place): &Mark| piece.contains(&square_of(place));
+        // A wick may flow, so that no end of it stays. It is one piece with its engine, and no stream of ships.
+        leaves_debris |=
+            !more.keys().any(is_a_stream) && ends_of_output.values().flatten().any(is_of_the_piece);
+        marks.retain(is_of_the_piece);
         marks.extend(ends);
     }
+    let kind = match moved {
+        [0, 0] => GrowthKind::Gun,
+        _ if leaves_debris => GrowthKind::Puffer,
+        _ => GrowthKind::Rake,
+    };
     let engine =
         recurrence_of(simulation, &marks, Recurrence { period: span, displacement: moved })?;
     Ok(Some(LinearGrowth { kind, engine, lasts_until: None }))

@@ -30,8 +30,8 @@ impl Outline {
             outline.heading = sizes.map(|sizes| (first.line, sizes));
         }
         rows.drain(..usize::from(outline.heading.is_some()));
-        // A header of numbers has a 0 too, so the rows below the first decide.
-        let cells = &rows[usize::from(rows.len() > 1)..];
+        // A header of numbers has a 0 too, so the rows below it decide.
+        let cells = &rows[usize::from(rows.len() > 1 && rows[0].may_be_a_header())..];
         let is_dead = |field: &String| {
             matches!(Value::parse(field), Ok(Value::Number(0) | Value::Bool(false)))
         };
@@ -103,6 +103,11 @@ impl Sample {
             && sizes.iter().any(|&size| size > 1)
             && (sizes.contains(&next.width()) || may_count_points);
         (is_size && !is_like_next).then_some(sizes)
+    }
+
+    fn may_be_a_header(&self) -> bool {
+        let is_cell = |field: &String| Value::parse(field).and_then(Value::is_alive).is_ok();
+        self.fields == ["0", "1"] || !self.fields.iter().all(is_cell)
     }
 
     /// Whether the row is two floats or flags. pandas labels two columns `0,1`, whatever they hold.

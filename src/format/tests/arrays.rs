@@ -48,6 +48,7 @@ fn a_table_is_read_however_it_was_exported() {
 #[test]
 fn the_empty_row_below_a_title_is_no_row_of_the_grid() {
     assert_eq!(states(&read("My board,,\n,,\n0,1,0\n0,0,1\n1,1,1")), GLIDER);
+    assert_eq!(read("Title;;\n;;\n;;\n0;1;0\n1;1;1").bounds(), Some(Rect::new(0, 0, 3, 2)));
 }
 
 #[test]

@@ -17,6 +17,7 @@ pub type MakeConfig<'a> = dyn Fn(Option<Arc<Gpu>>) -> crate::Result<AppConfig> +
 enum Request {
     Command(Command),
     View(Option<View>),
+    Finish,
 }
 
 /// What the thread has left for the front.
@@ -32,7 +33,7 @@ pub struct Worker {
     mailbox: Arc<Mutex<Mailbox>>,
     jobs: JobTracker,
     view: Option<View>,
-    thread: JoinHandle<()>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Worker {
@@ -55,7 +56,7 @@ impl Worker {
             lock(&own_mailbox).failure = outcome.err();
             wake();
         });
-        Self { requests, mailbox, jobs, view: None, thread }
+        Self { requests, mailbox, jobs, view: None, thread: Some(thread) }
     }
 
     pub fn send(&self, command: Command) {
@@ -86,12 +87,17 @@ impl Worker {
         let Mailbox { update, failure } = std::mem::take(&mut *lock(&self.mailbox));
         failure.map_or(Ok(update), Err)
     }
+}
 
-    /// Waits for the commands that were already sent, so that a save is never cut short.
-    pub fn finish(self) {
-        drop(self.requests);
+impl Drop for Worker {
+    /// Waits for the commands that were already sent, so that a save is never cut short, and so that the process
+    /// does not unload the GPU's driver under the thread.
+    fn drop(&mut self) {
+        self.requests.send(Request::Finish).ok();
         self.jobs.cancel_background_jobs();
-        self.thread.join().ok();
+        if let Some(thread) = self.thread.take() {
+            thread.join().ok();
+        }
     }
 }
 
@@ -107,12 +113,13 @@ fn serve(app: &mut App, inbox: &Receiver<Request>, post: impl Fn(Update)) {
         let first = match inbox.recv_timeout(wait) {
             Ok(request) => request,
             Err(RecvTimeoutError::Timeout) => continue,
-            Err(RecvTimeoutError::Disconnected) => return app.finish_commands(),
+            Err(RecvTimeoutError::Disconnected) => Request::Finish,
         };
         for request in std::iter::once(first).chain(inbox.try_iter()) {
             match request {
                 Request::Command(command) => app.send(command),
                 Request::View(view) => app.set_view(view),
+                Request::Finish => return app.finish_commands(),
             }
         }
     }

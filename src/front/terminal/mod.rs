@@ -44,7 +44,7 @@ pub fn run(adapter: Option<&str>, make_config: &MakeConfig) -> anyhow::Result<()
     if !front.screen.status.as_ref().is_some_and(|status| status.has_quit) {
         front.worker.send(Command::Rescue);
     }
-    front.worker.finish();
+    drop(front.worker);
     outcome
 }
 

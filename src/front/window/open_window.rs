@@ -118,7 +118,7 @@ impl OpenWindow {
             self.panels.store.change(|settings| settings.note_last_board(file, is_unsaved));
             self.worker.send(Command::KeepAsLastBoard(folder));
         }
-        self.worker.finish();
+        drop(self.worker);
     }
 
     pub fn on_user_event(

@@ -119,7 +119,7 @@ pub fn time(setup: &Setup, gpu: Arc<Gpu>) -> anyhow::Result<Drawn> {
         answers.push(pressed.elapsed());
     }
     answers.sort();
-    screen.worker.finish();
+    drop(screen.worker);
 
     let mut headless_time = Duration::ZERO;
     for span in spans {
