@@ -1,6 +1,7 @@
 // Bad input, fingers, the browser's own keys, and what is stored. None of it depends on the graphics.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before } from "node:test";
 import { WEBGL, call, fragment, frames, give, it, launch, pickFile, setHidden, shows } from "./support.js";
 
