@@ -51,7 +51,7 @@ pub use pattern::summary::{Digest, Summary};
 pub use rule::Rule;
 pub use runtime::device::{Adapter, AdapterKind, adapters};
 pub use runtime::{Context, Progress};
-pub use simulation::{EngineKind, Options, Simulation};
+pub use simulation::{EngineKind, Options, Simulation, step_array};
 pub use space::{Edges, Grid, Point, Rect, Size};
 pub use view::{Framing, Recorder, Theme};
 

@@ -112,4 +112,4 @@ class Settings:
 
     @property
     def rule_names_a_grid(self) -> bool:
-        return ":" in os.path.basename(self.rule or "")
+        return self.rule is not None and ":" in os.path.basename(self.rule)

@@ -11,6 +11,7 @@ from ._arguments import COORDINATE_LIMIT, Bounds, integer
 States: TypeAlias = NDArray[np.uint8]
 Index: TypeAlias = SupportsIndex | slice
 
+BYTE = np.dtype(np.uint8)
 NOTHING = Bounds(0, 0, 0, 0)
 
 
@@ -20,6 +21,8 @@ class HasCells(Protocol):
 
 def unmasked(values: object) -> NDArray[Any]:
     """The values as an array. NumPy would drop a mask, and use whatever lies under it."""
+    if type(values) is np.ndarray:
+        return values
     parts = values if isinstance(values, list | tuple) else [values]
     if any(isinstance(part, np.ndarray) and _hides_any(part) for part in parts):
         raise ValueError("some values are masked; fill them in with .filled(...), or leave them out")
@@ -41,6 +44,8 @@ def column_names(table: object) -> list[Any]:
 def as_states(cells: ArrayLike) -> States:
     """The same numbers as bytes, in any shape and strides."""
     array = unmasked(cells)
+    if array.dtype is BYTE:
+        return array
     if array.dtype.kind not in "biu":
         hint = "; convert them with .astype(int), or compare them with a threshold" * (array.dtype.kind == "f")
         raise TypeError(f"cells must be of bool or an integer type, not {array.dtype}{hint}")
@@ -56,9 +61,10 @@ def as_states(cells: ArrayLike) -> States:
 
 def as_plain_grid(cells: ArrayLike) -> NDArray[Any]:
     """A grid of cells as an array of its own type."""
-    names = {str(name).lower() for name in column_names(cells)}
-    if {"x", "y"} <= names or {"row", "col"} <= names or {"row", "column"} <= names:
-        raise ValueError("the columns hold coordinates, and not a grid of cells; use Pattern.from_cells")
+    if columns := column_names(cells):
+        names = {str(name).lower() for name in columns}
+        if {"x", "y"} <= names or {"row", "col"} <= names or {"row", "column"} <= names:
+            raise ValueError("the columns hold coordinates, and not a grid of cells; use Pattern.from_cells")
     array = unmasked(cells)
     if array.ndim != 2:
         raise ValueError(f"an array of cells must have 2 dimensions, not {array.ndim}")
@@ -70,13 +76,13 @@ def as_grid(cells: ArrayLike) -> States:
     return np.ascontiguousarray(as_states(as_plain_grid(cells)))
 
 
-def allocate(region: Bounds) -> States:
-    _native.require_room_for(region.width * region.height)
-    return np.empty((region.height, region.width), np.uint8)
+def allocate(rows: int, columns: int) -> States:
+    _native.require_room_for(rows * columns)
+    return np.empty((rows, columns), BYTE)
 
 
 def read(source: HasCells, region: Bounds) -> States:
-    states = allocate(region)
+    states = allocate(region.height, region.width)
     source.read_array(region, states)
     return states
 

@@ -1,6 +1,5 @@
 """Cells as a value."""
 
-import json
 import os
 from collections.abc import Iterable
 from typing import Any, TypeAlias
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arrays, _display, _native, _points, _running
 from ._arguments import DEFAULT_LIMIT, Bounds, Settings, Soup, StrPath, count, integer, rule_text
-from ._notices import Listener
+from ._notices import Listener, Progress
 from ._results import Census, Identity, Stability
 from ._sources import locate, start
 
@@ -129,9 +128,11 @@ class Pattern:
 
     def advanced(self, generations: int = 1, *, progress: Listener = False) -> "Pattern":
         """What it has become after so many generations."""
-        board = self._board(count("generations", generations))
-        _running.advance(board, generations, progress)
-        return self._of(board.to_pattern())
+        generations = count("generations", generations)
+        if not progress:
+            return self._of(self._cells.advanced(generations, None))
+        with Progress(progress, "generations", generations, self.generation) as on_progress:
+            return self._of(self._cells.advanced(generations, on_progress))
 
     def find(self, part: Source, *, isolated: bool = True) -> list[tuple[int, int]]:
         """Each `(dx, dy)` for which `part.moved(dx, dy)` lies in this pattern, in that phase and orientation.
@@ -142,16 +143,7 @@ class Pattern:
 
     def identify(self, limit: int = 10_000) -> Identity:
         """Says whether the whole pattern comes back within `limit` generations, or grows steadily."""
-        found = json.loads(self._cells.identify(count("limit", limit, least=1, bits=64)))
-        return Identity(
-            kind=found.get("kind"),
-            period=found.get("period"),
-            displacement=tuple(found["displacement"]) if found else None,
-            speed=found.get("speed"),
-            apgcode=found.get("apgcode"),
-            name=found.get("name"),
-            lasts_until=int(found["lasts_until"]) if found.get("lasts_until") else None,
-        )
+        return self._cells.identify(count("limit", limit, least=1, bits=64))
 
     def settle(self, limit: int = DEFAULT_LIMIT, *, progress: Listener = False) -> Stability:
         """Says when it starts to repeat, apart from escaping spaceships."""

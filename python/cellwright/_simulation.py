@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _arrays, _display, _native, _running
 from ._arguments import DEFAULT_LIMIT, Bounds, Settings, ShapeLike, Soup, StrPath, count
 from ._arrays import Index, Selection, first_coordinate
-from ._notices import Listener
+from ._notices import Listener, Progress
 from ._pattern import Pattern, Source
 from ._results import Census, Stability
 from ._sources import start
@@ -18,15 +18,17 @@ from ._sources import start
 Indices: TypeAlias = Index | EllipsisType | tuple[Index | EllipsisType, ...]
 
 
-def _start_from_array(states: _arrays.States, settings: Settings, generation: int = 0) -> _native.Simulation:
-    rows, columns = states.shape
+def _check_has_cells(states: _arrays.States) -> None:
     if states.size == 0:
         raise ValueError(f"an array of shape {states.shape} has no cells")
+
+
+def _start_from_array(states: _arrays.States, settings: Settings) -> _native.Simulation:
+    _check_has_cells(states)
+    rows, columns = states.shape
     if settings.shape is None and not settings.rule_names_a_grid:
         settings.shape = rows, columns
     board = _native.Simulation(None, settings)
-    # Only the generation's parity matters to a rule.
-    _running.advance(board, generation % 2, False)
     board.write_array(_arrays.centred(rows, columns), states)
     return board
 
@@ -54,26 +56,27 @@ def step(
 
     A finite `Simulation` or `Pattern` brings its own rule, edges and generation, and stays as it is.
     """
-    settings = Settings(rule, None, edges, engine, None, threads, count("generations", generations))
+    generations = count("generations", generations)
+    settings = Settings(rule, None, edges, engine, None, threads, generations)
     if settings.rule_names_a_grid:
         raise ValueError("the array is the board, so the rule cannot have a suffix; use `edges`")
-    if isinstance(array, Simulation | Pattern):
+    if isinstance(array, (Simulation, Pattern)):
         if generation is not None:
             raise ValueError("a board or a pattern has a generation of its own")
         return _step_a_board(Pattern(array), generations, settings, progress)
     grid = _arrays.as_plain_grid(array)
-    cells, dtype = _arrays.as_grid(grid), grid.dtype
-    board = _start_from_array(cells, settings, 0 if generation is None else count("generation", generation))
-    if generations % 2 and generation is None and board.alternates():
-        raise ValueError(
-            "this rule treats odd generations differently, and an array does not say which it is at; "
-            "give `generation`, or use a Simulation"
-        )
-    _running.advance(board, generations, progress)
-    states = _arrays.read(board, _arrays.centred(*cells.shape))
-    if board.states() - 1 > (1 if dtype == np.bool_ else np.iinfo(dtype).max):
-        return states
-    return states.view(dtype) if dtype.itemsize == 1 else states.astype(dtype)
+    cells, dtype = np.ascontiguousarray(_arrays.as_states(grid)), grid.dtype
+    _check_has_cells(cells)
+    later = _arrays.allocate(*cells.shape)
+    generation = None if generation is None else count("generation", generation)
+    if progress:
+        with Progress(progress, "generations", generations, (generation or 0) % 2) as on_progress:
+            states = _native.step(cells, later, generations, generation, settings, on_progress)
+    else:
+        states = _native.step(cells, later, generations, generation, settings, None)
+    if dtype == later.dtype or states - 1 > (1 if dtype == np.bool_ else np.iinfo(dtype).max):
+        return later
+    return later.view(dtype) if dtype.itemsize == 1 else later.astype(dtype)
 
 
 def _step_a_board(pattern: Pattern, generations: int, settings: Settings, progress: Listener) -> _arrays.States:
@@ -230,7 +233,7 @@ class Simulation:
         if given.ndim == 0 and given == 0 and not skips_cells:
             self._board.clear_region(region)
             return
-        states = _arrays.read(self._board, region) if skips_cells else _arrays.allocate(region)
+        states = _arrays.read(self._board, region) if skips_cells else _arrays.allocate(region.height, region.width)
         if isinstance(cells, Pattern | Simulation) and given.shape != states[index].shape:
             raise ValueError(f"cells of shape {given.shape} do not fill {states[index].shape}; use stamp")
         states[index] = given

@@ -1,16 +1,17 @@
 //! Calling the library from Python: without the GIL, with Ctrl-C heard, and safely after a panic or a fork.
 
 use crate::errors::exception;
-use cellwright::{Context, Options, Progress, Result};
+use cellwright::{Context, ErrorKind, Options, Progress, Result};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const TIME_BETWEEN_CHECKS: Duration = Duration::from_millis(50);
+const LONGEST_BRIEF_CALL: Duration = Duration::from_micros(400);
 /// This is what a main thread has on Linux.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -58,6 +59,34 @@ pub fn run_without_gil<T: Send>(
 ) -> PyResult<T> {
     let process = Process::current(py)?;
     py.detach(|| process.run(work))
+}
+
+/// Does work that changes nothing, and so may be started again. Starting a thread takes longer than a small call
+/// does. So work that `may_be_brief` is first tried on this one, and is cancelled if it goes on.
+pub fn run_repeatable<T: Send>(
+    py: Python,
+    may_be_brief: bool,
+    on_progress: Option<&Bound<PyAny>>,
+    mut work: impl FnMut(Options) -> Result<T> + Send,
+) -> PyResult<T> {
+    let process = Process::current(py)?;
+    if may_be_brief && on_progress.is_none() {
+        let end = Instant::now() + LONGEST_BRIEF_CALL;
+        let try_briefly = || match work(
+            Options::new().context(&process.context).cancel_when(move || Instant::now() > end),
+        ) {
+            Err(error) if error.kind() == ErrorKind::Cancelled => Ok(None),
+            outcome => outcome.map(Some),
+        };
+        if let Some(result) = py.detach(|| process.run(try_briefly))? {
+            return Ok(result);
+        }
+    }
+    let control = Control::default();
+    let reporter = control.clone();
+    let options =
+        control.options(py)?.on_advance(move |generation| reporter.report(generation, None));
+    control.run_interruptibly(py, on_progress, || work(options))
 }
 
 /// What long work and the thread that waits for it tell each other.

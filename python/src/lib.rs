@@ -21,7 +21,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         pattern::Pattern,
-        simulation::Simulation,
+        simulation::{Simulation, step},
         study::{Search, sweep},
     };
 

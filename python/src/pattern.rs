@@ -1,15 +1,33 @@
 //! A pattern, which never changes, and so may be shared by threads and kept over a fork.
 
-use crate::call::{Control, Process, run_without_gil};
+use crate::call::{Control, Process, run_repeatable, run_without_gil};
 use crate::settings::{Region, rect_of, region_of};
 use cellwright::{Behaviour, Point, Result, Rule};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
-use serde_json::json;
 use std::path::PathBuf;
 
 #[pyclass(frozen, module = "cellwright._native")]
 pub struct Pattern(pub cellwright::Pattern);
+
+/// It becomes the dict of that name in `_results.py`.
+#[derive(Default, IntoPyObject)]
+struct Identity {
+    kind: Option<String>,
+    period: Option<u64>,
+    displacement: Option<(i64, i64)>,
+    speed: Option<String>,
+    apgcode: Option<String>,
+    name: Option<&'static str>,
+    lasts_until: Option<u128>,
+}
+
+impl Pattern {
+    /// Whether it is put on a board in a moment.
+    fn is_small(&self) -> bool {
+        self.0.population() < 1 << 12
+    }
+}
 
 fn make(
     py: Python,
@@ -162,26 +180,42 @@ impl Pattern {
         Ok(moves?.into_iter().map(|Point { x, y }| (x, y)).collect())
     }
 
-    /// The JSON of those fields of an `Identity` that are not `None`. A generation is a string, since it may
-    /// exceed the 64 bits of a JSON value.
-    fn identify(&self, py: Python, generations: u64) -> PyResult<String> {
-        let control = Control::default();
-        let context = &Process::current(py)?.context;
-        let fields = match control.run_interruptibly(py, None, || {
-            self.0.behaviour_in(generations, context, &control.progress())
-        })? {
-            Behaviour::Periodic(it) => json!({
-                "kind": it.kind().to_string(), "period": it.period(), "displacement": it.displacement(),
-                "speed": it.speed(), "apgcode": Some(it.apgcode()).filter(|code| !code.is_empty()),
-                "name": it.name(), "lasts_until": it.lasts_until().map(|last| last.to_string()),
-            }),
-            Behaviour::Growing(it) => json!({
-                "kind": it.kind().to_string(), "period": it.period(), "displacement": it.displacement(),
-                "speed": it.speed(), "lasts_until": it.lasts_until().map(|last| last.to_string()),
-            }),
-            _ => json!({}),
-        };
-        Ok(fields.to_string())
+    #[pyo3(signature = (generations, on_progress))]
+    fn advanced(
+        &self,
+        py: Python,
+        generations: u128,
+        on_progress: Option<&Bound<PyAny>>,
+    ) -> PyResult<Self> {
+        run_repeatable(py, self.is_small(), on_progress, |options| {
+            self.0.advanced(generations, &options)
+        })
+        .map(Self)
+    }
+
+    fn identify(&self, py: Python, generations: u64) -> PyResult<Identity> {
+        let find = |options| self.0.behaviour_with(generations, &options);
+        let behaviour = run_repeatable(py, self.is_small(), None, find)?;
+        let unknown = Identity { lasts_until: behaviour.lasts_until(), ..Identity::default() };
+        Ok(match behaviour {
+            Behaviour::Periodic(it) => Identity {
+                kind: Some(it.kind().to_string()),
+                period: Some(it.period()),
+                displacement: Some(it.displacement().into()),
+                speed: it.speed(),
+                apgcode: Some(it.apgcode().to_owned()).filter(|code| !code.is_empty()),
+                name: it.name(),
+                ..unknown
+            },
+            Behaviour::Growing(it) => Identity {
+                kind: Some(it.kind().to_string()),
+                period: Some(it.period()),
+                displacement: Some(it.displacement().into()),
+                speed: it.speed(),
+                ..unknown
+            },
+            _ => unknown,
+        })
     }
 
     fn to_rle(&self, py: Python) -> PyResult<String> {

@@ -34,8 +34,21 @@ pub struct Settings {
 
 impl Settings {
     pub fn apply_to(&self, options: Options) -> Result<Options> {
+        self.apply_with_rule(options, self.rule()?)
+    }
+
+    pub fn rule(&self) -> Result<Option<Rule>> {
+        self.rule.as_deref().map(Rule::find).transpose()
+    }
+
+    /// Whether a short run is sure to open no GPU.
+    pub fn stays_on_the_cpu(&self) -> bool {
+        self.adapter.is_none() && !self.engine.eq_ignore_ascii_case("gpu")
+    }
+
+    pub fn apply_with_rule(&self, options: Options, rule: Option<Rule>) -> Result<Options> {
         Ok(options
-            .rule(self.rule.as_deref().map(Rule::find).transpose()?)
+            .rule(rule)
             .size(size_of(self.shape)?)
             .edges(self.edges.as_deref().map(str::parse).transpose()?)
             .engine(self.engine.parse()?)

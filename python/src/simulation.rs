@@ -1,10 +1,12 @@
 //! A running board.
 
-use crate::call::{Control, Exclusive, lend, run_without_gil, to_json};
+use crate::call::{Control, Exclusive, lend, run_repeatable, run_without_gil, to_json};
+use crate::errors::exception;
 use crate::pattern::Pattern;
-use crate::settings::{Region, Settings, SoupFields, rect_of, region_of};
-use cellwright::{Framing, Recorder, Result, Simulation as Board};
-use numpy::{PyReadonlyArray2, PyReadwriteArray2};
+use crate::settings::{Region, Settings, SoupFields, rect_of, region_of, size_of};
+use cellwright::{Framing, Recorder, Result, Simulation as Board, step_array};
+use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -62,6 +64,36 @@ fn framing(region: Option<Region>, scale: Option<NonZero<u64>>) -> Framing {
     scale.into_iter().fold(Framing::new().region(region.map(rect_of)), Framing::pixels_per_cell)
 }
 
+/// Fills `later` with what an array becomes, and returns the number of the rule's states.
+#[pyfunction]
+#[pyo3(signature = (states, later, generations, generation, settings, on_progress))]
+pub fn step(
+    py: Python,
+    states: PyReadonlyArray2<u8>,
+    mut later: PyReadwriteArray2<u8>,
+    generations: u128,
+    generation: Option<u128>,
+    settings: Settings,
+    on_progress: Option<&Bound<PyAny>>,
+) -> PyResult<u16> {
+    let shape = (states.shape()[0] as u64, states.shape()[1] as u64);
+    let (states, later) = (states.as_slice()?, later.as_slice_mut()?);
+    let rule = settings.rule().map_err(exception)?.unwrap_or_default();
+    if generations % 2 == 1 && generation.is_none() && rule.alternates() {
+        return Err(PyValueError::new_err(
+            "this rule treats odd generations differently, and an array does not say which it is at; \
+             give `generation`, or use a Simulation",
+        ));
+    }
+    let may_be_brief = states.len() <= 1 << 18 && settings.stays_on_the_cpu();
+    run_repeatable(py, may_be_brief, on_progress, |options| {
+        let options =
+            settings.apply_with_rule(options, Some(rule.clone()))?.size(size_of(Some(shape))?);
+        step_array(states, later, generation.unwrap_or(0), generations, &options)
+    })?;
+    Ok(rule.states())
+}
+
 #[pymethods]
 impl Simulation {
     #[new]
@@ -113,14 +145,6 @@ impl Simulation {
 
     fn rule(&self, py: Python) -> PyResult<String> {
         self.run_without_gil(py, |board| Ok(board.rule().to_string()))
-    }
-
-    fn states(&self, py: Python) -> PyResult<u16> {
-        self.run_without_gil(py, |board| Ok(board.rule().states()))
-    }
-
-    fn alternates(&self, py: Python) -> PyResult<bool> {
-        self.run_without_gil(py, |board| Ok(board.rule().alternates()))
     }
 
     /// The rows and the columns, either of which is `None` if it has no end.

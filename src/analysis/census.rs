@@ -54,7 +54,7 @@ impl Simulation {
         self.description().check_only_one()?;
         let mut second = self.without_annotations(cap)?;
         let counted = second.as_mut().unwrap_or(self);
-        let mut cache = ObjectCache::new(counted.rule().transition(), counted.progress());
+        let mut cache = ObjectCache::new(counted.rule().transition(), counted.setup_for_copies());
         let census = take(counted, &mut cache, cap, names_growth)?;
         second.map_or(Ok(()), |second| self.advance_to(second.generation()))?;
         Ok(census)

@@ -196,7 +196,7 @@ type Marks = FxHashMap<[i64; 2], Vec<Mark>>;
 
 /// The cells of the spaceships on a board, by how far those move in `span` generations.
 fn cells_in_ships(board: &mut Simulation, span: u64) -> Result<FxHashMap<[i64; 2], usize>> {
-    let mut cache = ObjectCache::new(board.rule().transition(), board.progress());
+    let mut cache = ObjectCache::new(board.rule().transition(), board.setup_for_copies());
     let mut cells = FxHashMap::default();
     survey(board, &mut cache, Depth::Quick(LONGEST_PERIOD_OF_A_SHIP), &mut |found| {
         if let Found::Periodic(ship, _) = found

@@ -12,7 +12,6 @@ use super::seams::{cut_open, fold, unfolded};
 use crate::error::{Error, Result};
 use crate::pattern::{Description, Pattern};
 use crate::runtime::cache::stable_hash;
-use crate::runtime::{Context, Progress};
 use crate::simulation::{Options, Setup, Simulation};
 use crate::space::{Edges, Grid, Join, Rect};
 
@@ -73,23 +72,17 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn behaviour(&self, generations: u64) -> Result<Behaviour> {
-        self.behaviour_in(generations, &Context::new(), &Progress::new())
+        self.behaviour_with(generations, &Options::new())
     }
 
-    /// Like [`behaviour`](Self::behaviour), in a shared context, and so that it can be followed and cancelled.
-    pub fn behaviour_in(
-        &self,
-        generations: u64,
-        context: &Context,
-        progress: &Progress,
-    ) -> Result<Behaviour> {
-        let options = Options::new().context(context).progress(progress.without_generations());
-        self.examine(generations, &options, growth::recognise)
+    /// Like [`behaviour`](Self::behaviour), with the context, the threads and the progress of these options.
+    pub fn behaviour_with(&self, generations: u64, options: &Options) -> Result<Behaviour> {
+        self.examine(generations, options, growth::recognise)
     }
 
     fn examine(&self, limit: u64, options: &Options, recognise: Recogniser) -> Result<Behaviour> {
         self.description.check_only_one()?;
-        let setup = Setup::new(options.clone());
+        let setup = Setup::new(options.clone()).for_copies();
         let observe = |pattern: &Pattern| {
             observe(Simulation::of_small_pattern(pattern, &setup)?, limit, recognise)
         };

@@ -4,7 +4,8 @@
 //! keeps only the live cells, `hashlife` keeps a quadtree, and `reference` is the plain one that the
 //! tests hold the others against.
 //!
-//! Four *wrappers* are engines made of other engines. `growing` runs an infinite grid on finite
+//! Five *wrappers* are engines made of other engines. `small` spares a small pattern the start of any
+//! other, `growing` runs an infinite grid on finite
 //! boards, `adaptive` changes between that and `hashlife`, `failover` replaces a GPU that fails, and
 //! `skipping` jumps over the cycles of a finite board.
 //!
@@ -21,6 +22,7 @@ mod kind;
 pub mod picture;
 pub mod reference;
 pub mod skipping;
+pub mod small;
 mod source;
 pub mod sparse;
 mod tuning;
@@ -52,7 +54,7 @@ pub trait Engine: Stepping + Cells + Any + Send {
     /// A hash of the cells, for comparing with others of this engine. A vast pattern has none. The digest serves
     /// any engine, even a wrapper that changes its engine between two hashes.
     fn fingerprint(&mut self) -> Result<Option<u64>> {
-        Ok(self.queries().summary()?.digest().map(|digest| digest.bits()))
+        self.queries().digest_bits()
     }
 }
 
@@ -121,6 +123,12 @@ pub trait Queries {
 
     /// The cells as a quadtree, if that is how the engine holds them.
     fn quadtree(&self) -> Option<(&Store, Root)>;
+}
+
+impl dyn Queries + '_ {
+    fn digest_bits(&mut self) -> Result<Option<u64>> {
+        Ok(self.summary()?.digest().map(|digest| digest.bits()))
+    }
 }
 
 /// Makes a soup on the host, for an engine that has no faster way.

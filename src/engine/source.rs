@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::pattern::tile::{BandSink, Tile};
+use crate::pattern::tiles::Tiles;
 use crate::pattern::tree::Tree;
 
 /// Live cells on their way to an engine. It gets all of them in one call, so it can gather them
@@ -11,6 +12,7 @@ pub enum CellSource<'a> {
     Band(&'a [Tile]),
     /// A function that feeds bands to a sink, from top to bottom.
     Stream(Stream<'a>),
+    Tiles(Tiles),
     /// HashLife takes a tree whole, however many cells it has.
     Tree(&'a Tree),
 }
@@ -30,7 +32,17 @@ impl<'a> CellSource<'a> {
         match self {
             Self::Band(band) => sink(band),
             Self::Stream(feed) => feed(&mut sink),
+            Self::Tiles(tiles) => tiles.stream(&mut sink),
             Self::Tree(tree) => tree.stream(&mut sink),
         }
+    }
+
+    /// Gathers the cells, for an engine that must see them all before it can place any.
+    pub fn into_tiles(self) -> Result<Tiles> {
+        if let Self::Tiles(tiles) = self {
+            return Ok(tiles);
+        }
+        let mut tiles = Tiles::default();
+        self.for_each_band(|band| tiles.insert_band(band)).map(|()| tiles)
     }
 }

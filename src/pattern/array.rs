@@ -90,17 +90,11 @@ fn pack_rows<S: Simd>(simd: S, band: Rect, states: &[u8], planes: usize, tiles: 
     for (states, y) in states.chunks(band.width as usize).zip(band.y..) {
         for tile in &mut *tiles {
             let [in_tile, in_band] = shared_columns(tile, band);
-            let cells = if in_tile.len() == SIDE as usize {
-                u8x64::from_slice(simd, &states[in_band])
-            } else {
-                let mut padded = [0; SIDE as usize];
-                padded[in_tile].copy_from_slice(&states[in_band]);
-                u8x64::from_slice(simd, &padded)
-            };
+            let cells = load_states(simd, &states[in_band], in_tile.start);
             highest = highest.max(cells);
             let row = (y - tile.y) as usize;
             for plane in 0..planes {
-                tile.plane_mut(plane)[row] = !(cells & (1 << plane)).simd_eq(0).to_bitmask();
+                tile.plane_mut(plane)[row] = plane_of(cells, plane);
             }
         }
     }
@@ -117,18 +111,45 @@ pub fn unpack(tiles: &[Tile], (band, states): (Rect, &mut [u8])) {
 fn unpack_rows<S: Simd>(simd: S, tiles: &[Tile], band: Rect, states: &mut [u8]) {
     for (states, y) in states.chunks_mut(band.width as usize).zip(band.y..) {
         for tile in tiles.iter().filter(|tile| (tile.y..tile.y + SIDE).contains(&y)) {
-            let mut cells = u8x64::splat(simd, 0);
-            for (plane, rows) in tile.planes().iter().enumerate() {
-                let is_set = mask8x64::from_bitmask(simd, rows[(y - tile.y) as usize]);
-                cells = is_set.select(cells | (1 << plane), cells);
-            }
+            let words = tile.planes().iter().map(|rows| rows[(y - tile.y) as usize]);
             let [in_tile, in_band] = shared_columns(tile, band);
-            if in_tile.len() == SIDE as usize {
-                cells.store_slice(&mut states[in_band]);
-            } else {
-                states[in_band].copy_from_slice(&cells.to_array()[in_tile]);
-            }
+            store_states(simd, words, in_tile.start, &mut states[in_band]);
         }
+    }
+}
+
+/// Up to 64 states, from the lane `first` on. The other lanes are 0.
+#[inline(always)]
+pub fn load_states<S: Simd>(simd: S, states: &[u8], first: usize) -> u8x64<S> {
+    if states.len() == 64 {
+        return u8x64::from_slice(simd, states);
+    }
+    let mut padded = [0; 64];
+    padded[first..][..states.len()].copy_from_slice(states);
+    u8x64::from_slice(simd, &padded)
+}
+
+#[inline(always)]
+pub fn plane_of<S: Simd>(states: u8x64<S>, plane: usize) -> u64 {
+    !(states & (1 << plane)).simd_eq(0).to_bitmask()
+}
+
+/// Fills up to 64 states from a word of each plane, starting at the bit `first`.
+#[inline(always)]
+pub fn store_states<S: Simd>(
+    simd: S,
+    words: impl Iterator<Item = u64>,
+    first: usize,
+    states: &mut [u8],
+) {
+    let mut cells = u8x64::splat(simd, 0);
+    for (plane, word) in words.enumerate() {
+        cells = mask8x64::from_bitmask(simd, word).select(cells | (1 << plane), cells);
+    }
+    if states.len() == 64 {
+        cells.store_slice(states);
+    } else {
+        states.copy_from_slice(&cells.to_array()[first..][..states.len()]);
     }
 }
 

@@ -37,6 +37,10 @@ impl Bitmap {
         &self.words[self.start_of(plane, y)..]
     }
 
+    pub fn planes(&self) -> usize {
+        self.planes
+    }
+
     pub fn rect(&self) -> Rect {
         self.rect
     }

@@ -15,15 +15,16 @@ impl Digest {
         bytemuck::cast(self.0)
     }
 
-    fn add(&mut self, other: Self) {
+    #[inline(always)]
+    pub(super) fn add(&mut self, other: Self) {
         self.0 = [0, 1].map(|lane| self.0[lane].wrapping_add(other.0[lane]));
     }
 
     /// A digest is a sum of terms, so parts of a board can be added in any order. This is the term
     /// for one plane of the 32 cells from (32 * `column`, `y`) rightwards.
     #[inline(always)]
-    fn of_word(plane: usize, column: u32, y: u32, cells: u32) -> Self {
-        let key = GOLDEN.wrapping_mul(plane as u32 + 1);
+    pub(super) fn of_word(plane: u32, column: u32, y: u32, cells: u32) -> Self {
+        let key = GOLDEN.wrapping_mul(plane + 1);
         let first = mix(mix(mix(y ^ key).wrapping_add(column)) ^ cells);
         let second = mix(mix(mix(column ^ !key).wrapping_add(y)).wrapping_add(cells));
         Self(if cells == 0 { [0, 0] } else { [first, second] })
@@ -61,7 +62,7 @@ impl Summary {
     }
 
     /// The cells' fingerprint. On an infinite grid there is none for more than 2^24 live cells whose
-    /// bounds span more than 2^34 cells, since such a pattern may be far too large to visit.
+    /// bounds span more than 2^34 cells or a side of 2^20, since such a pattern may be far too large to visit.
     pub fn digest(&self) -> Option<Digest> {
         (!self.lacks_digest).then_some(self.digest)
     }
@@ -69,7 +70,9 @@ impl Summary {
     /// Drops the digest if [`digest`](Self::digest) promises none for such a pattern on an infinite
     /// grid.
     pub(crate) fn without_a_vast_digest(self) -> Self {
-        let is_vast = self.population > 1 << 24 && self.bounds.map_or(0, Rect::area) > 1 << 34;
+        let is_wide =
+            |bounds: Rect| bounds.area() > 1 << 34 || bounds.width.max(bounds.height) > 1 << 20;
+        let is_vast = self.population > 1 << 24 && self.bounds.is_some_and(is_wide);
         if is_vast { Self { digest: Digest::default(), lacks_digest: true, ..self } } else { self }
     }
 
@@ -84,7 +87,7 @@ impl Summary {
                     for (row, cells) in rows.iter().enumerate() {
                         let (y, cells) =
                             ((tile.y + row as i64) as u32, (cells >> (32 * half)) as u32);
-                        digest.add(Digest::of_word(plane, column, y, cells));
+                        digest.add(Digest::of_word(plane as u32, column, y, cells));
                     }
                 }
             }

@@ -19,6 +19,11 @@ impl Tiles {
         self.tiles.len()
     }
 
+    /// The cells that the tiles cover, dead ones included.
+    pub fn area(&self) -> u128 {
+        self.len() as u128 * (SIDE * SIDE) as u128
+    }
+
     pub fn is_empty(&self) -> bool {
         self.tiles.is_empty()
     }

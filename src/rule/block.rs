@@ -56,7 +56,13 @@ impl Table {
 
     /// The answers for blocks whose cells have gone where `to` sends them.
     pub fn rearranged(self, to: impl Fn(i64, i64) -> (i64, i64)) -> Self {
-        Self::new(|block| self.get(moved(block, &to)))
+        // A block's image is that of its lowest cell together with that of the others.
+        let (cells, mut images) =
+            (std::array::from_fn::<_, 9, _>(|bit| moved(1 << bit, &to)), [0; BLOCKS as usize]);
+        for block in 1..images.len() {
+            images[block] = images[block & (block - 1)] + cells[block.trailing_zeros() as usize];
+        }
+        Self::new(|block| self.get(images[usize::from(block)]))
     }
 
     /// Whether only the centre and the number of neighbours matter.

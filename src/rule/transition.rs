@@ -285,9 +285,9 @@ impl Transition {
     /// Whether the rule stays the same under this rotation or reflection.
     pub fn is_symmetric(&self, to: impl Fn(i64, i64) -> (i64, i64)) -> bool {
         match self.kind() {
-            Kind::Block(tests) => tests
-                .iter()
-                .all(|test| test.tables.map(|table| table.rearranged(&to)) == test.tables),
+            Kind::Block(tests) => tests.iter().all(|BlockTest { tables: [even, odd], .. }| {
+                even.rearranged(&to) == *even && (odd == even || odd.rearranged(&to) == *odd)
+            }),
             // A plain wide neighbourhood has the symmetries of the square, and no others.
             Kind::Range(test) if test.is_plain() => {
                 OFFSETS.iter().all(|&(x, y)| OFFSETS.contains(&to(x, y)))

@@ -1,13 +1,65 @@
-//! Reading and writing a region of a board as an array of bytes.
+//! Boards as arrays of bytes.
 
-use super::Simulation;
+use super::choice::may_start_small;
+use super::{Options, Setup, Simulation};
+use crate::engine::small::{Allowance, SmallPattern};
 use crate::engine::{CellSource, Edit};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::pattern::array::{pack, split, unpack};
 use crate::pattern::tile::{Tile, align};
+use crate::rule::Rule;
 use crate::runtime::threads::Pool;
 use crate::space::Rect;
+use fearless_simd::Level;
 use std::collections::BTreeMap;
+
+/// Fills `later` with what a finite board becomes in the generations from `from` on. Both arrays have the states of
+/// its cells, row by row. The options give the size, the edges and the rule. For a small board and a short run,
+/// this takes far less time than starting a [`Simulation`].
+///
+/// ```
+/// use cellwright::{Options, Size, step_array};
+///
+/// let mut later = [0; 9];
+/// step_array(&[0, 0, 0, 1, 1, 1, 0, 0, 0], &mut later, 0, 1, &Options::new().size(Size::new(3, 3)?))?;
+/// assert_eq!(later, [0, 1, 0, 0, 1, 0, 0, 1, 0]);
+/// # Ok::<(), cellwright::Error>(())
+/// ```
+pub fn step_array(
+    states: &[u8],
+    later: &mut [u8],
+    from: u128,
+    generations: u128,
+    options: &Options,
+) -> Result<()> {
+    let setup = Setup::new(options.clone().planned_generations(generations));
+    let rule = options.resolve(&Rule::life())?;
+    let no_board = || Error::new(Cause::InfiniteGrid, "an infinite grid fits no array");
+    let (board, transition) = (rule.grid().bounds().ok_or_else(no_board)?, rule.transition());
+    // Only the generation's parity matters to a rule.
+    let from = from % 2;
+    let is_small = [states.len(), later.len()].map(|cells| cells as u128) == [board.area(); 2]
+        && Allowance::of(transition).covers(board.area(), generations)
+        && may_start_small(&rule, &setup);
+    if is_small {
+        let mut small =
+            SmallPattern::new(&setup.context, transition, rule.grid().field(), Level::new());
+        rule.check_state(small.write_array(states))?;
+        let mut done = 0;
+        while done < generations {
+            options.progress.check()?;
+            done += small.advance(from + done % 2, generations - done)?;
+        }
+        small.read_array(later);
+        return Ok(());
+    }
+    let mut simulation = setup.start_empty()?;
+    simulation.description.generation = from;
+    simulation.write_array(board, states)?;
+    simulation
+        .advance_to(from.checked_add(generations).ok_or_else(Error::beyond_the_generations)?)?;
+    simulation.read_array(board, later)
+}
 
 impl Simulation {
     /// Fills an array with the states of a region's cells, row by row. Cells beyond the board are dead. Fails if

@@ -11,9 +11,10 @@ use crate::engine::growing::Growing;
 use crate::engine::hashlife::HashLife;
 use crate::engine::reference::Reference;
 use crate::engine::skipping::Skipping;
+use crate::engine::small::{Allowance, SmallPattern, StartingSmall};
 use crate::engine::sparse::Sparse;
 use crate::error::{Cause, Error, ErrorKind, Result};
-use crate::rule::{Rule, Transition};
+use crate::rule::{Kind, Rule, Transition};
 use crate::space::Field;
 use std::sync::{Arc, OnceLock};
 use web_time::{Duration, Instant};
@@ -30,36 +31,78 @@ const LONGEST_STAY: u128 = 1 << 14;
 /// Beyond this many slabs, a nearly empty board goes to the sparse engine. The `cpu` engine keeps a
 /// few dozen bytes even for an empty slab.
 const MAX_EMPTY_SLABS: u128 = 1 << 20;
+/// No machine lacks the memory for a board of this many cells.
+const MAX_AREA_TO_START_SMALL: u128 = 1 << 24;
 
 pub fn start_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
     if let Some(make) = &setup.engine_maker {
         return make(rule, setup);
     }
-    let (transition, grid, options) = (Arc::clone(rule.transition()), rule.grid(), &setup.options);
-    let (range, is_infinite) = (transition.range(), grid.size().is_none());
-    let hashlife =
-        || HashLife::new(&setup.context, rule, options.memory, options.threads, setup.tuning);
+    let (grid, options) = (rule.grid(), &setup.options);
     if options.engine == EngineKind::HashLife {
-        return Ok(Box::new(hashlife()?));
+        return Ok(Box::new(start_hashlife(rule, setup)?));
     }
-    let starter = Starter::new(transition, setup, is_infinite);
-    if !is_infinite {
-        let engine = starter.start(grid.field(), 0)?;
-        // The reference engine judges the others, and a benchmark must compute what it counts.
-        let computes_everything =
-            options.engine == EngineKind::Reference || setup.tuning.never_sleep;
-        return Ok(if computes_everything {
-            engine
-        } else {
-            Box::new(Skipping::new(engine, grid.extent()))
-        });
+    let engine = if may_start_small(rule, setup) {
+        let (own_rule, own_setup) = (rule.clone(), setup.clone());
+        let start = Box::new(move || start_full_engine(&own_rule, &own_setup));
+        Box::new(StartingSmall::new(
+            &setup.context,
+            rule.transition(),
+            grid.field(),
+            Allowance::of(rule.transition()),
+            setup.tuning,
+            start,
+        ))
+    } else {
+        start_full_engine(rule, setup)?
+    };
+    // The reference engine judges the others, and a benchmark must compute what it counts.
+    let computes_everything = options.engine == EngineKind::Reference || setup.tuning.never_sleep;
+    if grid.size().is_none() || computes_everything {
+        return Ok(engine);
     }
-    let start = Box::new(move |field, population| starter.start(field, population));
-    let dense = Growing::new(grid, range, start)?;
+    Ok(Box::new(Skipping::new(engine, grid.extent())))
+}
+
+/// Whether the full engine can wait. A finite board that may be refused, or go to a GPU, starts it at once.
+pub(super) fn may_start_small(rule: &Rule, setup: &Setup) -> bool {
+    let (options, tuning, field) = (&setup.options, setup.tuning, rule.grid().field());
+    let stays_on_the_cpu = || {
+        let speeds = Speeds {
+            context: &setup.context,
+            transition: rule.transition(),
+            threads: options.threads,
+        };
+        let updates =
+            field.rect.area().saturating_mul(options.planned_generations.unwrap_or(u128::MAX));
+        field.rect.area() <= MAX_AREA_TO_START_SMALL && !speeds.may_repay_a_gpu(field, updates)
+    };
+    options.engine == EngineKind::Auto
+        && options.adapter.is_none()
+        && !tuning.never_sleep
+        && tuning.switches_at_random.is_none()
+        && SmallPattern::suits(rule.transition(), field)
+        && (rule.grid().size().is_none() || stays_on_the_cpu())
+}
+
+fn start_hashlife(rule: &Rule, setup: &Setup) -> Result<HashLife> {
+    HashLife::new(&setup.context, rule, setup.options.memory, setup.options.threads, setup.tuning)
+}
+
+fn start_full_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
+    let (transition, grid, options) = (rule.transition(), rule.grid(), &setup.options);
+    let starter = Starter::new(Arc::clone(transition), setup, grid.size().is_none());
+    if !starter.is_infinite {
+        return starter.start(grid.field(), 0);
+    }
     let is_free_to_choose = options.engine == EngineKind::Auto && options.adapter.is_none();
-    Ok(match is_free_to_choose.then(hashlife) {
-        Some(Ok(tree)) => Box::new(Adaptive::new(tree, dense, rule.transition(), setup.tuning)),
-        _ => Box::new(dense),
+    let tree = is_free_to_choose.then(|| start_hashlife(rule, setup).ok()).flatten();
+    let starter = Starter { is_beside_hashlife: tree.is_some(), ..starter };
+    let start = Box::new(move |field, population| starter.start(field, population));
+    let dense = Growing::new(grid, transition.range(), start)?;
+    Ok(match tree {
+        Some(tree) => Box::new(Adaptive::new(tree, dense, transition, setup.tuning)),
+        None => Box::new(dense),
     })
 }
 
@@ -77,13 +120,21 @@ struct Starter {
     transition: Arc<Transition>,
     setup: Setup,
     is_infinite: bool,
+    /// Whether HashLife can take over once the cells have settled, which a small pattern does not notice.
+    is_beside_hashlife: bool,
     /// Once this is set, `auto` stays on the CPU.
     gpu_failure: Arc<OnceLock<Error>>,
 }
 
 impl Starter {
     fn new(transition: Arc<Transition>, setup: &Setup, is_infinite: bool) -> Self {
-        Self { transition, setup: setup.clone(), is_infinite, gpu_failure: Arc::default() }
+        Self {
+            transition,
+            setup: setup.clone(),
+            is_infinite,
+            is_beside_hashlife: false,
+            gpu_failure: Arc::default(),
+        }
     }
 
     fn start(&self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
@@ -189,6 +240,20 @@ impl Starter {
     fn start_on_the_cpu(&self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
         let is_scattered =
             self.is_infinite && slab_count(field.rect) > MAX_EMPTY_SLABS.max(population);
+        let has_gates = matches!(self.transition.kind(), Kind::Block(_));
+        if self.is_beside_hashlife && has_gates && field.rect.area() <= MAX_AREA_TO_START_SMALL {
+            let (starter, Setup { context, tuning, .. }) = (self.clone(), &self.setup);
+            let start = Box::new(move || starter.start_kind(EngineKind::Cpu, field));
+            let allowance = Allowance::beside_hashlife();
+            return Ok(Box::new(StartingSmall::new(
+                context,
+                &self.transition,
+                field,
+                allowance,
+                *tuning,
+                start,
+            )));
+        }
         self.start_kind(if is_scattered { EngineKind::Sparse } else { EngineKind::Cpu }, field)
     }
 

@@ -18,6 +18,7 @@ mod speeds;
 mod studying;
 
 pub use crate::engine::EngineKind;
+pub use arrays::step_array;
 pub use options::Options;
 pub use setup::Setup;
 
@@ -88,6 +89,25 @@ impl Setup {
             setup_for_copies: self.for_copies(),
             asked_for: (self.options.engine, self.options.adapter.clone()),
         })
+    }
+}
+
+impl Pattern {
+    /// What the pattern has become after so many generations.
+    ///
+    /// ```
+    /// use cellwright::{Options, Pattern};
+    ///
+    /// assert_eq!(Pattern::named("r-pentomino")?.advanced(1103, &Options::new())?.population(), 116);
+    /// # Ok::<(), cellwright::Error>(())
+    /// ```
+    pub fn advanced(&self, generations: u128, options: &Options) -> Result<Self> {
+        let end =
+            self.generation().checked_add(generations).ok_or_else(Error::beyond_the_generations)?;
+        let mut simulation =
+            Setup::new(options.clone().planned_generations(generations)).start_pattern(self)?;
+        simulation.advance_to(end)?;
+        simulation.to_pattern()
     }
 }
 

@@ -117,7 +117,7 @@ impl Setup {
     }
 
     /// The setup for a second board beside this one, with a pattern and a rule of its own.
-    pub(super) fn for_copies(&self) -> Self {
+    pub(crate) fn for_copies(&self) -> Self {
         let Options { threads, memory, ref progress, .. } = self.options;
         let options = Options::new()
             .threads(threads)

@@ -20,11 +20,18 @@ impl Simulation {
         &self.progress
     }
 
+    pub(crate) fn setup_for_copies(&self) -> &Setup {
+        &self.setup_for_copies
+    }
+
     /// Advances to a generation, unless that is [cancelled](super::Options::cancel_when).
     pub fn advance_to(&mut self, generation: u128) -> Result<()> {
+        // The slices grow, so that a run which is cancelled at once has cost little.
+        let mut slice = Duration::from_micros(500);
         while self.generation() < generation {
             self.progress.check()?;
-            self.advance_for(generation - self.generation(), Duration::from_millis(50))?;
+            self.advance_for(generation - self.generation(), slice)?;
+            slice = Duration::from_millis(50).min(4 * slice);
         }
         Ok(())
     }

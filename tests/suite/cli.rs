@@ -37,7 +37,7 @@ fn a_run_reports_its_result() {
     assert!(report["seconds"].take().is_f64());
     assert_eq!(report["digest"].take().as_str().map(str::len), Some(16));
     let wanted = json!({
-        "generation": 40, "population": 5, "rule": "B3/S23", "engine": "hashlife", "adapter": null,
+        "generation": 40, "population": 5, "rule": "B3/S23", "engine": "cpu", "adapter": null,
         "seed": null, "bounds": { "x": 10, "y": 10, "width": 3, "height": 3 }, "digest": null,
         "seconds": null, "interrupted": false,
     });

@@ -263,6 +263,7 @@ fn auto_goes_dense_for_chaos_and_back_for_deep_time() {
     assert_same_board(&mut auto, &mut judge);
 
     let mut chaos = start("2o$obo!", &running(EngineKind::Auto, "Seeds"));
+    chaos.advance_for(1 << 20, Duration::ZERO).unwrap();
     assert_eq!(chaos.engine(), EngineKind::HashLife);
     while chaos.engine() == EngineKind::HashLife {
         assert!(chaos.generation() < 20_000, "a chaotic pattern stayed on HashLife");

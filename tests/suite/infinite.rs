@@ -87,7 +87,7 @@ fn auto_never_pays_for_the_space_between_far_cells() {
     ] {
         let text = format!("#CXRLE Pos=0,0\nx = 1, y = 1, rule = {rule}\n3o200000${distance}b3o!");
         let mut blinkers = start(&text, &Options::new());
-        blinkers.advance(101).unwrap();
+        blinkers.advance(10_001).unwrap();
         assert_eq!((blinkers.population().unwrap(), blinkers.engine()), (6, engine));
     }
     let mut forced = start("3o!", &running(EngineKind::Cpu, "Life"));
@@ -102,6 +102,7 @@ fn auto_leaves_the_sparse_engine_once_the_cells_are_close() {
         "#CXRLE Pos=0,0\nx = 1, y = 1, rule = B3/S23:P0,999\n3o999999999999bo!",
         &Options::new(),
     );
+    blinker.advance_for(1 << 20, std::time::Duration::ZERO).unwrap();
     assert_eq!(blinker.engine(), EngineKind::Sparse);
     blinker.advance(100).unwrap();
     assert_eq!((blinker.population().unwrap(), blinker.engine()), (3, EngineKind::Cpu));

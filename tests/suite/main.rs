@@ -30,6 +30,7 @@ mod rule_files;
 mod search;
 mod shaders;
 mod sleep;
+mod small;
 mod snapshots;
 mod strategies;
 mod stress;
@@ -73,6 +74,7 @@ fn main() -> std::process::ExitCode {
         search::tests(),
         shaders::tests(),
         sleep::tests(),
+        small::tests(),
         snapshots::tests(),
         stress::tests(),
         study::tests(),

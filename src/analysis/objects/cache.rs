@@ -7,11 +7,15 @@ use super::split::split;
 use super::symmetry::Symmetries;
 use super::{Cell, Namer, Object, Shape};
 use crate::analysis::recurrence::Recurrence;
-use crate::engine::sparse::Sparse;
+use crate::engine::small::SmallPattern;
 use crate::error::Result;
+use crate::pattern::tile::Edit;
+use crate::pattern::tiles::Tiles;
 use crate::rule::Transition;
-use crate::runtime::Progress;
+use crate::runtime::{Context, Progress};
+use crate::simulation::Setup;
 use crate::space::{Grid, Point, Rect};
+use fearless_simd::Level;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
@@ -33,6 +37,7 @@ pub enum Fate {
 
 pub struct ObjectCache {
     transition: Arc<Transition>,
+    context: Context,
     namer: Namer,
     is_hexagonal: bool,
     progress: Progress,
@@ -49,12 +54,13 @@ struct Known {
 }
 
 impl ObjectCache {
-    pub fn new(transition: &Arc<Transition>, progress: &Progress) -> Self {
+    pub fn new(transition: &Arc<Transition>, setup: &Setup) -> Self {
         Self {
             transition: Arc::clone(transition),
             namer: Namer::new(transition),
             is_hexagonal: Symmetries::of(transition).is_hexagonal,
-            progress: progress.clone(),
+            context: setup.context.clone(),
+            progress: setup.options.progress.clone(),
             known: Default::default(),
             cells_remembered: 0,
         }
@@ -104,9 +110,11 @@ impl ObjectCache {
 
     fn observe(&self, shape: &Shape, start: Parity, limits: Limits) -> Result<Fate> {
         let shift = i64::from(start.of_corner);
-        let cells = shape.at(Point::new(shift, 0)).map(|cell| (cell.point(), cell.state));
         let mut alone =
-            Sparse::with_cells(Arc::clone(&self.transition), Grid::PLANE.field(), cells)?;
+            SmallPattern::new(&self.context, &self.transition, Grid::PLANE.field(), Level::new());
+        let mut cells = Tiles::default();
+        shape.at(Point::new(shift, 0)).for_each(|cell| cells.set(cell.point(), cell.state));
+        alone.edit(Edit::Draw, &cells);
         let mut phases = vec![(shape.clone(), Point::default())];
         let mut needs = Limits { generations: 0, cells_in_a_phase: 0, cells_in_all_phases: 0 };
         // This maps the hash of each phase to its age, to stop at a cycle that leaves out the first
@@ -114,9 +122,10 @@ impl ObjectCache {
         let mut ages = FxHashMap::default();
         for age in 1..=limits.generations {
             self.progress.check()?;
-            alone.step((usize::from(start.of_generation) + age - 1) as u128)?;
-            let (phase, corner) =
-                Shape::of(alone.cells().map(|it| Cell::new(it).moved(Point::new(-shift, 0))));
+            alone.advance((usize::from(start.of_generation) + age - 1) as u128, 1)?;
+            let (phase, corner) = Shape::of(
+                alone.cells().into_iter().map(|it| Cell::new(it).moved(Point::new(-shift, 0))),
+            );
             needs = needs.with_phase(&phase);
             if !limits.cover(needs) {
                 break;

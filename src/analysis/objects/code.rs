@@ -49,14 +49,18 @@ impl Namer {
         }
         // A code is read with its corner at the origin, so a blank column keeps each cell on its kind of triangle.
         let indent = i64::from(self.is_triangular && (corner.x + corner.y) % 2 != 0);
-        let codes = self.orientations.iter().map(|orientation| {
-            let turned = phase.cells().iter().map(|cell| {
+        let (mut turned, mut scratch, mut code) = (Vec::new(), Vec::new(), String::new());
+        for orientation in &self.orientations {
+            turned.clear();
+            turned.extend(phase.cells().iter().map(|cell| {
                 let (x, y) = orientation.apply(cell.x, cell.y);
                 Cell { x, y, ..*cell }
-            });
-            encode(&Shape::of(turned).0, indent, self.layers)
-        });
-        self.best = codes.chain(self.best.take()).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+            }));
+            encode(&turned, indent, self.layers, &mut scratch, &mut code);
+            if self.best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
+                self.best = Some(code.clone());
+            }
+        }
     }
 
     /// The object has no code if it was shown no phase that a code can stand for.
@@ -71,24 +75,49 @@ impl Namer {
     }
 }
 
-/// The part of an apgcode that holds the cells. Empty layers at the end are left out.
-fn encode(shape: &Shape, indent: i64, layers: Layers) -> String {
-    let all_bits = shape.cells().iter().fold(1, |all, cell| all | layers.bits(cell.state));
-    let codes = (0..=all_bits.ilog2()).map(|layer| {
-        let mut columns = BTreeMap::new();
-        for cell in shape.cells().iter().filter(|cell| layers.bits(cell.state) >> layer & 1 == 1) {
-            *columns.entry((cell.y / STRIP_ROWS, cell.x + indent)).or_default() |=
-                1 << (cell.y % STRIP_ROWS);
+/// Replaces `code` with the part of an apgcode that holds the cells, which may lie anywhere and be in any order.
+/// Empty layers at the end are left out.
+fn encode(cells: &[Cell], indent: i64, layers: Layers, scratch: &mut Vec<u8>, code: &mut String) {
+    code.clear();
+    let (mut left, mut right, mut top, mut bottom, mut all_bits) =
+        (i64::MAX, i64::MIN, i64::MAX, i64::MIN, 1);
+    for cell in cells {
+        (left, right) = (left.min(cell.x - indent), right.max(cell.x));
+        (top, bottom) = (top.min(cell.y), bottom.max(cell.y));
+        all_bits |= layers.bits(cell.state);
+    }
+    let (width, strips) = (right.abs_diff(left) + 1, bottom.abs_diff(top) / STRIP_ROWS as u64 + 1);
+    for layer in 0..=all_bits.ilog2() {
+        if layer > 0 {
+            code.push('_');
         }
-        encode_columns(columns)
-    });
-    codes.collect::<Vec<_>>().join("_")
+        let bits =
+            cells.iter().filter(|cell| layers.bits(cell.state) >> layer & 1 == 1).map(|cell| {
+                let (x, y) = (cell.x.abs_diff(left), cell.y.abs_diff(top));
+                ((y / STRIP_ROWS as u64, x), 1_u8 << (y % STRIP_ROWS as u64))
+            });
+        // An array sorts the columns ten times as fast as a map does, but only if most of it is used.
+        if u128::from(width) * u128::from(strips) <= 16 * cells.len() as u128 {
+            scratch.clear();
+            scratch.resize((width * strips) as usize, 0);
+            bits.for_each(|((strip, x), bit)| scratch[(strip * width + x) as usize] |= bit);
+            let rows = (0..).zip(scratch.chunks(width as usize));
+            let columns = rows.flat_map(|(strip, row)| {
+                (0..).zip(row).map(move |(x, &column)| ((strip, x), column))
+            });
+            encode_columns(columns.filter(|&(_, column)| column != 0), code);
+        } else {
+            let mut columns = BTreeMap::new();
+            bits.for_each(|(place, bit)| *columns.entry(place).or_default() |= bit);
+            encode_columns(columns.into_iter(), code);
+        }
+    }
 }
 
-/// Encodes the columns that are not blank, which are keyed by their strip and their `x`.
-fn encode_columns(columns: BTreeMap<(i64, i64), usize>) -> String {
-    let (mut code, mut strip, mut next_x) = (String::new(), 0, 0);
-    for ((own_strip, x), column) in columns {
+/// Appends the columns that are not blank, which come in the order of their strip and their `x`.
+fn encode_columns(columns: impl Iterator<Item = ((u64, u64), u8)>, code: &mut String) {
+    let (start, mut strip, mut next_x) = (code.len(), 0, 0);
+    columns.for_each(|((own_strip, x), column)| {
         while strip < own_strip {
             code.push('z');
             (strip, next_x) = (strip + 1, 0);
@@ -99,11 +128,15 @@ fn encode_columns(columns: BTreeMap<(i64, i64), usize>) -> String {
             code.extend(['y', DIGITS[more].into()]);
             blanks -= 4 + more;
         }
-        code.push_str(["", "0", "w", "x"][blanks]);
-        code.push(DIGITS[column].into());
+        if blanks > 0 {
+            code.push(['0', 'w', 'x'][blanks - 1]);
+        }
+        code.push(DIGITS[usize::from(column)].into());
         next_x = x + 1;
+    });
+    if code.len() == start {
+        code.push('0');
     }
-    if code.is_empty() { "0".into() } else { code }
 }
 
 #[cfg(test)]
@@ -112,7 +145,7 @@ proptest::proptest! {
 
     #[test]
     fn a_code_reads_back_as_its_cells(
-        cells in proptest::collection::hash_map((0..130_i64, 0..23_i64), 0..255_u16, 1..40),
+        cells in proptest::collection::hash_map((0..130_i64, 0..23_i64), 0..255_u16, 1..80),
         rule in proptest::sample::select(&[
             "Life", "/2/3", "345/2/4", "3/3/7", "3/3/256", "R2,C9,S2,B3", "WireWorld", "LifeSuper", "JvN29",
         ][..]),
@@ -120,8 +153,9 @@ proptest::proptest! {
         let rule: crate::Rule = rule.parse().unwrap();
         let cell = |((x, y), state)| Cell { x, y, state: (1 + state % (rule.states() - 1)) as u8 };
         let (shape, _) = Shape::of(cells.into_iter().map(cell));
-        let code = format!("xp2_{}", encode(&shape, 0, Layers::of(rule.transition())));
-        let read = crate::Pattern::from_apgcode(&code, &rule).unwrap();
+        let mut code = String::new();
+        encode(shape.cells(), 0, Layers::of(rule.transition()), &mut Vec::new(), &mut code);
+        let read = crate::Pattern::from_apgcode(&format!("xp2_{code}"), &rule).unwrap();
         assert_eq!(Shape::of(read.cells_with_states().map(Cell::new)).0, shape);
     }
 }

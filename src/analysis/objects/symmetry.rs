@@ -33,7 +33,9 @@ fn keeping(transition: &Transition, turn: Orientation) -> Vec<Orientation> {
         |last: &Orientation| Some(last.then(turn)).filter(|&it| it != Orientation::UNCHANGED);
     let turns = std::iter::successors(Some(Orientation::UNCHANGED), turn_on);
     let all = turns.flat_map(|turned| [turned, turned.then(TRANSPOSED)]);
-    all.filter(|to| transition.is_symmetric(|x, y| to.apply(x, y))).collect()
+    let keeps = |to: &Orientation| transition.is_symmetric(|x, y| to.apply(x, y));
+    // These two generate the others.
+    if keeps(&turn) && keeps(&TRANSPOSED) { all.collect() } else { all.filter(keeps).collect() }
 }
 
 #[derive(Clone)]

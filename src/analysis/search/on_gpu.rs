@@ -152,7 +152,7 @@ impl<'a> GpuStage<'a> {
     ) -> Result<()> {
         let Self { plan, setup, search, first_run } = self;
         let progress = &setup.options.progress;
-        let mut clusters = ClusterCache::new(ObjectCache::new(plan.rule.transition(), progress));
+        let mut clusters = ClusterCache::new(ObjectCache::new(plan.rule.transition(), setup));
         let (mut common_clusters, mut codes, mut length) =
             (CommonClusterTable::default(), Vec::new(), *first_run);
         for round in 0.. {

@@ -51,8 +51,10 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     fn new(plan: &'a SearchPlan, outcomes: &'a [Cell<u32>; 2]) -> Self {
-        let clusters =
-            ClusterCache::new(ObjectCache::new(plan.rule.transition(), &Default::default()));
+        let clusters = ClusterCache::new(ObjectCache::new(
+            plan.rule.transition(),
+            &Setup::new(Options::new()),
+        ));
         Self { plan, clusters, remains: Remains::default(), board: None, outcomes }
     }
 

@@ -50,8 +50,7 @@ impl Records {
 
 impl<'a> Worker<'a> {
     pub fn new(plan: &'a SearchPlan, setup: Setup) -> Self {
-        let clusters =
-            ClusterCache::new(ObjectCache::new(plan.rule.transition(), &setup.options.progress));
+        let clusters = ClusterCache::new(ObjectCache::new(plan.rule.transition(), &setup));
         // Soups that suit no batch on the GPU that was asked for run on its ordinary boards.
         let in_arena = if setup.asks_for_a_gpu() { None } else { CpuCensus::new(plan, &setup) };
         Self {

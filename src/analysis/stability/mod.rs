@@ -83,7 +83,7 @@ impl Watch {
         let searched = second.as_mut().unwrap_or(simulation);
         let search = SettlingSearch {
             detector: SettleDetector::new(searched, cap)?,
-            cache: ObjectCache::new(searched.rule().transition(), searched.progress()),
+            cache: ObjectCache::new(searched.rule().transition(), searched.setup_for_copies()),
             copies: Copies::new(searched)?,
         };
         Ok(Self { search, without_annotations: second.map(|second| (second, Verdict::Running)) })

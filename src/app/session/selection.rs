@@ -218,7 +218,8 @@ impl Session {
 
     fn say_what_it_is(&mut self, cells: &Pattern) -> Result<()> {
         let progress = self.jobs.as_progress();
-        let identify = || cells.behaviour_in(LONGEST_PERIOD, &self.board.setup.context, &progress);
+        let options = crate::Options::new().context(&self.board.setup.context).progress(progress);
+        let identify = || cells.behaviour_with(LONGEST_PERIOD, &options);
         match self.jobs.run("identifying", Cancellable::OnRequest, identify)? {
             Behaviour::Periodic(object) => self.answer(object),
             Behaviour::Growing(growth) => self.answer(growth),

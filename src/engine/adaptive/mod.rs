@@ -32,6 +32,7 @@ pub struct Adaptive {
     dense: Growing,
     is_dense: bool,
     policy: SwitchPolicy,
+    planned_generations: u128,
     /// Tests set this to change engine at random, in place of the policy.
     random_state: Option<u32>,
 }
@@ -39,7 +40,15 @@ pub struct Adaptive {
 impl Adaptive {
     pub fn new(tree: HashLife, dense: Growing, rule: &Transition, tuning: Tuning) -> Self {
         let (policy, random_state) = (SwitchPolicy::new(rule), tuning.switches_at_random);
-        Self { tree, trial_generation: 0, dense, is_dense: false, policy, random_state }
+        Self {
+            tree,
+            trial_generation: 0,
+            dense,
+            is_dense: false,
+            policy,
+            planned_generations: 0,
+            random_state,
+        }
     }
 
     fn running(&self) -> &dyn Engine {
@@ -123,7 +132,7 @@ impl Adaptive {
             self.info().kind
         );
         let may_switch = match self.is_dense {
-            true => self.policy.favours_tree(tree_pace, pace),
+            true => pace > 0.0 && self.policy.favours_tree(tree_pace, pace, wanted),
             false => !self.policy.is_out_of_reach(tree_pace),
         };
         let Some(extent) = may_switch.then(|| self.extent()).transpose()?.flatten() else {
@@ -135,7 +144,7 @@ impl Adaptive {
             return self.switch().map(|()| self.tree.stride = stride.div_ceil(2));
         }
         if self.policy.favours_dense(tree_pace, extent, wanted) {
-            self.policy.went_dense();
+            self.policy.went_dense(tree_pace);
             self.trial_generation = now;
             return self.switch();
         }
@@ -216,7 +225,11 @@ impl Adaptive {
         let fewest =
             MIN_CELLS_TO_START_DENSE.max(MIN_CELLS_PER_TILE_TO_START_DENSE * u128::from(new.tiles));
         let is_a_soup = cells.population() >= fewest && !new.is_scattered();
-        if !self.is_dense && is_a_soup && self.tree.is_empty() {
+        if !self.is_dense
+            && is_a_soup
+            && self.tree.is_empty()
+            && !self.policy.is_deep_time(new, self.planned_generations)
+        {
             self.is_dense = true;
         } else if is_far {
             let with_new = |old: Extent| Extent {
@@ -271,6 +284,7 @@ impl Stepping for Adaptive {
     }
 
     fn prepare(&mut self, generations: u128) -> Result<()> {
+        self.planned_generations = generations;
         self.running_mut().prepare(generations)
     }
 }
@@ -295,12 +309,8 @@ impl Cells for Adaptive {
         match (edit, cells) {
             (_, CellSource::Tree(tree)) => self.edit_with_a_tree(edit, tree),
             (Edit::Erase, bands) => self.running_mut().edit(edit, bands),
-            (Edit::Draw, bands) => {
-                // Which engine suits the new cells is known only once all of them are here.
-                let mut gathered = Tiles::default();
-                bands.for_each_band(|band| gathered.insert_band(band))?;
-                self.draw(&gathered)
-            }
+            // Which engine suits the new cells is known only once all of them are here.
+            (Edit::Draw, bands) => self.draw(&bands.into_tiles()?),
         }
     }
 

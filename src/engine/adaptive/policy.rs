@@ -16,6 +16,9 @@ const SHARE: f64 = 0.125;
 /// After this much stepping, the time for trials grows only with the square root of the stepping
 /// time.
 const LONGEST_FULL_SHARE: f64 = 8.0;
+/// HashLife is slowest at its start. So before it gives way, it gets this part of the time that the dense engine
+/// would take for the rest of the run, up to a limit.
+const PATIENCE: f64 = 0.25;
 const LONGEST_PATIENCE: f64 = 1.0;
 /// An engine must be this many times as fast to take over.
 const LEAD: f64 = 1.5;
@@ -25,9 +28,10 @@ const STEPPING_PER_MOVE: f64 = 3.0;
 const SECONDS_TO_MOVE_A_TILE: f64 = 2e-6;
 /// The rough cost of a generation of Life on the `cpu` engine has three terms: a fixed one, one for
 /// each slab of the board, and one for each tile with live cells.
-const DENSE_SECONDS: [f64; 3] = [2e-6, 1e-8, 4e-8];
-/// A decision graph takes from 50 to 150 times as long as Life, as more of the cells change.
-const COST_OF_A_GRAPH: f64 = 100.0;
+const DENSE_SECONDS: [f64; 3] = [3e-7, 1e-8, 4e-8];
+/// Another rule of the 3x3 block takes from 1 to 30 times as long as Life for each plane, and a decision graph
+/// from 50 to 150 times. The forecast takes the least, since a measurement soon corrects it.
+const COST_OF_A_GRAPH: f64 = 50.0;
 
 /// What the cost of a pattern depends on.
 #[derive(Clone, Copy)]
@@ -72,12 +76,14 @@ pub struct SwitchPolicy {
     copied_at: Option<f64>,
     /// The dense engine's last measured pace, divided by its forecast.
     correction: f64,
+    /// HashLife's time and pace when it gave way, until the dense engine's pace is known.
+    left_tree: Option<(f64, f64)>,
 }
 
 impl SwitchPolicy {
     pub fn new(rule: &Transition) -> Self {
         let has_gates = !matches!(rule.kind(), Kind::Graph(_)) || rule.lower_states.is_some();
-        Self::corrected_by(if has_gates { 1.0 } else { COST_OF_A_GRAPH })
+        Self::corrected_by(if has_gates { rule.planes() as f64 } else { COST_OF_A_GRAPH })
     }
 
     fn corrected_by(correction: f64) -> Self {
@@ -116,22 +122,37 @@ impl SwitchPolicy {
         tree_pace <= LEAD * DENSE_SECONDS[0]
     }
 
-    /// HashLife is slowest at its start, so before a long run it gets its share of the time in advance.
-    pub fn favours_dense(&self, tree_pace: f64, extent: Extent, generations_left: u128) -> bool {
-        let dense_pace = self.correction * extent.dense_pace();
-        let patience = LONGEST_PATIENCE.min(SHARE * dense_pace * generations_left as f64);
-        tree_pace > LEAD * dense_pace
-            && self.spent > patience.max(STEPPING_PER_MOVE * extent.seconds_to_move())
+    /// Whether a run is so long that HashLife should have the first try, even at what looks like a soup.
+    pub fn is_deep_time(&self, extent: Extent, generations: u128) -> bool {
+        extent.seconds_to_move() < SHARE * LONGEST_PATIENCE
+            && self.correction * extent.dense_pace() * generations as f64 > 30.0 * LONGEST_PATIENCE
     }
 
-    pub fn favours_tree(&self, tree_pace: f64, dense_pace: f64) -> bool {
-        dense_pace > LEAD * tree_pace
+    pub fn favours_dense(&self, tree_pace: f64, extent: Extent, generations_left: u128) -> bool {
+        let dense_pace = self.correction * extent.dense_pace();
+        self.spent > STEPPING_PER_MOVE * extent.seconds_to_move()
+            && has_had_its_chance((self.spent, tree_pace), dense_pace, generations_left)
+    }
+
+    /// The first look after HashLife has given way also asks whether it would have, had the forecast been right.
+    pub fn favours_tree(
+        &mut self,
+        tree_pace: f64,
+        dense_pace: f64,
+        generations_left: u128,
+    ) -> bool {
+        let was_hasty = self
+            .left_tree
+            .take()
+            .is_some_and(|tree| !has_had_its_chance(tree, dense_pace, generations_left));
+        was_hasty || dense_pace > LEAD * tree_pace
     }
 
     /// HashLife has just given way, and its tree serves as the trial's copy.
-    pub fn went_dense(&mut self) {
+    pub fn went_dense(&mut self, tree_pace: f64) {
+        let left_tree = Some((self.spent, tree_pace));
         self.start_afresh();
-        self.copied_at = Some(0.0);
+        (self.copied_at, self.left_tree) = (Some(0.0), left_tree);
     }
 
     /// HashLife starts with short steps, so it is not judged before it has had as long as its trials.
@@ -167,6 +188,16 @@ impl SwitchPolicy {
     fn owed_to_trials(&self) -> f64 {
         allowance(self.spent) - self.spent_on_trials
     }
+}
+
+/// Whether HashLife, with this time and pace, should give way.
+fn has_had_its_chance(
+    (spent, tree_pace): (f64, f64),
+    dense_pace: f64,
+    generations_left: u128,
+) -> bool {
+    tree_pace > LEAD * dense_pace
+        && spent > LONGEST_PATIENCE.min(PATIENCE * dense_pace * generations_left as f64)
 }
 
 fn allowance(spent: f64) -> f64 {

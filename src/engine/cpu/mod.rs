@@ -30,6 +30,7 @@ mod jit;
 mod life;
 mod operation;
 mod program;
+mod range_counter;
 mod range_gates;
 mod range_kernel;
 mod scratch;
@@ -51,6 +52,8 @@ mod tests;
 
 pub use bytes::{gather, spread};
 pub use geometry::slab_count;
+pub use range_counter::RangeCounter;
+pub use range_gates::suit as suits_gates;
 #[cfg(any(feature = "cli", feature = "test-hooks"))]
 pub use simd::simd_levels;
 pub use square::SquareStepper;
@@ -83,7 +86,10 @@ pub struct CpuEngine {
     pool: Pool,
     level: Level,
     transition: Arc<Transition>,
+    context: Context,
     kernel: Kernel,
+    /// The effort that has gone into the kernel's circuits.
+    effort: Effort,
     fingerprint: Fingerprint,
     sleeps: bool,
     awake: Awake,
@@ -112,7 +118,8 @@ impl CpuEngine {
         let useful_threads = store.geometry.slabs().next_power_of_two();
         let pool = context.pool(context.thread_limit(threads).min(useful_threads))?;
         let level = tuning.simd.unwrap_or_else(Level::new);
-        let effort = Effort::for_area(field.rect.area());
+        let effort =
+            Effort::for_area(field.rect.area()).max(Lowering::as_repaid(&transition).effort);
         let kernel = Kernel::new(context, Lowering { transition: &transition, effort }, level);
         let range = matches!(kernel, Kernel::Range(..)).then(|| transition.range());
         let full_depth = deepest_pass(&transition, field).min(tuning.depth.unwrap_or(u32::MAX));
@@ -122,7 +129,9 @@ impl CpuEngine {
             pool,
             level,
             transition,
+            context: context.clone(),
             kernel,
+            effort,
             fingerprint: Fingerprint::default(),
             sleeps: !tuning.never_sleep,
             full_depth,

@@ -1,5 +1,5 @@
-//! Advancing one square of at most 64x64 cells, with a word for each row and SIMD lanes down the rows.
-//! This is the bottom of the `hashlife` engine's recursion.
+//! Advancing one square of 64 columns, with a word for each row and SIMD lanes down the rows.
+//! It serves small patterns, and the bottom of the `hashlife` engine's recursion.
 
 use super::assembler::{Assembler, Value};
 use super::buffer::CAPACITY;
@@ -7,8 +7,8 @@ use super::compiled_rule::{block_inputs, line_of};
 use super::life::{self, Sum, add3};
 use super::program::Program;
 use super::scratch::{Scratch, place_of};
-use crate::rule::circuit::{Effort, Lowering, Partner};
-use crate::rule::{BlockTest, Transition};
+use crate::rule::BlockTest;
+use crate::rule::circuit::{Lowering, Partner};
 use crate::runtime::Context;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -23,27 +23,43 @@ pub struct SquareStepper {
     level: Level,
     /// The programs by the generation's parity and the bank that they read. Life needs none.
     programs: Option<Arc<[[Program; BANKS]; 2]>>,
-    scratch: Scratch,
+}
+
+/// The cells that are being advanced, in this thread's scratch space.
+pub struct Square<'a> {
+    stepper: &'a SquareStepper,
+    scratch: &'a mut Scratch,
     bank: usize,
 }
 
 impl SquareStepper {
-    pub fn new(
-        context: &Context,
-        transition: &Transition,
-        tests: &[BlockTest],
-        level: Level,
-    ) -> Self {
-        let lowering = Lowering { transition, effort: Effort::Quick };
+    pub const MAX_ROWS: usize = 256;
+
+    pub fn new(context: &Context, lowering: Lowering, tests: &[BlockTest], level: Level) -> Self {
+        let Lowering { transition, effort } = lowering;
         let banks = |is_odd| [0, 1].map(|bank| assemble(lowering, tests, level, bank, is_odd));
-        let key = (transition.definition().clone(), std::mem::discriminant(&level));
-        let compiled = || context.compiled(key, || [false, true].map(banks));
-        let programs = (!transition.is_life()).then(compiled);
-        let mut scratch = Scratch::default();
-        scratch.grow_to(BANKS);
-        Self { level, programs, scratch, bank: 0 }
+        let compile = || {
+            let even = banks(false);
+            let odd = if transition.alternates() { banks(true) } else { even.clone() };
+            [even, odd]
+        };
+        let compiled = || {
+            context.compiled(
+                (transition.definition().clone(), effort, std::mem::discriminant(&level)),
+                compile,
+            )
+        };
+        Self { level, programs: (!transition.is_life()).then(compiled) }
     }
 
+    /// Lends out a square of arbitrary cells.
+    #[inline(always)]
+    pub fn with_a_square(&self, work: impl FnOnce(&mut Square)) {
+        Scratch::with(BANKS, |scratch| work(&mut Square { stepper: self, scratch, bank: 0 }));
+    }
+}
+
+impl Square<'_> {
     #[inline(always)]
     pub fn rows(&mut self, plane: usize) -> &mut [u64; CAPACITY] {
         &mut self.scratch.buffers[self.bank].0[plane]
@@ -53,13 +69,14 @@ impl SquareStepper {
     /// the others up by one. It also spoils one more column at each side.
     #[inline]
     pub fn advance(&mut self, rows: usize, starts_odd: bool, generations: usize) {
-        let Some(programs) = &self.programs else {
+        let SquareStepper { level, programs } = self.stepper;
+        let Some(programs) = programs else {
             let words = &mut self.scratch.buffers[0].0[0];
-            return dispatch!(self.level, simd => advance_life(simd, words, rows, generations));
+            return dispatch!(*level, simd => advance_life(simd, words, rows, generations));
         };
         for done in 0..generations {
             let program = &programs[(done + usize::from(starts_odd)) % 2][self.bank];
-            program.run(self.level, &mut self.scratch, rows - 2 * (done + 1));
+            program.run(*level, self.scratch, rows - 2 * (done + 1));
             self.bank = 1 - self.bank;
         }
     }
@@ -96,7 +113,7 @@ fn advance_life<S: Simd>(simd: S, words: &mut [u64; CAPACITY], rows: usize, gene
     let lanes = S::u64s::LEN;
     for done in 1..=generations {
         let mut y = 0;
-        while y < (rows - 2 * done).min(64) {
+        while y < (rows - 2 * done).min(SquareStepper::MAX_ROWS) {
             let above = S::u64s::from_slice(simd, &words[y..y + lanes]);
             let cells = S::u64s::from_slice(simd, &words[y + 1..y + 1 + lanes]);
             let below = S::u64s::from_slice(simd, &words[y + 2..y + 2 + lanes]);

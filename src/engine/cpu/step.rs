@@ -10,7 +10,7 @@ use super::store::Store;
 use super::visit::{Pass, Visit};
 use crate::engine::{Stepping, keep_progress, pass_depth};
 use crate::error::Result;
-use crate::rule::circuit::Lowering;
+use crate::rule::circuit::{Effort, Lowering};
 use crate::rule::{Kind, Transition};
 use crate::runtime::Context;
 use fearless_simd::Level;
@@ -58,7 +58,7 @@ impl Kernel {
         match self {
             Self::Life => 1,
             Self::Gates(rule) => rule.steps[0][0].operations.len().div_ceil(80),
-            Self::Range(_, kernel) => 8 + 2 * kernel.loops_per_row(),
+            Self::Range(_, kernel) => 8 + 2 * kernel.counter.loops_per_row(),
             Self::Graph(_) => 128,
         }
     }
@@ -66,7 +66,27 @@ impl Kernel {
 
 impl Stepping for CpuEngine {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
-        self.pool.clone().install(|| self.run_passes(from, generations, deadline))
+        let mut done = 0;
+        loop {
+            let started = Instant::now();
+            let pause = deadline.min(started + Effort::TIME_BETWEEN_REVIEWS);
+            match self
+                .pool
+                .clone()
+                .install(|| self.run_passes(from + done, generations - done, pause))
+            {
+                Ok(did) => done += did,
+                Err(error) => return keep_progress(done, error),
+            }
+            let lowering = Lowering::after_running(&self.transition, started.elapsed());
+            if lowering.effort > self.effort {
+                self.kernel = Kernel::new(&self.context, lowering, self.level);
+                self.effort = lowering.effort;
+            }
+            if done == generations || Instant::now() >= deadline {
+                return Ok(done);
+            }
+        }
     }
 
     fn has_settled(&self) -> bool {

@@ -1,7 +1,6 @@
 //! Counting wide neighbourhoods with a summed-area table. An entry is the number of counted cells
 //! above and to the left of it, so four entries give the number in any rectangle.
 
-use super::slab::{COLUMNS, HALO, Row, STRANDS};
 use crate::pattern::bitmap::Bitmap;
 use crate::rule::range::{Counts, KernelRect};
 use fearless_simd::prelude::*;
@@ -44,9 +43,6 @@ macro_rules! count {
 count!(u16, u16x32);
 count!(u32, u32x16);
 
-/// A count for each column of a buffer.
-pub type RowOf<T> = [T; 64 * STRANDS];
-
 pub struct Sums<T> {
     entries: Vec<T>,
     stride: usize,
@@ -71,8 +67,8 @@ impl<T: Count> Default for Sums<T> {
 impl<T: Count> Sums<T> {
     /// Makes a table for each plane. The bitmap must have one column more than any neighbourhood reaches.
     #[inline(always)]
-    pub fn fill(&mut self, counted: &Bitmap, planes: usize) {
-        let rect = counted.rect();
+    pub fn fill(&mut self, counted: &Bitmap) {
+        let (rect, planes) = (counted.rect(), counted.planes());
         self.stride = rect.width.next_multiple_of(64) as usize;
         self.table_length = self.stride * (rect.height as usize + 1);
         self.entries.resize((planes * self.table_length).max(self.entries.len()), T::default());
@@ -103,54 +99,51 @@ impl<T: Count> Sums<T> {
         }
     }
 
-    /// Counts the neighbourhood of each cell in a row of a slab, whose first cell is at (`x`, `y`)
-    /// in the bitmap. `empty` is the count in empty space.
+    /// Counts the neighbourhood of each cell in a row, whose first cell is at (`x`, `y`) in the bitmap. `empty`
+    /// is the count in empty space.
     #[inline(always)]
     pub fn count(
         &self,
         rects: &[KernelRect],
         empty: i32,
-        x: usize,
-        y: usize,
-        counts: &mut RowOf<T>,
+        [x, y]: [usize; 2],
+        counts: &mut [[T; 64]],
     ) {
-        let counts = &mut counts[HALO..][..COLUMNS];
-        counts.fill(T::of(empty.cast_unsigned()));
+        counts.fill([T::of(empty.cast_unsigned()); 64]);
         for rect in rects {
             let [left, right] =
                 [rect.left, rect.right + 1].map(|dx| x.wrapping_add_signed(dx as isize));
-            let table = &self.entries[rect.set * self.table_length..];
             let [top, bottom] =
                 [rect.top, rect.bottom + 1].map(|dy| y.wrapping_add_signed(dy as isize));
-            let corner = |x: usize, y: usize| &table[y * self.stride + x..][..COLUMNS];
-            let (a, b, c, d) = (
-                corner(left, top),
-                corner(right, top),
-                corner(left, bottom),
-                corner(right, bottom),
-            );
+            let (table, length) =
+                (&self.entries[rect.set * self.table_length..], 64 * counts.len());
+            let corner =
+                |x: usize, y: usize| table[y * self.stride + x..][..length].as_chunks::<64>().0;
+            let upper = corner(left, top).iter().zip(corner(right, top));
+            let lower = corner(left, bottom).iter().zip(corner(right, bottom));
             let weight = T::of(rect.weight.cast_unsigned());
-            for i in 0..COLUMNS {
-                let cells = (d[i] - c[i]) - (b[i] - a[i]);
-                counts[i] = counts[i] + if rect.weight == 1 { cells } else { cells * weight };
+            for (counts, ((a, b), (c, d))) in counts.iter_mut().zip(upper.zip(lower)) {
+                let mut sums = *counts;
+                for i in 0..64 {
+                    sums[i] = sums[i] + ((d[i] - c[i]) - (b[i] - a[i])) * weight;
+                }
+                *counts = sums;
             }
         }
     }
 }
 
-/// The cells of a buffer's row whose counts are among `passing`, as consecutive bits.
+/// A bit for each count, which is set if the count is among `passing`.
 #[inline(always)]
-pub fn passing<S: Simd, T: Count>(simd: S, counts: &RowOf<T>, passing: &Counts) -> Row {
-    let mut words = [0; STRANDS];
+pub fn passing<S: Simd, T: Count>(simd: S, counts: &[T; 64], passing: &Counts) -> u64 {
+    let mut word = 0;
     for span in passing {
-        for (word, counts) in words.iter_mut().zip(counts.as_chunks().0) {
-            *word |= T::within(
-                simd,
-                counts,
-                span.start().cast_unsigned(),
-                span.end().abs_diff(*span.start()),
-            );
-        }
+        word |= T::within(
+            simd,
+            counts,
+            span.start().cast_unsigned(),
+            span.end().abs_diff(*span.start()),
+        );
     }
-    words
+    word
 }

@@ -52,7 +52,7 @@ impl AsyncGpuEngine {
     ) -> Result<Self> {
         gpu.checked(async {
             let board = Board::new(Arc::clone(&gpu), field, transition.planes(), tuning).await?;
-            let effort = Effort::for_area(field.rect.area());
+            let effort = Effort::for_area(field.rect.area()).max(Effort::Quick);
             let rule = RuleCode::new(Lowering { transition: &transition, effort });
             let target = KernelTarget { gpu: Arc::clone(&gpu), transition, rule, field };
             self_check::check_soup_and_summary(&target).await?;

@@ -1,77 +1,166 @@
-//! The future of a tile's middle, which is computed and not looked up.
+//! The future of four leaves' middle, which is computed and not looked up.
 
-use super::small_squares::SmallSquares;
 use crate::engine::cpu::SquareStepper;
-use crate::pattern::tree::{Id, LEAF_SIDE, LeafPlane, Quad, Writer};
-use crate::rule::{Kind, Transition};
+use crate::pattern::tree::{Id, LeafForm, Quad, Writer};
+use crate::rule::Kind;
+use crate::rule::circuit::Lowering;
+use crate::rule::graph::{Graph, Offset};
 use crate::runtime::Context;
 use fearless_simd::Level;
 use std::sync::Arc;
 
-/// The margin around a tile's middle, and so the most generations for which that is known.
-pub const LONGEST_STEP: usize = LEAF_SIDE / 2;
-
 #[derive(Clone)]
 pub struct Base {
     method: Method,
-    middle: Vec<LeafPlane>,
+    form: LeafForm,
+    /// The words of the leaf that is being made.
+    middle: Vec<u32>,
 }
 
 #[derive(Clone)]
 enum Method {
     Gates(SquareStepper),
-    Graph(Box<SmallSquares>),
+    Graph(Arc<Graph>),
 }
 
 impl Base {
     /// Returns `None` unless the rule is one of the 3x3 block.
-    pub fn new(context: &Context, transition: &Transition, level: Level) -> Option<Self> {
-        let planes = transition.planes();
-        let method = match transition.kind() {
+    pub fn new(context: &Context, lowering: Lowering, level: Level) -> Option<Self> {
+        let (method, form) = match lowering.transition.kind() {
             Kind::Block(tests) => {
-                Method::Gates(SquareStepper::new(context, transition, tests, level))
+                let stepper = SquareStepper::new(context, lowering, tests, level);
+                // Only Life is so cheap that computing a square takes less time than looking up its parts.
+                let form =
+                    if lowering.transition.is_life() { LeafForm::Large } else { LeafForm::Medium };
+                (Method::Gates(stepper), form)
             }
-            Kind::Graph(rule) => Method::Graph(SmallSquares::new(Arc::clone(rule.graph())).into()),
+            Kind::Graph(rule) => (Method::Graph(Arc::clone(rule.graph())), LeafForm::Tiny),
             Kind::Range(_) => return None,
         };
-        Some(Self { method, middle: vec![[0; LEAF_SIDE]; planes] })
+        Some(Self { method, form, middle: vec![0; form.words(lowering.transition.planes())] })
     }
 
-    /// The store may collect its garbage between batches, which gives the leaves other ids.
-    pub fn start_batch(&mut self) {
-        if let Method::Graph(squares) = &mut self.method {
-            squares.forget_leaves();
-        }
+    /// The form that the store's leaves must have.
+    pub fn form(&self) -> LeafForm {
+        self.form
     }
 
-    /// The leaf that the middle of these four becomes.
+    /// The leaf that the middle of these four becomes. The generations are at most half the side of a leaf.
     pub fn future(
         &mut self,
         store: &mut Writer,
-        [nw, ne, sw, se]: Quad,
+        leaves: Quad,
         starts_odd: bool,
         generations: usize,
     ) -> Id {
-        let stepper = match &mut self.method {
-            Method::Gates(stepper) => stepper,
-            Method::Graph(squares) => {
-                return squares.leaf_future(store, [nw, ne, sw, se], generations, &mut self.middle);
+        match (&self.method, self.form) {
+            (Method::Gates(stepper), LeafForm::Large) => {
+                advance_large(stepper, store, leaves, (starts_odd, generations), &mut self.middle);
             }
-        };
-        let rows = LONGEST_STEP - generations..LONGEST_STEP + LEAF_SIDE + generations;
-        for plane in 0..self.middle.len() {
-            let words = stepper.rows(plane);
-            store.side_by_side([nw, ne], plane, words);
-            store.side_by_side([sw, se], plane, &mut words[LEAF_SIDE..]);
+            (Method::Gates(stepper), _) => {
+                advance_medium(stepper, store, leaves, (starts_odd, generations), &mut self.middle);
+            }
+            (Method::Graph(graph), _) => {
+                let [nw, ne, sw, se] = leaves.map(|leaf| store.words::<4>(leaf, 0));
+                let rows = [[nw, ne], [sw, se]]
+                    .map(|[west, east]| [0, 1, 2, 3].map(|y| [west[y], east[y]]));
+                let [a, b, c, d] = advance_tiny(graph, bytemuck::cast(rows), generations);
+                return store.add_leaf(&[a, b, c, d, 0, 0, 0, 0]);
+            }
+        }
+        store.add_leaf(&self.middle)
+    }
+}
+
+fn advance_large(
+    stepper: &SquareStepper,
+    store: &Writer,
+    [nw, ne, sw, se]: Quad,
+    (starts_odd, generations): (bool, usize),
+    middle: &mut [u32],
+) {
+    let (rows, planes) = (16 - generations..48 + generations, middle.as_chunks_mut::<32>().0);
+    stepper.with_a_square(|square| {
+        for plane in 0..planes.len() {
+            let words = square.rows(plane);
+            for (half, [west, east]) in words.chunks_mut(32).zip([[nw, ne], [sw, se]]) {
+                let (west, east) =
+                    (store.words::<32>(west, 32 * plane), store.words::<32>(east, 32 * plane));
+                for row in 0..32 {
+                    half[row] = u64::from(west[row]) | u64::from(east[row]) << 32;
+                }
+            }
             if rows.start > 0 {
                 words.copy_within(rows.clone(), 0);
             }
         }
-        stepper.advance(rows.len(), starts_odd, generations);
-        for (plane, middle) in self.middle.iter_mut().enumerate() {
-            let words = stepper.rows(plane);
-            *middle = std::array::from_fn(|row| (words[row] >> LONGEST_STEP) as u32);
+        square.advance(rows.len(), starts_odd, generations);
+        for (plane, middle) in planes.iter_mut().enumerate() {
+            let words = square.rows(plane);
+            *middle = std::array::from_fn(|row| (words[row] >> 16) as u32);
         }
-        store.add_leaf(&self.middle)
+    });
+}
+
+/// A row is only half as wide as the square. So the upper half of the middle is found in the low bits of the
+/// square's words, and the lower half in the high bits.
+fn advance_medium(
+    stepper: &SquareStepper,
+    store: &Writer,
+    [nw, ne, sw, se]: Quad,
+    (starts_odd, generations): (bool, usize),
+    middle: &mut [u32],
+) {
+    let (rows, planes) = (8 - generations..16 + generations, middle.as_chunks_mut::<8>().0);
+    stepper.with_a_square(|square| {
+        for plane in 0..planes.len() {
+            let mut cells = [0_u32; 32];
+            for (half, [west, east]) in cells.chunks_mut(16).zip([[nw, ne], [sw, se]]) {
+                let (west, east) =
+                    (store.words::<8>(west, 8 * plane), store.words::<8>(east, 8 * plane));
+                for row in 0..8 {
+                    half[row] = west[row] & 0xFFFF | east[row] << 16;
+                    half[row + 8] = west[row] >> 16 | east[row] & 0xFFFF_0000;
+                }
+            }
+            for (word, row) in square.rows(plane).iter_mut().zip(rows.clone()) {
+                *word = u64::from(cells[row]) | u64::from(cells[row + 8]) << 32;
+            }
+        }
+        square.advance(rows.len(), starts_odd, generations);
+        for (plane, middle) in planes.iter_mut().enumerate() {
+            let words = square.rows(plane);
+            *middle = std::array::from_fn(|row| {
+                (words[row] >> 8) as u32 & 0xFFFF | (words[row] >> 24) as u32 & 0xFFFF_0000
+            });
+        }
+    });
+}
+
+/// The middle of 8x8 cells, at most two generations on.
+fn advance_tiny(graph: &Graph, mut cells: [u8; 64], generations: usize) -> [u32; 4] {
+    const WIDE_MIDDLE: [usize; 36] = middle_places(6);
+    const MIDDLE: [usize; 16] = middle_places(4);
+    let beside = |place: usize, (dx, dy): Offset| place.wrapping_add((8 * dy + dx) as usize) % 64;
+    if generations == 2 {
+        let next: [u8; 36] =
+            graph.next_states(|index, offset| cells[beside(WIDE_MIDDLE[index], offset)]);
+        for (place, state) in WIDE_MIDDLE.into_iter().zip(next) {
+            cells[place] = state;
+        }
     }
+    bytemuck::cast(match generations {
+        0 => MIDDLE.map(|place| cells[place]),
+        _ => graph.next_states(|index, offset| cells[beside(MIDDLE[index], offset)]),
+    })
+}
+
+/// The places of the middle square of this side, among 8x8 cells in reading order.
+const fn middle_places<const AREA: usize>(side: usize) -> [usize; AREA] {
+    let (mut places, margin, mut index) = ([0; AREA], (8 - side) / 2, 0);
+    while index < AREA {
+        places[index] = 8 * (margin + index / side) + margin + index % side;
+        index += 1;
+    }
+    places
 }

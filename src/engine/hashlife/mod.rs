@@ -6,15 +6,14 @@
 //! remembered in the node and holds wherever the node appears.
 //!
 //! A *step* finds the future of the root. `recursion.rs` has the recursion, `step.rs` runs it on all threads,
-//! `plan.rs` fits it to any number of generations, and `base.rs` ends it at tiles of 64x64 cells.
+//! `plan.rs` fits it to any number of generations, and `base.rs` ends it at the leaves.
 
 mod base;
-mod future_cache;
 mod picture;
 mod plan;
 mod recursion;
-mod small_squares;
 mod step;
+mod teamwork;
 
 use super::picture::{Picture, Viewport};
 use super::{CellSource, Cells, Edit, Engine, EngineKind, Info, Queries, Stepping, Tuning};
@@ -24,13 +23,15 @@ use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::BandSink;
 use crate::pattern::tree::{Builder, EMPTY, Measure, Measures, Root, Store};
-use crate::rule::Rule;
+use crate::rule::circuit::{Effort, Lowering};
+use crate::rule::{Rule, Transition};
 use crate::runtime::Context;
 use crate::space::{Grid, Rect};
 use base::Base;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use plan::{StepPlan, Tags};
 use std::num::NonZero;
+use std::sync::Arc;
 use step::{Outcome, Step, Workers};
 use web_time::{Duration, Instant};
 
@@ -39,7 +40,7 @@ use web_time::{Duration, Instant};
 const MAX_MEASURES: usize = 1 << 20;
 
 /// The length of the first step. A shorter one would cost nearly as much.
-const FIRST_STRIDE: u128 = base::LONGEST_STEP as u128;
+const FIRST_STRIDE: u128 = 16;
 
 pub struct HashLife {
     store: Store,
@@ -47,7 +48,9 @@ pub struct HashLife {
     measures: Measures,
     workers: Workers,
     level: Level,
-    alternates: bool,
+    transition: Arc<Transition>,
+    /// The effort that has gone into the workers' circuits.
+    effort: Effort,
     tags: Tags,
     under_way: Option<Attempt>,
     /// The most generations of the next step. It starts short, so that there is soon something to
@@ -77,19 +80,21 @@ impl HashLife {
             Err(Error::new(cause, format_args!("the hashlife engine runs only {scope}")))
         };
         let (planes, level) = (transition.planes(), tuning.simd.unwrap_or_else(Level::new));
-        let Some(base) = Base::new(context, transition, level) else {
+        let lowering = Lowering::as_repaid(transition);
+        let Some(base) = Base::new(context, lowering, level) else {
             return refuse(Cause::UnsuitableEngine, "rules of the 3x3 block");
         };
         if rule.grid() != Grid::PLANE {
             return refuse(Cause::FiniteGridForHashLife, "the unbounded plane");
         }
         Ok(Self {
-            store: Store::within(context.quadtree_budget(max_bytes), planes),
+            store: Store::within(context.quadtree_budget(max_bytes), planes, base.form()),
             root: Root::EMPTY,
             measures: Measures::default(),
             workers: Workers::new(context, context.thread_limit(threads), base),
             level,
-            alternates: transition.alternates(),
+            transition: Arc::clone(transition),
+            effort: lowering.effort,
             tags: Tags::default(),
             under_way: None,
             stride: FIRST_STRIDE,
@@ -149,12 +154,17 @@ impl HashLife {
         if self.tags.make_room() {
             self.store.erase_tags();
         }
-        let starts_odd = self.alternates && from % 2 == 1;
+        let starts_odd = self.transition.alternates() && from % 2 == 1;
         let generations = if starts_odd { 1 } else { max_generations.min(self.stride) };
         // The cells fill at most a quarter of the side, and so cannot leave the middle half.
         let level = self.root.level.max(generations.ilog2() as u8 + 2) + 2;
         let root = self.store.widened(self.root, level);
-        let plan = StepPlan::new(generations, starts_odd, level, &mut self.tags);
+        let plan = StepPlan::new(
+            generations,
+            starts_odd,
+            self.store.form().level() + 1..=level,
+            &mut self.tags,
+        );
         let step = Step::new(&mut self.store, &mut self.workers, root, plan);
         Attempt { step, took: Duration::ZERO, collections: 0 }
     }
@@ -166,8 +176,15 @@ impl HashLife {
             self.under_way.take().filter(|old| old.step.plan.generations <= max_generations);
         let attempt = resumed.unwrap_or_else(|| self.begin_step(from, max_generations));
         let attempt = self.under_way.insert(attempt);
+        let deadline = deadline.min(started + Effort::TIME_BETWEEN_REVIEWS);
         let outcome = attempt.step.resume(&mut self.store, &mut self.workers, deadline);
         attempt.took += started.elapsed();
+        // Most of the time goes in looking up, and not in the circuits.
+        let lowering = Lowering::after_running(&self.transition, started.elapsed() / 4);
+        if lowering.effort > self.effort {
+            self.effort = lowering.effort;
+            self.workers.use_circuits(lowering, self.level);
+        }
         let generations = attempt.step.plan.generations;
         let result = match outcome {
             Outcome::OutOfTime => Ok(0),
@@ -280,10 +297,7 @@ impl Queries for HashLife {
         let mut summary =
             Summary { population, bounds, ..Summary::default() }.without_a_vast_digest();
         if summary.digest().is_some() {
-            summary = Summary::default();
-            for tile in self.store.tiles(self.root, Rect::EVERYTHING) {
-                dispatch!(self.level, _ => summary.add_band(std::slice::from_ref(&tile)));
-            }
+            summary.digest = self.store.digest(self.root, self.level);
         }
         Ok(summary)
     }

@@ -5,9 +5,8 @@
 //! modulo the whole span. So a node needs room for just two futures. The rest differs from one step
 //! to the next, so it is stored with a *tag* that stands for its length.
 
-use super::base::LONGEST_STEP;
-use crate::pattern::tree::TILE_LEVEL;
 use rustc_hash::FxHashMap;
+use std::ops::RangeInclusive;
 
 /// Which of a node's two futures is meant.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,14 +53,22 @@ pub struct StepPlan {
     /// Whether the step starts from an odd generation of a rule that alternates. Such a step is
     /// only one generation long, so that all others start from an even one.
     pub starts_odd: bool,
+    /// The level of a node whose children are leaves.
+    pub base_level: u8,
     /// The rest at each level of the tree.
     rests: Vec<Rest>,
 }
 
 impl StepPlan {
-    pub fn new(generations: u128, starts_odd: bool, top_level: u8, tags: &mut Tags) -> Self {
+    pub fn new(
+        generations: u128,
+        starts_odd: bool,
+        levels: RangeInclusive<u8>,
+        tags: &mut Tags,
+    ) -> Self {
+        let (base_level, top_level) = levels.into_inner();
         let rest = |level: u8| {
-            let bits = u32::from(level.max(TILE_LEVEL)) - 2;
+            let bits = u32::from(level.max(base_level)) - 2;
             let below = |bits| generations & !u128::MAX.unbounded_shl(bits);
             Rest {
                 tag: tags.of(below(bits), starts_odd),
@@ -69,7 +76,7 @@ impl StepPlan {
                 has_smaller_rest: below(bits - 1) != 0,
             }
         };
-        Self { generations, starts_odd, rests: (0..=top_level).map(rest).collect() }
+        Self { generations, starts_odd, base_level, rests: (0..=top_level).map(rest).collect() }
     }
 
     #[inline(always)]
@@ -90,10 +97,11 @@ impl StepPlan {
     }
 
     #[inline(always)]
-    pub fn generations_of_a_tile(&self, span: Span) -> usize {
+    pub fn generations_at_the_base(&self, span: Span) -> usize {
+        let whole = 1 << (self.base_level - 2);
         match span {
-            Span::Whole => LONGEST_STEP,
-            Span::Rest => self.generations as usize % LONGEST_STEP,
+            Span::Whole => whole,
+            Span::Rest => self.generations as usize & (whole - 1),
         }
     }
 }

@@ -10,7 +10,8 @@
 
 use super::base::Base;
 use super::plan::{Span, StepPlan};
-use crate::pattern::tree::{EMPTY, Id, Quad, Root, TILE_LEVEL, UNKNOWN, Writer, quad_within};
+use crate::pattern::tree::{EMPTY, Id, Quad, Root, UNKNOWN, Writer, quad_within};
+use std::hint::select_unpredictable;
 
 /// A node whose future is being found.
 #[derive(Clone)]
@@ -63,7 +64,7 @@ impl Recursion {
             untried &= !(1 << index);
             let part = frame.parts[index];
             let mut future = store.future(part, span as usize, tag);
-            if future == UNKNOWN && level > TILE_LEVEL {
+            if future == UNKNOWN && level > plan.base_level {
                 chosen = Some(index);
                 if store.claim(part) {
                     break;
@@ -71,7 +72,7 @@ impl Recursion {
                 continue;
             }
             if future == UNKNOWN {
-                let generations = plan.generations_of_a_tile(span);
+                let generations = plan.generations_at_the_base(span);
                 future = base.future(store, store.children(part), plan.starts_odd, generations);
                 store.set_future(part, span as usize, tag, future);
             }
@@ -91,8 +92,10 @@ impl Recursion {
             (4, _) => [a, b, c, d],
             (_, None) => quads.map(|quad| middle(store, base, quad, level)),
             (_, Some(second)) => {
-                frame.parts[..4].copy_from_slice(&store.join_all(quads));
-                (frame.halves, frame.count, frame.pending) = ((second, None), 4, 0b1111);
+                let mut parts = store.join_all(quads);
+                frame.pending = look_up(store, &mut parts, second, tag);
+                frame.parts[..4].copy_from_slice(&parts);
+                (frame.halves, frame.count) = ((second, None), 4);
                 return None;
             }
         };
@@ -113,17 +116,23 @@ fn open(store: &mut Writer, plan: &StepPlan, node: Id, level: u8, span: Span) ->
     let within = |column, row| quad_within(&quads, column, row);
     let [north, west, middle, east, south] =
         store.join_all([within(1, 0), within(0, 1), within(1, 1), within(2, 1), within(1, 2)]);
-    let parts = [nw, north, ne, west, middle, east, sw, south, se];
-    Frame {
-        node,
-        level,
-        span,
-        halves: plan.halves(level, span),
-        parts,
-        count: 9,
-        pending: (1 << 9) - 1,
-        current: 0,
+    let (mut parts, halves) =
+        ([nw, north, ne, west, middle, east, sw, south, se], plan.halves(level, span));
+    let pending = look_up(store, &mut parts, halves.0, plan.tag(level - 1));
+    Frame { node, level, span, halves, parts, count: 9, pending, current: 0 }
+}
+
+/// Replaces each part whose future is known with that, and returns a bit for each of the others. It takes no
+/// branch, so that the cache misses overlap.
+#[inline(always)]
+fn look_up<const N: usize>(store: &Writer, parts: &mut [Id; N], span: Span, tag: u32) -> u16 {
+    let mut pending = 0;
+    for (index, part) in parts.iter_mut().enumerate() {
+        let future = store.future(*part, span as usize, tag);
+        *part = select_unpredictable(future == UNKNOWN, *part, future);
+        pending |= u16::from(future == UNKNOWN) << index;
     }
+    pending
 }
 
 #[inline(always)]
@@ -135,7 +144,7 @@ fn children_of_each(store: &Writer, [nw, ne, sw, se]: Quad) -> [Quad; 4] {
 fn middle(store: &mut Writer, base: &mut Base, quad: Quad, level: u8) -> Id {
     match level {
         _ if quad == [EMPTY; 4] => EMPTY,
-        TILE_LEVEL => base.future(store, quad, false, 0),
+        _ if level == base.form().level() + 1 => base.future(store, quad, false, 0),
         _ => store.join(quad_within(&children_of_each(store, quad), 1, 1)),
     }
 }

@@ -7,17 +7,21 @@
 use super::base::Base;
 use super::plan::StepPlan;
 use super::recursion::Recursion;
+use super::teamwork::Teamwork;
 use crate::pattern::tree::{Id, Root, SharedStore, Store, Writer};
+use crate::rule::circuit::Lowering;
 use crate::runtime::Context;
 use crate::runtime::threads::Pool;
+use fearless_simd::Level;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use web_time::Instant;
+use web_time::{Duration, Instant};
 
 const VISITS_BETWEEN_CLOCK_CHECKS: u32 = 128;
 /// The units of the first batch. Each later one has twice as many, up to a limit for each thread.
 const FIRST_BATCH: usize = 1 << 9;
-const LARGEST_BATCH_PER_THREAD: usize = 1 << 17;
+const LARGEST_BATCH_PER_THREAD: usize = 1 << 15;
+const TRIAL_BATCH_PER_THREAD: usize = 1 << 13;
 /// These batches take about a millisecond together, which is far more than it takes to wake the threads.
 const BATCHES_ON_ONE_THREAD: u32 = 4;
 
@@ -40,6 +44,7 @@ pub struct Workers {
     context: Context,
     most: usize,
     pool: Option<Pool>,
+    teamwork: Teamwork,
     /// There is one at first, and the others are added when a step first needs them.
     all: Vec<Worker>,
 }
@@ -50,7 +55,14 @@ impl Workers {
             context: context.clone(),
             most,
             pool: None,
+            teamwork: Teamwork::default(),
             all: vec![Worker { base, recursion: Recursion::default() }],
+        }
+    }
+
+    pub fn use_circuits(&mut self, lowering: Lowering, level: Level) {
+        if let Some(base) = Base::new(&self.context, lowering, level) {
+            self.all.iter_mut().for_each(|worker| worker.base = base.clone());
         }
     }
 
@@ -97,26 +109,38 @@ impl Step {
         deadline: Instant,
     ) -> Outcome {
         loop {
-            if self.batches >= BATCHES_ON_ONE_THREAD && self.workers < workers.most {
+            let may_share = self.batches >= BATCHES_ON_ONE_THREAD && workers.most > 1;
+            if !may_share || !workers.teamwork.uses_all_threads() {
+                self.workers = 1;
+            } else if self.workers < workers.most {
                 workers.join_in();
                 self.workers = workers.most;
             }
-            let units =
-                (FIRST_BATCH << self.batches.min(16)).min(LARGEST_BATCH_PER_THREAD * self.workers);
+            let per_thread = if workers.teamwork.is_a_trial() {
+                TRIAL_BATCH_PER_THREAD
+            } else {
+                LARGEST_BATCH_PER_THREAD
+            };
+            let units = (FIRST_BATCH << self.batches.min(16)).min(per_thread * self.workers);
             let pool = workers.pool.as_ref().filter(|_| self.workers > 1);
             let (all, is_over) = (&mut workers.all[..self.workers], AtomicBool::new(false));
             let work = |shared: &SharedStore, worker: &mut Worker| {
                 worker.work(shared.writer(), &self.plan, deadline, &is_over)
             };
-            let future = match pool {
-                None => store.share(units, 1, |shared| work(shared, &mut all[0])),
+            let before = store.units();
+            let (future, took) = match pool {
+                None => store.share(units, 1, |shared| timed(|| work(shared, &mut all[0]))),
                 Some(pool) => pool.install(|| {
                     store.share(units, all.len(), |shared| {
                         let futures = all.par_iter_mut().with_max_len(1).map(|it| work(shared, it));
-                        futures.reduce(|| None, Option::or)
+                        timed(|| futures.reduce(|| None, Option::or))
                     })
                 }),
             };
+            // A batch that has ended early says little.
+            if may_share && 2 * (store.units() - before) >= units {
+                workers.teamwork.add(store.units() - before, took);
+            }
             self.batches = self.batches.saturating_add(1);
             match future {
                 Some(root) => return Outcome::Done(root),
@@ -126,6 +150,11 @@ impl Step {
             }
         }
     }
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let started = Instant::now();
+    (work(), started.elapsed())
 }
 
 impl Worker {
@@ -138,7 +167,6 @@ impl Worker {
         deadline: Instant,
         is_over: &AtomicBool,
     ) -> Option<Root> {
-        self.base.start_batch();
         let mut visits = 0_u32;
         loop {
             let future = self.recursion.visit(&mut store, &mut self.base, plan);

@@ -108,7 +108,11 @@ impl Store {
 
     /// The tiles that have live cells in `region`, in no stated order. Only their columns are aligned.
     pub fn tiles(&self, root: Root, region: Rect) -> impl Iterator<Item = Tile> {
-        let mut stack = vec![root.square()];
+        self.tiles_of(root.square(), region)
+    }
+
+    pub(super) fn tiles_of(&self, square: Square, region: Rect) -> impl Iterator<Item = Tile> {
+        let mut stack = vec![square];
         std::iter::from_fn(move || {
             loop {
                 match stack.pop()? {

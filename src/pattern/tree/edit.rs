@@ -1,6 +1,6 @@
 //! Making trees from others, at a cost that follows their distinct nodes and not their cells.
 
-use super::node::{EMPTY, Id, LEAF_LEVEL, LEAF_SIDE, Quad, TILE_LEVEL};
+use super::node::{EMPTY, Id, Quad, TILE_LEVEL};
 use super::root::{Root, Square, quad_within};
 use super::store::Store;
 use crate::error::Result;
@@ -56,14 +56,12 @@ impl Store {
 
     /// Copies a tree from another store. Its states must fit this store's planes.
     pub fn import(&mut self, source: &Self, root: Root) -> Result<Root> {
-        let (mut cells, shared) =
-            (vec![[0; LEAF_SIDE]; self.planes()], self.planes().min(source.planes()));
+        if (self.form(), self.planes()) != (source.form(), source.planes()) {
+            return self.import_changed(source, root, Tile::clone);
+        }
         self.derive(root.id, root.level, |store, id, level| match level {
             _ if id == EMPTY => Recipe::Ready(EMPTY),
-            LEAF_LEVEL => {
-                cells[..shared].copy_from_slice(&source.leaf(id)[..shared]);
-                Recipe::Ready(store.add_leaf(&cells))
-            }
+            _ if level == source.form().level() => Recipe::Ready(store.add_leaf(source.leaf(id))),
             _ => Recipe::Branch(source.children(id)),
         })
     }

@@ -1,8 +1,8 @@
 //! Quadtrees in which equal squares are stored once, so that a regular pattern of 10^12 cells takes
 //! a few megabytes. Macrocell files and the `hashlife` engine hold their cells this way.
 //!
-//! A *node* of *level* `n` is a square of 2^n cells a side. A *leaf* is a node of 32x32 cells,
-//! which it holds as bits. Any larger node is a *branch*, which holds the ids of its four children,
+//! A *node* of *level* `n` is a square of 2^n cells a side. A *leaf* is a node of at most 32x32
+//! cells, which it holds itself. Any larger node is a *branch*, which holds the ids of its four children,
 //! a *quad*. Nodes live in a [`Store`], which looks up each new node by its content. So equal
 //! squares have equal ids, and a node never changes: an edit makes new nodes.
 //!
@@ -11,9 +11,11 @@
 
 mod atomics;
 mod bands;
+mod digest;
 mod edit;
 mod garbage;
 mod index;
+mod leaves;
 mod measure;
 mod node;
 mod root;
@@ -24,8 +26,9 @@ mod store;
 mod tests;
 
 pub use bands::Builder;
+pub use leaves::LeafForm;
 pub use measure::{Measure, Measures};
-pub use node::{EMPTY, Id, LEAF_SIDE, LeafPlane, Quad, TILE_LEVEL, UNKNOWN};
+pub use node::{EMPTY, Id, Quad, TILE_LEVEL, UNKNOWN};
 pub use root::{HIGHEST_LEVEL, MIDDLE_ROW, Root, Square, quad_within};
 pub use shared::{SharedStore, Writer};
 pub use store::Store;
@@ -52,7 +55,7 @@ impl Tree {
     }
 
     pub fn copy_of(source: &Store, root: Root) -> Result<Self> {
-        let mut store = Store::new(source.planes());
+        let mut store = Store::within(u64::MAX, source.planes(), source.form());
         store.import(source, root).and_then(|root| Self::new(store, root))
     }
 

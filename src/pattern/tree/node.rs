@@ -6,15 +6,11 @@ use bytemuck::{Pod, Zeroable};
 pub type Id = u32;
 /// Four nodes, in the order north-west, north-east, south-west and south-east.
 pub type Quad = [Id; 4];
-/// One plane of a leaf, with a word for each row. The lowest bit is the leftmost cell.
-pub type LeafPlane = [u32; LEAF_SIDE];
 
 /// The id of the empty square, at every level.
 pub const EMPTY: Id = 0;
 /// Stands for a future that has not been computed, and for each child of a leaf.
 pub const UNKNOWN: Id = Id::MAX;
-pub const LEAF_SIDE: usize = 32;
-pub const LEAF_LEVEL: u8 = 5;
 pub const TILE_LEVEL: u8 = 6;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -39,10 +35,4 @@ impl Node {
     pub fn is_leaf(&self) -> bool {
         self.children[0] == UNKNOWN
     }
-}
-
-/// Joins two leaves into rows of 64 cells.
-#[inline(always)]
-pub fn side_by_side([west, east]: [&LeafPlane; 2]) -> [u64; LEAF_SIDE] {
-    std::array::from_fn(|row| u64::from(west[row]) | u64::from(east[row]) << LEAF_SIDE)
 }

@@ -11,12 +11,13 @@
 
 use super::atomics::{Unit, as_atomics};
 use super::index::{entry_of, first_slot, hash_of};
-use super::node::{EMPTY, Id, LEAF_SIDE, LeafPlane, Node, Quad, UNKNOWN};
-use super::store::{Store, UNITS_PER_PLANE};
+use super::node::{EMPTY, Id, Node, Quad, UNKNOWN};
+use super::store::{Store, WORDS_PER_UNIT};
 use crate::runtime::memory::prefetch;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 const LARGEST_CHUNK: usize = 256;
 /// A writer may add this many nodes after it has become full, so that it can finish what it is doing.
@@ -49,11 +50,11 @@ impl Store {
         writers: usize,
         work: impl FnOnce(&SharedStore) -> T,
     ) -> T {
-        let (used, planes) = (self.units.len(), self.planes());
+        let (used, units_of_words) = (self.units.len(), self.units_of_words);
         let room = units.min(self.room());
         let chunk = (room / writers / 4).clamp(1, LARGEST_CHUNK);
         // A chunk's unused end is smaller than the node that did not fit in it.
-        let spare_units = chunk + 2 * (SPARE_NODES + 1) * (1 + UNITS_PER_PLANE * planes);
+        let spare_units = chunk + 2 * (SPARE_NODES + 1) * (1 + units_of_words);
         self.index.reserve(room + writers * (chunk + SPARE_NODES + 1), writers > 1);
         self.add_blank_units(room + writers * (chunk + spare_units), writers > 1);
         let (units, slots) = (as_atomics(&mut self.units), as_atomics(&mut self.index.slots));
@@ -104,39 +105,26 @@ impl Writer<'_> {
         [unit[0].load(Relaxed), unit[1].load(Relaxed), unit[2].load(Relaxed), unit[3].load(Relaxed)]
     }
 
+    /// `N` of a leaf's words, from the one at `first`.
     #[inline(always)]
-    fn rows(&self, leaf: Id, plane: usize) -> &[AtomicU32] {
-        let units = &self.units[leaf as usize + 1 + UNITS_PER_PLANE * plane..][..UNITS_PER_PLANE];
-        &units.as_flattened()[..LEAF_SIDE]
-    }
-
-    /// Joins one plane of two leaves into rows of 64 cells.
-    #[inline(always)]
-    pub fn side_by_side(&self, [west, east]: [Id; 2], plane: usize, joined: &mut [u64]) {
-        let (west, east) = (self.rows(west, plane), self.rows(east, plane));
-        for (row, joined) in joined[..LEAF_SIDE].iter_mut().enumerate() {
-            *joined = u64::from(west[row].load(Relaxed))
-                | u64::from(east[row].load(Relaxed)) << LEAF_SIDE;
-        }
+    pub fn words<const N: usize>(&self, leaf: Id, first: usize) -> [u32; N] {
+        let words = &self.units[leaf as usize + 1..].as_flattened()[first..][..N];
+        std::array::from_fn(|index| words[index].load(Relaxed))
     }
 
     /// Returns one of a node's futures, and notes that it has been asked for. The second future counts
     /// only if it has this tag.
     #[inline(always)]
     pub fn future(&self, id: Id, which: usize, tag: u32) -> Id {
-        if id == EMPTY {
-            return EMPTY;
-        }
+        // The empty node's futures are zeros, which are its own id.
         let unit = &self.units[id as usize];
+        let is_valid = which == 0 || (unit[TAG].load(Acquire) == tag) | (id == EMPTY);
+        let future = select_unpredictable(is_valid, unit[FUTURES + which].load(Acquire), UNKNOWN);
         // Writing only once spares the other threads' copies of the cache line.
-        if unit[WAS_USED].load(Relaxed) == 0 {
+        if (future != UNKNOWN) & (unit[WAS_USED].load(Relaxed) == 0) {
             unit[WAS_USED].store(USED, Relaxed);
         }
-        if which == 0 || unit[TAG].load(Acquire) == tag {
-            unit[FUTURES + which].load(Acquire)
-        } else {
-            UNKNOWN
-        }
+        future
     }
 
     /// Sets a future, and ends any claim. All writers of a batch must agree on each node's tag.
@@ -184,18 +172,17 @@ impl Writer<'_> {
         self.join_all([children])[0]
     }
 
-    /// The leaf with these cells, which must have as many planes as the store.
-    #[inline]
-    pub fn add_leaf(&mut self, cells: &[LeafPlane]) -> Id {
-        let words = cells.as_flattened();
+    /// The leaf with these words.
+    #[inline(always)]
+    pub fn add_leaf(&mut self, words: &[u32]) -> Id {
         if words.iter().fold(0, |all, row| all | row) == 0 {
             return EMPTY;
         }
         let is_same = |it: &Self, id| {
-            let is_same_plane = |(plane, own): (usize, &LeafPlane)| {
-                it.rows(id, plane).iter().zip(own).all(|(row, &own)| row.load(Relaxed) == own)
-            };
-            it.children(id)[0] == UNKNOWN && cells.iter().enumerate().all(is_same_plane)
+            let theirs =
+                it.units[id as usize + 1..].as_flattened().iter().map(|word| word.load(Relaxed));
+            it.children(id)[0] == UNKNOWN
+                && theirs.zip(words).fold(0, |differences, (a, b)| differences | a ^ b) == 0
         };
         self.find_or_add(hash_of(words), is_same, [UNKNOWN; 4], words)
     }
@@ -244,7 +231,7 @@ impl Writer<'_> {
     /// Writes a node that nobody knows of yet.
     #[inline(always)]
     fn write(&mut self, children: Quad, cells: &[u32]) -> Id {
-        let count = 1 + cells.len() / 8;
+        let count = 1 + cells.len() / WORDS_PER_UNIT;
         if self.free.len() < count {
             self.take_a_chunk(count);
         }
@@ -283,18 +270,17 @@ impl Drop for Writer<'_> {
 fn racing_writers_agree_on_every_id_and_see_what_they_are_handed() {
     const ROUNDS: u32 = 40;
     let mut store = Store::new(1);
-    let mailbox = store.add_leaf(&[[u32::MAX; LEAF_SIDE]]);
+    let mailbox = store.add_leaf(&[u32::MAX; 32]);
     let mailbox = store.join([mailbox; 4]);
     let race = |shared: &SharedStore| {
         let mut writer = shared.writer();
         let round = |round: u32| {
             let handed = writer.future(mailbox, 1, 7);
             if handed != UNKNOWN {
-                let ([west, _, _, east], mut cells) = (writer.children(handed), [0; LEAF_SIDE]);
-                writer.side_by_side([west, east], 0, &mut cells);
-                assert!(cells[0] != 0 && cells == [cells[0]; LEAF_SIDE]);
+                let cells = writer.words(writer.children(handed)[3], 0);
+                assert!(cells[0] != 0 && cells == [cells[0]; 32]);
             }
-            let leaf = writer.add_leaf(&[[round; LEAF_SIDE]]);
+            let leaf = writer.add_leaf(&[round; 32]);
             let branch = writer.join([leaf; 4]);
             writer.set_future(mailbox, 1, 7, branch);
             branch
@@ -307,7 +293,7 @@ fn racing_writers_agree_on_every_id_and_see_what_they_are_handed() {
         })
     });
     for (round, &id) in (1..).zip(&ids[0]) {
-        let leaf = store.add_leaf(&[[round; LEAF_SIDE]]);
+        let leaf = store.add_leaf(&[round; 32]);
         assert_eq!(store.join([leaf; 4]), id);
     }
     assert_eq!(

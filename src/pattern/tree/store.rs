@@ -1,18 +1,19 @@
 //! The nodes of quadtrees, each stored once.
 //!
 //! All nodes lie in one array of 32-byte *units*, and a node's id is the index of its first unit. A
-//! branch takes one unit. A leaf takes one, followed by four for each plane of its cells. The *cap*
+//! branch takes one unit. A leaf takes one, followed by those that hold its words. The *cap*
 //! is the most memory that the store may take.
 
 use super::index::{Index, hash_of};
-use super::node::{EMPTY, Id, LEAF_SIDE, LeafPlane, Node, Quad, UNKNOWN, side_by_side};
+use super::leaves::LeafForm;
+use super::node::{EMPTY, Id, Node, Quad, UNKNOWN};
 use crate::error::{Cause, Error, Result};
-use crate::pattern::tile::Tile;
+use crate::runtime::IN_A_BROWSER;
 use crate::runtime::memory::{self, MemoryWatch};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-pub(super) const UNITS_PER_PLANE: usize = size_of::<LeafPlane>() / size_of::<Node>();
+pub(super) const WORDS_PER_UNIT: usize = size_of::<Node>() / size_of::<u32>();
 /// The memory for a unit, with its share of the index at the peak, while the index is growing.
 const BYTES_PER_UNIT: u64 = 50;
 const MAX_UNITS: u64 = 1 << 31;
@@ -22,6 +23,9 @@ pub struct Store {
     pub(super) units: Vec<Node>,
     pub(super) index: Index,
     planes: usize,
+    form: LeafForm,
+    /// The units that hold the words of a leaf.
+    pub(super) units_of_words: usize,
     max_units: usize,
     growth: MemoryWatch,
 }
@@ -29,28 +33,39 @@ pub struct Store {
 impl Store {
     /// A store with no cap but the machine's memory.
     pub fn new(planes: usize) -> Self {
-        Self::within(u64::MAX, planes)
+        Self::within(u64::MAX, planes, LeafForm::Large)
     }
 
     /// A store with a cap of `bytes`.
-    pub fn within(bytes: u64, planes: usize) -> Self {
+    pub fn within(bytes: u64, planes: usize, form: LeafForm) -> Self {
         let max_units = (bytes / BYTES_PER_UNIT).min(MAX_UNITS) as usize;
-        let units = vec![Node::zeroed(); 1 + UNITS_PER_PLANE * planes];
+        let units_of_words = form.words(planes) / WORDS_PER_UNIT;
+        let units = vec![Node::zeroed(); 1 + units_of_words];
         Self {
             units,
             index: Index::new(max_units),
             planes,
+            form,
+            units_of_words,
             max_units,
             growth: MemoryWatch::default(),
         }
     }
 
     pub fn clear(&mut self) {
-        *self = Self::within(Self::bytes_of(self.max_units), self.planes);
+        *self = Self::within(Self::bytes_of(self.max_units), self.planes, self.form);
     }
 
     pub fn planes(&self) -> usize {
         self.planes
+    }
+
+    pub fn form(&self) -> LeafForm {
+        self.form
+    }
+
+    pub fn units(&self) -> usize {
+        self.units.len()
     }
 
     /// The most memory that the present nodes can take.
@@ -105,22 +120,22 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn leaf(&self, id: Id) -> &[LeafPlane] {
-        bytemuck::cast_slice(&self.units[id as usize + 1..][..UNITS_PER_PLANE * self.planes])
+    pub fn leaf(&self, id: Id) -> &[u32] {
+        bytemuck::cast_slice(&self.units[id as usize + 1..][..self.units_of_words])
     }
 
     /// The id of the first node that is not empty. The units before it are those of the empty leaf.
     pub(super) fn first_id(&self) -> Id {
-        (1 + UNITS_PER_PLANE * self.planes) as Id
+        (1 + self.units_of_words) as Id
     }
 
     pub(super) fn units_of(&self, id: Id) -> usize {
-        1 + usize::from(self.units[id as usize].is_leaf()) * UNITS_PER_PLANE * self.planes
+        1 + usize::from(self.units[id as usize].is_leaf()) * self.units_of_words
     }
 
     pub(super) fn hash(&self, id: Id) -> u32 {
         match &self.units[id as usize] {
-            node if node.is_leaf() => hash_of(self.leaf(id).as_flattened()),
+            node if node.is_leaf() => hash_of(self.leaf(id)),
             node => hash_of(&node.children),
         }
     }
@@ -139,17 +154,17 @@ impl Store {
         })
     }
 
-    /// The leaf with these cells, which must have as many planes as the store.
+    /// The leaf with these words.
     #[inline]
-    pub fn add_leaf(&mut self, cells: &[LeafPlane]) -> Id {
-        if cells.as_flattened().iter().fold(0, |all, row| all | row) == 0 {
+    pub fn add_leaf(&mut self, words: &[u32]) -> Id {
+        if words.iter().fold(0, |all, row| all | row) == 0 {
             return EMPTY;
         }
-        let hash = hash_of(cells.as_flattened());
-        let is_same = |id| self.units[id as usize].is_leaf() && self.leaf(id) == cells;
+        let hash = hash_of(words);
+        let is_same = |id| self.units[id as usize].is_leaf() && self.leaf(id) == words;
         self.index.find(hash, is_same).unwrap_or_else(|slot| {
             let id = self.push(Node::new(LEAF_CHILDREN));
-            for &words in cells.as_flattened().as_chunks::<8>().0 {
+            for &words in words.as_chunks::<WORDS_PER_UNIT>().0 {
                 self.push(bytemuck::cast(words));
             }
             self.index.insert(slot, hash, id);
@@ -186,37 +201,16 @@ impl Store {
         /// no memory until it is used.
         const SLACK: usize = 1 << 18;
         let (needed, most) = (self.units.len() + more, self.max_units);
-        let capacity = if 8 * needed > most { most.max(needed) + SLACK } else { 4 * needed };
+        // Outside a browser, the room that is not used yet costs nothing, and each move costs fresh pages. So
+        // there the array is moved only at 1 MiB and at 32 MiB on its way to 1 GiB.
+        let bits = if IN_A_BROWSER || needed >= 1 << 25 { 2 } else { 5 };
+        let roomy = 1_usize << (needed.ilog2() + 1).next_multiple_of(bits).min(usize::BITS - 1);
+        let capacity = if roomy > most / 2 { most.max(needed) + SLACK } else { roomy };
         let mut units = memory::for_random_access(capacity);
         match is_parallel {
             true => units.par_extend(&self.units),
             false => units.extend_from_slice(&self.units),
         }
         self.units = units;
-    }
-
-    /// The cells of a node of [`TILE_LEVEL`], at this position.
-    pub fn tile(&self, id: Id, x: i64, y: i64) -> Tile {
-        let (mut tile, [nw, ne, sw, se]) = (Tile::empty(x, y), self.children(id));
-        for plane in 0..self.planes {
-            let halves = tile.plane_mut(plane).as_chunks_mut::<LEAF_SIDE>().0;
-            for (rows, leaves) in halves.iter_mut().zip([[nw, ne], [sw, se]]) {
-                *rows = side_by_side(leaves.map(|leaf| &self.leaf(leaf)[plane]));
-            }
-        }
-        tile
-    }
-
-    /// The node with a tile's cells, whose states must fit the store's planes.
-    pub fn add_tile(&mut self, tile: &Tile) -> Id {
-        let mut cells = [[0; LEAF_SIDE]; 8];
-        let children = [0, 1, 2, 3].map(|quadrant| {
-            let (top, left) = (quadrant / 2 * LEAF_SIDE, quadrant % 2 * LEAF_SIDE);
-            for (plane, rows) in cells[..self.planes].iter_mut().enumerate() {
-                *rows = std::array::from_fn(|row| (tile.plane(plane)[top + row] >> left) as u32);
-            }
-            self.add_leaf(&cells[..self.planes])
-        });
-        self.join(children)
     }
 }

@@ -18,6 +18,7 @@ use super::{Circuit, Effort, FIRST_AND_SECOND, FIRST_XOR_SECOND, Gate, MAJORITY,
 use crate::rule::block::{BLOCKS, Block, bit_at};
 use crate::rule::{BlockTest, Transition};
 use crate::runtime::lock;
+use std::time::Duration;
 
 /// Where a cell's partner lies. The lines run across that direction.
 #[derive(Clone, Copy, Debug)]
@@ -98,7 +99,19 @@ pub struct Lowering<'a> {
     pub effort: Effort,
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    /// With the effort that the rule's use so far has repaid.
+    pub fn as_repaid(transition: &'a Transition) -> Self {
+        Self::after_running(transition, Duration::ZERO)
+    }
+
+    /// The same, once an engine has run the rule's circuits for so much longer.
+    pub fn after_running(transition: &'a Transition, time: Duration) -> Self {
+        let mut time_in_use = lock(&transition.circuits.time_in_use);
+        *time_in_use += time;
+        Self { transition, effort: Effort::after(*time_in_use) }
+    }
+
     /// The circuit from a state's bits to whether the state is in the counted set with this index.
     pub fn counted(self, set: usize) -> Circuit {
         let counted = self.transition.counted_sets()[set];
@@ -153,7 +166,7 @@ impl Lowering<'_> {
         hints: Vec<Gate>,
     ) -> Circuit {
         let problem = Problem { inputs, outputs, cases, hints, effort: self.effort };
-        let mut cache = lock(&self.transition.circuits.0);
+        let mut cache = lock(&self.transition.circuits.solved);
         cache.entry(problem).or_insert_with_key(Problem::solve).clone()
     }
 }
@@ -205,6 +218,7 @@ mod tests {
 
         #[test]
         fn circuits_compute_their_rules(spelling in any_spelling(), is_odd: bool, side in 0..4_usize) {
+            check_circuits(&spelling, Effort::Least, is_odd, side);
             check_circuits(&spelling, Effort::Quick, is_odd, side);
         }
     }

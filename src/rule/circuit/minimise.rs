@@ -12,6 +12,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use std::collections::HashMap;
 use std::sync::Mutex;
+use std::time::Duration;
 
 /// Each move may also read this many new random gates, which lets the walk leave a local minimum.
 const SPARE_GATES: usize = 2;
@@ -30,9 +31,13 @@ pub struct Problem {
     pub effort: Effort,
 }
 
-/// The problems of one rule that have been solved.
+/// What is known about the circuits of one rule.
 #[derive(Default)]
-pub struct Cache(pub(super) Mutex<HashMap<Problem, Circuit>>);
+pub struct Cache {
+    pub(super) solved: Mutex<HashMap<Problem, Circuit>>,
+    /// How long engines have been running them.
+    pub(super) time_in_use: Mutex<Duration>,
+}
 
 impl Problem {
     /// A short circuit, the same on every call.
@@ -65,6 +70,9 @@ impl Problem {
         let mut walk = Walk { inputs, possible, random: Xoshiro256PlusPlus::seed_from_u64(0) };
         // A small problem is quick to start again, and often needs that to leave a local minimum.
         let (attempts, work) = match (self.effort, W) {
+            (Effort::Least, _) => {
+                return Builder::build(&hints, &walk.inputs, &goals, &mut walk.random);
+            }
             (Effort::Quick, 1) => (8, 1 << 22),
             (Effort::Quick, _) => (4, 1 << 22),
             (Effort::Thorough, 1) => (64, 1 << 25),

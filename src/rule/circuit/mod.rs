@@ -22,6 +22,7 @@ pub use minimise::Cache;
 pub use range::{RangeGates, answer_each_line};
 
 use std::ops::{BitAnd, BitOr, Not};
+use std::time::Duration;
 
 /// A signal's index: the inputs come first, and each gate adds one.
 pub type Signal = usize;
@@ -35,8 +36,10 @@ pub const FIRST_AND_SECOND: u8 = 0xC0;
 pub const INPUT_TABLES: [u8; 3] = [0xF0, 0xCC, 0xAA];
 
 /// How long to look for a short circuit. The result is correct either way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Effort {
+    /// The first circuit that is found will do. That takes about a millisecond.
+    Least,
     /// The search takes some tens of milliseconds.
     Quick,
     /// The search takes up to about half a second.
@@ -44,9 +47,25 @@ pub enum Effort {
 }
 
 impl Effort {
+    /// An engine stops this often, to see whether a greater effort would be repaid.
+    pub const TIME_BETWEEN_REVIEWS: Duration = Duration::from_millis(250);
+
     /// The effort that a board of this many cells is likely to repay.
     pub fn for_area(cells: u128) -> Self {
-        if cells >= 1 << 26 { Self::Thorough } else { Self::Quick }
+        match cells.checked_ilog2() {
+            Some(26..) => Self::Thorough,
+            Some(24..) => Self::Quick,
+            _ => Self::Least,
+        }
+    }
+
+    /// The effort that is likely to be repaid, once circuits have been running for so long.
+    fn after(time: Duration) -> Self {
+        match time.as_millis() {
+            ..500 => Self::Least,
+            500..10_000 => Self::Quick,
+            _ => Self::Thorough,
+        }
     }
 }
 

@@ -103,6 +103,26 @@ impl Graph {
         last as u8
     }
 
+    /// The next states of many cells. `state` gives the neighbour at an offset of the cell with an index. The walks go side by side,
+    /// so that their waits for memory overlap.
+    #[inline(always)]
+    pub fn next_states<const N: usize>(&self, state: impl Fn(usize, Offset) -> u8) -> [u8; N] {
+        let mut nodes = [self.root; N];
+        for &offset in &self.cells {
+            for (index, node) in nodes.iter_mut().enumerate() {
+                *node = self.follow(*node, state(index, offset));
+            }
+        }
+        if self.walks > 1 {
+            for (index, node) in
+                nodes.iter_mut().enumerate().filter(|(_, node)| **node >= WALK_AGAIN)
+            {
+                *node = self.next_state(|dx, dy| state(index, (dx, dy))).into();
+            }
+        }
+        nodes.map(|state| state as u8)
+    }
+
     pub fn next_state(&self, state_at: impl Fn(i64, i64) -> u8) -> u8 {
         let follow = |node, &(dx, dy): &Offset| self.follow(node, state_at(dx, dy));
         self.decide(|root| self.cells.iter().fold(root, follow))

@@ -118,10 +118,7 @@ fn the_dialogs_open_and_save() {
         .unwrap();
     let desktop = Desktop::open(folder, "--size 40x30 --paused");
     let middle = desktop.middle_row();
-    desktop.expect(
-        "key ctrl+o",
-        "population 5 | paused | opened glider.rle | 60/s | B3/S23 | hashlife",
-    );
+    desktop.expect("key ctrl+o", "population 5 | paused | opened glider.rle | 60/s | B3/S23 | cpu");
     desktop.expect_pixel(WIDTH / 2, middle - 16, true);
     desktop.expect("key --repeat 4 Tab", "generation 4 ");
     desktop.expect("key ctrl+s", "saved chosen.rle");
