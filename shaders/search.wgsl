@@ -114,6 +114,11 @@ fn wake(copy: u32, unit: u32) {
     }
 }
 
+// One of the nine units around this one, counted down each strip from the north-west.
+fn near_unit(unit: u32, which: u32) -> u32 {
+    return unit + (which / 3u) * ROWS + which % 3u - ROWS - 1u;
+}
+
 fn touch(unit: u32) {
     slots[slot].touched[progress.touched + atomicAdd(&counters[NEWLY_TOUCHED], 1u)] = unit;
 }
@@ -151,8 +156,7 @@ fn take_a_step() -> u32 {
         var near = rows_to_wake(changes & vec4u(0xCu)) | (rows_to_wake(changes) << 3u)
             | (rows_to_wake(changes & vec4u(0x30000000u)) << 6u);
         for (; near != 0u; near &= near - 1u) {
-            let which = firstTrailingBit(near);
-            wake(1u - now, unit + (which / 3u) * ROWS + which % 3u - ROWS - 1u);
+            wake(1u - now, near_unit(unit, firstTrailingBit(near)));
         }
     }
     work += 1u + progress.awake / THREADS;

@@ -93,7 +93,7 @@ fn count_cluster(first: vec2u, last: u32, is_moving: bool) {
     for (var word = 0u; word < KEY_WORDS; word++) {
         mixed = (mixed + key[word]) * KEY_FACTOR;
     }
-    let entry = COMMON_TABLE + (mixed >> (32u - COMMON_BITS)) * (KEY_WORDS + 2u);
+    let entry = (mixed >> (32u - COMMON_BITS)) * (KEY_WORDS + 2u);
     var is_common = true;
     for (var word = 0u; word < KEY_WORDS; word++) {
         is_common = is_common && tables[entry + word] == key[word];

@@ -33,8 +33,9 @@ mod space;
 mod view;
 
 pub use analysis::{
-    Behaviour, Census, Findings, GrowthKind, Lifespan, LinearGrowth, Object, ObjectKind, Search,
-    Shard, Stability, Sweep, Trial, common_name,
+    Behaviour, Census, CollisionLimits, Collisions, Entry, Facts, Filter, Findings, GrowthKind,
+    Identified, Lifespan, LinearGrowth, List, ListSearch, NonlinearGrowth, NonlinearKind, Object,
+    ObjectKind, Search, Shard, Stability, Sweep, Trial, common_name,
 };
 pub use error::{Cause, Error, ErrorKind, Result};
 pub use format::{Warning, check_output};

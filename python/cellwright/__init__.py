@@ -1,14 +1,16 @@
 """A fast and exact simulator for Conway's Game of Life and its relatives.
 
 `step` advances a NumPy array. A `Simulation` is a board that keeps running, and a `Pattern` is cells as a value.
-`Search` and `sweep` run many soups. In a notebook, boards and patterns show as pictures.
+`census` and `identify` take many patterns, and `Search` and `sweep` run many soups. In a notebook, boards and patterns
+show as pictures.
 """
 
 from ._arguments import Bounds, Soup
 from ._display import Animation
+from ._lists import census, identify
 from ._native import VERSION as __version__
 from ._pattern import Pattern
-from ._results import Census, Identity, ObjectCount, Record, Stability, Trial
+from ._results import Census, Growth, Identity, ObjectCount, Record, Stability, Trial
 from ._simulation import Simulation, step
 from ._sources import add_rule_folder, pattern_names
 from ._study import Search, sweep
@@ -17,6 +19,7 @@ __all__ = [
     "Animation",
     "Bounds",
     "Census",
+    "Growth",
     "Identity",
     "ObjectCount",
     "Pattern",
@@ -28,6 +31,8 @@ __all__ = [
     "Trial",
     "__version__",
     "add_rule_folder",
+    "census",
+    "identify",
     "pattern_names",
     "step",
     "sweep",

@@ -1,5 +1,6 @@
 """Cells as NumPy arrays, and NumPy's indices as regions of a board."""
 
+import math
 from typing import Any, NamedTuple, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -59,14 +60,14 @@ def as_states(cells: ArrayLike) -> States:
     return array.astype(np.uint8)
 
 
-def as_plain_grid(cells: ArrayLike) -> NDArray[Any]:
-    """A grid of cells as an array of its own type."""
+def as_plain_grid(cells: ArrayLike, *, may_be_a_stack: bool = False) -> NDArray[Any]:
+    """A grid of cells, or a stack of them, as an array of its own type."""
     if columns := column_names(cells):
         names = {str(name).lower() for name in columns}
         if {"x", "y"} <= names or {"row", "col"} <= names or {"row", "column"} <= names:
             raise ValueError("the columns hold coordinates, and not a grid of cells; use Pattern.from_cells")
     array = unmasked(cells)
-    if array.ndim != 2:
+    if array.ndim < 2 or array.ndim > 2 and not may_be_a_stack:
         raise ValueError(f"an array of cells must have 2 dimensions, not {array.ndim}")
     return array
 
@@ -76,9 +77,9 @@ def as_grid(cells: ArrayLike) -> States:
     return np.ascontiguousarray(as_states(as_plain_grid(cells)))
 
 
-def allocate(rows: int, columns: int) -> States:
-    _native.require_room_for(rows * columns)
-    return np.empty((rows, columns), BYTE)
+def allocate(*shape: int) -> States:
+    _native.require_room_for(math.prod(shape))
+    return np.empty(shape, BYTE)
 
 
 def read(source: HasCells, region: Bounds) -> States:

@@ -22,18 +22,21 @@ def warn(message: str) -> None:
 class Progress:
     """Passes progress on to a user's function, or shows it in one line of standard error."""
 
-    def __init__(self, listener: Listener, unit: str, total: int = 0, start: int = 0) -> None:
+    def __init__(self, listener: Listener, unit: str, total: int | None = 0, start: int = 0) -> None:
         self._listener, self._unit, self._total, self._start = listener, unit, total, start
         self._began = self._shown = time.monotonic()
         self._line = ""
 
     def __call__(self, reached: int, total: int | None = None) -> None:
         self._total = self._total if total is None else total
-        done, now = min(max(reached - self._start, 0), self._total), time.monotonic()
+        done, now = max(reached - self._start, 0), time.monotonic()
+        # Work of unknown length has as its total what has been done so far.
+        total = done if self._total is None else self._total
+        done = min(done, total)
         if callable(self._listener):
-            self._listener(done, self._total)
+            self._listener(done, total)
         elif self._listener and now - self._shown >= SECONDS_BETWEEN_LINES:
-            line = f"{done:,} of {self._total:,} {self._unit}, {now - self._began:.0f} s"
+            line = f"{done:,}{f' of {total:,}' * (self._total is not None)} {self._unit}, {now - self._began:.0f} s"
             self._line, self._shown = line.ljust(len(self._line)), now
             print(f"\r{self._line}", end="", file=sys.stderr, flush=True)
 

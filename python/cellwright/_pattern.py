@@ -1,5 +1,6 @@
 """Cells as a value."""
 
+import json
 import os
 from collections.abc import Iterable
 from typing import Any, TypeAlias
@@ -10,12 +11,13 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _arrays, _display, _native, _points, _running
 from ._arguments import DEFAULT_LIMIT, Bounds, Settings, Soup, StrPath, count, integer, rule_text
 from ._notices import Listener, Progress
-from ._results import Census, Identity, Stability
+from ._results import Census, Identity, Stability, identity
 from ._sources import locate, start
 
 Source: TypeAlias = "Pattern | Soup | StrPath | bytes | ArrayLike"
 LIFE = "B3/S23"
 EVERY_STATE = "23/3/256"
+LONGEST_PERIOD = 10_000
 
 
 class Pattern:
@@ -127,7 +129,13 @@ class Pattern:
         return _native.Simulation(self._cells, Settings(planned_generations=planned_generations))
 
     def advanced(self, generations: int = 1, *, progress: Listener = False) -> "Pattern":
-        """What it has become after so many generations."""
+        """What it has become after so many generations.
+
+        A still life, an oscillator or a spaceship can go backwards too, by a negative number. Its `generation` then
+        stops at 0.
+        """
+        if integer("generations", generations) < 0:
+            return self._of(self._cells.rewound(count("generations", -generations)))
         generations = count("generations", generations)
         if not progress:
             return self._of(self._cells.advanced(generations, None))
@@ -141,9 +149,9 @@ class Pattern:
         """
         return self._cells.find(self._in_any_rule(part), bool(isolated))
 
-    def identify(self, limit: int = 10_000) -> Identity:
-        """Says whether the whole pattern comes back within `limit` generations, or grows steadily."""
-        return self._cells.identify(count("limit", limit, least=1, bits=64))
+    def identify(self, limit: int = LONGEST_PERIOD) -> Identity:
+        """Says whether the whole pattern comes back within `limit` generations, or grows."""
+        return identity(json.loads(self._cells.identify(count("limit", limit, least=1, bits=64))))
 
     def settle(self, limit: int = DEFAULT_LIMIT, *, progress: Listener = False) -> Stability:
         """Says when it starts to repeat, apart from escaping spaceships."""

@@ -1,24 +1,68 @@
 """The answers to questions. Each is a dict or a list of dicts, so that `pandas.DataFrame` takes it as it is."""
 
-from typing import Any, NotRequired, Self, TypedDict
+from typing import Any, NotRequired, Self, TypedDict, cast
 
 from . import _native
 from ._arguments import Soup
 
 
+class Growth(TypedDict):
+    """How a pattern grows."""
+
+    kind: str
+    """`gun`, `puffer`, `rake`, `spacefiller`, `breeder` or `irregular`."""
+    period: int | None
+    displacement: tuple[int, int] | None
+    speed: str | None
+    rate: str
+    """`linear`, `quadratic` or `irregular`."""
+    power: float
+    """The power of time with which the population rises."""
+
+
 class Identity(TypedDict):
-    """What a pattern is. Every value is `None` if it neither came back nor grew steadily."""
+    """What a pattern is. Each value is `None` where it has no meaning, and all are if it neither came back nor grew."""
 
     kind: str | None
-    """`still life`, `oscillator`, `spaceship`, `gun`, `puffer` or `rake`."""
+    """`still life`, `oscillator`, `spaceship`, or the kind of its growth."""
     period: int | None
     displacement: tuple[int, int] | None
     """How far it moves to the right and down in a period."""
     speed: str | None
     apgcode: str | None
     name: str | None
+    growth: Growth | None
     lasts_until: int | None
     """The last generation before an edge of the grid disturbs it, if one does."""
+    heat: float | None
+    min_population: int | None
+    max_population: int | None
+    rotor: int | None
+    stator: int | None
+    volatility: float | None
+    strict_volatility: float | None
+    mod: int | None
+    bounding_box: tuple[int, int] | None
+    """The width and the height."""
+    symmetry: str | None
+    min_rule: str | None
+    max_rule: str | None
+    error: NotRequired[str]
+    """What is wrong with a bad entry of a list."""
+
+
+def identity(fields: dict[str, Any] | str) -> Identity:
+    """The command's fields, with tuples for pairs, and with those of growth in the place of the ones that it lacks."""
+    if isinstance(fields, str):
+        return cast(Identity, dict.fromkeys(Identity.__annotations__) | {"error": fields})
+    if growth := fields["growth"]:
+        growth["displacement"] = growth["displacement"] and tuple(growth["displacement"])
+        fields |= {key: growth[key] for key in ("kind", "period", "displacement", "speed")}
+    elif fields["kind"] == "none":
+        fields["kind"] = None
+    else:
+        fields["displacement"], fields["bounding_box"] = tuple(fields["displacement"]), tuple(fields["bounding_box"])
+    return cast(Identity, fields)
 
 
 class Stability(TypedDict):
@@ -40,7 +84,7 @@ class ObjectCount(TypedDict):
     count: int
     soups: NotRequired[list[str | Soup]]
     """In a search, up to ten of the first soups that leave it. `Simulation` takes each, and a `Soup` then needs the
-    search's rule, shape and edges."""
+    search's rule, shape and edges. In the census of a list, they are the texts of its entries."""
 
 
 class Record(TypedDict):
@@ -76,6 +120,8 @@ class Census(list[ObjectCount]):
     """The boards that were counted."""
     unsettled: int = 0
     """Those of them that reached the limit, and were counted as they then stood."""
+    errors: tuple[str, ...] = ()
+    """What is wrong with each entry of a list that could not be counted."""
 
     @classmethod
     def _from_json(cls, fields: dict[str, Any]) -> Self:

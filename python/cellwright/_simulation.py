@@ -19,7 +19,7 @@ Indices: TypeAlias = Index | EllipsisType | tuple[Index | EllipsisType, ...]
 
 
 def _check_has_cells(states: _arrays.States) -> None:
-    if states.size == 0:
+    if 0 in states.shape[-2:]:
         raise ValueError(f"an array of shape {states.shape} has no cells")
 
 
@@ -44,7 +44,9 @@ def step(
     threads: int | None = None,
     progress: Listener = False,
 ) -> NDArray[Any]:
-    """Returns what a 2D array of states has become after so many generations.
+    """Returns what an array of states has become after so many generations.
+
+    The last two axes are the rows and the columns. Any before them make a stack of boards, each of which runs alone.
 
     The result has the same shape, and the same type if that can hold all of the rule's states. The rule is Life unless
     it is given. `edges` is `"dead"`, which is the default, `"wrap"`, `"klein"`, `"cross"` or `"sphere"`. For many calls
@@ -64,7 +66,7 @@ def step(
         if generation is not None:
             raise ValueError("a board or a pattern has a generation of its own")
         return _step_a_board(Pattern(array), generations, settings, progress)
-    grid = _arrays.as_plain_grid(array)
+    grid = _arrays.as_plain_grid(array, may_be_a_stack=True)
     cells, dtype = np.ascontiguousarray(_arrays.as_states(grid)), grid.dtype
     _check_has_cells(cells)
     later = _arrays.allocate(*cells.shape)

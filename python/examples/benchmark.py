@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 import cellwright
 
-SIDE = 4096
+BOARD, STACK = (4096, 4096), (10_000, 32, 32)
 Cells = NDArray[np.uint8]
 
 
 def with_numpy(cells: Cells, generations: int) -> Cells:
     for _ in range(generations):
-        rows = cells + np.roll(cells, 1, 0) + np.roll(cells, -1, 0)
-        block = rows + np.roll(rows, 1, 1) + np.roll(rows, -1, 1)
+        rows = cells + np.roll(cells, 1, -2) + np.roll(cells, -1, -2)
+        block = rows + np.roll(rows, 1, -1) + np.roll(rows, -1, -1)
         cells = ((block == 3) | (block == 4) & cells.view(np.bool_)).view(np.uint8)
     return cells
 
@@ -34,15 +34,15 @@ def timed(step: Callable[[Cells, int], Cells], cells: Cells, generations: int) -
 
 
 def main() -> None:
-    cells = (np.random.default_rng(1).random((SIDE, SIDE)) < 0.375).view(np.uint8)
-    for generations, rounds in (1, 31), (1000, 3):
+    for shape, generations, rounds in (BOARD, 1, 31), (BOARD, 1000, 3), (STACK, 1, 31), (STACK, 100, 3):
+        cells = (np.random.default_rng(1).random(shape) < 0.375).view(np.uint8)
         times = []
         for _ in range(rounds):
             (slow, wanted), (fast, result) = (timed(step, cells, generations) for step in (with_numpy, with_cellwright))
             np.testing.assert_array_equal(result, wanted)
             times.append((slow, fast))
         slow, fast = map(statistics.median, zip(*times, strict=True))
-        print(f"{generations} generations: NumPy {slow:.4f} s, cellwright {fast:.4f} s, ratio {slow / fast:.1f}")
+        print(f"{shape} for {generations}: NumPy {slow:.4f} s, cellwright {fast:.4f} s, ratio {slow / fast:.1f}")
     script = "import numpy, time; t = time.perf_counter(); import cellwright; print(time.perf_counter() - t)"
     imports = [float(subprocess.check_output([sys.executable, "-P", "-c", script])) for _ in range(11)]
     print(f"import cellwright, after NumPy: {statistics.median(imports):.4f} s")

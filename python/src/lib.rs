@@ -3,6 +3,7 @@
 
 mod call;
 mod errors;
+mod lists;
 mod pattern;
 mod settings;
 mod simulation;
@@ -20,6 +21,7 @@ mod _native {
 
     #[pymodule_export]
     use super::{
+        lists::ListSearch,
         pattern::Pattern,
         simulation::{Simulation, step},
         study::{Search, sweep},

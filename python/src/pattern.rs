@@ -1,26 +1,14 @@
 //! A pattern, which never changes, and so may be shared by threads and kept over a fork.
 
-use crate::call::{Control, Process, run_repeatable, run_without_gil};
+use crate::call::{Control, Process, run_repeatable, run_without_gil, to_json};
 use crate::settings::{Region, rect_of, region_of};
-use cellwright::{Behaviour, Point, Result, Rule};
+use cellwright::{Point, Result, Rule};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
 use std::path::PathBuf;
 
 #[pyclass(frozen, module = "cellwright._native")]
 pub struct Pattern(pub cellwright::Pattern);
-
-/// It becomes the dict of that name in `_results.py`.
-#[derive(Default, IntoPyObject)]
-struct Identity {
-    kind: Option<String>,
-    period: Option<u64>,
-    displacement: Option<(i64, i64)>,
-    speed: Option<String>,
-    apgcode: Option<String>,
-    name: Option<&'static str>,
-    lasts_until: Option<u128>,
-}
 
 impl Pattern {
     /// Whether it is put on a board in a moment.
@@ -193,29 +181,15 @@ impl Pattern {
         .map(Self)
     }
 
-    fn identify(&self, py: Python, generations: u64) -> PyResult<Identity> {
+    fn rewound(&self, py: Python, generations: u128) -> PyResult<Self> {
+        run_repeatable(py, self.is_small(), None, |options| self.0.rewound(generations, &options))
+            .map(Self)
+    }
+
+    /// The fields of its behaviour, as JSON.
+    fn identify(&self, py: Python, generations: u64) -> PyResult<String> {
         let find = |options| self.0.behaviour_with(generations, &options);
-        let behaviour = run_repeatable(py, self.is_small(), None, find)?;
-        let unknown = Identity { lasts_until: behaviour.lasts_until(), ..Identity::default() };
-        Ok(match behaviour {
-            Behaviour::Periodic(it) => Identity {
-                kind: Some(it.kind().to_string()),
-                period: Some(it.period()),
-                displacement: Some(it.displacement().into()),
-                speed: it.speed(),
-                apgcode: Some(it.apgcode().to_owned()).filter(|code| !code.is_empty()),
-                name: it.name(),
-                ..unknown
-            },
-            Behaviour::Growing(it) => Identity {
-                kind: Some(it.kind().to_string()),
-                period: Some(it.period()),
-                displacement: Some(it.displacement().into()),
-                speed: it.speed(),
-                ..unknown
-            },
-            _ => unknown,
-        })
+        run_repeatable(py, self.is_small(), None, find).map(|behaviour| to_json(&behaviour))
     }
 
     fn to_rle(&self, py: Python) -> PyResult<String> {

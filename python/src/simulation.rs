@@ -5,7 +5,10 @@ use crate::errors::exception;
 use crate::pattern::Pattern;
 use crate::settings::{Region, Settings, SoupFields, rect_of, region_of, size_of};
 use cellwright::{Framing, Recorder, Result, Simulation as Board, step_array};
-use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
+use numpy::{
+    PyReadonlyArray2, PyReadonlyArrayDyn, PyReadwriteArray2, PyReadwriteArrayDyn,
+    PyUntypedArrayMethods,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::num::NonZero;
@@ -69,14 +72,17 @@ fn framing(region: Option<Region>, scale: Option<NonZero<u64>>) -> Framing {
 #[pyo3(signature = (states, later, generations, generation, settings, on_progress))]
 pub fn step(
     py: Python,
-    states: PyReadonlyArray2<u8>,
-    mut later: PyReadwriteArray2<u8>,
+    states: PyReadonlyArrayDyn<u8>,
+    mut later: PyReadwriteArrayDyn<u8>,
     generations: u128,
     generation: Option<u128>,
     settings: Settings,
     on_progress: Option<&Bound<PyAny>>,
 ) -> PyResult<u16> {
-    let shape = (states.shape()[0] as u64, states.shape()[1] as u64);
+    let [.., rows, columns] = *states.shape() else {
+        return Err(PyValueError::new_err("an array of cells must have 2 dimensions or more"));
+    };
+    let shape = (rows as u64, columns as u64);
     let (states, later) = (states.as_slice()?, later.as_slice_mut()?);
     let rule = settings.rule().map_err(exception)?.unwrap_or_default();
     if generations % 2 == 1 && generation.is_none() && rule.alternates() {

@@ -43,6 +43,11 @@ impl Shard {
         self.index + position * self.count
     }
 
+    /// The position of a number in its share, if it has that number.
+    pub(crate) fn position_of(self, number: u64) -> Option<u64> {
+        (number % self.count == self.index).then_some(number / self.count)
+    }
+
     /// Its share of the numbers below `total`.
     pub fn of(self, total: u64) -> impl Iterator<Item = u64> + Clone + Send {
         (self.index..total).step_by(self.count.try_into().unwrap_or(usize::MAX))

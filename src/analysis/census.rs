@@ -183,7 +183,7 @@ pub(super) fn take(
     }
     for (orbit, copies) in orbits.into_values() {
         for part in cache.parts(&orbit)? {
-            *census.objects.entry(part.apgcode().into()).or_default() += copies;
+            *census.objects.entry(part.clone()).or_default() += copies;
         }
     }
     Ok(census)

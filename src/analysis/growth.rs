@@ -110,21 +110,48 @@ impl Populations {
 
     /// The shortest period with which the gain repeats, if the population rises.
     pub fn period_of_gain(&self) -> Option<u64> {
-        let Self(all) = self;
+        self.period_of_difference(1)
+    }
+
+    /// The shortest period with which the rise of the gain repeats, if the gain rises.
+    pub fn period_of_rising_gain(&self) -> Option<u64> {
+        self.period_of_difference(2)
+    }
+
+    fn period_of_difference(&self, order: usize) -> Option<u64> {
+        let (length, periods) = (self.0.len(), STEADY_PERIODS + order - 1);
         let is_steady = |&period: &usize| {
-            let span = (STEADY_PERIODS * period).max(all.len() / 4);
-            (0..span - 2 * period).all(|at| all[at] + all[at + 2 * period] == 2 * all[at + period])
+            let span = (periods * period).max(length / 4);
+            (0..span - (order + 1) * period).all(|at| self.difference(order + 1, at, period) == 0)
         };
-        let period = (1..=all.len() / STEADY_PERIODS).find(is_steady)?;
-        let gain = |from: usize| all.range(from..from + period).sum::<u128>();
-        (gain(0) > gain(period)).then_some(period as u64)
+        let period = (1..=length / periods).find(is_steady)?;
+        let rise: i128 = (0..period).map(|at| self.difference(order, at, period)).sum();
+        (rise > 0).then_some(period as u64)
+    }
+
+    /// Order 0 is the population so many generations ago. Each further one is the gain of the last over `lag`.
+    fn difference(&self, order: usize, ago: usize, lag: usize) -> i128 {
+        match order {
+            0 => self.0[ago] as i128,
+            _ => self.difference(order - 1, ago, lag) - self.difference(order - 1, ago + lag, lag),
+        }
+    }
+
+    /// Each population with its age, the oldest first, if the newest is of this age.
+    pub fn by_age(&self, age: u128) -> Vec<(u128, u128)> {
+        self.0
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(ago, &population)| (age - ago as u128, population))
+            .collect()
     }
 }
 
 /// Says what kind of growth has led to these populations, and advances further to find that out.
 pub fn recognise(
     simulation: &mut Simulation,
-    populations: Populations,
+    populations: &Populations,
 ) -> Result<Option<LinearGrowth>> {
     let Some(period_of_gain) = populations.period_of_gain() else { return Ok(None) };
     if simulation.population()? > MAX_STEPWISE_CELLS {

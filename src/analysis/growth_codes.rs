@@ -24,7 +24,7 @@ const LONGEST_PERIOD_OF_AN_OBJECT: usize = 64;
 /// A group is made of squares of this side.
 const SQUARE: i64 = 32;
 /// A soup is not surveyed once it has more cells than this. It is named as a whole if it still grows.
-const MAX_SURVEYED_CELLS: u128 = 1 << 17;
+pub const MAX_SURVEYED_CELLS: u128 = 1 << 17;
 /// A population that stays the same has a slope of 1.
 const MIN_SLOPE: f64 = 1.15;
 
@@ -63,7 +63,7 @@ impl GrowthWatch {
         self.populations.push((age, population));
         self.home = self.home.map_or_else(|| board.bounds(), |home| Ok(Some(home)))?;
         if population > MAX_SURVEYED_CELLS {
-            let is_wide = |bounds: Rect| bounds.width.max(bounds.height) > WIDER_THAN_A_BATCH;
+            let is_wide = |bounds: Rect| bounds.longest_side() > WIDER_THAN_A_BATCH;
             let is_due = age >= FIRST_GROWTH_SURVEY || board.bounds()?.is_some_and(is_wide);
             let code = code_of_slope(&self.populations).filter(|_| is_due);
             return Ok(code.map(|code| NamedGrowth { codes: vec![code], rest: Vec::new() }));
@@ -77,7 +77,7 @@ impl GrowthWatch {
         let is_far = |group: &Pattern| self.home.is_some_and(|home| has_left(group, home, age));
         // The engine of a puffer or a rake keeps its size, so one that has grown long has no period.
         let is_long = |group: &Pattern| {
-            let side = group.bounds().map_or(0, |bounds| bounds.width.max(bounds.height));
+            let side = group.bounds().map_or(0, |bounds| bounds.longest_side());
             side > max_diffusion_radius(age) / 2
         };
         if let Some(code) =
@@ -174,7 +174,17 @@ fn code_of(
         return Ok(Some(linear_code(&last.collect::<Vec<_>>())));
     }
     let Some(code) = code_of_slope(&all) else { return Ok(None) };
-    Ok(groups_of(alone, cache)?.0.iter().any(|it| has_left(it, home, generations)).then_some(code))
+    Ok(is_spreading(alone, cache, home, generations)?.then_some(code))
+}
+
+/// Whether something that is no object has gone further from `home` than chaos wanders in this time.
+pub fn is_spreading(
+    board: &mut Simulation,
+    cache: &mut ObjectCache,
+    home: Rect,
+    age: u128,
+) -> Result<bool> {
+    Ok(groups_of(board, cache)?.0.iter().any(|it| has_left(it, home, age)))
 }
 
 /// Chaos may grow for long and still settle, but it wanders, and so gets only as far as the square root of its
@@ -199,9 +209,9 @@ fn linear_code(populations: &[i128]) -> String {
     format!("yl{period}_{lag}_{sum}_{hash:032x}")
 }
 
-/// The `zz` code of the populations at some ages, if they grow. The slope is taken over a factor of about
-/// four in time, since a replicator's population rises and falls within each doubling.
-fn code_of_slope(populations: &[(u128, u128)]) -> Option<String> {
+/// The slope of the populations at some ages, if they grow. It is taken over a factor of about four in time, since a
+/// replicator's population rises and falls within each doubling.
+pub fn slope_of(populations: &[(u128, u128)]) -> Option<f64> {
     let sum = |until: usize| -> f64 {
         let areas =
             populations[..=until].windows(2).map(|it| (it[1].0 - it[0].0) * (it[0].1 + it[1].1));
@@ -210,12 +220,16 @@ fn code_of_slope(populations: &[(u128, u128)]) -> Option<String> {
     let (last, &(age, _)) = populations.iter().enumerate().next_back()?;
     let quarter = populations.partition_point(|&(then, _)| 4 * then < age);
     let slope = (sum(last) / sum(quarter)).log(age as f64 / populations[quarter].0 as f64);
-    let kind = match slope {
-        MIN_SLOPE..1.65 => "REPLICATOR",
-        1.65..2.1 => "LINEAR",
-        2.1..2.9 => "EXPLOSIVE",
-        2.9.. => "QUADRATIC",
-        _ => return None,
+    (slope >= MIN_SLOPE).then_some(slope)
+}
+
+/// The `zz` code of the populations at some ages, if they grow.
+fn code_of_slope(populations: &[(u128, u128)]) -> Option<String> {
+    let kind = match slope_of(populations)? {
+        ..1.65 => "REPLICATOR",
+        ..2.1 => "LINEAR",
+        ..2.9 => "EXPLOSIVE",
+        _ => "QUADRATIC",
     };
     Some(format!("zz_{kind}"))
 }

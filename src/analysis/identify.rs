@@ -4,9 +4,11 @@
 //! on the plane. Only if that does not tell what they really do are they run among their
 //! surroundings, which are the edges of their grid and any obstacles.
 
-use super::growth::{self, LinearGrowth, Populations};
+use super::behaviour::Behaviour;
+use super::growth::{self, Populations};
 use super::journey::Journey;
-use super::objects::{Cell, Namer, Object, Shape};
+use super::nonlinear;
+use super::objects::{Cell, FactFinder, Namer, Object, Shape, Symmetries};
 use super::recurrence::{MAX_STEPWISE_CELLS, Recurrence, first_return};
 use super::seams::{cut_open, fold, unfolded};
 use crate::error::{Error, Result};
@@ -16,33 +18,15 @@ use crate::simulation::{Options, Setup, Simulation};
 use crate::space::{Edges, Grid, Join, Rect};
 
 const LONGEST_SIDE: u64 = 1 << 20;
+const LONGEST_PERIOD_TO_REWIND: u64 = 10_000;
 /// The cells that may be spelled, over all phases, in trying each way to cut an agar's torus open.
 const MAX_CELLS_SPELLED: u128 = 1 << 22;
 
-/// Looks for growth in a pattern that has not come back. That takes many more generations.
-type Recogniser = fn(&mut Simulation, Populations) -> Result<Option<LinearGrowth>>;
-
-/// What a whole pattern does.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Behaviour {
-    /// It comes back, as a still life, an oscillator or a spaceship does.
-    Periodic(Object),
-    /// It grows steadily, as a gun, a puffer or a rake does.
-    Growing(LinearGrowth),
-    /// It did neither in the generations that were tried.
-    Unknown,
-}
-
-impl Behaviour {
-    /// The last generation before an edge of the grid disturbs the pattern, if one does.
-    pub fn lasts_until(&self) -> Option<u128> {
-        match self {
-            Self::Periodic(object) => object.lasts_until(),
-            Self::Growing(growth) => growth.lasts_until(),
-            Self::Unknown => None,
-        }
-    }
+/// Looking for growth takes many more generations, once a pattern has not come back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Question {
+    Return,
+    ReturnOrGrowth,
 }
 
 impl Pattern {
@@ -55,13 +39,22 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn identify(&self, longest_period: u64) -> Result<Option<Object>> {
-        let found = self.examine(longest_period, &Options::new(), |_, _| Ok(None))?;
+        let found = self.return_within(longest_period, &Options::new())?;
         let Behaviour::Periodic(object) = found else { return Ok(None) };
         Ok(Some(object))
     }
 
-    /// Runs the pattern on its grid for up to `generations`, and says whether it comes back or grows
-    /// steadily. In a rule such as LifeHistory, only the live states count. Fails for more than 2^20
+    /// Like [`behaviour_with`](Self::behaviour_with), but blind to growth.
+    pub(crate) fn return_within(
+        &self,
+        longest_period: u64,
+        options: &Options,
+    ) -> Result<Behaviour> {
+        self.examine(longest_period, options, Question::Return)
+    }
+
+    /// Runs the pattern on its grid for up to `generations`, and says whether it comes back or
+    /// grows. In a rule such as LifeHistory, only the live states count. Fails for more than 2^20
     /// cells, or a side longer than that.
     ///
     /// ```
@@ -77,14 +70,14 @@ impl Pattern {
 
     /// Like [`behaviour`](Self::behaviour), with the context, the threads and the progress of these options.
     pub fn behaviour_with(&self, generations: u64, options: &Options) -> Result<Behaviour> {
-        self.examine(generations, options, growth::recognise)
+        self.examine(generations, options, Question::ReturnOrGrowth)
     }
 
-    fn examine(&self, limit: u64, options: &Options, recognise: Recogniser) -> Result<Behaviour> {
+    fn examine(&self, limit: u64, options: &Options, question: Question) -> Result<Behaviour> {
         self.description.check_only_one()?;
         let setup = Setup::new(options.clone()).for_copies();
         let observe = |pattern: &Pattern| {
-            observe(Simulation::of_small_pattern(pattern, &setup)?, limit, recognise)
+            observe(Simulation::of_small_pattern(pattern, &setup)?, limit, question)
         };
         let surrounded = self.without_annotations()?.ok_or_else(|| {
             Error::bad_input("a label touches a boundary cell, and may stop a birth; advance by a generation first")
@@ -119,7 +112,7 @@ impl Pattern {
         let on_its_grid = observe(&surrounded)?;
         if grid == Grid::PLANE
             || matches!(on_its_grid, Behaviour::Periodic(_))
-            || !matches!(when_alone, Behaviour::Growing(_))
+            || !matches!(when_alone, Behaviour::Growing(_) | Behaviour::GrowingNonlinearly(_))
         {
             return Ok(on_its_grid);
         }
@@ -128,10 +121,52 @@ impl Pattern {
             Pattern::from_states(alone.cells_with_states().chain(obstacles.iter().copied()))?;
         let rule = surrounded.rule().clone().with_grid(Grid::PLANE);
         let without_edges = cells.described(Description { rule, ..alone.description.clone() });
-        let behaviour = if obstacles.is_empty() { when_alone } else { observe(&without_edges)? };
-        let Behaviour::Growing(mut growth) = behaviour else { return Ok(Behaviour::Unknown) };
-        growth.lasts_until = last_alike(without_edges, surrounded, limit, &setup)?;
-        Ok(Behaviour::Growing(growth))
+        let mut behaviour =
+            if obstacles.is_empty() { when_alone } else { observe(&without_edges)? };
+        let lasts_until = match &mut behaviour {
+            Behaviour::Growing(growth) => &mut growth.lasts_until,
+            Behaviour::GrowingNonlinearly(growth) => &mut growth.lasts_until,
+            Behaviour::Periodic(_) | Behaviour::Unknown => return Ok(Behaviour::Unknown),
+        };
+        *lasts_until = last_alike(without_edges, surrounded, limit, &setup)?;
+        Ok(behaviour)
+    }
+
+    /// What a still life, an oscillator or a spaceship was so many generations ago. Any other pattern has no one
+    /// past, and is refused. The generation goes no lower than 0, or 1 where the rule alternates and it is odd.
+    ///
+    /// ```
+    /// use cellwright::{Options, Pattern};
+    ///
+    /// let glider = Pattern::named("glider")?;
+    /// let earlier = glider.rewound(1001, &Options::new())?;
+    /// assert!(earlier.advanced(1001, &Options::new())?.has_the_cells_of(&glider));
+    /// # Ok::<(), cellwright::Error>(())
+    /// ```
+    pub fn rewound(&self, generations: u128, options: &Options) -> Result<Self> {
+        let setup = Setup::new(options.clone()).for_copies();
+        check_size(self)?;
+        let mut board = Simulation::of_small_pattern(self, &setup)?;
+        let found =
+            first_return(&mut board, LONGEST_PERIOD_TO_REWIND, |now| now <= MAX_STEPWISE_CELLS)?;
+        let still =
+            (self.population() == 0).then_some(Recurrence { period: 2, displacement: [0, 0] });
+        let Recurrence { period, displacement } = found.or(still).ok_or_else(|| {
+            Error::bad_input(format_args!(
+                "only a pattern that comes back within {LONGEST_PERIOD_TO_REWIND} generations can go backwards"
+            ))
+        })?;
+        let (periods, rest) =
+            (generations.div_ceil(period.into()), generations % u128::from(period));
+        let mut earlier =
+            self.advanced((u128::from(period) - rest) % u128::from(period), &setup.options)?;
+        let periods = i64::try_from(periods).unwrap_or(i64::MAX);
+        let [dx, dy] = displacement.map(|side| side.saturating_mul(-periods));
+        let parity =
+            if self.rule().transition().has_even_cycles() { earlier.generation() % 2 } else { 0 };
+        earlier.description.generation =
+            self.generation().checked_sub(generations).unwrap_or(parity);
+        earlier.moved(dx, dy)
     }
 }
 
@@ -150,7 +185,7 @@ fn check_size(pattern: &Pattern) -> Result<()> {
 }
 
 fn check_side(pattern: &Pattern) -> Result<()> {
-    let side = pattern.bounds().map_or(0, |bounds| bounds.width.max(bounds.height));
+    let side = pattern.bounds().map_or(0, |bounds| bounds.longest_side());
     if side > LONGEST_SIDE { Err(too_large()) } else { Ok(()) }
 }
 
@@ -165,19 +200,42 @@ fn has_room(pattern: &Pattern, grid: Grid) -> bool {
         && sides.all(|(side, used)| side.is_none_or(|side| used + u64::from(margin) <= side))
 }
 
-fn observe(mut simulation: Simulation, limit: u64, recognise: Recogniser) -> Result<Behaviour> {
-    let mut populations = Populations::default();
-    let Some(found) = first_return(&mut simulation, limit, |now| populations.push(now))? else {
-        let growth = recognise(&mut simulation, populations)?;
-        return Ok(growth.map_or(Behaviour::Unknown, Behaviour::Growing));
+fn observe(mut simulation: Simulation, limit: u64, question: Question) -> Result<Behaviour> {
+    let (first, home, mut populations) =
+        (simulation.generation(), simulation.bounds()?, Populations::default());
+    // An object could not be named once it has so many cells, and growth has shown its kind.
+    let most_cells = MAX_STEPWISE_CELLS.max(4 * simulation.population()?);
+    let goes_on = |population| {
+        populations.push(population);
+        population <= most_cells
     };
+    if let Some(found) = first_return(&mut simulation, limit, goes_on)? {
+        return describe(simulation, found).map(Behaviour::Periodic);
+    } else if question == Question::Return {
+        return Ok(Behaviour::Unknown);
+    }
+    let age = simulation.generation() - first;
+    if let Some(growth) = growth::recognise(&mut simulation, &populations)? {
+        return Ok(Behaviour::Growing(growth));
+    }
+    let Some(home) = home.filter(|_| simulation.grid() == Grid::PLANE) else {
+        return Ok(Behaviour::Unknown);
+    };
+    let growth = nonlinear::recognise(&mut simulation, &populations, home, age)?;
+    Ok(growth.map_or(Behaviour::Unknown, Behaviour::GrowingNonlinearly))
+}
+
+/// Runs through the cycle of a board that has come back.
+fn describe(mut simulation: Simulation, found: Recurrence) -> Result<Object> {
     let (grid, transition) = (simulation.grid(), simulation.rule().transition().clone());
-    let mut namer = match grid {
-        Grid::PLANE => Namer::new(&transition),
-        // The code keeps this orientation, since the cells would not fit the grid in the same way
-        // once they were turned.
-        _ => Namer::without_turning(&transition),
+    // On any other grid the code keeps this orientation, since the cells would not fit in the same way once they
+    // were turned.
+    let symmetries = (grid == Grid::PLANE).then(|| Symmetries::of(&transition));
+    let mut namer = match &symmetries {
+        Some(symmetries) => Namer::new(&transition, symmetries),
+        None => Namer::without_turning(&transition),
     };
+    let mut facts = FactFinder::new(&transition, symmetries.as_ref(), found);
     let mut phases = Vec::new();
     for phase in 0..found.period {
         simulation.progress().report_share(phase as f32 / found.period as f32)?;
@@ -185,6 +243,7 @@ fn observe(mut simulation: Simulation, limit: u64, recognise: Recogniser) -> Res
         check_size(&cells)?;
         let (shape, corner) = Shape::of(cells.cells_with_states().map(Cell::new));
         phases.push((stable_hash(&shape), corner));
+        facts.add_phase(&shape, corner);
         if grid.join() == Join::TORUS {
             let cuts = MAX_CELLS_SPELLED / (cells.population() * u128::from(found.period));
             for cut in cut_open(&cells).take(cuts.max(1) as usize) {
@@ -197,7 +256,7 @@ fn observe(mut simulation: Simulation, limit: u64, recognise: Recogniser) -> Res
         simulation.advance(1)?;
     }
     let shortest = Recurrence::of_phases(&transition, &phases, found.displacement);
-    Ok(Behaviour::Periodic(namer.finish(shortest)))
+    Ok(Object::new(namer.finish(shortest), shortest, facts.finish(shortest.period)))
 }
 
 /// A code opens in the middle of a board. That matters unless the grid is the same everywhere.

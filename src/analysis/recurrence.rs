@@ -41,11 +41,11 @@ impl Recurrence {
 }
 
 /// Advances until the cells come back in the same situation, die out, or have had `longest_period` generations.
-/// `note_population` is told the population of each.
+/// `goes_on` is told the population of each, and can stop the run.
 pub fn first_return(
     simulation: &mut Simulation,
     longest_period: u64,
-    mut note_population: impl FnMut(u128),
+    mut goes_on: impl FnMut(u128) -> bool,
 ) -> Result<Option<Recurrence>> {
     let first = simulation.to_pattern()?;
     let (first_population, must_be_even) =
@@ -54,8 +54,7 @@ pub fn first_return(
         simulation.progress().report_share(period as f32 / longest_period as f32)?;
         simulation.advance(1)?;
         let population = simulation.population()?;
-        note_population(population);
-        if population == 0 {
+        if !goes_on(population) || population == 0 {
             break;
         }
         if population == first_population

@@ -82,6 +82,8 @@ pub enum Command {
     Copy,
     /// Says what the selection is, or else the whole pattern.
     Identify,
+    /// Counts the objects that it leaves when it is run alone.
+    TakeCensus,
     Cut,
     Delete,
     ClearOutside,

@@ -249,6 +249,7 @@ pub static GROUPS: LazyLock<[Group; 6]> = LazyLock::new(|| {
         ]),
         ("Help", vec![
             both(&[Character('w')], "W", "What is it? Identify", A::Command(C::Identify)),
+            both(&[Character('%')], "%", "Take a census", A::Command(C::TakeCensus)),
             both(&[Escape], "Esc", "Cancel", A::Escape),
             both(&[Character('?'), Function(1)], "?", "List the keys", A::ShowKeys),
         ]),

@@ -10,6 +10,7 @@
 
 mod about;
 mod command;
+mod details;
 mod document;
 mod drawings;
 mod entry;
@@ -34,6 +35,7 @@ mod view_controller;
 
 pub use about::About;
 pub use command::{BoardSpec, Command, PasteMode, Transform};
+pub use details::Details;
 pub use document::BoardFile;
 pub use entry::Entry;
 pub use export::Export;

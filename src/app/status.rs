@@ -2,7 +2,7 @@
 
 use super::script::Script;
 use super::speed::describe_stride;
-use super::{About, BoardFile, Brush, JobProgress, KeptDrawing, PasteMode, Speed};
+use super::{About, BoardFile, Brush, Details, JobProgress, KeptDrawing, PasteMode, Speed};
 use crate::{Context, EngineKind, Pattern, Point, Rect, Rule, Soup};
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -68,6 +68,7 @@ pub struct Message {
     pub text: String,
     pub tone: Tone,
     pub said_at: Instant,
+    pub details: Option<Arc<Details>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +90,7 @@ impl Message {
         } else {
             otherwise
         };
-        Self { text: crate::format::plain_text(text), tone, said_at: Instant::now() }
+        Self { text: crate::format::plain_text(text), tone, said_at: Instant::now(), details: None }
     }
 }
 

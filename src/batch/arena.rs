@@ -1,11 +1,11 @@
-//! A part of the plane, 1,736 cells square, on which one soup after another runs.
+//! A part of the plane, 1,736 cells square, on which one board after another runs.
 //!
 //! A *step* is two generations. It reads one copy of the cells and writes the other. A tile whose window did
 //! not change in a step *sleeps*, and has the same cells in both copies. So still lifes and blinkers cost
 //! nothing. The outermost tiles are the *border*, and the arena has *overflowed* once one of them wakes.
 
-use super::SoupLayout;
 use super::cells::{Cells, Cluster, only_own};
+use super::soups::{SoupLayout, centred_on};
 use super::tile_set::{MARGIN, OWNED, TILES, Tile, TileList, TileSet, tiles_over};
 use crate::engine::cpu::{Window, WindowProgram, next_in_life};
 use crate::pattern::catagolue::is_set;
@@ -74,8 +74,7 @@ impl Arena {
         }
     }
 
-    /// Replaces all cells by a soup.
-    pub fn restart(&mut self, SoupLayout { places, bounds }: &SoupLayout, bits: &[u32]) {
+    fn clear(&mut self) {
         for tile in self.touched.iter() {
             for cells in [&mut self.cells, &mut self.other, &mut self.start, &mut self.marks] {
                 cells.clear(tile);
@@ -84,6 +83,19 @@ impl Arena {
         self.touched.clear();
         self.awake.length = 0;
         self.has_overflowed = false;
+    }
+
+    /// Replaces all cells by these, moved to the middle.
+    pub fn restart_with_cells(&mut self, cells: &[Point]) {
+        self.clear();
+        if let Some((bounds, cells)) = centred_on(Point::new(CENTRE, CENTRE), cells) {
+            self.add(bounds, cells);
+        }
+    }
+
+    /// Replaces all cells by a soup.
+    pub fn restart_with_soup(&mut self, SoupLayout { places, bounds }: &SoupLayout, bits: &[u32]) {
+        self.clear();
         if self.wake_around(bounds.moved(CENTRE, CENTRE)) {
             for &(cell, bit) in places {
                 self.cells.add(Point::new(cell.x + CENTRE, cell.y + CENTRE), is_set(bits, bit));

@@ -43,14 +43,14 @@ fn assemble(transition: &Transition, constants: Constants, own: &str) -> String 
     constants.0 + &rule.source + common + own
 }
 
-pub fn search(transition: &Transition, constants: Constants) -> String {
+/// `source` is the code that puts a board into a slot.
+pub fn search(transition: &Transition, constants: Constants, source: &str) -> String {
     let own = concat!(
         include_str!("../../shaders/unit.wgsl"),
         include_str!("../../shaders/search.wgsl"),
-        include_str!("../../shaders/search_soup.wgsl"),
         include_str!("../../shaders/search_census.wgsl"),
     );
-    assemble(transition, constants, own)
+    assemble(transition, constants, own) + source
 }
 
 pub fn small_board(transition: &Transition, constants: Constants, texels: u32) -> String {

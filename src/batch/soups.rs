@@ -63,3 +63,13 @@ impl Soups {
         Ok(())
     }
 }
+
+/// Some cells and their bounds, moved so that the middle of those is at `centre`, unless there are none.
+pub fn centred_on(centre: Point, cells: &[Point]) -> Option<(Rect, impl Iterator<Item = Point>)> {
+    let old = cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union)?;
+    let new = Rect::centred(old.width, old.height).moved(centre.x, centre.y);
+    Some((
+        new,
+        cells.iter().map(move |cell| Point::new(cell.x + new.x - old.x, cell.y + new.y - old.y)),
+    ))
+}

@@ -37,6 +37,11 @@ impl Share {
         Self { setup: Setup::new(options), rank: 0, ranks: 1 }
     }
 
+    /// Whether the job with this index is this rank's.
+    pub fn has(&self, job: u64) -> bool {
+        job % self.ranks as u64 == self.rank as u64
+    }
+
     pub fn of<Jobs: Iterator>(&self, jobs: Jobs) -> impl Iterator<Item = Jobs::Item> + use<Jobs> {
         jobs.skip(self.rank).step_by(self.ranks)
     }

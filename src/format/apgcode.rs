@@ -68,7 +68,6 @@ pub fn is_apgcode(text: &str) -> bool {
 }
 
 /// The period that the code of a still life, an oscillator or a spaceship states.
-#[cfg(feature = "cli")]
 pub fn period_of(code: &str) -> Option<u64> {
     match code.split_once('_')?.0.split_at_checked(2)? {
         ("xs", _) => Some(1),

@@ -1,9 +1,10 @@
 //! Opening a file of any format.
 
 use super::detect::detect;
+use super::list::ListedText;
 use super::read_ahead::ReadAhead;
-use super::rule_files::RuleLookup;
-use super::text::{FileRule, Notes};
+use super::rule_files::{RuleLookup, rules_in};
+use super::text::{FileRule, Notes, TextLines};
 use super::{Decoder, cwb, gzip, png, read_whole, unreadable, zip};
 use crate::error::{Error, Result};
 use crate::pattern::tile::BandSink;
@@ -111,11 +112,28 @@ impl<'a> Input<'a> {
             ("PNG", Box::new(png::read(&read_whole(input, "the picture")?)?))
         } else {
             let input = ReadAhead::new(input);
-            let (format, text) =
-                detect(Box::new(input.clone()), Notes::new(rule.with_content(input)))?;
-            (format.name, (format.read)(text)?)
+            return Self::of_lines(
+                TextLines::new(Box::new(input.clone())),
+                rule.with_content(input),
+            );
         };
         Ok(Self { path: None, member: None, format, decoder })
+    }
+
+    fn of_lines(lines: TextLines<'a>, rule: FileRule<'a>) -> Result<Self> {
+        let (format, text) = detect(lines, Notes::new(rule))?;
+        Ok(Self { path: None, member: None, format: format.name, decoder: (format.read)(text)? })
+    }
+
+    /// Reads an entry of a list as [`searching`](Self::searching) would. Its errors name the lines of the list.
+    pub(crate) fn of_an_entry(
+        ListedText { line, text }: &'a ListedText,
+        replacement: Option<&Rule>,
+        lookup: RuleLookup,
+    ) -> Result<Self> {
+        let own = if text.contains('@') { rules_in(text.as_bytes(), None)? } else { Vec::new() };
+        let lines = TextLines::of_decoded(Box::new(text.as_bytes()), *line);
+        Self::of_lines(lines, FileRule::new(replacement, RuleLookup { own, ..lookup }))
     }
 
     #[cfg_attr(not(any(feature = "cli", feature = "web")), allow(dead_code))]

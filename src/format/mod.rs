@@ -23,6 +23,7 @@ mod gzip;
 mod input;
 mod json;
 mod life;
+mod list;
 mod macrocell;
 mod mcell;
 mod output;
@@ -41,15 +42,18 @@ pub use apgcode::{is_apgcode, read_apgcode};
 #[cfg(feature = "cli")]
 pub use cwb::write_checkpoint;
 pub use input::Input;
+pub use list::{ListSplitter, ListedText};
 #[cfg(feature = "test-hooks")]
 pub use output::encode;
 pub use output::{check_output, save};
 pub use png::Legend;
+pub use rle::read_bare;
+pub use rule_files::RuleLookup;
 #[cfg(feature = "cli")]
 pub use text::is_unsafe_to_print;
-pub use warning::Warning;
 #[cfg(feature = "app")]
-pub use {rule_files::RuleLookup, text::plain_text};
+pub use text::plain_text;
+pub use warning::Warning;
 
 #[cfg(test)]
 mod tests;

@@ -108,6 +108,11 @@ pub fn encode(pattern: &Pattern, file_name: &str) -> Result<Vec<u8>> {
 }
 
 impl Contents<'_> {
+    #[cfg(feature = "cli")]
+    pub fn write_rle(self, output: &mut dyn Write) -> Result<()> {
+        Output::new(Path::new(".rle"), &self.description.rule)?.write(output, self).map(drop)
+    }
+
     /// The bytes that saving to a file of this name would write.
     pub fn encode(self, file_name: &str) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
@@ -120,6 +125,13 @@ impl Pattern {
     /// The text of an RLE file, which [`parse`](str::parse) reads back.
     pub fn to_rle(&self) -> Result<String> {
         encode(self, ".rle").map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn write_rle(&self, output: &mut dyn Write) -> Result<()> {
+        let cells: &mut BandSource = &mut |sink| self.stream(sink);
+        Contents { description: &self.description, bounds: self.bounds(), tree: self.tree(), cells }
+            .write_rle(output)
     }
 
     /// The content of a compact file that [`read`](Self::read) gives back whole. It is a snapshot, or for a

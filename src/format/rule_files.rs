@@ -5,11 +5,12 @@ use super::text::{TextLine, TextLines, after, plain_text};
 use super::unreadable;
 use crate::error::{Cause, Error, Result, quote, suggestion};
 use crate::rule::{MAX_RULE_FILE_BYTES, Rule, RuleText, is_rule_name};
-use crate::runtime::{Context, folders};
+use crate::runtime::{Context, folders, lock};
 use crate::space::Grid;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 impl Context {
     /// Like [`Rule::find`], and also looks in this context's [folders](Self::add_rule_folder).
@@ -61,17 +62,25 @@ impl Rule {
 }
 
 /// Where the rule that a pattern file names is looked for. The places that belong to the file come first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RuleLookup {
     /// The rules in the pattern's file or archive.
     pub own: Vec<RuleText>,
     pub beside: Option<PathBuf>,
     pub context: Context,
+    /// Clones share this, since the entries of a list name one rule again and again.
+    pub last_found: Arc<Mutex<Option<FoundRule>>>,
+}
+
+pub struct FoundRule {
+    spelling: String,
+    own: Vec<RuleText>,
+    rule: Rule,
 }
 
 impl RuleLookup {
     pub fn new(context: &Context) -> Self {
-        Self { own: Vec::new(), beside: None, context: context.clone() }
+        Self { own: Vec::new(), beside: None, context: context.clone(), last_found: Arc::default() }
     }
 
     pub fn beside(self, pattern: &Path) -> Self {
@@ -81,6 +90,22 @@ impl RuleLookup {
 
     /// `parse` reads the built-in rules.
     pub fn find(&self, spelling: &str, parse: fn(&str) -> Result<Rule>) -> Result<Rule> {
+        let mut last = lock(&self.last_found);
+        if let Some(found) =
+            last.as_ref().filter(|it| it.spelling == spelling && it.own == self.own)
+        {
+            return Ok(found.rule.clone());
+        }
+        let rule = self.search(spelling, parse)?;
+        *last = Some(FoundRule {
+            spelling: spelling.into(),
+            own: self.own.clone(),
+            rule: rule.clone(),
+        });
+        Ok(rule)
+    }
+
+    fn search(&self, spelling: &str, parse: fn(&str) -> Result<Rule>) -> Result<Rule> {
         let (name, suffix) = split_suffix(spelling);
         if let Some(text) = named(&self.own, name, |text| &text.name) {
             return with_suffix(text.compile()?, suffix);

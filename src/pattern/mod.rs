@@ -52,7 +52,7 @@ impl Description {
         let Some(line) = self.another_pattern else { return Ok(()) };
         Err(Error::bad_input(format_args!(
             "line {line}: a second pattern seems to start here, and the answer would leave it out; \
-             give each its own file"
+             give each its own file, or read the file as a list"
         )))
     }
 }

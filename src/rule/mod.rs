@@ -23,6 +23,7 @@ mod id;
 mod names;
 mod notation;
 pub mod range;
+mod relatives;
 mod shape;
 mod states;
 mod text;

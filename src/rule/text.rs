@@ -3,7 +3,7 @@
 const LONGEST_NAME: usize = 200;
 
 /// The text of a rule, as it stands in a rule file or after a pattern.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleText {
     pub name: String,
     /// The lines after the one that names the rule, without control characters.

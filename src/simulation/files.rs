@@ -72,6 +72,15 @@ impl Simulation {
         })
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn write_rle(&mut self, output: &mut dyn std::io::Write) -> Result<()> {
+        let description = &self.description.clone();
+        self.write_with(|bounds, tree, cells| {
+            let cells: &mut BandSource = &mut |sink| cells(sink);
+            format::Contents { description, bounds, tree, cells }.write_rle(output)
+        })
+    }
+
     /// Hands over the bounds, the tree if there is one, and a stream that refuses to list a vast tree.
     fn write_with<T>(
         &mut self,

@@ -1,7 +1,7 @@
 //! The methods of a simulation that `analysis` needs beyond the public API.
 
 use super::{EngineKind, Setup, Simulation, reporting};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::pattern::tile::BandSink;
 use crate::pattern::tree::Measures;
@@ -14,6 +14,17 @@ impl Simulation {
     pub(crate) fn kept_in<'a>(slot: &'a mut Option<Self>, setup: &Setup) -> Result<&'a mut Self> {
         let board = slot.take().map_or_else(|| setup.start_empty(), Ok)?;
         Ok(slot.insert(board))
+    }
+
+    /// Fails if a part of the starting pattern is missing, for a caller that has nobody to warn.
+    pub(crate) fn check_none_dropped(&self) -> Result<()> {
+        match self.dropped_cells {
+            0 => Ok(()),
+            dropped => Err(Error::bad_input(format_args!(
+                "{dropped} of its cells lie beyond the grid of {}",
+                self.rule()
+            ))),
+        }
     }
 
     pub(crate) fn progress(&self) -> &Progress {

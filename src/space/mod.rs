@@ -198,6 +198,10 @@ impl Rect {
         u128::from(self.width) * u128::from(self.height)
     }
 
+    pub(crate) fn longest_side(self) -> u64 {
+        self.width.max(self.height)
+    }
+
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         let right = self.right().min(other.right());

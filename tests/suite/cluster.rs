@@ -137,6 +137,9 @@ fn sweeps_and_censuses_are_shared() {
     assert_as_alone(&folder, 4, "census --soup 16 --soups 2", &[]);
     let search = "census --symmetry D2_x --root k_test --soups 200 --checkpoint s.json";
     assert_as_alone(&folder, 3, search, &["s.json"]);
+    assert_as_alone(&folder, 3, "collide glider lwss", &[]);
+    folder.write("list.rle", finish(&mut folder.command("collide glider lwss --lasts 0")).1);
+    assert_as_alone(&folder, 2, "census --list list.rle", &[]);
 }
 
 fn what_cannot_be_split_is_refused_once_and_by_name() {
@@ -150,6 +153,7 @@ fn what_cannot_be_split_is_refused_once_and_by_name() {
         ("run -g 1 --size 9000000", "too large"),
         ("run -g 1 --no-such-flag", "--no-such-flag'"),
         ("census", "without --soups"),
+        ("census --list -", "from a pipe"),
         ("census --soups 9 --size 5 --soup 6", "does not fit"),
         ("info glider", "other than run"),
     ] {

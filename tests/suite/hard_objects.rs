@@ -242,7 +242,9 @@ fn guns_puffers_and_rakes_are_told_apart() {
     }
     let folder = Folder::new();
     let gun = folder.report("identify gosper-gun -g 500");
-    let growth = json!({ "kind": "gun", "period": 30, "displacement": [0, 0], "speed": null });
+    let growth = json!({
+        "kind": "gun", "rate": "linear", "power": 1.0, "period": 30, "displacement": [0, 0], "speed": null
+    });
     assert_eq!((&gun["kind"], &gun["growth"]), (&json!("none"), &growth));
     assert!(folder.report("identify glider")["growth"].is_null());
 }

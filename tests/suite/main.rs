@@ -8,6 +8,7 @@ mod checkpoints;
 mod cli;
 #[cfg(all(feature = "mpi", target_os = "linux"))]
 mod cluster;
+mod collisions;
 mod drawn_table;
 mod engines;
 mod environment;
@@ -19,9 +20,11 @@ mod folder;
 mod golly;
 mod hard_objects;
 mod hashlife;
+mod identify;
 mod infinite;
 #[cfg(target_os = "linux")]
 mod limits;
+mod lists;
 mod manual;
 mod needs;
 mod pictures;
@@ -58,6 +61,7 @@ fn main() -> std::process::ExitCode {
         census::tests(),
         checkpoints::tests(),
         cli::tests(),
+        collisions::tests(),
         engines::tests(),
         facts::tests(),
         families::tests(),
@@ -66,7 +70,9 @@ fn main() -> std::process::ExitCode {
         golly::tests(),
         hard_objects::tests(),
         hashlife::tests(),
+        identify::tests(),
         infinite::tests(),
+        lists::tests(),
         manual::tests(),
         pictures::tests(),
         render::tests(),

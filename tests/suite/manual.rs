@@ -64,7 +64,7 @@ fn shrunk(arguments: &str) -> String {
 #[track_caller]
 fn assert_runs(arguments: &str) {
     let (folder, arguments) = (Folder::new(), shrunk(arguments));
-    for name in ["gun.rle", "found.rle", "breeder.rle", "breeder.lif"] {
+    for name in ["gun.rle", "found.rle", "candidates.rle", "breeder.rle", "breeder.lif"] {
         folder.write(name, GLIDER);
     }
     let mut command = folder.command(&arguments);

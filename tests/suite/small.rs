@@ -78,27 +78,49 @@ fn patches_meet_part_and_cross_edges_as_in_the_reference() {
 }
 
 fn an_array_steps_as_a_board_does() {
-    let sides = prop_oneof![Just((64, 64)), (1..140_u64, 1..40_u64), (1..9_u64, 1..300_u64)];
-    let rules = prop_oneof![select(&BLOCK_RULES[..]).prop_map(String::from), graph_rules()];
+    let sides = prop_oneof![
+        Just((64, 64)),
+        (1..140_u64, 1..40_u64),
+        (1..9_u64, 1..300_u64),
+        (1..9_u64, 1..9_u64)
+    ];
+    let rules = prop_oneof![
+        select(&BLOCK_RULES[..]).prop_map(String::from),
+        drawn_block_rules(),
+        graph_rules()
+    ];
+    let kinds = select(&["PW,H", "TW,H", "TW+1,H", "KW*,H", "KW,H*", "CW,H", "SW"][..]);
+    let boards = prop_oneof![Just(1), 2..20_u64];
     for_all(
-        100,
-        (rules, select(&['P', 'T'][..]), sides, 0..2_u128, 0..12_u128),
-        |(rule, kind, (width, height), from, generations)| {
-            let rule = format!("{rule}:{kind}{width},{height}");
-            let mut judge = Simulation::empty(&running(EngineKind::Reference, &rule)).unwrap();
-            let board = judge.grid().bounds().unwrap();
-            judge.advance(from).unwrap();
-            scatter(&mut judge, board, 0.4, width);
-            let [mut states, mut later, mut wanted] =
-                [(); 3].map(|()| vec![9; board.area() as usize]);
-            judge.read_array(board, &mut states).unwrap();
-            judge.advance(generations).unwrap();
-            judge.read_array(board, &mut wanted).unwrap();
+        150,
+        (rules, kinds, sides, boards, 0..2_u128, 0..12_u128),
+        |(rule, kind, (width, height), boards, from, generations)| {
+            let grid = kind.replace('W', &width.to_string()).replace('H', &height.to_string());
+            let rule = format!("{rule}:{grid}");
+            let (mut states, mut wanted) = (Vec::new(), Vec::new());
+            for seed in 0..boards {
+                let mut judge = Simulation::empty(&running(EngineKind::Reference, &rule)).unwrap();
+                let board = judge.grid().bounds().unwrap();
+                judge.advance(from).unwrap();
+                scatter(&mut judge, board, 0.4, seed);
+                for (array, generations) in [(&mut states, 0), (&mut wanted, generations)] {
+                    let mut cells = vec![9; board.area() as usize];
+                    judge.advance(generations).unwrap();
+                    judge.read_array(board, &mut cells).unwrap();
+                    array.extend(cells);
+                }
+            }
+            let mut later = vec![9; states.len()];
             step_array(&states, &mut later, from, generations, &running(EngineKind::Auto, &rule))
                 .unwrap();
             assert_eq!(later, wanted);
         },
     );
+    // So many blinkers are shared among the threads.
+    let blinkers = |cells: [u8; 9]| cells.repeat(200_001);
+    let (mut later, options) = (blinkers([9; 9]), Options::new().size(Size::new(3, 3).unwrap()));
+    step_array(&blinkers([0, 0, 0, 1, 1, 1, 0, 0, 0]), &mut later, 0, 1, &options).unwrap();
+    assert!(later == blinkers([0, 1, 0, 0, 1, 0, 0, 1, 0]));
     let options = Options::new().size(Size::new(2, 1).unwrap());
     for (states, options) in
         [(&[0, 2][..], &options), (&[0][..], &options), (&[0, 1][..], &Options::new())]

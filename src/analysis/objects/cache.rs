@@ -5,7 +5,7 @@ use super::orbit::{Limits, Orbit, Parity};
 use super::shape::bounds_of;
 use super::split::split;
 use super::symmetry::Symmetries;
-use super::{Cell, Namer, Object, Shape};
+use super::{Cell, Namer, Shape};
 use crate::analysis::recurrence::Recurrence;
 use crate::engine::small::SmallPattern;
 use crate::error::Result;
@@ -55,10 +55,11 @@ struct Known {
 
 impl ObjectCache {
     pub fn new(transition: &Arc<Transition>, setup: &Setup) -> Self {
+        let symmetries = Symmetries::of(transition);
         Self {
             transition: Arc::clone(transition),
-            namer: Namer::new(transition),
-            is_hexagonal: Symmetries::of(transition).is_hexagonal,
+            namer: Namer::new(transition, &symmetries),
+            is_hexagonal: symmetries.is_hexagonal,
             context: setup.context.clone(),
             progress: setup.options.progress.clone(),
             known: Default::default(),
@@ -157,8 +158,8 @@ impl ObjectCache {
         Ok(Fate::Unknown(envelope_of(&phases).into()))
     }
 
-    /// The objects that make up an orbit, and do not act on each other. An obstacle is not one.
-    pub fn parts<'a>(&mut self, orbit: &'a Orbit) -> Result<&'a [Object]> {
+    /// The apgcodes of the objects that make up an orbit, and do not act on each other. An obstacle is not one.
+    pub fn parts<'a>(&mut self, orbit: &'a Orbit) -> Result<&'a [String]> {
         if let Some(parts) = orbit.parts.get() {
             return Ok(parts);
         }
@@ -181,7 +182,7 @@ impl ObjectCache {
         Ok(orbit.parts.get_or_init(|| parts))
     }
 
-    fn name(&self, orbit: &Orbit) -> Result<Object> {
+    fn name(&self, orbit: &Orbit) -> Result<String> {
         let mut namer = self.namer.clone();
         for (age, (phase, corner)) in orbit.phases.iter().enumerate() {
             self.progress.check()?;

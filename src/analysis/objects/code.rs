@@ -2,7 +2,7 @@
 //! ASCII order. `format/apgcode.rs` reads such codes.
 
 use super::symmetry::{Orientation, Symmetries};
-use super::{Cell, Object, Shape};
+use super::{Cell, Shape};
 use crate::analysis::recurrence::Recurrence;
 use crate::format::apgcode::{Layers, STRIP_ROWS};
 use crate::rule::Transition;
@@ -24,9 +24,8 @@ pub struct Namer {
 
 impl Namer {
     /// Tries each orientation under which the rule stays the same.
-    pub fn new(transition: &Transition) -> Self {
-        let orientations = Symmetries::of(transition).orientations;
-        Self { orientations, ..Self::without_turning(transition) }
+    pub fn new(transition: &Transition, symmetries: &Symmetries) -> Self {
+        Self { orientations: symmetries.orientations.clone(), ..Self::without_turning(transition) }
     }
 
     pub fn without_turning(transition: &Transition) -> Self {
@@ -52,10 +51,7 @@ impl Namer {
         let (mut turned, mut scratch, mut code) = (Vec::new(), Vec::new(), String::new());
         for orientation in &self.orientations {
             turned.clear();
-            turned.extend(phase.cells().iter().map(|cell| {
-                let (x, y) = orientation.apply(cell.x, cell.y);
-                Cell { x, y, ..*cell }
-            }));
+            turned.extend(phase.cells().iter().map(|&cell| orientation.turn(cell)));
             encode(&turned, indent, self.layers, &mut scratch, &mut code);
             if self.best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
                 self.best = Some(code.clone());
@@ -63,15 +59,14 @@ impl Namer {
         }
     }
 
-    /// The object has no code if it was shown no phase that a code can stand for.
-    pub fn finish(self, Recurrence { period, displacement }: Recurrence) -> Object {
+    /// The code is empty if it was shown no phase that a code can stand for.
+    pub fn finish(self, Recurrence { period, displacement }: Recurrence) -> String {
         let prefix = match (period, displacement) {
             (1, [0, 0]) => format!("xs{}", self.population),
             (_, [0, 0]) => format!("xp{period}"),
             _ => format!("xq{period}"),
         };
-        let apgcode = self.best.map(|cells| format!("{prefix}_{cells}")).unwrap_or_default();
-        Object { apgcode, period, displacement, lasts_until: None }
+        self.best.map(|cells| format!("{prefix}_{cells}")).unwrap_or_default()
     }
 }
 

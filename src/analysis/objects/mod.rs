@@ -3,11 +3,14 @@
 //! A *survey* cuts a board into *clusters* of cells that lie near each other. The cells of a
 //! cluster, wherever they are, make a *shape*. The object cache runs each shape alone to learn its
 //! *fate*. If the shape comes back, its phases make an *orbit*, which `split` takes apart into
-//! objects that do not act on each other. `code` then gives each its apgcode.
+//! objects that do not act on each other. `code` then gives each its apgcode, and `facts` its figures.
 
 mod cache;
 mod cluster_grid;
 mod code;
+mod contact;
+mod facts;
+mod forms;
 mod orbit;
 mod shape;
 mod split;
@@ -18,10 +21,15 @@ pub use crate::famous::common_name;
 pub use cache::{Fate, ObjectCache};
 pub use cluster_grid::{Cluster, ClusterGrid};
 pub use code::Namer;
+pub use contact::{Approach, Approaches, Contact};
+pub use facts::{FactFinder, Facts};
+pub use forms::{Arrangement, Form, Forms, Placed};
 pub use orbit::{Limits, Orbit};
 pub use shape::{Cell, Shape};
 pub use survey::{Depth, Found, LONGEST_PERIOD, survey};
+pub use symmetry::Symmetries;
 
+use super::recurrence::Recurrence;
 use crate::count::gcd;
 use std::fmt;
 
@@ -32,6 +40,7 @@ pub struct Object {
     period: u64,
     displacement: [i64; 2],
     pub(super) lasts_until: Option<u128>,
+    facts: Box<Facts>,
 }
 
 /// The class of an [`Object`].
@@ -47,6 +56,19 @@ pub enum ObjectKind {
 }
 
 impl Object {
+    pub(super) fn new(
+        apgcode: String,
+        Recurrence { period, displacement }: Recurrence,
+        facts: Facts,
+    ) -> Self {
+        Self { apgcode, period, displacement, lasts_until: None, facts: facts.into() }
+    }
+
+    /// Its heat, its volatility, the range of its rules and so on.
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
     /// Whether it stays still, oscillates or moves.
     pub fn kind(&self) -> ObjectKind {
         match (self.period, self.displacement) {
@@ -136,14 +158,13 @@ impl fmt::Display for Object {
 
 #[test]
 fn speeds_are_in_lowest_terms() {
-    for (period, displacement, speed) in [
+    for (period, displacement, wanted) in [
         (4, [-1, 1], "c/4 diagonal"),
         (4, [0, -2], "c/2 orthogonal"),
         (5, [2, 0], "2c/5 orthogonal"),
         (1, [1, 0], "c orthogonal"),
         (6, [1, -2], "(2,1)c/6 oblique"),
     ] {
-        let object = Object { apgcode: String::new(), period, displacement, lasts_until: None };
-        assert_eq!(object.speed().unwrap(), speed);
+        assert_eq!(speed(period, displacement).unwrap(), wanted);
     }
 }

@@ -1,6 +1,6 @@
 //! The life of a shape that comes back, and the limits within which that is looked for.
 
-use super::{Object, Shape};
+use super::Shape;
 use crate::space::{Point, Rect};
 use std::cell::OnceCell;
 
@@ -26,7 +26,7 @@ pub struct Orbit {
     pub(super) start: Parity,
     /// The smallest limits within which this orbit is found.
     pub(super) needs: Limits,
-    pub(super) parts: OnceCell<Vec<Object>>,
+    pub(super) parts: OnceCell<Vec<String>>,
 }
 
 impl Orbit {

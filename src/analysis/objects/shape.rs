@@ -43,6 +43,11 @@ impl Shape {
         &self.0
     }
 
+    pub fn bounds(&self) -> Rect {
+        let width = self.0.iter().map(|cell| cell.x + 1).max().unwrap_or(0);
+        Rect::spanning(0, 0, width, self.0.last().map_or(0, |cell| cell.y + 1))
+    }
+
     pub fn at(&self, corner: Point) -> impl Iterator<Item = Cell> {
         self.0.iter().map(move |cell| cell.moved(corner))
     }

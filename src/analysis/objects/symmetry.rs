@@ -3,7 +3,9 @@
 //! A hexagonal rule lives on the square grid by ignoring the north-east and south-west neighbours.
 //! A sixth of a turn is then a shear of the square grid.
 
+use super::shape::{Cell, Shape};
 use crate::rule::Transition;
+use crate::space::Point;
 
 /// A rotation or reflection, as the places to which it sends (1, 0) and (0, 1).
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +22,11 @@ impl Orientation {
     pub fn apply(self, x: i64, y: i64) -> (i64, i64) {
         let Self([right, down]) = self;
         (x * right.0 + y * down.0, x * right.1 + y * down.1)
+    }
+
+    pub fn turn(self, cell: Cell) -> Cell {
+        let (x, y) = self.apply(cell.x, cell.y);
+        Cell { x, y, ..cell }
     }
 
     fn then(self, other: Self) -> Self {
@@ -52,6 +59,42 @@ impl Symmetries {
         let is_hexagonal = hexagonal.len() > square.len();
         Self { orientations: if is_hexagonal { hexagonal } else { square }, is_hexagonal }
     }
+}
+
+/// Whether a shape becomes `other` in this orientation.
+pub fn is_turned_copy(shape: &Shape, orientation: Orientation, other: &Shape) -> bool {
+    if shape.cells().len() != other.cells().len() {
+        return false;
+    }
+    let turned = || shape.cells().iter().map(|&cell| orientation.turn(cell));
+    let (left, top) = turned().fold((i64::MAX, i64::MAX), |(x, y), it| (x.min(it.x), y.min(it.y)));
+    turned().all(|cell| other.cells().binary_search(&cell.moved(Point::new(-left, -top))).is_ok())
+}
+
+/// Catagolue's name for the symmetry of a shape, in a rule that has all those of the square. The number says whether
+/// the centre is on a cell (1), on an edge (2) or on a corner (4).
+pub fn static_symmetry(shape: &Shape, symmetries: &Symmetries) -> Option<&'static str> {
+    if symmetries.is_hexagonal || symmetries.orientations.len() < 8 {
+        return None;
+    }
+    let keeps = |right, down| is_turned_copy(shape, Orientation([right, down]), shape);
+    let bounds = shape.bounds();
+    let [even_width, even_height] =
+        [bounds.width, bounds.height].map(|side| usize::from(side % 2 == 0));
+    let centre = even_width + even_height;
+    let (left_right, top_bottom) = (keeps((-1, 0), (0, 1)), keeps((1, 0), (0, -1)));
+    let diagonals = [1, -1].map(|sign| keeps((0, sign), (sign, 0)));
+    Some(match (left_right, top_bottom, diagonals) {
+        (true, true, [true, true]) => ["D8_1", "D8_4"][even_width],
+        (true, true, _) => ["D4_+1", "D4_+2", "D4_+4"][centre],
+        (true, false, _) => ["D2_+1", "D2_+2"][even_width],
+        (false, true, _) => ["D2_+1", "D2_+2"][even_height],
+        (.., [true, true]) => ["D4_x1", "D4_x4"][even_width],
+        (.., [true, _] | [_, true]) => "D2_x",
+        _ if keeps((0, 1), (-1, 0)) => ["C4_1", "C4_4"][even_width],
+        _ if keeps((-1, 0), (0, -1)) => ["C2_1", "C2_2", "C2_4"][centre],
+        _ => "C1",
+    })
 }
 
 #[test]

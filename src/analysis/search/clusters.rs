@@ -60,7 +60,7 @@ impl ClusterCache {
         let mut periodic = None;
         if let Fate::Periodic(orbit) = self.cache.fate(&shape, Point::default(), 0, limits)? {
             let parts = self.cache.parts(&orbit)?;
-            let objects = parts.iter().map(|part| self.id_of(part.apgcode())).collect();
+            let objects = parts.iter().map(|part| self.id_of(part)).collect();
             periodic = Some(Rc::new(Periodic { orbit, objects }));
         }
         if self.known.len() >= MAX_CLUSTERS {

@@ -2,6 +2,7 @@
 
 use crate::analysis::Census;
 use rangemap::RangeInclusiveSet;
+use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -10,8 +11,8 @@ pub const SAMPLES: usize = 10;
 /// The soups that are kept in each list of lifespans.
 pub const RECORDS: usize = 3;
 
-/// The result of a [`Search`](crate::Search). It names soups by their numbers, which
-/// [`Search::name_of`](crate::Search::name_of) spells out.
+/// The result of a [`Search`](crate::Search) or a [`ListSearch`](crate::ListSearch). It names soups by their
+/// numbers, which [`Search::name_of`](crate::Search::name_of) spells out, and likewise a list's entries.
 // Checkpoints of every released version must resume, so a new field needs a default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
@@ -24,7 +25,23 @@ pub struct Findings {
     pub longest_lived: Vec<Lifespan>,
     /// The same among those that left nothing.
     pub latest_to_die: Vec<Lifespan>,
-    /// The soups that have been counted, by their positions in the shard.
+    /// The entries of a list that left nothing.
+    #[serde(default)]
+    pub empty: u64,
+    /// The text of each entry that is a sample or has a record, by its number.
+    #[serde(default)]
+    pub entries: BTreeMap<u64, String>,
+    /// The text of each entry that has passed the [filter](crate::ListSearch::filter). Take them out as they come,
+    /// if there may be too many to keep.
+    #[serde(default)]
+    pub passed: BTreeMap<u64, String>,
+    /// What is wrong with each entry that could not be counted. These may be taken out too.
+    #[serde(default)]
+    pub errors: BTreeMap<u64, String>,
+    /// How many entries could not be counted.
+    #[serde(default)]
+    pub bad_entries: u64,
+    /// The boards that have been dealt with, by their positions in the shard.
     #[serde(with = "pairs")]
     pub(crate) done: RangeInclusiveSet<u64>,
 }
@@ -61,11 +78,33 @@ impl Findings {
             let samples = self.samples.entry(code).or_default();
             samples.extend(more);
             samples.sort_unstable();
+            samples.dedup();
             samples.truncate(SAMPLES);
         }
         add_records(&mut self.longest_lived, &other.longest_lived);
         add_records(&mut self.latest_to_die, &other.latest_to_die);
         self.done.extend(other.done);
+        self.empty += other.empty;
+        self.bad_entries += other.bad_entries;
+        self.passed.extend(other.passed);
+        self.errors.extend(other.errors);
+        if !other.entries.is_empty() {
+            self.entries.extend(other.entries);
+            self.drop_unused_entries();
+        }
+    }
+
+    /// The boards that were counted, and the entries that could not be.
+    #[cfg(feature = "cli")]
+    pub(crate) fn dealt_with(&self) -> u64 {
+        self.census.boards.saturating_add(self.bad_entries)
+    }
+
+    /// Drops the texts that are no longer needed.
+    fn drop_unused_entries(&mut self) {
+        let records = self.longest_lived.iter().chain(&self.latest_to_die).map(|it| it.soup);
+        let used: FxHashSet<_> = self.samples.values().flatten().copied().chain(records).collect();
+        self.entries.retain(|number, _| used.contains(number));
     }
 
     /// Names each object afresh. Version 1 of the checkpoint spelled the states of Generations bit by bit, and

@@ -1,13 +1,21 @@
-//! Searching many soups: their census, the soups that left each object, and the longest-lived.
+//! Searching many boards: their census, the boards that left each object, and the longest-lived.
 //!
-//! A `plan` cuts the soups into *jobs*, and each core has a `worker`. Small soups on the plane run in a
-//! *batch*, on the CPU (`on_cpu`) or on the GPU (`on_gpu`). A batch counts a soup only when it has proof that
-//! the soup has settled, and otherwise leaves it to an ordinary board. `settling.rs` says why all three give the same counts.
+//! The boards are numbered soups, or *entries*, which come from a `list` or from `collisions`. A `plan` cuts
+//! them into *parts*, and each core has a `worker`, whose *job* is some parts. Small boards on the plane run in a
+//! *batch*, on the CPU (`on_cpu`) or on the GPU (`on_gpu`). A batch counts a board only when it has proof that
+//! it has settled, and otherwise leaves it to an `ordinary` one. `settling.rs` says why all three give the same counts.
 
+mod batches;
 mod clusters;
+mod collisions;
+mod entry;
+mod filter;
 mod findings;
+mod identifier;
+mod list;
 mod on_cpu;
 mod on_gpu;
+mod ordinary;
 mod plan;
 mod running;
 mod ships;
@@ -16,8 +24,12 @@ mod worker;
 #[cfg(test)]
 mod tests;
 
+pub use collisions::{CollisionLimits, Collisions};
+pub use entry::{Entry, List};
+pub use filter::Filter;
 pub use findings::{Findings, Lifespan};
-pub use plan::SearchPlan;
+pub use identifier::Identified;
+pub use list::ListSearch;
 
 use super::{Census, Shard};
 use crate::batch::Soups;
@@ -27,9 +39,9 @@ use crate::pattern::catagolue::Symmetry;
 use crate::pattern::soup::Soup;
 use crate::rule::Rule;
 use crate::simulation::{Options, Setup};
+use plan::{DEFAULT_CAP, SearchPlan};
 use rand::distr::{Alphanumeric, SampleString};
 
-const DEFAULT_CAP: u128 = 1_000_000;
 const LONGEST_ROOT: usize = 100;
 
 /// A census of a numbered series of soups, on all cores and on a GPU.
@@ -102,6 +114,10 @@ impl Search {
         })
     }
 
+    pub(crate) fn plan(&self, soups: u64) -> Result<SearchPlan> {
+        SearchPlan::of_soups(&self.soups, &self.options, self.cap, self.shard, soups)
+    }
+
     /// Searches the soups whose numbers are below `soups`.
     pub fn run(&self, soups: u64) -> Result<Findings> {
         let mut findings = Findings::default();
@@ -116,8 +132,8 @@ impl Search {
         soups: u64,
         mut on_progress: impl FnMut(&Findings),
     ) -> Result<()> {
-        let plan = SearchPlan::new(self, soups)?;
-        plan.run(&Setup::new(self.options.clone()), plan.jobs(&findings.done), |more| {
+        let plan = self.plan(soups)?;
+        plan.run_soups(&Setup::new(self.options.clone()), plan.parts(&findings.done), |more| {
             findings.merge(more);
             on_progress(findings);
             Ok(())
@@ -134,6 +150,6 @@ impl Census {
         cap: u128,
     ) -> Result<Self> {
         let search = Search::of_seeds(soup.clone().seeded(0), options.clone()).cap(cap);
-        SearchPlan::census_of(&search, seeds)
+        search.plan(u64::MAX)?.census_of(&Setup::new(options.clone()), seeds)
     }
 }

@@ -1,11 +1,12 @@
-//! The census of one small soup after another, in an arena.
+//! The census of one small board after another, in an arena.
 //!
-//! A soup has *settled* once the arena sleeps, or once the hash of its awake tiles comes round again. The
+//! A board has *settled* once the arena sleeps, or once the hash of its awake tiles comes round again. The
 //! second is only a guess, and what follows confirms it: the clusters must keep apart for as long as the hash
 //! took, and each must come back within that time when it is alone.
 
 use super::clusters::{ApgcodeId, ClusterCache};
-use super::plan::SearchPlan;
+use super::entry::EntryReader;
+use super::plan::{Board, SearchPlan};
 use super::ships::Ships;
 use crate::analysis::settling::{
     ARENA_HASH_GAP, ARENA_HASHES_COMPARED, ARENA_LOOK_GAP, FIRST_GROWTH_SURVEY,
@@ -14,13 +15,14 @@ use crate::analysis::settling::{
 use crate::batch::{self, Arena};
 use crate::error::Result;
 use crate::simulation::{EngineKind, Setup};
+use crate::space::Point;
 use fearless_simd::Level;
 use std::collections::BTreeMap;
 
 /// Every so many generations, a look also tries the tiles that may hold several ships.
 const THOROUGH_LOOK: u64 = 4 * ARENA_LOOK_GAP;
 
-/// What a soup has left.
+/// What a board has left.
 #[derive(Default)]
 pub struct Remains {
     pub objects: Vec<(ApgcodeId, u64)>,
@@ -41,41 +43,55 @@ impl Remains {
 pub struct CpuCensus {
     arena: Arena,
     ships: Ships,
+    /// What the current board starts with: a soup's bits, or an entry's cells.
     bits: Vec<u32>,
+    cells: Vec<Point>,
+    reader: EntryReader,
     hashes: Vec<u64>,
     last_generation: u64,
 }
 
 impl CpuCensus {
-    /// There is none if the soups do not suit an arena, or if the setup forces another engine.
+    /// There is none if the boards do not suit an arena, or if the setup forces another engine.
     pub fn new(plan: &SearchPlan, setup: &Setup) -> Option<Self> {
         let transition = plan.rule.transition();
         let is_wanted =
             matches!(setup.options.engine, EngineKind::Auto | EngineKind::Cpu | EngineKind::Gpu);
-        let test = batch::test_of(transition).filter(|_| is_wanted && plan.layout.is_some())?;
+        let test = batch::test_of(transition).filter(|_| is_wanted && plan.has_small_boards())?;
         let level = setup.tuning.simd.unwrap_or_else(Level::new);
         Some(Self {
             arena: Arena::new(&setup.context, (transition, test), level, plan.tiles),
             ships: Ships::default(),
             bits: Vec::new(),
+            cells: Vec::new(),
+            reader: EntryReader::new(setup),
             hashes: Vec::new(),
             last_generation: last_arena_generation(plan.cap),
         })
     }
 
-    /// Counts a soup, or returns false if it needs an ordinary board.
+    /// Counts a board, or returns false if it needs an ordinary one.
     pub fn count(
         &mut self,
         plan: &SearchPlan,
-        number: u64,
+        board: Board,
         clusters: &mut ClusterCache,
         remains: &mut Remains,
     ) -> Result<bool> {
-        let Some(layout) = &plan.layout else { return Ok(false) };
-        self.bits.clear();
-        plan.soups.append_bits(number, &mut self.bits)?;
+        if let Some(soups) = &plan.soups {
+            self.bits.clear();
+            soups.append_bits(board.number, &mut self.bits)?;
+        } else if !board
+            .entry
+            .is_some_and(|it| self.reader.read_for_a_batch(it, &plan.rule, &mut self.cells))
+        {
+            return Ok(false);
+        }
         loop {
-            self.arena.restart(layout, &self.bits);
+            match &plan.layout {
+                Some(layout) => self.arena.restart_with_soup(layout, &self.bits),
+                None => self.arena.restart_with_cells(&self.cells),
+            }
             if let Some((span, generation)) = self.settle(remains) {
                 let is_counted = self.count_objects(span, clusters, remains)?;
                 return Ok(

@@ -2,12 +2,15 @@
 //! and run the soups that it gave up on.
 
 use super::clusters::{ApgcodeId, ClusterCache};
+use super::entry::EntryReader;
 use super::on_cpu::{CpuCensus, Remains};
-use super::plan::{Positions, SearchPlan};
+use super::plan::{Part, SearchPlan};
 use crate::analysis::objects::ObjectCache;
 use crate::analysis::settling::{BATCH_CLEARANCE, MAX_GPU_PERIOD, last_gpu_generation};
 use crate::analysis::stability::Course;
-use crate::batch::{self, COUNTERS, CommonClusterTable, GpuSearch, Results, Setting};
+use crate::batch::{
+    self, COUNTERS, CommonClusterTable, GpuCells, GpuSearch, GpuSoups, Results, Setting,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::lock;
 use crate::simulation::Setup;
@@ -17,8 +20,6 @@ use smallvec::SmallVec;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-/// The cores finish fewer soups than this in the time that it takes to open a GPU and compile for it.
-const MIN_SOUPS_FOR_AUTO: u64 = 100_000;
 /// The first run is short. Each later one has twice as many soups, until it takes this long.
 const FIRST_RUN: usize = 128;
 const TIME_OF_A_RUN: Duration = Duration::from_millis(200);
@@ -28,10 +29,18 @@ const LONGEST_RUN_TO_LEARN_FROM: usize = 1 << 13;
 const SOUPS_COMPARED: usize = 32;
 /// A worker confirms about this many soups as one job.
 const SOUPS_PER_JOB: usize = 2048;
+/// A run of large entries ends once their texts take so much memory.
+const MAX_BYTES_IN_A_RUN: usize = 1 << 25;
 
 pub struct Job {
-    pub positions: Vec<Positions>,
+    pub parts: Vec<Part>,
     pub on_gpu: Option<Counted>,
+}
+
+impl Job {
+    pub fn for_the_cpu(part: Part) -> Self {
+        Self { parts: vec![part], on_gpu: None }
+    }
 }
 
 /// What the GPU has found of the soups of a job.
@@ -98,24 +107,19 @@ pub struct GpuStage<'a> {
 }
 
 impl<'a> GpuStage<'a> {
-    /// There is none if the soups do not suit a GPU, or if the setup calls for none.
-    pub fn new(plan: &'a SearchPlan, setup: &Setup) -> Result<Option<Self>> {
+    /// There is none if the boards do not suit a GPU, or if the setup calls for none.
+    pub fn new(plan: &'a SearchPlan, setup: &Setup, is_worth_it: bool) -> Result<Option<Self>> {
         let transition = plan.rule.transition();
-        let Some((layout, _)) = plan.layout.as_ref().zip(batch::test_of(transition)) else {
-            return Ok(None);
-        };
-        let setting = Setting {
-            transition,
-            soups: &plan.soups,
-            layout,
-            tiles: plan.tiles,
-            last_generation: last_gpu_generation(plan.cap),
-            end: plan.end,
-        };
-        if !setting.suits_a_gpu() {
+        let soups = plan.soups.as_ref().zip(plan.layout.as_ref());
+        let soups = soups.and_then(|(soups, layout)| GpuSoups::new(soups, layout, plan.end));
+        let is_suited = plan.has_small_boards()
+            && batch::test_of(transition).is_some()
+            && soups.is_some() == plan.soups.is_some();
+        if !is_suited {
             return Ok(None);
         }
-        let is_worth_it = plan.total() >= MIN_SOUPS_FOR_AUTO;
+        let last_generation = last_gpu_generation(plan.cap);
+        let setting = Setting { transition, soups, tiles: plan.tiles, last_generation };
         let search = setup.on_a_gpu(is_worth_it, |gpu| GpuSearch::new(gpu, setting))?;
         Ok(search.map(|search| Self { plan, setup: setup.clone(), search, first_run: FIRST_RUN }))
     }
@@ -124,21 +128,21 @@ impl<'a> GpuStage<'a> {
     /// that the GPU has not begun, so a weak GPU never slows the search.
     pub fn while_running<T>(
         self,
-        ranges: impl Iterator<Item = Positions> + Send,
+        parts: impl Iterator<Item = Result<Part>> + Send,
         work: impl FnOnce(&mut (dyn Iterator<Item = Result<Job>> + Send)) -> T,
     ) -> T {
-        let (ranges, shares_the_soups) = (Mutex::new(ranges), !self.setup.forces_the_gpu());
-        let next_range = || lock(&ranges).next();
+        let (parts, shares_the_soups) = (Mutex::new(parts), !self.setup.forces_the_gpu());
+        let next_part = || lock(&parts).next();
         let (sender, counted) = mpsc::sync_channel(GpuSearch::MAX_SOUPS / SOUPS_PER_JOB);
         std::thread::scope(|scope| {
             scope.spawn(|| {
-                if let Err(error) = self.feed(&next_range, &sender) {
+                if let Err(error) = self.feed(&next_part, &sender) {
                     _ = sender.send(Err(error));
                 }
                 drop(sender);
             });
             work(&mut std::iter::from_fn(move || {
-                let fresh = || Some(Ok(Job { positions: vec![next_range()?], on_gpu: None }));
+                let fresh = || Some(next_part()?.map(Job::for_the_cpu));
                 let at_once = counted.try_recv().ok().or_else(|| shares_the_soups.then(fresh)?);
                 at_once.or_else(|| counted.recv().ok())
             }))
@@ -147,31 +151,24 @@ impl<'a> GpuStage<'a> {
 
     fn feed(
         &self,
-        next_range: &impl Fn() -> Option<Positions>,
+        next_part: &impl Fn() -> Option<Result<Part>>,
         jobs: &mpsc::SyncSender<Result<Job>>,
     ) -> Result<()> {
-        let Self { plan, setup, search, first_run } = self;
-        let progress = &setup.options.progress;
+        let Self { plan, setup, first_run, .. } = self;
         let mut clusters = ClusterCache::new(ObjectCache::new(plan.rule.transition(), setup));
         let (mut common_clusters, mut codes, mut length) =
             (CommonClusterTable::default(), Vec::new(), *first_run);
         for round in 0.. {
-            let (mut ranges, mut numbers) = (Vec::new(), Vec::new());
-            while numbers.len() < length
-                && let Some(range) = next_range()
-            {
-                numbers.extend(range.clone().map(|position| plan.shard.number_at(position)));
-                ranges.push(range);
+            let (parts, read) = gather(next_part, length);
+            if parts.is_empty() {
+                return read;
             }
-            if numbers.is_empty() {
-                break;
-            }
-            let started = Instant::now();
-            let run = search.run(&numbers, &common_clusters, progress).and_then(|results| {
+            let (started, soups) = (Instant::now(), parts.iter().map(Part::len).sum());
+            let run = self.run(&parts, &common_clusters).and_then(|results| {
                 let run = Arc::new(Run { results, codes: codes.clone() });
                 // The second run is the first in which the GPU counts.
-                let compared = if round < 2 { numbers.len().min(SOUPS_COMPARED) } else { 0 };
-                self.compare(&run, &numbers[..compared], &mut clusters).map(|()| run)
+                let compared = if round < 2 { SOUPS_COMPARED } else { 0 };
+                self.compare(&run, &parts, compared, &mut clusters).map(|()| run)
             });
             let run = match run {
                 Err(error) if error.kind() != ErrorKind::Cancelled && !setup.forces_the_gpu() => {
@@ -181,56 +178,107 @@ impl<'a> GpuStage<'a> {
                 run => Some(run?),
             };
             let is_short = started.elapsed() < TIME_OF_A_RUN;
-            if !send_as_jobs(ranges, run.as_ref(), jobs) {
-                break;
-            }
-            let Some(run) = run else { break };
+            let has_workers = send_as_jobs(parts, run.as_ref(), jobs);
+            read?;
+            let Some(run) = run.filter(|_| has_workers) else { break };
             if length <= LONGEST_RUN_TO_LEARN_FROM && round < 8 {
-                learn(
-                    &run.results,
-                    numbers.len(),
-                    &mut clusters,
-                    &mut common_clusters,
-                    &mut codes,
-                )?;
+                learn(&run.results, soups, &mut clusters, &mut common_clusters, &mut codes)?;
             }
             length = (length << usize::from(is_short)).min(GpuSearch::MAX_SOUPS);
         }
         Ok(())
     }
 
-    fn compare(&self, run: &Arc<Run>, numbers: &[u64], clusters: &mut ClusterCache) -> Result<()> {
+    fn run(&self, parts: &[Part], common_clusters: &CommonClusterTable) -> Result<Results> {
+        let Self { plan, setup, search, .. } = self;
+        let progress = &setup.options.progress;
+        if plan.soups.is_some() {
+            let boards = parts.iter().flat_map(|part| part.boards(plan.shard));
+            let numbers: Vec<_> = boards.map(|board| board.number).collect();
+            return search.run_soups(&numbers, common_clusters, progress);
+        }
+        let read = |part: &Part| {
+            let (mut reader, mut cells, mut boards) =
+                (EntryReader::new(setup), Vec::new(), GpuCells::default());
+            for entry in &part.entries {
+                let is_suited = reader.read_for_a_batch(entry, &plan.rule, &mut cells);
+                boards.push(if is_suited { &cells } else { &[] });
+            }
+            boards
+        };
+        let groups = setup.context.pool(setup.thread_limit())?.map(parts.iter().collect(), read);
+        search.run_cells(&groups, common_clusters, progress)
+    }
+
+    /// Counts the first boards of a run on the CPU too.
+    fn compare(
+        &self,
+        run: &Arc<Run>,
+        parts: &[Part],
+        count: usize,
+        clusters: &mut ClusterCache,
+    ) -> Result<()> {
         let counted = Counted { run: Arc::clone(run), first: 0 };
         let (ids, mut remains) = (counted.ids(clusters), [(); 2].map(|()| Remains::default()));
         let mut on_cpu = None;
-        for (index, &number) in numbers.iter().enumerate() {
+        let boards = parts.iter().flat_map(|part| part.boards(self.plan.shard));
+        for (index, board) in boards.take(count).enumerate() {
             let Some(on_cpu) = on_cpu.get_or_insert_with(|| CpuCensus::new(self.plan, &self.setup))
             else {
                 break;
             };
             if counted.confirm((index, &ids), clusters, &mut remains[0])?
-                && on_cpu.count(self.plan, number, clusters, &mut remains[1])?
+                && on_cpu.count(self.plan, board, clusters, &mut remains[1])?
                 && remains[0].sums() != remains[1].sums()
             {
-                return Err(Error::device("the GPU's census of a soup differs from the CPU's"));
+                return Err(Error::device("the GPU's census of a board differs from the CPU's"));
             }
         }
         Ok(())
     }
 }
 
+/// The parts for a run of about `length` soups, and whether a list could be read so far.
+fn gather(next_part: &impl Fn() -> Option<Result<Part>>, length: usize) -> (Vec<Part>, Result<()>) {
+    let (mut parts, mut soups, mut bytes, mut may_go_on) = (Vec::new(), 0, 0, true);
+    while may_go_on && soups < length && bytes < MAX_BYTES_IN_A_RUN {
+        let part = match next_part() {
+            Some(Ok(part)) => part,
+            Some(Err(error)) => return (parts, Err(error)),
+            None => break,
+        };
+        soups += part.len();
+        bytes += part.entries.iter().map(|entry| entry.bytes()).sum::<usize>();
+        may_go_on = part.entries.last().is_none_or(|entry| !entry.is_last_at_hand);
+        parts.push(part);
+    }
+    (parts, Ok(()))
+}
+
 /// Says whether the workers are still there.
 fn send_as_jobs(
-    ranges: Vec<Positions>,
+    parts: Vec<Part>,
     run: Option<&Arc<Run>>,
     jobs: &mpsc::SyncSender<Result<Job>>,
 ) -> bool {
-    let (mut first, length) = (0, ranges[0].clone().count());
-    ranges.chunks((SOUPS_PER_JOB / length).max(1)).all(|positions| {
-        let on_gpu = run.map(|run| Counted { run: Arc::clone(run), first });
-        first += positions.iter().map(|range| range.clone().count()).sum::<usize>();
-        jobs.send(Ok(Job { positions: positions.to_vec(), on_gpu })).is_ok()
-    })
+    let (mut parts, mut end) = (parts.into_iter().peekable(), 0);
+    while parts.peek().is_some() {
+        let first = end;
+        let mut job = Job {
+            parts: Vec::new(),
+            on_gpu: run.map(|run| Counted { run: Arc::clone(run), first }),
+        };
+        while end - first < SOUPS_PER_JOB
+            && let Some(part) = parts.next()
+        {
+            end += part.len();
+            job.parts.push(part);
+        }
+        if jobs.send(Ok(job)).is_err() {
+            return false;
+        }
+    }
+    true
 }
 
 /// Adds the leftovers that the GPU could count to the common clusters, the most frequent first.

@@ -1,17 +1,18 @@
-//! Both batches against an ordinary board, soup by soup.
+//! Both batches against an ordinary board, for soups and for the entries of lists, one by one.
 
 use super::clusters::ClusterCache;
 use super::on_cpu::{CpuCensus, Remains};
 use super::on_gpu::GpuStage;
-use super::worker::start;
-use super::{Findings, Lifespan, Search, SearchPlan};
-use crate::analysis::census;
+use super::ordinary::OrdinaryBoards;
+use super::plan::{Board, Part};
+use super::{Entry, Findings, Lifespan, Search, SearchPlan};
 use crate::analysis::objects::ObjectCache;
 use crate::engine::Tuning;
 use crate::engine::cpu::simd_levels;
 use crate::runtime::device::Gpu;
 use crate::simulation::Setup;
-use crate::{EngineKind, Options, Pattern, Simulation, Size, Soup, Symmetry};
+use crate::{EngineKind, Options, Pattern, Point, Rule, Shard, Simulation, Size, Soup, Symmetry};
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
@@ -23,108 +24,166 @@ const RULES: [&str; 7] =
     ["Life", "HighLife", "tlife", "B368/S245", "B2-a/S12", "B2/S34H", "B0123478/S01234678"];
 const SOUPS: u64 = 12;
 
-/// Searches with a small cap, and the sides of their spaces in tiles. Most soups overflow the smaller ones.
-fn plans() -> impl Strategy<Value = (Search, usize)> {
-    let options = || select(&RULES[..]).prop_map(|rule| Options::new().rule(rule.parse().ok()));
+const CAP: u128 = 8000;
+
+/// A search of soups, or a list in some rule.
+#[derive(Clone, Debug)]
+enum Source {
+    Soups(Box<Search>),
+    List(Rule, Vec<Vec<Point>>),
+}
+
+impl Source {
+    /// The plan, and two parts of it whose soups start at `first`.
+    fn plan(self, first: u64) -> (SearchPlan, [Part; 2]) {
+        let halves =
+            |first| [first..=first + SOUPS / 2 - 1, first + SOUPS / 2..=first + 2 * SOUPS - 1];
+        match self {
+            Self::Soups(search) => {
+                (search.cap(CAP).plan(u64::MAX / 32).unwrap(), halves(first).map(Part::of_soups))
+            }
+            Self::List(rule, lists) => {
+                let entry = |number: u64| {
+                    let cells = Pattern::from_cells(lists[number as usize].clone())
+                        .unwrap()
+                        .with_rule(rule.clone())
+                        .unwrap();
+                    if number.is_multiple_of(2) {
+                        Entry::from(cells)
+                    } else {
+                        Entry::from_text(cells.to_rle().unwrap())
+                    }
+                };
+                let parts = halves(0).map(|positions| Part {
+                    entries: positions.clone().map(entry).collect(),
+                    positions,
+                });
+                (SearchPlan::of_entries(rule, CAP, Shard::WHOLE), parts)
+            }
+        }
+    }
+}
+
+/// Sources, and the sides of their spaces in tiles. Most boards overflow the smaller ones.
+fn plans() -> impl Strategy<Value = (Source, usize)> {
+    let rules = || select(&RULES[..]).prop_map(|rule| rule.parse::<Rule>().unwrap());
+    let options = || rules().prop_map(|rule| Options::new().rule(rule));
     let catagolue = (select(Vec::from_iter(Symmetry::all())), "[kl]_[a-z]{0,44}", options())
         .prop_map(|(symmetry, root, options)| {
-            Search::of_catagolue(symmetry, &root, options).unwrap()
+            Source::Soups(Search::of_catagolue(symmetry, &root, options).unwrap().into())
         });
     let seeded = (1..70_u64, 1..20_u64, 0.1..0.7, 0..u64::MAX / 2, options()).prop_map(
         |(width, height, density, seed, options)| {
             let soup = Soup::with_density(density).unwrap().seeded(seed);
-            Search::of_seeds(soup.within(Size::new(width, height).unwrap()), options)
+            Source::Soups(
+                Search::of_seeds(soup.within(Size::new(width, height).unwrap()), options).into(),
+            )
         },
     );
-    let searches = prop_oneof![2 => catagolue, 1 => seeded].prop_map(|search| search.cap(8000));
-    (searches, select(&[2, 3, 6, 20, 62][..]))
+    // An entry is a few clumps, at any place.
+    let clump = (-70..70_i64, -70..70_i64, vec((0..7_i64, 0..6_i64), 0..30)).prop_map(
+        |(left, top, cells)| {
+            Vec::from_iter(cells.into_iter().map(|(x, y)| Point::new(left + x, top + y)))
+        },
+    );
+    let entries = vec(vec(clump, 0..4).prop_map(|clumps| clumps.concat()), 2 * SOUPS as usize);
+    let list = (rules(), entries).prop_map(|(rule, entries)| Source::List(rule, entries));
+    (prop_oneof![2 => catagolue, 1 => seeded, 2 => list], select(&[2, 3, 6, 20, 62][..]))
 }
 
-/// Holds the soups that a batch has counted against an ordinary board, and keeps count of both outcomes.
+/// Holds the boards that a batch has counted against an ordinary one, and keeps count of both outcomes.
 struct Judge<'a> {
     plan: &'a SearchPlan,
     clusters: ClusterCache,
     remains: Remains,
-    board: Option<Simulation>,
+    ordinary: OrdinaryBoards<'a>,
     outcomes: &'a [Cell<u32>; 2],
 }
 
 impl<'a> Judge<'a> {
     fn new(plan: &'a SearchPlan, outcomes: &'a [Cell<u32>; 2]) -> Self {
-        let clusters = ClusterCache::new(ObjectCache::new(
-            plan.rule.transition(),
-            &Setup::new(Options::new()),
-        ));
-        Self { plan, clusters, remains: Remains::default(), board: None, outcomes }
+        let setup = Setup::new(Options::new().rule(plan.rule.clone()));
+        let clusters = ClusterCache::new(ObjectCache::new(plan.rule.transition(), &setup));
+        Self {
+            plan,
+            clusters,
+            remains: Remains::default(),
+            ordinary: OrdinaryBoards::new(plan, setup),
+            outcomes,
+        }
     }
 
-    fn check(&mut self, number: u64, is_counted: bool) {
+    fn check(&mut self, board: Board, is_counted: bool) {
         self.outcomes[usize::from(is_counted)].update(|count| count + 1);
         if !is_counted {
             return;
         }
-        let setup = Setup::new(Options::new().rule(self.plan.rule.clone()));
-        let board = start(&mut self.board, self.plan, &setup, number).unwrap();
-        let wanted = census::take(board, &mut self.clusters.cache, self.plan.cap, true).unwrap();
+        let (wanted, _) = self.ordinary.census(board, &mut self.clusters.cache).unwrap();
         let named = |(id, count)| (self.clusters.code_of(id).to_owned(), count);
         let found: BTreeMap<_, _> = self.remains.sums().into_iter().map(named).collect();
         assert_eq!(
             (found, 0, 0),
             (wanted.objects, wanted.unclassified, wanted.unsettled),
-            "{number}"
+            "{}",
+            board.number
         );
-        let board = start(&mut self.board, self.plan, &setup, number).unwrap();
-        let stability = board.run_until_stable(self.plan.cap).unwrap().unwrap();
-        assert!(stability.generation <= self.remains.settled_by.into(), "{number}");
+        let lifespan = self.ordinary.lifespan(board).unwrap().unwrap();
+        assert!(lifespan <= self.remains.settled_by.into(), "{}", board.number);
     }
 }
 
-fn for_many_plans(cases: u32, try_plan: impl Fn(&mut Judge, usize)) {
-    let outcomes = Default::default();
-    let try_case = |((search, tiles), choice)| {
-        let mut plan = SearchPlan::new(&search, u64::MAX / 32).unwrap();
+fn for_many_plans(cases: u32, try_plan: impl Fn(&mut Judge, [Part; 2], usize)) {
+    // Soups and entries are tallied apart, so that neither can go untested.
+    let outcomes: [[Cell<u32>; 2]; 2] = Default::default();
+    let try_case = |((source, tiles), choice): ((Source, usize), usize)| {
+        // The numbers of soups gain a digit on the way.
+        let (mut plan, parts) = source.plan(10_u64.pow(1 + choice as u32 % 17) - 9);
         plan.tiles = tiles;
-        try_plan(&mut Judge::new(&plan, &outcomes), choice);
+        try_plan(
+            &mut Judge::new(&plan, &outcomes[usize::from(plan.soups.is_some())]),
+            parts,
+            choice,
+        );
         Ok(())
     };
     TestRunner::new(crate::seeded_cases(cases)).run(&(plans(), 0..60_usize), try_case).unwrap();
-    assert!(outcomes.iter().all(|count| count.get() > 2 * cases), "{outcomes:?}");
+    assert!(outcomes.as_flattened().iter().all(|count| count.get() > cases / 2), "{outcomes:?}");
 }
 
 #[test]
-fn an_arena_counts_each_soup_as_a_board_does_or_gives_it_up() {
-    for_many_plans(100, |judge, choice| {
+fn an_arena_counts_each_board_as_an_ordinary_one_does_or_gives_it_up() {
+    for_many_plans(80, |judge, parts, choice| {
         let levels = simd_levels();
         let tuning = Tuning { simd: Some(levels[choice % levels.len()].1), ..Tuning::default() };
         let setup = Setup::new(Options::new()).tuning(tuning);
         let mut census = CpuCensus::new(judge.plan, &setup).unwrap();
-        for number in 0..SOUPS {
+        for board in parts[1].boards(Shard::WHOLE) {
             let is_counted =
-                census.count(judge.plan, number, &mut judge.clusters, &mut judge.remains);
-            judge.check(number, is_counted.unwrap());
+                census.count(judge.plan, board, &mut judge.clusters, &mut judge.remains);
+            judge.check(board, is_counted.unwrap());
         }
     });
 }
 
 #[test]
 #[ignore = "needs a graphics adapter"]
-fn a_gpu_counts_each_soup_as_a_board_does_or_gives_it_up() {
+fn a_gpu_counts_each_board_as_an_ordinary_one_does_or_gives_it_up() {
     let gpu = Gpu::for_a_test();
-    for_many_plans(16, |judge, choice| {
+    for_many_plans(24, |judge, parts, _| {
         let setup = Setup::new(Options::new().engine(EngineKind::Gpu)).gpu(gpu.clone());
-        let mut stage = GpuStage::new(judge.plan, &setup).unwrap().unwrap();
-        stage.first_run = SOUPS as usize / 2;
-        // The numbers gain a digit on the way. The second run counts what the first has found to be common.
-        let first = 10_u64.pow(1 + choice as u32 % 17) - 9;
-        let halves = [first..=first + SOUPS / 2 - 1, first + SOUPS / 2..=first + 2 * SOUPS];
-        stage.while_running(halves.into_iter(), |jobs| {
+        let mut stage = GpuStage::new(judge.plan, &setup, true).unwrap().unwrap();
+        // The second run counts what the first has found to be common.
+        stage.first_run = parts[0].len();
+        stage.while_running(parts.into_iter().map(Ok), |jobs| {
             for job in jobs.map(Result::unwrap) {
                 let counted = job.on_gpu.unwrap();
                 let ids = counted.ids(&mut judge.clusters);
-                for (index, number) in job.positions.into_iter().flatten().enumerate() {
+                for (index, board) in
+                    job.parts.iter().flat_map(|part| part.boards(Shard::WHOLE)).enumerate()
+                {
                     let is_counted =
                         counted.confirm((index, &ids), &mut judge.clusters, &mut judge.remains);
-                    judge.check(number, is_counted.unwrap());
+                    judge.check(board, is_counted.unwrap());
                 }
             }
         });
@@ -138,25 +197,25 @@ fn in_life(engine: EngineKind) -> Search {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn both_batches_count_nearly_all_soups_of_life_themselves() {
-    let (plan, outcomes) =
-        (SearchPlan::new(&in_life(EngineKind::Auto), 300).unwrap(), Default::default());
+    let (plan, outcomes) = (in_life(EngineKind::Auto).plan(300).unwrap(), Default::default());
     let Judge { clusters, remains, .. } = &mut Judge::new(&plan, &outcomes);
     let mut census = CpuCensus::new(&plan, &Setup::new(Options::new())).unwrap();
-    let counted =
-        (0..300).filter(|&number| census.count(&plan, number, clusters, remains).unwrap());
+    let all = Part::of_soups(0..=299);
+    let counted = all
+        .boards(Shard::WHOLE)
+        .filter(|&board| census.count(&plan, board, clusters, remains).unwrap());
     assert!(counted.count() >= 298);
 
     let gpu = Gpu::for_a_test();
     let setup = Setup::new(Options::new().engine(EngineKind::Gpu)).gpu(gpu);
-    let (mut counted, stage) = (0, GpuStage::new(&plan, &setup).unwrap().unwrap());
-    stage.while_running(plan.jobs(&Default::default()), |jobs| {
+    let (mut counted, stage) = (0, GpuStage::new(&plan, &setup, true).unwrap().unwrap());
+    stage.while_running(plan.parts(&Default::default()).map(Ok), |jobs| {
         for job in jobs.map(Result::unwrap) {
             let on_gpu = job.on_gpu.unwrap();
             let ids = on_gpu.ids(clusters);
             let is_confirmed =
                 |&index: &usize| on_gpu.confirm((index, &ids), clusters, remains).unwrap();
-            counted +=
-                (0..job.positions.into_iter().flatten().count()).filter(is_confirmed).count();
+            counted += (0..job.parts.iter().map(Part::len).sum()).filter(is_confirmed).count();
         }
     });
     assert!(counted >= 285, "{counted}");
@@ -177,6 +236,7 @@ fn the_findings_are_those_of_single_boards_however_the_search_is_resumed() {
             longest_lived,
             census,
             done: [soup..=soup].into(),
+            ..Findings::default()
         });
     }
     assert!(!wanted.latest_to_die.is_empty());

@@ -1,41 +1,62 @@
-//! One thread of a search. It counts each soup in the fastest way that is sure: from what the GPU has found,
+//! One thread of a search. It counts each board in the fastest way that is sure: from what the GPU has found,
 //! or else in an arena, or else on an ordinary board.
 
-use super::clusters::ClusterCache;
+use super::batches::Batches;
 use super::findings::{Findings, Lifespan, RECORDS, SAMPLES, add_records};
-use super::on_cpu::{CpuCensus, Remains};
 use super::on_gpu::Job;
-use super::plan::SearchPlan;
+use super::ordinary::OrdinaryBoards;
+use super::plan::{Board, SearchPlan};
+use crate::analysis::Census;
 use crate::analysis::boards::Emit;
-use crate::analysis::census;
-use crate::analysis::objects::ObjectCache;
-use crate::analysis::settling::FIRST_GROWTH_SURVEY;
-use crate::batch::Soups;
-use crate::error::Result;
-use crate::simulation::{Setup, Simulation};
+use crate::analysis::objects::LONGEST_PERIOD;
+use crate::error::{ErrorKind, Result};
+use crate::pattern::Pattern;
+use crate::simulation::Setup;
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-/// A job of slow soups hands over its findings this often, so that they show, and survive an interrupt.
+/// A job of slow boards hands over its findings this often, so that they show, and survive an interrupt.
 const TIME_BETWEEN_FINDINGS: Duration = Duration::from_millis(100);
 
 pub struct Worker<'a> {
     plan: &'a SearchPlan,
-    setup: Setup,
-    clusters: ClusterCache,
-    in_arena: Option<CpuCensus>,
-    board: Option<Simulation>,
-    remains: Remains,
+    batches: Batches<'a>,
+    ordinary: OrdinaryBoards<'a>,
     /// What has not yet been handed over, apart from the objects.
     findings: Findings,
-    /// The count and the samples of each kind of object, and the kinds that have any.
-    objects: Vec<(u64, Vec<u64>)>,
+    /// Each kind of object by its id, and the ids of those that have not yet been handed over.
+    kinds: Vec<Kind>,
     ids_seen: Vec<usize>,
-    /// The records for all soups, and for those that die.
+    /// The records for all boards, and for those that die.
     records: [Records; 2],
 }
 
-/// A batch knows only that a soup has settled by some generation. It costs a hundred times as much to find
-/// since when, so that is done just for the soups that could set a record.
+#[derive(Default)]
+struct Kind {
+    count: u64,
+    /// The lowest numbers among all boards that this thread has seen leave it.
+    samples: Vec<u64>,
+    has_new_samples: bool,
+    /// Those of its smallest and its largest phase, once a filter has needed them.
+    populations: Option<[u64; 2]>,
+}
+
+impl Kind {
+    /// Says whether the board is a new sample.
+    fn offer(&mut self, number: u64) -> bool {
+        if self.samples.get(SAMPLES - 1).is_some_and(|&last| last < number) {
+            return false;
+        }
+        let Err(index) = self.samples.binary_search(&number) else { return false };
+        self.samples.insert(index, number);
+        self.samples.truncate(SAMPLES);
+        self.has_new_samples = true;
+        true
+    }
+}
+
+/// A batch knows only that a board has settled by some generation. It costs a hundred times as much to find
+/// since when, so that is done just for the boards that could set a record.
 #[derive(Default)]
 struct Records {
     best: Vec<Lifespan>,
@@ -48,150 +69,185 @@ impl Records {
     }
 }
 
+/// How a board has ended, apart from the objects that it has left.
+#[derive(Clone, Copy)]
+struct Ending {
+    has_settled: bool,
+    is_all_classified: bool,
+}
+
 impl<'a> Worker<'a> {
     pub fn new(plan: &'a SearchPlan, setup: Setup) -> Self {
-        let clusters = ClusterCache::new(ObjectCache::new(plan.rule.transition(), &setup));
-        // Soups that suit no batch on the GPU that was asked for run on its ordinary boards.
-        let in_arena = if setup.asks_for_a_gpu() { None } else { CpuCensus::new(plan, &setup) };
         Self {
             plan,
-            setup,
-            clusters,
-            in_arena,
-            board: Default::default(),
-            remains: Default::default(),
+            batches: Batches::new(plan, &setup),
+            ordinary: OrdinaryBoards::new(plan, setup),
             findings: Default::default(),
-            objects: Default::default(),
+            kinds: Default::default(),
             ids_seen: Default::default(),
             records: Default::default(),
         }
     }
 
-    pub fn run(&mut self, job: Job, emit: &mut Emit<Findings>) -> Result<()> {
-        let (mut handed_over, mut index) = (Instant::now(), 0);
-        let ids = job.on_gpu.as_ref().map(|it| it.ids(&mut self.clusters)).unwrap_or_default();
-        for range in job.positions {
-            let mut first = *range.start();
-            for position in range.clone() {
-                let number = self.plan.shard.number_at(position);
-                let is_counted = match &job.on_gpu {
-                    Some(counted) => {
-                        counted.confirm((index, &ids), &mut self.clusters, &mut self.remains)?
-                    }
-                    None => false,
-                };
-                index += 1;
-                if is_counted {
-                    self.add_remains(number, true);
+    pub fn run(&mut self, job: &Job, emit: &mut Emit<Findings>) -> Result<()> {
+        const SETTLED: Ending = Ending { has_settled: true, is_all_classified: true };
+        let mut handed_over = Instant::now();
+        self.batches.begin(job);
+        for part in &job.parts {
+            let (mut first, last) = part.positions.clone().into_inner();
+            for board in part.boards(self.plan.shard) {
+                if self.batches.confirm_next(job)? {
+                    self.add(board, SETTLED)?;
                     continue;
                 }
-                self.count(number)?;
-                if position < *range.end() && handed_over.elapsed() >= TIME_BETWEEN_FINDINGS {
-                    self.findings.done.insert(first..=position);
-                    emit(self.take_findings()?)?;
-                    (handed_over, first) = (Instant::now(), position + 1);
+                if self.batches.count_on_the_cpu(board)? {
+                    self.add(board, SETTLED)?;
+                } else {
+                    self.count_on_an_ordinary_board(board)?;
+                }
+                if board.position < last && handed_over.elapsed() >= TIME_BETWEEN_FINDINGS {
+                    self.findings.done.insert(first..=board.position);
+                    emit(self.take_findings(job)?)?;
+                    (handed_over, first) = (Instant::now(), board.position + 1);
                 }
             }
-            self.findings.done.insert(first..=*range.end());
+            self.findings.done.insert(first..=last);
         }
-        emit(self.take_findings()?)
+        emit(self.take_findings(job)?)
     }
 
-    fn count(&mut self, number: u64) -> Result<()> {
-        let Self { plan, clusters, remains, .. } = self;
-        self.setup.options.progress.check()?;
-        if let Some(in_arena) = &mut self.in_arena
-            && in_arena.count(plan, number, clusters, remains)?
-        {
-            self.add_remains(number, true);
-            return Ok(());
-        }
-        let board = start(&mut self.board, plan, &self.setup, number)?;
-        let mut census = census::take(board, &mut clusters.cache, plan.cap, plan.layout.is_some())?;
+    fn count_on_an_ordinary_board(&mut self, board: Board) -> Result<()> {
+        let Batches { clusters, remains, .. } = &mut self.batches;
+        let (mut census, age) =
+            match (self.ordinary.census(board, &mut clusters.cache), board.entry) {
+                (Err(error), Some(entry))
+                    if matches!(error.kind(), ErrorKind::BadInput | ErrorKind::TooLarge) =>
+                {
+                    self.findings.bad_entries += 1;
+                    self.findings
+                        .errors
+                        .insert(board.number, entry.locate(error, board.number).to_string());
+                    return Ok(());
+                }
+                (outcome, _) => outcome?,
+            };
         let objects = std::mem::take(&mut census.objects);
         let grows = objects.keys().any(|code| !code.starts_with('x'));
         remains.objects =
             objects.iter().map(|(code, &count)| (clusters.id_of(code), count)).collect();
-        remains.settled_by = board.generation().try_into().unwrap_or(u64::MAX);
-        if board.generation() >= FIRST_GROWTH_SURVEY {
-            // The surveys have filled it with chaos, which no other soup will show.
-            clusters.cache.forget();
-        }
-        census.boards = 0;
-        self.findings.census.merge(&census);
-        self.add_remains(number, census.unsettled == 0 && !grows);
-        Ok(())
+        remains.settled_by = age.try_into().unwrap_or(u64::MAX);
+        let ending = Ending {
+            has_settled: census.unsettled == 0 && !grows,
+            is_all_classified: census.unclassified == 0,
+        };
+        self.findings.census.merge(&Census { boards: 0, ..census });
+        self.add(board, ending)
     }
 
-    fn add_remains(&mut self, number: u64, has_a_lifespan: bool) {
+    /// Adds the remains of a board.
+    fn add(&mut self, board: Board, ending: Ending) -> Result<()> {
+        let (remains, mut is_a_sample) = (&self.batches.remains, false);
         self.findings.census.boards += 1;
-        for &(id, count) in &self.remains.objects {
-            if id >= self.objects.len() {
-                self.objects.resize_with(id + 1, Default::default);
+        for &(id, count) in &remains.objects {
+            if id >= self.kinds.len() {
+                self.kinds.resize_with(id + 1, Default::default);
             }
-            let (sum, samples) = &mut self.objects[id];
-            if *sum == 0 {
+            let kind = &mut self.kinds[id];
+            if kind.count == 0 {
                 self.ids_seen.push(id);
             }
-            *sum += count;
-            if samples.len() < SAMPLES && samples.last() != Some(&number) {
-                samples.push(number);
-            }
+            kind.count += count;
+            is_a_sample |= kind.offer(board.number);
         }
-        let bound = Lifespan { soup: number, generations: self.remains.settled_by };
-        let lists = if self.remains.objects.is_empty() { 2 } else { 1 };
-        for records in self.records.iter_mut().take(lists) {
-            if has_a_lifespan && self.plan.keeps_records && records.could_take(bound) {
+        let bound = Lifespan { soup: board.number, generations: remains.settled_by };
+        let has_died = remains.objects.is_empty() && ending.is_all_classified;
+        for records in self.records.iter_mut().take(1 + usize::from(has_died)) {
+            if ending.has_settled && self.plan.keeps_records && records.could_take(bound) {
                 records.candidates.push(bound);
             }
         }
+        let Some(entry) = board.entry else { return Ok(()) };
+        self.findings.empty += u64::from(has_died);
+        if is_a_sample {
+            self.findings.entries.insert(board.number, self.ordinary.reader.text(entry)?);
+        }
+        if self.passes(board, ending)? {
+            self.findings.passed.insert(board.number, self.ordinary.reader.text(entry)?);
+        }
+        Ok(())
     }
 
-    fn take_findings(&mut self) -> Result<Findings> {
-        let Self { plan, setup, board, .. } = self;
+    fn passes(&mut self, board: Board, ending: Ending) -> Result<bool> {
+        let Some(filter) = &self.plan.filter else { return Ok(false) };
+        if !filter.accepts(self.batches.objects(), ending.is_all_classified) {
+            return Ok(false);
+        }
+        match filter.lifespan {
+            Some(wanted @ 1..)
+                if ending.has_settled && wanted <= self.batches.remains.settled_by.into() =>
+            {
+                let populations =
+                    self.populations_of_the_remains().filter(|_| ending.is_all_classified);
+                self.ordinary.lasts(board, wanted, populations, &mut self.batches.clusters.cache)
+            }
+            Some(1..) => Ok(!ending.has_settled),
+            _ => Ok(true),
+        }
+    }
+
+    /// The least and the greatest population that the objects of the remains can have together.
+    fn populations_of_the_remains(&mut self) -> Option<RangeInclusive<u128>> {
+        let (mut least, mut most) = (0, 0);
+        for &(id, count) in &self.batches.remains.objects {
+            let (kind, code) = (&mut self.kinds[id], self.batches.clusters.code_of(id));
+            if kind.populations.is_none() {
+                let object = Pattern::from_apgcode(code, &self.plan.rule)
+                    .and_then(|it| it.identify(LONGEST_PERIOD as u64));
+                kind.populations = object
+                    .ok()
+                    .flatten()
+                    .map(|it| [it.facts().min_population, it.facts().max_population]);
+            }
+            let [own_least, own_most] = kind.populations?;
+            (least, most) =
+                (least + u128::from(count * own_least), most + u128::from(count * own_most));
+        }
+        Some(least..=most)
+    }
+
+    /// Finds the lifespans of the candidates for a record, all of which are in this job.
+    fn update_records(&mut self, job: &Job) -> Result<()> {
         for records in &mut self.records {
             records.candidates.sort_unstable_by_key(Lifespan::rank);
             for bound @ Lifespan { soup, .. } in std::mem::take(&mut records.candidates) {
+                let mut boards = job.parts.iter().flat_map(|part| part.boards(self.plan.shard));
                 if records.could_take(bound)
-                    && let Some(stable) =
-                        start(board, plan, setup, soup)?.run_until_stable(plan.cap)?
+                    && let Some(board) = boards.find(|board| board.number == soup)
+                    && let Some(generations) = self.ordinary.lifespan(board)?
                 {
-                    let lifespan = Lifespan { soup, generations: stable.generation as u64 };
+                    let lifespan = Lifespan { soup, generations: generations as u64 };
+                    if let Some(entry) = board.entry.filter(|_| records.could_take(lifespan)) {
+                        self.findings.entries.insert(soup, self.ordinary.reader.text(entry)?);
+                    }
                     add_records(&mut records.best, &[lifespan]);
                 }
             }
         }
+        Ok(())
+    }
+
+    fn take_findings(&mut self, job: &Job) -> Result<Findings> {
+        self.update_records(job)?;
         let mut findings = std::mem::take(&mut self.findings);
         [findings.longest_lived, findings.latest_to_die] =
             self.records.each_ref().map(|records| records.best.clone());
         for id in self.ids_seen.drain(..) {
-            let (count, samples) = std::mem::take(&mut self.objects[id]);
-            findings.census.objects.insert(self.clusters.code_of(id).into(), count);
-            findings.samples.insert(self.clusters.code_of(id).into(), samples);
+            let (kind, code) = (&mut self.kinds[id], self.batches.clusters.code_of(id));
+            findings.census.objects.insert(code.into(), std::mem::take(&mut kind.count));
+            if std::mem::take(&mut kind.has_new_samples) {
+                findings.samples.insert(code.into(), kind.samples.clone());
+            }
         }
         Ok(findings)
     }
-}
-
-/// Starts a soup on the board that is kept in `slot`.
-pub fn start<'a>(
-    slot: &'a mut Option<Simulation>,
-    plan: &SearchPlan,
-    setup: &Setup,
-    number: u64,
-) -> Result<&'a mut Simulation> {
-    // HashLife keeps the nodes of earlier soups until its memory is full. Beside a long run, a new board costs little.
-    const LONG_RUN: u128 = 1 << 10;
-    slot.take_if(|board| plan.layout.is_some() && board.generation() >= LONG_RUN);
-    let board = Simulation::kept_in(slot, setup)?;
-    match &plan.soups {
-        Soups::Seeded(first) => {
-            board.restart_with_soup(&first.clone().seeded(first.seed() + number))
-        }
-        Soups::Catagolue { symmetry, root } => {
-            let soup = symmetry.soup(&format!("{root}{number}"))?;
-            board.restart_with_pattern(&soup.assuming_rule(plan.rule.clone()))
-        }
-    }?;
-    Ok(board)
 }

@@ -132,7 +132,7 @@ impl SettleDetector {
         let population @ 1..=MAX_STEPWISE_CELLS = simulation.population()? else { return Ok(None) };
         let longest = longest.min(MAX_CELLS_WATCHED / population) as u64;
         let cells = simulation.to_pattern()?;
-        let found = first_return(&mut simulation.for_single_steps(&cells)?, longest, |_| ())?;
+        let found = first_return(&mut simulation.for_single_steps(&cells)?, longest, |_| true)?;
         Ok(found.map(|found| match found.displacement {
             [0, 0] => Settled::Cycle { since: cells.generation(), span: found.period.into() },
             _ => Settled::Travel(found.period.into()),

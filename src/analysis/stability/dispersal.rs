@@ -92,7 +92,7 @@ pub struct Dispersal {
 }
 
 impl Dispersal {
-    fn of(
+    pub fn of(
         simulation: &mut Simulation,
         cache: &mut ObjectCache,
         depth: Depth,

@@ -16,6 +16,7 @@ mod tests;
 
 pub use cycle::{confirm, find_period};
 pub use detector::{SettleDetector, Settled};
+pub use dispersal::Dispersal;
 pub use encounters::Course;
 
 use super::objects::ObjectCache;

@@ -12,6 +12,7 @@ mod copies;
 mod drawing;
 mod files;
 mod keeping;
+mod questions;
 mod reporting;
 mod running;
 mod selection;
@@ -300,7 +301,8 @@ impl Session {
             SelectAll => self.board.simulation.bounds().map(|bounds| self.select(bounds))?,
             ShrinkSelection => self.with_selection(Self::shrink_selection)?,
             Copy => _ = self.copy()?,
-            Identify => self.identify()?,
+            Identify => self.ask(Self::say_what_it_is)?,
+            TakeCensus => self.ask(Self::say_what_it_leaves)?,
             Cut => self.with_selection(Self::cut)?,
             Delete => self.with_selection(|it, rect| it.edit(it.removal(rect)))?,
             ClearOutside => self.with_selection(|it, rect| it.edit(Change::ClearOutside(rect)))?,

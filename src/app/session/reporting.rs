@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::app::tick::Snapshot;
-use crate::app::{Aim, Message, Origin, Status, Tone, Update, Zoom};
+use crate::app::{Aim, Details, Message, Origin, Status, Tone, Update, Zoom};
 use crate::engine::picture::Viewport;
 use crate::{Cause, EngineKind, Error, Point, Rect, Result};
 use std::fmt::Display;
@@ -15,6 +15,13 @@ impl Session {
 
     pub(super) fn answer(&mut self, text: impl Display) {
         self.show(Message::new(&text.to_string(), Tone::Answer));
+    }
+
+    pub(super) fn answer_in_detail(&mut self, text: impl Display, details: Details) {
+        self.show(Message {
+            details: Some(details.into()),
+            ..Message::new(&text.to_string(), Tone::Answer)
+        });
     }
 
     fn show(&mut self, message: Message) {

@@ -10,11 +10,10 @@ use crate::app::history::{Change, Moment};
 use crate::app::jobs::Cancellable;
 use crate::app::{Aim, Transform, Zoom};
 use crate::pattern::turn::Turn;
-use crate::{Behaviour, EngineKind, Error, Grid, Pattern, Point, Rect, Result, Size, Soup};
+use crate::{EngineKind, Error, Grid, Pattern, Point, Rect, Result, Size, Soup};
 use std::rc::Rc;
 
 const MAX_HEXAGONS_TO_TURN: u128 = 1 << 22;
-const LONGEST_PERIOD: u64 = 10_000;
 const LARGEST_AREA_TO_COUNT_IN_A_RUN: u128 = 1 << 24;
 
 #[derive(Clone)]
@@ -174,7 +173,7 @@ impl Session {
     }
 
     /// A part of the board is an object of its own, which the board's edges do not concern.
-    fn as_an_object(&self, cells: Pattern, rect: Rect) -> Pattern {
+    pub(super) fn as_an_object(&self, cells: Pattern, rect: Rect) -> Pattern {
         let is_a_part = self.selection.is_some() && !rect.encloses(self.rule().grid().extent());
         let grid = if is_a_part { Grid::PLANE } else { self.rule().grid() };
         cells.assuming_rule(self.rule().clone().with_grid(grid))
@@ -206,29 +205,6 @@ impl Session {
             setup.start_soup(&Soup::with_density(density)?)?.to_pattern()?.moved(x, y)
         })?;
         self.edit(Change::patch(Some(rect), cells))
-    }
-
-    pub(super) fn identify(&mut self) -> Result<()> {
-        let rect = self.selection_or_bounds()?.unwrap_or(Rect::new(0, 0, 0, 0));
-        let cells = self.selected_cells(rect)?;
-        let cells = self.as_an_object(cells, rect);
-        self.defer(move |session| session.say_what_it_is(&cells));
-        Ok(())
-    }
-
-    fn say_what_it_is(&mut self, cells: &Pattern) -> Result<()> {
-        let progress = self.jobs.as_progress();
-        let options = crate::Options::new().context(&self.board.setup.context).progress(progress);
-        let identify = || cells.behaviour_with(LONGEST_PERIOD, &options);
-        match self.jobs.run("identifying", Cancellable::OnRequest, identify)? {
-            Behaviour::Periodic(object) => self.answer(object),
-            Behaviour::Growing(growth) => self.answer(growth),
-            _ if cells.population() == 0 => self.answer("there are no live cells to identify"),
-            _ => self.answer(format_args!(
-                "it does not come back within {LONGEST_PERIOD} generations; select one object"
-            )),
-        }
-        Ok(())
     }
 }
 

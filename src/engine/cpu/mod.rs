@@ -39,6 +39,7 @@ mod simd;
 mod skew;
 mod slab;
 mod sleep;
+mod sliced;
 mod square;
 mod step;
 mod store;
@@ -56,6 +57,7 @@ pub use range_counter::RangeCounter;
 pub use range_gates::suit as suits_gates;
 #[cfg(any(feature = "cli", feature = "test-hooks"))]
 pub use simd::simd_levels;
+pub use sliced::SlicedStepper;
 pub use square::SquareStepper;
 pub use windows::{Window, WindowProgram, next_in_life};
 

@@ -19,7 +19,6 @@ use super::{apgcode, dblife, json, life, macrocell, mcell, plaintext, rle, table
 use crate::error::{Cause, Error, Result, quote};
 use guess::Start;
 use line_kind::LineKind;
-use std::io::Read;
 
 /// The formats are asked in this order. Plaintext takes whatever is left, and refuses what it cannot read.
 static FORMATS: [TextFormat; 10] = [
@@ -41,10 +40,9 @@ const LOOKAHEAD_LINES: usize = 100;
 
 /// Finds the format, gives the titles to `notes`, and returns the text from the pattern's start on.
 pub fn detect<'a>(
-    input: Box<dyn Read + 'a>,
+    mut lines: TextLines<'a>,
     mut notes: Notes<'a>,
 ) -> Result<(&'static TextFormat, Text<'a>)> {
-    let mut lines = TextLines::new(input);
     let (mut titles, signature) = look_ahead(&mut lines)?;
     let Start { format, index } = match signature {
         Some(format) => Start { format, index: titles.len() - 1 },

@@ -1,6 +1,6 @@
 //! The lines of an RLE file that are not cells.
 
-use super::size_line::SizeLine;
+use super::size_line::{SizeLine, is_rule_key};
 use crate::error::{Error, Result, quote};
 use crate::format::text::{Notes, after, number, tag_value};
 use crate::space::{Grid, Point, Rect};
@@ -80,7 +80,7 @@ impl Header {
         let SizeLine { size, fields, cells } = SizeLine::parse(line)?;
         self.stated_size = Some(size);
         for (key, value) in fields {
-            if after(key, "rule").is_some() || key.eq_ignore_ascii_case("r") {
+            if is_rule_key(key) {
                 notes.state_rule(value)?;
             } else {
                 notes.add_line(&format!("#C {key} = {value}"))?;

@@ -3,6 +3,7 @@
 //! After the comments and a header such as `x = 3, y = 3, rule = B3/S23`, `b` is a dead cell, `o` a
 //! live one and `$` the end of a row. Each may follow a count, and `!` ends the pattern.
 
+mod bare;
 mod header;
 mod letters;
 mod read;
@@ -10,8 +11,10 @@ mod recognise;
 mod size_line;
 mod write;
 
+pub use bare::read_bare;
+pub use letters::is_rle_character;
 pub use recognise::{is_own, is_rle};
-pub use size_line::is_size_line;
+pub use size_line::{is_size_line, rule_in_header};
 pub use write::write;
 
 use super::text::TextFormat;

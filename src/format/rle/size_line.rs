@@ -42,6 +42,16 @@ pub fn is_size_line(text: &str) -> bool {
     after(text, "x").is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
+/// The spelling of the rule in a header line.
+pub fn rule_in_header(line: &str) -> Option<&str> {
+    let fields = SizeLine::parse(line).ok()?.fields;
+    fields.into_iter().find_map(|(key, value)| is_rule_key(key).then_some(value))
+}
+
+pub fn is_rule_key(key: &str) -> bool {
+    after(key, "rule").is_some() || key.eq_ignore_ascii_case("r")
+}
+
 fn side<'a>(text: &'a str, wanted: &str) -> Option<(u64, &'a str)> {
     let (_, value) = split_key(text).filter(|(key, _)| key.eq_ignore_ascii_case(wanted))?;
     let digits = value.strip_prefix('-').unwrap_or(value);

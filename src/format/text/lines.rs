@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::format::unreadable;
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{BufRead, BufReader, Read};
 
 /// A line of more bytes than this comes in pieces, so that a file of one line needs little memory.
@@ -39,7 +39,9 @@ impl TextLine {
 
 /// Splits the input into lines.
 pub struct TextLines<'a> {
-    input: BufReader<DecodeReaderBytes<Box<dyn Read + 'a>, Vec<u8>>>,
+    input: Box<dyn BufRead + 'a>,
+    /// Whether all but white space has been taken from the input's buffer.
+    is_drained: bool,
     number: u64,
     last_with_text: u64,
     continues: bool,
@@ -52,8 +54,24 @@ impl<'a> TextLines<'a> {
     pub fn new(input: Box<dyn Read + 'a>) -> Self {
         let decoded =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        let input = BufReader::with_capacity(1 << 16, decoded);
-        Self { input, number: 0, last_with_text: 0, continues: false, pending_blank_lines: 0 }
+        Self::of_decoded(Box::new(BufReader::with_capacity(1 << 16, decoded)), 1)
+    }
+
+    /// The lines of UTF-8, of which the first has this number.
+    pub fn of_decoded(input: Box<dyn BufRead + 'a>, first: u64) -> Self {
+        Self {
+            input,
+            is_drained: true,
+            number: first - 1,
+            last_with_text: first - 1,
+            continues: false,
+            pending_blank_lines: 0,
+        }
+    }
+
+    /// Whether the next line with text needs another read, which on a pipe may have to wait.
+    pub fn has_no_text_at_hand(&self) -> bool {
+        self.is_drained
     }
 
     /// Overwrites `line` with the next one, and says whether there was one.
@@ -96,6 +114,7 @@ impl<'a> TextLines<'a> {
             let end = memchr::memchr2(b'\n', b'\r', buffer);
             let length = end.unwrap_or(buffer.len());
             bytes.extend_from_slice(&buffer[..length]);
+            self.is_drained = buffer[length..].iter().take(8).all(u8::is_ascii_whitespace);
             self.input.consume(length);
             if end.is_some() {
                 return self.skip_line_end().map(|()| true);

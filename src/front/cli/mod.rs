@@ -9,6 +9,7 @@ mod bench;
 mod board;
 mod census;
 mod chart;
+mod collide;
 mod completions;
 mod convert;
 mod devices;
@@ -16,6 +17,7 @@ mod identify;
 mod info;
 mod interactive;
 mod interrupt;
+mod list;
 mod names;
 mod paths;
 mod pattern;
@@ -25,6 +27,7 @@ mod process;
 mod progress;
 mod ranks;
 mod run;
+mod search;
 mod sweep;
 
 pub use process::{main, main_with};
@@ -69,9 +72,11 @@ enum Command {
     /// Advance a pattern or a soup without a window
     Run(Box<run::Run>),
     /// Say whether a pattern is a still life, an oscillator or a spaceship, and which
-    Identify(identify::Identify),
-    /// Run a pattern or soups until they settle, and count the objects that are left
+    Identify(Box<identify::Identify>),
+    /// Run a pattern, a list or soups until they settle, and count the objects that are left
     Census(Box<census::Census>),
+    /// Run every collision of some ships and objects, and count or find what they leave
+    Collide(Box<collide::Collide>),
     /// Run a soup for each rule, density and seed, into a CSV file
     Sweep(Box<sweep::Sweep>),
     /// Save a pattern in another format, or as a picture
@@ -146,6 +151,7 @@ fn follow(command: Option<Command>, cluster: &Cluster) -> ExitCode {
     match command {
         Some(Command::Run(run)) => cluster.hold_a_band(run.board.machine.options()),
         Some(Command::Census(census)) => cluster.help(&*census),
+        Some(Command::Collide(collide)) => cluster.help(&*collide),
         Some(Command::Sweep(sweep)) => cluster.help(&*sweep),
         _ => cluster.hold_a_band(Options::new()),
     }
@@ -154,14 +160,18 @@ fn follow(command: Option<Command>, cluster: &Cluster) -> ExitCode {
 
 impl Cli {
     fn execute(self, ranks: &Ranks) -> anyhow::Result<ExitCode> {
-        if !matches!(self.command, Some(Command::Run(_) | Command::Census(_) | Command::Sweep(_))) {
-            ranks.must_be_alone_for("a command other than run, sweep or census")?;
+        if !matches!(
+            self.command,
+            Some(Command::Run(_) | Command::Census(_) | Command::Collide(_) | Command::Sweep(_))
+        ) {
+            ranks.must_be_alone_for("a command other than run, sweep, census or collide")?;
         }
         match self.command {
             Some(Command::Run(run)) => return run.execute(ranks),
             Some(Command::Census(census)) => return census.execute(ranks),
             Some(Command::Sweep(sweep)) => return sweep.execute(ranks),
-            Some(Command::Identify(identify)) => identify.execute()?,
+            Some(Command::Collide(collide)) => return collide.execute(ranks),
+            Some(Command::Identify(identify)) => return identify.execute(),
             Some(Command::Convert(convert)) => convert.execute()?,
             Some(Command::Info(info)) => info.execute()?,
             Some(Command::Patterns(patterns)) => patterns.execute()?,

@@ -1,4 +1,4 @@
-//! The PATTERN argument: `-`, an existing file, a built-in name, an apgcode or a name from Catagolue, in that order.
+//! The PATTERN argument: `-`, an existing file, RLE, a built-in name, an apgcode or a name from Catagolue, in that order.
 
 use crate::famous::is_catagolue_name;
 use crate::format::{Input, is_apgcode};
@@ -7,11 +7,12 @@ use anyhow::Context;
 use std::path::Path;
 
 pub const HELP: &str = "A pattern file, a name from `cellwright patterns`, an apgcode such as \
-    xq4_153, one of Catagolue's soups such as C1/k_abc17/b3s23, or - for standard input";
+    xq4_153, RLE such as '3o!', one of Catagolue's soups such as C1/k_abc17/b3s23, or - for standard input";
 
 pub enum Located<'a> {
     StandardInput,
     File(&'a Path),
+    Rle(&'a str),
     /// Its cells depend on the rule.
     Apgcode(&'a str),
     Named(Box<Pattern>, &'static str),
@@ -23,6 +24,9 @@ pub fn locate(argument: &Path) -> anyhow::Result<Located<'_>> {
     }
     let is_like_a_path = argument.extension().is_some() || argument.components().count() != 1;
     let exists = argument.symlink_metadata().is_ok();
+    if let Some(text) = argument.to_str().filter(|text| !exists && is_rle(text)) {
+        return Ok(Located::Rle(text));
+    }
     if let Some(name) = argument.to_str().filter(|name| !exists && is_catagolue_name(name)) {
         return Ok(Located::Named(Pattern::named(name)?.into(), "catagolue"));
     }
@@ -43,6 +47,13 @@ pub fn locate(argument: &Path) -> anyhow::Result<Located<'_>> {
     }
 }
 
+/// Whether an argument that names no file is meant as a pattern's text. No name has these marks.
+fn is_rle(text: &str) -> bool {
+    text.trim_end().ends_with('!')
+        || text.contains('\n')
+        || text.contains('$') && !text.contains('.')
+}
+
 impl Located<'_> {
     /// Returns the pattern, and the name of its format.
     pub fn read(self) -> anyhow::Result<(Pattern, String)> {
@@ -59,6 +70,9 @@ impl Located<'_> {
         match self {
             Self::StandardInput => {
                 Input::for_rule(std::io::stdin(), rule).and_then(read).context("standard input")
+            }
+            Self::Rle(text) => {
+                Input::for_rule(text.as_bytes(), rule).and_then(read).context("the RLE")
             }
             Self::File(path) => {
                 Ok(Input::open_for_rule(path, rule, &crate::Context::new()).and_then(read)?)

@@ -4,6 +4,7 @@ use super::paths;
 use crate::front::common::{console, numbers};
 use crate::view::{Image, has_extension};
 use crate::{ErrorKind, Framing, Rect, Rule, Simulation, Size, Theme};
+use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::Path;
 
@@ -27,10 +28,24 @@ impl PictureFlags {
     }
 
     pub fn save(&self, simulation: &mut Simulation, path: &Path) -> crate::Result<()> {
-        match is_picture(path) {
-            true => simulation.save_picture(path, self.framing()),
-            false => simulation.save(path).map(|warnings| console::warn(&warnings)),
+        if path == STANDARD_OUTPUT {
+            print_as_rle(|output| simulation.write_rle(output))
+        } else if is_picture(path) {
+            simulation.save_picture(path, self.framing())
+        } else {
+            simulation.save(path).map(|warnings| console::warn(&warnings))
         }
+    }
+}
+
+/// The name of an output that gets RLE on standard output.
+pub const STANDARD_OUTPUT: &str = "-";
+
+/// A closed pipe is no error, since nobody wants the rest.
+pub fn print_as_rle(write: impl FnOnce(&mut dyn Write) -> crate::Result<()>) -> crate::Result<()> {
+    match write(&mut io::stdout().lock()) {
+        Err(error) if error.io_kind() == Some(io::ErrorKind::BrokenPipe) => Ok(()),
+        written => written.map_err(|error| error.at("standard output")),
     }
 }
 
@@ -42,7 +57,8 @@ pub fn save_or_keep_as_macrocell(
 ) -> crate::Result<()> {
     let Err(error) = save(path) else { return Ok(()) };
     let name = if has_extension(path, "gz") { &path.with_extension("") } else { path };
-    if error.kind() == ErrorKind::TooLarge && !has_extension(name, "mc") {
+    if error.kind() == ErrorKind::TooLarge && !has_extension(name, "mc") && path != STANDARD_OUTPUT
+    {
         let macrocell = paths::first_free(&name.with_extension("mc"));
         match save(&macrocell) {
             Ok(()) => console::note(format_args!(
@@ -61,7 +77,13 @@ pub fn is_picture(path: &Path) -> bool {
 }
 
 pub fn check_output(path: &Path, rule: &Rule) -> crate::Result<()> {
-    if is_picture(path) { Image::check_output(path) } else { crate::check_output(path, rule) }
+    if path == STANDARD_OUTPUT {
+        Ok(())
+    } else if is_picture(path) {
+        Image::check_output(path)
+    } else {
+        crate::check_output(path, rule)
+    }
 }
 
 fn region(text: &str) -> Result<Rect, String> {

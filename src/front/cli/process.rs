@@ -1,5 +1,6 @@
 //! Setting the process up for the command, and turning an error into its message and exit status.
 
+use super::list::BAD_INPUT_STATUS;
 use super::{Ranks, execute};
 use crate::front::common::console;
 use crate::{Cause, Error, ErrorKind};
@@ -29,7 +30,7 @@ pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 fn fail(error: anyhow::Error) -> ExitCode {
     console::note(format_args!("error: {}", with_cure(&error)));
     match error.downcast_ref().map(Error::kind) {
-        Some(ErrorKind::BadInput | ErrorKind::TooLarge) => ExitCode::from(2),
+        Some(ErrorKind::BadInput | ErrorKind::TooLarge) => ExitCode::from(BAD_INPUT_STATUS),
         _ => ExitCode::FAILURE,
     }
 }

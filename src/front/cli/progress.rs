@@ -25,6 +25,15 @@ impl ProgressLine {
         self.bar.suspend(|| console::note(text));
     }
 
+    /// Prints results above the bar.
+    pub fn print(&self, text: &str) -> crate::Result<()> {
+        self.bar.suspend(|| console::print_or_stop(text))
+    }
+
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
+
     pub fn show_without_an_end(&self, state: String) {
         if self.started.elapsed() >= TIME_BEFORE_SHOWING {
             self.bar.set_style(ProgressStyle::default_spinner());

@@ -1,9 +1,9 @@
 //! Printing results to standard output, and all else to standard error. Unlike `println!`, these
 //! functions do not panic when a pipe closes, and no text that passes through them can control a terminal.
 
-use crate::format::is_unsafe_to_print;
+use crate::format::{is_unsafe_to_print, unwritable};
 use crate::pattern::Description;
-use crate::{Rule, Simulation, Soup, Warning};
+use crate::{Error, Rule, Simulation, Soup, Warning};
 use anyhow::Context;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -14,6 +14,14 @@ pub fn print(text: impl Display) -> anyhow::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
     }
+}
+
+/// Prints some of many results. A closed pipe cancels the work, since nobody wants the rest.
+pub fn print_or_stop(text: &str) -> crate::Result<()> {
+    writeln!(io::stdout(), "{}", escaped(text)).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Error::cancelled(),
+        _ => unwritable(error).at("standard output"),
+    })
 }
 
 /// Prints a result as JSON for a program, or else as text for a person.

@@ -16,6 +16,11 @@ pub fn positive(text: &str) -> Result<NonZero<u128>, String> {
 }
 
 #[cfg(feature = "cli")]
+pub fn count_u64(text: &str) -> Result<u64, String> {
+    count(text)?.try_into().map_err(|_| "it must be below 2^64".into())
+}
+
+#[cfg(feature = "cli")]
 pub fn positive_u64(text: &str) -> Result<u64, String> {
     positive(text)?.get().try_into().map_err(|_| "it must be below 2^64".into())
 }

@@ -30,7 +30,7 @@ impl Panels {
             Action::Escape
                 if !self.shows_progress
                     && status.held_paste.is_none()
-                    && self.notice.close(status) => {}
+                    && (self.notice.close(status) || self.details.close()) => {}
             Action::Escape => self.requests.push(Request::Escape),
             Action::AskToOpen => self.requests.push(Request::Dialog(Purpose::Open)),
             Action::Save if let Some(save) = status.save_again() => self.send(save),

@@ -14,9 +14,10 @@ const TRANSFORMS: [(Icon, Key); 5] = [
     (Icon::Clockwise, Character('>')),
     (Icon::Step, Control(' ')),
 ];
-const FOR_THE_SELECTION: [(Icon, Key); 5] = [
+const FOR_THE_SELECTION: [(Icon, Key); 6] = [
     (Icon::Shrink, Character('j')),
     (Icon::Identify, Character('w')),
+    (Icon::Census, Character('%')),
     (Icon::Copy, Control('c')),
     (Icon::Picture, Control('e')),
     (Icon::Delete, Key::Delete),

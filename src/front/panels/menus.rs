@@ -33,7 +33,7 @@ const MENUS: [(&str, &[&[Key]]); 4] = [
         &[
             &[Control('z'), Control('y')],
             &[Control('x'), Control('c'), Control('v')],
-            &[Character('u'), Character('*'), Control('h'), Character('w')],
+            &[Character('u'), Character('*'), Control('h'), Character('w'), Character('%')],
         ],
     ),
     (

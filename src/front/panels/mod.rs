@@ -2,11 +2,12 @@
 //! and the web page share it, and it knows neither: it reads a [`Status`], moves the camera, and leaves [`Request`]s.
 //!
 //! The *toolbar* above the board has the menus and steers the run, and the *footer* below it has the
-//! timeline. *Cards* float over the board: the tools, the overview map, messages, and the *edit bar*,
+//! timeline. *Cards* float over the board: the tools, the overview map, messages and their details, and the *edit bar*,
 //! which acts on the selection or the held paste. A *dialog* takes all input until it is closed.
 
 mod actions;
 mod browser;
+mod details;
 mod dialogs;
 mod edit_bar;
 mod entries;
@@ -81,6 +82,7 @@ pub struct Panels {
     entry: Option<entries::OpenEntry>,
     footer: footer::Footer,
     notice: notice::Notice,
+    details: details::DetailsCard,
     map: overview::Map,
     browser: browser::Browser,
     dialog: Option<Dialog>,
@@ -116,6 +118,7 @@ impl Panels {
 
     pub fn forget_textures(&mut self) {
         (self.browser, self.map) = Default::default();
+        self.details.forget_textures();
     }
 
     /// Draws one frame of the panels, and handles its input. There is no status until the first
@@ -289,11 +292,9 @@ impl Panels {
         }
         let middle = area.shrink2([tools::WIDTH, 0.0].into());
         let bar = self.edit_bar(context, middle, status, actions);
-        self.notice.show(
-            context,
-            middle.with_min_y(bar.map_or(middle.top(), |bar| bar.bottom())),
-            status,
-        );
+        let top = bar.map_or(middle.top(), |bar| bar.bottom());
+        self.details.show(context, area.with_min_x(middle.left()).with_min_y(top), status);
+        self.notice.show(context, middle.with_min_y(top), status);
         if self.shows_welcome {
             widgets::card(context, "welcome", area, Align2::CENTER_CENTER, |ui| {
                 self.welcome(ui, actions)

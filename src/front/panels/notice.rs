@@ -20,12 +20,19 @@ pub struct Notice {
 impl Notice {
     /// Closes a message that would stay, and says whether there was one.
     pub fn close(&mut self, status: &Status) -> bool {
-        let staying = status.message.as_ref().filter(|message| message.tone != Tone::Remark);
+        let staying = status
+            .message
+            .as_ref()
+            .filter(|message| message.tone != Tone::Remark && message.details.is_none());
         staying.is_some_and(|message| self.closed.replace(message.said_at) != Some(message.said_at))
     }
 
     pub fn show(&mut self, context: &Context, area: Rect, status: &Status) {
-        let Some(message) = status.message.as_ref().filter(|it| Some(it.said_at) != self.closed)
+        // A message with details has a card of its own.
+        let Some(message) = status
+            .message
+            .as_ref()
+            .filter(|it| Some(it.said_at) != self.closed && it.details.is_none())
         else {
             return;
         };

@@ -96,6 +96,7 @@ fn letters(neighbourhood: Neighbourhood, count: usize) -> impl ExactSizeIterator
 }
 
 /// The arrangements of neighbours at which a cell is born, or survives, such as `2-a34q`.
+#[derive(Clone, Copy)]
 pub struct Conditions {
     neighbourhood: Neighbourhood,
     /// For each count, a bit for each of its letters.
@@ -103,6 +104,10 @@ pub struct Conditions {
 }
 
 impl Conditions {
+    pub fn none(neighbourhood: Neighbourhood) -> Self {
+        Self { neighbourhood, sets: [0; 9] }
+    }
+
     /// Reads text in lower case. Returns `None` if it is not a list of counts at all.
     pub fn parse(text: &str, neighbourhood: Neighbourhood) -> Option<Result<Self>> {
         let starts_well = text.chars().next().is_none_or(|first| first.is_ascii_digit());
@@ -115,7 +120,7 @@ impl Conditions {
                      as in S12345",
                 ));
             }
-            let mut conditions = Self { neighbourhood, sets: [0; 9] };
+            let mut conditions = Self::none(neighbourhood);
             let tails = text.split(|c: char| c.is_ascii_digit()).skip(1);
             for (digit, tail) in text.bytes().filter(u8::is_ascii_digit).zip(tails) {
                 conditions.add(usize::from(digit - b'0'), tail)?;
@@ -143,7 +148,7 @@ impl Conditions {
             });
             index.map(|index| set | 1 << index)
         })?;
-        let every: u16 = (1 << letters().len().max(1)) - 1;
+        let every = self.every_letter_of(count);
         let set = if tail.is_empty() || tail.starts_with('-') { every - named } else { named };
         // Golly adds up `2a2c`, but its `2-a2a` and `2-a2-c` are not unions.
         if self.sets[count] != 0 && self.sets[count] != set {
@@ -153,14 +158,41 @@ impl Conditions {
         Ok(())
     }
 
+    fn every_letter_of(&self, count: usize) -> u16 {
+        (1 << letters(self.neighbourhood, count).len().max(1)) - 1
+    }
+
     pub fn hold(&self, block: Block) -> bool {
+        let (count, letter) = self.place_of(block);
+        self.sets[count] >> letter & 1 == 1
+    }
+
+    /// Adds the arrangement of a block's neighbours.
+    pub fn insert(&mut self, block: Block) {
+        let (count, letter) = self.place_of(block);
+        self.sets[count] |= 1 << letter;
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.sets.iter().zip(other.sets).any(|(own, others)| own & others != 0)
+    }
+
+    pub fn complement(mut self) -> Self {
+        for count in 0..=neighbours(self.neighbourhood.cells()) as usize {
+            self.sets[count] ^= self.every_letter_of(count);
+        }
+        self
+    }
+
+    /// A block's number of neighbours, and the index of its letter.
+    fn place_of(&self, block: Block) -> (usize, u8) {
         let around = block & self.neighbourhood.cells() & !CENTRE;
         let letter = match self.neighbourhood {
             Neighbourhood::Moore => LETTER_OF[usize::from(around)],
             Neighbourhood::Hexagonal => HEXAGONAL_LETTER_OF[usize::from(around)],
             Neighbourhood::VonNeumann => 0,
         };
-        self.sets[neighbours(around) as usize] >> letter & 1 == 1
+        (neighbours(around) as usize, letter)
     }
 }
 

@@ -47,12 +47,18 @@ fn the_selection_is_identified_and_the_board_is_left_alone() {
         (Some(Rect::new(-9, -9, 9, 18)), "glider: spaceship of period 4, c/4 diagonal, xq4_153"),
         (Some(Rect::new(0, -9, 9, 18)), "block: still life, xs4_33"),
         (Some(Rect::new(0, 5, 3, 3)), "there are no live cells to identify"),
-        (None, "it does not come back within 10000 generations; select one object"),
+        (
+            None,
+            "it does not come back within 10000 generations; select one object, or take a census",
+        ),
     ] {
         run(&mut session, Command::Select(selection));
         run(&mut session, Command::Identify);
         assert_eq!(session.fresh_status().message.unwrap().text, answer);
     }
+    run(&mut session, Command::Select(Some(Rect::new(-9, -9, 9, 18))));
+    run(&mut session, Command::TakeCensus);
+    assert_eq!(session.fresh_status().message.unwrap().text, "it leaves 1 glider");
     assert_eq!(cells(&mut session), before);
 }
 

@@ -40,7 +40,7 @@ pub struct Run {
     /// Stop where the board begins to repeat, on the plane apart from escaping spaceships
     #[arg(long)]
     until_stable: bool,
-    /// Save the result, also after Ctrl-C. The extension picks the format: .rle, .cells, .lif, .mc, .csv or .json, or .cwb for huge boards, with .gz to compress, or .png
+    /// Save the result, also after Ctrl-C. The extension picks the format: .rle, .cells, .lif, .mc, .csv or .json, or .cwb for huge boards, with .gz to compress, or .png. For -, RLE goes to standard output, and the report to standard error
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the result as one JSON object
@@ -113,7 +113,14 @@ impl Run {
         let mut report = Report::of(&mut simulation, done, stepping.as_secs_f64())?;
         (report.seed, report.interrupted) = (state.seed, !has_ended);
         report.settling = self.until_stable.then(|| state.stability.into());
-        console::report(&report, self.json)?;
+        match (
+            self.output.as_deref().is_some_and(|path| path == picture::STANDARD_OUTPUT),
+            self.json,
+        ) {
+            (true, true) => console::note(serde_json::to_string(&report)?),
+            (true, false) => console::note(&report),
+            (false, as_json) => console::report(&report, as_json)?,
+        }
         checkpointed.and(saved).and(stats_saved).and(recorded)?;
         Ok(Interrupt::exit_code())
     }

@@ -70,3 +70,20 @@ fn what_is_typed_before_a_path_is_asked_for_does_not_reach_the_board() {
     assert_eq!(settle(&mut tester).population, 5);
     assert_eq!(tester.get_by_role_and_label(Role::TextInput, "Path").value().unwrap(), "nc");
 }
+
+#[test]
+fn the_details_of_an_answer_stay_until_they_are_closed() {
+    let mut tester = open(LARGE);
+    for command in
+        [Command::Clear, Command::Paste("3o!".into()), Command::Place(crate::Point::new(0, 0))]
+    {
+        tester.state_mut().app.send(command);
+    }
+    press(&mut tester, "w");
+    press(&mut tester, ".");
+    assert!(["Blinker", "B3i/S2i", " period 2 "].iter().all(|text| shows(&tester, text)));
+    press(&mut tester, "%");
+    assert!(shows(&tester, "It leaves") && shows(&tester, "blinker") && !shows(&tester, "Heat"));
+    chord(&mut tester, Modifiers::NONE, Key::Escape);
+    assert!(!shows(&tester, "It leaves"));
+}

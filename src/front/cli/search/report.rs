@@ -1,6 +1,6 @@
-//! What `cellwright census` prints.
+//! What `cellwright census` and `collide` print.
 
-use crate::{Census, Findings, Lifespan, Result, Rule, Search, common_name};
+use crate::{Census, Findings, Lifespan, Rule, common_name};
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -13,6 +13,8 @@ pub struct Report {
     pub rule: Rule,
     seed: Option<u64>,
     pub interrupted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collisions: Option<u64>,
     #[serde(flatten)]
     pub search: Option<SearchReport>,
 }
@@ -24,8 +26,17 @@ pub struct SearchReport {
     samples: BTreeMap<String, Vec<String>>,
     longest_lived: Vec<Record>,
     latest_to_die: Vec<Record>,
-    /// The soups a second, without those of a checkpoint.
-    pub rate: f64,
+    rate: f64,
+    #[serde(flatten)]
+    entries: Option<EntryCounts>,
+}
+
+#[derive(serde::Serialize)]
+struct EntryCounts {
+    empty: u64,
+    bad_entries: u64,
+    #[serde(skip)]
+    noun: &'static str,
 }
 
 #[derive(serde::Serialize)]
@@ -43,20 +54,25 @@ impl Report {
         let names =
             census.objects.keys().filter_map(|code| Some((code.clone(), common_name(code)?)));
         let (names, rule) = (names.collect(), rule.clone());
-        Self { names, census, rule, seed, interrupted: false, search: None }
+        Self { names, census, rule, seed, interrupted: false, collisions: None, search: None }
     }
 }
 
 impl SearchReport {
-    pub fn new(search: &Search, findings: &Findings) -> Result<Self> {
-        let name_of = search.namer()?;
+    pub fn of_entries(findings: &Findings, rate: f64, noun: &'static str) -> Self {
+        let text_of = |number| findings.entries.get(&number).cloned().unwrap_or_default();
+        let counts = EntryCounts { empty: findings.empty, bad_entries: findings.bad_entries, noun };
+        Self { entries: Some(counts), ..Self::new(findings, rate, text_of) }
+    }
+
+    pub fn new(findings: &Findings, rate: f64, name_of: impl Fn(u64) -> String) -> Self {
         let records = |lifespans: &[Lifespan]| {
             let record =
                 |it: &Lifespan| Record { soup: name_of(it.soup), generations: it.generations };
             lifespans.iter().map(record).collect()
         };
         let samples = findings.samples.iter();
-        Ok(Self {
+        Self {
             symmetry: None,
             root: None,
             samples: samples
@@ -64,8 +80,9 @@ impl SearchReport {
                 .collect(),
             longest_lived: records(&findings.longest_lived),
             latest_to_die: records(&findings.latest_to_die),
-            rate: 0.0,
-        })
+            rate,
+            entries: None,
+        }
     }
 
     /// The first soup that leaves an object, if all that do are among its samples.
@@ -84,7 +101,7 @@ impl fmt::Display for Report {
             let percent = 100.0 * count as f64 / total as f64;
             let row = format!("{count:>12}  {percent:>8.4}%  {name:<24}");
             match self.search.as_ref().and_then(|search| search.soup_of_a_rare(code, count)) {
-                Some(soup) => writeln!(f, "{row}{code:<28}  {soup}"),
+                Some(soup) => writeln!(f, "{row}{code:<28}  {}", on_one_line(soup)),
                 None => writeln!(f, "{row}{code}"),
             }
         };
@@ -95,7 +112,11 @@ impl fmt::Display for Report {
             row(*unclassified, "unclassified", &format!("{unclassified_cells} cells"))?;
         }
         write!(f, "{total:>12}  in all")?;
-        if *boards != 1 {
+        if let Some(EntryCounts { empty, noun, .. }) =
+            self.search.as_ref().and_then(|it| it.entries.as_ref())
+        {
+            write!(f, "\n{noun}: {boards}, of which {empty} left nothing")?;
+        } else if *boards != 1 {
             write!(f, ", on {boards} boards")?;
         }
         if *unsettled > 0 {
@@ -109,9 +130,22 @@ impl fmt::Display for Report {
             [("longest-lived", &search.longest_lived), ("latest to die", &search.latest_to_die)];
         for (heading, records) in lists {
             for Record { soup, generations } in records {
-                write!(f, "\n{heading}: {generations:>6} generations  {soup}")?;
+                write!(f, "\n{heading}: {generations:>6} generations  {}", on_one_line(soup))?;
             }
         }
         Ok(())
+    }
+}
+
+/// A soup's name, or an entry without its comments. Unless it had to be cut, that is a PATTERN.
+fn on_one_line(text: &str) -> String {
+    const LONGEST: usize = 300;
+    let lines = text.lines().filter(|line| !line.starts_with('#') || line.starts_with("#CXRLE"));
+    let ended = |line: &str| if line.contains('=') { format!("{line} ") } else { line.into() };
+    let line: String = lines.map(ended).collect();
+    if line.len() <= LONGEST {
+        line
+    } else {
+        format!("{}…", &line[..line.floor_char_boundary(LONGEST)])
     }
 }

@@ -3,7 +3,7 @@
 use crate::format::{unreadable, unwritable};
 use crate::rule::RuleId;
 use crate::simulation::resume::ResumeFile;
-use crate::{Error, Findings, Result, Rule};
+use crate::{Error, Filter, Findings, Result, Rule};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
@@ -17,7 +17,7 @@ const MAX_CHECKPOINT_BYTES: u64 = 1 << 30;
 /// What two commands must share to be the same search. The number of soups and the machine may differ.
 #[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Identity {
-    /// The symmetry, or the flags of the first seeded soup.
+    /// The symmetry, the flags of the first seeded soup, or a hash of the list or of the objects that collide.
     pub soups: String,
     pub root: Option<String>,
     /// The rule's name, for people.
@@ -29,6 +29,8 @@ pub struct Identity {
     pub table: Option<u32>,
     pub cap: u128,
     pub shard: String,
+    #[serde(default)]
+    pub filter: Option<Filter>,
 }
 
 impl Identity {
@@ -101,7 +103,8 @@ impl<'a> Checkpoint<'a> {
             (!search.has_the_rule(rule), "it has another rule"),
             (search.cap != own.cap, &format!("it has -g {}", search.cap)),
             (search.shard != own.shard, "it has another --shard"),
-            (lengths.sum::<u128>() != findings.census.boards.into(), "it is damaged"),
+            (search.filter != own.filter, "it has other filters"),
+            (lengths.sum::<u128>() != findings.dealt_with().into(), "it is damaged"),
             (
                 findings.done.last().is_some_and(|range| *range.end() >= total),
                 "it has gone beyond --soups already",
