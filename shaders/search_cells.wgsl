@@ -2,6 +2,7 @@
 // each board starts. A board is its units that have cells, each as its index and its four rows.
 
 const WORDS_PER_UNIT = 5u;
+const ALL_NINE = 0x1FFu;
 
 fn make_soup() {
     let end = soups.words[progress.soup];
@@ -9,9 +10,6 @@ fn make_soup() {
         let unit = soups.words[at];
         let rows = vec4u(soups.words[at + 1u], soups.words[at + 2u], soups.words[at + 3u], soups.words[at + 4u]);
         cells[address(0u, unit)] = rows | TOUCHED;
-        touch(unit);
-        for (var which = 0u; which < 9u; which++) {
-            wake(0u, near_unit(unit, which));
-        }
+        wake_near(unit, ALL_NINE, true);
     }
 }

@@ -2,6 +2,8 @@
 // the host. For each cell of the soup's rectangle, `tables` has the two bits that bring it to life.
 
 const NO_BIT = 0xFFFFu;
+// The middle one of the nine units that `wake_near` can wake.
+const ONLY_ITSELF = 1u << 4u;
 
 var<private> block: array<u32, 16>;
 var<private> hash: array<u32, 8>;
@@ -104,7 +106,6 @@ fn make_soup() {
         }
         let unit = place.x * ROWS + place.y;
         cells[address(0u, unit)] = rows | TOUCHED;
-        touch(unit);
-        wake(0u, unit);
+        wake_near(unit, ONLY_ITSELF, true);
     }
 }

@@ -33,9 +33,10 @@ mod space;
 mod view;
 
 pub use analysis::{
-    Behaviour, Census, CollisionLimits, Collisions, Entry, Facts, Filter, Findings, GrowthKind,
-    Identified, Lifespan, LinearGrowth, List, ListSearch, NonlinearGrowth, NonlinearKind, Object,
-    ObjectKind, Search, Shard, Stability, Sweep, Trial, common_name,
+    Behaviour, Census, CollisionLimits, Collisions, Entry, Facts, Fates, Filter, Findings,
+    GrowthKind, Identified, Lifespan, LinearGrowth, List, ListSearch, NonlinearGrowth,
+    NonlinearKind, Object, ObjectKind, RuleVerdict, Search, Shard, Stability, Sweep, Trial,
+    common_name,
 };
 pub use error::{Cause, Error, ErrorKind, Result};
 pub use format::{Warning, check_output};

@@ -67,7 +67,7 @@ def as_plain_grid(cells: ArrayLike, *, may_be_a_stack: bool = False) -> NDArray[
         if {"x", "y"} <= names or {"row", "col"} <= names or {"row", "column"} <= names:
             raise ValueError("the columns hold coordinates, and not a grid of cells; use Pattern.from_cells")
     array = unmasked(cells)
-    if array.ndim < 2 or array.ndim > 2 and not may_be_a_stack:
+    if array.ndim < 2 or (array.ndim > 2 and not may_be_a_stack):
         raise ValueError(f"an array of cells must have 2 dimensions, not {array.ndim}")
     return array
 

@@ -70,6 +70,11 @@ class Search:
             row["soups"] = [self._soup(number) for number in findings["samples"].get(row["apgcode"], [])]
         return census
 
+    @property
+    def verdict(self) -> str | None:
+        """Whether the rule `"dies"`, `"settles"` or `"explodes"`, once a soup has been counted."""
+        return self._search.verdict()
+
     def _records(self, kind: str) -> list[Record]:
         records = json.loads(self._search.findings())[kind]
         return [Record(soup=self._soup(record["soup"]), generations=record["generations"]) for record in records]

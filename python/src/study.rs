@@ -57,6 +57,11 @@ impl Search {
         Ok(to_json(&*self.findings.lock()?))
     }
 
+    fn verdict(&self) -> PyResult<Option<String>> {
+        let verdict = self.findings.lock()?.as_ref().and_then(|found| found.fates.verdict());
+        Ok(verdict.map(|verdict| verdict.to_string()))
+    }
+
     fn name_of(&self, py: Python, number: u64) -> PyResult<String> {
         run_without_gil(py, || self.search.name_of(number))
     }

@@ -36,6 +36,7 @@ def test_a_search_is_the_commands_and_can_go_on():
     table = pd.DataFrame(search.run(200)).set_index("apgcode")
     assert (table["count"].to_dict(), table["soups"].to_dict()) == (wanted["objects"], wanted["samples"])
     assert (search.longest_lived, search.latest_to_die) == (wanted["longest_lived"], wanted["latest_to_die"])
+    assert (cw.Search().verdict, search.verdict) == (None, "settles")
 
 
 def test_a_search_of_seeded_soups_names_them():

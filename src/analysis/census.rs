@@ -33,6 +33,16 @@ pub struct Census {
     pub unsettled: u64,
 }
 
+/// Which codes a census gives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Codes {
+    OfObjects,
+    /// It also stops at growth that has a code.
+    WithGrowth,
+    /// It does that, and does not spell an object that is too large for Catagolue.
+    OfCatagolue,
+}
+
 impl Simulation {
     /// Advances until the board has settled, or by `cap` generations, and counts its objects.
     /// Neighbours that do not act on each other are counted singly. In a rule such as LifeHistory,
@@ -46,16 +56,16 @@ impl Simulation {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn census(&mut self, cap: u128) -> Result<Census> {
-        self.take_census(cap, false)
+        self.take_census(cap, Codes::OfObjects)
     }
 
-    /// With `names_growth`, it stops at growth that has a code, as a search does.
-    pub(crate) fn take_census(&mut self, cap: u128, names_growth: bool) -> Result<Census> {
+    pub(crate) fn take_census(&mut self, cap: u128, codes: Codes) -> Result<Census> {
         self.description().check_only_one()?;
         let mut second = self.without_annotations(cap)?;
         let counted = second.as_mut().unwrap_or(self);
-        let mut cache = ObjectCache::new(counted.rule().transition(), counted.setup_for_copies());
-        let census = take(counted, &mut cache, cap, names_growth)?;
+        let mut cache = ObjectCache::new(counted.rule().transition(), counted.setup_for_copies())
+            .with_catagolues_limits(codes == Codes::OfCatagolue);
+        let census = take(counted, &mut cache, cap, codes != Codes::OfObjects)?;
         second.map_or(Ok(()), |second| self.advance_to(second.generation()))?;
         Ok(census)
     }
@@ -75,7 +85,7 @@ fn settle(
     names_growth: bool,
 ) -> Result<End> {
     let mut detector = SettleDetector::new(board, cap)?;
-    let names_growth = names_growth && cap > settling::FIRST_GROWTH_SURVEY;
+    let names_growth = names_growth && settling::names_growth(cap);
     let mut growth = names_growth.then(|| GrowthWatch::new(board));
     while !detector.is_over() {
         board.progress().check()?;

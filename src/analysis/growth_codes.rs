@@ -2,12 +2,15 @@
 //!
 //! Now and then the board is surveyed. The cells that belong to no object are gathered into *groups*, each
 //! with the objects near it, and each group is run alone. A population that gains the same in each period
-//! gives a `yl` code. Other growth gives a `zz` code, by the *slope*: the power of time with which the sum of
-//! all populations so far rises. `docs/study.md` defines the codes.
+//! gives a `yl` code. Other growth gives a `zz` code, by its slope (`explosion.rs`).
+//! `docs/study.md` defines the codes.
 
+use super::explosion::{PopulationHistory, code_of_slope};
 use super::growth::Populations;
 use super::objects::{Cell, Depth, Found, ObjectCache, survey};
-use super::settling::{FIRST_GROWTH_SURVEY, WIDER_THAN_A_BATCH};
+use super::settling::{
+    AGE_FOR_ANY_GROWTH, AGE_FOR_PERIODIC_GROWTH, BEYOND_A_BATCH, MAX_SURVEYED_CELLS,
+};
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::simulation::Simulation;
@@ -15,18 +18,21 @@ use crate::space::{Point, Rect};
 use md5::{Digest, Md5};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Until this age, a soup runs on unless all of its groups grow. Later one is enough, since its output may
-/// keep the rest busy for ever.
-const AGE_TO_ACCEPT_PARTIAL_GROWTH: u128 = 1 << 16;
-/// A group runs alone for a quarter of the soup's age, and for no longer than this.
+/// The age of the first survey, by when a puffer at the speed of light is far. Each later one comes at twice the age.
+const FIRST_SURVEY: u128 = 1200;
+/// From this age on, one far group that grows is enough, since its output may keep the rest busy for ever.
+const AGE_FOR_PARTIAL_GROWTH: u128 = 1 << 16;
+/// A group runs alone for a quarter of the soup's age, within these bounds.
+const SHORTEST_TRIAL: u128 = 1 << 12;
 const LONGEST_TRIAL: u128 = 1 << 16;
+/// A trial ends once it has gained so many cells, which a puffer does only after many periods.
+const MAX_GAIN_OF_A_TRIAL: u128 = 1 << 14;
+/// From this age on, a trial ends at any power of two at which it has shown so many periods of the gain.
+const FIRST_END_OF_A_TRIAL: u128 = 1 << 9;
+const PERIODS_TO_END_A_TRIAL: u128 = 16;
 const LONGEST_PERIOD_OF_AN_OBJECT: usize = 64;
 /// A group is made of squares of this side.
 const SQUARE: i64 = 32;
-/// A soup is not surveyed once it has more cells than this. It is named as a whole if it still grows.
-pub const MAX_SURVEYED_CELLS: u128 = 1 << 17;
-/// A population that stays the same has a slope of 1.
-const MIN_SLOPE: f64 = 1.15;
 
 /// A board on which something grows.
 pub struct NamedGrowth {
@@ -40,8 +46,7 @@ pub struct GrowthWatch {
     /// The cells' bounds at the first look.
     home: Option<Rect>,
     next_survey: u128,
-    /// The age and the population at each look.
-    populations: Vec<(u128, u128)>,
+    populations: PopulationHistory,
 }
 
 impl GrowthWatch {
@@ -49,8 +54,8 @@ impl GrowthWatch {
         Self {
             start: board.generation(),
             home: None,
-            next_survey: FIRST_GROWTH_SURVEY,
-            populations: Vec::new(),
+            next_survey: FIRST_SURVEY,
+            populations: PopulationHistory::default(),
         }
     }
 
@@ -60,45 +65,75 @@ impl GrowthWatch {
         cache: &mut ObjectCache,
     ) -> Result<Option<NamedGrowth>> {
         let (age, population) = (board.generation() - self.start, board.population()?);
-        self.populations.push((age, population));
+        self.populations.push(age, population);
+        let cells = || Ok(board.to_pattern()?.cells().collect());
+        if let Some(code) = self.populations.code_of_an_explosion(cells)? {
+            return Ok(Some(NamedGrowth { codes: vec![code], rest: Vec::new() }));
+        }
         self.home = self.home.map_or_else(|| board.bounds(), |home| Ok(Some(home)))?;
         if population > MAX_SURVEYED_CELLS {
-            let is_wide = |bounds: Rect| bounds.longest_side() > WIDER_THAN_A_BATCH;
-            let is_due = age >= FIRST_GROWTH_SURVEY || board.bounds()?.is_some_and(is_wide);
-            let code = code_of_slope(&self.populations).filter(|_| is_due);
+            let is_due = age >= AGE_FOR_PERIODIC_GROWTH || self.is_far(board.bounds()?, age);
+            let code = self.populations.code().filter(|_| is_due);
             return Ok(code.map(|code| NamedGrowth { codes: vec![code], rest: Vec::new() }));
         }
         if age < self.next_survey {
             return Ok(None);
         }
-        self.next_survey = self.next_survey.saturating_mul(2);
-        let (groups, mut rest) = groups_of(board, cache)?;
-        let (mut codes, whole) = (Vec::new(), code_of_slope(&self.populations));
-        let is_far = |group: &Pattern| self.home.is_some_and(|home| has_left(group, home, age));
+        self.next_survey = match self.next_survey.saturating_mul(2) {
+            next if age < AGE_FOR_PERIODIC_GROWTH => next.min(AGE_FOR_PERIODIC_GROWTH),
+            next => next,
+        };
+        let may_be_plain = age >= AGE_FOR_PERIODIC_GROWTH
+            || self.populations.code().is_some() && self.is_far(board.bounds()?, age);
+        if may_be_plain { self.survey(board, cache, age) } else { Ok(None) }
+    }
+
+    /// Whether some cells have gone further than chaos wanders, and than a batch reaches.
+    fn is_far(&self, cells: Option<Rect>, age: u128) -> bool {
+        let radius = max_diffusion_radius(age).max(BEYOND_A_BATCH);
+        self.home.zip(cells).is_some_and(|(home, cells)| !home.grown(radius).encloses(cells))
+    }
+
+    fn survey(
+        &self,
+        board: &mut Simulation,
+        cache: &mut ObjectCache,
+        age: u128,
+    ) -> Result<Option<NamedGrowth>> {
+        let (mut groups, mut rest) = groups_of(board, cache)?;
+        let (mut codes, whole) = (Vec::new(), self.populations.code());
+        let is_far = |group: &Pattern| self.is_far(group.bounds(), age);
+        let has_a_far_group = groups.iter().any(is_far);
+        if !has_a_far_group && age < AGE_FOR_PERIODIC_GROWTH {
+            return Ok(None);
+        }
         // The engine of a puffer or a rake keeps its size, so one that has grown long has no period.
         let is_long = |group: &Pattern| {
             let side = group.bounds().map_or(0, |bounds| bounds.longest_side());
-            side > max_diffusion_radius(age) / 2
+            side > max_diffusion_radius(age).max(BEYOND_A_BATCH) / 2
         };
         if let Some(code) =
             whole.clone().filter(|_| groups.iter().any(|it| is_far(it) && is_long(it)))
         {
             return Ok(Some(NamedGrowth { codes: vec![code], rest }));
         }
+        let age_for_a_part =
+            if has_a_far_group { AGE_FOR_PARTIAL_GROWTH } else { AGE_FOR_ANY_GROWTH };
+        // The first group that does not grow may end the survey, and a small one costs least.
+        groups.sort_by_cached_key(Pattern::population);
         for group in groups {
-            let trial = (self.next_survey / 8).min(LONGEST_TRIAL);
-            let mut alone = board.for_single_steps(&group)?;
-            match code_of(&mut alone, cache, trial)? {
+            let trial = (self.next_survey / 8).clamp(SHORTEST_TRIAL, LONGEST_TRIAL);
+            match code_of(&mut board.for_single_steps(&group)?, cache, trial, is_far(&group))? {
+                Some(code) if code.starts_with("yl") => codes.push(code),
                 // A replicator is many groups, which a further run would only multiply.
-                Some(code) if code.starts_with("zz") => {
+                Some(code) if has_a_far_group || age >= AGE_FOR_ANY_GROWTH => {
                     return Ok(Some(NamedGrowth { codes: vec![code], rest }));
                 }
-                Some(code) => codes.push(code),
-                None if age < AGE_TO_ACCEPT_PARTIAL_GROWTH => return Ok(None),
-                None if whole.is_some() && codes.is_empty() && is_far(&group) => {
+                _ if age < age_for_a_part => return Ok(None),
+                _ if whole.is_some() && codes.is_empty() && is_far(&group) => {
                     return Ok(Some(NamedGrowth { codes: Vec::from_iter(whole), rest }));
                 }
-                None => rest.push(Found::Unclassified(group.population() as u64)),
+                _ => rest.push(Found::Unclassified(group.population() as u64)),
             }
         }
         Ok((!codes.is_empty()).then_some(NamedGrowth { codes, rest }))
@@ -152,29 +187,35 @@ fn groups_of(
     Ok((groups.into_iter().map(to_pattern).collect::<Result<_>>()?, rest))
 }
 
-/// Runs a group alone, and names its growth.
+/// Runs a group alone, and names its growth. One that `is_far` has already shown that it keeps its speed.
 fn code_of(
     alone: &mut Simulation,
     cache: &mut ObjectCache,
     generations: u128,
+    is_far: bool,
 ) -> Result<Option<String>> {
     let (start, Some(home)) = (alone.generation(), alone.bounds()?) else { return Ok(None) };
     let (mut recent, mut all) = (Populations::default(), Vec::new());
     for age in 0..=generations {
         alone.advance_to(start + age)?;
         let population = alone.population()?;
-        if population > MAX_SURVEYED_CELLS {
-            return Ok(code_of_slope(&all));
-        }
         recent.push(population);
         all.push((age, population));
-    }
-    if let Some(period) = recent.period_of_gain() {
-        let last = all[all.len() - 3 * period as usize..].iter().map(|&(_, cells)| cells as i128);
-        return Ok(Some(linear_code(&last.collect::<Vec<_>>())));
+        let max_population =
+            if is_far { all[0].1 + MAX_GAIN_OF_A_TRIAL } else { MAX_SURVEYED_CELLS };
+        let is_last = age == generations || population > max_population;
+        if (is_last || age >= FIRST_END_OF_A_TRIAL && age.is_power_of_two())
+            && let Some(period) = recent.period_of_gain()
+            && (is_last || PERIODS_TO_END_A_TRIAL * u128::from(period) <= age)
+        {
+            let last = &all[all.len() - 3 * period as usize..];
+            return Ok(Some(linear_code(&Vec::from_iter(last.iter().map(|it| it.1 as i128)))));
+        } else if population > max_population {
+            return Ok(code_of_slope(&all));
+        }
     }
     let Some(code) = code_of_slope(&all) else { return Ok(None) };
-    Ok(is_spreading(alone, cache, home, generations)?.then_some(code))
+    Ok((is_far || is_spreading(alone, cache, home, generations)?).then_some(code))
 }
 
 /// Whether something that is no object has gone further from `home` than chaos wanders in this time.
@@ -207,40 +248,4 @@ fn linear_code(populations: &[i128]) -> String {
     let [sum, squares, cubes] = [1, 2, 3].map(|n| gains(lag).map(|gain| gain.pow(n)).sum::<i128>());
     let hash = u128::from_be_bytes(Md5::digest(format!("{squares}#{cubes}")).into());
     format!("yl{period}_{lag}_{sum}_{hash:032x}")
-}
-
-/// The slope of the populations at some ages, if they grow. It is taken over a factor of about four in time, since a
-/// replicator's population rises and falls within each doubling.
-pub fn slope_of(populations: &[(u128, u128)]) -> Option<f64> {
-    let sum = |until: usize| -> f64 {
-        let areas =
-            populations[..=until].windows(2).map(|it| (it[1].0 - it[0].0) * (it[0].1 + it[1].1));
-        areas.sum::<u128>() as f64
-    };
-    let (last, &(age, _)) = populations.iter().enumerate().next_back()?;
-    let quarter = populations.partition_point(|&(then, _)| 4 * then < age);
-    let slope = (sum(last) / sum(quarter)).log(age as f64 / populations[quarter].0 as f64);
-    (slope >= MIN_SLOPE).then_some(slope)
-}
-
-/// The `zz` code of the populations at some ages, if they grow.
-fn code_of_slope(populations: &[(u128, u128)]) -> Option<String> {
-    let kind = match slope_of(populations)? {
-        ..1.65 => "REPLICATOR",
-        ..2.1 => "LINEAR",
-        ..2.9 => "EXPLOSIVE",
-        _ => "QUADRATIC",
-    };
-    Some(format!("zz_{kind}"))
-}
-
-#[test]
-fn the_slope_is_one_more_than_the_power_with_which_the_population_grows() {
-    let code = |power: f64| {
-        let population = |age: u128| (age, (100.0 * (age as f64).powf(power)) as u128);
-        code_of_slope(&(0..=1000).step_by(10).map(population).collect::<Vec<_>>())
-    };
-    let kinds = ["zz_REPLICATOR", "zz_LINEAR", "zz_EXPLOSIVE", "zz_QUADRATIC"];
-    assert_eq!([0.585, 1.0, 1.585, 2.0].map(|power| code(power).unwrap()), kinds);
-    assert_eq!([code(0.0), code_of_slope(&[(0, 5)]), code_of_slope(&[])], [None, None, None]);
 }

@@ -9,6 +9,7 @@
 mod behaviour;
 mod boards;
 mod census;
+mod explosion;
 mod growth;
 mod growth_codes;
 mod identify;
@@ -25,14 +26,16 @@ mod sweep;
 pub use behaviour::Behaviour;
 pub use boards::Shard;
 pub use census::Census;
+#[cfg(any(feature = "cli", feature = "app"))]
+pub use census::Codes;
 pub use growth::{GrowthKind, LinearGrowth};
 pub use nonlinear::{NonlinearGrowth, NonlinearKind};
 pub use objects::{Facts, Object, ObjectKind, common_name};
 pub use search::{
-    CollisionLimits, Collisions, Entry, Filter, Findings, Identified, Lifespan, List, ListSearch,
-    Search,
+    CollisionLimits, Collisions, Entry, Fates, Filter, Findings, Identified, Lifespan, List,
+    ListSearch, RuleVerdict, Search,
 };
 pub use stability::Stability;
 pub use sweep::{Sweep, Trial};
 #[cfg(feature = "cli")]
-pub use {stability::Verdict, stability::Watch, sweep::TrialLog};
+pub use {search::SAMPLES, stability::Verdict, stability::Watch, sweep::TrialLog};

@@ -1,8 +1,10 @@
 //! Recognising growth that does not gain the same in each period.
 
+use super::explosion::slope_of;
 use super::growth::Populations;
-use super::growth_codes::{MAX_SURVEYED_CELLS, is_spreading, slope_of};
+use super::growth_codes::is_spreading;
 use super::objects::ObjectCache;
+use super::settling::MAX_SURVEYED_CELLS;
 use crate::error::Result;
 use crate::simulation::Simulation;
 use crate::space::Rect;

@@ -6,6 +6,7 @@
 
 use super::cells::{Cells, Cluster, only_own};
 use super::soups::{SoupLayout, centred_on};
+use super::states::States;
 use super::tile_set::{MARGIN, OWNED, TILES, Tile, TileList, TileSet, tiles_over};
 use crate::engine::cpu::{Window, WindowProgram, next_in_life};
 use crate::pattern::catagolue::is_set;
@@ -32,8 +33,11 @@ pub struct Arena {
     /// What [`Self::for_each_cluster`] works on: the cells at its start, and all that live after it.
     start: Cells,
     marks: Cells,
-    /// The cluster that was gathered last.
+    /// The states of `cells`, of `other` and of `start`.
+    states: [States; 3],
+    /// The cluster that was gathered last, and room for its key.
     cluster: Cluster,
+    key: Vec<u64>,
     awake: TileList,
     /// The tiles that must be awake in the next step, and are not yet listed in `awake`.
     woken: TileSet,
@@ -65,7 +69,9 @@ impl Arena {
             other,
             start,
             marks,
+            states: [(); 3].map(|()| States::new(transition.planes())),
             cluster: Default::default(),
+            key: Vec::new(),
             awake: Default::default(),
             woken: Default::default(),
             touched: Default::default(),
@@ -79,6 +85,7 @@ impl Arena {
             for cells in [&mut self.cells, &mut self.other, &mut self.start, &mut self.marks] {
                 cells.clear(tile);
             }
+            self.states.iter_mut().for_each(|states| states.clear(tile));
         }
         self.touched.clear();
         self.awake.length = 0;
@@ -89,7 +96,7 @@ impl Arena {
     pub fn restart_with_cells(&mut self, cells: &[Point]) {
         self.clear();
         if let Some((bounds, cells)) = centred_on(Point::new(CENTRE, CENTRE), cells) {
-            self.add(bounds, cells);
+            self.add(bounds, cells.map(|cell| (cell, 1)));
         }
     }
 
@@ -100,14 +107,43 @@ impl Arena {
             for &(cell, bit) in places {
                 self.cells.add(Point::new(cell.x + CENTRE, cell.y + CENTRE), is_set(bits, bit));
             }
+            if let Some(lowest) = self.states[0].0.first_mut() {
+                for &(cell, bit) in places {
+                    lowest.add(Point::new(cell.x + CENTRE, cell.y + CENTRE), is_set(bits, bit));
+                }
+            }
         }
     }
 
-    /// Brings cells to life, which lie within `bounds`.
-    pub fn add(&mut self, bounds: Rect, cells: impl Iterator<Item = Point>) {
+    /// Gives states to dead cells, which lie within `bounds`.
+    pub fn add(&mut self, bounds: Rect, cells: impl Iterator<Item = (Point, u8)>) {
         if self.wake_around(bounds) {
-            cells.for_each(|cell| self.cells.add(cell, true));
+            for (cell, state) in cells {
+                self.cells.add(cell, true);
+                self.states[0].add(cell, state);
+            }
         }
+    }
+
+    /// Kills some cells within `bounds`, if all are in these states, and says whether they were.
+    pub fn remove(
+        &mut self,
+        bounds: Rect,
+        cells: impl Iterator<Item = (Point, u8)> + Clone,
+    ) -> bool {
+        let [states, ..] = &mut self.states;
+        let has_its_state =
+            |(cell, state)| self.cells.is_live(cell) && states.state_of(cell) == state;
+        let is_inside = self.touched.bounds().is_some_and(|all| all.encloses(bounds));
+        if !is_inside || !cells.clone().all(has_its_state) {
+            return false;
+        }
+        for (cell, _) in cells {
+            self.cells.kill(cell);
+            states.0.iter_mut().for_each(|plane| plane.kill(cell));
+        }
+        _ = self.wake_around(bounds);
+        true
     }
 
     /// Wakes the tiles whose windows hold a part of a rectangle, and says whether all are inside the border.
@@ -193,7 +229,7 @@ impl Arena {
 
     #[inline(always)]
     fn step<S: Simd, const MARKS: bool>(&mut self, simd: S) {
-        let Self { cells, other, marks, woken, .. } = self;
+        let Self { cells, other, marks, woken, states: [states, other_states, _], .. } = self;
         match &mut self.program {
             None => {
                 for tile in self.awake.iter() {
@@ -202,22 +238,59 @@ impl Arena {
                     if MARKS {
                         mark(simd, marks, tile, [old, between]);
                     }
-                    finish(simd, other, woken, tile, [old, next_in_life(simd, between)]);
+                    let new = next_in_life(simd, between);
+                    other.store(simd, tile, new);
+                    wake_near(simd, woken, tile, differences(old, new));
                 }
+            }
+            Some(program) if !states.0.is_empty() => {
+                for tiles in self.awake.room[..self.awake.length].chunks(WindowProgram::MAX_WINDOWS)
+                {
+                    for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
+                        for (bit, plane) in states.0.iter().enumerate() {
+                            program.put(bit, slot, plane.window(simd, tile));
+                        }
+                    }
+                    program.run(tiles.len());
+                    for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
+                        let [mut between, mut new, mut changes] = [[u32x8::splat(simd, 0); 4]; 3];
+                        for (bit, (old, next)) in
+                            states.0.iter().zip(&mut other_states.0).enumerate()
+                        {
+                            let own = program.take(simd, bit, slot, 2);
+                            next.store(simd, tile, own);
+                            (new, changes) = (
+                                either(new, own),
+                                either(changes, differences(old.middle(simd, tile), own)),
+                            );
+                            if MARKS {
+                                between = either(between, program.take(simd, bit, slot, 1));
+                            }
+                        }
+                        if MARKS {
+                            mark(simd, marks, tile, [cells.middle(simd, tile), between]);
+                        }
+                        other.store(simd, tile, new);
+                        wake_near(simd, woken, tile, changes);
+                    }
+                }
+                std::mem::swap(states, other_states);
             }
             Some(program) => {
                 for tiles in self.awake.room[..self.awake.length].chunks(WindowProgram::MAX_WINDOWS)
                 {
                     for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
-                        program.put(slot, cells.window(simd, tile));
+                        program.put(0, slot, cells.window(simd, tile));
                     }
                     program.run(tiles.len());
                     for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
                         let old = cells.middle(simd, tile);
                         if MARKS {
-                            mark(simd, marks, tile, [old, program.take(simd, slot, 1)]);
+                            mark(simd, marks, tile, [old, program.take(simd, 0, slot, 1)]);
                         }
-                        finish(simd, other, woken, tile, [old, program.take(simd, slot, 2)]);
+                        let new = program.take(simd, 0, slot, 2);
+                        other.store(simd, tile, new);
+                        wake_near(simd, woken, tile, differences(old, new));
                     }
                 }
             }
@@ -225,22 +298,42 @@ impl Arena {
         std::mem::swap(cells, other);
     }
 
+    pub fn population(&self) -> u64 {
+        dispatch!(self.level, simd => {
+            let mut cells = 0;
+            for tile in self.touched.iter() {
+                cells += u64::from(count(only_own(simd, self.cells.middle(simd, tile))));
+            }
+            cells
+        })
+    }
+
+    /// The cells that are not dead, with their states.
+    pub fn cells(&self) -> impl Iterator<Item = (Point, u8)> {
+        let cells = self.touched.iter().flat_map(|tile| self.cells.live_in(tile));
+        cells.map(|cell| (cell, self.states[0].state_of(cell)))
+    }
+
     /// The live cells in a tile's window.
-    fn population(&self, tile: Tile) -> u32 {
-        dispatch!(self.level, simd => population(simd, &self.cells, tile))
+    fn population_around(&self, tile: Tile) -> u32 {
+        dispatch!(self.level, simd => count(self.cells.window(simd, tile)))
     }
 
     /// Whether the windows of the tiles that own a part of a rectangle are empty.
     pub fn is_clear_around(&self, rect: Rect) -> bool {
         // A cell cannot come to life in a window without waking its tile.
-        tiles_over(rect).all(|tile| !self.touched.contains(tile) || self.population(tile) == 0)
+        tiles_over(rect)
+            .all(|tile| !self.touched.contains(tile) || self.population_around(tile) == 0)
     }
 
     /// Puts tiles to sleep whose windows are empty.
     pub fn put_to_sleep(&mut self, empty: &TileSet) {
         for index in 0..std::mem::take(&mut self.awake.length) {
             match Tile::numbered(&self.awake.room[index]) {
-                tile if empty.contains(tile) => self.other.clear(tile),
+                tile if empty.contains(tile) => {
+                    self.other.clear(tile);
+                    self.states[1].clear(tile);
+                }
                 tile => self.awake.push(tile),
             }
         }
@@ -250,49 +343,45 @@ impl Arena {
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = rustc_hash::FxHasher::default();
         for tile in self.awake.iter() {
-            let rows = self.cells.middle(fearless_simd::Fallback::new(), tile);
-            (tile.strip, tile.row, rows.map(SimdBase::to_array)).hash(&mut hasher);
+            for plane in [&self.cells].into_iter().chain(&self.states[0].0) {
+                let rows = plane.middle(fearless_simd::Fallback::new(), tile);
+                (tile.strip, tile.row, rows.map(SimdBase::to_array)).hash(&mut hasher);
+            }
         }
         hasher.finish()
     }
 
-    /// Offers the changing clusters of some awake tiles, if they are at most `tallest`, each as its corner and its [rows](Cluster::trimmed), and removes
-    /// those for which `take` is true. `wanted` is told the population of a tile's window, and whether the tile
-    /// is next to the border.
-    pub fn take_clusters(
+    /// Shows the changing clusters of some awake tiles, each as its corner and its [key](States::key_of). One may be
+    /// shown twice. With `tallest`, it shows no taller one, and saves time by missing those that lie beside another.
+    /// `wanted` is told the population of a tile's window, and whether the tile is next to the border.
+    pub fn show_clusters(
         &mut self,
-        tallest: usize,
+        tallest: Option<usize>,
         wanted: impl Fn(u32, bool) -> bool,
-        mut take: impl FnMut(Point, &[u64]) -> bool,
+        mut show: impl FnMut(Point, &[u64]),
     ) {
-        let mut taken = smallvec::SmallVec::<[Rect; 16]>::new();
         for tile in self.awake.iter() {
             let place = 1 << tile.strip | 1 << tile.row;
             let is_outermost = (place << 1 | place >> 1) & self.border != 0;
-            if place & self.border != 0 || !wanted(self.population(tile), is_outermost) {
+            if place & self.border != 0 || !wanted(self.population_around(tile), is_outermost) {
                 continue;
             }
-            let (cells, other, cluster, mut y) =
-                (&mut self.cells, &self.other, &mut self.cluster, 0);
-            while let Some(cell) = cells.first_in(tile, y, Some(other))
-                && cells.gather(cell, tallest, cluster)
+            let mut y = 0;
+            while let Some(cell) = self.cells.first_in(tile, y, Some(&self.other))
+                && self.cells.gather(cell, tallest.unwrap_or(usize::MAX), &mut self.cluster)
             {
-                let bounds = cluster.bounds();
-                if take(Point::new(bounds.x, bounds.y), cluster.trimmed()) {
-                    cells.remove(cluster);
-                    taken.push(bounds);
-                } else {
-                    y = bounds.bottom();
-                }
+                let bounds = self.cluster.bounds();
+                show(
+                    Point::new(bounds.x, bounds.y),
+                    self.states[0].key_of(&mut self.cluster, &mut self.key),
+                );
+                y = if tallest.is_some() { bounds.bottom() } else { cell.y + 1 };
             }
-        }
-        for bounds in taken {
-            _ = self.wake_around(bounds);
         }
     }
 
     /// Takes so many steps, and marks every cell that lives meanwhile. Marks that share a neighbour form a
-    /// cluster, so no two clusters have acted on each other. `visit` gets the [rows](Cluster::trimmed) of the
+    /// cluster, so no two clusters have acted on each other. `visit` gets the [key](States::key_of) of the
     /// cells that each had at the start. The answer is false as soon as that of `visit` is, or if a cluster is
     /// too large.
     pub fn for_each_cluster(&mut self, steps: u64, mut visit: impl FnMut(&[u64]) -> bool) -> bool {
@@ -312,7 +401,7 @@ impl Arena {
                 }
                 self.marks.remove(&self.cluster);
                 self.start.keep_live(&mut self.cluster);
-                if !visit(self.cluster.trimmed()) {
+                if !visit(self.states[2].key_of(&mut self.cluster, &mut self.key)) {
                     return false;
                 }
                 y = cell.y;
@@ -328,8 +417,13 @@ impl Arena {
             let window = self.cells.window(simd, tile);
             if is_empty(window) {
                 self.other.clear(tile);
+                self.states[1].clear(tile);
             } else {
                 self.start.store(simd, tile, window);
+                let [now, _, start] = &mut self.states;
+                for (now, start) in now.0.iter().zip(&mut start.0) {
+                    start.store(simd, tile, now.middle(simd, tile));
+                }
                 self.awake.push(tile);
             }
         }
@@ -343,31 +437,28 @@ fn is_empty<S: Simd>([a, b, c, d]: Window<S>) -> bool {
 }
 
 #[inline(always)]
-fn population<S: Simd>(simd: S, cells: &Cells, tile: Tile) -> u32 {
-    let [a, b, c, d] = cells.window(simd, tile);
+fn count<S: Simd>([a, b, c, d]: Window<S>) -> u32 {
     (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()).reduce_sum()
 }
 
 #[inline(always)]
 fn mark<S: Simd>(simd: S, marks: &mut Cells, tile: Tile, [first, second]: [Window<S>; 2]) {
-    let mut all = marks.middle(simd, tile);
-    for vector in 0..4 {
-        all[vector] |= first[vector] | second[vector];
-    }
-    marks.store(simd, tile, all);
+    marks.store(simd, tile, either(marks.middle(simd, tile), either(first, second)));
 }
 
-/// Stores a tile's new cells, and wakes the tiles whose windows they change.
 #[inline(always)]
-fn finish<S: Simd>(
-    simd: S,
-    cells: &mut Cells,
-    woken: &mut TileSet,
-    tile: Tile,
-    [old, new]: [Window<S>; 2],
-) {
-    cells.store(simd, tile, new);
-    let changes = [old[0] ^ new[0], old[1] ^ new[1], old[2] ^ new[2], old[3] ^ new[3]];
+fn differences<S: Simd>(old: Window<S>, new: Window<S>) -> Window<S> {
+    [old[0] ^ new[0], old[1] ^ new[1], old[2] ^ new[2], old[3] ^ new[3]]
+}
+
+#[inline(always)]
+fn either<S: Simd>(one: Window<S>, other: Window<S>) -> Window<S> {
+    [one[0] | other[0], one[1] | other[1], one[2] | other[2], one[3] | other[3]]
+}
+
+/// Wakes the tiles whose windows hold some of a tile's changes.
+#[inline(always)]
+fn wake_near<S: Simd>(simd: S, woken: &mut TileSet, tile: Tile, changes: Window<S>) {
     let [a, b, c, d] = only_own(simd, changes);
     // Of the tile's own rows, the first lane holds just the top two, and the last lane the bottom two.
     let changes = a | b | c | d;

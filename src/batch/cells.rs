@@ -5,6 +5,7 @@
 
 use super::tile_set::{MARGIN, OWNED, TILES, Tile};
 use crate::engine::cpu::Window;
+use crate::pattern::tile::set_bits;
 use crate::space::{Point, Rect};
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
@@ -126,6 +127,24 @@ impl Cells {
         row & ((1 << (2 * REACH + 1)) - 1)
     }
 
+    pub fn is_live(&self, cell: Point) -> bool {
+        let ((strip, column), y) = (locate(cell.x), cell.y as usize);
+        self.0[strip][y % 4][y / 4] >> (column + MARGIN) & 1 == 1
+    }
+
+    pub fn kill(&mut self, cell: Point) {
+        let ((strip, column), y) = (locate(cell.x), cell.y as usize);
+        self.0[strip][y % 4][y / 4] &= !(1 << (column + MARGIN));
+    }
+
+    /// Appends those cells of a cluster that live here, in the frame of its [trimmed](Cluster::trimmed) rows.
+    pub fn append_rows(&self, cluster: &Cluster, rows: &mut Vec<u64>) {
+        let (Point { x, y }, (used, left)) = (cluster.corner, cluster.frame());
+        rows.extend(used.map(|row| {
+            (cluster.rows[row] & self.row_around(x + REACH as i64, y as usize + row)) >> left
+        }));
+    }
+
     pub fn remove(&mut self, cluster: &Cluster) {
         let (strip, column) = locate(cluster.corner.x + REACH as i64);
         for row in cluster.used.clone() {
@@ -135,6 +154,15 @@ impl Cells {
                 self.0[strip - 1 + part][y % 4][y / 4] &= !((cells >> (OWNED * part)) as u32);
             }
         }
+    }
+
+    /// The live cells that a tile owns.
+    pub fn live_in(&self, tile: Tile) -> impl Iterator<Item = Point> {
+        let owned = tile.owned();
+        (owned.y..owned.bottom()).flat_map(move |y| {
+            let row = self.0[tile.strip][y as usize % 4][y as usize / 4] >> MARGIN;
+            set_bits(row.into()).map(move |x| Point::new(owned.x + i64::from(x), y))
+        })
     }
 
     /// The first live cell that a tile owns, from a row on, in reading order. It must be dead in `unless`.
@@ -207,14 +235,23 @@ impl Cluster {
             .moved(self.corner.x, self.corner.y)
     }
 
-    /// The rows from the first that has a cell to the last, with the leftmost cell of all in the lowest bit.
+    /// The rows from the first that has a cell to the last, and the column of the leftmost cell of all.
     #[inline]
-    pub fn trimmed(&mut self) -> &[u64] {
-        let rows = &self.rows[self.used.clone()];
+    fn frame(&self) -> (std::ops::Range<usize>, u32) {
+        let (rows, first) = (&self.rows[self.used.clone()], self.used.start);
         let top = rows.iter().position(|&row| row != 0).unwrap_or(0);
         let end = rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1);
-        let left = rows.iter().fold(0, |all, row| all | row).trailing_zeros() % 64;
-        self.scratch.iter_mut().zip(&rows[top..end]).for_each(|(moved, row)| *moved = row >> left);
-        &self.scratch[..end - top]
+        (first + top..first + end, rows.iter().fold(0, |all, row| all | row).trailing_zeros() % 64)
+    }
+
+    /// Those rows, with that column in the lowest bit.
+    #[inline]
+    pub fn trimmed(&mut self) -> &[u64] {
+        let (used, left) = self.frame();
+        self.scratch
+            .iter_mut()
+            .zip(&self.rows[used.clone()])
+            .for_each(|(moved, row)| *moved = row >> left);
+        &self.scratch[..used.len()]
     }
 }

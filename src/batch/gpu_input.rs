@@ -1,7 +1,7 @@
 //! The two ways in which a board gets into a slot of `search.wgsl`: a soup is made there from its number or its
 //! bits, and any other board arrives as cells.
 
-use super::gpu_results::{COMMON_BITS, KEY_WORDS};
+use super::gpu_results::{COMMON_BITS, ENTRY_WORDS};
 use super::shaders::Constants;
 use super::soups::{SoupLayout, Soups, centred_on};
 use super::tile_set::{MARGIN, OWNED};
@@ -28,7 +28,7 @@ const MAX_INPUT_WORDS: usize = 1 << 24;
 const UNIT_WORDS: usize = 5;
 
 /// The table of common clusters comes first. The others begin at these words.
-pub const COMMON_TABLE_WORDS: u32 = (KEY_WORDS as u32 + 2) << COMMON_BITS;
+pub const COMMON_TABLE_WORDS: u32 = (ENTRY_WORDS as u32) << COMMON_BITS;
 const HASH_TABLE: u32 = COMMON_TABLE_WORDS;
 const ROOT_TABLE: u32 = HASH_TABLE + 72;
 const PLACE_TABLE: u32 = ROOT_TABLE + 16;

@@ -13,7 +13,9 @@ pub fn batch_shaders(rule: &Rule) -> Vec<String> {
         Symmetry::all().map(|symmetry| Soups::Catagolue { symmetry, root: "k_".into() });
     let seeded = Size::new(20, 9).map(|size| Soups::Seeded(Soup::default().seeded(1).within(size)));
     let shader = |soups: Option<GpuSoups<'_>>, fuses_gates| {
-        Setting { transition, soups, tiles: 4, last_generation: 999 }.shader(fuses_gates).ok()
+        Setting { transition, soups, tiles: 20, last_generation: 999, last_census_gap: 120 }
+            .shader(fuses_gates)
+            .ok()
     };
     let search = |(soups, fuses_gates): (Soups, bool)| {
         let layout = &soups.layout()?;

@@ -48,6 +48,8 @@ pub fn search(transition: &Transition, constants: Constants, source: &str) -> St
     let own = concat!(
         include_str!("../../shaders/unit.wgsl"),
         include_str!("../../shaders/search.wgsl"),
+        include_str!("../../shaders/search_step.wgsl"),
+        include_str!("../../shaders/search_ships.wgsl"),
         include_str!("../../shaders/search_census.wgsl"),
     );
     assemble(transition, constants, own) + source

@@ -10,13 +10,43 @@ use crate::space::Point;
 use sha2::{Digest, Sha256};
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
-const NAMES: [&str; 20] = [
-    "C1", "8x32", "4x64", "2x128", "1x256", "C2_1", "C2_2", "C2_4", "C4_1", "C4_4", "D2_+1",
-    "D2_+2", "D2_x", "D4_+1", "D4_+2", "D4_+4", "D4_x1", "D4_x4", "D8_1", "D8_4",
+const ON_SQUARES: [&str; 23] = [
+    "C1",
+    "8x32",
+    "4x64",
+    "2x128",
+    "1x256",
+    "C2_1",
+    "C2_2",
+    "C2_4",
+    "C4_1",
+    "C4_4",
+    "D2_+1",
+    "D2_+2",
+    "D2_x",
+    "D4_+1",
+    "D4_+2",
+    "D4_+4",
+    "D4_x1",
+    "D4_x4",
+    "D8_1",
+    "D8_4",
+    "D2_+1_gO1s0",
+    "D2_+1_gO1s1",
+    "D2_+1_gO1s2",
 ];
+const ON_HEXAGONS: [&str; 5] = ["C3_1", "C6", "D6_1", "D6_1o", "D12"];
+/// Each `i` before a name on squares *inflates* the soup, which makes each cell a block of four.
+const MAX_INFLATIONS: usize = 4;
 
-/// One of Catagolue's twenty kinds of soup on the square grid, such as `C1` or `D4_+2`.
+static INFLATED: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let inflated = |times| ON_SQUARES.map(|name| "i".repeat(times) + name);
+    (1..=MAX_INFLATIONS).flat_map(inflated).collect()
+});
+
+/// One of Catagolue's kinds of soup, such as `C1`, `D4_+2`, the inflated `iC1` or the hexagonal `C6`.
 ///
 /// ```
 /// let symmetry: cellwright::Symmetry = "C1".parse()?;
@@ -40,9 +70,9 @@ pub fn hash_of(parts: &[&str]) -> [u32; 8] {
 }
 
 impl Symmetry {
-    /// All twenty, with the asymmetric `C1` first.
+    /// All that are not inflated, with the asymmetric `C1` first.
     pub fn all() -> impl Iterator<Item = Self> {
-        NAMES.into_iter().map(Self)
+        ON_SQUARES.into_iter().chain(ON_HEXAGONS).map(Self)
     }
 
     /// Its name on Catagolue.
@@ -59,6 +89,10 @@ impl Symmetry {
 
     /// Where the bits go, for any name that begins with `root`.
     pub(crate) fn places(self, root: &str) -> Vec<Place> {
+        if let Some(plain) = self.0.strip_prefix('i') {
+            let corners = moved(&Self(plain).places(root), |x, y| (2 * x, 2 * y));
+            return doubled(doubled(corners, |x, y| (x + 1, y)), |x, y| (x, y + 1));
+        }
         // A last digit of 1 puts the centre of symmetry on a cell, 2 on an edge, and 4 on a corner.
         let gap = i64::from(self.0.ends_with('4'));
         let in_rows_of = |width: usize| -> Vec<Place> {
@@ -74,6 +108,8 @@ impl Symmetry {
             let half = square.iter().filter(|(cell, _)| side * (cell.x - cell.y) >= 0);
             doubled(half.copied().collect(), transpose)
         };
+        // This place costs `D6_1` and `D12` their mirrors, but it is where apgsearch puts the square.
+        let off_centre = |x: i64, y: i64| (8 - x, 8 + y);
         let mut places = match self.0 {
             "C1" => square,
             "8x32" => in_rows_of(32),
@@ -93,7 +129,16 @@ impl Symmetry {
             "D4_x1" | "D4_x4" => {
                 doubled([diagonal(1), moved(&diagonal(-1), flip_x)].concat(), half_turn)
             }
-            _ => doubled(doubled(diagonal(1), flip_y), flip_x),
+            "D8_1" | "D8_4" => doubled(doubled(diagonal(1), flip_y), flip_x),
+            "D2_+1_gO1s0" => doubled(square, |x, y| (x, -y - 2)),
+            "D2_+1_gO1s1" => doubled(square, |x, y| (x - 1, -y - 2)),
+            "D2_+1_gO1s2" => doubled(square, |x, y| (x - 2, -y - 2)),
+            "C3_1" => tripled(&moved(&square, off_centre)),
+            "C6" => tripled(&moved(&doubled(square, half_turn), flip_x)),
+            "D6_1" => tripled(&moved(&diagonal(1), off_centre)),
+            "D6_1o" => tripled(&moved(&diagonal(1), half_turn)),
+            "D12" => doubled(tripled(&moved(&diagonal(1), off_centre)), half_turn),
+            name => unreachable!("{name} is in no list of symmetries"),
         };
         places.sort_unstable_by_key(|&(cell, bit)| (cell.y, cell.x, bit));
         places.dedup();
@@ -114,19 +159,31 @@ fn doubled(mut places: Vec<Place>, to: impl Fn(i64, i64) -> (i64, i64)) -> Vec<P
     places
 }
 
+/// The places, and their turns by thirds on the grid of hexagons.
+fn tripled(places: &[Place]) -> Vec<Place> {
+    [places, &moved(places, |x, y| (-y, x - y)), &moved(places, |x, y| (y - x, -x))].concat()
+}
+
 impl FromStr for Symmetry {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         // Catagolue files the searches that ran on a GPU under G and H. Their soups are those of C and D.
-        let name = match text.split_at_checked(1) {
-            Some(("G" | "g", rest)) => format!("C{rest}"),
-            Some(("H" | "h", rest)) => format!("D{rest}"),
+        let (inflations, plain) = text.split_at(text.len() - text.trim_start_matches('i').len());
+        let name = match plain.split_at_checked(1) {
+            Some(("G" | "g", rest)) => format!("{inflations}C{rest}"),
+            Some(("H" | "h", rest)) => format!("{inflations}D{rest}"),
             _ => text.into(),
         };
-        Self::all().find(|symmetry| symmetry.0.eq_ignore_ascii_case(&name)).ok_or_else(|| {
-            let (text, names) = (quote(text), NAMES.join(", "));
-            Error::bad_input(format_args!("there is no symmetry {text}; choose from {names}"))
+        let mut known = Self::all().chain(INFLATED.iter().map(|name| Self(name)));
+        known.find(|symmetry| symmetry.0.eq_ignore_ascii_case(&name)).ok_or_else(|| {
+            Error::bad_input(format_args!(
+                "there is no symmetry {}; choose from {}, each with up to {MAX_INFLATIONS} times i in front to \
+                 inflate it, or for hexagons from {}",
+                quote(text),
+                ON_SQUARES.join(", "),
+                ON_HEXAGONS.join(", ")
+            ))
         })
     }
 }
@@ -139,7 +196,7 @@ impl fmt::Display for Symmetry {
 
 #[test]
 fn each_symmetry_has_as_many_mirror_images_and_turns_as_its_name_says() {
-    for symmetry in Symmetry::all() {
+    for symmetry in ON_SQUARES.map(Symmetry) {
         let cells: Vec<_> = symmetry.soup("k_test7").unwrap().cells().collect();
         let normalised = |turn: usize| {
             let turned = cells.iter().map(|&Point { x, y }| {
@@ -152,10 +209,44 @@ fn each_symmetry_has_as_many_mirror_images_and_turns_as_its_name_says() {
             turned.iter().map(|[x, y]| [x - left, y - top]).collect::<Vec<_>>()
         };
         let order = match symmetry.0.as_bytes() {
+            // A skewed mirror image is none.
+            [.., b's', b'1' | b'2'] => 1,
             [b'C' | b'D', digit, ..] => usize::from(digit - b'0'),
             // A single row is its own mirror image.
             name => 1 + usize::from(name == b"1x256"),
         };
         assert_eq!((0..8).filter(|&turn| normalised(turn) == normalised(0)).count(), order);
     }
+}
+
+#[test]
+fn no_cell_has_more_than_the_two_bits_that_a_gpu_has_room_for() {
+    for symmetry in Symmetry::all() {
+        let places = symmetry.places("k_");
+        assert!(places.chunk_by(|a, b| a.0 == b.0).all(|bits| bits.len() <= 2), "{symmetry}");
+    }
+}
+
+#[test]
+fn the_further_soups_have_the_populations_and_sizes_that_lifelib_gives_them() {
+    for (name, population, size) in [
+        ("iC1", 456, [32, 32]),
+        ("iiG2_4", 3648, [128, 128]),
+        ("D2_+1_gO1s0", 228, [16, 33]),
+        ("D2_+1_gO1s2", 228, [18, 33]),
+        ("C3_1", 342, [52, 52]),
+        ("C6", 661, [57, 57]),
+        ("D6_1", 384, [52, 52]),
+        ("D6_1o", 364, [31, 31]),
+        ("D12", 762, [57, 57]),
+    ] {
+        let soup = name.parse::<Symmetry>().unwrap().soup("k_a0").unwrap();
+        let bounds = soup.bounds().unwrap();
+        assert_eq!(
+            (soup.population(), [bounds.width, bounds.height]),
+            (population, size),
+            "{name}"
+        );
+    }
+    assert!(["iC6", "iiiiiC1", "i"].iter().all(|name| name.parse::<Symmetry>().is_err()));
 }

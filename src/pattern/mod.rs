@@ -260,7 +260,7 @@ impl Pattern {
         Ok(self.assuming_rule(rule))
     }
 
-    fn highest_state(&self) -> u8 {
+    pub(crate) fn highest_state(&self) -> u8 {
         match &self.cells {
             Cells::Tiles(tiles) => tiles.iter().map(Tile::highest_state).max().unwrap_or(0),
             Cells::Tree(tree) => tree.highest_state(),

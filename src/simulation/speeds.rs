@@ -13,7 +13,7 @@ use crate::space::Field;
 use serde::{Deserialize, Serialize};
 use std::num::NonZero;
 use std::sync::Arc;
-use web_time::{Duration, Instant};
+use web_time::{Duration, Instant, SystemTime};
 
 /// A smaller board stays on the CPU, where one core steps it in about the time that a GPU takes to
 /// start a pass.
@@ -33,6 +33,8 @@ const MAX_TIMED_CELLS: [u128; 2] = [1 << 24, 1 << 28];
 const MIN_UNTIMED_CELLS: u128 = 1 << 20;
 const SAMPLE: Duration = Duration::from_millis(10);
 const SAMPLES: usize = 3;
+/// The engines are timed again once a timing is so old.
+const SECONDS_OF_A_TIMING: u64 = 15 * 60;
 
 /// What can be known before a GPU is opened.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -48,7 +50,25 @@ impl Record for Host {
 /// Both engines' cell updates a second, on boards of one size.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Rates {
-    cpu_and_gpu: Option<[f64; 2]>,
+    /// The latest timing, and the one before. Each engine counts with its better one, since it may have been busy.
+    cpu_and_gpu: [[f64; 2]; 2],
+    /// When the latest was taken, in seconds since 1970.
+    taken_at: u64,
+}
+
+impl Rates {
+    fn is_fresh(&self, now: u64) -> bool {
+        now.abs_diff(self.taken_at) < SECONDS_OF_A_TIMING
+    }
+
+    fn add(&mut self, cpu_and_gpu: [f64; 2], now: u64) {
+        (self.cpu_and_gpu, self.taken_at) = ([cpu_and_gpu, self.cpu_and_gpu[0]], now);
+    }
+
+    fn gpu_wins(&self) -> bool {
+        let [[cpu, gpu], [earlier_cpu, earlier_gpu]] = self.cpu_and_gpu;
+        gpu.max(earlier_gpu) >= cpu.max(earlier_cpu)
+    }
 }
 
 impl Record for Rates {
@@ -88,7 +108,7 @@ impl Speeds<'_> {
         });
     }
 
-    /// Times both engines on a board like this one, unless that has been done.
+    /// Times both engines on a board like this one, unless that has been done lately.
     pub fn gpu_is_faster(&self, gpu: &Arc<Gpu>, field: Field) -> Result<bool> {
         if gpu.compiles_slowly() {
             return Ok(field.rect.area() >= MIN_UNTIMED_CELLS);
@@ -101,8 +121,10 @@ impl Speeds<'_> {
         let side = cells.isqrt().max(2 * u64::from(self.transition.range())).next_multiple_of(128);
         let field = field.sample(side, side);
         let key = (self.key(), gpu.identity(), side, field.join);
-        if let Rates { cpu_and_gpu: Some([cpu, gpu]) } = cache::load(&key) {
-            return Ok(gpu >= cpu);
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let known: Rates = cache::load(&key);
+        if known.is_fresh(now) {
+            return Ok(known.gpu_wins());
         }
         let (rule, tuning) = (self.transition, Tuning { never_sleep: true, ..Tuning::default() });
         let gpu = rate(GpuEngine::new(Arc::clone(gpu), Arc::clone(rule), field, tuning)?, field)?;
@@ -111,9 +133,9 @@ impl Speeds<'_> {
         log::info!(
             "on {side}x{side} cells, the CPU does {cpu:.1e} updates a second, and the GPU {gpu:.1e}"
         );
-        cache::update(&key, |rates: &mut Rates| rates.cpu_and_gpu = Some([cpu, gpu]));
+        cache::update(&key, |rates: &mut Rates| rates.add([cpu, gpu], now));
         cache::update(self.key(), |host: &mut Host| host.cpu_updates_per_second = Some(cpu));
-        Ok(gpu >= cpu)
+        Ok(cache::load::<Rates>(&key).gpu_wins())
     }
 }
 
@@ -132,4 +154,18 @@ fn rate(mut engine: impl Engine, field: Field) -> Result<f64> {
         best = best.max((done * field.rect.area()) as f64 / started.elapsed().as_secs_f64());
     }
     Ok(best)
+}
+
+#[test]
+fn one_timing_of_a_busy_gpu_does_not_last() {
+    let (mut rates, start) = (Rates::default(), 1_800_000_000);
+    assert!(!rates.is_fresh(start));
+    rates.add([2.0, 1.0], start);
+    assert!(!rates.gpu_wins() && rates.is_fresh(start + 1));
+    assert!(!rates.is_fresh(start + SECONDS_OF_A_TIMING));
+    let wins = [9.0, 1.0, 1.0].map(|gpu| {
+        rates.add([2.0, gpu], start);
+        rates.gpu_wins()
+    });
+    assert_eq!(wins, [true, true, false]);
 }

@@ -52,6 +52,7 @@ fn assert_as_alone(folder: &Folder, ranks: usize, arguments: &str, files: &[&str
         let mut report: Value = serde_json::from_str(&stdout).unwrap();
         report["seconds"].take();
         report["rate"].take();
+        report["finished_on_cpu"].take();
         let take = |name: &&str| {
             let bytes = folder.bytes(name);
             std::fs::remove_file(folder.path().join(name)).map(|()| bytes).unwrap()

@@ -182,6 +182,7 @@ fn the_gpu_finds_the_collisions_that_the_cpu_does() {
     let on = |engine| {
         let mut report = Folder::new().report(&format!("collide glider lwss --engine {engine}"));
         report["rate"].take();
+        report["finished_on_cpu"].take();
         report
     };
     assert_eq!(on("gpu"), on("cpu"));

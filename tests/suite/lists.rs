@@ -153,6 +153,7 @@ fn the_gpu_gives_the_answers_of_the_cpu() {
             let (status, mut found) =
                 lines(&folder, &format!("{command} --list list.rle --engine {engine}"));
             found[0]["rate"].take();
+            found[0]["finished_on_cpu"].take();
             (status, found)
         };
         assert_eq!(on("gpu"), (0, on("cpu").1));

@@ -10,6 +10,7 @@ pub enum Need {
     SoftwareAdapter,
     ValidationLayer,
     OpenGl,
+    Chromium,
     Program(&'static str),
 }
 
@@ -35,6 +36,7 @@ impl Need {
                 (!listed.is_ok_and(|listed| listed.stdout.starts_with(b"{\"adapters\":[{")))
                     .then_some("OpenGL")
             }
+            Self::Chromium => support::find_chromium().is_none().then_some("Chromium"),
             Self::Program(name) => support::find_program(name).is_none().then_some(name),
         }
     }

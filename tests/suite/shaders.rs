@@ -1,7 +1,7 @@
 //! Every shader, translated for each graphics interface and given to a compiler that is not naga.
 //!
 //! Apple's and Microsoft's own compilers do not run on Linux. Metal's language is C++, so clang checks its
-//! types, and glslang has a front end for HLSL.
+//! types, and glslang has a front end for HLSL. Only Chromium's compiler checks all of WGSL's own rules.
 
 use crate::folder::Folder;
 use crate::needs::Need;
@@ -10,13 +10,15 @@ use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
 use std::collections::BTreeSet;
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     [
         crate::tests!([Need::Program("spirv-val")] => the_spirv_is_valid),
         crate::tests!([Need::Program("clang++")] => clang_accepts_the_msl),
         crate::tests!([Need::Program("glslangValidator")] => glslang_accepts_the_hlsl),
+        crate::tests!([Need::Chromium] => chromium_accepts_the_wgsl),
         crate::tests!([Need::Adapter, Need::ValidationLayer] => the_validation_layer_stops_an_invalid_shader),
     ]
     .into_iter()
@@ -60,17 +62,20 @@ fn compile(compiler: Compiler, source: &str) -> Result<(), String> {
     compiler(&Folder::new(), &module, &info.map_err(|it| it.emit_to_string(source))?)
 }
 
+fn all_shaders() -> BTreeSet<String> {
+    let rules = RULES.map(|rule| rule.parse().unwrap());
+    let (engines, batches) =
+        (rules.iter().flat_map(engine_shaders), rules.iter().flat_map(batch_shaders));
+    engines.chain(batches).chain(drawing_shaders()).collect()
+}
+
 /// Compiles every shader. It also shows that the check can fail: with `Cells` as an alias, the compiler must
 /// make this `complaint`.
 fn assert_all_compile(compiler: Compiler, complaint: &str) {
-    let of_rule = |rule: &str| engine_shaders(&rule.parse().unwrap());
-    let batches = RULES.into_iter().flat_map(|rule| batch_shaders(&rule.parse().unwrap()));
-    let sources: BTreeSet<_> =
-        RULES.into_iter().flat_map(of_rule).chain(batches).chain(drawing_shaders()).collect();
-    for source in &sources {
+    for source in &all_shaders() {
         compile(compiler, source).unwrap_or_else(|error| panic!("{error}\n{source}"));
     }
-    let step = of_rule("Life").pop().unwrap();
+    let step = engine_shaders(&"Life".parse().unwrap()).pop().unwrap();
     let aliased = step
         .replace(
             "struct Cells { planes: array<vec4u, PLANES> }",
@@ -150,6 +155,62 @@ fn glslang_accepts_the_hlsl() {
         Ok(())
     };
     assert_all_compile(check, "already defined");
+}
+
+/// Logs the errors of each of `SOURCES` as one line of JSON.
+const COMPILING_SCRIPT: &str = "
+    const errorsOf = async (device, code) => {
+        // naga refuses this directive, and a browser needs it.
+        if (code.includes('subgroupShuffle')) code = 'enable subgroups;' + code;
+        const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
+        return messages.filter((it) => it.type === 'error').map((it) => `${it.lineNum}: ${it.message}`);
+    };
+    navigator.gpu.requestAdapter()
+        .then((adapter) => adapter.requestDevice({ requiredFeatures: ['subgroups'] }))
+        .then((device) => Promise.all(SOURCES.map((code) => errorsOf(device, code))))
+        .then(JSON.stringify, String)
+        .then((answer) => console.log(`<answer>${answer}</answer>`));";
+
+/// The errors that Chromium's compiler finds in each source.
+fn errors_in_chromium(sources: &[String]) -> Vec<Vec<String>> {
+    let folder = Folder::new();
+    folder.write(
+        "check.js",
+        format!("const SOURCES = {};{COMPILING_SCRIPT}", serde_json::json!(sources)),
+    );
+    folder.write("check.html", "<meta charset=utf-8><script src=check.js></script>");
+    // Chromium's sandbox cannot start as root, and this page is our own file.
+    let flags = "--headless --no-sandbox --no-first-run --disable-background-networking --disable-component-update \
+        --disable-sync --enable-logging=stderr --enable-unsafe-webgpu --use-webgpu-adapter=swiftshader \
+        --enable-unsafe-swiftshader --user-data-dir=profile check.html";
+    let mut command = Command::new(crate::support::find_chromium().unwrap());
+    command.args(flags.split(' ')).current_dir(folder.path()).env_remove("VK_INSTANCE_LAYERS");
+    let mut browser = command.stderr(Stdio::piped()).spawn().unwrap();
+    let (log, (sender, answers)) = (browser.stderr.take().unwrap(), std::sync::mpsc::channel());
+    std::thread::spawn(move || {
+        for line in BufReader::new(log).lines().map_while(Result::ok) {
+            let answer = line.split_once("<answer>").and_then(|it| it.1.split_once("</answer>"));
+            answer.into_iter().for_each(|(answer, _)| _ = sender.send(answer.to_owned()));
+        }
+    });
+    // The time limit only keeps a broken browser from hanging the tests.
+    let answer = answers.recv_timeout(std::time::Duration::from_secs(300));
+    browser.kill().and_then(|()| browser.wait()).unwrap();
+    let answer = answer.expect("Chromium gave no answer");
+    serde_json::from_str(&answer).expect(&answer)
+}
+
+fn chromium_accepts_the_wgsl() {
+    let mut sources = Vec::from_iter(all_shaders());
+    // The check can fail: with this change, barriers depend on a value that may differ between threads.
+    let search = sources.iter().find(|source| source.contains("fn from_the_first")).unwrap();
+    sources.push(search.replace("task = from_the_first(", "task = u32("));
+    let mut errors = errors_in_chromium(&sources);
+    let complaint = errors.pop().unwrap().concat();
+    assert!(complaint.contains("uniform control flow"), "{complaint}");
+    for (errors, source) in errors.iter().zip(&sources) {
+        assert!(errors.is_empty(), "{errors:?}\n{source}");
+    }
 }
 
 fn the_validation_layer_stops_an_invalid_shader() {

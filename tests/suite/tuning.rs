@@ -150,9 +150,9 @@ fn auto_goes_by_the_timings_of_both_engines() {
     assert!(run(1024, 1_000_000).1, "the engines were not timed");
 
     machine.change("host", |host| host["cpu_updates_per_second"] = json!(1e11));
-    machine.change("rates", |rates| rates["cpu_and_gpu"] = json!([1e11, 1e9]));
+    machine.change("rates", |rates| rates["cpu_and_gpu"] = json!([[1e11, 1e9], [0, 0]]));
     assert_eq!(run(1024, 1_000_000), untimed_cpu);
-    machine.change("rates", |rates| rates["cpu_and_gpu"] = json!([1e11, 1e12]));
+    machine.change("rates", |rates| rates["cpu_and_gpu"] = json!([[1e11, 1e12], [0, 0]]));
     assert_eq!(run(1024, 1_000_000), untimed_gpu);
     // The CPU needs ten seconds for this run, which does not repay a start of six.
     machine.change("host", |host| {

@@ -25,6 +25,8 @@ use std::sync::Arc;
 /// The *trail* of a shape that does not come back is every cell that it brings to life. It covers
 /// at most this many generations, since a longer one runs into unrelated objects.
 const LONGEST_TRAIL: usize = 256;
+/// The generations for which a spark may outlast the period of its ship.
+const LONGEST_SPARK: usize = 32;
 /// The cache is emptied once it holds this many cells.
 const MAX_CELLS_REMEMBERED: usize = 1 << 22;
 
@@ -65,6 +67,12 @@ impl ObjectCache {
             known: Default::default(),
             cells_remembered: 0,
         }
+    }
+
+    /// Gives the objects that are too large for Catagolue its `ov_` codes, or else their whole ones.
+    pub fn with_catagolues_limits(mut self, has_them: bool) -> Self {
+        self.namer.has_catagolues_limits = has_them;
+        self
     }
 
     pub fn fate(
@@ -109,18 +117,36 @@ impl ObjectCache {
         (self.known, self.cells_remembered) = Default::default();
     }
 
-    fn observe(&self, shape: &Shape, start: Parity, limits: Limits) -> Result<Fate> {
-        let shift = i64::from(start.of_corner);
+    pub fn transition(&self) -> &Transition {
+        &self.transition
+    }
+
+    fn alone(&self, shape: &Shape, corner: Point) -> SmallPattern {
         let mut alone =
             SmallPattern::new(&self.context, &self.transition, Grid::PLANE.field(), Level::new());
         let mut cells = Tiles::default();
-        shape.at(Point::new(shift, 0)).for_each(|cell| cells.set(cell.point(), cell.state));
+        shape.at(corner).for_each(|cell| cells.set(cell.point(), cell.state));
         alone.edit(Edit::Draw, &cells);
+        alone
+    }
+
+    /// What a shape of an even generation is at a later one, by when a ship has made again any sparks that it lacked.
+    pub fn after_its_sparks(&self, shape: &Shape) -> Result<Shape> {
+        let (mut alone, mut done) = (self.alone(shape, Point::default()), 0);
+        while done < 2 * LONGEST_SPARK as u128 {
+            done += alone.advance(done, 2 * LONGEST_SPARK as u128 - done)?;
+        }
+        Ok(Shape::of(alone.cells().into_iter().map(Cell::new)).0)
+    }
+
+    fn observe(&self, shape: &Shape, start: Parity, limits: Limits) -> Result<Fate> {
+        let shift = i64::from(start.of_corner);
+        let mut alone = self.alone(shape, Point::new(shift, 0));
         let mut phases = vec![(shape.clone(), Point::default())];
         let mut needs = Limits { generations: 0, cells_in_a_phase: 0, cells_in_all_phases: 0 };
         // This maps the hash of each phase to its age, to stop at a cycle that leaves out the first
         // phase.
-        let mut ages = FxHashMap::default();
+        let (mut ages, mut wake) = (FxHashMap::default(), Vec::new());
         for age in 1..=limits.generations {
             self.progress.check()?;
             alone.advance((usize::from(start.of_generation) + age - 1) as u128, 1)?;
@@ -150,11 +176,14 @@ impl ObjectCache {
                 && let Some(earlier) = ages.insert(FxBuildHasher.hash_one(&phase), age)
                 && phases[earlier].0 == phase
             {
+                let from = phases[earlier].1;
+                wake = wake_of(&phases[earlier..], earlier, [corner.x - from.x, corner.y - from.y]);
                 break;
             }
             phases.push((phase, corner));
         }
         phases.truncate(LONGEST_TRAIL);
+        phases.append(&mut wake);
         Ok(Fate::Unknown(envelope_of(&phases).into()))
     }
 
@@ -194,6 +223,24 @@ impl ObjectCache {
         }
         Ok(namer.finish(Recurrence::of_phases(&self.transition, &orbit.phases, orbit.displacement)))
     }
+}
+
+/// If a shape soon turns into a spaceship, it may be that ship without some loose sparks. These are the phases that
+/// the ship would have had before the start, and so they lead to those sparks.
+fn wake_of(cycle: &[(Shape, Point)], first_age: usize, [dx, dy]: [i64; 2]) -> Vec<(Shape, Point)> {
+    if [dx, dy] == [0, 0]
+        || first_age > cycle.len().max(LONGEST_SPARK)
+        || cycle.len() > LONGEST_TRAIL
+    {
+        return Vec::new();
+    }
+    let phase_at = |age: i64| {
+        let (since, period) = (age - first_age as i64, cycle.len() as i64);
+        let ((phase, corner), periods) =
+            (&cycle[since.rem_euclid(period) as usize], since.div_euclid(period));
+        (phase.clone(), Point::new(corner.x + dx * periods, corner.y + dy * periods))
+    };
+    (-(cycle.len().max(first_age) as i64)..=0).map(phase_at).collect()
 }
 
 fn envelope_of(phases: &[(Shape, Point)]) -> Vec<Point> {

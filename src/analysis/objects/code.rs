@@ -10,6 +10,9 @@ use crate::space::Point;
 use std::collections::BTreeMap;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+/// Catagolue spells no phase whose bounds, with a margin of one cell, have a larger area, or whose code is longer.
+const CATAGOLUES_MAX_AREA: u128 = 40_000;
+const CATAGOLUES_MAX_LENGTH: usize = 1280;
 
 /// Finds the apgcode of an object, once it has been shown each phase.
 #[derive(Clone)]
@@ -18,6 +21,8 @@ pub struct Namer {
     alternates: bool,
     is_triangular: bool,
     layers: Layers,
+    /// Whether an object that is too large for Catagolue gets its `ov_` code.
+    pub has_catagolues_limits: bool,
     best: Option<String>,
     population: usize,
 }
@@ -35,6 +40,7 @@ impl Namer {
             alternates,
             is_triangular: transition.is_triangular(),
             layers: Layers::of(transition),
+            has_catagolues_limits: false,
             best: None,
             population: 0,
         }
@@ -44,6 +50,9 @@ impl Namer {
         self.population = phase.cells().len();
         // A code is read as generation 0, where the cells of an odd one would follow the wrong rule.
         if self.alternates && generation % 2 == 1 {
+            return;
+        }
+        if self.has_catagolues_limits && phase.bounds().grown(1).area() > CATAGOLUES_MAX_AREA {
             return;
         }
         // A code is read with its corner at the origin, so a blank column keeps each cell on its kind of triangle.
@@ -62,11 +71,15 @@ impl Namer {
     /// The code is empty if it was shown no phase that a code can stand for.
     pub fn finish(self, Recurrence { period, displacement }: Recurrence) -> String {
         let prefix = match (period, displacement) {
-            (1, [0, 0]) => format!("xs{}", self.population),
-            (_, [0, 0]) => format!("xp{period}"),
-            _ => format!("xq{period}"),
+            (1, [0, 0]) => format!("s{}", self.population),
+            (_, [0, 0]) => format!("p{period}"),
+            _ => format!("q{period}"),
         };
-        self.best.map(|cells| format!("{prefix}_{cells}")).unwrap_or_default()
+        let is_oversized = self.best.as_ref().is_none_or(|it| it.len() > CATAGOLUES_MAX_LENGTH);
+        if self.has_catagolues_limits && is_oversized {
+            return format!("ov_{prefix}");
+        }
+        self.best.map(|cells| format!("x{prefix}_{cells}")).unwrap_or_default()
     }
 }
 
@@ -132,6 +145,24 @@ fn encode_columns(columns: impl Iterator<Item = ((u64, u64), u8)>, code: &mut St
     if code.len() == start {
         code.push('0');
     }
+}
+
+#[test]
+fn an_object_beyond_catagolues_limits_has_an_ov_code() {
+    let code = |has_catagolues_limits, cells: &[(i64, i64)], period, displacement| {
+        let mut namer = Namer::without_turning(crate::Rule::life().transition());
+        namer.has_catagolues_limits = has_catagolues_limits;
+        let (shape, corner) = Shape::of(cells.iter().map(|&(x, y)| Cell { x, y, state: 1 }));
+        namer.add_phase(&shape, corner, 0);
+        namer.finish(Recurrence { period, displacement })
+    };
+    let (fitting, wider) = ([(0, 0), (197, 197)], [(0, 0), (198, 197)]);
+    assert!(code(true, &fitting, 1, [0, 0]).starts_with("xs2_"));
+    assert_eq!(code(true, &wider, 1, [0, 0]), "ov_s2");
+    assert!(code(false, &wider, 1, [0, 0]).starts_with("xs2_"));
+    let row = |length| Vec::from_iter((0..length).map(|x| (x, 0)));
+    assert_eq!(code(true, &row(1280), 3, [0, 0]).len(), "xp3_".len() + 1280);
+    assert_eq!([[0, 0], [1, 0]].map(|by| code(true, &row(1281), 3, by)), ["ov_p3", "ov_q3"]);
 }
 
 #[cfg(test)]

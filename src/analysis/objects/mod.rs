@@ -125,6 +125,18 @@ pub fn speed(period: u64, displacement: [i64; 2]) -> Option<String> {
     }
 }
 
+impl ObjectKind {
+    /// The kind that a code of a census stands for. A code of growth has none.
+    pub fn of_code(code: &str) -> Option<Self> {
+        match code.strip_prefix('x').or(code.strip_prefix("ov_"))?.bytes().next()? {
+            b's' => Some(Self::StillLife),
+            b'p' => Some(Self::Oscillator),
+            b'q' => Some(Self::Spaceship),
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for ObjectKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -48,7 +48,7 @@ impl Shape {
         Rect::spanning(0, 0, width, self.0.last().map_or(0, |cell| cell.y + 1))
     }
 
-    pub fn at(&self, corner: Point) -> impl Iterator<Item = Cell> {
+    pub fn at(&self, corner: Point) -> impl Iterator<Item = Cell> + Clone {
         self.0.iter().map(move |cell| cell.moved(corner))
     }
 }

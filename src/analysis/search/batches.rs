@@ -4,8 +4,8 @@ use super::clusters::{ApgcodeId, ClusterCache};
 use super::on_cpu::{CpuCensus, Remains};
 use super::on_gpu::Job;
 use super::plan::{Board, SearchPlan};
-use crate::analysis::objects::ObjectCache;
 use crate::error::Result;
+use crate::pattern::Pattern;
 use crate::runtime::Progress;
 use crate::simulation::Setup;
 
@@ -26,7 +26,7 @@ impl<'a> Batches<'a> {
         Self {
             plan,
             progress: setup.options.progress.clone(),
-            clusters: ClusterCache::new(ObjectCache::new(plan.rule.transition(), setup)),
+            clusters: ClusterCache::new(plan.object_cache(setup)),
             remains: Remains::default(),
             // Boards that suit no batch on the GPU that was asked for run on its ordinary boards.
             in_arena: if setup.asks_for_a_gpu() { None } else { CpuCensus::new(plan, setup) },
@@ -56,6 +56,11 @@ impl<'a> Batches<'a> {
         self.progress.check()?;
         let Some(in_arena) = &mut self.in_arena else { return Ok(false) };
         in_arena.count(self.plan, board, &mut self.clusters, &mut self.remains)
+    }
+
+    /// The cells of a board at a multiple of an arena's gap between looks, if an arena gets there.
+    pub fn cells_at(&mut self, board: Board, generation: u64) -> Result<Option<Pattern>> {
+        self.in_arena.as_mut().map_or(Ok(None), |it| it.cells_at(self.plan, board, generation))
     }
 
     /// The apgcodes of the remains with their counts. A code may come more than once.

@@ -1,6 +1,7 @@
 //! Recognising the clusters that a batch leaves.
 
 use crate::analysis::objects::{Cell, Fate, LONGEST_PERIOD, Limits, ObjectCache, Orbit, Shape};
+use crate::batch::state_planes;
 use crate::error::Result;
 use crate::pattern::tile::set_bits;
 use crate::space::Point;
@@ -21,7 +22,8 @@ pub struct Periodic {
 
 pub struct ClusterCache {
     pub cache: ObjectCache,
-    /// Each cluster is kept under its rows.
+    state_planes: usize,
+    /// Each cluster is kept under its key in an arena, which in a rule of two states is just its rows.
     known: FxHashMap<Box<[u64]>, Option<Rc<Periodic>>>,
     codes: Vec<Rc<str>>,
     ids: FxHashMap<Rc<str>, ApgcodeId>,
@@ -29,7 +31,14 @@ pub struct ClusterCache {
 
 impl ClusterCache {
     pub fn new(cache: ObjectCache) -> Self {
-        Self { cache, known: FxHashMap::default(), codes: Vec::new(), ids: FxHashMap::default() }
+        let state_planes = state_planes(cache.transition().planes());
+        Self {
+            cache,
+            state_planes,
+            known: FxHashMap::default(),
+            codes: Vec::new(),
+            ids: FxHashMap::default(),
+        }
     }
 
     pub fn code_of(&self, id: ApgcodeId) -> &str {
@@ -44,18 +53,15 @@ impl ClusterCache {
         })
     }
 
-    /// What the cluster with these rows is at an even generation, if it comes back.
+    /// What the cluster with this key is at an even generation, if it comes back.
     #[inline]
-    pub fn recognise(&mut self, rows: &[u64]) -> Result<Option<Rc<Periodic>>> {
-        self.known.get(rows).cloned().map_or_else(|| self.learn(rows), Ok)
+    pub fn recognise(&mut self, key: &[u64]) -> Result<Option<Rc<Periodic>>> {
+        self.known.get(key).cloned().map_or_else(|| self.learn(key), Ok)
     }
 
     #[cold]
-    fn learn(&mut self, rows: &[u64]) -> Result<Option<Rc<Periodic>>> {
-        let cells = (0..)
-            .zip(rows)
-            .flat_map(|(y, &row)| set_bits(row).map(move |x| Cell { x: x.into(), y, state: 1 }));
-        let shape = Shape::of(cells).0;
+    fn learn(&mut self, key: &[u64]) -> Result<Option<Rc<Periodic>>> {
+        let shape = self.shape_of(key);
         let limits = Limits::quick(LONGEST_PERIOD, &shape);
         let mut periodic = None;
         if let Fate::Periodic(orbit) = self.cache.fate(&shape, Point::default(), 0, limits)? {
@@ -67,16 +73,45 @@ impl ClusterCache {
             self.known.clear();
             self.cache.forget();
         }
-        self.known.insert(rows.into(), periodic.clone());
+        self.known.insert(key.into(), periodic.clone());
         Ok(periodic)
     }
-}
 
-/// The rows of a shape, if it is narrow enough to have any.
-pub fn rows_of(shape: &Shape) -> Option<Vec<u64>> {
-    let mut rows = vec![0; shape.cells().last()?.y as usize + 1];
-    for cell in shape.cells() {
-        rows[cell.y as usize] |= 1_u64.checked_shl(cell.x as u32)?;
+    fn shape_of(&self, key: &[u64]) -> Shape {
+        let height = key.len() / (1 + self.state_planes);
+        let state_at = |x: u32, y: usize| {
+            let bits =
+                (1..=self.state_planes).map(|plane| (key[plane * height + y] >> x & 1) as u8);
+            bits.rfold(0, |state, bit| state << 1 | bit).max(1)
+        };
+        let row = |y| {
+            set_bits(key[y]).map(move |x| Cell { x: x.into(), y: y as i64, state: state_at(x, y) })
+        };
+        Shape::of((0..height).flat_map(row)).0
     }
-    Some(rows)
+
+    /// The key of a shape, if it is narrow enough to have one.
+    pub fn key_of(&self, shape: &Shape) -> Option<Vec<u64>> {
+        let height = shape.cells().last()?.y as usize + 1;
+        let mut key = vec![0; height * (1 + self.state_planes)];
+        for cell in shape.cells() {
+            let (bit, y) = (1_u64.checked_shl(cell.x as u32)?, cell.y as usize);
+            key[y] |= bit;
+            for plane in (0..self.state_planes).filter(|plane| cell.state >> plane & 1 == 1) {
+                key[(1 + plane) * height + y] |= bit;
+            }
+        }
+        Some(key)
+    }
+
+    /// The spaceship that a cluster is, or is once its loose sparks have come back.
+    pub fn ship_of(&mut self, key: &[u64]) -> Result<Option<Rc<Periodic>>> {
+        let mut found = self.recognise(key)?;
+        if found.is_none()
+            && let Some(later) = self.key_of(&self.cache.after_its_sparks(&self.shape_of(key))?)
+        {
+            found = self.recognise(&later)?;
+        }
+        Ok(found.filter(|it| it.orbit.moves()))
+    }
 }

@@ -133,7 +133,9 @@ impl EntryReader {
         let mut bare_header = None;
         cells.clear();
         match &entry.content {
-            Content::Collision(forms, arrangement) if forms.rule().evolves_like(rule) => {
+            Content::Collision(forms, arrangement)
+                if rule.states() == 2 && forms.rule().evolves_like(rule) =>
+            {
                 cells.extend(forms.cells_of(arrangement).map(|cell| cell.point()));
                 return is_small(Some(forms.bounds_of(arrangement)));
             }
@@ -158,7 +160,7 @@ impl EntryReader {
         is_suited
     }
 
-    /// The live cells of a pattern, if they would run in `rule` from an even generation.
+    /// The live cells of a pattern, if all are in state 1, and would run in `rule` from an even generation.
     fn as_run_in<'a>(
         &self,
         mut pattern: Cow<'a, Pattern>,
@@ -171,7 +173,7 @@ impl EntryReader {
         }
         let is_even =
             pattern.generation().is_multiple_of(2) || !rule.transition().has_even_cycles();
-        (pattern.rule().states() == 2 && own.evolves_like(rule) && is_even).then_some(pattern)
+        (pattern.highest_state() <= 1 && own.evolves_like(rule) && is_even).then_some(pattern)
     }
 
     /// The text with which another list gives the same cells in the same rule.

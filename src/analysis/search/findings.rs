@@ -1,5 +1,6 @@
 //! What a search has found. Findings add up to the same in any order, and so over threads, ranks and resumes.
 
+use super::verdict::Fates;
 use crate::analysis::Census;
 use rangemap::RangeInclusiveSet;
 use rustc_hash::FxHashSet;
@@ -25,9 +26,12 @@ pub struct Findings {
     pub longest_lived: Vec<Lifespan>,
     /// The same among those that left nothing.
     pub latest_to_die: Vec<Lifespan>,
-    /// The entries of a list that left nothing.
+    /// How the boards have ended. A checkpoint of version 1 does not say that of its soups, so they are left out.
     #[serde(default)]
-    pub empty: u64,
+    pub fates: Fates,
+    /// The boards that a GPU has handed back to the cores.
+    #[serde(default)]
+    pub finished_on_cpu: u64,
     /// The text of each entry that is a sample or has a record, by its number.
     #[serde(default)]
     pub entries: BTreeMap<u64, String>,
@@ -84,7 +88,8 @@ impl Findings {
         add_records(&mut self.longest_lived, &other.longest_lived);
         add_records(&mut self.latest_to_die, &other.latest_to_die);
         self.done.extend(other.done);
-        self.empty += other.empty;
+        self.fates.merge(other.fates);
+        self.finished_on_cpu += other.finished_on_cpu;
         self.bad_entries += other.bad_entries;
         self.passed.extend(other.passed);
         self.errors.extend(other.errors);

@@ -85,7 +85,7 @@ impl<'a> Identifier<'a> {
             if short != Behaviour::Unknown {
                 return Ok(short);
             }
-            if !self.batches.count_on_the_cpu(board)? {
+            if !self.batches.count_on_the_cpu(board)? || self.batches.remains.grows {
                 return pattern.behaviour_with(self.generations, &copies);
             }
         }

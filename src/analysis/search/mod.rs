@@ -8,17 +8,21 @@
 mod batches;
 mod clusters;
 mod collisions;
+mod confirm;
 mod entry;
 mod filter;
 mod findings;
+mod flight;
 mod identifier;
 mod list;
 mod on_cpu;
 mod on_gpu;
 mod ordinary;
+mod pacing;
 mod plan;
 mod running;
 mod ships;
+mod verdict;
 mod worker;
 
 #[cfg(test)]
@@ -27,9 +31,12 @@ mod tests;
 pub use collisions::{CollisionLimits, Collisions};
 pub use entry::{Entry, List};
 pub use filter::Filter;
+#[cfg(feature = "cli")]
+pub use findings::SAMPLES;
 pub use findings::{Findings, Lifespan};
 pub use identifier::Identified;
 pub use list::ListSearch;
+pub use verdict::{Fates, RuleVerdict};
 
 use super::{Census, Shard};
 use crate::batch::Soups;

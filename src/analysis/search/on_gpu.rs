@@ -1,22 +1,21 @@
 //! The GPU's part of a search. One thread keeps the device busy, while the workers confirm what it has found
 //! and run the soups that it gave up on.
 
-use super::clusters::{ApgcodeId, ClusterCache};
+use super::clusters::ClusterCache;
+use super::confirm::{Counted, Run};
 use super::entry::EntryReader;
 use super::on_cpu::{CpuCensus, Remains};
+use super::pacing::{Contest, SlotChoice, Taken};
 use super::plan::{Part, SearchPlan};
-use crate::analysis::objects::ObjectCache;
-use crate::analysis::settling::{BATCH_CLEARANCE, MAX_GPU_PERIOD, last_gpu_generation};
-use crate::analysis::stability::Course;
+use crate::analysis::settling::{GPU_PERIOD, LAST_GPU_CENSUS_GAP, last_gpu_generation};
 use crate::batch::{
     self, COUNTERS, CommonClusterTable, GpuCells, GpuSearch, GpuSoups, Results, Setting,
+    UnreadResults,
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::runtime::lock;
 use crate::simulation::Setup;
-use crate::space::Rect;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
@@ -43,62 +42,6 @@ impl Job {
     }
 }
 
-/// What the GPU has found of the soups of a job.
-pub struct Counted {
-    run: Arc<Run>,
-    /// The index of the job's first soup in the run.
-    first: usize,
-}
-
-struct Run {
-    results: Results,
-    /// The apgcode that each of the GPU's counters stands for.
-    codes: Vec<String>,
-}
-
-impl Counted {
-    /// The kinds that the counters stand for.
-    pub fn ids(&self, clusters: &mut ClusterCache) -> Vec<ApgcodeId> {
-        self.run.codes.iter().map(|code| clusters.id_of(code)).collect()
-    }
-
-    /// Completes the census of a soup, or returns false if that does not prove it settled. The clusters keep
-    /// apart for two generations. So those that stay in place with a period of 1 or 2 do for ever, and it
-    /// remains to show that the ships meet nothing.
-    pub fn confirm(
-        &self,
-        (index, ids): (usize, &[ApgcodeId]),
-        clusters: &mut ClusterCache,
-        remains: &mut Remains,
-    ) -> Result<bool> {
-        let Some(soup) = self.run.results.soup(self.first + index) else { return Ok(false) };
-        let counts = ids.iter().zip(soup.counts).map(|(&id, &count)| (id, u64::from(count)));
-        remains.objects.clear();
-        remains.objects.extend(counts.filter(|&(_, count)| count > 0));
-        remains.settled_by = soup.generation;
-        let (mut still, mut courses) = (soup.bounds, SmallVec::<[Course; 8]>::new());
-        for (key, corner) in soup.leftovers() {
-            let Some(found) = key.with_rows(|rows| clusters.recognise(rows))? else {
-                return Ok(false);
-            };
-            let bounds = found.orbit.bounds.moved(corner.x, corner.y);
-            if found.orbit.moves() {
-                courses.push(Course::of(&found.orbit, bounds));
-            } else if found.orbit.phases.len() <= MAX_GPU_PERIOD {
-                still = still.into_iter().chain([bounds]).reduce(Rect::union);
-            } else {
-                return Ok(false);
-            }
-            remains.objects.extend(found.objects.iter().map(|&id| (id, 1)));
-        }
-        courses.extend(still.map(Course::at_rest));
-        let meets_a_later_one = |(index, course): (usize, &Course)| {
-            courses[index + 1..].iter().any(|&other| course.may_meet(other, BATCH_CLEARANCE))
-        };
-        Ok(!courses.iter().enumerate().any(meets_a_later_one))
-    }
-}
-
 pub struct GpuStage<'a> {
     plan: &'a SearchPlan,
     setup: Setup,
@@ -119,56 +62,77 @@ impl<'a> GpuStage<'a> {
             return Ok(None);
         }
         let last_generation = last_gpu_generation(plan.cap);
-        let setting = Setting { transition, soups, tiles: plan.tiles, last_generation };
-        let search = setup.on_a_gpu(is_worth_it, |gpu| GpuSearch::new(gpu, setting))?;
-        Ok(search.map(|search| Self { plan, setup: setup.clone(), search, first_run: FIRST_RUN }))
+        let (tiles, last_census_gap) = (plan.tiles, LAST_GPU_CENSUS_GAP);
+        let setting = Setting { transition, soups, tiles, last_generation, last_census_gap };
+        let search = setup.on_a_gpu(is_worth_it, |gpu| {
+            // Direct3D's default compiler takes over a minute for this shader.
+            let is_wanted = setup.asks_for_a_gpu() || !gpu.compiles_slowly();
+            is_wanted.then(|| GpuSearch::new(gpu, setting)).transpose()
+        })?;
+        Ok(search.flatten().map(|search| Self {
+            plan,
+            setup: setup.clone(),
+            search,
+            first_run: FIRST_RUN,
+        }))
     }
 
     /// Gives `work` the jobs as the GPU finishes them. With `auto`, a worker that would have to wait takes soups
-    /// that the GPU has not begun, so a weak GPU never slows the search.
+    /// that the GPU has not begun, and a GPU that does not speed up the search is dropped.
     pub fn while_running<T>(
-        self,
+        mut self,
         parts: impl Iterator<Item = Result<Part>> + Send,
         work: impl FnOnce(&mut (dyn Iterator<Item = Result<Job>> + Send)) -> T,
     ) -> T {
         let (parts, shares_the_soups) = (Mutex::new(parts), !self.setup.forces_the_gpu());
-        let next_part = || lock(&parts).next();
+        let (next_part, taken) = (|| lock(&parts).next(), &Taken::default());
         let (sender, counted) = mpsc::sync_channel(GpuSearch::MAX_SOUPS / SOUPS_PER_JOB);
         std::thread::scope(|scope| {
             scope.spawn(|| {
-                if let Err(error) = self.feed(&next_part, &sender) {
+                let contest = shares_the_soups.then(|| Contest::new(taken));
+                if let Err(error) = self.feed(&next_part, &sender, contest) {
                     _ = sender.send(Err(error));
                 }
                 drop(sender);
             });
             work(&mut std::iter::from_fn(move || {
-                let fresh = || Some(next_part()?.map(Job::for_the_cpu));
+                let fresh = || {
+                    taken.note_caught_up();
+                    Some(next_part()?.map(Job::for_the_cpu))
+                };
                 let at_once = counted.try_recv().ok().or_else(|| shares_the_soups.then(fresh)?);
-                at_once.or_else(|| counted.recv().ok())
+                let job = at_once.or_else(|| counted.recv().ok())?;
+                Some(job.inspect(|job| taken.add(job.parts.iter().map(Part::len).sum())))
             }))
         })
     }
 
     fn feed(
-        &self,
+        &mut self,
         next_part: &impl Fn() -> Option<Result<Part>>,
         jobs: &mpsc::SyncSender<Result<Job>>,
+        mut contest: Option<Contest>,
     ) -> Result<()> {
-        let Self { plan, setup, first_run, .. } = self;
-        let mut clusters = ClusterCache::new(ObjectCache::new(plan.rule.transition(), setup));
+        let (setup, mut slots) = (self.setup.clone(), SlotChoice::default());
+        let mut clusters = ClusterCache::new(self.plan.object_cache(&setup));
         let (mut common_clusters, mut codes, mut length) =
-            (CommonClusterTable::default(), Vec::new(), *first_run);
+            (CommonClusterTable::default(), Vec::new(), self.first_run);
         for round in 0.. {
             let (parts, read) = gather(next_part, length);
             if parts.is_empty() {
                 return read;
             }
             let (started, soups) = (Instant::now(), parts.iter().map(Part::len).sum());
-            let run = self.run(&parts, &common_clusters).and_then(|results| {
-                let run = Arc::new(Run { results, codes: codes.clone() });
+            let run = self.run(&parts, &common_clusters).and_then(|unread| {
+                let run = Arc::new(Run::new(unread, codes.clone(), setup.forces_the_gpu()));
                 // The second run is the first in which the GPU counts.
-                let compared = if round < 2 { SOUPS_COMPARED } else { 0 };
-                self.compare(&run, &parts, compared, &mut clusters).map(|()| run)
+                if round < 2 {
+                    self.compare(&run, &parts, &mut clusters)?;
+                }
+                if length <= LONGEST_RUN_TO_LEARN_FROM && round < 8 {
+                    learn(run.results()?, soups, &mut clusters, &mut common_clusters, &mut codes)?;
+                }
+                Ok(run)
             });
             let run = match run {
                 Err(error) if error.kind() != ErrorKind::Cancelled && !setup.forces_the_gpu() => {
@@ -177,19 +141,27 @@ impl<'a> GpuStage<'a> {
                 }
                 run => Some(run?),
             };
-            let is_short = started.elapsed() < TIME_OF_A_RUN;
+            let took = started.elapsed();
             let has_workers = send_as_jobs(parts, run.as_ref(), jobs);
             read?;
-            let Some(run) = run.filter(|_| has_workers) else { break };
-            if length <= LONGEST_RUN_TO_LEARN_FROM && round < 8 {
-                learn(&run.results, soups, &mut clusters, &mut common_clusters, &mut codes)?;
+            if run.is_none() || !has_workers {
+                break;
+            } else if took < TIME_OF_A_RUN && length < GpuSearch::MAX_SOUPS {
+                length = GpuSearch::MAX_SOUPS.min(2 * length);
+            } else if round >= 2 {
+                let rate = soups as f64 / took.as_secs_f64();
+                self.search.try_slots(slots.after(self.search.slots(), rate));
             }
-            length = (length << usize::from(is_short)).min(GpuSearch::MAX_SOUPS);
+            if let Some(contest) = &mut contest
+                && !contest.keeps_the_gpu(&setup.options.progress)?
+            {
+                break;
+            }
         }
         Ok(())
     }
 
-    fn run(&self, parts: &[Part], common_clusters: &CommonClusterTable) -> Result<Results> {
+    fn run(&self, parts: &[Part], common_clusters: &CommonClusterTable) -> Result<UnreadResults> {
         let Self { plan, setup, search, .. } = self;
         let progress = &setup.options.progress;
         if plan.soups.is_some() {
@@ -211,22 +183,13 @@ impl<'a> GpuStage<'a> {
     }
 
     /// Counts the first boards of a run on the CPU too.
-    fn compare(
-        &self,
-        run: &Arc<Run>,
-        parts: &[Part],
-        count: usize,
-        clusters: &mut ClusterCache,
-    ) -> Result<()> {
+    fn compare(&self, run: &Arc<Run>, parts: &[Part], clusters: &mut ClusterCache) -> Result<()> {
+        run.results()?;
         let counted = Counted { run: Arc::clone(run), first: 0 };
         let (ids, mut remains) = (counted.ids(clusters), [(); 2].map(|()| Remains::default()));
-        let mut on_cpu = None;
+        let Some(mut on_cpu) = CpuCensus::new(self.plan, &self.setup) else { return Ok(()) };
         let boards = parts.iter().flat_map(|part| part.boards(self.plan.shard));
-        for (index, board) in boards.take(count).enumerate() {
-            let Some(on_cpu) = on_cpu.get_or_insert_with(|| CpuCensus::new(self.plan, &self.setup))
-            else {
-                break;
-            };
+        for (index, board) in boards.take(SOUPS_COMPARED).enumerate() {
             if counted.confirm((index, &ids), clusters, &mut remains[0])?
                 && on_cpu.count(self.plan, board, clusters, &mut remains[1])?
                 && remains[0].sums() != remains[1].sums()
@@ -291,14 +254,14 @@ fn learn(
 ) -> Result<()> {
     let mut counts = FxHashMap::default();
     for soup in (0..soups).filter_map(|index| results.soup(index)) {
-        soup.leftovers().for_each(|(key, _)| *counts.entry(key).or_insert(0) += 1);
+        soup.leftovers().for_each(|leftover| *counts.entry(leftover.key).or_insert(0) += 1);
     }
     let mut frequent: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 1).collect();
     frequent.sort_unstable_by_key(|&(key, count)| (-count, key));
     for (key, _) in frequent {
         let Some(found) = key.with_rows(|rows| clusters.recognise(rows))? else { continue };
         let is_of_one_kind = found.objects.windows(2).all(|pair| pair[0] == pair[1]);
-        if found.orbit.moves() || found.orbit.phases.len() > MAX_GPU_PERIOD || !is_of_one_kind {
+        if found.orbit.moves() || found.orbit.phases.len() as u64 > GPU_PERIOD || !is_of_one_kind {
             continue;
         }
         let code = clusters.code_of(found.objects[0]);

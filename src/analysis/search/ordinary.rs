@@ -2,12 +2,14 @@
 
 use super::entry::EntryReader;
 use super::plan::{Board, SearchPlan};
+use crate::analysis::census::Codes;
 use crate::analysis::objects::{Depth, ObjectCache};
-use crate::analysis::settling::FIRST_GROWTH_SURVEY;
+use crate::analysis::settling::AGE_FOR_PERIODIC_GROWTH;
 use crate::analysis::stability::Dispersal;
 use crate::analysis::{Census, census};
 use crate::batch::Soups;
 use crate::error::{Error, Result};
+use crate::pattern::Pattern;
 use crate::simulation::{Setup, Simulation};
 use crate::space::Grid;
 use std::ops::RangeInclusive;
@@ -32,16 +34,15 @@ impl<'a> OrdinaryBoards<'a> {
     /// A board's census, and the generations that it took. `cache` is for the plan's rule.
     pub fn census(&mut self, board: Board, cache: &mut ObjectCache) -> Result<(Census, u128)> {
         let plan = self.plan;
-        let names_growth = board.entry.is_some() || plan.has_small_boards();
         let simulation = self.start(board)?;
         let first = simulation.generation();
         let census = if simulation.rule().transition().annotates.is_some() {
-            simulation.take_census(plan.cap, names_growth)?
+            simulation.take_census(plan.cap, plan.codes())?
         } else {
-            census::take(simulation, cache, plan.cap, names_growth)?
+            census::take(simulation, cache, plan.cap, plan.codes() != Codes::OfObjects)?
         };
         let age = simulation.generation() - first;
-        if age >= FIRST_GROWTH_SURVEY {
+        if age >= AGE_FOR_PERIODIC_GROWTH {
             // The surveys have filled it with chaos, which no other board will show.
             cache.forget();
         }
@@ -54,6 +55,12 @@ impl<'a> OrdinaryBoards<'a> {
         let simulation = self.start(board)?;
         let first = simulation.generation();
         Ok(simulation.run_until_stable(cap)?.map(|stable| stable.generation - first))
+    }
+
+    /// The same for some cells of an even generation.
+    pub fn lifespan_of(&self, cells: Pattern) -> Result<Option<u128>> {
+        let mut board = self.setup.start_pattern(&cells.with_rule(self.plan.rule.clone())?)?;
+        Ok(board.run_until_stable(self.plan.cap)?.map(|stable| stable.generation))
     }
 
     /// Whether a board that settles takes at least so many generations, from 1 up. `populations` are those that it

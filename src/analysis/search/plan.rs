@@ -3,10 +3,12 @@
 use super::entry::Entry;
 use super::filter::Filter;
 use crate::analysis::boards::Shard;
+use crate::analysis::census::Codes;
+use crate::analysis::objects::ObjectCache;
 use crate::batch::{Arena, SoupLayout, Soups};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
-use crate::simulation::Options;
+use crate::simulation::{Options, Setup};
 use crate::space::{Grid, Size};
 use rangemap::RangeInclusiveSet;
 use std::ops::RangeInclusive;
@@ -131,6 +133,19 @@ impl SearchPlan {
     /// Whether its boards may be small enough for a batch. Their growth then has codes.
     pub(super) fn has_small_boards(&self) -> bool {
         self.layout.is_some() || self.soups.is_none() && self.rule.grid() == Grid::PLANE
+    }
+
+    pub(super) fn codes(&self) -> Codes {
+        match self.soups {
+            Some(Soups::Catagolue { .. }) => Codes::OfCatagolue,
+            Some(Soups::Seeded(_)) if self.layout.is_none() => Codes::OfObjects,
+            _ => Codes::WithGrowth,
+        }
+    }
+
+    pub(super) fn object_cache(&self, setup: &Setup) -> ObjectCache {
+        ObjectCache::new(self.rule.transition(), setup)
+            .with_catagolues_limits(self.codes() == Codes::OfCatagolue)
     }
 
     /// This is the same on every machine, so that ranks agree on the parts.

@@ -6,9 +6,11 @@ use super::findings::{Findings, Lifespan, RECORDS, SAMPLES, add_records};
 use super::on_gpu::Job;
 use super::ordinary::OrdinaryBoards;
 use super::plan::{Board, SearchPlan};
+use super::verdict::Fates;
 use crate::analysis::Census;
 use crate::analysis::boards::Emit;
-use crate::analysis::objects::LONGEST_PERIOD;
+use crate::analysis::objects::{LONGEST_PERIOD, ObjectKind};
+use crate::analysis::settling::ARENA_LOOK_GAP;
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
 use crate::simulation::Setup;
@@ -17,6 +19,8 @@ use std::time::{Duration, Instant};
 
 /// A job of slow boards hands over its findings this often, so that they show, and survive an interrupt.
 const TIME_BETWEEN_FINDINGS: Duration = Duration::from_millis(100);
+/// A board has nearly always settled within so many of an arena's looks before a batch is sure of it.
+const FIRST_LOOKS_BACK: u64 = 6;
 
 pub struct Worker<'a> {
     plan: &'a SearchPlan,
@@ -100,8 +104,12 @@ impl<'a> Worker<'a> {
                     self.add(board, SETTLED)?;
                     continue;
                 }
+                self.findings.finished_on_cpu += u64::from(job.on_gpu.is_some());
                 if self.batches.count_on_the_cpu(board)? {
-                    self.add(board, SETTLED)?;
+                    self.add(
+                        board,
+                        Ending { has_settled: !self.batches.remains.grows, ..SETTLED },
+                    )?;
                 } else {
                     self.count_on_an_ordinary_board(board)?;
                 }
@@ -132,7 +140,7 @@ impl<'a> Worker<'a> {
                 (outcome, _) => outcome?,
             };
         let objects = std::mem::take(&mut census.objects);
-        let grows = objects.keys().any(|code| !code.starts_with('x'));
+        let grows = objects.keys().any(|code| ObjectKind::of_code(code).is_none());
         remains.objects =
             objects.iter().map(|(code, &count)| (clusters.id_of(code), count)).collect();
         remains.settled_by = age.try_into().unwrap_or(u64::MAX);
@@ -161,13 +169,18 @@ impl<'a> Worker<'a> {
         }
         let bound = Lifespan { soup: board.number, generations: remains.settled_by };
         let has_died = remains.objects.is_empty() && ending.is_all_classified;
+        let Fates { died, settled, grew } = &mut self.findings.fates;
+        match (ending.has_settled, has_died) {
+            (false, _) => *grew += 1,
+            (true, true) => *died += 1,
+            (true, false) => *settled += 1,
+        }
         for records in self.records.iter_mut().take(1 + usize::from(has_died)) {
             if ending.has_settled && self.plan.keeps_records && records.could_take(bound) {
                 records.candidates.push(bound);
             }
         }
         let Some(entry) = board.entry else { return Ok(()) };
-        self.findings.empty += u64::from(has_died);
         if is_a_sample {
             self.findings.entries.insert(board.number, self.ordinary.reader.text(entry)?);
         }
@@ -217,13 +230,14 @@ impl<'a> Worker<'a> {
 
     /// Finds the lifespans of the candidates for a record, all of which are in this job.
     fn update_records(&mut self, job: &Job) -> Result<()> {
-        for records in &mut self.records {
+        let mut all_records = std::mem::take(&mut self.records);
+        for records in &mut all_records {
             records.candidates.sort_unstable_by_key(Lifespan::rank);
             for bound @ Lifespan { soup, .. } in std::mem::take(&mut records.candidates) {
                 let mut boards = job.parts.iter().flat_map(|part| part.boards(self.plan.shard));
                 if records.could_take(bound)
                     && let Some(board) = boards.find(|board| board.number == soup)
-                    && let Some(generations) = self.ordinary.lifespan(board)?
+                    && let Some(generations) = self.lifespan(board, bound.generations)?
                 {
                     let lifespan = Lifespan { soup, generations: generations as u64 };
                     if let Some(entry) = board.entry.filter(|_| records.could_take(lifespan)) {
@@ -233,7 +247,24 @@ impl<'a> Worker<'a> {
                 }
             }
         }
+        self.records = all_records;
         Ok(())
+    }
+
+    /// An ordinary board is slow beside an arena, so it runs only the end of a long life. If that finds the board
+    /// settled from its start on, it starts earlier.
+    fn lifespan(&mut self, board: Board, settled_by: u64) -> Result<Option<u128>> {
+        let mut looks_back = FIRST_LOOKS_BACK;
+        while let Some(look @ 1..) = (settled_by / ARENA_LOOK_GAP).checked_sub(looks_back) {
+            let start = look * ARENA_LOOK_GAP;
+            if let Some(cells) = self.batches.cells_at(board, start)?
+                && let Some(rest @ 1..) = self.ordinary.lifespan_of(cells)?
+            {
+                return Ok(Some(u128::from(start) + rest));
+            }
+            looks_back *= 4;
+        }
+        self.ordinary.lifespan(board)
     }
 
     fn take_findings(&mut self, job: &Job) -> Result<Findings> {

@@ -7,7 +7,7 @@ use super::cycle::Repeats;
 use super::dispersal::{Dispersal, Look, PopulationGate};
 use crate::analysis::objects::ObjectCache;
 use crate::analysis::recurrence::{MAX_STEPWISE_CELLS, first_return};
-use crate::analysis::settling::{BOARD_LOOK_GAP, LONGEST_WATCHED_PERIOD};
+use crate::analysis::settling::{BOARD_LOOK_GAP, LONGEST_WATCHED_PERIOD, board_look_after};
 use crate::error::{Error, ErrorKind, Result};
 use crate::simulation::Simulation;
 use std::time::Duration;
@@ -140,11 +140,8 @@ impl SettleDetector {
     }
 }
 
-/// The age of the next look. The gap between looks grows with the age, stays at 3,840 for a long
-/// time so that long periods come round, and then grows again.
+/// The age of the next look.
 fn look_after(age: u128, cap: u128) -> u128 {
-    let doublings = |gaps: u128| (age / (gaps * BOARD_LOOK_GAP)).max(1).ilog2();
-    let gap = BOARD_LOOK_GAP << doublings(8).min(5).max(doublings(1024));
     let last_looks = LOOKS_BEFORE_THE_CAP.into_iter().filter_map(|before| cap.checked_sub(before));
-    last_looks.filter(|&look| look > age).fold((age - age % gap).saturating_add(gap), u128::min)
+    last_looks.filter(|&look| look > age).fold(board_look_after(age), u128::min)
 }

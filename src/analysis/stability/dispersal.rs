@@ -21,6 +21,10 @@ const EARLY_GENERATIONS: u128 = 8192;
 const LONGEST_EARLY_PERIOD: usize = 64;
 /// A thorough survey costs as much as hundreds of small soups, and hardly any of those last this long.
 const FIRST_THOROUGH_SURVEY: u128 = 1 << 15;
+/// A small board whose population has repeated so often, but which no quick survey explains, gets thorough ones from the
+/// start. It is likely to hold a spaceship whose parts do not work alone.
+const REPEATS_FOR_AN_EARLY_SURVEY: usize = 4;
+const MAX_CELLS_FOR_AN_EARLY_SURVEY: u128 = 1 << 12;
 /// A thorough survey looks for periods of up to this share of the age, so that it costs little beside
 /// the run.
 const AGE_PER_GENERATION_WATCHED: u128 = 8;
@@ -40,6 +44,7 @@ pub struct Look {
 pub struct PopulationGate {
     populations: VecDeque<u128>,
     next_survey: u128,
+    next_early_survey: u128,
     next_thorough_survey: u128,
 }
 
@@ -71,12 +76,20 @@ impl PopulationGate {
         // The population of a long period may take very many looks to repeat.
         let next = self.next_thorough_survey.max(FIRST_THOROUGH_SURVEY);
         let is_due = is_last_chance || age >= if is_last { EARLY_GENERATIONS } else { next };
-        if !is_due || is_growing || is_vast {
+        let is_steady =
+            repeats >= REPEATS_FOR_AN_EARLY_SURVEY && population <= MAX_CELLS_FOR_AN_EARLY_SURVEY;
+        let longest_period = if is_growing || is_vast {
             return Ok(None);
-        }
-        self.next_thorough_survey = age.saturating_mul(2);
-        let longest_period = (age / AGE_PER_GENERATION_WATCHED)
-            .clamp(age.min(LONGEST_PERIOD as u128), LONGEST_WATCHED_PERIOD);
+        } else if is_due {
+            self.next_thorough_survey = age.saturating_mul(2);
+            (age / AGE_PER_GENERATION_WATCHED)
+                .clamp(age.min(LONGEST_PERIOD as u128), LONGEST_WATCHED_PERIOD)
+        } else if is_steady && age >= self.next_early_survey {
+            self.next_early_survey = age.saturating_mul(4);
+            LONGEST_EARLY_PERIOD as u128
+        } else {
+            return Ok(None);
+        };
         let cells = simulation.to_pattern()?;
         let mut copy = simulation.for_single_steps(&cells)?;
         Dispersal::of(&mut copy, cache, Depth::Thorough(longest_period))

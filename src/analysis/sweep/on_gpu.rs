@@ -12,6 +12,8 @@ const MAX_GENERATIONS: u128 = 100_000;
 const MIN_GENERATIONS_FOR_AUTO: u128 = 500;
 /// The cores do about this many cell updates in the time that it takes to open a GPU and compile for it.
 const MIN_UPDATES_FOR_AUTO: u128 = 1 << 38;
+/// Direct3D's default compiler takes 10 s for the shader of a board of 256², and minutes for 512².
+const MAX_CELLS_FOR_A_SLOW_COMPILER: u128 = 128 * 128;
 /// The first soup also runs on the CPU for this long, since a driver may compile a shader wrongly.
 const GENERATIONS_COMPARED: u32 = 9;
 
@@ -33,9 +35,12 @@ impl SweepPlan<'_> {
             let is_worth_it = generations >= MIN_GENERATIONS_FOR_AUTO
                 && area.saturating_mul(generations * numbers.len() as u128) >= MIN_UPDATES_FOR_AUTO;
             if let Some(board) = SmallBoard::of(rule.transition(), rule.grid())
-                && let Some(boards) = setup.on_a_gpu(is_worth_it, |gpu| {
+                && let Some(Some(boards)) = setup.on_a_gpu(is_worth_it, |gpu| {
+                    if gpu.compiles_slowly() && *area > MAX_CELLS_FOR_A_SLOW_COMPILER {
+                        return Ok(None);
+                    }
                     let pool = setup.context.pool(setup.thread_limit())?;
-                    self.checked(GpuBoards::new(gpu, board, pool)?, setup, numbers[0])
+                    self.checked(GpuBoards::new(gpu, board, pool)?, setup, numbers[0]).map(Some)
                 })?
             {
                 while let Some(next) = numbers.chunks(boards.max_boards()).next() {

@@ -1,6 +1,7 @@
 //! Asking what the selection is, and what it leaves. Without a selection, the question is about the whole pattern.
 
 use super::Session;
+use crate::analysis::Codes;
 use crate::app::Details;
 use crate::app::jobs::Cancellable;
 use crate::{Behaviour, Options, Pattern, Rect, Result, Simulation};
@@ -38,7 +39,9 @@ impl Session {
     }
 
     pub(super) fn say_what_it_leaves(&mut self, cells: &Pattern, options: Options) -> Result<()> {
-        let count = || Simulation::from_pattern(cells, &options)?.take_census(CENSUS_CAP, true);
+        let count = || {
+            Simulation::from_pattern(cells, &options)?.take_census(CENSUS_CAP, Codes::WithGrowth)
+        };
         let census = self.jobs.run("taking a census", Cancellable::OnRequest, count)?;
         let details = Details::of_a_census(&census, cells.rule());
         self.answer_in_detail(details.summary(), details);

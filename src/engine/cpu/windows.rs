@@ -18,8 +18,8 @@ use std::sync::Arc;
 pub type Window<S> = [u32x8<S>; 4];
 
 const WORDS_PER_VECTOR: usize = 4;
-/// The first buffer holds the inputs, and the second one the two generations that follow.
-const BUFFERS: usize = 2;
+/// Each plane has a buffer for its inputs, and then one for the two generations that follow.
+const BUFFERS_PER_PLANE: usize = 2;
 
 #[inline(always)]
 pub fn next_in_life<S: Simd>(simd: S, rows: Window<S>) -> Window<S> {
@@ -45,7 +45,7 @@ pub fn next_in_life<S: Simd>(simd: S, rows: Window<S>) -> Window<S> {
     ]
 }
 
-/// Any rule of two states on the 3x3 block, as a program that advances many windows in one run.
+/// Any rule with one test of the 3x3 block, as a program that advances many windows in one run.
 pub struct WindowProgram {
     level: Level,
     program: Arc<Program>,
@@ -60,7 +60,7 @@ impl WindowProgram {
         let key = (transition.definition().clone(), std::mem::discriminant(&level));
         let program = context.compiled(key, || assemble(lowering, test, level));
         let mut scratch = Scratch::default();
-        scratch.grow_to(BUFFERS);
+        scratch.grow_to(BUFFERS_PER_PLANE * transition.planes());
         Self { level, program, scratch }
     }
 
@@ -72,12 +72,12 @@ impl WindowProgram {
 
     /// A program cannot shuffle lanes, so it also gets the two rows above and below as vectors of their own.
     #[inline(always)]
-    pub fn put<S: Simd>(&mut self, slot: usize, [a, b, c, d]: Window<S>) {
+    pub fn put<S: Simd>(&mut self, plane: usize, slot: usize, [a, b, c, d]: Window<S>) {
         let above = [c.rotate_elements_right::<1>(), d.rotate_elements_right::<1>()];
         let below = [a.rotate_elements_left::<1>(), b.rotate_elements_left::<1>()];
         let rows = [above[0], above[1], a, b, c, d, below[0], below[1]];
         for (strand, rows) in rows.into_iter().enumerate() {
-            rows.store_slice(self.vector(0, strand, slot));
+            rows.store_slice(self.vector(BUFFERS_PER_PLANE * plane, strand, slot));
         }
     }
 
@@ -87,21 +87,32 @@ impl WindowProgram {
 
     /// A window after one generation or after two.
     #[inline(always)]
-    pub fn take<S: Simd>(&mut self, simd: S, slot: usize, generations: usize) -> Window<S> {
-        let first = 4 * (generations - 1);
+    pub fn take<S: Simd>(
+        &mut self,
+        simd: S,
+        plane: usize,
+        slot: usize,
+        generations: usize,
+    ) -> Window<S> {
+        let (buffer, first) = (BUFFERS_PER_PLANE * plane + 1, 4 * (generations - 1));
         [
-            u32x8::from_slice(simd, self.vector(1, first, slot)),
-            u32x8::from_slice(simd, self.vector(1, first + 1, slot)),
-            u32x8::from_slice(simd, self.vector(1, first + 2, slot)),
-            u32x8::from_slice(simd, self.vector(1, first + 3, slot)),
+            u32x8::from_slice(simd, self.vector(buffer, first, slot)),
+            u32x8::from_slice(simd, self.vector(buffer, first + 1, slot)),
+            u32x8::from_slice(simd, self.vector(buffer, first + 2, slot)),
+            u32x8::from_slice(simd, self.vector(buffer, first + 3, slot)),
         ]
     }
 }
 
 /// A shift moves bits between the two rows that share a word, but only into cells that are spoiled anyway.
 fn assemble(lowering: Lowering, test: &BlockTest, level: Level) -> Program {
-    let mut assembler = Assembler::default();
-    let mut rows: Vec<Value> = (0..8).map(|row| assembler.load(place_of(0, row, 0))).collect();
+    let (mut assembler, planes) = (Assembler::default(), lowering.transition.planes());
+    let load = |row| {
+        (0..planes)
+            .map(|plane| assembler.load(place_of(BUFFERS_PER_PLANE * plane, row, 0)))
+            .collect()
+    };
+    let mut rows: Vec<Vec<Value>> = (0..8).map(load).collect();
     for generation in 0..2 {
         let next = |own: usize| {
             let is_upper = own % 2 == 1;
@@ -110,18 +121,25 @@ fn assemble(lowering: Lowering, test: &BlockTest, level: Level) -> Program {
                 false => (Partner::Above, own - 1, own + 1),
             };
             let lines = [own, near, far].map(|row| {
-                let [west, east] = [true, false].map(|up| assembler.shift(rows[row], up));
-                line_of(&mut assembler, [west, rows[row], east])
+                let counted = match planes {
+                    1 => rows[row][0],
+                    _ => assembler.circuit(&lowering.counted(0), &rows[row])[0],
+                };
+                let [west, east] = [true, false].map(|up| assembler.shift(counted, up));
+                line_of(&mut assembler, [west, counted, east])
             });
             let block = block_inputs(&mut assembler, lines, usize::from(!is_upper));
             let answer =
                 assembler.circuit(&lowering.answer(test, generation == 1, partner), &block);
-            assembler.circuit(&lowering.update(), &[rows[own], answer[0]])[0]
+            assembler.circuit(&lowering.update(), &[&rows[own][..], &answer].concat())
         };
         rows = (1..rows.len() - 1).map(next).collect();
         for row in 0..4 {
-            assembler.store(rows[1 - generation + row], place_of(1, 4 * generation + row, 0));
+            for (plane, &bit) in rows[1 - generation + row].iter().enumerate() {
+                assembler
+                    .store(bit, place_of(BUFFERS_PER_PLANE * plane + 1, 4 * generation + row, 0));
+            }
         }
     }
-    assembler.finish(level, BUFFERS)
+    assembler.finish(level, BUFFERS_PER_PLANE * planes)
 }

@@ -79,16 +79,31 @@ impl Design {
     /// The design to start with, which needs no optional feature. Only NVIDIA's GPUs are known to have an
     /// instruction for every gate of three inputs.
     pub fn guess(gpu: &Gpu) -> Self {
-        let is_nvidia = gpu.device.adapter_info().vendor == NVIDIA;
+        let is_nvidia = vendor_of(gpu) == NVIDIA;
         let gates = if is_nvidia { Gates::Fused } else { Gates::TwoInput };
         Self { exchange: Exchange::Barrier, threads: 32, gates, unrolled_rows: 2 }
+    }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn vendor_of(gpu: &Gpu) -> u32 {
+    gpu.device.adapter_info().vendor
+}
+
+/// A browser gives the vendor as a name, which wgpu does not pass on.
+#[cfg(target_arch = "wasm32")]
+fn vendor_of(gpu: &Gpu) -> u32 {
+    match gpu.device.as_webgpu().map(|device| device.adapter_info().vendor()).as_deref() {
+        Some("nvidia") => NVIDIA,
+        Some("amd") => AMD,
+        _ => 0,
     }
 }
 
 /// The registers that a thread's stages may take. A thread has 255 in all on NVIDIA's and AMD's GPUs,
 /// and at most 128 on Apple's and Intel's. A software adapter has no such limit.
 pub fn registers_for_stages(gpu: &Gpu) -> u32 {
-    let has_many = matches!(gpu.device.adapter_info().vendor, NVIDIA | AMD);
+    let has_many = matches!(vendor_of(gpu), NVIDIA | AMD);
     if has_many || gpu.adapter().kind == AdapterKind::Software { 176 } else { 80 }
 }
 

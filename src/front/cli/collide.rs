@@ -8,6 +8,7 @@ use super::ranks::Ranks;
 use super::search::entries::{self, COLLISIONS, FilterFlags, Outcome, list_search, run_a_share};
 use super::search::gallery::{self, Card, MAX_PATTERN_CARDS};
 use super::search::{Assignment, SearchFlags, Tracker};
+use crate::analysis::Codes;
 use crate::cluster::{Share, Work};
 use crate::front::common::{console, numbers};
 use crate::view::Image;
@@ -120,17 +121,17 @@ impl Collide {
                 let sample =
                     findings.samples.get(code).and_then(|it| findings.entries.get(it.first()?));
                 let cells = sample.map(|text| text.parse()).transpose()?.unwrap_or_default();
-                Ok(Card::of_a_pattern(cells, Card::of_an_object(code, count, &report.rule)?.lines))
+                Ok(Card::of_a_pattern(cells, Card::of_an_object(code, count, report)?.lines))
             };
             kinds.into_iter().map(card).collect()
         };
-        gallery::save(&heading, &cards?, path)
+        gallery::save(&heading, &[("", cards?)], path)
     }
 
     /// A collision over what it leaves.
     fn card_of(&self, cells: Pattern) -> Result<Card> {
         let census = Simulation::from_pattern(&cells, &Options::new())?
-            .take_census(self.flags.generations, true)?;
+            .take_census(self.flags.generations, Codes::WithGrowth)?;
         let counted = |(code, count): (&str, u64)| match (common_name(code).unwrap_or(code), count)
         {
             (name, 1) => name.to_owned(),
@@ -144,10 +145,8 @@ impl Collide {
         } else if lines.len() > 3 {
             lines[2] = format!("and {} other kinds", lines.len() - 2);
         }
-        Ok(Card::of_a_pattern(
-            cells,
-            std::array::from_fn(|index| lines.get(index).cloned().unwrap_or_default()),
-        ))
+        lines.truncate(3);
+        Ok(Card::of_a_pattern(cells, lines))
     }
 }
 

@@ -8,21 +8,38 @@ use std::time::{Duration, Instant};
 const TEMPLATE: &str = "{wide_bar} {percent:>3}%  {msg}";
 const STEPS: u64 = 1 << 32;
 const TIME_BEFORE_SHOWING: Duration = Duration::from_millis(500);
+/// A log gets its first line after the first of these times. Each wait is twice the last, up to the second.
+const FIRST_WAIT_OF_A_LOG: Duration = Duration::from_secs(5);
+const LONGEST_WAIT_OF_A_LOG: Duration = Duration::from_secs(60);
 
 pub struct ProgressLine {
     bar: ProgressBar,
     started: Instant,
+    time_of_the_next_note: Duration,
 }
 
 impl ProgressLine {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
-        Self { bar: ProgressBar::new(STEPS).with_style(style), started: Instant::now() }
+        Self {
+            bar: ProgressBar::new(STEPS).with_style(style),
+            started: Instant::now(),
+            time_of_the_next_note: FIRST_WAIT_OF_A_LOG,
+        }
     }
 
     /// Prints a line above the bar.
     pub fn note(&self, text: impl Display) {
         self.bar.suspend(|| console::note(text));
+    }
+
+    /// Prints the state now and then, if standard error is a file or a pipe, where no bar shows.
+    pub fn note_in_a_log(&mut self, state: impl Display) {
+        let elapsed = self.started.elapsed();
+        if self.bar.is_hidden() && elapsed >= self.time_of_the_next_note {
+            self.time_of_the_next_note = elapsed + elapsed.min(LONGEST_WAIT_OF_A_LOG);
+            console::note(format_args!("after {} s: {state}", elapsed.as_secs()));
+        }
     }
 
     /// Prints results above the bar.

@@ -44,7 +44,7 @@ const CHECK_EVERY: usize = 1 << 16;
 /// let collisions = Collisions::new(&gliders, CollisionLimits::default(), &Options::new())?;
 /// let mut findings = Findings::default();
 /// ListSearch::new(Options::new()).census(collisions.entries().map(Ok), &mut findings, |_| ())?;
-/// assert_eq!((collisions.count()?, findings.empty), (71, 28));
+/// assert_eq!((collisions.count()?, findings.fates.died), (71, 28));
 /// # Ok::<(), cellwright::Error>(())
 /// ```
 pub struct Collisions {

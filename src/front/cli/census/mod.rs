@@ -1,5 +1,6 @@
 //! `cellwright census`.
 
+mod haul;
 mod list;
 mod soups;
 
@@ -9,9 +10,11 @@ use super::ranks::Ranks;
 use super::search::entries::FilterFlags;
 use super::search::report::Report;
 use super::search::{Assignment, SearchFlags, gallery};
+use crate::analysis::Codes;
 use crate::batch::Soups;
 use crate::cluster::{Share, Work};
 use crate::famous::is_catagolue_name;
+use crate::format::atomic;
 use crate::front::common::{console, numbers};
 use crate::simulation::Setup;
 use crate::view::Image;
@@ -41,6 +44,9 @@ pub struct Census {
     /// What the names of those soups begin with [default: a fresh root, which is shown]
     #[arg(long, value_name = "R", requires = "symmetry")]
     root: Option<String>,
+    /// Write the result as the text of a haul for Catagolue. Nothing is uploaded
+    #[arg(long, value_name = "FILE", requires = "symmetry")]
+    haul: Option<PathBuf>,
     #[arg(long, value_name = "FILE", help = super::list::HELP)]
     #[arg(conflicts_with_all = ["pattern", "soups", "symmetry", "size", "edges", "soup", "density", "cells", "seed"])]
     list: Option<PathBuf>,
@@ -60,7 +66,14 @@ pub struct Census {
 impl Census {
     pub fn execute(self, ranks: &Ranks) -> anyhow::Result<ExitCode> {
         self.gallery.as_deref().map_or(Ok(()), Image::check_output)?;
-        check_distinct([&self.gallery, &self.flags.checkpoint, &self.board.pattern, &self.list])?;
+        self.haul.as_deref().map_or(Ok(()), atomic::check_early)?;
+        check_distinct([
+            &self.gallery,
+            &self.haul,
+            &self.flags.checkpoint,
+            &self.board.pattern,
+            &self.list,
+        ])?;
         if let Some(list) = &self.list {
             return self.search_a_list(list, ranks);
         } else if self.filters.filter().is_some() {
@@ -75,13 +88,15 @@ impl Census {
         simulation.description().check_only_one()?;
         source.notes(&simulation).into_iter().for_each(console::note);
         // A soup that a search names must give the same here as it did there.
-        let is_a_small_soup = match &source {
-            Source::Soup(soup) => Soups::Seeded(soup.clone()).layout().is_some(),
-            _ => {
-                self.board.pattern.as_deref().and_then(Path::to_str).is_some_and(is_catagolue_name)
+        let name = self.board.pattern.as_deref().and_then(Path::to_str);
+        let codes = match &source {
+            Source::Soup(soup) if Soups::Seeded(soup.clone()).layout().is_some() => {
+                Codes::WithGrowth
             }
+            _ if name.is_some_and(is_catagolue_name) => Codes::OfCatagolue,
+            _ => Codes::OfObjects,
         };
-        let census = simulation.take_census(self.flags.generations, is_a_small_soup)?;
+        let census = simulation.take_census(self.flags.generations, codes)?;
         self.show(&Report::new(census, simulation.rule(), source.seed()))?;
         Ok(ExitCode::SUCCESS)
     }

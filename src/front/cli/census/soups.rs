@@ -1,20 +1,25 @@
 //! A census of many soups, with its announcements.
 
 use super::Census;
+use super::haul::Haul;
 use crate::cluster::{Share, Work};
 use crate::front::cli::interrupt::Interrupt;
 use crate::front::cli::ranks::Ranks;
-use crate::front::cli::search::report::{Report, SearchReport};
+use crate::front::cli::search::report::{Report, SearchReport, verdict_line};
 use crate::front::cli::search::{Assignment, Tracker};
 use crate::front::common::console;
 use crate::{Findings, Result, Rule, Search, Soup, common_name};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 const FIRST_SEED: u64 = 1;
 /// A search without `--soups` has this many, which would take any machine centuries.
 const ENDLESS: u64 = 10_u64.pow(18);
 /// An object or a lifespan is *rare*, and is announced, if none of this many soups has had it.
 const SOUPS_BEFORE_ANNOUNCING: u64 = 10_000;
+/// A first verdict on the rule is announced after this time, once there are so many soups.
+const TIME_BEFORE_A_VERDICT: Duration = Duration::from_secs(2);
+const SOUPS_BEFORE_A_VERDICT: u64 = 5;
 
 impl Census {
     fn first_soup(&self) -> Soup {
@@ -53,22 +58,37 @@ impl Census {
             String::from_iter(flags.into_iter().flatten())
         ));
         let name_of = search.namer()?;
+        let mut verdict_is_due = Some(Instant::now() + TIME_BEFORE_A_VERDICT);
         let saved = tracker.run((self, ranks), |tracker, more| {
             let rare = announcements(&tracker.findings, &more, &name_of);
             tracker.findings.merge(more);
             for line in rare {
                 tracker.progress().note(format_args!("{line} ({})", tracker.state()));
             }
+            let fates = tracker.findings.fates;
+            if fates.total() >= SOUPS_BEFORE_A_VERDICT
+                && verdict_is_due.take_if(|time| *time <= Instant::now()).is_some()
+                && let Some(line) = verdict_line(fates)
+            {
+                tracker.progress().note(format_args!("so far, {line}"));
+            }
             Ok(())
         })?;
 
+        let haul = self.symmetry.zip(root.as_deref()).map(|(symmetry, root)| Haul {
+            findings: &tracker.findings,
+            root,
+            symmetry,
+            rule: &rule,
+        });
+        let hauled = haul.zip(self.haul.as_ref()).map_or(Ok(()), |(haul, path)| haul.save(path));
         let mut found = SearchReport::new(&tracker.findings, tracker.rate(), name_of);
         (found.symmetry, found.root) = (self.symmetry.map(|it| it.name()), root);
         let seed = self.symmetry.is_none().then(|| self.first_soup().seed());
         let mut report = Report::new(tracker.findings.census, &rule, seed);
         (report.interrupted, report.search) = (report.census.boards < total, Some(found));
         self.show(&report)?;
-        saved?;
+        saved.and(hauled)?;
         Ok(Interrupt::exit_code())
     }
 

@@ -1,16 +1,18 @@
 //! `--gallery`: a picture with a card for each kind of object, or for each collision.
 
-use super::report::Report;
+use super::report::{Ranking, Report};
+use crate::famous::is_catagolue_name;
 use crate::front::cli::chart::{FONT, draw_picture};
-use crate::{Pattern, Rule, common_name};
+use crate::{Pattern, Rule};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use std::path::Path;
 
 const COLUMNS: usize = 8;
-const CARD: [usize; 2] = [176, 184];
+const CARD: [usize; 2] = [176, 200];
 const HEADING_HEIGHT: usize = 48;
+const GROUP_HEADING_HEIGHT: usize = 32;
 /// The side of the square in which an object is drawn, and of its largest cells.
 const DRAWING: i64 = 112;
 const LARGEST_CELL: i64 = 14;
@@ -28,26 +30,46 @@ const INKS: [(&str, RGBColor); 3] =
 
 type Area<'a> = DrawingArea<BitMapBackend<'a>, Shift>;
 
-/// A drawing with three lines of text under it.
+/// A drawing with up to four lines of text under it.
 pub struct Card {
-    /// What grows for ever has no cells to draw.
-    pub cells: Option<Pattern>,
+    /// The cells, or why there are none to draw.
+    pub cells: Result<Pattern, &'static str>,
     pub ink: RGBColor,
-    pub lines: [String; 3],
+    pub lines: Vec<String>,
 }
 
+/// Some cards under a heading, which may be empty.
+pub type Group = (&'static str, Vec<Card>);
+
 impl Card {
-    pub fn of_an_object(code: &str, count: u64, rule: &Rule) -> crate::Result<Self> {
+    pub fn of_an_object(code: &str, count: u64, report: &Report) -> crate::Result<Self> {
         let ink = INKS.iter().find(|(prefix, _)| code.starts_with(prefix)).map(|&(_, ink)| ink);
-        Ok(Self {
-            cells: ink.map(|_| Pattern::from_apgcode(code, &rule.plain())).transpose()?,
-            ink: ink.unwrap_or(GREY),
-            lines: [common_name(code).unwrap_or_default().into(), code.into(), count.to_string()],
-        })
+        let cells = match ink {
+            Some(_) => Ok(Pattern::from_apgcode(code, &report.rule.plain())?),
+            None if code.starts_with("ov_") => Err("too large to spell"),
+            None => Err("grows for ever"),
+        };
+        let mut label = report.label_of(code);
+        if label.len() > LONGEST_LABEL
+            && let Some(speed) = report.speeds.get(code)
+        {
+            label.clone_from(speed);
+        }
+        let mut lines = vec![label, code.into(), count.to_string()];
+        lines.extend(report.sample_of(code, count).and_then(short_name).map(String::from));
+        Ok(Self { cells, ink: ink.unwrap_or(GREY), lines })
     }
 
-    pub fn of_a_pattern(cells: Pattern, lines: [String; 3]) -> Self {
-        Self { cells: Some(cells), ink: INKS[0].1, lines }
+    pub fn of_a_pattern(cells: Pattern, lines: Vec<String>) -> Self {
+        Self { cells: Ok(cells), ink: INKS[0].1, lines }
+    }
+}
+
+/// A soup's name without the symmetry and the rule, which the heading has. An entry of a list has none.
+fn short_name(sample: &str) -> Option<&str> {
+    match sample.split('/').nth(1) {
+        Some(name) if is_catagolue_name(sample) => Some(name),
+        _ => sample.starts_with("--seed").then_some(sample),
     }
 }
 
@@ -57,7 +79,7 @@ pub fn briefly(rule: &Rule) -> String {
 }
 
 /// The kinds of object that have a card, each with its count, and what a heading should say of the others.
-pub fn kinds_shown(report: &Report) -> (Vec<(&str, u64)>, String) {
+pub fn kinds_shown(report: &Report) -> (Ranking<'_>, String) {
     let mut ranking = report.census.ranking();
     if ranking.len() <= MAX_COMMON_CARDS + MAX_RARE_CARDS {
         return (ranking, String::new());
@@ -66,30 +88,44 @@ pub fn kinds_shown(report: &Report) -> (Vec<(&str, u64)>, String) {
     (ranking, format!(": the {MAX_COMMON_CARDS} commonest and the {MAX_RARE_CARDS} rarest"))
 }
 
-/// Draws each kind of object, the commonest first.
+/// Draws each kind of object, with the commonest first in each group.
 pub fn save_objects(report: &Report, path: &Path) -> anyhow::Result<()> {
     let ((kinds, remark), boards) = (kinds_shown(report), report.census.boards);
     let mut heading =
         format!("{} kinds of object in {}", report.census.objects.len(), briefly(&report.rule));
-    if boards != 1 {
+    if let Some(symmetry) = report.search.as_ref().and_then(|search| search.symmetry) {
+        heading += &format!(", from {boards} soups of {symmetry}");
+    } else if boards != 1 {
         heading += &format!(", from {boards} boards");
     }
-    let cards =
-        kinds.into_iter().map(|(code, count)| Card::of_an_object(code, count, &report.rule));
-    save(&(heading + &remark), &cards.collect::<crate::Result<Vec<_>>>()?, path)
+    let mut groups = Vec::new();
+    for (name, rows) in report.grouped(kinds) {
+        let cards = rows.into_iter().map(|(code, count)| Card::of_an_object(code, count, report));
+        groups.push((name, cards.collect::<crate::Result<_>>()?));
+    }
+    save(&(heading + &remark), &groups, path)
 }
 
-pub fn save(heading: &str, cards: &[Card], path: &Path) -> anyhow::Result<()> {
-    let rows = cards.len().div_ceil(COLUMNS).max(1);
-    let size = [COLUMNS * CARD[0], HEADING_HEIGHT + rows * CARD[1]].map(|side| side as u32);
-    draw_picture(path, size, |area| {
+pub fn save(heading: &str, groups: &[Group], path: &Path) -> anyhow::Result<()> {
+    let room_for = |name: &str| if name.is_empty() { 0 } else { GROUP_HEADING_HEIGHT };
+    let height_of =
+        |(name, cards): &Group| room_for(name) + cards.len().div_ceil(COLUMNS) * CARD[1];
+    let height = HEADING_HEIGHT + groups.iter().map(height_of).sum::<usize>();
+    draw_picture(path, [COLUMNS * CARD[0], height].map(|side| side as u32), |area| {
         area.fill(&PAPER)?;
         area.draw_text(heading, &(FONT, 22).into_font().into(), (12, 14))?;
-        let places = area.split_vertically(HEADING_HEIGHT as u32).1.split_evenly((rows, COLUMNS));
-        places
-            .iter()
-            .zip(cards)
-            .try_for_each(|(place, card)| draw_card(&place.margin(4, 4, 4, 4), card))
+        let mut top = HEADING_HEIGHT;
+        for group @ (name, cards) in groups {
+            area.draw_text(name, &(FONT, 18).into_font().color(&GREY), (12, top as i32 + 10))?;
+            for (index, card) in cards.iter().enumerate() {
+                let corner =
+                    [index % COLUMNS * CARD[0], top + room_for(name) + index / COLUMNS * CARD[1]];
+                let [corner, size] = [corner, CARD].map(|[x, y]| (x as u32, y as u32));
+                draw_card(&area.clone().shrink(corner, size).margin(4, 4, 4, 4), card)?;
+            }
+            top += height_of(group);
+        }
+        Ok(())
     })
 }
 
@@ -104,11 +140,14 @@ fn draw_card(card: &Area, Card { cells, ink, lines }: &Card) -> anyhow::Result<(
         };
         card.draw_text(&label, &style, (middle, y as i32))
     };
-    write(&lines[0], DRAWING + 12, &BLACK)?;
-    write(&lines[1], DRAWING + 27, &GREY)?;
-    write(&lines[2], DRAWING + 44, &BLACK)?;
+    for (line, row) in lines.iter().zip(0..) {
+        write(line, DRAWING + 12 + 16 * row, if row % 2 == 0 { &BLACK } else { &GREY })?;
+    }
 
-    let Some(object) = cells else { return Ok(write("grows for ever", DRAWING / 2, &GREY)?) };
+    let object = match cells {
+        Ok(object) => object,
+        Err(reason) => return Ok(write(reason, DRAWING / 2, &GREY)?),
+    };
     let Some(bounds) = object.bounds() else { return Ok(()) };
     let longest = bounds.longest_side() as f64;
     let scale = DRAWING as f64 / longest;

@@ -138,6 +138,8 @@ impl<'a> Tracker<'a> {
                 ),
                 None => self.progress.show_without_an_end(self.state()),
             }
+            let state = self.state();
+            self.progress.note_in_a_log(state);
             let due = self.checkpoint.as_mut().filter(|checkpoint| checkpoint.is_due());
             due.map_or(Ok(()), |checkpoint| checkpoint.save(&self.identity, &self.findings))
         });
