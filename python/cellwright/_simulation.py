@@ -96,8 +96,8 @@ class Simulation:
     `source` is anything that `Pattern` takes, a `Soup`, or `None` for an empty board. An array makes a finite board
     of its own shape. Any other source runs on its own grid, which is usually the infinite plane. With `shape`, as
     `(rows, columns)` or one number, the source is centred on a finite board, whose `edges` are `"dead"`, `"wrap"`,
-    `"klein"`, `"cross"` or `"sphere"`. `engine` is `"auto"`, `"cpu"`, `"gpu"` or `"hashlife"`, and `adapter` is a
-    part of a GPU's name.
+    `"klein"`, `"cross"` or `"sphere"`. `engine` is `"auto"`, `"cpu"`, `"gpu"`, `"hashlife"` or `"streamlife"`, and
+    `adapter` is a part of a GPU's name.
 
     `board[rows, columns]` reads and writes cells. On a finite board the indices are those of
     `numpy.asarray(board)`. On the plane they are the coordinates y and x, and an open end stops at the live cells.

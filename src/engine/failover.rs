@@ -278,7 +278,7 @@ impl Queries for Failover {
         self.attempt(|engine| engine.queries().picture(viewport))
     }
 
-    fn quadtree(&self) -> Option<(&Store, Root)> {
+    fn quadtree(&mut self) -> Option<(&Store, Root)> {
         None
     }
 }

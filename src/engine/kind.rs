@@ -21,11 +21,24 @@ pub enum EngineKind {
     Sparse,
     /// A cell at a time: slow, plainly right, and the judge of the others.
     Reference,
+    /// HashLife with two trees, for patterns whose streams of gliders pass each other.
+    StreamLife,
 }
 
 impl EngineKind {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Auto, Self::Gpu, Self::Cpu, Self::HashLife, Self::Sparse, Self::Reference];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Auto,
+        Self::Gpu,
+        Self::Cpu,
+        Self::HashLife,
+        Self::StreamLife,
+        Self::Sparse,
+        Self::Reference,
+    ];
+
+    pub(crate) fn has_quadtrees(self) -> bool {
+        matches!(self, Self::HashLife | Self::StreamLife)
+    }
 }
 
 impl fmt::Display for EngineKind {
@@ -35,6 +48,7 @@ impl fmt::Display for EngineKind {
             Self::Gpu => "gpu",
             Self::Cpu => "cpu",
             Self::HashLife => "hashlife",
+            Self::StreamLife => "streamlife",
             Self::Sparse => "sparse",
             Self::Reference => "reference",
         })

@@ -122,7 +122,7 @@ pub trait Queries {
     fn picture(&mut self, viewport: Viewport) -> Result<Picture>;
 
     /// The cells as a quadtree, if that is how the engine holds them.
-    fn quadtree(&self) -> Option<(&Store, Root)>;
+    fn quadtree(&mut self) -> Option<(&Store, Root)>;
 }
 
 impl dyn Queries + '_ {

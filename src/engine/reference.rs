@@ -182,7 +182,7 @@ impl Queries for Reference {
         Ok(tally.finish())
     }
 
-    fn quadtree(&self) -> Option<(&Store, Root)> {
+    fn quadtree(&mut self) -> Option<(&Store, Root)> {
         None
     }
 }

@@ -279,7 +279,7 @@ impl Queries for Sparse {
         Ok(tally.finish())
     }
 
-    fn quadtree(&self) -> Option<(&Store, Root)> {
+    fn quadtree(&mut self) -> Option<(&Store, Root)> {
         None
     }
 }

@@ -39,7 +39,7 @@ pub fn start_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
         return make(rule, setup);
     }
     let (grid, options) = (rule.grid(), &setup.options);
-    if options.engine == EngineKind::HashLife {
+    if options.engine.has_quadtrees() {
         return Ok(Box::new(start_hashlife(rule, setup)?));
     }
     let engine = if may_start_small(rule, setup) {
@@ -86,7 +86,15 @@ pub(super) fn may_start_small(rule: &Rule, setup: &Setup) -> bool {
 }
 
 fn start_hashlife(rule: &Rule, setup: &Setup) -> Result<HashLife> {
-    HashLife::new(&setup.context, rule, setup.options.memory, setup.options.threads, setup.tuning)
+    let options = &setup.options;
+    HashLife::new(
+        &setup.context,
+        options.engine,
+        rule,
+        options.memory,
+        options.threads,
+        setup.tuning,
+    )
 }
 
 fn start_full_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {

@@ -26,7 +26,7 @@ impl Simulation {
         let Some(region) = self.grid().clip(region) else { return Ok(0) };
         let [columns, rows] = [region.width, region.height].map(|side| side / BLOCK);
         // The picture of a quadtree is only an estimate.
-        let is_a_tree = self.engine.queries().quadtree().is_some();
+        let is_a_tree = self.engine().has_quadtrees();
         if is_a_tree && self.bounds()?.is_none_or(|bounds| region.encloses(bounds)) {
             return self.population();
         }

@@ -36,6 +36,7 @@ mod sleep;
 mod small;
 mod snapshots;
 mod strategies;
+mod streamlife;
 mod stress;
 mod study;
 mod support;
@@ -82,6 +83,7 @@ fn main() -> std::process::ExitCode {
         sleep::tests(),
         small::tests(),
         snapshots::tests(),
+        streamlife::tests(),
         stress::tests(),
         study::tests(),
         sweep::tests(),

@@ -21,7 +21,7 @@ export interface Options {
   generation?: number | bigint | string;
   /** The milliseconds between steps. 0 is flat out. */
   interval?: number;
-  engine?: "auto" | "gpu" | "cpu" | "hashlife" | "sparse" | "reference";
+  engine?: "auto" | "gpu" | "cpu" | "hashlife" | "streamlife" | "sparse" | "reference";
   paused?: boolean;
   theme?: "dark" | "light";
 }

@@ -10,7 +10,7 @@ use crate::app::JobProgress;
 use crate::app::history::Moment;
 use crate::app::script::Script;
 use crate::app::speed::{Pacer, RateMeter, Speed};
-use crate::{Cause, EngineKind, Error, Result, Size};
+use crate::{Cause, Error, Result, Size};
 use std::fmt::Display;
 use std::ops::Range;
 use web_time::{Duration, Instant};
@@ -268,8 +268,7 @@ impl Session {
         } else {
             Duration::ZERO
         };
-        if run.stalled_for > LONGEST_STALL && self.board.simulation.engine() == EngineKind::HashLife
-        {
+        if run.stalled_for > LONGEST_STALL && self.board.simulation.engine().has_quadtrees() {
             (run.max_frames_at_once, run.stalled_for) =
                 (run.max_frames_at_once.div_ceil(4), Duration::ZERO);
         }

@@ -168,7 +168,7 @@ impl Queries for SplitBoard {
         Ok(tally.finish())
     }
 
-    fn quadtree(&self) -> Option<(&Store, Root)> {
+    fn quadtree(&mut self) -> Option<(&Store, Root)> {
         None
     }
 }

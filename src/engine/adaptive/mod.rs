@@ -61,8 +61,10 @@ impl Adaptive {
 
     fn extent(&mut self) -> Result<Option<Extent>> {
         if !self.is_dense {
-            let measure = self.tree.measure();
-            return Ok(measure.map(|(measure, bounds)| Extent { bounds, tiles: measure.tiles }));
+            return Ok(self
+                .tree
+                .bounds_and_tiles()
+                .map(|(bounds, tiles)| Extent { bounds, tiles }));
         }
         let population = self.dense.queries().population()?;
         Ok(self.dense.queries().bounds()?.map(|bounds| Extent::guess(bounds, population)))

@@ -270,7 +270,7 @@ impl Queries for CpuEngine {
         Ok(Tally::stack(viewport, self.pool.map(parts, tally_part)))
     }
 
-    fn quadtree(&self) -> Option<(&tree::Store, Root)> {
+    fn quadtree(&mut self) -> Option<(&tree::Store, Root)> {
         None
     }
 }

@@ -52,6 +52,10 @@ impl SquareStepper {
         Self { level, programs: (!transition.is_life()).then(compiled) }
     }
 
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
     /// Lends out a square of arbitrary cells.
     #[inline(always)]
     pub fn with_a_square(&self, work: impl FnOnce(&mut Square)) {

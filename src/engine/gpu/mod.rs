@@ -128,7 +128,7 @@ impl Queries for GpuEngine {
         block_on(self.0.picture(viewport))
     }
 
-    fn quadtree(&self) -> Option<(&Store, Root)> {
+    fn quadtree(&mut self) -> Option<(&Store, Root)> {
         None
     }
 }

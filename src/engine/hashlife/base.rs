@@ -1,7 +1,9 @@
-//! The future of four leaves' middle, which is computed and not looked up.
+//! HashLife's own nodes, and the future of four leaves' middle, which is computed and not looked up.
 
+use super::plan::{Span, StepPlan};
+use super::recursion::Nodes;
 use crate::engine::cpu::SquareStepper;
-use crate::pattern::tree::{Id, LeafForm, Quad, Writer};
+use crate::pattern::tree::{EMPTY, Id, LeafForm, Quad, Writer, quad_within};
 use crate::rule::Kind;
 use crate::rule::circuit::Lowering;
 use crate::rule::graph::{Graph, Offset};
@@ -45,6 +47,14 @@ impl Base {
         self.form
     }
 
+    /// There is none for a rule whose cells are looked up in a graph.
+    pub fn stepper(&self) -> Option<&SquareStepper> {
+        match &self.method {
+            Method::Gates(stepper) => Some(stepper),
+            Method::Graph(_) => None,
+        }
+    }
+
     /// The leaf that the middle of these four becomes. The generations are at most half the side of a leaf.
     pub fn future(
         &mut self,
@@ -69,6 +79,52 @@ impl Base {
             }
         }
         store.add_leaf(&self.middle)
+    }
+}
+
+impl Nodes for Base {
+    #[inline(always)]
+    fn parts(&mut self, store: &mut Writer, node: Id) -> [Id; 9] {
+        let [nw, ne, sw, se] = store.children(node);
+        let quads = store.children_of_each([nw, ne, sw, se]);
+        let within = |column, row| quad_within(&quads, column, row);
+        let [north, west, middle, east, south] =
+            store.join_all([within(1, 0), within(0, 1), within(1, 1), within(2, 1), within(1, 2)]);
+        [nw, north, ne, west, middle, east, sw, south, se]
+    }
+
+    #[inline(always)]
+    fn join_parts(&mut self, store: &mut Writer, quads: [Quad; 4]) -> [Id; 4] {
+        store.join_all(quads)
+    }
+
+    #[inline(always)]
+    fn join_futures(&mut self, store: &mut Writer, quad: Quad) -> Id {
+        store.join(quad)
+    }
+
+    fn middle(&mut self, store: &mut Writer, quad: Quad, level: u8) -> Id {
+        match level {
+            _ if quad == [EMPTY; 4] => EMPTY,
+            _ if level == self.form.level() + 1 => self.future(store, quad, false, 0),
+            _ => store.join(quad_within(&store.children_of_each(quad), 1, 1)),
+        }
+    }
+
+    #[inline(always)]
+    fn future_at_the_base(
+        &mut self,
+        store: &mut Writer,
+        node: Id,
+        plan: &StepPlan,
+        span: Span,
+    ) -> Id {
+        self.future(
+            store,
+            store.children(node),
+            plan.starts_odd,
+            plan.generations_at_the_base(span),
+        )
     }
 }
 

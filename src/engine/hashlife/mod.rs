@@ -7,12 +7,15 @@
 //!
 //! A *step* finds the future of the root. `recursion.rs` has the recursion, `step.rs` runs it on all threads,
 //! `plan.rs` fits it to any number of generations, and `base.rs` ends it at the leaves.
+//!
+//! The same engine runs StreamLife, which keeps some of the cells in a second tree (`streams`).
 
 mod base;
 mod picture;
 mod plan;
 mod recursion;
 mod step;
+mod streams;
 mod teamwork;
 
 use super::picture::{Picture, Viewport};
@@ -22,7 +25,7 @@ use crate::error::{Cause, Error, Result};
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::BandSink;
-use crate::pattern::tree::{Builder, EMPTY, Measure, Measures, Root, Store};
+use crate::pattern::tree::{Builder, EMPTY, Measures, Root, Store};
 use crate::rule::circuit::{Effort, Lowering};
 use crate::rule::{Rule, Transition};
 use crate::runtime::Context;
@@ -42,9 +45,20 @@ const MAX_MEASURES: usize = 1 << 20;
 /// The length of the first step. A shorter one would cost nearly as much.
 const FIRST_STRIDE: u128 = 16;
 
+/// Until it runs StreamLife, `auto` looks at what a step is working on after each such part of the stepping time.
+const SHARE_BETWEEN_SURVEYS: u32 = 16;
+const LEAST_TIME_BETWEEN_SURVEYS: Duration = Duration::from_millis(4);
+/// It changes once so many of the last 16 surveys have found opposing streams.
+const SURVEYS_FOR_STREAMLIFE: u32 = 6;
+
 pub struct HashLife {
     store: Store,
-    root: Root,
+    /// The two have no cell in common, and only StreamLife puts any in the second.
+    roots: [Root; 2],
+    /// Both trees as one, once that has been needed.
+    merged: Option<Root>,
+    /// There are some while it may still change to StreamLife.
+    surveys: Option<Surveys>,
     measures: Measures,
     workers: Workers,
     level: Level,
@@ -60,6 +74,14 @@ pub struct HashLife {
     last_step: Option<(Duration, u128)>,
 }
 
+#[derive(Default)]
+struct Surveys {
+    stepping_time: Duration,
+    time_of_the_next: Duration,
+    /// A bit for each of the latest, which is set if it found opposing streams.
+    findings: u16,
+}
+
 struct Attempt {
     step: Step,
     took: Duration,
@@ -67,9 +89,11 @@ struct Attempt {
 }
 
 impl HashLife {
-    /// Fails unless it can run this rule on this grid. `max_bytes` caps its nodes.
+    /// Fails unless it can run this rule on this grid. `max_bytes` caps its nodes. `kind` says whether it is
+    /// HashLife, StreamLife, or whichever suits.
     pub fn new(
         context: &Context,
+        kind: EngineKind,
         rule: &Rule,
         max_bytes: Option<u64>,
         threads: Option<NonZero<usize>>,
@@ -77,7 +101,7 @@ impl HashLife {
     ) -> Result<Self> {
         let transition = rule.transition();
         let refuse = |cause, scope| {
-            Err(Error::new(cause, format_args!("the hashlife engine runs only {scope}")))
+            Err(Error::new(cause, format_args!("the {kind} engine runs only {scope}")))
         };
         let (planes, level) = (transition.planes(), tuning.simd.unwrap_or_else(Level::new));
         let lowering = Lowering::as_repaid(transition);
@@ -87,9 +111,19 @@ impl HashLife {
         if rule.grid() != Grid::PLANE {
             return refuse(Cause::FiniteGridForHashLife, "the unbounded plane");
         }
-        Ok(Self {
-            store: Store::within(context.quadtree_budget(max_bytes), planes, base.form()),
-            root: Root::EMPTY,
+        let may_sort = kind != EngineKind::HashLife && streams::suits(transition);
+        if kind == EngineKind::StreamLife && !may_sort {
+            return refuse(
+                Cause::UnsuitableEngine,
+                "rules of two states and the 3x3 block that do not alternate",
+            );
+        }
+        let store = Store::within(context.quadtree_budget(max_bytes), planes, base.form());
+        let mut engine = Self {
+            store,
+            roots: [Root::EMPTY; 2],
+            merged: None,
+            surveys: may_sort.then(Surveys::default),
             measures: Measures::default(),
             workers: Workers::new(context, context.thread_limit(threads), base),
             level,
@@ -99,7 +133,36 @@ impl HashLife {
             under_way: None,
             stride: FIRST_STRIDE,
             last_step: None,
-        })
+        };
+        if kind == EngineKind::StreamLife {
+            engine.change_to_streamlife();
+        }
+        Ok(engine)
+    }
+
+    fn change_to_streamlife(&mut self) {
+        // The futures that are known would keep the streams in one tree.
+        self.store.forget_futures();
+        self.store.leave_room_per_unit(size_of::<streams::Label>());
+        self.workers.start_afresh(true);
+        (self.surveys, self.under_way) = (None, None);
+    }
+
+    /// Counts some stepping that has stopped within a step, and changes to StreamLife once that seems to pay.
+    fn survey(&mut self, took: Duration, is_within_a_step: bool) {
+        let Some(surveys) = &mut self.surveys else { return };
+        surveys.stepping_time += took;
+        if !is_within_a_step || surveys.stepping_time < surveys.time_of_the_next {
+            return;
+        }
+        surveys.time_of_the_next =
+            surveys.stepping_time + surveys.stepping_time / SHARE_BETWEEN_SURVEYS;
+        let has_found_them = self.workers.is_among_opposing_streams(&mut self.store);
+        surveys.findings = surveys.findings << 1 | u16::from(has_found_them);
+        if surveys.findings.count_ones() >= SURVEYS_FOR_STREAMLIFE {
+            log::info!("going on with the streamlife engine after {:?}", surveys.stepping_time);
+            self.change_to_streamlife();
+        }
     }
 
     /// The pace of the last step, or that of the step under way if it is already known to be
@@ -111,14 +174,30 @@ impl HashLife {
         self.last_step.map(|last| pace(last).max(so_far.map_or(0.0, pace)))
     }
 
-    /// The root's measure and bounds, unless it is empty.
-    pub fn measure(&mut self) -> Option<(Measure, Rect)> {
-        let measure = self.measures.of(&self.store, self.root.id, self.root.level);
-        measure.map(|measure| (measure, measure.bounds_in(self.root.square())))
+    /// The bounds of the cells and about how many tiles have some, unless there are none.
+    pub fn bounds_and_tiles(&mut self) -> Option<(Rect, u64)> {
+        let of_root = |root: Root| {
+            let measure = self.measures.of(&self.store, root.id, root.level)?;
+            Some((measure.bounds_in(root.square()), measure.tiles))
+        };
+        let both = self.roots.into_iter().filter_map(of_root);
+        both.reduce(|a, b| (a.0.union(b.0), a.1.saturating_add(b.1)))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.root.id == EMPTY
+        self.roots.iter().all(|root| root.id == EMPTY)
+    }
+
+    /// All cells in one tree. The step under way can go on afterwards.
+    fn merged(&mut self) -> Result<Root> {
+        if self.roots[1].id == EMPTY {
+            return Ok(self.roots[0]);
+        } else if let Some(merged) = self.merged {
+            return Ok(merged);
+        }
+        let merge = |this: &mut Self| this.store.edited(Edit::Draw, this.roots[0], this.roots[1]);
+        let merged = merge(self).or_else(|_| self.collect_all().and_then(|()| merge(self)))?;
+        Ok(*self.merged.insert(merged))
     }
 
     /// Empties the plane, and forgets the nodes if they take much memory.
@@ -128,19 +207,30 @@ impl HashLife {
         self.measures = Measures::default();
         if self.store.bytes() > MAX_IDLE_BYTES {
             self.store.clear();
+            self.workers.start_afresh(self.workers.sorts_streams());
         }
     }
 
     fn set_root(&mut self, root: Root) {
-        (self.root, self.under_way) = (root, None);
+        (self.roots, self.merged, self.under_way) = ([root, Root::EMPTY], None, None);
         (self.stride, self.last_step) = (FIRST_STRIDE, None);
     }
 
     fn collect(&mut self) -> Result<()> {
-        self.measures = Measures::default();
+        (self.measures, self.merged) = Default::default();
+        self.workers.start_afresh(self.workers.sorts_streams());
         let in_use = self.under_way.as_mut().map(|attempt| self.workers.roots(&mut attempt.step));
         let in_use = in_use.into_iter().flatten();
-        self.store.collect(&mut in_use.chain([&mut self.root.id]).collect::<Vec<_>>())
+        self.store.collect(
+            &mut in_use.chain(self.roots.iter_mut().map(|root| &mut root.id)).collect::<Vec<_>>(),
+        )
+    }
+
+    /// Keeps nothing but the cells.
+    fn collect_all(&mut self) -> Result<()> {
+        self.under_way = None;
+        self.store.forget_futures();
+        self.collect()
     }
 
     /// Collects garbage now if the store is filling up, since no collection can run while an edit
@@ -157,8 +247,13 @@ impl HashLife {
         let starts_odd = self.transition.alternates() && from % 2 == 1;
         let generations = if starts_odd { 1 } else { max_generations.min(self.stride) };
         // The cells fill at most a quarter of the side, and so cannot leave the middle half.
-        let level = self.root.level.max(generations.ilog2() as u8 + 2) + 2;
-        let root = self.store.widened(self.root, level);
+        let level =
+            self.roots[0].level.max(self.roots[1].level).max(generations.ilog2() as u8 + 2) + 2;
+        let id = match self.roots.map(|root| self.store.widened(root, level).id) {
+            [only, EMPTY] | [EMPTY, only] => only,
+            sides => self.store.join(streams::children_of_a_pair(sides)),
+        };
+        let root = Root { id, level };
         let plan = StepPlan::new(
             generations,
             starts_odd,
@@ -176,7 +271,13 @@ impl HashLife {
             self.under_way.take().filter(|old| old.step.plan.generations <= max_generations);
         let attempt = resumed.unwrap_or_else(|| self.begin_step(from, max_generations));
         let attempt = self.under_way.insert(attempt);
-        let deadline = deadline.min(started + Effort::TIME_BETWEEN_REVIEWS);
+        let until_a_survey = self.surveys.as_ref().map_or(Duration::MAX, |surveys| {
+            surveys
+                .time_of_the_next
+                .saturating_sub(surveys.stepping_time)
+                .max(LEAST_TIME_BETWEEN_SURVEYS)
+        });
+        let deadline = deadline.min(started + until_a_survey.min(Effort::TIME_BETWEEN_REVIEWS));
         let outcome = attempt.step.resume(&mut self.store, &mut self.workers, deadline);
         attempt.took += started.elapsed();
         // Most of the time goes in looking up, and not in the circuits.
@@ -186,6 +287,7 @@ impl HashLife {
             self.workers.use_circuits(lowering, self.level);
         }
         let generations = attempt.step.plan.generations;
+        let is_within_a_step = matches!(outcome, Outcome::OutOfTime);
         let result = match outcome {
             Outcome::OutOfTime => Ok(0),
             Outcome::OutOfRoom => {
@@ -194,6 +296,7 @@ impl HashLife {
             }
             Outcome::Done(root) => self.finish_step(root).map(|()| generations),
         };
+        self.survey(started.elapsed(), is_within_a_step);
         // A step that ran out of memory or coordinates is tried again at half the length, which
         // needs less of both.
         result.or_else(|error| {
@@ -207,9 +310,10 @@ impl HashLife {
         if self.measures.len() > MAX_MEASURES {
             self.measures = Measures::default();
         }
-        let root = self.store.narrowed(root);
-        self.measures.check_limit(&self.store, root)?;
-        self.root = root;
+        let sides = streams::sides_of(root.id, self.store.children(root.id));
+        let roots = sides.map(|id| self.store.narrowed(Root { id, ..root }));
+        roots.into_iter().try_for_each(|root| self.measures.check_limit(&self.store, root))?;
+        (self.roots, self.merged) = (roots, None);
         let generations = attempt.step.plan.generations;
         let before = self.last_step.replace((attempt.took, generations));
         let came_free = before.is_some_and(|(took, _)| attempt.took < took.mul_f32(1.5));
@@ -225,7 +329,11 @@ impl HashLife {
 
 impl Engine for HashLife {
     fn info(&self) -> Info<'_> {
-        Info::of(EngineKind::HashLife)
+        Info::of(if self.workers.sorts_streams() {
+            EngineKind::StreamLife
+        } else {
+            EngineKind::HashLife
+        })
     }
 
     fn queries(&mut self) -> &mut dyn Queries {
@@ -237,7 +345,7 @@ impl Stepping for HashLife {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
         let mut done = 0;
         while done < generations {
-            if self.root.id == EMPTY {
+            if self.is_empty() {
                 return Ok(generations);
             }
             match self.step(from + done, generations - done, deadline) {
@@ -273,6 +381,7 @@ impl Cells for HashLife {
 
     fn edit(&mut self, edit: Edit, cells: CellSource) -> Result<()> {
         self.make_room_to_edit()?;
+        let board = self.merged()?;
         let cells = match cells {
             CellSource::Tree(tree) => self.store.import(tree.store(), tree.root())?,
             bands => {
@@ -281,13 +390,14 @@ impl Cells for HashLife {
                 builder.finish(&mut self.store)?
             }
         };
-        let root = self.store.edited(edit, self.root, cells)?;
+        let root = self.store.edited(edit, board, cells)?;
         self.set_root(root);
         Ok(())
     }
 
     fn read(&mut self, region: Rect, sink: &mut BandSink) -> Result<()> {
-        self.store.read(self.root, region, sink)
+        let root = self.merged()?;
+        self.store.read(root, region, sink)
     }
 }
 
@@ -297,24 +407,27 @@ impl Queries for HashLife {
         let mut summary =
             Summary { population, bounds, ..Summary::default() }.without_a_vast_digest();
         if summary.digest().is_some() {
-            summary.digest = self.store.digest(self.root, self.level);
+            let root = self.merged()?;
+            summary.digest = self.store.digest(root, self.level);
         }
         Ok(summary)
     }
 
     fn population(&mut self) -> Result<u128> {
-        Ok(self.measure().map_or(0, |(measure, _)| measure.population))
+        let measures = self.roots.map(|root| self.measures.of(&self.store, root.id, root.level));
+        Ok(measures.iter().flatten().map(|measure| measure.population).sum())
     }
 
     fn bounds(&mut self) -> Result<Option<Rect>> {
-        Ok(self.measure().map(|(_, bounds)| bounds))
+        Ok(self.bounds_and_tiles().map(|(bounds, _)| bounds))
     }
 
     fn picture(&mut self, viewport: Viewport) -> Result<Picture> {
-        Ok(picture::take(&self.store, &mut self.measures, self.root, viewport, self.level))
+        Ok(picture::take(&self.store, &mut self.measures, self.roots, viewport, self.level))
     }
 
-    fn quadtree(&self) -> Option<(&Store, Root)> {
-        Some((&self.store, self.root))
+    fn quadtree(&mut self) -> Option<(&Store, Root)> {
+        let root = self.merged().ok()?;
+        Some((&self.store, root))
     }
 }

@@ -1,4 +1,4 @@
-//! A picture of a tree, at a cost that follows the pixels and not the cells.
+//! A picture of two trees that have no cell in common, at a cost that follows the pixels and not the cells.
 
 use crate::engine::picture::{Counts, Picture, Tally, Viewport};
 use crate::pattern::tree::{Measure, Measures, Root, Square, Store, TILE_LEVEL};
@@ -13,22 +13,24 @@ const MAX_TILES_TO_COUNT: u64 = 1 << 12;
 pub fn take(
     store: &Store,
     measures: &mut Measures,
-    root: Root,
+    roots: [Root; 2],
     viewport: Viewport,
     level: Level,
 ) -> Picture {
-    let tiles = measures.of(store, root.id, root.level).map_or(0, |measure| measure.tiles);
+    let tiles_of =
+        |root: Root| measures.of(store, root.id, root.level).map_or(0, |measure| measure.tiles);
+    let tiles = roots.map(tiles_of).into_iter().fold(0, u64::saturating_add);
     let is_few = tiles <= MAX_TILES_TO_COUNT && viewport.block <= Picture::MAX_COUNT.isqrt().into();
     if viewport.block < SMALLEST_ESTIMATED_BLOCK || is_few {
         let mut tally = Tally::new(viewport);
-        for tile in store.tiles(root, viewport.rect()) {
+        for tile in roots.into_iter().flat_map(|root| store.tiles(root, viewport.rect())) {
             dispatch!(level, _ => tally.add_tile(&tile));
         }
         return tally.finish();
     }
     let blocks = vec![(0.0, u8::MAX); viewport.columns as usize * viewport.rows as usize];
     let mut estimate = Estimate { store, measures, viewport, blocks };
-    estimate.add(root.square());
+    roots.into_iter().for_each(|root| estimate.add(root.square()));
     estimate.finish()
 }
 

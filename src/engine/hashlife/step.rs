@@ -6,7 +6,8 @@
 
 use super::base::Base;
 use super::plan::StepPlan;
-use super::recursion::Recursion;
+use super::recursion::{Nodes, Recursion};
+use super::streams::{Label, SeamCache, Streams, holds_opposing_streams};
 use super::teamwork::Teamwork;
 use crate::pattern::tree::{Id, Root, SharedStore, Store, Writer};
 use crate::rule::circuit::Lowering;
@@ -36,6 +37,7 @@ pub enum Outcome {
 #[repr(align(128))]
 struct Worker {
     base: Base,
+    seams: SeamCache,
     recursion: Recursion,
 }
 
@@ -47,6 +49,8 @@ pub struct Workers {
     teamwork: Teamwork,
     /// There is one at first, and the others are added when a step first needs them.
     all: Vec<Worker>,
+    /// Only StreamLife has these, with one for each id.
+    labels: Option<Vec<Label>>,
 }
 
 impl Workers {
@@ -56,8 +60,31 @@ impl Workers {
             most,
             pool: None,
             teamwork: Teamwork::default(),
-            all: vec![Worker { base, recursion: Recursion::default() }],
+            all: vec![Worker {
+                base,
+                seams: SeamCache::default(),
+                recursion: Recursion::default(),
+            }],
+            labels: None,
         }
+    }
+
+    pub fn sorts_streams(&self) -> bool {
+        self.labels.is_some()
+    }
+
+    /// Changes between HashLife and StreamLife, and forgets all that is known by a node's id.
+    pub fn start_afresh(&mut self, sorts_streams: bool) {
+        self.labels = sorts_streams.then(Vec::new);
+        self.all.iter_mut().for_each(|worker| worker.seams = SeamCache::default());
+    }
+
+    /// Whether the step under way has stopped in the midst of streams that pass each other.
+    pub fn is_among_opposing_streams(&self, store: &mut Store) -> bool {
+        let Worker { base, recursion, .. } = &self.all[0];
+        store.share(0, 1, |it| {
+            holds_opposing_streams(&it.writer(), base, recursion.nodes_under_way())
+        })
     }
 
     pub fn use_circuits(&mut self, lowering: Lowering, level: Level) {
@@ -97,8 +124,16 @@ pub struct Step {
 impl Step {
     /// The root's cells must stay within its middle for the plan's generations.
     pub fn new(store: &mut Store, workers: &mut Workers, root: Root, plan: StepPlan) -> Self {
-        workers.all[0].recursion =
-            store.share(0, 1, |shared| Recursion::new(&mut shared.writer(), root, &plan));
+        let Worker { base, seams, recursion } = &mut workers.all[0];
+        *recursion = store.share(0, 1, |shared| match labels_for(&mut workers.labels, shared) {
+            None => Recursion::new(&mut shared.writer(), base, root, &plan),
+            Some(labels) => Recursion::new(
+                &mut shared.writer(),
+                &mut Streams { base, labels, seams },
+                root,
+                &plan,
+            ),
+        });
         Self { plan, batches: 0, workers: 1 }
     }
 
@@ -124,15 +159,26 @@ impl Step {
             let units = (FIRST_BATCH << self.batches.min(16)).min(per_thread * self.workers);
             let pool = workers.pool.as_ref().filter(|_| self.workers > 1);
             let (all, is_over) = (&mut workers.all[..self.workers], AtomicBool::new(false));
-            let work = |shared: &SharedStore, worker: &mut Worker| {
-                worker.work(shared.writer(), &self.plan, deadline, &is_over)
+            let work = |shared: &SharedStore, labels: Option<&[Label]>, worker: &mut Worker| {
+                let (Worker { base, seams, recursion }, store) = (worker, shared.writer());
+                let batch = Batch { plan: &self.plan, deadline, is_over: &is_over };
+                match labels {
+                    None => batch.work(store, recursion, base),
+                    Some(labels) => {
+                        batch.work(store, recursion, &mut Streams { base, labels, seams })
+                    }
+                }
             };
             let before = store.units();
             let (future, took) = match pool {
-                None => store.share(units, 1, |shared| timed(|| work(shared, &mut all[0]))),
+                None => store.share(units, 1, |shared| {
+                    timed(|| work(shared, labels_for(&mut workers.labels, shared), &mut all[0]))
+                }),
                 Some(pool) => pool.install(|| {
                     store.share(units, all.len(), |shared| {
-                        let futures = all.par_iter_mut().with_max_len(1).map(|it| work(shared, it));
+                        let labels = labels_for(&mut workers.labels, shared);
+                        let futures =
+                            all.par_iter_mut().with_max_len(1).map(|it| work(shared, labels, it));
                         timed(|| futures.reduce(|| None, Option::or))
                     })
                 }),
@@ -157,19 +203,32 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (work(), started.elapsed())
 }
 
-impl Worker {
-    /// Works until it or another worker ends the batch. It always makes one visit, so that every batch gets
+/// StreamLife's labels, with one for each node that a batch can make.
+fn labels_for<'a>(labels: &'a mut Option<Vec<Label>>, store: &SharedStore) -> Option<&'a [Label]> {
+    let labels = labels.as_mut()?;
+    labels.resize_with(labels.len().max(store.id_limit()), Label::default);
+    Some(labels)
+}
+
+struct Batch<'a> {
+    plan: &'a StepPlan,
+    deadline: Instant,
+    is_over: &'a AtomicBool,
+}
+
+impl Batch<'_> {
+    /// Works until this or another worker ends the batch. It always makes one visit, so that every batch gets
     /// the first worker further.
     fn work(
-        &mut self,
+        self,
         mut store: Writer,
-        plan: &StepPlan,
-        deadline: Instant,
-        is_over: &AtomicBool,
+        recursion: &mut Recursion,
+        nodes: &mut impl Nodes,
     ) -> Option<Root> {
+        let Self { plan, deadline, is_over } = self;
         let mut visits = 0_u32;
         loop {
-            let future = self.recursion.visit(&mut store, &mut self.base, plan);
+            let future = recursion.visit(&mut store, nodes, plan);
             visits = visits.wrapping_add(1);
             let is_late =
                 visits.is_multiple_of(VISITS_BETWEEN_CLOCK_CHECKS) && Instant::now() >= deadline;

@@ -239,7 +239,7 @@ impl Queries for SmallPattern {
         Ok(tally.finish())
     }
 
-    fn quadtree(&self) -> Option<(&Store, Root)> {
+    fn quadtree(&mut self) -> Option<(&Store, Root)> {
         None
     }
 }

@@ -58,7 +58,7 @@ pub struct MachineFlags {
     /// Run on this adapter: its number in `cellwright devices`, its PCI bus id, or a part of its name
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
-    /// Limit the cpu and hashlife engines to N threads
+    /// Limit the cpu, hashlife and streamlife engines to N threads
     #[arg(long, value_name = "N", value_parser = numbers::threads)]
     threads: Option<NonZero<usize>>,
     /// Cap HashLife's nodes, such as 500M or 4G. The default is half of the free memory

@@ -1,7 +1,7 @@
 //! Mark-and-compact garbage collection. The nodes that are kept slide down the array, and get new
 //! ids.
 
-use super::node::{EMPTY, Id, UNKNOWN};
+use super::node::{EMPTY, Id, Node, UNKNOWN};
 use super::store::Store;
 use crate::error::Result;
 
@@ -68,7 +68,8 @@ impl Store {
                 let node = self.node_mut(to);
                 if !node.is_leaf() {
                     let is_kept = |future| future != UNKNOWN && marks.has(future);
-                    node.children = node.children.map(&new_id);
+                    node.children =
+                        node.children.map(|id| if id == UNKNOWN { id } else { new_id(id) });
                     node.futures =
                         node.futures.map(|id| if is_kept(id) { new_id(id) } else { UNKNOWN });
                     node.was_used = 0;
@@ -89,9 +90,17 @@ impl Store {
     }
 
     pub fn erase_tags(&mut self) {
+        self.change_each(|node| node.tag = 0);
+    }
+
+    pub fn forget_futures(&mut self) {
+        self.change_each(|node| node.futures = [UNKNOWN; 2]);
+    }
+
+    fn change_each(&mut self, change: impl Fn(&mut Node)) {
         let mut id = self.first_id();
         while (id as usize) < self.units.len() {
-            self.node_mut(id).tag = 0;
+            change(self.node_mut(id));
             id += self.units_of(id) as Id;
         }
     }

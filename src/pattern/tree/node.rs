@@ -9,7 +9,8 @@ pub type Quad = [Id; 4];
 
 /// The id of the empty square, at every level.
 pub const EMPTY: Id = 0;
-/// Stands for a future that has not been computed, and for each child of a leaf.
+/// Stands for a future that has not been computed, for each child of a leaf, and for the last child of one of
+/// StreamLife's pairs.
 pub const UNKNOWN: Id = Id::MAX;
 pub const TILE_LEVEL: u8 = 6;
 

@@ -21,7 +21,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 const LARGEST_CHUNK: usize = 256;
 /// A writer may add this many nodes after it has become full, so that it can finish what it is doing.
-const SPARE_NODES: usize = 24;
+const SPARE_NODES: usize = 32;
 
 const FUTURES: usize = std::mem::offset_of!(Node, futures) / 4;
 const TAG: usize = std::mem::offset_of!(Node, tag) / 4;
@@ -71,6 +71,11 @@ impl Store {
 }
 
 impl SharedStore<'_> {
+    /// Every id of this batch is less than this.
+    pub fn id_limit(&self) -> usize {
+        self.units.len()
+    }
+
     pub fn writer(&self) -> Writer<'_> {
         let Self { units, slots, is_contended, .. } = *self;
         Writer {
@@ -103,6 +108,11 @@ impl Writer<'_> {
     pub fn children(&self, id: Id) -> Quad {
         let unit = &self.units[id as usize];
         [unit[0].load(Relaxed), unit[1].load(Relaxed), unit[2].load(Relaxed), unit[3].load(Relaxed)]
+    }
+
+    #[inline(always)]
+    pub fn children_of_each(&self, [nw, ne, sw, se]: Quad) -> [Quad; 4] {
+        [self.children(nw), self.children(ne), self.children(sw), self.children(se)]
     }
 
     /// `N` of a leaf's words, from the one at `first`.

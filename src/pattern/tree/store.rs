@@ -56,6 +56,12 @@ impl Store {
         *self = Self::within(Self::bytes_of(self.max_units), self.planes, self.form);
     }
 
+    /// Lowers the cap, so that it also covers so many bytes that the caller keeps for each unit.
+    pub fn leave_room_per_unit(&mut self, bytes: usize) {
+        self.max_units =
+            (Self::bytes_of(self.max_units) / (BYTES_PER_UNIT + bytes as u64)) as usize;
+    }
+
     pub fn planes(&self) -> usize {
         self.planes
     }
