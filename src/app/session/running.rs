@@ -17,9 +17,11 @@ use web_time::{Duration, Instant};
 
 /// The board advances for at most this long at once, which is how long a command may have to wait.
 const SLICE: Duration = Duration::from_millis(12);
-/// HashLife shows nothing during a step. If one takes this long, the run asks it for fewer frames
-/// at once.
-const LONGEST_STALL: Duration = Duration::from_millis(200);
+/// HashLife shows nothing during a step. After a slow one the run asks it for no more frames at once, and during one
+/// that stalls, for fewer.
+const SLOW_STEP: Duration = Duration::from_millis(200);
+const LONGEST_STALL: Duration = Duration::from_millis(800);
+const MAX_FRAMES_AT_ONCE: u128 = 1 << 20;
 const LONGEST_STRIDE: u128 = 1 << 64;
 /// A run to a generation stops about this often on the way, so that the plot shows its true shape.
 const SAMPLES_ON_THE_WAY: u128 = 128;
@@ -51,7 +53,8 @@ pub struct Run {
     /// The generations on the way are shown only while `paused`. Otherwise they are part of a
     /// frame.
     pub pending_run: Option<Range<u128>>,
-    /// This limit grows from 1 after each restart, so that a run that dies early stops soon after.
+    /// This limit grows from 1 after each restart, so that a run that dies early stops soon after. It grows even if
+    /// the engine does fewer, or `auto` would never try the long steps at which HashLife is fast.
     max_frames_at_once: u128,
     /// The time spent stepping since the generation last changed.
     stalled_for: Duration,
@@ -263,11 +266,8 @@ impl Session {
         let started = Instant::now();
         let done = self.board.advance_for(end.min(limit) - from, budget.min(SLICE))?;
         run.rate_meter.add(done);
-        run.stalled_for = if done == 0 && end > from {
-            run.stalled_for + started.elapsed()
-        } else {
-            Duration::ZERO
-        };
+        let took = run.stalled_for + started.elapsed();
+        run.stalled_for = if done == 0 && end > from { took } else { Duration::ZERO };
         if run.stalled_for > LONGEST_STALL && self.board.simulation.engine().has_quadtrees() {
             (run.max_frames_at_once, run.stalled_for) =
                 (run.max_frames_at_once.div_ceil(4), Duration::ZERO);
@@ -277,7 +277,11 @@ impl Session {
             // pending run.
             let frames = done.div_ceil(run.stride).max((end > from && run.stride > 1).into());
             run.pacer.mark_done(frames);
-            run.max_frames_at_once = run.max_frames_at_once.max(2 * frames).min(1 << 20);
+            run.max_frames_at_once = match frames {
+                0 => run.max_frames_at_once,
+                _ if took > SLOW_STEP => frames,
+                _ => MAX_FRAMES_AT_ONCE.min(2 * run.max_frames_at_once),
+            };
             run.pending_run = Some(from..from.saturating_add(frames * run.stride));
         }
         run.pending_run.take_if(|pending| pending.end == from + done);

@@ -36,6 +36,7 @@ use plan::{StepPlan, Tags};
 use std::num::NonZero;
 use std::sync::Arc;
 use step::{Outcome, Step, Workers};
+use streams::Surveys;
 use web_time::{Duration, Instant};
 
 /// The measures (populations and bounds) of nodes are forgotten past this number. They take memory
@@ -45,19 +46,13 @@ const MAX_MEASURES: usize = 1 << 20;
 /// The length of the first step. A shorter one would cost nearly as much.
 const FIRST_STRIDE: u128 = 16;
 
-/// Until it runs StreamLife, `auto` looks at what a step is working on after each such part of the stepping time.
-const SHARE_BETWEEN_SURVEYS: u32 = 16;
-const LEAST_TIME_BETWEEN_SURVEYS: Duration = Duration::from_millis(4);
-/// It changes once so many of the last 16 surveys have found opposing streams.
-const SURVEYS_FOR_STREAMLIFE: u32 = 6;
-
 pub struct HashLife {
     store: Store,
     /// The two have no cell in common, and only StreamLife puts any in the second.
     roots: [Root; 2],
     /// Both trees as one, once that has been needed.
     merged: Option<Root>,
-    /// There are some while it may still change to StreamLife.
+    /// There are some while it may still change to StreamLife, or back.
     surveys: Option<Surveys>,
     measures: Measures,
     workers: Workers,
@@ -72,14 +67,6 @@ pub struct HashLife {
     pub(super) stride: u128,
     /// The time and the generations of the last step.
     last_step: Option<(Duration, u128)>,
-}
-
-#[derive(Default)]
-struct Surveys {
-    stepping_time: Duration,
-    time_of_the_next: Duration,
-    /// A bit for each of the latest, which is set if it found opposing streams.
-    findings: u16,
 }
 
 struct Attempt {
@@ -135,34 +122,37 @@ impl HashLife {
             last_step: None,
         };
         if kind == EngineKind::StreamLife {
-            engine.change_to_streamlife();
+            engine.surveys = None;
+            engine.sort_streams(true);
         }
         Ok(engine)
     }
 
-    fn change_to_streamlife(&mut self) {
-        // The futures that are known would keep the streams in one tree.
+    fn sort_streams(&mut self, sorts: bool) {
+        // The futures that are known would keep the streams in their trees.
         self.store.forget_futures();
-        self.store.leave_room_per_unit(size_of::<streams::Label>());
-        self.workers.start_afresh(true);
-        (self.surveys, self.under_way) = (None, None);
+        if sorts {
+            self.store.leave_room_per_unit(size_of::<streams::Label>());
+        }
+        self.workers.start_afresh(sorts);
+        self.under_way = None;
     }
 
-    /// Counts some stepping that has stopped within a step, and changes to StreamLife once that seems to pay.
+    /// Counts some stepping, and changes to StreamLife if much of it goes into opposing streams. If it still does so
+    /// afterwards, their lanes are too close to be told apart, and HashLife takes over for good.
     fn survey(&mut self, took: Duration, is_within_a_step: bool) {
         let Some(surveys) = &mut self.surveys else { return };
-        surveys.stepping_time += took;
-        if !is_within_a_step || surveys.stepping_time < surveys.time_of_the_next {
+        let look = || self.workers.is_among_opposing_streams(&mut self.store);
+        if !surveys.add(took, is_within_a_step.then_some(look)) {
             return;
         }
-        surveys.time_of_the_next =
-            surveys.stepping_time + surveys.stepping_time / SHARE_BETWEEN_SURVEYS;
-        let has_found_them = self.workers.is_among_opposing_streams(&mut self.store);
-        surveys.findings = surveys.findings << 1 | u16::from(has_found_them);
-        if surveys.findings.count_ones() >= SURVEYS_FOR_STREAMLIFE {
-            log::info!("going on with the streamlife engine after {:?}", surveys.stepping_time);
-            self.change_to_streamlife();
+        if !self.workers.sorts_streams() {
+            self.sort_streams(true);
+        } else if let Ok(merged) = self.merged() {
+            (self.roots, self.surveys) = ([merged, Root::EMPTY], None);
+            self.sort_streams(false);
         }
+        log::info!("going on with the {} engine", self.info().kind);
     }
 
     /// The pace of the last step, or that of the step under way if it is already known to be
@@ -271,12 +261,7 @@ impl HashLife {
             self.under_way.take().filter(|old| old.step.plan.generations <= max_generations);
         let attempt = resumed.unwrap_or_else(|| self.begin_step(from, max_generations));
         let attempt = self.under_way.insert(attempt);
-        let until_a_survey = self.surveys.as_ref().map_or(Duration::MAX, |surveys| {
-            surveys
-                .time_of_the_next
-                .saturating_sub(surveys.stepping_time)
-                .max(LEAST_TIME_BETWEEN_SURVEYS)
-        });
+        let until_a_survey = self.surveys.as_ref().map_or(Duration::MAX, Surveys::time_to_the_next);
         let deadline = deadline.min(started + until_a_survey.min(Effort::TIME_BETWEEN_REVIEWS));
         let outcome = attempt.step.resume(&mut self.store, &mut self.workers, deadline);
         attempt.took += started.elapsed();

@@ -83,7 +83,12 @@ impl Workers {
     pub fn is_among_opposing_streams(&self, store: &mut Store) -> bool {
         let Worker { base, recursion, .. } = &self.all[0];
         store.share(0, 1, |it| {
-            holds_opposing_streams(&it.writer(), base, recursion.nodes_under_way())
+            holds_opposing_streams(
+                &it.writer(),
+                base,
+                recursion.nodes_under_way(),
+                self.sorts_streams(),
+            )
         })
     }
 

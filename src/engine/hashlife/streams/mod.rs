@@ -15,7 +15,7 @@ mod motion;
 mod survey;
 
 pub use lanes::{Label, SeamCache};
-pub use survey::holds_opposing_streams;
+pub use survey::{Surveys, holds_opposing_streams};
 
 use super::base::Base;
 use super::plan::{Span, StepPlan};
