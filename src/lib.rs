@@ -69,7 +69,7 @@ pub mod internal {
     pub use crate::format::{Input, encode};
     pub use crate::runtime::device::{Fault, Gpu, choose_adapter, new_instance};
     pub use crate::simulation::Setup;
-    pub use crate::view::{Camera, Renderer, drawing_shaders};
+    pub use crate::view::{Camera, Raster, Renderer, drawing_shaders, frames_of};
 }
 
 /// The same property-test cases on every run, unless `PROPTEST_RNG_SEED` draws others.

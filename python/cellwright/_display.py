@@ -50,7 +50,7 @@ def png(board: _native.Simulation) -> bytes:
 
 
 def save(board: Callable[[], _native.Simulation], cells: _native.Pattern | _native.Simulation, path: StrPath) -> None:
-    if Path(path).suffix.lower() == ".png":
+    if Path(path).suffix.lower() in (".png", ".svg"):
         board().save_picture(path, None)
     else:
         cells.save(path)
@@ -67,16 +67,23 @@ def _all_that_lives(pattern: _native.Pattern, steps: int, every: int) -> Bounds 
 
 
 def animate(
-    pattern: _native.Pattern, generations: int, every: int, interval: int, scale: int | None, listener: Listener
+    pattern: _native.Pattern,
+    generations: int,
+    every: int,
+    interval: int,
+    scale: int | None,
+    look: tuple[str, bool],
+    listener: Listener,
 ) -> Animation:
     every, interval = count("every", every, least=1), count("interval", interval, bits=32)
     steps, scale = count("generations", generations) // every, optional_count("scale", scale)
     if steps > MOST_FRAMES:
         raise ValueError(f"an animation has at most {MOST_FRAMES:,} frames, and not {steps:,}; raise `every`")
-    view = (pattern.board() or _all_that_lives(pattern, steps, every), scale, interval)
+    _, follows = look
+    view = (None if follows else pattern.board() or _all_that_lives(pattern, steps, every), scale, interval)
     board = _native.Simulation(pattern, Settings(planned_generations=steps * every))
     with Progress(listener, "generations", steps * every, pattern.generation()) as progress:
-        return Animation(_content("run.gif", lambda path: board.record(path, (steps, every), view, progress)))
+        return Animation(_content("run.gif", lambda path: board.record(path, (steps, every), view, look, progress)))
 
 
 def show(pattern: _native.Pattern, paused: bool) -> None:

@@ -108,6 +108,7 @@ class Simulation:
         path: StrPath,
         steps: tuple[int, int],
         view: tuple[_Region | None, int | None, int],
+        look: tuple[str, bool],
         on_progress: _OnProgress,
     ) -> None: ...
 

@@ -176,10 +176,15 @@ class Pattern:
         every: int = 1,
         interval: int = 50,
         scale: int | None = None,
+        theme: str = "dark",
+        follow: bool = False,
         progress: Listener = False,
     ) -> _display.Animation:
-        """Its run, with a frame of `interval` ms for `every` generations. `scale` is the pixels across a cell."""
-        return _display.animate(self._cells, generations, every, interval, scale, progress)
+        """Its run, with a frame of `interval` ms for `every` generations. `scale` is the pixels across a cell.
+
+        `theme` is as on the command line. With `follow`, the camera moves with the pattern.
+        """
+        return _display.animate(self._cells, generations, every, interval, scale, (theme, bool(follow)), progress)
 
     def show(self, *, paused: bool = False) -> None:
         """Opens the window on a copy, and returns once that is closed."""

@@ -200,10 +200,12 @@ class Simulation:
         every: int = 1,
         interval: int = 50,
         scale: int | None = None,
+        theme: str = "dark",
+        follow: bool = False,
         progress: Listener = False,
     ) -> _display.Animation:
         """The coming generations, as `Pattern.animate` shows them. The board stays as it is."""
-        return _display.animate(self._board.to_pattern(), generations, every, interval, scale, progress)
+        return _display.animate(self._board.to_pattern(), generations, every, interval, scale, (theme, bool(follow)), progress)
 
     def show(self, *, paused: bool = False) -> None:
         """Opens the window on a copy, and returns once that is closed."""

@@ -120,6 +120,7 @@ impl Simulation {
             if let Some(conversion) = board.conversion() {
                 control.warn(conversion);
             }
+            board.rule().warnings().for_each(|warning| control.warn(warning));
             Ok(board)
         };
         let board = Exclusive::new(run_without_gil(py, start)?);
@@ -231,12 +232,16 @@ impl Simulation {
         path: PathBuf,
         steps: (u64, u128),
         view: (Option<Region>, Option<NonZero<u64>>, u64),
+        look: (String, bool),
         on_progress: &Bound<PyAny>,
     ) -> PyResult<()> {
-        let ((steps, every), (region, scale, milliseconds)) = (steps, view);
+        let ((steps, every), (region, scale, milliseconds), (theme, follows)) = (steps, view, look);
         self.run_interruptibly(py, Some(on_progress), |board| {
-            let mut recorder =
-                Recorder::new(path, framing(region, scale), Duration::from_millis(milliseconds))?;
+            let mut framing = framing(region, scale).theme(theme.parse()?);
+            if follows {
+                framing = framing.following(board, every.saturating_mul(steps.into()))?;
+            }
+            let mut recorder = Recorder::new(path, framing, Duration::from_millis(milliseconds))?;
             recorder.add(board)?;
             for _ in 0..steps {
                 board.advance_to(board.generation().saturating_add(every))?;

@@ -19,7 +19,11 @@ pub enum Command {
     GoBackBy(u128),
     /// Continues a drag of the timeline that began with `GoTo`, in the same step of undo.
     Scrub(u128),
+    /// Pauses at this many generations after the first, to match another board. It is no step of undo.
+    KeepPace(u128),
     Reset,
+    /// Makes the board as it is generation 0 of a new timeline.
+    RenumberFromZero,
     Undo,
     Redo,
     Faster,
@@ -162,7 +166,7 @@ impl Command {
         matches!(self, BeginStroke(_) | ExtendStroke(_) | MoveTo(_) | Place(_) | Stamp(_))
             || matches!(self, Cut | Delete | ClearOutside | ClearHistory | FillAtRandom(_))
             || matches!(self, AdvanceOutside | Transform(_) | SetRule(_))
-            || matches!(self, Export(_) | KeepAsLastBoard(_))
+            || matches!(self, Export(_) | KeepAsLastBoard(_) | RenumberFromZero)
     }
 
     /// Whether it replaces the board or ends the program.
@@ -175,7 +179,10 @@ impl Command {
     /// row, and only the last one matters.
     pub(super) fn supersedes(&self, earlier: &Self) -> bool {
         use Command::*;
-        matches!((self, earlier), (Scrub(_), Scrub(_)) | (MoveTo(_), MoveTo(_)))
+        matches!(
+            (self, earlier),
+            (Scrub(_), Scrub(_)) | (MoveTo(_), MoveTo(_)) | (KeepPace(_), KeepPace(_))
+        )
     }
 }
 

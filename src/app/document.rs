@@ -133,6 +133,20 @@ impl Document {
         }
     }
 
+    /// Records that the board at `before` has become the first moment of a new timeline. An unsaved drawing that it
+    /// shows goes with it.
+    pub fn note_renumbering(&mut self, before: &Moment, start: &Moment) {
+        let unsaved = self.unsaved_drawings();
+        let shown =
+            unsaved.iter().find(|drawing| drawing.is_shown_at(before)).map(|drawing| drawing.id);
+        if !unsaved.is_empty() && shown.is_none() {
+            self.drawings.push(Drawing::new(start.clone(), self.about.clone(), false));
+        }
+        for drawing in self.drawings.iter_mut().filter(|drawing| Some(drawing.id) == shown) {
+            drawing.moment = start.clone();
+        }
+    }
+
     /// Records that a person has changed the name or the comments. On a board with no drawing they belong to the
     /// generation that its file has, and not to what a run has made of that.
     pub fn note_new_words(&mut self, now: &Moment) {

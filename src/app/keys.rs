@@ -28,6 +28,9 @@ pub enum Key {
     ShiftUp,
     ShiftDown,
     ControlDelete,
+    /// Ctrl+Tab counts as this, and with Shift as the next.
+    PageDown,
+    PageUp,
 }
 
 #[derive(Clone, Debug)]
@@ -70,10 +73,27 @@ pub enum WindowAction {
     ToggleOverview,
     TogglePlot,
     ToggleTheme,
+    ToggleIcons,
+    AskForColours,
+    Tabs(TabAction),
     ToggleFullScreen,
     Screenshot,
     /// Only the web page has this.
     Share,
+}
+
+/// Only a window has tabs. A web page has the browser's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TabAction {
+    New,
+    CloseCurrent,
+    Close(usize),
+    Show(usize),
+    Next,
+    Previous,
+    ToggleSplit,
+    /// Whether the two boards of a split view run and pan together.
+    ToggleTogether,
 }
 
 /// What the left button does on the board.
@@ -105,9 +125,8 @@ impl Binding {
     pub fn is_offered(&self) -> bool {
         match self.action {
             Action::Window(WindowAction::Share) => IN_A_BROWSER,
-            Action::Window(WindowAction::Screenshot) | Action::Command(Command::Quit) => {
-                !IN_A_BROWSER
-            }
+            Action::Window(WindowAction::Screenshot | WindowAction::Tabs(_))
+            | Action::Command(Command::Quit) => !IN_A_BROWSER,
             _ => true,
         }
     }
@@ -116,7 +135,7 @@ impl Binding {
     pub fn usable_label(&self) -> &'static str {
         let is_the_browsers = matches!(
             self.keys,
-            [Key::Control('n' | 'd' | 'e' | 'h' | '5')
+            [Key::Control('n' | 'd' | 'e' | 'h' | '5' | '0')
                 | Key::ControlShift('o')
                 | Key::Function(11)]
         );
@@ -162,7 +181,7 @@ pub fn binding_for(key: Key) -> Option<&'static Binding> {
 
 /// All bindings, in the order in which the help lists them.
 #[rustfmt::skip]
-pub static GROUPS: LazyLock<[Group; 6]> = LazyLock::new(|| {
+pub static GROUPS: LazyLock<[Group; 7]> = LazyLock::new(|| {
     use {Action as A, Command as C, Key::*, Transform as T, WindowAction as W};
     let both = |keys, label, effect, action| Binding { keys, label, effect, action, is_in_terminal: true };
     let edit = |keys, label, effect, command| Binding { is_in_terminal: false, ..both(keys, label, effect, A::Command(command)) };
@@ -173,6 +192,7 @@ pub static GROUPS: LazyLock<[Group; 6]> = LazyLock::new(|| {
             both(&[Tab, Character('.')], "Tab or .", "Step", A::Command(C::Step)),
             both(&[Character(',')], ",", "Step back", A::Command(C::StepBack)),
             both(&[Character('r')], "R", "Reset", A::Command(C::Reset)),
+            edit(&[Control('0')], "Ctrl+0", "Make this generation 0", C::RenumberFromZero),
             both(&[Character('g')], "G", "Go to a generation…", A::Ask(Entry::Generation)),
             both(&[Character('+'), Character('=')], "+", "Faster", A::Command(C::Faster)),
             both(&[Character('-'), Character('_')], "-", "Slower", A::Command(C::Slower)),
@@ -192,7 +212,7 @@ pub static GROUPS: LazyLock<[Group; 6]> = LazyLock::new(|| {
             window(&[ControlShift('o')], "Ctrl+Shift+O", "Reopen the last board", W::ReopenLastBoard),
             both(&[Control('s')], "Ctrl+S", "Save", A::Save),
             both(&[Function(2), ControlShift('s')], "F2", "Save as…", A::AskToSave),
-            window(&[Control('e')], "Ctrl+E", "Export a picture or GIF…", W::AskToExport),
+            window(&[Control('e')], "Ctrl+E", "Export a picture or video…", W::AskToExport),
             window(&[Function(12)], "F12", "Screenshot", W::Screenshot),
             window(&[Character('i')], "I", "Name and comments…", W::ShowComments),
             window(&[Character('#')], "#", "Share a link", W::Share),
@@ -214,7 +234,17 @@ pub static GROUPS: LazyLock<[Group; 6]> = LazyLock::new(|| {
             window(&[Character('v')], "V", "Overview map", W::ToggleOverview),
             window(&[Character('p')], "P", "Population plot", W::TogglePlot),
             window(&[Character('k')], "K", "Light theme", W::ToggleTheme),
+            window(&[Character('$')], "$", "Colours…", W::AskForColours),
+            window(&[Character('!')], "!", "Icons", W::ToggleIcons),
             window(&[Function(11)], "F11", "Full screen", W::ToggleFullScreen),
+        ]),
+        ("Tabs", vec![
+            window(&[Control('t')], "Ctrl+T", "New tab", W::Tabs(TabAction::New)),
+            window(&[Control('w')], "Ctrl+W", "Close the tab", W::Tabs(TabAction::CloseCurrent)),
+            window(&[PageDown], "PgDn", "Next tab", W::Tabs(TabAction::Next)),
+            window(&[PageUp], "PgUp", "Previous tab", W::Tabs(TabAction::Previous)),
+            window(&[Character('|')], "|", "Side by side", W::Tabs(TabAction::ToggleSplit)),
+            window(&[Character('&')], "&", "Run and pan together", W::Tabs(TabAction::ToggleTogether)),
         ]),
         ("Editing", vec![
             window(&[Character('d')], "D", "Draw", W::UseTool(Tool::Draw)),

@@ -38,7 +38,7 @@ pub use command::{BoardSpec, Command, PasteMode, Transform};
 pub use details::Details;
 pub use document::BoardFile;
 pub use entry::Entry;
-pub use export::Export;
+pub use export::{Export, Movement};
 pub use file_names::{PathPrompt, SAVED_EXTENSIONS, completed, unused_name};
 pub use history::Origin;
 pub use jobs::{JobProgress, JobTracker};

@@ -21,7 +21,10 @@ const MILLISECONDS_IN_A_DAY: f64 = 86_400_000.0;
 #[serde(default)]
 pub struct Settings {
     version: u32,
-    pub light_theme: bool,
+    light_theme: bool,
+    /// It outweighs `light_theme`, if it is one that this release knows.
+    theme: Option<String>,
+    pub icons: bool,
     pub grid_lines: bool,
     pub trails: bool,
     pub colour_by_age: bool,
@@ -49,6 +52,8 @@ impl Default for Settings {
         Self {
             version: VERSION,
             light_theme: false,
+            theme: None,
+            icons: true,
             grid_lines: true,
             trails: false,
             colour_by_age: false,
@@ -185,8 +190,15 @@ impl Settings {
     }
 
     pub fn look(&self) -> Look {
-        let theme = if self.light_theme { Theme::Light } else { Theme::Dark };
-        Look { theme, grid: self.grid_lines, trails: self.trails, ages: self.colour_by_age }
+        let plain = if self.light_theme { Theme::Light } else { Theme::Dark };
+        let theme = self.theme.as_ref().and_then(|name| name.parse().ok()).unwrap_or(plain);
+        let &Self { grid_lines: grid, trails, colour_by_age: ages, icons, .. } = self;
+        Look { theme, grid, trails, ages, icons, ..Look::default() }
+    }
+
+    pub fn note_theme(&mut self, theme: Theme) {
+        self.light_theme = theme.is_light();
+        self.theme = (!matches!(theme, Theme::Dark | Theme::Light)).then(|| theme.to_string());
     }
 
     pub fn speed(&self) -> Speed {
@@ -241,7 +253,7 @@ mod tests {
         let settings = Settings::load(folder.path()).unwrap();
         assert_eq!(
             settings.look(),
-            Look { theme: Theme::Light, grid: false, trails: true, ages: true }
+            Look { theme: Theme::Light, grid: false, trails: true, ages: true, ..Look::default() }
         );
         assert_eq!((settings.speed().to_string(), settings.window_size), ("5/s".into(), [700, 5]));
         assert_eq!(

@@ -59,6 +59,10 @@ pub struct Status {
     pub soup: Soup,
     /// The question whether unsaved drawing may be discarded, while it awaits an answer.
     pub question: Option<&'static str>,
+    /// When a command last failed. The message says why.
+    pub refused_at: Option<Instant>,
+    /// The state of the cell that the [`View`](super::View) points at.
+    pub pointed_state: Option<u8>,
     /// The front should now end.
     pub has_quit: bool,
 }

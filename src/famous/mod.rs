@@ -3,6 +3,7 @@
 mod catagolue;
 mod catalogue;
 mod names;
+mod other_rules;
 
 #[cfg(test)]
 mod tests;
@@ -15,11 +16,15 @@ use crate::format::{is_apgcode, read_apgcode};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::space::Grid;
-use catalogue::{CATALOGUE, Famous};
+use catalogue::Famous;
+
+fn all() -> impl Iterator<Item = &'static Famous> + Clone {
+    catalogue::IN_LIFE.iter().chain(other_rules::IN_OTHER_RULES)
+}
 
 impl Pattern {
     /// A built-in pattern, or the object that an apgcode or a [common name](common_name) stands for. Letter case, spaces and
-    /// punctuation in a name do not matter. A built-in pattern's author is its discoverer.
+    /// punctuation in a name do not matter. A built-in pattern's author is its discoverer, if one is on record.
     ///
     /// It also takes one of Catagolue's soups, as in `C1/k_abc17/b3s23`, and the address of a soup or an object
     /// on that site. Nothing is fetched.
@@ -40,13 +45,13 @@ impl Pattern {
         }
         let wanted = simplify(name);
         let is_named = |famous: &&Famous| [famous.key, famous.name].map(simplify).contains(&wanted);
-        if let Some(famous) = CATALOGUE.iter().find(is_named) {
+        if let Some(famous) = all().find(is_named) {
             return famous.to_pattern();
         }
         if let Some(code) = names::code_named(&wanted) {
             return read_apgcode(code);
         }
-        let spellings = CATALOGUE.iter().flat_map(|famous| [famous.name, famous.key]);
+        let spellings = all().flat_map(|famous| [famous.name, famous.key]);
         let hint = suggestion(name, spellings).map(|meant| format!("; did you mean {meant}?"));
         let (name, hint) = (quote(name), hint.unwrap_or_default());
         Err(Error::bad_input(format_args!("there is no pattern {name}{hint}")))
@@ -68,13 +73,14 @@ impl Pattern {
 
     /// The names of the built-in patterns, for [`named`](Self::named).
     pub fn names() -> impl Iterator<Item = &'static str> {
-        CATALOGUE.iter().map(|famous| famous.key)
+        all().map(|famous| famous.key)
     }
 }
 
 impl Famous {
     fn to_pattern(&self) -> Result<Pattern> {
         let Self { name, discoverer, behaviour, rle, .. } = self;
-        format!("#N {name}\n#O {discoverer}\n#C {behaviour}\n{rle}").parse()
+        let author = discoverer.map(|it| format!("#O {it}\n")).unwrap_or_default();
+        format!("#N {name}\n{author}#C {behaviour}\n{rle}").parse()
     }
 }

@@ -1,8 +1,9 @@
 use crate::{Options, Pattern, Simulation};
 use std::collections::HashSet;
 
-type Cells = HashSet<(i64, i64)>;
+type Cells = HashSet<(i64, i64, u8)>;
 
+#[derive(Clone, Copy)]
 enum Behaviour {
     /// The pattern is the same cells moved by (dx, dy) after this period, and no sooner.
     Repeats(u128, (i64, i64)),
@@ -10,14 +11,23 @@ enum Behaviour {
     Fires(u128),
     /// The pattern settles at this generation, with this population and this many gliders.
     Settles(u128, usize, usize),
+    /// After this many generations, the pattern is the same apart from a glider that has turned.
+    Reflects(u128),
+    Vanishes(u128),
+    /// In this period, the pattern gains the same cells again.
+    Gains(u128),
+    GrowsQuadratically,
+    Grows,
+    Lasts,
     FillsSpace,
     CopiesItself(u128),
 }
 use Behaviour::*;
 
-const KNOWN: [(&str, Behaviour); 24] = [
+const KNOWN: &[(&str, Behaviour)] = &[
     ("beehive", Repeats(1, (0, 0))),
     ("eater", Repeats(1, (0, 0))),
+    ("snark", Reflects(80)),
     ("blinker", Repeats(2, (0, 0))),
     ("toad", Repeats(2, (0, 0))),
     ("beacon", Repeats(2, (0, 0))),
@@ -35,11 +45,57 @@ const KNOWN: [(&str, Behaviour); 24] = [
     ("copperhead", Repeats(10, (0, -1))),
     ("gosper-gun", Fires(30)),
     ("simkin-gun", Fires(120)),
+    ("herschel", Settles(128, 24, 2)),
+    ("b-heptomino", Settles(148, 28, 2)),
+    ("pi-heptomino", Settles(173, 55, 0)),
+    ("diehard", Vanishes(130)),
     ("r-pentomino", Settles(1103, 116, 6)),
     ("switch-engine", Settles(3911, 842, 12)),
     ("acorn", Settles(5206, 633, 13)),
+    ("puffer", Gains(128)),
+    ("rake", Gains(20)),
+    ("breeder", GrowsQuadratically),
     ("max", FillsSpace),
     ("replicator", CopiesItself(12)),
+    ("seeds-ship", Repeats(1, (-1, 0))),
+    ("day-and-night-oscillator", Repeats(16, (0, 0))),
+    ("life-without-death-ladder", Grows),
+    ("2x2-ship", Repeats(8, (1, -1))),
+    ("34-life-ship", Repeats(3, (1, 0))),
+    ("anneal-still-life", Repeats(1, (0, 0))),
+    ("coral-oscillator", Repeats(5, (0, 0))),
+    ("diamoeba-oscillator", Repeats(2, (0, 0))),
+    ("drylife-ship", Repeats(4, (1, 1))),
+    ("long-life-oscillator", Repeats(2, (0, 0))),
+    ("maze-seed", Grows),
+    ("mazectric-seed", Grows),
+    ("morley-ship", Repeats(7, (1, -1))),
+    ("pedestrian-life-gun", Grows),
+    ("replicator-rule-seed", Grows),
+    ("serviettes-seed", Grows),
+    ("just-friends-ship", Repeats(6, (1, 1))),
+    ("tlife-ship", Repeats(5, (0, 1))),
+    ("brians-brain-ship", Repeats(1, (0, -1))),
+    ("star-wars-ship", Repeats(1, (0, -1))),
+    ("banners-seed", Grows),
+    ("bloomerang-seed", Grows),
+    ("caterpillars-seed", Grows),
+    ("fireworks-seed", Grows),
+    ("frogs-ship", Repeats(5, (1, 0))),
+    ("lava-oscillator", Repeats(17, (0, 0))),
+    ("sticks-ship", Repeats(1, (0, -1))),
+    ("bosco-oscillator", Repeats(166, (0, 0))),
+    ("bugsmovie-blob", Lasts),
+    ("globe-blob", Lasts),
+    ("majority-blob", Lasts),
+    ("waffle-seed", Grows),
+    ("lifehistory-herschel", Grows),
+    ("lifesuper-seed", Grows),
+    ("lifeinvestigator-ship", Repeats(4, (1, 1))),
+    ("jvn29-loop", Repeats(8, (0, 0))),
+    ("nobili32-loop", Repeats(10, (0, 0))),
+    ("hutton32-loop", Repeats(12, (0, 0))),
+    ("wireworld-clock", Repeats(12, (0, 0))),
 ];
 
 fn start(name: &str) -> Simulation {
@@ -48,23 +104,36 @@ fn start(name: &str) -> Simulation {
 
 fn after(simulation: &mut Simulation, generations: u128) -> Cells {
     simulation.advance(generations).unwrap();
-    simulation.to_pattern().unwrap().cells().map(|cell| (cell.x, cell.y)).collect()
+    simulation
+        .to_pattern()
+        .unwrap()
+        .cells_with_states()
+        .map(|(cell, state)| (cell.x, cell.y, state))
+        .collect()
 }
 
 fn moved(cells: &Cells, (dx, dy): (i64, i64)) -> Cells {
-    cells.iter().map(|(x, y)| (x + dx, y + dy)).collect()
+    cells.iter().map(|&(x, y, state)| (x + dx, y + dy, state)).collect()
 }
 
 fn shape(cells: &Cells) -> Cells {
-    let &(x, y) = cells.iter().min().unwrap();
+    let &(x, y, _) = cells.iter().min().unwrap();
     moved(cells, (-x, -y))
 }
 
 #[test]
-fn each_pattern_is_credited_and_behaves_as_it_is_known_to() {
-    assert!(Pattern::names().eq(KNOWN.map(|(name, _)| name)));
-    for (name, behaviour) in KNOWN {
-        assert!(Pattern::named(name).unwrap().author().is_some_and(|author| !author.is_empty()));
+fn each_named_rule_has_a_pattern() {
+    let rules: HashSet<_> =
+        Pattern::names().map(|name| Pattern::named(name).unwrap().rule().clone()).collect();
+    for name in crate::rule::rule_names() {
+        assert!(rules.contains(&name.parse().unwrap()), "{name}");
+    }
+}
+
+#[test]
+fn each_pattern_behaves_as_it_is_known_to() {
+    assert!(Pattern::names().eq(KNOWN.iter().map(|&(name, _)| name)));
+    for &(name, behaviour) in KNOWN {
         let simulation = &mut start(name);
         let first = after(simulation, 0);
         match behaviour {
@@ -85,6 +154,31 @@ fn each_pattern_is_credited_and_behaves_as_it_is_known_to() {
                 let changing = |time: usize| boards[time].difference(&boards[time + 12]).count();
                 assert_eq!((boards[1].len(), changing(1)), (population, 5 * gliders), "{name}");
                 assert!(changing(0) != changing(1) || boards[0].len() != population, "{name}");
+            }
+            Reflects(time) => {
+                let [later, moved_on] = [time, 4].map(|time| after(simulation, time));
+                let [glider, earlier] = [&later, &first].map(|cells| cells - &(&first & &later));
+                assert!(
+                    later.len() == first.len() && glider.len() == 5 && earlier.len() == 5,
+                    "{name}"
+                );
+                assert!(moved(&glider, (1, 1)).is_subset(&moved_on), "{name}");
+            }
+            Vanishes(time) => {
+                assert!(!after(simulation, time - 1).is_empty() && after(simulation, 1).is_empty())
+            }
+            Gains(period) => {
+                let [one, two, three] =
+                    [20 * period, period, period].map(|time| after(simulation, time).len());
+                assert!(two > one && three - two == two - one, "{name}");
+            }
+            GrowsQuadratically => {
+                let [one, two] = [20_000; 2].map(|time| after(simulation, time).len());
+                assert!(two > 3 * one, "{name}");
+            }
+            Grows => assert!(after(simulation, 400).len() > 2 * first.len(), "{name}"),
+            Lasts => {
+                assert!((1..2 * first.len()).contains(&after(simulation, 200).len()), "{name}")
             }
             FillsSpace => {
                 // A diamond that grows at c/2, with half of its cells alive, gains t²/4 cells.

@@ -36,8 +36,8 @@ impl Output {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let unpacked = name.strip_suffix(".gz");
         let found = WRITERS.iter().find(|(end, ..)| unpacked.unwrap_or(&name).ends_with(end));
-        if name.ends_with(".gif") {
-            return Err(Error::new(Cause::AnimationOfAPattern, "a GIF shows a run"));
+        if [".gif", ".mp4", ".webm"].iter().any(|end| name.ends_with(end)) {
+            return Err(Error::new(Cause::AnimationOfAPattern, "a GIF or a video shows a run"));
         }
         let Some(&(_, format, holds, writer)) = found else {
             return Err(Error::bad_input(

@@ -188,7 +188,21 @@ fn read_file(path: &Path, name: Option<&str>) -> Result<Rule> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let text = File::open(path).map_err(unreadable).and_then(|file| first_rule(file, Some(&stem)));
     let text = text.map(|text| RuleText { name: name.map_or(text.name, str::to_owned), ..text });
+    let text = text.map(|text| with_shared_sections(text, path));
     text.and_then(|text| text.compile()).map_err(|error| error.at(path.display()))
+}
+
+/// As in Golly, `Worm-1.rule` takes the colours and the icons that it lacks from `Worm-shared.rule` beside it.
+fn with_shared_sections(mut text: RuleText, path: &Path) -> RuleText {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let shared_path = stem
+        .rsplit_once('-')
+        .map(|(prefix, _)| path.with_file_name(format!("{prefix}-shared.rule")));
+    let file = shared_path.filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
+    if let Some(shared) = file.and_then(|file| first_rule(file, Some(&stem)).ok()) {
+        text.add_sections_of(&shared, ["@COLORS", "@ICONS"]);
+    }
+    text
 }
 
 /// Golly needs no `@RULE` line in a rule file. Without one, the rule is named `file_name`.

@@ -14,6 +14,7 @@
 //!
 //! A rule that tests cannot express is a decision `graph` instead. Golly's rule files, in `file`, can be either.
 
+pub mod appearance;
 pub mod block;
 pub mod circuit;
 mod families;
@@ -35,6 +36,9 @@ mod tests;
 pub use file::MAX_RULE_FILE_BYTES;
 #[cfg(feature = "cli")]
 pub use id::RuleId;
+#[cfg(test)]
+pub use names::all as rule_names;
+pub use range::Tiling;
 pub use states::StateSet;
 pub use text::{RuleText, is_rule_name};
 pub use transition::{BlockTest, Kind, Transition};
@@ -102,27 +106,9 @@ impl Rule {
         self.transition.keeps_empty_space()
     }
 
-    /// The colour of each state from 1 up, unless the rule has only two.
-    pub(crate) fn colours(&self) -> &[[u8; 3]] {
-        &self.transition.colours
-    }
-
     /// The number of cells in the neighbourhood, the centre included.
     pub(crate) fn neighbourhood_cells(&self) -> usize {
         self.transition.neighbourhood_cells()
-    }
-
-    /// Whether the cells are best drawn as hexagons: the north-east and south-west neighbours do not
-    /// count, though the other corners do.
-    #[cfg(any(test, feature = "app"))]
-    pub(crate) fn is_hexagonal(&self) -> bool {
-        if let Kind::Range(test) = self.transition.kind() {
-            return test.tiling == range::Tiling::Hexagonal;
-        }
-        let ignores = |is_ignored: fn(i64, i64) -> bool| {
-            self.transition.is_symmetric(|x, y| if is_ignored(x, y) { (2, 2) } else { (x, y) })
-        };
-        ignores(|x, y| x * y == -1) && !ignores(|x, y| x * y != 0)
     }
 
     /// The text of the rule file that the rule came from, unless it is built in.

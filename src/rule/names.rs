@@ -100,7 +100,7 @@ impl Rule {
 
     #[cfg(any(test, feature = "app"))]
     pub(crate) fn state_name(&self, state: u8) -> String {
-        match (self.transition.state_names.get(usize::from(state)), state) {
+        match (self.transition.appearance.state_names.get(usize::from(state)), state) {
             (Some(name), _) => name.clone(),
             (None, 0) => "dead".into(),
             (None, 1) => "alive".into(),
@@ -137,7 +137,7 @@ fn states_have_names_and_only_hexagonal_rules_are_drawn_so() {
     assert_eq!(["LifeHistory", "WireWorld"].map(|it| rule(it).history_states()), [&[2][..], &[]]);
     let rules = ["B2/S34H", "34/2/5H", "Life", "B2/S013V", "B/S", "Bosco", "LifeHistory"];
     assert_eq!(
-        rules.map(|it| rule(it).is_hexagonal()),
+        rules.map(|it| rule(it).tiling() == super::Tiling::Hexagonal),
         [true, true, false, false, false, false, false]
     );
 }

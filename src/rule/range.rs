@@ -13,8 +13,9 @@ pub type Counts = Vec<RangeInclusive<i32>>;
 /// The counts at which a cell lives: first if it is not in state 1, and then if it is.
 pub type Passing = [Counts; 2];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Tiling {
+    #[default]
     Square,
     /// This only changes how the cells are drawn.
     Hexagonal,

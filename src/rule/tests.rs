@@ -167,7 +167,7 @@ fn the_last_state_is_one_below_the_count() {
 #[test]
 fn dying_cells_change_colour_by_small_steps() {
     let rule: Rule = "/2/256".parse().unwrap();
-    for pair in rule.colours()[2..].windows(2) {
+    for pair in rule.appearance().colours[2..].windows(2) {
         assert!((0..3).all(|part| pair[0][part].abs_diff(pair[1][part]) <= 8), "{pair:?}");
     }
 }

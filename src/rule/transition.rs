@@ -8,6 +8,7 @@
 //! The [`Kind`] of a rule is the form of its tests. Engines match it exhaustively, so a new kind does
 //! not compile until each engine runs it or refuses it.
 
+use super::appearance::{Appearance, Colour};
 use super::block::{Block, OFFSETS, Table};
 use super::circuit::Cache;
 use super::graph::GraphRule;
@@ -18,8 +19,6 @@ use crate::space::Point;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
-
-pub type Colour = [u8; 3];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -80,10 +79,7 @@ pub struct Transition {
     /// The canonical spelling.
     pub name: String,
     definition: Definition,
-    /// A colour for each state from 1 up. Without any, cells are shaded by their density.
-    pub colours: Vec<Colour>,
-    /// A name for each state from 0 up. Without any, the states are dead, alive and dying.
-    pub state_names: Vec<String>,
+    pub appearance: Appearance,
     /// The rule file that the rule came from, unless it is built in.
     pub file: Option<RuleText>,
     pub suffix: Option<Suffix>,
@@ -110,8 +106,7 @@ impl Transition {
         Self {
             name,
             definition,
-            colours: Vec::new(),
-            state_names: Vec::new(),
+            appearance: Appearance::default(),
             file: None,
             suffix: None,
             lower_states: None,
@@ -127,12 +122,14 @@ impl Transition {
         Self::new(name, states, Kind::Graph(rule), |state, _| state)
     }
 
-    pub fn coloured(self, colours: impl Into<Vec<Colour>>) -> Self {
-        Self { colours: colours.into(), ..self }
+    pub fn coloured(mut self, colours: impl Into<Vec<Colour>>) -> Self {
+        self.appearance.colours = colours.into();
+        self
     }
 
-    pub fn with_state_names(self, names: &[&str]) -> Self {
-        Self { state_names: names.iter().map(|&name| name.into()).collect(), ..self }
+    pub fn with_state_names(mut self, names: &[&str]) -> Self {
+        self.appearance.state_names = names.iter().map(|&name| name.into()).collect();
+        self
     }
 
     /// A rule with the same states, and other tests.

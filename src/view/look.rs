@@ -1,31 +1,39 @@
 //! How a board is shown.
 
-/// The colours of a board.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Theme {
-    /// Bright cells on a dark ground.
-    #[default]
-    Dark,
-    /// Black cells on white.
-    Light,
-}
+use super::Theme;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg(any(feature = "app", feature = "test-hooks"))]
+#[doc(hidden)]
 pub struct Look {
     pub theme: Theme,
     /// Whether to draw lines between the cells, once those are large enough.
     pub grid: bool,
+    /// One grid line in so many is bolder. With 0, none is.
+    pub bold_every: u8,
     /// Whether to draw a fading glow where cells have changed.
     pub trails: bool,
     /// Whether to colour cells by how long they have stood unchanged.
     pub ages: bool,
+    /// Whether to draw the rule's icons, once the cells are large enough.
+    pub icons: bool,
 }
 
-#[cfg(any(feature = "app", feature = "test-hooks"))]
 impl Default for Look {
     fn default() -> Self {
-        Self { theme: Theme::Dark, grid: true, trails: false, ages: false }
+        Self {
+            theme: Theme::Dark,
+            grid: false,
+            bold_every: 10,
+            trails: false,
+            ages: false,
+            icons: true,
+        }
+    }
+}
+
+impl Look {
+    /// Whether a picture's colours depend on the pictures before it.
+    pub fn needs_activity(self) -> bool {
+        self.trails || self.ages
     }
 }

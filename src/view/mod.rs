@@ -4,41 +4,51 @@
 //! square *blocks* of cells, with the number of live cells in each. A *viewport* says which blocks
 //! those are. So a frame costs the same memory for a board of any size.
 //!
-//! On the screen, a [`Camera`] chooses the viewport, and a [`Renderer`] colours the picture on the
-//! GPU, with the options in a [`Look`]. For a file, a [`Framing`] chooses the viewport and colours
-//! the picture on the CPU. That gives an [`Image`], which is pixels, and a [`Recorder`] saves one
-//! for each frame of a run. A [`Raster`] makes the image that a camera sees, which is what the window
-//! exports. All of them take their colours from the *palette* of a [`Theme`].
+//! A [`Camera`] chooses the viewport, and says which block each pixel shows. A [`Look`] chooses the colours, and what
+//! else is drawn. The [`Renderer`] then colours the picture on the GPU, for a screen. The [`Raster`] does the same on
+//! the CPU, for all else, and gives an [`Image`], which is pixels.
+//!
+//! For a file, a [`Framing`] says where the camera stands and how it moves. A [`Scene`] draws each frame of a run
+//! accordingly, and a [`Recorder`] saves them.
+
+#![cfg_attr(
+    not(feature = "window"),
+    allow(dead_code, unused_imports, reason = "only the window uses it all")
+)]
 
 #[cfg(any(feature = "panels", feature = "test-hooks"))]
 mod activity;
-#[cfg(any(feature = "app", feature = "test-hooks"))]
-#[cfg_attr(not(feature = "panels"), allow(dead_code, reason = "a terminal needs no pixels"))]
 mod camera;
 mod framing;
+mod gif_file;
 mod image;
+mod lattice;
 mod look;
+mod motion;
 mod palette;
-#[cfg(feature = "app")]
 mod raster;
 mod recorder;
 #[cfg(any(feature = "panels", feature = "test-hooks"))]
 mod renderer;
+mod scene;
+mod sprites;
+mod svg;
+mod theme;
+mod video;
 
-#[cfg(any(feature = "app", feature = "test-hooks"))]
 pub use camera::Camera;
 pub use framing::Framing;
-pub use image::Image;
-#[cfg(any(feature = "cli", feature = "app"))]
-pub use image::{check_named, has_extension};
-#[cfg(any(feature = "app", feature = "test-hooks"))]
+#[cfg(any(test, feature = "test-hooks"))]
+pub use gif_file::frames_of;
+pub use image::{Image, check_named, has_extension};
 pub use look::Look;
-pub use look::Theme;
-#[cfg(feature = "app")]
-pub use raster::Raster;
+pub use motion::ship_of;
+pub use raster::{Raster, blocks_of};
 pub use recorder::Recorder;
 #[cfg(any(feature = "panels", feature = "test-hooks"))]
 pub use renderer::Renderer;
+pub use scene::{PICTURES_TO_AGE, Scene, check_picture_path, is_picture};
+pub use theme::Theme;
 
 /// The sources of all shaders that draw a picture, for the tests that compile them.
 #[cfg(feature = "test-hooks")]

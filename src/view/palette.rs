@@ -1,22 +1,21 @@
 //! The colours of each theme, and the colour of a block of cells. `shaders/colour.wgsl` computes
 //! the same on the GPU.
 
-use super::Theme;
+use super::{Look, Theme};
 use crate::engine::picture::Picture;
 use crate::rule::Rule;
 
 /// Red, green and blue from 0 to 1, in sRGB.
-type Colour = [f32; 3];
+pub type Colour = [f32; 3];
 
 /// A theme's colours. A block's shade runs from `faint` through `busy` to `alive` as it gets
 /// denser.
-#[cfg_attr(not(feature = "panels"), allow(dead_code, reason = "only the screen uses some colours"))]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Palette {
     pub outside: Colour,
     edge: Colour,
     pub dead: Colour,
     pub grid: Colour,
-    /// The colour of every tenth grid line.
     pub bold_grid: Colour,
     trail: Colour,
     faint: Colour,
@@ -52,90 +51,167 @@ const LIGHT: Palette = Palette {
     ages: [[0.92, 0.33, 0.08], [0.12, 0.17, 0.33], [0.66, 0.72, 0.83]],
 };
 
+/// The states of a rule in the theme for colour-blind people, from 1 up.
+const OKABE_ITO: [u32; 8] =
+    [0xffffff, 0x0072b2, 0xf0e442, 0xd55e00, 0x56b4e9, 0x009e73, 0xe69f00, 0xcc79a7];
+
+fn rgb(digits: u32) -> Colour {
+    let [_, parts @ ..] = digits.to_be_bytes();
+    from_bytes(parts)
+}
+
+impl Palette {
+    /// All colours lie between these two.
+    fn between(dead: Colour, alive: Colour) -> Self {
+        let at = |share| mix(dead, alive, share);
+        let ages = [alive, at(0.7), at(0.4)];
+        Self { trail: at(0.3), faint: at(0.45), busy: at(0.75), alive, ages, ..DARK }.on(dead)
+    }
+
+    /// The same cells on another ground.
+    fn on(self, dead: Colour) -> Self {
+        let opposite = if is_light(dead) { [0.0; 3] } else { [1.0; 3] };
+        let [grid, outside, bold_grid] = [0.08, 0.13, 0.22].map(|share| mix(dead, opposite, share));
+        Self { dead, grid, outside, bold_grid, ..self }
+    }
+
+    /// Cells that pass through three colours, as they get denser or younger.
+    fn of_ramp(dead: u32, ramp: [u32; 3], trail: u32) -> Self {
+        let ([faint, busy, alive], trail) = (ramp.map(rgb), rgb(trail));
+        Self { trail, faint, busy, alive, ages: [alive, busy, faint], ..DARK }.on(rgb(dead))
+    }
+
+    /// The colours in the order of the shader's `Palette`.
+    pub fn for_the_shader(&self) -> [[f32; 4]; 12] {
+        let &Self { outside, edge, dead, grid, bold_grid, trail, faint, busy, alive, ages } = self;
+        let [newborn, mature, old] = ages;
+        [outside, edge, dead, grid, bold_grid, trail, faint, busy, alive, newborn, mature, old]
+            .map(|[red, green, blue]| [red, green, blue, 1.0])
+    }
+}
+
 impl Theme {
-    pub(super) fn palette(self) -> Palette {
+    fn palette(self) -> Palette {
         match self {
             Self::Dark => DARK,
             Self::Light => LIGHT,
+            Self::Ember => Palette::of_ramp(0x0c0606, [0xb02a18, 0xf58a1f, 0xffe9a0], 0x5a1440),
+            Self::Ocean => Palette::of_ramp(0x06162e, [0x2064b8, 0x30b8e0, 0xd8fbff], 0x40309a),
+            Self::Paper => Palette::of_ramp(0xf8f1e0, [0xb08a58, 0x8a4a30, 0x22263a], 0xecc690),
+            Self::ColourBlind => {
+                Palette::of_ramp(0x0a0a0a, [0x56b4e9, 0xe69f00, 0xffffff], 0x004c78)
+            }
+            Self::Print => Palette::between([1.0; 3], [0.0; 3]),
+            Self::Own { ground, alive } => Palette::between(from_bytes(ground), from_bytes(alive)),
         }
     }
 
-    /// The colour of each state from 1 up, or none if the rule has no colours of its own.
-    ///
-    /// A rule's colours are made for a dark ground. On white each keeps its hue and its prominence, so
-    /// the bright ones become dark, and the dim ones pale.
-    fn state_colours(self, rule: &Rule) -> Vec<Colour> {
-        let on_this_ground = |colour: &[u8; 3]| {
-            let colour = colour.map(|part| f32::from(part) / 255.0);
-            let (own, wanted) = (luma(colour), 1.0 - 0.8 * luma(colour));
-            match self {
-                Self::Dark => colour,
-                Self::Light if wanted < own => colour.map(|part| part * wanted / own),
-                Self::Light => mix(colour, [1.0; 3], (wanted - own) / (1.0 - own)),
-            }
-        };
-        rule.colours().iter().map(on_this_ground).collect()
+    /// Whether its ground is a light one.
+    pub(crate) fn is_light(self) -> bool {
+        is_light(self.palette().dead)
     }
 
     pub(crate) fn colours_for(self, rule: &Rule) -> Colours {
-        let states = self.state_colours(rule).into_iter().map(to_bytes).collect();
-        Colours { palette: self.palette(), states }
+        let appearance = rule.appearance();
+        let (own_ground, mut palette) = (appearance.ground.map(from_bytes), self.palette());
+        if let Some(ground) = own_ground.filter(|_| self == Self::Dark) {
+            palette = if is_light(ground) { LIGHT } else { DARK }.on(ground);
+        }
+        let is_inverted = own_ground.is_some_and(is_light) != is_light(palette.dead);
+        let of_state = |(index, &own): (usize, &[u8; 3])| {
+            let own = from_bytes(own);
+            let colour = if is_inverted { with_inverted_brightness(own) } else { own };
+            to_bytes(match self {
+                Self::ColourBlind if appearance.colours.len() <= OKABE_ITO.len() => {
+                    rgb(OKABE_ITO[index])
+                }
+                Self::Print => [luma(colour).min(0.85); 3],
+                _ => colour,
+            })
+        };
+        // Any theme but the default outweighs the colours of a rule that has only two states.
+        let has_own = self == Self::Dark || rule.states() > 2;
+        let states = appearance.colours.iter().filter(|_| has_own).enumerate().map(of_state);
+        Colours { palette, states: states.collect() }
+    }
+}
+
+impl Look {
+    pub(crate) fn colours_for(self, rule: &Rule) -> Colours {
+        let mut colours = self.theme.colours_for(rule);
+        if self.bold_every == 0 {
+            colours.palette.bold_grid = colours.palette.grid;
+        }
+        colours
+    }
+}
+
+/// The colour for the opposite ground. It keeps its hue and its prominence, so a bright one becomes dark, and a dim
+/// one pale.
+fn with_inverted_brightness(colour: Colour) -> Colour {
+    let (own, wanted) = (luma(colour), 1.0 - 0.8 * luma(colour));
+    match wanted < own {
+        true => colour.map(|part| part * wanted / own),
+        false => mix(colour, [1.0; 3], (wanted - own) / (1.0 - own)),
     }
 }
 
 /// A theme's colours for the cells of one rule.
+#[derive(Clone, PartialEq)]
 pub struct Colours {
     pub(super) palette: Palette,
     /// The colour of each state from 1 up, or none if the rule has no colours of its own.
     pub(super) states: Vec<[u8; 3]>,
 }
 
+/// What is known of a block's past. `shaders/activity.wgsl` says what they mean.
+#[derive(Clone, Copy, Default)]
+pub struct Past {
+    pub glow: u16,
+    /// It is `None` unless cells are coloured by age.
+    pub age_plus_one: Option<u16>,
+}
+
 impl Colours {
     pub fn of_state(&self, state: u8) -> [u8; 3] {
         let above_1 = state.checked_sub(1).map(u32::from);
-        self.of_block(above_1.map_or(0, |index| index << Picture::STATE_SHIFT | 1), 1.0)
+        let block = above_1.map_or(0, |index| index << Picture::STATE_SHIFT | 1);
+        self.of_block(block, 1.0, Past::default())
     }
 
     /// The colour of a block, which is given as its entry in a [`Picture`].
-    pub fn of_block(&self, block: u32, cells_per_block: f32) -> [u8; 3] {
-        let Palette { dead, faint, busy, alive, .. } = self.palette;
+    pub fn of_block(&self, block: u32, cells_per_block: f32, past: Past) -> [u8; 3] {
+        let Palette { dead, trail, faint, busy, alive, ages, .. } = self.palette;
+        let glow = f32::from(past.glow) / 65535.0;
+        if block == 0 {
+            return to_bytes(mix(dead, trail, glow));
+        }
         let level = ((block & Picture::MAX_COUNT) as f32 / cells_per_block).min(1.0).sqrt();
-        to_bytes(match self.states.get((block >> Picture::STATE_SHIFT) as usize) {
-            _ if block == 0 => dead,
-            Some(own) => mix(dead, own.map(|part| f32::from(part) / 255.0), 0.45 + 0.55 * level),
-            None => mix(
-                mix(faint, busy, smoothstep(0.1, 0.6, level)),
-                alive,
-                smoothstep(0.55, 1.0, level),
-            ),
-        })
+        let strength = 0.45 + 0.55 * level;
+        let oldness =
+            past.age_plus_one.map(|age| if age == 0 { 0.3 } else { f32::from(age).log2() / 8.0 });
+        let fading = smoothstep(0.35, 0.85, oldness.unwrap_or(0.0));
+        let shade = match (self.states.get((block >> Picture::STATE_SHIFT) as usize), oldness) {
+            (Some(&own), _) => mix(dead, from_bytes(own), strength * (1.0 - 0.5 * fading)),
+            (None, Some(oldness)) => {
+                let young = mix(ages[0], ages[1], smoothstep(0.0, 0.35, oldness));
+                mix(dead, mix(young, ages[2], fading), strength)
+            }
+            (None, None) => {
+                let sparse = mix(faint, busy, smoothstep(0.1, 0.6, level));
+                mix(sparse, alive, smoothstep(0.55, 1.0, level))
+            }
+        };
+        to_bytes(mix(shade, trail, if cells_per_block > 1.0 { 0.6 * glow } else { 0.0 }))
     }
 }
 
-impl Palette {
-    /// The colours as WGSL constants.
-    #[cfg(any(feature = "panels", feature = "test-hooks"))]
-    pub fn wgsl(&self) -> String {
-        let Self { outside, edge, dead, grid, bold_grid, trail, faint, busy, alive, ages } = self;
-        let colours = [
-            ("OUTSIDE", outside),
-            ("EDGE", edge),
-            ("DEAD", dead),
-            ("GRID", grid),
-            ("BOLD_GRID", bold_grid),
-            ("NEWBORN", &ages[0]),
-            ("MATURE", &ages[1]),
-            ("OLD", &ages[2]),
-            ("TRAIL", trail),
-            ("FAINT", faint),
-            ("BUSY", busy),
-            ("ALIVE", alive),
-        ];
-        let constant = |(name, [r, g, b]): (&str, &Colour)| {
-            format!("const {name}_COLOUR = vec3f({r:?}, {g:?}, {b:?});\n")
-        };
-        colours.map(constant).concat()
-    }
+pub fn from_bytes(colour: [u8; 3]) -> Colour {
+    colour.map(|part| f32::from(part) / 255.0)
+}
+
+fn is_light(colour: Colour) -> bool {
+    luma(colour) > 0.5
 }
 
 pub fn to_bytes(colour: Colour) -> [u8; 3] {
@@ -147,7 +223,7 @@ fn luma([red, green, blue]: Colour) -> f32 {
     0.299 * red + 0.587 * green + 0.114 * blue
 }
 
-fn mix(from: Colour, to: Colour, share: f32) -> Colour {
+pub fn mix(from: Colour, to: Colour, share: f32) -> Colour {
     [0, 1, 2].map(|part| from[part] + (to[part] - from[part]) * share)
 }
 
@@ -157,8 +233,8 @@ fn smoothstep(low: f32, high: f32, value: f32) -> f32 {
 }
 
 #[test]
-fn the_live_states_of_life_history_stand_out_more_than_its_dead_ones_in_both_themes() {
-    for theme in [Theme::Dark, Theme::Light] {
+fn the_live_states_of_life_history_stand_out_more_than_its_dead_ones_in_every_theme() {
+    for (_, theme) in Theme::NAMED {
         let colours = theme.colours_for(&"LifeHistory".parse().unwrap());
         let brightness = |state| luma(colours.of_state(state).map(f32::from));
         let contrast = |state| (brightness(state) - brightness(0)).abs();
@@ -166,5 +242,20 @@ fn the_live_states_of_life_history_stand_out_more_than_its_dead_ones_in_both_the
         {
             assert!(contrast(live) > contrast(dead), "{theme:?}: {live} and {dead}");
         }
+    }
+}
+
+#[test]
+fn black_cells_of_a_rule_with_a_white_ground_show_in_every_theme() {
+    let file = include_str!("../../tests/fixtures/Embers.rule").split("@COLORS").next().unwrap();
+    let rule = Rule::read(format!("{file}\n@COLORS\n0 255 255 250\n1 0 0 0").as_bytes()).unwrap();
+    assert_eq!(
+        [0, 1].map(|it| Theme::Dark.colours_for(&rule).of_state(it)),
+        [[255, 255, 250], [0; 3]]
+    );
+    for (name, theme) in Theme::NAMED {
+        let [dead, alive] =
+            [0, 1].map(|it| luma(from_bytes(theme.colours_for(&rule).of_state(it))));
+        assert!((dead - alive).abs() > 0.7, "{name}");
     }
 }

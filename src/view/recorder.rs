@@ -1,19 +1,17 @@
-//! A run as an animated GIF, or as numbered PNG files.
+//! A run as an animated GIF, as a video, or as numbered PNG files.
 
-use super::image::has_extension;
-use super::{Framing, Image};
+use super::gif_file::GifFile;
+use super::video::{VideoFile, check_for_ffmpeg, is_video};
+use super::{Framing, Image, Scene, has_extension};
 use crate::error::{Error, Result};
-use crate::format::{atomic, unwritable};
+use crate::format::atomic;
+use crate::runtime::IN_A_BROWSER;
 use crate::simulation::Simulation;
-use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The shortest time for a frame. Browsers slow down a GIF whose frames are shorter.
-const MIN_CENTISECONDS: u128 = 2;
-
-/// Makes `run.gif`, or for `run.png` the files `run-00000.png`, `run-00001.png` and so on.
-/// A GIF appears only once it is [finished](Self::finish).
+/// Makes `run.gif`, `run.mp4` or `run.webm`, or for `run.png` the files `run-00000.png`, `run-00001.png` and so on.
+/// A video needs the program ffmpeg. A GIF or a video appears only once it is [finished](Self::finish).
 ///
 /// ```
 /// use cellwright::{Framing, Options, Pattern, Recorder, Simulation};
@@ -32,68 +30,79 @@ const MIN_CENTISECONDS: u128 = 2;
 pub struct Recorder {
     path: PathBuf,
     framing: Framing,
-    centiseconds: u16,
-    frames: u64,
-    gif: Option<gif::Encoder<BufWriter<atomic::NewFile>>>,
+    interval: Duration,
+    /// These two are made for the first frame.
+    scene: Option<Scene>,
+    output: Option<Output>,
+}
+
+enum Output {
+    Gif(GifFile),
+    Video(VideoFile),
+    /// The number of the next PNG file.
+    Numbered(u64),
 }
 
 impl Recorder {
-    /// A GIF shows each frame for `interval`, and for 20 ms at least. Without a region, every frame
+    /// Each frame is shown for `interval`, and in a GIF for 20 ms at least. Without a region, every frame
     /// shows that of the first.
     pub fn new(path: impl Into<PathBuf>, framing: Framing, interval: Duration) -> Result<Self> {
         let path = path.into();
-        if !has_extension(&path, "gif") && !has_extension(&path, "png") {
-            let error = Error::bad_input("a recording's name must end in .gif or .png");
-            return Err(error.at(path.display()));
+        if is_video(&path) && !IN_A_BROWSER {
+            check_for_ffmpeg().map_err(|error| error.at(path.display()))?;
+        } else if !has_extension(&path, "gif") && !has_extension(&path, "png") {
+            let fault = match IN_A_BROWSER {
+                true => "an animation's name must end in .gif",
+                false => "a recording's name must end in .gif, .mp4, .webm or .png",
+            };
+            return Err(Error::bad_input(fault).at(path.display()));
         }
         atomic::check_early(&path)?;
-        let centiseconds = (interval.as_millis() / 10).clamp(MIN_CENTISECONDS, u16::MAX.into());
-        Ok(Self { path, framing, centiseconds: centiseconds as u16, frames: 0, gif: None })
+        Ok(Self { path, framing, interval, scene: None, output: None })
     }
 
     /// Adds the board as it is.
     pub fn add(&mut self, simulation: &mut Simulation) -> Result<()> {
-        self.framing = self.framing.around(simulation, None)?;
-        self.add_image(&self.framing.draw(simulation)?)
+        let generation = simulation.generation();
+        let image = self
+            .scene(simulation)?
+            .frame(generation, |it| simulation.picture(it)?.into_blocks())?;
+        self.add_image(image)
     }
 
-    pub(crate) fn add_image(&mut self, image: &Image) -> Result<()> {
-        match has_extension(&self.path, "gif") {
-            true => self.add_to_gif(image).map_err(|error| error.at(self.path.display()))?,
-            false => image.save(&numbered(&self.path, self.frames))?,
-        }
-        self.frames += 1;
-        Ok(())
+    fn scene(&mut self, simulation: &mut Simulation) -> Result<&mut Scene> {
+        let scene = self.scene.take().map_or_else(|| Scene::new(self.framing, simulation), Ok)?;
+        Ok(self.scene.insert(scene))
     }
 
-    fn add_to_gif(&mut self, image: &Image) -> Result<()> {
-        let [width, height] = image.size.map(|side| side as u16);
-        let gif = match &mut self.gif {
-            Some(gif) => gif,
+    pub(crate) fn add_image(&mut self, image: Image) -> Result<()> {
+        let (path, interval) = (&self.path, self.interval);
+        let located = |error: Error| error.at(path.display());
+        let output = match &mut self.output {
+            Some(output) => output,
+            none if has_extension(path, "png") => none.insert(Output::Numbered(0)),
+            none if is_video(path) && !IN_A_BROWSER => none.insert(Output::Video(
+                VideoFile::new(path, image.size, interval).map_err(located)?,
+            )),
             none => {
-                let file = BufWriter::new(atomic::begin(&self.path)?);
-                let mut gif = gif::Encoder::new(file, width, height, &[]).map_err(gif_error)?;
-                gif.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
-                none.insert(gif)
+                none.insert(Output::Gif(GifFile::new(path, image.size, interval).map_err(located)?))
             }
         };
-        let frame = match image.indexed() {
-            Some((palette, pixels)) => {
-                gif::Frame::from_palette_pixels(width, height, pixels, palette, None)
-            }
-            None => gif::Frame::from_rgb_speed(width, height, &image.pixels, 10),
-        };
-        gif.write_frame(&gif::Frame { delay: self.centiseconds, ..frame }).map_err(gif_error)
+        match output {
+            Output::Gif(gif) => gif.add(image).map_err(located),
+            Output::Video(video) => video.add(image).map_err(located),
+            Output::Numbered(next) => image.save(&numbered(path, *next)).map(|()| *next += 1),
+        }
     }
 
-    /// Completes the GIF, and puts it in its place.
+    /// Completes the GIF or the video, and puts it in its place.
     pub fn finish(self) -> Result<()> {
-        let Some(gif) = self.gif else { return Ok(()) };
-        let commit = |file: BufWriter<atomic::NewFile>| file.into_inner()?.commit();
-        let finished = gif.into_inner().map_err(gif_error);
-        finished
-            .and_then(|file| commit(file).map_err(unwritable))
-            .map_err(|error| error.at(self.path.display()))
+        let finished = match self.output {
+            Some(Output::Gif(gif)) => gif.finish(),
+            Some(Output::Video(video)) => video.finish(),
+            Some(Output::Numbered(_)) | None => Ok(()),
+        };
+        finished.map_err(|error| error.at(self.path.display()))
     }
 }
 
@@ -101,10 +110,6 @@ impl std::fmt::Debug for Recorder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Recorder").field("path", &self.path).finish_non_exhaustive()
     }
-}
-
-fn gif_error(error: gif::EncodingError) -> Error {
-    unwritable(std::io::Error::other(error))
 }
 
 fn numbered(path: &Path, frame: u64) -> PathBuf {

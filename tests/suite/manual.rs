@@ -1,7 +1,7 @@
 //! What the manual and `--help` show, and the manners of a command.
 
 use crate::folder::{Folder, finish};
-use crate::needs::{ADAPTER, NOTHING};
+use crate::needs::{NOTHING, Need};
 use crate::support::{GLIDER, cellwright};
 use std::path::Path;
 
@@ -14,7 +14,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         the_links_between_pages_lead_somewhere,
     );
     if cfg!(target_os = "linux") {
-        tests.extend(crate::tests!(ADAPTER => the_commands_in_the_manual_run, every_help_has_examples_that_run));
+        tests.extend(crate::tests!([Need::Adapter, Need::Program("ffmpeg")] => the_commands_in_the_manual_run, every_help_has_examples_that_run));
     }
     tests
 }
@@ -45,6 +45,9 @@ fn shrunk(arguments: &str) -> String {
             "-g" if is_finite => "30",
             _ => words[index],
         };
+    }
+    if words.contains(&"--glide-to") {
+        words.extend(["--picture-size", "64x36"]);
     }
     // Without a count, a search runs until it is stopped.
     if words.contains(&"--symmetry") && !words.contains(&"--soups") {

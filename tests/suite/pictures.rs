@@ -1,7 +1,7 @@
 //! PNG and GIF files.
 
 use crate::folder::Folder;
-use crate::needs::{ADAPTER, NOTHING};
+use crate::needs::{ADAPTER, NOTHING, Need};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     let mut tests = crate::tests!(NOTHING =>
@@ -9,6 +9,13 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         each_frame_is_the_picture_of_its_generation,
         a_recording_on_the_plane_has_room_for_the_whole_run,
         a_bad_picture_is_refused_before_the_run,
+        a_followed_ship_stays_in_its_place,
+        a_gif_holds_only_what_changes,
+        an_svg_has_a_shape_for_each_cell,
+        a_video_without_a_working_ffmpeg_leaves_no_file,
+    );
+    tests.extend(
+        crate::tests!([Need::Program("ffmpeg")] => a_video_glides_from_one_region_to_another),
     );
     tests.extend(crate::tests!(ADAPTER => the_gpu_gives_the_same_picture));
     tests
@@ -17,13 +24,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
 const BLACK: [u8; 3] = [0; 3];
 
 fn gif_frames(folder: &Folder, name: &str) -> Vec<(u16, Vec<[u8; 3]>)> {
-    let (bytes, mut options) = (folder.bytes(name), gif::DecodeOptions::new());
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let frames = options.read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap);
-    let opaque = |&[red, green, blue, _]: &[u8; 4]| [red, green, blue];
-    frames
-        .map(|frame| (frame.delay, frame.buffer.as_chunks().0.iter().map(opaque).collect()))
-        .collect()
+    cellwright::internal::frames_of(&folder.path().join(name))
 }
 
 fn a_picture_shows_its_region_at_its_scale() {
@@ -84,7 +85,9 @@ fn a_recording_on_the_plane_has_room_for_the_whole_run() {
 fn a_bad_picture_is_refused_before_the_run() {
     let folder = Folder::new();
     for (flags, cause) in [
-        ("--record r.mp4", ".gif or .png"),
+        ("--record r.avi", ".webm or .png"),
+        ("-o p.png --theme red", "two colours"),
+        ("--record r.gif --record-from 1e31", "raise -g"),
         ("--record no/r.gif", "cannot write"),
         ("--plot p.svg", ".png"),
         ("-o r.gif", "--record"),
@@ -93,5 +96,106 @@ fn a_bad_picture_is_refused_before_the_run() {
         ("-o p.png --region 1,2", "top-left"),
     ] {
         folder.refuses(&format!("run --rule B2/S -g 1e30 {flags}"), cause);
+    }
+}
+
+fn a_followed_ship_stays_in_its_place() {
+    let folder = Folder::new();
+    for (ship, period) in [("glider", 4), ("weekender", 7)] {
+        folder.report(&format!("run {ship} --follow --grid-lines --record loop.gif"));
+        folder.report(&format!(
+            "run {ship} --follow --grid-lines --record long.gif -g {}",
+            9 * period
+        ));
+        let [once, long] = ["loop.gif", "long.gif"].map(|name| gif_frames(&folder, name));
+        assert!(once.len() == period && once[0] != once[1], "{ship}");
+        assert!(
+            long.len() == 9 * period + 1
+                && long.iter().zip(once.iter().cycle()).all(|(a, b)| a == b)
+        );
+    }
+    // A rake is no ship, and all its gliders must stay in the frame.
+    let population = folder
+        .report("run rake -g 200 --follow --scale 1 --theme light --record r.gif")["population"]
+        .clone();
+    let (_, last) = gif_frames(&folder, "r.gif").pop().unwrap();
+    assert_eq!(population, last.iter().filter(|&&pixel| pixel == BLACK).count());
+    folder.refuses("run rake --follow --record r.gif", "needs -g");
+}
+
+fn a_gif_holds_only_what_changes() {
+    let folder = Folder::new();
+    let [first, all] = [0, 100].map(|generations| {
+        folder.report(&format!(
+            "run --size 200 --seed 1 -g {} --record-from 5000 --record a.gif",
+            5000 + generations
+        ));
+        folder.bytes("a.gif").len()
+    });
+    assert!(all < 70 * first, "{first} {all}");
+}
+
+fn an_svg_has_a_shape_for_each_cell() {
+    let folder = Folder::new();
+    for (rule, corners) in [("Life", 4), ("B2/S34H", 6), ("R1,C2,S3-5,B4,NL", 3)] {
+        folder.report(&format!("run glider.rle -g 0 --rule {rule} --theme white,#123456 -o g.svg"));
+        let text = folder.read("g.svg");
+        assert_eq!(
+            (text.matches('M').count(), text.matches(',').count()),
+            (5, 5 * corners),
+            "{text}"
+        );
+        assert!(text.contains("fill=\"#123456\""));
+    }
+    let refusal = folder.command("run --size 1000 -g 0 -o big.svg").output().unwrap().stderr;
+    assert!(
+        String::from_utf8(refusal).unwrap().contains("save a PNG")
+            && folder.path().join("big.mc").exists()
+    );
+}
+
+fn a_video_glides_from_one_region_to_another() {
+    let folder = Folder::new();
+    for name in ["./-i.mp4", "v.webm"] {
+        let view = "--picture-size 101x60 --region 1,0,1x1 --glide-to all --theme light";
+        folder.report(&format!("run beehive -g 0 --frames 12 {view} --record {name}"));
+        let mut ffmpeg = std::process::Command::new("ffmpeg");
+        ffmpeg
+            .arg("-i")
+            .arg(folder.path().join(name))
+            .args("-f rawvideo -pix_fmt gray -".split(' '));
+        let pixels = ffmpeg.output().unwrap().stdout;
+        let dark = Vec::from_iter(
+            pixels.chunks(102 * 60).map(|frame| frame.iter().filter(|&&it| it < 128).count()),
+        );
+        // At the end, six cells are each a seventh of the height. A column of padding is black too.
+        assert!(
+            dark.len() == 12 && dark[0] > 2900 && dark[11].abs_diff(6 * 3600 / 49 + 60) < 80,
+            "{dark:?}"
+        );
+    }
+}
+
+fn a_video_without_a_working_ffmpeg_leaves_no_file() {
+    let folder = Folder::new();
+    let record = || {
+        let output = folder
+            .command("run glider -g 900 --record v.mp4")
+            .env("PATH", folder.path())
+            .output()
+            .unwrap();
+        assert!(!output.status.success() && !folder.path().join("v.mp4").exists());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert!(record().contains("needs ffmpeg on the PATH"));
+    #[cfg(unix)]
+    {
+        // This program takes any arguments, and fails.
+        std::os::unix::fs::symlink(
+            crate::support::find_program("false").unwrap(),
+            folder.path().join("ffmpeg"),
+        )
+        .unwrap();
+        assert!(record().contains("ffmpeg has failed"));
     }
 }

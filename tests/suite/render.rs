@@ -3,7 +3,7 @@
 use crate::folder::Folder;
 use crate::needs::ADAPTER;
 use crate::support::{GLIDER, board, gpu, setup, start};
-use cellwright::internal::{Camera, Renderer};
+use cellwright::internal::{Camera, Raster, Renderer};
 use cellwright::{Edges, EngineKind, Framing, Point, Rect, Simulation, Soup, Theme};
 use std::num::NonZero;
 use wgpu::TextureFormat;
@@ -16,7 +16,8 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         trails_fade_where_cells_have_changed,
         each_state_has_a_colour_of_its_own,
         the_newborn_glow_and_the_long_still_recede,
-        hexagons_are_drawn_where_the_pointer_finds_them,
+        hexagons_and_triangles_are_drawn_where_the_pointer_finds_them,
+        the_cpu_draws_what_the_gpu_does,
         every_engine_and_format_gives_the_same_image,
         a_saved_picture_has_the_colours_of_the_window,
     )
@@ -232,22 +233,64 @@ fn the_newborn_glow_and_the_long_still_recede() {
     assert_eq!(restarted, first);
 }
 
-fn hexagons_are_drawn_where_the_pointer_finds_them() {
-    let options = board(EngineKind::Gpu, 12, 9, Edges::Dead)
-        .rule("B2/S34H".parse::<cellwright::Rule>().unwrap());
-    let mut simulation = setup(&options).start_soup(&Soup::default().seeded(4)).unwrap();
-    let (cells, mut camera) = (simulation.to_pattern().unwrap(), Camera::new(SCREEN));
-    camera.is_hexagonal = true;
-    camera.pan([13.3, -7.0]);
-    let mut renderer = Renderer::new(gpu(), TextureFormat::Rgba8Unorm);
-    renderer.look.grid = false;
-    renderer.set_picture(simulation.picture(camera.viewport()).unwrap(), None);
-    let target = gpu().render_target("screen", SCREEN, TextureFormat::Rgba8Unorm);
-    renderer.draw(&target, &camera, simulation.rule());
-    let image = Image { pixels: gpu().download_image(&target).unwrap(), camera };
-    let is_lit = |&(x, y): &(u32, u32)| image.brightness(x, y) > 650;
-    let wrong =
-        pixels().filter(|at| is_lit(at) != (cells.state(image.cell(at.0, at.1)) == 1)).count();
-    // A pixel whose centre lies on a boundary may go either way.
-    assert!(wrong < 20 && pixels().filter(is_lit).count() > 5000, "{wrong}");
+fn hexagons_and_triangles_are_drawn_where_the_pointer_finds_them() {
+    for rule in ["B2/S34H", "R1,C2,S3-5,B4,NL"] {
+        let options = board(EngineKind::Gpu, 12, 8, Edges::Dead)
+            .rule(rule.parse::<cellwright::Rule>().unwrap());
+        let mut simulation = setup(&options).start_soup(&Soup::default().seeded(4)).unwrap();
+        let (cells, mut camera) =
+            (simulation.to_pattern().unwrap(), Camera::new(SCREEN).for_rule(simulation.rule()));
+        camera.pan([13.3, -7.0]);
+        let mut renderer = Renderer::new(gpu(), TextureFormat::Rgba8Unorm);
+        renderer.look.grid = false;
+        renderer.set_picture(simulation.picture(camera.viewport()).unwrap(), None);
+        let target = gpu().render_target("screen", SCREEN, TextureFormat::Rgba8Unorm);
+        renderer.draw(&target, &camera, simulation.rule());
+        let image = Image { pixels: gpu().download_image(&target).unwrap(), camera };
+        let is_lit = |&(x, y): &(u32, u32)| image.brightness(x, y) > 650;
+        let wrong =
+            pixels().filter(|at| is_lit(at) != (cells.state(image.cell(at.0, at.1)) == 1)).count();
+        // A pixel whose centre lies on a boundary may go either way.
+        assert!(wrong < 20 && pixels().filter(is_lit).count() > 4000, "{rule}: {wrong}");
+    }
+}
+
+fn the_cpu_draws_what_the_gpu_does() {
+    for (rule, pixels_per_cell, has_activity) in [
+        ("JvN29", 9.0, false),
+        ("Life", 7.0, true),
+        ("345/2/9", 0.5, true),
+        ("B2/S34H", 5.0, false),
+        ("R1,C2,S3-5,B4,NL", 4.0, false),
+    ] {
+        let options = board(EngineKind::Cpu, 1000, 1000, Edges::Wrap)
+            .rule(rule.parse::<cellwright::Rule>().unwrap());
+        let mut simulation = setup(&options).start_soup(&Soup::default().seeded(4)).unwrap();
+        for state in 1..simulation.rule().states() as u8 {
+            simulation.set_cells([Point::new(i64::from(state) - 14, 0)], state).unwrap();
+        }
+        let (rule, mut renderer) =
+            (simulation.rule().clone(), Renderer::new(gpu(), TextureFormat::Rgba8Unorm));
+        (renderer.look.ages, renderer.look.trails, renderer.look.theme) =
+            (has_activity, has_activity, Theme::Ember);
+        let (mut camera, mut raster) =
+            (Camera::new(SCREEN).for_rule(&rule), Raster::new(&rule, renderer.look));
+        camera.set_pixels_per_cell(pixels_per_cell);
+        for generations in [None, Some(1), Some(5)] {
+            camera.pan([13.0, -7.0]);
+            simulation.advance(generations.filter(|_| has_activity).unwrap_or(0)).unwrap();
+            let mut picture = || simulation.picture(camera.viewport()).unwrap();
+            renderer.set_picture(picture(), generations);
+            raster.set_picture(camera.viewport(), picture().into_blocks().unwrap(), generations);
+        }
+        let target = gpu().render_target("screen", SCREEN, TextureFormat::Rgba8Unorm);
+        renderer.draw(&target, &camera, &rule);
+        let pairs =
+            raster.draw(&camera).pixels.into_iter().zip(gpu().download_image(&target).unwrap());
+        let differs = |(own, shown): &([u8; 4], u32)| {
+            own.iter().zip(shown.to_le_bytes()).any(|(a, b)| a.abs_diff(b) > 1)
+        };
+        let wrong = pairs.filter(differs).count();
+        assert!(wrong < 20, "{rule}: {wrong}");
+    }
 }

@@ -64,7 +64,8 @@ pub struct Listing {
 pub fn built_in() -> Listing {
     let item = |key| {
         let pattern = Pattern::named(key).ok()?;
-        let [name, detail] = [pattern.name()?, pattern.author()?].map(String::from);
+        let [name, detail] =
+            [pattern.name()?, pattern.author().unwrap_or_default()].map(String::from);
         let keywords =
             simplify(&format!("{key}{name}{detail}{}", pattern.comments().collect::<String>()));
         Some(Item { source: Source::BuiltIn(key), name, detail, keywords })

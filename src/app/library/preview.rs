@@ -1,14 +1,14 @@
 //! A thumbnail of a pattern, with the facts that the browser shows beside it.
 
 use crate::app::{About, Source};
-use crate::engine::picture::{Tally, Viewport};
 use crate::format::Input;
-use crate::{EngineKind, Error, Grid, Options, Point, Rect, Result, Rule, Simulation};
+use crate::view::{Camera, blocks_of};
+use crate::{Error, Rect, Result, Rule};
 
-/// A thumbnail has at most this many blocks a side.
-const SIDE: u64 = 96;
-/// A thumbnail shows at least this many cells a side, so that small patterns look small.
-const MIN_PREVIEW_SIDE: u64 = 12;
+/// The pixels along a thumbnail's side.
+const SIDE: u32 = 96;
+/// Small patterns should look small.
+const MAX_PIXELS_PER_CELL: u32 = 8;
 /// These limits keep one large file from holding up all the other thumbnails.
 const MAX_PREVIEW_BYTES: u64 = 4 << 20;
 const MAX_PREVIEW_TILES: usize = 1 << 17;
@@ -20,7 +20,7 @@ pub struct Preview {
     pub rule: Rule,
     pub population: u128,
     pub bounds: Rect,
-    pub viewport: Viewport,
+    pub camera: Camera,
     pub blocks: Vec<u32>,
 }
 
@@ -38,28 +38,12 @@ impl Preview {
             }
         })?;
         let bounds = pattern.bounds().unwrap_or(Rect::new(0, 0, 0, 0));
-        let side = MIN_PREVIEW_SIDE.max(bounds.width.max(bounds.height) + 4);
-        let (block, margin) = (side.div_ceil(SIDE), |own: u64| ((side - own) / 2) as i64);
-        let corner = Point::new(bounds.x - margin(bounds.width), bounds.y - margin(bounds.height));
-        let columns = side.div_ceil(block) as u32;
-        let viewport = Viewport { corner, block, columns, rows: columns };
-        let picture = if pattern.tree().is_some() {
-            // Only HashLife draws a quadtree without listing its cells. Any rule with enough states will do.
-            let rule =
-                format!("//{}", pattern.rule().states()).parse::<Rule>()?.with_grid(Grid::PLANE);
-            let options = Options::new().engine(EngineKind::HashLife).rule(rule);
-            Simulation::from_pattern(&pattern, &options)?.picture(viewport)?
-        } else {
-            let mut tally = Tally::new(viewport);
-            pattern.stream(&mut |band| {
-                tally.add_band(band);
-                Ok(())
-            })?;
-            tally.finish()
-        };
+        let mut camera = Camera::new([SIDE; 2]).for_rule(pattern.rule());
+        camera.fit_up_to(bounds, MAX_PIXELS_PER_CELL);
+        let blocks = blocks_of(&pattern, camera.viewport())?;
         let mut about = About::of(&pattern);
         about.comments.truncate(MAX_COMMENT_LINES);
         let (rule, population) = (pattern.rule().clone(), pattern.population());
-        Ok(Self { about, rule, population, bounds, viewport, blocks: picture.into_blocks()? })
+        Ok(Self { about, rule, population, bounds, camera, blocks })
     }
 }

@@ -69,7 +69,7 @@ fn a_thumbnail_shows_every_cell_of_tiles_and_of_trees() {
         text.parse::<Pattern>().unwrap().save(&path).unwrap();
         let preview = Preview::of(&Source::File(path), &crate::Context::new()).unwrap();
         let shown: u32 = preview.blocks.iter().map(|block| block & Picture::MAX_COUNT).sum();
-        assert!(shown == 4 && preview.viewport.columns <= 96, "{name}");
+        assert!(shown == 4 && preview.camera.viewport().columns <= 96, "{name}");
     }
 }
 

@@ -5,7 +5,7 @@ use crate::app::document::Document;
 use crate::app::history::{InitialState, Moment, Origin, start_simulation};
 use crate::app::jobs::Cancellable;
 use crate::app::{BoardSpec, Zoom};
-use crate::{Grid, Result, Rule, Size, Soup};
+use crate::{Error, Grid, Result, Rule, Size, Soup};
 use std::rc::Rc;
 
 const SOUP_SIDE_ON_THE_PLANE: u64 = 128;
@@ -45,7 +45,12 @@ impl Session {
         self.replay_undoably(Moment::start_of(Rc::new(initial)), move |session| {
             session.set_document(Document::default());
             session.announce_origin();
-            if is_empty { session.fit(Zoom::ForDrawing) } else { Ok(()) }
+            let cells = if is_empty { None } else { session.board.simulation.bounds()? };
+            session.fit(if is_empty { Zoom::ForDrawing } else { Zoom::IfOutOfSight })?;
+            if let Some((aim, cells)) = session.aim.as_mut().zip(cells) {
+                aim.cells = cells;
+            }
+            Ok(())
         })
     }
 
@@ -70,6 +75,25 @@ impl Session {
         self.set_document(Document::default());
         self.set_paused(self.run.paused || is_empty);
         self.fit(if is_empty { Zoom::ForDrawing } else { Zoom::ForWatching })
+    }
+
+    pub(super) fn renumber_from_zero(&mut self) -> Result<()> {
+        if self.rule().alternates() && self.board.now.generation % 2 == 1 {
+            return Err(Error::bad_input(
+                "this rule treats odd generations differently; step to an even one first",
+            ));
+        }
+        let mut cells = self
+            .jobs
+            .run("copying", Cancellable::OnRequest, || self.board.simulation.to_pattern())?;
+        cells.description.generation = 0;
+        let start = || start_simulation(Origin::Pattern(cells.into()), &self.board.setup);
+        let start = self.jobs.run("loading", Cancellable::OnRequest, start)?;
+        self.undoably(|session| {
+            session.document.note_renumbering(&session.board.now, &start.1);
+            session.board.replace(start);
+        });
+        Ok(())
     }
 
     pub(super) fn set_rule(&mut self, rule: Rule) -> Result<()> {

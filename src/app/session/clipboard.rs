@@ -158,8 +158,15 @@ impl Session {
                     session.say(format_args!("the board is now named {name:.80}; I edits that"));
                 }
             }
+            if session.paste_mode == PasteMode::Or && !keeps_holding {
+                return session.lay_floating(cells, outline);
+            }
             let change = session.combined(cells, outline)?;
-            session.change(change)
+            session.change(change)?;
+            if !keeps_holding {
+                session.select(Some(outline));
+            }
+            Ok(())
         })
     }
 

@@ -29,7 +29,7 @@ impl Session {
             Some(continuation) => self.take_a_step(continuation, budget),
             None => self.gpu_failure.take().map_or(Ok(()), |error| self.move_to_the_cpu(error)),
         };
-        outcome.unwrap_or_else(|error| self.fail(error));
+        outcome.unwrap_or_else(|error| self.refuse(error));
     }
 
     pub fn abandon_command(&mut self) {

@@ -33,7 +33,7 @@ impl Session {
         Brush { state, ..self.brush }
     }
 
-    fn state_at(&mut self, cell: Point) -> Result<u8> {
+    pub(super) fn state_at(&mut self, cell: Point) -> Result<u8> {
         Ok(self.board.simulation.region(Rect::of_cell(cell))?.state(cell))
     }
 

@@ -26,14 +26,15 @@ pub use running::Pace;
 
 use super::document::Document;
 use super::export::{Export, Playback};
-use super::history::start_simulation;
 use super::history::{BUDGET_BYTES, Board, Change, Checkpoints, Moment, Origin};
+use super::history::{simulation_at, start_simulation};
 use super::jobs::{Cancellable, JobTracker};
 use super::plot::Plot;
 use super::stroke::Segment;
 use super::{Aim, BoardFile, Brush, Command, HeldPaste, Message, Messenger, PasteMode, Zoom};
 use super::{DrawingStore, KeptDrawing, Source};
 use crate::simulation::Setup;
+use crate::view::PICTURES_TO_AGE;
 use crate::{Error, Options, Point, Rect, Result, Rule, Soup};
 use continuation::Continuation;
 use running::Run;
@@ -44,6 +45,7 @@ use undo::{Step, Undos};
 use web_time::Instant;
 
 /// How the app begins.
+#[derive(Clone)]
 pub struct AppConfig {
     pub origin: Origin,
     /// The options of the first board, which may name its rule and grid.
@@ -138,6 +140,10 @@ pub struct Session {
     /// The moment of the latest picture.
     pictured: Option<Moment>,
     copied: Option<String>,
+    /// When a command last failed.
+    refused_at: Option<Instant>,
+    /// The cell under the pointer, with its state once that has been read.
+    pointed: Option<(Point, Option<u8>)>,
 }
 
 impl Session {
@@ -196,6 +202,8 @@ impl Session {
             aim: None,
             pictured: None,
             copied: None,
+            refused_at: None,
+            pointed: None,
         };
         session.announce_origin();
         session.present(&origin, file, zoom)?;
@@ -208,7 +216,7 @@ impl Session {
     /// Begins a command, which leaves a message if it fails. The session must not be busy.
     pub fn begin(&mut self, command: Command) {
         use Command::*;
-        if !matches!(command, Fit | EndDrag | UseDevice(_)) {
+        if !matches!(command, Fit | EndDrag | UseDevice(_) | KeepPace(_)) {
             self.message = None;
         }
         if matches!(self.drag, Some(Drag::Move { .. })) && !matches!(command, MoveTo(_)) {
@@ -223,7 +231,7 @@ impl Session {
         if self.needs_confirming(&command) {
             self.unconfirmed = Some(command);
         } else {
-            self.carry_out(command).unwrap_or_else(|error| self.fail(error));
+            self.carry_out(command).unwrap_or_else(|error| self.refuse(error));
         }
     }
 
@@ -255,6 +263,7 @@ impl Session {
             }
             GoBackBy(distance) => self.go_back_by(distance)?,
             Scrub(generation) => self.scrub(generation)?,
+            KeepPace(age) => self.keep_pace(age)?,
             Reset => self.replay_undoably(self.board.now.back_at(0), |_| Ok(()))?,
             Undo => self.undo(true)?,
             Redo => self.undo(false)?,
@@ -265,6 +274,7 @@ impl Session {
             LongerStride => self.run.choose_stride((self.run.stride + 1).next_power_of_two()),
             ShorterStride => self.run.choose_stride(self.run.stride.next_power_of_two() / 2),
 
+            RenumberFromZero => self.renumber_from_zero()?,
             NewSoup => self.restart(Origin::Soup(self.next_soup()?))?,
             Clear => self.restart(Origin::Empty)?,
             NewBoard(spec) => self.new_board(spec)?,
@@ -349,9 +359,18 @@ impl Session {
     }
 
     fn export(&mut self, export: &Export) -> Result<()> {
+        let now = self.board.now.clone();
+        let steps =
+            PICTURES_TO_AGE.min((now.generation - now.initial.generation) / self.run.stride);
+        let earlier = now.back_at(now.generation - steps * self.run.stride);
+        let earlier = export
+            .look
+            .needs_activity()
+            .then(|| simulation_at(&mut self.board, &earlier))
+            .transpose()?;
         let playback =
             Playback { setup: &self.board.setup, stride: self.run.stride, jobs: &self.jobs };
-        let write = || export.write(&mut self.board.simulation, &playback);
+        let write = || export.write(&mut self.board.simulation, earlier, &playback);
         let message = self.jobs.run("exporting", Cancellable::OnRequest, write)?;
         self.say(message);
         self.run.restart_clock();

@@ -43,6 +43,18 @@ impl Session {
         }
     }
 
+    /// Shows the error of a command.
+    pub(super) fn refuse(&mut self, error: Error) {
+        if !matches!(error.caused_by(), Cause::Cancelled | Cause::GpuFailure) {
+            self.refused_at = Some(web_time::Instant::now());
+        }
+        self.fail(error);
+    }
+
+    pub fn point_at(&mut self, cell: Option<Point>) {
+        self.pointed = cell.map(|cell| (cell, None));
+    }
+
     pub(super) fn fit(&mut self, zoom: Zoom) -> Result<()> {
         let followed = if self.follows { self.board.simulation.bounds()? } else { None };
         let wanted = followed.map_or_else(|| self.board_or_bounds(), |it| Ok(Some(it)))?;
@@ -66,6 +78,9 @@ impl Session {
     pub fn refresh(&mut self) -> Result<()> {
         self.record_population()?;
         self.count_selection()?;
+        if let Some((cell, _)) = self.pointed {
+            self.pointed = Some((cell, Some(self.state_at(cell)?)));
+        }
         if let Some(error) = self.gpu_fallbacks.try_iter().last() {
             self.answer(format_args!("{error}; going on with the CPU"));
         }
@@ -126,6 +141,8 @@ impl Session {
             soup: self.soup.clone(),
             question: self.unconfirmed.as_ref().map(|_| "the drawing is not saved; discard it?"),
             has_quit: self.has_quit,
+            refused_at: self.refused_at,
+            pointed_state: self.pointed.and_then(|(_, state)| state),
         }
     }
 

@@ -137,7 +137,6 @@ impl Session {
     }
 
     /// Stops or resumes a run that nobody can see. Commands and runs to a generation go on regardless.
-    #[cfg(any(test, target_arch = "wasm32"))]
     pub fn set_resting(&mut self, is_resting: bool) {
         if std::mem::replace(&mut self.run.is_resting, is_resting) != is_resting {
             self.run.restart_clock();

@@ -118,6 +118,11 @@ impl Session {
     /// Replaces the selection, which lies at `from`, with floating cells at `to`.
     fn float(&mut self, from: Rect, cells: Pattern, to: Rect) -> Result<()> {
         self.change(self.removal(from))?;
+        self.lay_floating(cells, to)
+    }
+
+    /// Lays cells over the board, as a floating selection.
+    pub(super) fn lay_floating(&mut self, cells: Pattern, to: Rect) -> Result<()> {
         let under = self.board.simulation.region(to)?;
         self.change(Change::patch(None, cells.clone()))?;
         let floating = Floating { cells, under, moment: self.board.now.clone() };
@@ -224,7 +229,7 @@ pub(super) fn turned_in_place(
     outline: Rect,
     turn: Turn,
 ) -> Result<(Pattern, Rect)> {
-    if cells.rule().is_hexagonal() {
+    if cells.rule().tiling() == crate::rule::Tiling::Hexagonal {
         return turned_on_hexagons(cells, outline, turn);
     }
     let turned = turn.of_rect(outline);

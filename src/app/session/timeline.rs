@@ -19,6 +19,18 @@ impl Session {
         })
     }
 
+    pub(super) fn keep_pace(&mut self, age: u128) -> Result<()> {
+        let generation = self.board.now.initial.generation.saturating_add(age);
+        (self.run.paused, self.run.pending_run) = (true, None);
+        let nearest = self.furthest.back_at(generation.min(self.furthest.generation));
+        self.replay_then(nearest.clone(), move |session, replayed| {
+            if session.board.now == nearest && nearest.generation < generation {
+                session.run.pending_run = Some(nearest.generation..generation);
+            }
+            replayed
+        })
+    }
+
     pub(super) fn go_back_by(&mut self, generations: u128) -> Result<()> {
         self.set_paused(true);
         let target = self.board.now.back_at(self.board.now.generation.saturating_sub(generations));

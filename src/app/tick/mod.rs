@@ -15,7 +15,7 @@ pub use overview::Overview;
 use super::session::Session;
 use super::{Aim, AppConfig, Command, JobTracker, Messenger, Status};
 use crate::engine::picture::{Picture, Viewport};
-use crate::{Error, Result};
+use crate::{Error, Point, Result};
 use overview::OverviewMaker;
 use std::collections::VecDeque;
 use std::mem;
@@ -44,6 +44,16 @@ pub struct Snapshot {
 pub struct View {
     pub viewport: Viewport,
     pub has_overview: bool,
+    /// The cell whose state the status should give.
+    pub pointed: Option<Point>,
+    /// A second picture to take, for the preview of an export.
+    pub preview: Option<Viewport>,
+}
+
+impl View {
+    pub fn of(viewport: Viewport) -> Self {
+        Self { viewport, has_overview: false, pointed: None, preview: None }
+    }
 }
 
 /// What has changed since the front last asked.
@@ -53,6 +63,7 @@ pub struct Update {
     pub snapshot: Option<Snapshot>,
     /// `Some(None)` means that no overview is needed any more, since the view shows everything.
     pub overview: Option<Option<Overview>>,
+    pub preview: Option<Overview>,
     pub aim: Option<Aim>,
     /// Text for the clipboard.
     pub copied: Option<String>,
@@ -69,6 +80,7 @@ impl Update {
             self.snapshot = Some(snapshot);
         }
         self.overview = later.overview.or(self.overview.take());
+        self.preview = later.preview.or(self.preview.take());
         self.aim = later.aim.or(self.aim);
         self.copied = later.copied.or(self.copied.take());
     }
@@ -126,6 +138,11 @@ impl App {
 
     /// Says which cells the pictures should show. `None` stops the pictures, as for a hidden window.
     pub fn set_view(&mut self, view: Option<View>) {
+        let pointed = view.and_then(|view| view.pointed);
+        if pointed != self.view.and_then(|view| view.pointed) {
+            self.session.point_at(pointed);
+            self.status_is_stale = true;
+        }
         self.view = view;
         self.update_soon();
     }
@@ -173,7 +190,6 @@ impl App {
         (!self.has_commands() && !self.session.is_stepping()).then_some(&mut self.session)
     }
 
-    #[cfg(any(test, target_arch = "wasm32"))]
     pub fn set_resting(&mut self, is_resting: bool) {
         self.session.set_resting(is_resting);
     }
@@ -276,6 +292,11 @@ impl App {
             }
             Some(Err(error)) if self.retries_after(error.clone()) => return,
             _ => {}
+        }
+        if let Some(viewport) = self.view.and_then(|view| view.preview)
+            && let Ok(blocks) = self.session.blocks(viewport)
+        {
+            self.update.get_or_insert_default().preview = Some(Overview { viewport, blocks });
         }
         (self.picture_is_stale, self.is_retrying_update) = (false, false);
         self.overview.is_stale = self.view.is_some_and(|view| view.has_overview);

@@ -66,7 +66,7 @@ fn ticks_make_a_status_and_a_picture_and_then_ask_for_no_more() {
     let (mut app, mut camera) = (app(), Camera::new([64, 64]));
     camera.fit(Rect::new(-20, -15, 40, 30));
     assert_eq!(app.tick(), None);
-    app.set_view(Some(View { viewport: camera.viewport(), has_overview: false }));
+    app.set_view(Some(View::of(camera.viewport())));
     app.send(Command::Step);
     while app.tick().is_some() {}
     let update = app.take_update().unwrap();
@@ -83,8 +83,8 @@ fn there_is_an_overview_only_while_the_view_leaves_something_out() {
     let mut app = app();
     for (side, is_wanted) in [(64, true), (1000, false)] {
         app.set_view(Some(View {
-            viewport: Camera::new([side; 2]).viewport(),
             has_overview: true,
+            ..View::of(Camera::new([side; 2]).viewport())
         }));
         app.send(Command::Step);
         let Update { status, overview, .. } = app.settle();

@@ -17,8 +17,8 @@ impl Interpretation {
         if let Some(legend) = &pixels.legend {
             let scale = legend.scale.ok_or_else(|| {
                 Error::bad_input(
-                    "this picture shows densities or several states, so its cells cannot be read \
-                     back; save the board as .rle",
+                    "this picture shows densities or several states, or more than plain squares, so its cells \
+                     cannot be read back; save the board as .rle",
                 )
             })? as usize;
             let known = [legend.dead, legend.alive].map(Colour::opaque);

@@ -6,8 +6,7 @@ pub struct Legend {
     /// The picture's size in pixels. An editor may resize the picture and keep the chunk, and a
     /// size that no longer matches gives that away.
     pub size: [u32; 2],
-    /// A cell's side in pixels. It is `None` if the colours show densities, or the states of a rule
-    /// that has more than two.
+    /// A cell's side in pixels. It is `None` unless each cell is a plain square in one of two colours.
     pub scale: Option<u32>,
     pub dead: [u8; 3],
     pub alive: [u8; 3],

@@ -194,7 +194,8 @@ impl Source<'_> {
     pub fn notes(&self, simulation: &Simulation) -> Vec<String> {
         match self {
             Self::Soup(soup) => {
-                vec![format!("soup: {}", console::soup_flags(soup, simulation.rule()))]
+                let flags = format!("soup: {}", console::soup_flags(soup, simulation.rule()));
+                console::rule_warnings(simulation.rule()).chain([flags]).collect()
             }
             _ => console::loading_warnings(simulation),
         }

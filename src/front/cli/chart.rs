@@ -42,9 +42,10 @@ pub fn draw_picture(
 ) -> anyhow::Result<()> {
     plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::HACK_REGULAR)
         .map_err(|_| anyhow::anyhow!("the built-in font is damaged"))?;
-    let mut image = Image { size, pixels: vec![u8::MAX; (3 * size[0] * size[1]) as usize] };
-    draw(&BitMapBackend::with_buffer(&mut image.pixels, size.into()).into_drawing_area())?;
-    Ok(image.save(path)?)
+    let mut pixels = vec![[u8::MAX; 3]; (size[0] * size[1]) as usize];
+    draw(&BitMapBackend::with_buffer(pixels.as_flattened_mut(), size.into()).into_drawing_area())?;
+    let pixels = pixels.into_iter().map(|[red, green, blue]| [red, green, blue, u8::MAX]).collect();
+    Ok(Image { size, pixels }.save(path)?)
 }
 
 impl Chart<'_> {

@@ -17,7 +17,7 @@ Examples:
 pub struct Convert {
     #[arg(value_name = "IN", help = pattern::HELP)]
     input: PathBuf,
-    /// The extension picks the format: .rle, .cells, .lif, .mc, .cwb, .csv or .json, with .gz to compress, or .png. For -, RLE goes to standard output
+    /// The extension picks the format: .rle, .cells, .lif, .mc, .cwb, .csv or .json, with .gz to compress, or .png or .svg. For -, RLE goes to standard output
     #[arg(value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
@@ -31,10 +31,11 @@ impl Convert {
         if let Some(warning) = console::another_pattern_warning(&pattern.description) {
             console::note(warning);
         }
+        console::rule_warnings(pattern.rule()).for_each(console::note);
         Ok(picture::save_or_keep_as_macrocell(&self.output, |path| {
             if path == picture::STANDARD_OUTPUT {
                 return picture::print_as_rle(|output| pattern.write_rle(output));
-            } else if picture::is_picture(path) {
+            } else if crate::view::is_picture(path) {
                 let options = Options::new().planned_generations(0);
                 return self.picture.save(&mut Simulation::from_pattern(&pattern, &options)?, path);
             }

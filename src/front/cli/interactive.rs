@@ -13,8 +13,8 @@ pub struct Interactive {
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// The window's colours [default: as last time]
-    #[arg(long, value_parser = super::names::theme(), ignore_case = true)]
+    /// The window's colours: dark, light, ember, ocean, paper, colour-blind, print, or two such as navy,gold [default: as last time]
+    #[arg(long)]
     theme: Option<Theme>,
     /// The window's size [default: as last time]
     #[arg(long, value_name = "WxH")]

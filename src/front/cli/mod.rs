@@ -80,7 +80,7 @@ enum Command {
     /// Run a soup for each rule, density and seed, into a CSV file
     Sweep(Box<sweep::Sweep>),
     /// Save a pattern in another format, or as a picture
-    Convert(convert::Convert),
+    Convert(Box<convert::Convert>),
     /// Describe a pattern: its format, rule, size and comments
     Info(info::Info),
     /// List the built-in patterns

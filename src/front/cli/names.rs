@@ -1,6 +1,6 @@
 //! Flags that take one of a few names, which clap then lists, suggests and completes.
 
-use crate::{Edges, EngineKind, Theme};
+use crate::{Edges, EngineKind};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Command};
 use std::ffi::OsStr;
@@ -11,10 +11,6 @@ pub fn edges() -> impl TypedValueParser<Value = Edges> {
 
 pub fn engine() -> impl TypedValueParser<Value = EngineKind> {
     one_of(EngineKind::ALL.map(|engine| (engine.to_string(), engine)))
-}
-
-pub fn theme() -> impl TypedValueParser<Value = Theme> {
-    one_of([("dark".into(), Theme::Dark), ("light".into(), Theme::Light)])
 }
 
 fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(

@@ -22,10 +22,13 @@ impl Patterns {
         let mut rows = Vec::new();
         for name in Pattern::names() {
             let pattern = Pattern::named(name)?;
-            let discoverer = pattern.author().unwrap_or_default();
+            let discoverer = pattern.author();
             let description: String = pattern.comments().collect();
             if !self.json {
-                console::print(format_args!("{name:<19}{discoverer:<19}{description}"))?;
+                console::print(format_args!(
+                    "{name:<27}{:<19}{description}",
+                    discoverer.unwrap_or("unknown")
+                ))?;
             }
             rows.push(json!({"name": name, "discoverer": discoverer, "description": description}));
         }

@@ -2,7 +2,7 @@
 
 use super::paths;
 use crate::front::common::{console, numbers};
-use crate::view::{Image, has_extension};
+use crate::view::{check_picture_path, has_extension, is_picture};
 use crate::{ErrorKind, Framing, Rect, Rule, Simulation, Size, Theme};
 use std::io::{self, Write};
 use std::num::NonZero;
@@ -17,14 +17,25 @@ pub struct PictureFlags {
     /// Pixels for each cell, such as 4 or 1/16 [default: up to 1024 pixels a side]
     #[arg(long, value_name = "N", value_parser = scaled)]
     scale: Option<Framing>,
-    /// The colours; light is black cells on white [default: dark]
-    #[arg(long, value_parser = super::names::theme(), ignore_case = true)]
+    /// The picture's size in pixels, such as 1920x1080 [default: that of the region]
+    #[arg(long, value_name = "WxH")]
+    picture_size: Option<Size>,
+    /// The colours: dark, light, ember, ocean, paper, colour-blind, print, or those of the dead and the live cells, such as navy,gold [default: dark]
+    #[arg(long)]
     theme: Option<Theme>,
+    /// Draw lines between the cells
+    #[arg(long)]
+    grid_lines: bool,
 }
 
 impl PictureFlags {
     pub fn framing(&self) -> Framing {
-        self.scale.unwrap_or_default().region(self.region).theme(self.theme.unwrap_or_default())
+        let framing =
+            self.picture_size.into_iter().fold(self.scale.unwrap_or_default(), Framing::size);
+        framing
+            .region(self.region)
+            .theme(self.theme.unwrap_or_default())
+            .grid_lines(self.grid_lines)
     }
 
     pub fn save(&self, simulation: &mut Simulation, path: &Path) -> crate::Result<()> {
@@ -72,21 +83,17 @@ pub fn save_or_keep_as_macrocell(
     Err(error)
 }
 
-pub fn is_picture(path: &Path) -> bool {
-    has_extension(path, "png")
-}
-
 pub fn check_output(path: &Path, rule: &Rule) -> crate::Result<()> {
     if path == STANDARD_OUTPUT {
         Ok(())
     } else if is_picture(path) {
-        Image::check_output(path)
+        check_picture_path(path)
     } else {
         crate::check_output(path, rule)
     }
 }
 
-fn region(text: &str) -> Result<Rect, String> {
+pub fn region(text: &str) -> Result<Rect, String> {
     let parse = || {
         let [x, y, size] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
             return None;

@@ -71,7 +71,16 @@ pub fn loading_warnings(simulation: &Simulation) -> Vec<String> {
         .then(|| format!("warning: {board} leaves out {dropped} of the live cells; {cure}"));
     let converted = simulation.conversion().map(|conversion| format!("warning: {conversion}"));
     let several = another_pattern_warning(simulation.description());
-    converted.into_iter().chain(left_out).chain(several).collect()
+    converted
+        .into_iter()
+        .chain(left_out)
+        .chain(several)
+        .chain(rule_warnings(simulation.rule()))
+        .collect()
+}
+
+pub fn rule_warnings(rule: &Rule) -> impl Iterator<Item = String> {
+    rule.warnings().map(|warning| format!("warning: {warning}"))
 }
 
 pub fn another_pattern_warning(description: &Description) -> Option<String> {

@@ -17,6 +17,8 @@ pub type MakeConfig<'a> = dyn Fn(Option<Arc<Gpu>>) -> crate::Result<AppConfig> +
 enum Request {
     Command(Command),
     View(Option<View>),
+    #[cfg(feature = "window")]
+    Rest(bool),
     Finish,
 }
 
@@ -78,6 +80,12 @@ impl Worker {
         }
     }
 
+    /// Stops or resumes the run, as the board goes out of sight or comes back.
+    #[cfg(feature = "window")]
+    pub fn set_resting(&self, is_resting: bool) {
+        self.requests.send(Request::Rest(is_resting)).ok();
+    }
+
     pub fn progress(&self) -> Option<JobProgress> {
         self.jobs.progress()
     }
@@ -119,6 +127,8 @@ fn serve(app: &mut App, inbox: &Receiver<Request>, post: impl Fn(Update)) {
             match request {
                 Request::Command(command) => app.send(command),
                 Request::View(view) => app.set_view(view),
+                #[cfg(feature = "window")]
+                Request::Rest(is_resting) => app.set_resting(is_resting),
                 Request::Finish => return app.finish_commands(),
             }
         }

@@ -4,7 +4,7 @@ use super::graphics;
 use super::mailbox::Mailbox;
 use super::start::Start;
 use crate::app::settings::{Settings, Store};
-use crate::app::{Command, Status, View, ViewController};
+use crate::app::{Command, Status, ViewController};
 use crate::front::panels::{Panels, Purpose, Request};
 use crate::runtime::lock;
 use crate::view::Renderer;
@@ -104,8 +104,8 @@ impl Screen {
             Request::Dialog(purpose) => panels.ask_for_path(purpose),
             Request::ToggleFullScreen => host.toggle_full_screen(),
             Request::Share => host.share(),
-            // The browser has F12, and an export does the same.
-            Request::Screenshot => {}
+            // The browser has F12 and tabs of its own.
+            Request::Screenshot | Request::Tabs(_) => {}
         }
     }
 }
@@ -121,6 +121,9 @@ impl eframe::App for Screen {
         if let Some(overview) = update.overview {
             panels.set_overview(overview);
         }
+        if let Some(preview) = update.preview {
+            panels.set_preview(preview);
+        }
         if let Some(snapshot) = update.snapshot {
             self.renderer.set_picture(snapshot.picture, snapshot.generations);
         }
@@ -132,8 +135,7 @@ impl eframe::App for Screen {
             self.renderer.look = panels.look();
             let pass = BoardPass(self.renderer.prepare(&view.camera, &status.rule));
             ui.painter().set(board, egui_wgpu::Callback::new_paint_callback(whole, pass));
-            let has_overview = panels.store.settings.overview;
-            self.mailbox.set_view(Some(View { viewport: view.camera.viewport(), has_overview }));
+            self.mailbox.set_view(Some(panels.wanted_view(status, view)));
         }
         for request in panels.take_requests() {
             self.handle(request, panels);

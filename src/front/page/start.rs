@@ -106,6 +106,8 @@ impl Messenger for Messages {
         let dropped = Some(board.dropped_cells()).filter(|&cells| cells > 0);
         let left_out =
             dropped.map(|cells| format!("warning: the board leaves out {cells} of the live cells"));
-        board.conversion().map(|it| format!("warning: {it}")).into_iter().chain(left_out).collect()
+        let others =
+            board.conversion().map(|it| it.to_string()).into_iter().chain(board.rule().warnings());
+        others.map(|it| format!("warning: {it}")).chain(left_out).collect()
     }
 }

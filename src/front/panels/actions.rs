@@ -1,17 +1,21 @@
 //! Carrying out what a key, a button or a menu has asked for.
 
-use super::dialogs::{AboutForm, Dialog, ExportForm, NewBoardForm, Purpose};
+use super::dialogs::{AboutForm, ColoursForm, Dialog, ExportForm, NewBoardForm, Purpose};
 use super::entries::OpenEntry;
 use super::{Panels, Request};
 use crate::Theme;
-use crate::app::keys::{Action, Tool, WindowAction};
+use crate::app::keys::{Action, TabAction, Tool, WindowAction};
 use crate::app::{
     Brush, Command, Entry, Export, PathPrompt, Source, Status, ViewController, library,
 };
 use std::path::PathBuf;
 
 impl Panels {
-    fn send(&mut self, command: Command) {
+    pub(super) fn send(&mut self, command: Command) {
+        // An answer to the question lets the submitted command go ahead.
+        if !matches!(command, Command::Discard | Command::Keep) {
+            self.submitted = None;
+        }
         self.requests.push(Request::Command(command));
     }
 
@@ -49,7 +53,9 @@ impl Panels {
         let flipped = !self.is_on(action).unwrap_or_default();
         match action {
             AskForBoard => self.dialog = Some(Dialog::NewBoard(NewBoardForm::modelled_on(status))),
-            AskToExport => self.dialog = Some(Dialog::Export(ExportForm::new(status, self.look()))),
+            AskToExport => {
+                self.dialog = Some(Dialog::Export(ExportForm::new(status, self.look()).into()))
+            }
             ShowComments => self.dialog = Some(Dialog::About(AboutForm::new(&status.about))),
             BrowsePatterns => self.browser.open(&self.store, None),
             BrowseDrawings => self.browser.open_on_drawings(&self.store),
@@ -78,14 +84,21 @@ impl Panels {
             ToggleAges => self.store.change(|settings| settings.colour_by_age = flipped),
             ToggleOverview => self.store.change(|settings| settings.overview = flipped),
             TogglePlot => self.store.change(|settings| settings.plot = flipped),
-            ToggleTheme => {
-                self.forced_theme = None;
-                self.store.change(|settings| settings.light_theme = flipped);
+            ToggleIcons => self.store.change(|settings| settings.icons = flipped),
+            ToggleTheme => self.choose_theme(if flipped { Theme::Light } else { Theme::Dark }),
+            AskForColours => {
+                self.dialog = Some(Dialog::Colours(ColoursForm::new(self.look().theme)))
             }
+            Tabs(action) => self.requests.push(Request::Tabs(action)),
             ToggleFullScreen => self.requests.push(Request::ToggleFullScreen),
             Share => self.requests.push(Request::Share),
             Screenshot => self.requests.push(Request::Screenshot),
         }
+    }
+
+    pub(super) fn choose_theme(&mut self, theme: Theme) {
+        self.forced_theme = None;
+        self.store.change(|settings| settings.note_theme(theme));
     }
 
     /// Says whether what the action turns on is on, if it is such an action.
@@ -96,7 +109,10 @@ impl Panels {
             ToggleGrid => look.grid,
             ToggleTrails => look.trails,
             ToggleAges => look.ages,
-            ToggleTheme => look.theme == Theme::Light,
+            ToggleIcons => look.icons,
+            ToggleTheme => look.theme.is_light(),
+            Tabs(TabAction::ToggleSplit) => self.tabs.beside.is_some(),
+            Tabs(TabAction::ToggleTogether) => self.tabs.are_together,
             ToggleOverview => settings.overview,
             TogglePlot => settings.plot,
             UseTool(tool) => self.tool == tool,
@@ -113,10 +129,17 @@ impl Panels {
     /// Closes whatever is about this board, which the front is going to leave. Comments that are being typed count as
     /// a change, so they are not lost.
     pub fn close_dialogs(&mut self) {
-        (self.shows_welcome, self.entry) = (false, None);
+        (self.shows_welcome, self.entry, self.submitted) = (false, None, None);
         if let Some(Dialog::About(form)) = self.dialog.take() {
             self.send(Command::Describe(form.about()));
         }
+    }
+
+    /// Forgets what belongs to the board that was current, since another tab's now is.
+    #[cfg(feature = "window")]
+    pub fn leave_board(&mut self) {
+        (self.map, self.details, self.footer) = Default::default();
+        self.pointer.drop_the_drag();
     }
 
     /// Says whether a dropped file may be opened, and if not, tells the person. A dialog that is about this board must
@@ -141,7 +164,10 @@ impl Panels {
     pub fn close_file_dialog(&mut self, purpose: Purpose, path: Option<PathBuf>) {
         self.keyboard.end_wait_for_dialog(false);
         if let Some(path) = path {
-            self.use_path(purpose.clone(), path);
+            // If an export fails, its own dialog opens again.
+            let submitted = self.submitted.take().filter(|_| matches!(purpose, Purpose::Export(_)));
+            self.use_path(purpose, path);
+            self.submitted = submitted;
         }
     }
 

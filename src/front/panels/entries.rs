@@ -47,7 +47,7 @@ fn without_grid(rule: &Rule) -> Rule {
 }
 
 fn name_of(rule: &Rule) -> Option<&'static str> {
-    rule.common_name().or(rule.is_hexagonal().then_some("Hexagonal"))
+    rule.common_name().or((rule.tiling() == crate::rule::Tiling::Hexagonal).then_some("Hexagonal"))
 }
 
 fn milliseconds(speed: Speed) -> String {
@@ -181,9 +181,11 @@ impl Panels {
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| open.show(ui, status));
         let command = shown.and_then(|shown| shown.inner);
-        self.entry.take_if(|_| command.is_some() || !stays_open);
-        if let Some(command) = command {
-            actions.command(command);
+        let closed = self.entry.take_if(|_| command.is_some() || !stays_open);
+        if let Some((command, closed)) = command.zip(closed) {
+            self.send(command);
+            self.submitted = Some((super::Submitted::Entry(closed), web_time::Instant::now()));
+            ui.request_repaint();
         }
     }
 }

@@ -55,7 +55,10 @@ impl Footer {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let cell = place.cell.filter(|_| is_wide || status.selection.is_none());
-                let cell = cell.map(|Point { x, y }| ("", format!("({x}, {y})")));
+                let cell = cell.map(|Point { x, y }| {
+                    let state = status.pointed_state.map(|it| status.rule.state_name(it) + "  ");
+                    ("", format!("{}({x}, {y})", state.unwrap_or_default()))
+                });
                 if !is_narrow {
                     facts(ui, [cell, Some(("scale", scale(place.pixels_per_cell)))]);
                 }
@@ -77,9 +80,16 @@ impl Footer {
             widgets::focus(&field, self.wanted_generation.chars().count());
         }
         if widgets::is_entered(&field) && !self.wanted_generation.trim().is_empty() {
-            let wanted = Entry::Generation
-                .read(&std::mem::take(&mut self.wanted_generation), &status.context);
-            actions.command(wanted.unwrap_or_else(|error| Command::Say(format!("error: {error}"))));
+            match Entry::Generation.read(&self.wanted_generation, &status.context) {
+                Ok(command) => {
+                    self.wanted_generation.clear();
+                    actions.command(command);
+                }
+                Err(error) => {
+                    self.wants_focus = true;
+                    actions.command(Command::Say(format!("error: {error}")));
+                }
+            }
         }
     }
 

@@ -27,6 +27,7 @@ pub fn show(context: &Context) -> bool {
     };
     let mut groups: Vec<_> =
         GROUPS.iter().map(|(heading, bindings)| (*heading, listed(bindings))).collect();
+    groups.retain(|(_, rows)| !rows.is_empty());
     groups.insert(groups.len() - 1, ("Pointer", POINTER.into()));
     let columns = ((room.width() / COLUMN_WIDTH) as usize).clamp(1, 3);
 

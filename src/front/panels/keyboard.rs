@@ -152,6 +152,12 @@ fn key_of(key: Named, modifiers: egui::Modifiers) -> Option<Key> {
     if key == Named::Space && (modifiers.ctrl || modifiers.command) {
         return Some(Key::Control(' '));
     }
+    if key == Named::Tab && modifiers.ctrl {
+        return Some(if modifiers.shift { Key::PageUp } else { Key::PageDown });
+    }
+    if matches!(key, Named::PageUp | Named::PageDown) {
+        return Some(if key == Named::PageUp { Key::PageUp } else { Key::PageDown });
+    }
     if modifiers.command && matches!(key, Named::Delete | Named::Backspace) {
         return Some(Key::ControlDelete);
     }

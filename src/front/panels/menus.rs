@@ -15,7 +15,7 @@ const MENUS: [(&str, &[&[Key]]); 4] = [
     (
         "File",
         &[
-            &[Control('n'), Character('n'), Character('c')],
+            &[Control('n'), Control('t'), Character('n'), Character('c')],
             &[Character('b'), Control('d'), Control('o'), ControlShift('o')],
             &[
                 Character('i'),
@@ -25,7 +25,7 @@ const MENUS: [(&str, &[&[Key]]); 4] = [
                 Function(12),
                 Character('#'),
             ],
-            &[Control('q')],
+            &[Control('w'), Control('q')],
         ],
     ),
     (
@@ -33,7 +33,14 @@ const MENUS: [(&str, &[&[Key]]); 4] = [
         &[
             &[Control('z'), Control('y')],
             &[Control('x'), Control('c'), Control('v')],
-            &[Character('u'), Character('*'), Control('h'), Character('w'), Character('%')],
+            &[
+                Character('u'),
+                Character('*'),
+                Control('0'),
+                Control('h'),
+                Character('w'),
+                Character('%'),
+            ],
         ],
     ),
     (
@@ -49,8 +56,9 @@ const MENUS: [(&str, &[&[Key]]); 4] = [
         "View",
         &[
             &[Character('f'), Character(']'), Character('['), Character('t')],
-            &[Character('l'), Character('o'), Character('a')],
-            &[Character('v'), Character('p'), Character('k')],
+            &[Character('l'), Character('!'), Character('o'), Character('a')],
+            &[Character('v'), Character('p'), Character('k'), Character('$')],
+            &[Character('|'), Character('&')],
             &[Function(11), Character('?')],
         ],
     ),

@@ -22,6 +22,7 @@ mod overview;
 mod plot;
 mod pointer;
 mod style;
+mod tabs;
 mod toolbar;
 mod tools;
 mod touch;
@@ -32,15 +33,17 @@ mod widgets;
 mod tests;
 
 pub use dialogs::Purpose;
+pub use tabs::TabRow;
 
 use crate::Theme;
-use crate::app::keys::{Action, Tool};
+use crate::app::keys::{Action, TabAction, Tool};
 use crate::app::settings::Store;
-use crate::app::{Command, JobProgress, Layout, Overview, Speed, Status, ViewController};
+use crate::app::{Command, JobProgress, Layout, Overview, Speed, Status, View, ViewController};
 use crate::view::Look;
 use dialogs::Dialog;
 use egui::{Align2, CentralPanel, Context, Event, Panel, Rect, Ui};
 use std::path::PathBuf;
+use web_time::Instant;
 
 /// Something that the panels cannot do themselves, and leave to their front.
 #[derive(Debug)]
@@ -52,6 +55,7 @@ pub enum Request {
     ToggleFullScreen,
     Screenshot,
     Share,
+    Tabs(TabAction),
 }
 
 /// The actions that buttons and menus have asked for in this frame, in order.
@@ -64,9 +68,17 @@ impl Actions {
     }
 }
 
+enum Submitted {
+    Dialog(Dialog),
+    Entry(entries::OpenEntry),
+}
+
 #[derive(Default)]
 pub struct Panels {
     pub store: Store,
+    pub tabs: TabRow,
+    /// Where the latest frame has put the board that is beside the current one.
+    pub layout_beside: Option<Layout>,
     /// What draws the board, where the footer should say so.
     pub graphics: Option<&'static str>,
     /// The theme that a flag gave, until the person changes it.
@@ -86,6 +98,8 @@ pub struct Panels {
     map: overview::Map,
     browser: browser::Browser,
     dialog: Option<Dialog>,
+    /// What was last confirmed, and when. It opens again if the board refuses its value.
+    submitted: Option<(Submitted, Instant)>,
     shows_welcome: bool,
     /// What the store had at the start, for the welcome to offer.
     has_last_board: bool,
@@ -109,11 +123,43 @@ impl Panels {
 
     pub fn look(&self) -> Look {
         let look = self.store.settings.look();
-        Look { theme: self.forced_theme.unwrap_or(look.theme), ..look }
+        let theme = match &self.dialog {
+            Some(Dialog::Colours(form)) => form.theme,
+            _ => self.forced_theme.unwrap_or(look.theme),
+        };
+        Look { theme, ..look }
     }
 
     pub fn set_overview(&mut self, overview: Option<Overview>) {
         self.map.set(overview);
+    }
+
+    pub fn set_preview(&mut self, preview: Overview) {
+        if let Some(Dialog::Export(form)) = &mut self.dialog {
+            form.set_preview(preview);
+        }
+    }
+
+    /// What the board should take pictures of.
+    pub fn wanted_view(&self, status: &Status, view: &ViewController) -> View {
+        let has_states_to_name = status.rule.states() > 2 && view.camera.pixels_per_cell() >= 1.0;
+        View {
+            viewport: view.own_columns().viewport(),
+            has_overview: self.store.settings.overview,
+            pointed: self.pointer.cell(&view.camera).filter(|_| has_states_to_name),
+            preview: match &self.dialog {
+                Some(Dialog::Export(form)) => form.wanted_preview(),
+                _ => None,
+            },
+        }
+    }
+
+    fn reopen_if_refused(&mut self, status: &Status) {
+        match self.submitted.take_if(|(_, at)| status.refused_at > Some(*at)) {
+            Some((Submitted::Dialog(dialog), _)) => self.dialog = Some(dialog),
+            Some((Submitted::Entry(entry), _)) => self.entry = Some(entry),
+            None => {}
+        }
     }
 
     pub fn forget_textures(&mut self) {
@@ -137,6 +183,7 @@ impl Panels {
                 .show(ui, |ui| ui.centered_and_justified(|ui| ui.label("Making the board…")));
             return;
         };
+        self.reopen_if_refused(status);
         let (had_prompt, mut actions) = (self.has_prompt(status), Actions::default());
         let board_has_keys = self.keyboard.claim_for_board(&context, had_prompt);
 
@@ -187,6 +234,12 @@ impl Panels {
     ) -> Rect {
         let (whole, frame) = (ui.max_rect(), style::bar(ui.style()));
         Panel::top("toolbar").frame(frame).show(ui, |ui| self.toolbar(ui, status, actions));
+        if self.tabs.names.len() > 1 {
+            let tabs = Panel::top("tabs")
+                .frame(frame.inner_margin(egui::Margin::symmetric(10, 2)))
+                .resizable(false);
+            tabs.exact_size(style::BUTTON + 5.0).show(ui, |ui| self.tabs.show(ui, actions));
+        }
         let place = footer::Place {
             cell: self.pointer.cell(&view.camera),
             pixels_per_cell: view.camera.pixels_per_cell(),
@@ -203,15 +256,20 @@ impl Panels {
                 .exact_size(height)
                 .show(ui, |ui| plot::show(ui, status, actions));
         }
-        let (area, scale) = (ui.available_rect_before_wrap(), ui.pixels_per_point());
+        let (area, beside) = self.tabs.split(ui, ui.available_rect_before_wrap(), actions);
+        let scale = ui.pixels_per_point();
         let pixels = |points: f32| (points * scale).round() as u32;
-        let layout = Layout {
-            screen: [whole.width(), whole.height()].map(pixels),
-            covered: [area.top() - whole.top(), whole.bottom() - area.bottom()].map(pixels),
-            side_margin: pixels(tools::WIDTH),
-            pixels_per_point: scale.into(),
+        let layout_of = |area: Rect| {
+            let (before, after) = (area.min - whole.min, whole.max - area.max);
+            Layout {
+                screen: [whole.width(), whole.height()].map(pixels),
+                covered: [before.x, before.y, after.x, after.y].map(pixels),
+                side_margin: pixels(tools::WIDTH),
+                pixels_per_point: scale.into(),
+            }
         };
-        view.lay_out(layout, status.rule.is_hexagonal());
+        view.lay_out(layout_of(area), status.rule.tiling());
+        self.layout_beside = beside.map(layout_of);
         area
     }
 

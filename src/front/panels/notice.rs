@@ -43,9 +43,9 @@ impl Notice {
             };
             context.request_repaint_after(left);
         }
-        // A remark lets clicks through to the board.
+        // It lies over any dialog, whose value it may have refused. A remark lets clicks through to the board.
         let card = Area::new(Id::unique("notice"))
-            .order(egui::Order::Foreground)
+            .order(egui::Order::Tooltip)
             .interactable(!is_remark)
             .pivot(Align2::CENTER_TOP);
         card.fixed_pos(area.center_top() + [0.0, GAP].into()).show(context, |ui| {

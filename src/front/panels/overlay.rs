@@ -94,16 +94,14 @@ impl Overlay<'_> {
         self.painter.add(mesh);
     }
 
-    /// The corners of a rectangle, or of the hexagon that a single cell is drawn as.
+    /// The corners of a rectangle, or of the shape that a single cell is drawn as.
     fn outline(&self, cells: Rect) -> Vec<Pos2> {
-        if cells.area() > 1 || !self.camera.shows_hexagons() {
+        if cells.area() > 1 {
             return self.corners(cells).into();
         }
-        let radius =
-            self.camera.pixels_per_cell() as f32 / self.painter.pixels_per_point() / 3_f32.sqrt();
-        let corner = |index: u8| Vec2::angled(f32::from(index).mul_add(60.0, 30.0).to_radians());
-        (0..6)
-            .map(|index| self.centre(Point::new(cells.x, cells.y)) + radius * corner(index))
+        let corners = self.camera.outline_of(Point::new(cells.x, cells.y)).into_iter();
+        corners
+            .map(|pixel| Pos2::from(pixel.map(|at| at as f32 / self.painter.pixels_per_point())))
             .collect()
     }
 

@@ -2,6 +2,7 @@
 
 use super::{style, widgets};
 use crate::app::{Overview, ViewController};
+use crate::view::{Camera, Look, Raster};
 use crate::{Point, Rule, Theme};
 use egui::{Align2, Color32, Context, Image, Rect, Sense, StrokeKind, TextureHandle, Vec2};
 
@@ -31,7 +32,15 @@ impl Map {
     ) -> bool {
         let Some(Overview { viewport, blocks }) = &self.overview else { return false };
         self.texture.take_if(|(made_for, _)| *made_for != theme);
-        let make = || (theme, widgets::texture_of(context, *viewport, blocks, rule, theme));
+        let make = || {
+            // The map shows a block as a pixel, whatever the shape of the cells.
+            let (camera, look) =
+                (Camera::of_viewport(*viewport), Look { theme, ..Look::default() });
+            (
+                theme,
+                widgets::texture_of(context, &Raster::still(rule, look, &camera, blocks.clone())),
+            )
+        };
         let (whole, (_, texture)) = (viewport.rect(), self.texture.get_or_insert_with(make));
         let cells = Vec2::new(whole.width as f32, whole.height as f32);
         let side = (area.size().min_elem() / 4.0).clamp(*SIDE.start(), *SIDE.end());

@@ -60,6 +60,11 @@ impl Pointer {
         self.last_on_board.unwrap_or(camera.screen().map(|side| f64::from(side / 2)))
     }
 
+    #[cfg(feature = "window")]
+    pub fn drop_the_drag(&mut self) {
+        self.drag = None;
+    }
+
     /// The ends of the line that is being dragged.
     pub fn line(&self, camera: &Camera) -> Option<[Point; 2]> {
         let Some(Drag::Line(start)) = self.drag else { return None };

@@ -70,7 +70,7 @@ pub fn colours(style: &Style) -> Colours {
 
 /// Styles this frame, and all that egui shows outside `ui` too.
 pub fn apply(ui: &mut Ui, theme: Theme) {
-    let theme = if theme == Theme::Dark { egui::Theme::Dark } else { egui::Theme::Light };
+    let theme = if theme.is_light() { egui::Theme::Light } else { egui::Theme::Dark };
     let style = std::sync::Arc::new(style_of(theme));
     ui.ctx().set_theme(theme);
     ui.ctx().set_style_of(theme, style.clone());

@@ -4,8 +4,7 @@ use super::Actions;
 use super::icons::Icon;
 use super::style::{self, BUTTON};
 use crate::app::keys::{Key, binding_for};
-use crate::engine::picture::Viewport;
-use crate::{Rule, Theme};
+use crate::view::Image;
 use egui::{
     Align2, Area, Color32, ColorImage, Context, Id, InnerResponse, Rect, Response, RichText, Role,
     Sense, TextEdit, TextureHandle, TextureOptions, Ui, Vec2, WidgetInfo,
@@ -148,18 +147,11 @@ pub fn grouped(number: u128) -> String {
     groups.collect::<Vec<_>>().join(",")
 }
 
-/// Makes a texture of a picture's blocks, in the board's own colours.
-pub fn texture_of(
-    context: &Context,
-    viewport: Viewport,
-    blocks: &[u32],
-    rule: &Rule,
-    theme: Theme,
-) -> TextureHandle {
-    let (colours, cells) =
-        (theme.colours_for(rule), viewport.cells_per_block(rule.grid().extent()));
-    let pixels: Vec<u8> = blocks.iter().flat_map(|&block| colours.of_block(block, cells)).collect();
-    let image = ColorImage::from_rgb([viewport.columns as usize, viewport.rows as usize], &pixels);
+pub fn texture_of(context: &Context, image: &Image) -> TextureHandle {
+    let image = ColorImage::from_rgba_premultiplied(
+        image.size.map(|side| side as usize),
+        image.pixels.as_flattened(),
+    );
     let options =
         TextureOptions { magnification: egui::TextureFilter::Nearest, ..TextureOptions::LINEAR };
     context.load_texture("picture", image, options)

@@ -81,10 +81,7 @@ impl Front {
         while !self.screen.status.as_ref().is_some_and(|status| status.has_quit) {
             terminal
                 .draw(|frame| self.screen.draw(frame, self.worker.progress(), &mut self.view))?;
-            self.worker.set_view(Some(View {
-                viewport: self.view.camera.viewport(),
-                has_overview: false,
-            }));
+            self.worker.set_view(Some(View::of(self.view.camera.viewport())));
             // All waiting input is handled before the next frame, so that a slow connection skips
             // frames and never falls behind.
             for input in [inputs.recv()?].into_iter().chain(inputs.try_iter()) {

@@ -42,7 +42,7 @@ impl Screen {
         let [board, status_line, message_line] = Layout::vertical(rows).areas(frame.area());
         view.lay_out(
             app::Layout::without_panels([board.width, 2 * board.height].map(u32::from)),
-            false,
+            crate::rule::Tiling::Square,
         );
         let Some(status) = &self.status else {
             return frame.render_widget(Paragraph::new("Making the board..."), status_line);
@@ -79,6 +79,8 @@ impl Screen {
     /// Returns the colour of the block that holds a cell, as `Ok` if the block has live cells and
     /// as `Err` if not.
     fn pixel(&self, cell: Point, rule: &Rule) -> Result<u8, u8> {
+        let nearest =
+            |colour: [u8; 3]| 16 + colour.iter().fold(0, |cube, part| 6 * cube + part / 43);
         let block = self.picture.as_ref().filter(|(viewport, _)| viewport.rect().contains(cell));
         let block = block.map(|&(Viewport { corner, block: side, columns, .. }, ref blocks)| {
             let index = cell.y.abs_diff(corner.y) / side * u64::from(columns)
@@ -87,10 +89,14 @@ impl Screen {
         });
         let Some((block, side)) = block.filter(|&(block, _)| block != 0) else {
             let is_on_board = rule.grid().clip(crate::Rect::new(cell.x, cell.y, 1, 1)).is_some();
-            return Err(if is_on_board { DEAD } else { OUTSIDE });
+            return Err(if is_on_board {
+                rule.appearance().ground.map_or(DEAD, nearest)
+            } else {
+                OUTSIDE
+            });
         };
-        Ok(match rule.colours().get((block >> Picture::STATE_SHIFT) as usize) {
-            Some(colour) => 16 + colour.iter().fold(0, |cube, channel| 6 * cube + channel / 43),
+        Ok(match rule.appearance().colours.get((block >> Picture::STATE_SHIFT) as usize) {
+            Some(&colour) => nearest(colour),
             None => {
                 let level = ((block & Picture::MAX_COUNT) as f32).sqrt()
                     / side.min((Picture::MAX_COUNT as f32).sqrt());

@@ -9,6 +9,7 @@ mod dialogs;
 mod open_window;
 mod painter;
 mod surface;
+mod tabs;
 
 pub use dialogs::DialogWatcher;
 

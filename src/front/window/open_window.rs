@@ -1,14 +1,14 @@
-//! The open window, and its link to the *worker*, which is the thread that runs the board.
+//! The open window, and its link to each tab's *worker*, which is the thread that runs that board.
 
 use super::painter::Painter;
 use super::surface::Surface;
+use super::tabs::{Tab, Tabs};
 use super::{Flags, UserEvent, dialogs};
-use crate::Rule;
+use crate::app::keys::TabAction;
 use crate::app::settings::Store;
-use crate::app::{BoardFile, Command, Status, View, ViewController, unused_name};
+use crate::app::{BoardFile, Command, Status, unused_name};
 use crate::front::common::console;
-use crate::front::common::messages::Messages;
-use crate::front::common::worker::{MakeConfig, Worker};
+use crate::front::common::worker::MakeConfig;
 use crate::front::panels::{Panels, Purpose, Request};
 use anyhow::Context;
 use std::io::Write;
@@ -29,10 +29,8 @@ pub struct OpenWindow {
     painter: Painter,
     input: egui_winit::State,
     panels: Panels,
-    view: ViewController,
-    worker: Worker,
+    tabs: Tabs,
     proxy: EventLoopProxy<UserEvent>,
-    status: Option<Status>,
     animates_at: Option<Instant>,
     /// The size in points that the window was given at first.
     first_size: [u32; 2],
@@ -46,14 +44,9 @@ pub struct OpenWindow {
 
 fn new_input(window: &Window) -> egui_winit::State {
     let scale = Some(window.scale_factor() as f32);
-    egui_winit::State::new(
-        egui::Context::default(),
-        egui::ViewportId::ROOT,
-        window,
-        scale,
-        None,
-        None,
-    )
+    let context = egui::Context::default();
+    context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
+    egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None)
 }
 
 impl OpenWindow {
@@ -77,16 +70,15 @@ impl OpenWindow {
         (config.pace.usual, config.drawing_store) =
             (store.settings.speed(), store.drawings.clone());
         let wake = move || _ = own_proxy.send_event(UserEvent::Update);
+        let painter = Painter::new(surface);
         Ok(Self {
-            worker: Worker::spawn(config, Messages { cure: super::cure, logs: true }, wake),
-            view: ViewController::new(surface.size()),
-            painter: Painter::new(surface),
+            tabs: Tabs::new(config, painter.new_renderer(), painter.surface.size(), Arc::new(wake)),
+            painter,
             input: new_input(&window),
             panels: Panels::new(store, theme, has_welcome),
             adapter: adapter.map(str::to_owned),
             window,
             proxy,
-            status: None,
             animates_at: None,
             first_size: size,
             size,
@@ -100,25 +92,27 @@ impl OpenWindow {
     /// unsaved drawing, which then goes to a numbered file. That happens after a signal, a
     /// destroyed window, or Quit in the Dock of macOS.
     pub fn close(mut self) {
-        if !self.status.as_ref().is_some_and(|status| status.has_quit) {
-            self.worker.send(Command::Rescue);
-        }
         self.window.set_visible(false);
+        let current = self.tabs.all.remove(self.tabs.current_index());
+        // Each is dropped before the next is rescued, so that they do not take the same name.
+        let rescue = |tab: &Tab| (!tab.has_quit()).then(|| tab.worker.send(Command::Rescue));
+        self.tabs.all.drain(..).for_each(|tab| _ = rescue(&tab));
+        rescue(&current);
         if self.size != self.first_size {
             self.panels.store.change(|settings| settings.window_size = self.size);
         }
         // Neither a glance at the default soups nor an empty board should replace somebody's work.
         let is_worth_keeping =
             |it: &Status| it.population > 0 && !(self.had_welcome && it.is_a_plain_soup);
-        if let Some(status) = self.status.filter(is_worth_keeping)
+        if let Some(status) = current.status.filter(is_worth_keeping)
             && let Some(folder) = self.panels.store.folder.clone()
         {
             let file = status.file.as_ref().and_then(BoardFile::path);
             let is_unsaved = status.has_unsaved_drawing;
             self.panels.store.change(|settings| settings.note_last_board(file, is_unsaved));
-            self.worker.send(Command::KeepAsLastBoard(folder));
+            current.worker.send(Command::KeepAsLastBoard(folder));
         }
-        drop(self.worker);
+        drop(current.worker);
     }
 
     pub fn on_user_event(
@@ -134,28 +128,45 @@ impl OpenWindow {
             UserEvent::Update => {}
         }
         self.handle_requests();
-        let update = self.worker.take_update()?;
-        if let Some(status) = update.status {
-            self.window.set_title(&format!("{status} - cellwright"));
-            if status.has_quit {
-                event_loop.exit();
+        let (current, count) = (self.tabs.current_index(), self.tabs.all.len());
+        for (index, tab) in self.tabs.all.iter_mut().enumerate() {
+            let update = tab.take_update()?;
+            if let Some(text) = update.copied {
+                self.input.set_clipboard_text(text);
             }
-            self.status = Some(status);
+            if let Some(overview) = update.overview.filter(|_| index == current) {
+                self.panels.set_overview(overview);
+            }
+            if let Some(preview) = update.preview.filter(|_| index == current) {
+                self.panels.set_preview(preview);
+            }
         }
-        if let Some(aim) = update.aim {
-            self.view.aim(aim);
+        if count > 1 && self.tabs.current().has_quit() {
+            // Whatever is open is about the board that has gone.
+            self.panels.close_dialogs();
+            self.panels.take_requests();
+            self.panels.leave_board();
         }
-        if let Some(overview) = update.overview {
-            self.panels.set_overview(overview);
+        self.tabs.remove_closed();
+        if self.tabs.current().has_quit() {
+            event_loop.exit();
         }
-        if let Some(text) = update.copied {
-            self.input.set_clipboard_text(text);
+        if let Some(index) = self.tabs.asking() {
+            self.handle_request(Request::Tabs(TabAction::Show(index)));
         }
-        if let Some(snapshot) = update.snapshot {
-            self.painter.board_renderer.set_picture(snapshot.picture, snapshot.generations);
-        }
+        self.show_title();
         self.window.request_redraw();
         Ok(())
+    }
+
+    fn show_title(&mut self) {
+        if let Some(status) = &self.tabs.current().status {
+            self.window.set_title(&format!("{status} - cellwright"));
+        }
+    }
+
+    fn send(&self, command: Command) {
+        self.tabs.current().worker.send(command);
     }
 
     pub fn on_event(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) {
@@ -199,18 +210,15 @@ impl OpenWindow {
         self.animates_at
     }
 
-    /// Tells the worker what to take pictures of, which is nothing while the window is hidden.
+    /// Tells the workers what to take pictures of, which is nothing while the window is hidden.
     fn report_viewport(&mut self) {
         let is_visible = !self.occluded && !self.painter.surface.size().contains(&0);
-        let view = View {
-            viewport: self.view.camera.viewport(),
-            has_overview: self.panels.store.settings.overview,
-        };
-        self.worker.set_view(is_visible.then_some(view));
-    }
-
-    fn rule(&self) -> Rule {
-        self.status.as_ref().map(|status| status.rule.clone()).unwrap_or_default()
+        let Tab { status, view, .. } = self.tabs.current();
+        let wanted = status
+            .as_ref()
+            .filter(|_| is_visible)
+            .map(|status| self.panels.wanted_view(status, view));
+        self.tabs.report_views(wanted, self.panels.layout_beside);
     }
 
     fn redraw(&mut self, event_loop: &ActiveEventLoop) {
@@ -220,13 +228,20 @@ impl OpenWindow {
             return;
         }
         let context = self.input.egui_ctx().clone();
-        let progress = self.worker.progress();
+        self.panels.tabs = self.tabs.row();
+        let tab = self.tabs.current_mut();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            self.panels.show(ui, self.status.as_ref(), progress, &mut self.view);
+            self.panels.show(ui, tab.status.as_ref(), tab.worker.progress(), &mut tab.view);
         });
         self.report_viewport();
-        self.painter.board_renderer.look = self.panels.look();
-        self.handle_requests();
+        self.tabs.all.iter_mut().for_each(|tab| tab.renderer.look = self.panels.look());
+        // A change of tab waits until this frame has been drawn, since the panels were laid out for the old one.
+        let (tab_requests, others): (Vec<_>, Vec<_>) = self
+            .panels
+            .take_requests()
+            .into_iter()
+            .partition(|request| matches!(request, Request::Tabs(_)));
+        others.into_iter().for_each(|request| self.handle_request(request));
         let delay =
             output.viewport_output.get(&egui::ViewportId::ROOT).map(|root| root.repaint_delay);
         self.animates_at = delay.and_then(|delay| Instant::now().checked_add(delay));
@@ -235,8 +250,10 @@ impl OpenWindow {
 
         let shapes =
             context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        let (rule, textures) = (self.rule(), std::mem::take(&mut output.textures_delta));
-        self.painter.paint(&self.view.camera, &rule, &shapes, textures, output.pixels_per_point);
+        let (boards, textures) =
+            (Vec::from_iter(self.tabs.in_sight()), std::mem::take(&mut output.textures_delta));
+        self.painter.paint(&boards, &shapes, textures, output.pixels_per_point);
+        tab_requests.into_iter().for_each(|request| self.handle_request(request));
     }
 
     /// Replaces a lost device, and says whether it could. If not, the board is saved and the window
@@ -245,15 +262,20 @@ impl OpenWindow {
         self.painter.surface.release();
         match Surface::new(event_loop, Arc::clone(&self.window), self.adapter.as_deref()) {
             Ok(surface) => {
-                self.worker.send(Command::UseDevice(surface.gpu()));
+                let gpu = surface.gpu();
                 // A new context sends its fonts again, which the new device lacks.
                 (self.painter, self.input) = (Painter::new(surface), new_input(&self.window));
+                self.tabs.blank.setup = self.tabs.blank.setup.clone().gpu(gpu.clone());
+                for tab in &mut self.tabs.all {
+                    tab.worker.send(Command::UseDevice(gpu.clone()));
+                    tab.renderer = self.painter.new_renderer();
+                }
                 self.panels.forget_textures();
                 true
             }
             Err(error) => {
                 console::note(format_args!("error: the GPU was lost, and {error}"));
-                self.worker.send(Command::SaveNumbered(".".into()));
+                self.send(Command::SaveNumbered(".".into()));
                 event_loop.exit();
                 false
             }
@@ -268,10 +290,18 @@ impl OpenWindow {
 
     fn handle_request(&mut self, request: Request) {
         match request {
-            Request::Command(command) => self.worker.send(command),
-            Request::Escape => self.worker.escape(),
+            // A file dialog is about the current board, which must stay so until it closes.
+            Request::Tabs(_) if self.dialog_is_open => {}
+            Request::Tabs(action) => self.change_tabs(|tabs| tabs.act(action)),
+            Request::Command(Command::Quit) => self.change_tabs(Tabs::quit),
+            Request::Command(command) => {
+                self.tabs.is_quitting &= !matches!(command, Command::Dismiss);
+                self.send(command);
+            }
+            Request::Escape => self.tabs.current().worker.escape(),
             Request::Paste => {
-                self.worker.send(Command::Paste(self.input.clipboard_text().unwrap_or_default()))
+                let text = self.input.clipboard_text().unwrap_or_default();
+                self.send(Command::Paste(text));
             }
             Request::Dialog(purpose) => {
                 if !std::mem::replace(&mut self.dialog_is_open, true) {
@@ -287,7 +317,7 @@ impl OpenWindow {
             Request::Share => {}
             Request::Screenshot => {
                 let path = unused_name(Path::new(""), "png");
-                self.worker.send(Command::Say(match self.save_screenshot(&path) {
+                self.send(Command::Say(match self.save_screenshot(&path) {
                     Ok(()) => format!("saved {}", path.display()),
                     Err(error) => format!("error: {}: {error}", path.display()),
                 }));
@@ -295,8 +325,27 @@ impl OpenWindow {
         }
     }
 
+    fn change_tabs(&mut self, change: impl FnOnce(&mut Tabs)) {
+        let before = self.tabs.current_index();
+        change(&mut self.tabs);
+        if self.tabs.current_index() != before {
+            self.tabs.all[before].worker.send(Command::EndDrag);
+            // What was being typed is about the board that has been left.
+            self.panels.close_dialogs();
+            for request in self.panels.take_requests() {
+                if let Request::Command(command) = request {
+                    self.tabs.all[before].worker.send(command);
+                }
+            }
+            self.panels.leave_board();
+            self.show_title();
+        }
+        self.window.request_redraw();
+    }
+
     fn save_screenshot(&self, path: &Path) -> anyhow::Result<()> {
-        let png = self.painter.board_renderer.screenshot(&self.view.camera, &self.rule())?;
+        let tab = self.tabs.current();
+        let png = tab.renderer.screenshot(&tab.view.own_columns(), &tab.rule())?;
         Ok(std::fs::File::create_new(path)?.write_all(&png)?)
     }
 }

@@ -1,14 +1,13 @@
 //! Drawing a frame: the board's render pass, and the panels over it.
 
 use super::surface::Surface;
-use crate::Rule;
+use super::tabs::Tab;
 use crate::runtime::device::{Gpu, view_of};
-use crate::view::{Camera, Renderer};
+use crate::view::Renderer;
 use egui_wgpu::ScreenDescriptor;
 
 pub struct Painter {
     pub surface: Surface,
-    pub board_renderer: Renderer,
     panels: egui_wgpu::Renderer,
 }
 
@@ -16,13 +15,16 @@ impl Painter {
     pub fn new(surface: Surface) -> Self {
         let (gpu, format) = (surface.gpu(), surface.format());
         let panels = egui_wgpu::Renderer::new(&gpu.device, format, Default::default());
-        Self { board_renderer: Renderer::new(gpu, format), panels, surface }
+        Self { panels, surface }
+    }
+
+    pub fn new_renderer(&self) -> Renderer {
+        Renderer::new(self.surface.gpu(), self.surface.format())
     }
 
     pub fn paint(
         &mut self,
-        camera: &Camera,
-        rule: &Rule,
+        boards: &[&Tab],
         shapes: &[egui::ClippedPrimitive],
         mut textures: egui::TexturesDelta,
         pixels_per_point: f32,
@@ -34,34 +36,46 @@ impl Painter {
                 .for_each(|delta| self.panels.update_texture(&gpu.device, &gpu.queue(), id, delta));
         }
         let screen = ScreenDescriptor { size_in_pixels: self.surface.size(), pixels_per_point };
-        self.surface.present(|target| {
-            self.board_renderer.draw(target, camera, rule);
-            draw_panels(&gpu, &mut self.panels, target, shapes, &screen);
-        });
+        self.surface
+            .present(|target| draw(&gpu, boards, &mut self.panels, target, shapes, &screen));
         textures.free.drain().for_each(|id| self.panels.free_texture(&id));
     }
 }
 
-fn draw_panels(
+fn draw(
     gpu: &Gpu,
+    boards: &[&Tab],
     renderer: &mut egui_wgpu::Renderer,
     target: &wgpu::Texture,
     shapes: &[egui::ClippedPrimitive],
     screen: &ScreenDescriptor,
 ) {
-    gpu.submit_commands("panels", |encoder| {
+    let prepare =
+        |tab: &&Tab| (tab.renderer.prepare(&tab.view.camera, &tab.rule()), tab.view.free_part());
+    let boards: Vec<_> = boards.iter().map(prepare).collect();
+    gpu.submit_commands("frame", |encoder| {
         renderer.update_buffers(&gpu.device, &gpu.queue(), encoder, shapes, screen);
         let attachment = wgpu::RenderPassColorAttachment {
             view: &view_of("frame", target),
             depth_slice: None,
             resolve_target: None,
-            ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+            ops: wgpu::Operations {
+                load: wgpu::LoadOp::Clear(wgpu::Color::BLACK),
+                store: wgpu::StoreOp::Store,
+            },
         };
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("panels"),
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("frame"),
             color_attachments: &[Some(attachment)],
             ..Default::default()
         });
+        for ((pipeline, bindings), [left, _, right, _]) in &boards {
+            let [left, right] = [left, right].map(|&edge| edge.min(target.width()));
+            pass.set_scissor_rect(left, 0, right.saturating_sub(left), target.height());
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, bindings, &[]);
+            pass.draw(0..3, 0..1);
+        }
         renderer.render(&mut pass.forget_lifetime(), shapes, screen);
     });
 }

@@ -2,9 +2,9 @@
 //! nothing is born there until it has gone.
 
 use crate::error::{Error, Result};
+use crate::rule::appearance::Colour;
 use crate::rule::block::Table;
 use crate::rule::notation::{BirthAndSurvival, Map, Neighbourhood};
-use crate::rule::transition::Colour;
 use crate::rule::{BlockTest, Kind, Transition};
 
 /// Young cells are bright and warm, and old ones fade towards the background.

@@ -1,9 +1,10 @@
 //! History rules, such as LifeHistory: a base rule whose odd states are alive, and whose others remember and
 //! annotate.
 
+use crate::rule::appearance::Colour;
 use crate::rule::block::{Table, neighbours};
 use crate::rule::graph::Base;
-use crate::rule::transition::{Annotated, Colour};
+use crate::rule::transition::Annotated;
 use crate::rule::{BlockTest, Kind, Transition};
 use std::sync::Arc;
 

@@ -2,8 +2,9 @@
 
 use super::{history, life_like};
 use crate::error::{Error, Result};
+use crate::rule::appearance::Colour;
 use crate::rule::graph::{Base, GraphRule, Source};
-use crate::rule::transition::{Colour, Suffix};
+use crate::rule::transition::Suffix;
 use crate::rule::{Transition, names};
 use std::sync::Arc;
 

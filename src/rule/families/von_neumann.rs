@@ -2,8 +2,8 @@
 
 use crate::error::{Result, simplify};
 use crate::rule::Transition;
+use crate::rule::appearance::{Colour, Icons};
 use crate::rule::graph::{Constructor, GraphRule, Source};
-use crate::rule::transition::Colour;
 
 /// Each rule's name, and the one that older files have.
 const RULES: [(&str, &str, Constructor); 3] = [
@@ -46,6 +46,7 @@ pub fn parse(text: &str) -> Option<Result<Transition>> {
     let (names, colours): (Vec<_>, Vec<_>) = states.take(usize::from(rule.states()) - 1).unzip();
     let graph = GraphRule::new(Source::Constructor(rule));
     let mut transition = Transition::of_graph(name.into(), rule.states(), graph).coloured(colours);
-    transition.state_names = ["empty".into()].into_iter().chain(names).collect();
+    transition.appearance.state_names = ["empty".into()].into_iter().chain(names).collect();
+    transition.appearance.icons = Some(Icons::VonNeumann);
     Some(Ok(transition))
 }

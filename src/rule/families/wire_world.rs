@@ -1,8 +1,8 @@
 //! Brian Silverman's WireWorld, in which electrons run along wires.
 
 use crate::error::Result;
+use crate::rule::appearance::Colour;
 use crate::rule::block::{Table, neighbours};
-use crate::rule::transition::Colour;
 use crate::rule::{BlockTest, Kind, Transition};
 
 const NAME: &str = "WireWorld";

@@ -1,8 +1,9 @@
 //! Golly's `.rule` files. `docs/rules.md` shows how they are written.
 //!
 //! A file is a row of *sections*, each of which starts with a line such as `@TABLE`. The first table or tree
-//! becomes a decision graph. `@COLORS` and `@NAMES` describe the states, and other sections are only kept.
+//! becomes a decision graph. `@COLORS`, `@ICONS` and `@NAMES` describe the states, and other sections are only kept.
 
+mod appearance;
 mod first_match;
 mod symmetry;
 mod table;
@@ -12,15 +13,11 @@ mod tree;
 mod tests;
 
 use super::graph::{GraphRule, Source, as_tests};
-use super::transition::Colour;
 use super::{Kind, Rule, RuleText, Transition, is_rule_name};
 use crate::error::{Error, Result, quote};
 
 /// The most bytes in a rule file. The largest that comes with Golly has 0.6 MB.
 pub const MAX_RULE_FILE_BYTES: usize = 16 << 20;
-const LONGEST_STATE_NAME: usize = 60;
-/// States that the file gives no colour run from red to yellow, as in Golly.
-const DEFAULT_GRADIENT: [Colour; 2] = [[255, 0, 0], [255, 255, 0]];
 
 /// A line's number in its file, and its text.
 type NumberedLine<'a> = (u64, &'a str);
@@ -63,57 +60,33 @@ impl RuleText {
                 Transition::of_graph(name, states, GraphRule::new(source))
             }
         };
-        transition.colours = self.colours(states.into());
-        transition.state_names = self.state_names(states.into());
+        transition.appearance = self.appearance(states.into());
         transition.file = Some(self.clone());
         Ok(transition)
     }
 
     /// The lines of the first section with this heading, without comments or blank lines.
     fn section(&self, wanted: &str) -> impl Iterator<Item = NumberedLine<'_>> {
-        let lines = (self.line_number + 1..).zip(self.body.lines());
-        let lines = lines.skip_while(move |(_, line)| heading(line) != wanted).skip(1);
-        let lines = lines.take_while(|(_, line)| !line.starts_with('@'));
-
+        let lines = self.section_with_comments(wanted);
         let code =
             lines.map(|(number, line)| (number, line.split('#').next().unwrap_or(line).trim()));
         code.filter(|(_, line)| !line.is_empty())
     }
 
-    /// A line that is not understood only leaves its state with the default colour, as in Golly.
-    fn colours(&self, states: usize) -> Vec<Colour> {
-        let gradient = |[from, to]: [Colour; 2]| {
-            let last = (states as i32 - 2).max(1);
-            let part = |at: i32, i: usize| {
-                (i32::from(from[i]) + (i32::from(to[i]) - i32::from(from[i])) * at / last) as u8
-            };
-            (0..states as i32 - 1).map(|at| [0, 1, 2].map(|i| part(at, i))).collect::<Vec<_>>()
-        };
-        let mut colours = gradient(DEFAULT_GRADIENT);
-        for (_, line) in self.section("@COLORS") {
-            let numbers = line.split_whitespace().map_while(|word| word.parse::<u8>().ok());
-            match numbers.take(6).collect::<Vec<_>>()[..] {
-                [r, g, b, last_r, last_g, last_b] => {
-                    colours = gradient([[r, g, b], [last_r, last_g, last_b]]);
-                }
-                [state @ 1..=255, r, g, b, ..] if usize::from(state) < states => {
-                    colours[usize::from(state) - 1] = [r, g, b];
-                }
-                _ => {}
+    /// Copies those of another rule's sections that this one lacks.
+    pub fn add_sections_of(&mut self, other: &Self, headings: [&str; 2]) {
+        for wanted in headings {
+            let lines: Vec<_> = other.section_with_comments(wanted).map(|(_, line)| line).collect();
+            if !lines.is_empty() && !self.body.lines().any(|line| heading(line) == wanted) {
+                self.body += &format!("\n{wanted}\n{}\n", lines.join("\n"));
             }
         }
-        // The cells of a rule of two states are shaded by their density.
-        if states == 2 { Vec::new() } else { colours }
     }
 
-    fn state_names(&self, states: usize) -> Vec<String> {
-        let mut names: Vec<_> = (0..states).map(|state| format!("state {state}")).collect();
-        for (state, name) in self.section("@NAMES").filter_map(|(_, line)| line.split_once(' ')) {
-            if let Some(slot) = state.parse().ok().and_then(|state: usize| names.get_mut(state)) {
-                *slot = name.trim().chars().take(LONGEST_STATE_NAME).collect();
-            }
-        }
-        names
+    fn section_with_comments(&self, wanted: &str) -> impl Iterator<Item = NumberedLine<'_>> {
+        let lines = (self.line_number + 1..).zip(self.body.lines());
+        let lines = lines.skip_while(move |(_, line)| heading(line) != wanted).skip(1);
+        lines.take_while(|(_, line)| !line.starts_with('@'))
     }
 }
 

@@ -137,9 +137,53 @@ fn a_table_that_only_counts_becomes_gates() {
 
 #[test]
 fn states_take_their_colours_and_names() {
-    assert_eq!(read(SETTINGS).colours(), [[255, 0, 0], [255, 127, 0], [255, 255, 0]]);
+    assert_eq!(read(SETTINGS).appearance().colours, [[255, 0, 0], [255, 127, 0], [255, 255, 0]]);
     let colours = "@COLORS\n0 0 0 100 200 0\n0 9 9 9\n2 1 2 3 wire\n9 1 1 1\n3 red";
     let rule = read(&format!("{SETTINGS}{colours}\n@NAMES\n2 a \x1b[1mwire\n7 none"));
-    assert_eq!(rule.colours(), [[0, 0, 0], [1, 2, 3], [100, 200, 0]]);
-    assert_eq!(rule.transition().state_names, ["state 0", "state 1", "a  [1mwire", "state 3"]);
+    assert_eq!(rule.appearance().colours, [[0, 0, 0], [1, 2, 3], [100, 200, 0]]);
+    assert_eq!(rule.appearance().state_names, ["state 0", "state 1", "a  [1mwire", "state 3"]);
+}
+
+const ICON: &str =
+    "@ICONS\nXPM\n/* a remark */\n\"7 7 2 1\"\n\". c #000000\"\n\"A c #FFFF00000000\"\n";
+
+#[test]
+fn state_0_has_a_colour_and_icons_are_read() {
+    let rows = "\"A......\"\n".repeat(7);
+    let rule = read(&format!("{SETTINGS}@COLORS\n0 9 8 7\n{ICON}{rows}"));
+    let Some(crate::rule::appearance::Icons::Bitmaps(sizes)) = &rule.appearance().icons else {
+        panic!()
+    };
+    assert_eq!((&sizes[0].pixels[6..8], sizes[0].is_grey), (&[[0; 3], [255, 0, 0]][..], false));
+    assert_eq!((rule.appearance().ground, rule.warnings().count()), (Some([9, 8, 7]), 0));
+}
+
+#[test]
+fn related_rules_share_the_sections_that_they_lack() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, sections: &str| {
+        std::fs::write(folder.path().join(name), format!("{SETTINGS}{sections}")).unwrap()
+    };
+    write("A-shared.rule", "@COLORS\n0 1 1 1\n@ICONS\ncircles");
+    write("A-1.rule", "@COLORS\n0 2 2 2");
+    let rule = Rule::find(folder.path().join("A-1.rule").to_str().unwrap()).unwrap();
+    assert!(rule.appearance().ground == Some([2; 3]) && rule.appearance().icons.is_some());
+}
+
+#[test]
+fn faulty_colours_and_icons_are_passed_over_with_a_warning() {
+    for (section, fault) in [
+        ("@COLORS\n1 300 0 0".into(), "@COLORS is passed over"),
+        (format!("{ICON}\"A......\""), "too few strings"),
+        (format!("{ICON}\"A.é\""), "wrong length"),
+        (format!("{ICON}\"B......\""), "not listed"),
+        (ICON.replace("#000000", "#00é00"), "a colour is not"),
+        (ICON.replace("7 7 2", "7 8 2"), "no multiple"),
+        (ICON.replace("7 7 2", "7 7000000000000 99999999999"), "too few strings"),
+        (ICON.replace("2 1", "2 0"), "1 or 2"),
+    ] {
+        let rule = read(&format!("{SETTINGS}{section}"));
+        let warnings: String = rule.warnings().collect();
+        assert!(warnings.contains(fault) && rule.appearance().icons.is_none(), "{warnings}");
+    }
 }

@@ -12,6 +12,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         the_keys_steer_the_run,
         the_mouse_draws_pans_and_zooms,
         the_dialogs_open_and_save,
+        tabs_have_their_own_boards_and_two_can_run_together,
         a_signal_saves_the_drawing,
         a_drawing_outlasts_a_killed_window,
         the_settings_and_the_last_board_outlast_the_window,
@@ -206,6 +207,31 @@ fn the_settings_and_the_last_board_outlast_the_window() {
     assert!(desktop.xdotool("getwindowgeometry WINDOW").ends_with("900x600"));
     desktop.expect("key ctrl+c", "copied 5");
     desktop.clipboard_where(|text| text.ends_with("\n2bo$obo$b2o!\n"));
+    desktop.expect("key ctrl+q", "not saved");
+    desktop.end_with("key d");
+}
+
+fn tabs_have_their_own_boards_and_two_can_run_together() {
+    let desktop = Desktop::open(Folder::new(), "glider --paused");
+    desktop.expect("key ctrl+c", "copied 5 cells");
+    desktop.expect("key ctrl+t", "generation 0 | population 0 ");
+    desktop.expect("mousemove 600 400 key ctrl+v", "click to put it down");
+    desktop.expect("key Return", "population 5 ");
+    desktop.expect("key Tab Tab", "generation 2 ");
+    desktop.expect("key Next", "generation 0 | population 5 ");
+
+    // The board beside the current one comes to the same age.
+    desktop.xdotool("key ampersand");
+    desktop.expect("key --repeat 7 Tab", "generation 7 ");
+    desktop.title_where(|title| title.contains("| glider"));
+    desktop.xdotool("mousemove 1000 400 click 1");
+    desktop.title_where(|title| title.starts_with("generation 7 ") && !title.contains("| glider"));
+
+    // A cancelled quit closes no tab.
+    desktop.expect("key ctrl+q", "not saved");
+    desktop.xdotool("key Escape");
+    desktop.title_where(|title| !title.contains("not saved"));
+    desktop.expect("key Next", "| glider");
     desktop.expect("key ctrl+q", "not saved");
     desktop.end_with("key d");
 }

@@ -163,3 +163,12 @@ fn a_pasted_or_opened_rule_file_takes_over_and_later_patterns_can_name_it() {
         assert_eq!(board.cells().map(|cell| board.state(cell)).collect::<Vec<_>>(), [2, 2]);
     }
 }
+
+#[test]
+fn a_paste_that_is_put_down_can_be_nudged_off_what_it_covers() {
+    let mut session = session_on_the_plane(pattern("2o$2o!"));
+    let status =
+        run_all(&mut session, [Command::Paste("3o!".into()), Command::Place(Point::new(0, 0))]);
+    assert_eq!((status.selection, status.population), (Some((Rect::new(-1, 0, 3, 1), Some(3))), 5));
+    assert_eq!(run_all(&mut session, [Command::Transform(Transform::Nudge(0, -5))]).population, 7);
+}

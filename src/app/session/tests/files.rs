@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::Theme;
-use crate::view::Camera;
+use crate::app::Movement;
+use crate::view::{Camera, Look, frames_of};
 use std::path::Path;
 
 fn opened(session: &mut Session, folder: &Path, text: &str) -> Status {
@@ -145,19 +146,12 @@ fn export(session: &mut Session, path: &Path, rect: Rect, has_grid: bool) -> Str
     let export = Export {
         path: path.into(),
         camera,
-        theme: Theme::Light,
-        has_grid,
+        look: Look { theme: Theme::Light, grid: has_grid, ..Look::default() },
+        movement: Movement::Still,
         max_frames: 40,
         interval: Duration::ZERO,
     };
     run_all(session, [Command::Export(export.into())]).message.unwrap().text
-}
-
-fn frames_of(path: &Path) -> Vec<Vec<u8>> {
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let frames = options.read_info(std::fs::File::open(path).unwrap()).unwrap().into_iter();
-    frames.map(|frame| frame.unwrap().buffer.into_owned()).collect()
 }
 
 #[test]
@@ -177,6 +171,34 @@ fn the_gif_of_an_oscillator_has_each_phase_once_and_leaves_the_board_alone() {
             assert_eq!(cells(&mut session), before);
         }
     }
+}
+
+#[test]
+fn a_followed_ship_loops_in_place_and_a_still_picture_keeps_its_trail() {
+    let (mut session, folder) =
+        (session_on_the_plane(pattern("bo$2bo$3o!")), tempfile::tempdir().unwrap());
+    run(&mut session, Command::GoTo(40));
+    let mut export = |name: &str, trails| {
+        let export = Export {
+            path: folder.path().join(name),
+            camera: Camera::new([1, 1]).around(Rect::new(0, 0, 16, 16), 8.0, true),
+            look: Look { grid: true, trails, ..Look::default() },
+            movement: Movement::Follow,
+            max_frames: 40,
+            interval: Duration::ZERO,
+        };
+        let message =
+            run_all(&mut session, [Command::Export(export.clone().into())]).message.unwrap().text;
+        (message, export.path)
+    };
+    let (message, path) = export("a.gif", false);
+    assert!(
+        message.ends_with("a seamless loop of 4 frames") && frames_of(&path).len() == 4,
+        "{message}"
+    );
+    let [plain, trailed] =
+        [false, true].map(|trails| std::fs::read(export("a.png", trails).1).unwrap().len());
+    assert!(trailed > plain + 100, "{plain} {trailed}");
 }
 
 #[test]

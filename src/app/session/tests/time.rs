@@ -277,3 +277,34 @@ fn trails_and_ages_go_on_only_while_the_same_board_goes_forwards() {
     });
     assert_eq!(since, [None, Some(7), Some(0), None, None]);
 }
+
+#[test]
+fn renumbering_makes_the_board_generation_0_and_can_be_undone() {
+    let mut session = session_on_the_plane(pattern("bo$2bo$3o!"));
+    run_all(
+        &mut session,
+        [Command::GoTo(40), Command::BeginStroke(Point::new(0, 0)), Command::EndDrag],
+    );
+    let drawn = cells(&mut session);
+    let status = run_all(&mut session, [Command::RenumberFromZero, Command::Step, Command::Reset]);
+    assert!(
+        status.generation == 0
+            && status.has_unsaved_drawing
+            && cells(&mut session).has_the_cells_of(&drawn)
+    );
+    assert_eq!(run_all(&mut session, [Command::Undo, Command::Undo, Command::Undo]).generation, 40);
+}
+
+#[test]
+fn keeping_pace_goes_both_ways_and_keeps_later_edits() {
+    let mut session = session_on_the_plane(pattern("bo$2bo$3o!"));
+    run_all(
+        &mut session,
+        [Command::GoTo(8), Command::BeginStroke(Point::new(50, 0)), Command::EndDrag],
+    );
+    let seen = [3, 8, 100, 8].map(|age| {
+        let status = run_all(&mut session, [Command::KeepPace(age)]);
+        (status.generation, status.population)
+    });
+    assert_eq!(seen, [(3, 5), (8, 6), (100, 5), (8, 6)]);
+}

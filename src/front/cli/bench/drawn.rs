@@ -42,8 +42,10 @@ impl Screen {
             if let Some(aim) = update.aim {
                 self.view.aim(aim);
             }
-            self.worker
-                .set_view(Some(View { viewport: self.view.camera.viewport(), has_overview: true }));
+            self.worker.set_view(Some(View {
+                has_overview: true,
+                ..View::of(self.view.camera.viewport())
+            }));
             self.status = update.status.or(self.status.take());
             let Some((snapshot, status)) = update.snapshot.zip(self.status.as_ref()) else {
                 continue;

@@ -1,6 +1,7 @@
 //! `cellwright run`.
 
 mod checkpoint;
+mod recording;
 mod report;
 mod runner;
 mod stats;
@@ -12,11 +13,12 @@ use super::picture::{self, PictureFlags};
 use super::ranks::Ranks;
 use crate::front::common::{console, numbers};
 use crate::simulation::resume::FileLock;
-use crate::view::{Image, check_named};
-use crate::{Error, ErrorKind, Framing, Recorder, Rule};
+use crate::view::{Image, check_named, is_picture, ship_of};
+use crate::{Error, ErrorKind, Framing, Rule, Simulation};
 use checkpoint::{Checkpoint, RunIdentity, RunState};
+use recording::RecordingFlags;
 use report::Report;
-use runner::Runner;
+use runner::{Runner, Watchers};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -27,6 +29,7 @@ Examples:
   cellwright run gun.rle -g 1000 -o later.rle
   cellwright run r-pentomino --until-stable --stats r.csv --plot r.png
   cellwright run gosper-gun -g 120 --record gun.gif
+  cellwright run copperhead --follow --record loop.gif
   cellwright run --size 65536 --edges wrap --density 37% --seed 7 -g 1e6 --checkpoint big.cwb";
 
 #[derive(clap::Args)]
@@ -35,12 +38,12 @@ Examples:
 pub struct Run {
     /// How far to advance, such as 1000, 1e6 or 2^40. With --until-stable it is the cap, a million by default
     #[arg(short, long, value_name = "N", value_parser = numbers::count, allow_negative_numbers = true)]
-    #[arg(required_unless_present = "until_stable")]
+    #[arg(required_unless_present_any = ["until_stable", "follow"])]
     generations: Option<u128>,
     /// Stop where the board begins to repeat, on the plane apart from escaping spaceships
     #[arg(long)]
     until_stable: bool,
-    /// Save the result, also after Ctrl-C. The extension picks the format: .rle, .cells, .lif, .mc, .csv or .json, or .cwb for huge boards, with .gz to compress, or .png. For -, RLE goes to standard output, and the report to standard error
+    /// Save the result, also after Ctrl-C. The extension picks the format: .rle, .cells, .lif, .mc, .csv or .json, or .cwb for huge boards, with .gz to compress, or .png or .svg. For -, RLE goes to standard output, and the report to standard error
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the result as one JSON object
@@ -65,15 +68,14 @@ pub struct Run {
     pub board: BoardFlags,
     #[command(flatten)]
     picture: PictureFlags,
-    /// Record the run as run.gif, or for run.png as run-00000.png and so on
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
-    /// Generations between frames [default: for up to 250 frames]
-    #[arg(long, value_name = "N", value_parser = numbers::positive, requires = "record")]
-    frame_every: Option<NonZero<u128>>,
-    /// Milliseconds for which a GIF shows each frame
-    #[arg(long, value_name = "MS", value_parser = numbers::milliseconds, default_value = "50", requires = "record")]
-    interval: Duration,
+    /// Colour the cells by how long they have stood unchanged
+    #[arg(long, help_heading = "Pictures", conflicts_with = "checkpoint")]
+    ages: bool,
+    /// Leave a fading glow where cells have changed
+    #[arg(long, help_heading = "Pictures", conflicts_with = "checkpoint")]
+    trails: bool,
+    #[command(flatten)]
+    recording: RecordingFlags,
 }
 
 impl Run {
@@ -96,15 +98,17 @@ impl Run {
 
         // Every output is tried, so that one which fails does not cost the others.
         let checkpointed = runner.save_checkpoint();
-        let Runner { mut simulation, state, stats, recorder, stepping, .. } = runner;
+        let Runner { mut simulation, state, watchers, stepping, .. } = runner;
+        let Watchers { stats, recording, mut scene } = watchers;
         let saved = self.output.iter().try_for_each(|path| {
-            Ok(picture::save_or_keep_as_macrocell(path, |it| {
-                self.picture.save(&mut simulation, it)
+            Ok(picture::save_or_keep_as_macrocell(path, |path| match &mut scene {
+                Some((scene, _)) if is_picture(path) => scene.save_picture(&mut simulation, path),
+                _ => self.picture.save(&mut simulation, path),
             })?)
         });
         let stats_saved =
-            stats.map_or(Ok(()), |stats| stats.finish(&simulation.rule().to_string()));
-        let recorded = recorder.map_or(Ok(()), |recorder| Ok(recorder.finish()?));
+            stats.map_or(Ok(()), |(stats, _)| stats.finish(&simulation.rule().to_string()));
+        let recorded = recording.map_or(Ok(()), |it| Ok(it.recorder.finish()?));
         if let (Err(_), Some(path), Ok(())) = (&outcome, &self.output, &saved) {
             let generation = simulation.generation();
             console::note(format_args!("saved generation {generation} as {}", path.display()));
@@ -136,27 +140,43 @@ impl Run {
         // file.
         self.stats.iter().try_for_each(|path| check_named(path, "a table", "csv"))?;
         self.plot.as_deref().map_or(Ok(()), Image::check_output)?;
-        self.recorder(Framing::new())?;
+        self.recording.recorder(Framing::new())?;
+        if self.generations.is_some_and(|all| all < self.recording.record_from) {
+            return Err(Error::bad_input("--record-from is beyond the end of the run; raise -g"));
+        }
         if self.checkpoint.is_some() && self.plot.is_some() && self.stats.is_none() {
             return Err(Error::bad_input(
                 "--plot with --checkpoint needs --stats, to keep the rows",
             ));
         }
-        let Self { output, stats, plot, checkpoint, record, .. } = self;
+        let Self {
+            output, stats, plot, checkpoint, recording: RecordingFlags { record, .. }, ..
+        } = self;
         let input = &self.board.pattern;
         check_distinct([output, stats, plot, checkpoint, record])?;
         // Only `-o` may replace the input, since it is the same pattern's next state.
         check_distinct([input, stats, plot, checkpoint])?;
         match record {
-            Some(path) if picture::is_picture(path) => {
+            Some(path) if is_picture(path) => {
                 check_distinct_from_frames(path, [input, output, stats, plot, checkpoint])
             }
             _ => check_distinct([input, record]),
         }
     }
 
-    fn recorder(&self, framing: Framing) -> crate::Result<Option<Recorder>> {
-        self.record.as_ref().map(|path| Recorder::new(path, framing, self.interval)).transpose()
+    fn framing(&self) -> Framing {
+        self.picture.framing().ages(self.ages).trails(self.trails)
+    }
+
+    /// How far to run, which for `--follow` alone is one period after the recording has begun.
+    fn generations_for(&self, simulation: &mut Simulation) -> crate::Result<u128> {
+        if self.generations.is_some() || self.until_stable {
+            return Ok(self.generations());
+        }
+        let ship = ship_of(&simulation.to_pattern()?);
+        let ship =
+            ship.ok_or(Error::bad_input("this is no small spaceship, so --follow needs -g"))?;
+        Ok(self.recording.record_from.saturating_add(ship.generations))
     }
 
     /// Returns a runner at the run's beginning or at its checkpoint, and the run's last generation.
@@ -166,7 +186,7 @@ impl Run {
         let source = match self.board.source(checkpoint.as_ref().and_then(Checkpoint::seed))? {
             // The run may have to begin again, and a pipe cannot.
             Source::File(path)
-                if !path.is_file() && (self.until_stable || self.record.is_some()) =>
+                if !path.is_file() && (self.until_stable || self.recording.record.is_some()) =>
             {
                 Source::Pattern(self.board.read_file(path)?.into())
             }
@@ -177,12 +197,13 @@ impl Run {
         let mut simulation = source.start(&ranks.splitting(options))?;
         // These checks need the board's rule and grid.
         self.output.iter().try_for_each(|path| picture::check_output(path, simulation.rule()))?;
-        if self.record.is_some() || self.output.as_deref().is_some_and(picture::is_picture) {
-            self.picture.framing().check(&mut simulation)?;
+        if self.recording.record.is_some() || self.output.as_deref().is_some_and(is_picture) {
+            self.framing().camera(&mut simulation)?;
         }
         let first = simulation.generation();
-        let last =
-            first.checked_add(self.generations()).ok_or_else(Error::beyond_the_generations)?;
+        let last = first
+            .checked_add(self.generations_for(&mut simulation)?)
+            .ok_or_else(Error::beyond_the_generations)?;
         let notes = source.notes(&simulation);
 
         let mut state = RunState { seed: source.seed(), ..RunState::default() };
@@ -202,8 +223,7 @@ impl Run {
             first,
             state,
             checkpoint,
-            stats: None,
-            recorder: None,
+            watchers: Watchers::default(),
             stepping: Duration::ZERO,
         };
         Ok((runner, last))

@@ -5,20 +5,22 @@
 
 use super::Run;
 use super::checkpoint::{Checkpoint, RunState};
+use super::recording::Recording;
 use super::stats::Stats;
+use crate::Simulation;
 use crate::analysis::{Verdict, Watch};
 use crate::front::cli::board::Source;
 use crate::front::cli::interrupt::Interrupt;
 use crate::front::cli::process::with_cure;
 use crate::front::cli::progress::ProgressLine;
 use crate::front::common::console;
-use crate::{Framing, Recorder, Rect, Simulation};
+use crate::view::{PICTURES_TO_AGE, Scene, is_picture};
 use std::num::NonZero;
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 const USUAL_ROWS: u128 = 1000;
-const USUAL_FRAMES: u128 = 250;
 
 pub struct Runner<'a> {
     pub flags: &'a Run,
@@ -28,27 +30,58 @@ pub struct Runner<'a> {
     pub first: u128,
     pub state: RunState,
     pub checkpoint: Option<Checkpoint<'a>>,
-    pub stats: Option<Stats<'a>>,
-    pub recorder: Option<Recorder>,
+    pub watchers: Watchers<'a>,
     pub stepping: Duration,
 }
 
-/// The generations at which something is due: `first`, then one in `every`, and `last`.
+/// All that looks at the board during the run, each with the generations at which it does.
+#[derive(Default)]
+pub struct Watchers<'a> {
+    pub stats: Option<(Stats<'a>, Schedule)>,
+    pub recording: Option<Recording>,
+    /// It learns the ages and the trails for a picture of the result.
+    pub scene: Option<(Scene, Schedule)>,
+}
+
+impl Watchers<'_> {
+    fn schedules(&self) -> impl Iterator<Item = Schedule> {
+        let (rows, pictures) =
+            (self.stats.as_ref().map(|it| it.1), self.scene.as_ref().map(|it| it.1));
+        [rows, self.recording.as_ref().map(|it| it.schedule), pictures].into_iter().flatten()
+    }
+}
+
+/// The generations at which something is due: `first`, then one in `every`, and most often `last`.
 #[derive(Clone, Copy)]
-struct Schedule {
-    first: u128,
-    every: u128,
-    last: u128,
+pub struct Schedule {
+    pub first: u128,
+    pub every: u128,
+    pub last: u128,
+    pub has_last: bool,
 }
 
 impl Schedule {
-    fn has(self, generation: u128) -> bool {
-        generation == self.last || (generation - self.first).is_multiple_of(self.every)
+    pub fn new(
+        span: RangeInclusive<u128>,
+        every: Option<NonZero<u128>>,
+        usual_count: u128,
+    ) -> Self {
+        let (first, last) = span.into_inner();
+        // The engines are at their fastest in steps of a power of two.
+        let usual = (last - first).div_ceil(usual_count).next_power_of_two();
+        Self { first, every: every.map_or(usual, NonZero::get), last, has_last: true }
     }
 
-    fn after(self, generation: u128) -> u128 {
-        let since = (generation - self.first) % self.every;
-        (generation - since).saturating_add(self.every).min(self.last)
+    fn has(self, generation: u128) -> bool {
+        match generation.checked_sub(self.first) {
+            _ if generation == self.last => self.has_last,
+            since => since.is_some_and(|since| since.is_multiple_of(self.every)),
+        }
+    }
+
+    pub fn after(self, generation: u128) -> u128 {
+        let Some(since) = generation.checked_sub(self.first) else { return self.first };
+        (generation - since % self.every).saturating_add(self.every).min(self.last)
     }
 }
 
@@ -57,56 +90,28 @@ impl Runner<'_> {
     /// earlier.
     pub fn run(&mut self, last: u128) -> anyhow::Result<bool> {
         let flags = self.flags;
-        let mut framing = flags.picture.framing();
         let must_search =
             flags.until_stable && self.state.stability.is_none() && self.state.stats.is_none();
         if must_search && !self.search(last)? {
             return Ok(false);
         }
         let last = self.state.stability.map_or(last, |stability| stability.generation);
-        let has_a_region =
-            flags.picture.region.is_some() || self.simulation.grid().size().is_some();
-        if flags.record.is_some() && !has_a_region {
-            let Some(wide_enough) = self.frame_the_whole_run(last, framing)? else {
+        if flags.recording.record.is_some() {
+            self.watchers.recording = self.start_recording(last)?;
+            if self.watchers.recording.is_none() {
                 return Ok(false);
-            };
-            framing = wide_enough;
+            }
         }
-        let schedules = self.open_outputs(last, framing)?;
-        self.advance(last, schedules)
+        self.start_watching(last)?;
+        self.advance(last)
     }
 
     /// Goes back to the first generation, unless the board is still there.
-    fn restart(&mut self) -> crate::Result<()> {
+    pub(super) fn restart(&mut self) -> crate::Result<()> {
         if self.simulation.generation() > self.first {
             self.source.restart(&mut self.simulation)?;
         }
         Ok(())
-    }
-
-    /// Runs to `last` to find a frame that holds the pattern throughout, and goes back to the
-    /// start. It returns `None` after an interrupt.
-    fn frame_the_whole_run(
-        &mut self,
-        last: u128,
-        framing: Framing,
-    ) -> anyhow::Result<Option<Framing>> {
-        self.restart()?;
-        let (frames, mut spread) = (self.schedule(None, USUAL_FRAMES, last), None);
-        while self.simulation.generation() < last {
-            if !self.advance(frames.after(self.simulation.generation()), [None; 2])? {
-                return Ok(None);
-            }
-            spread = self.simulation.bounds()?.into_iter().chain(spread).reduce(Rect::union);
-        }
-        self.restart()?;
-        Ok(Some(framing.around(&mut self.simulation, spread)?))
-    }
-
-    fn schedule(&self, asked: Option<NonZero<u128>>, usual_count: u128, last: u128) -> Schedule {
-        // The engines are at their fastest in steps of a power of two.
-        let usual = (last - self.first).div_ceil(usual_count).next_power_of_two();
-        Schedule { first: self.first, every: asked.map_or(usual, NonZero::get), last }
     }
 
     /// Runs until the board settles or reaches `last`, and returns false after an interrupt.
@@ -137,52 +142,63 @@ impl Runner<'_> {
         Ok(false)
     }
 
-    /// Opens the statistics and the recording, and returns the schedules of their rows and frames.
-    fn open_outputs(
-        &mut self,
-        last: u128,
-        framing: Framing,
-    ) -> anyhow::Result<[Option<Schedule>; 2]> {
+    fn start_watching(&mut self, last: u128) -> anyhow::Result<()> {
         let flags = self.flags;
-        let schedule = |asked, usual_count| self.schedule(asked, usual_count, last);
-        let rows =
-            flags.stats.as_ref().or(flags.plot.as_ref()).map(|_| schedule(flags.every, USUAL_ROWS));
-        let frames = flags.record.as_ref().map(|_| schedule(flags.frame_every, USUAL_FRAMES));
-        if rows.is_some() {
-            self.stats =
-                Some(Stats::open(flags.stats.as_deref(), flags.plot.as_deref(), self.state.stats)?);
+        if flags.stats.is_some() || flags.plot.is_some() {
+            let stats =
+                Stats::open(flags.stats.as_deref(), flags.plot.as_deref(), self.state.stats)?;
+            self.watchers.stats =
+                Some((stats, Schedule::new(self.first..=last, flags.every, USUAL_ROWS)));
         }
-        self.recorder = flags.recorder(framing)?;
-        if rows.or(frames).is_some() && self.state.stats.is_none() {
+        if flags.framing().look.needs_activity() && flags.output.as_deref().is_some_and(is_picture)
+        {
+            let first = last.saturating_sub(PICTURES_TO_AGE).max(self.first);
+            let schedule = Schedule { first, every: 1, last, has_last: false };
+            self.watchers.scene =
+                Some((Scene::new(flags.framing(), &mut self.simulation)?, schedule));
+        }
+        if self.watchers.schedules().next().is_some() && self.state.stats.is_none() {
             self.restart()?;
-            self.observe([rows, frames])?;
+            self.observe()?;
         }
-        Ok([rows, frames])
+        Ok(())
     }
 
-    fn advance(&mut self, last: u128, schedules: [Option<Schedule>; 2]) -> anyhow::Result<bool> {
+    /// Runs to a generation, and returns false after an interrupt.
+    pub(super) fn advance(&mut self, last: u128) -> anyhow::Result<bool> {
         let (from, progress) = (self.simulation.generation(), ProgressLine::new());
         while self.simulation.generation() < last && !Interrupt::is_raised() {
             let (now, started) = (self.simulation.generation(), Instant::now());
-            let stop = schedules.iter().flatten().map(|each| each.after(now)).fold(last, u128::min);
+            let stop = self.watchers.schedules().map(|each| each.after(now)).fold(last, u128::min);
             let done = self.simulation.advance_for(stop - now, POLL_INTERVAL)?;
             self.stepping += started.elapsed();
             if done > 0 {
-                self.observe(schedules)?;
+                self.observe()?;
             }
             self.show_progress_and_checkpoint(&progress, from, last);
         }
         Ok(self.simulation.generation() == last)
     }
 
-    fn observe(&mut self, schedules: [Option<Schedule>; 2]) -> anyhow::Result<()> {
-        let now = self.simulation.generation();
-        let [row, frame] = schedules.map(|each| each.is_some_and(|each| each.has(now)));
-        if let Some(stats) = self.stats.as_mut().filter(|_| row) {
+    fn observe(&mut self) -> anyhow::Result<()> {
+        let (now, Watchers { stats, recording, scene }) =
+            (self.simulation.generation(), &mut self.watchers);
+        if let Some((stats, schedule)) = stats
+            && schedule.has(now)
+        {
             stats.add(&mut self.simulation)?;
         }
-        if let Some(recorder) = self.recorder.as_mut().filter(|_| frame) {
-            recorder.add(&mut self.simulation)?;
+        if let Some(Recording { recorder, schedule, repeats }) = recording
+            && schedule.has(now)
+        {
+            for _ in (0..*repeats).take_while(|&repeat| repeat == 0 || !Interrupt::is_raised()) {
+                recorder.add(&mut self.simulation)?;
+            }
+        }
+        if let Some((scene, schedule)) = scene
+            && schedule.has(now)
+        {
+            scene.watch_all(&mut self.simulation)?;
         }
         Ok(())
     }
@@ -202,7 +218,7 @@ impl Runner<'_> {
 
     pub fn save_checkpoint(&mut self) -> anyhow::Result<()> {
         let Some(checkpoint) = &mut self.checkpoint else { return Ok(()) };
-        if let Some(stats) = &mut self.stats {
+        if let Some((stats, _)) = &mut self.watchers.stats {
             self.state.stats = stats.sync()?;
         }
         checkpoint.save(&mut self.simulation, &self.state)

@@ -3,7 +3,8 @@
 use super::report::{Ranking, Report};
 use crate::famous::is_catagolue_name;
 use crate::front::cli::chart::{FONT, draw_picture};
-use crate::{Pattern, Rule};
+use crate::view::{Camera, Image, Look, Raster, blocks_of};
+use crate::{Grid, Pattern, Rule, Theme};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -15,7 +16,7 @@ const HEADING_HEIGHT: usize = 48;
 const GROUP_HEADING_HEIGHT: usize = 32;
 /// The side of the square in which an object is drawn, and of its largest cells.
 const DRAWING: i64 = 112;
-const LARGEST_CELL: i64 = 14;
+const LARGEST_CELL: u32 = 14;
 /// The characters that fit across a card.
 const LONGEST_LABEL: usize = 24;
 /// A census with more kinds than these together shows the commonest and the rarest.
@@ -148,18 +149,21 @@ fn draw_card(card: &Area, Card { cells, ink, lines }: &Card) -> anyhow::Result<(
         Ok(object) => object,
         Err(reason) => return Ok(write(reason, DRAWING / 2, &GREY)?),
     };
+    let (RGBColor(red, green, blue), rule) = (*ink, object.rule().clone().with_grid(Grid::PLANE));
+    let look = Look {
+        theme: Theme::Own { ground: [u8::MAX; 3], alive: [red, green, blue] },
+        grid: true,
+        bold_every: 0,
+        ..Look::default()
+    };
     let Some(bounds) = object.bounds() else { return Ok(()) };
-    let longest = bounds.longest_side() as f64;
-    let scale = DRAWING as f64 / longest;
-    let scale = if scale >= 1.0 { scale.floor().min(LARGEST_CELL as f64) } else { scale };
-    let side = (scale as i32 - i32::from(scale >= 4.0)).max(1);
-    for (cell, state) in object.cells_with_states() {
-        let place =
-            |cell: i64, length: u64| (scale * (cell as f64 - length as f64 / 2.0)).floor() as i32;
-        let x = middle + place(cell.x - bounds.x, bounds.width);
-        let y = 6 + DRAWING as i32 / 2 + place(cell.y - bounds.y, bounds.height);
-        let colour = ink.mix(if state == 1 { 1.0 } else { 0.4 }).filled();
-        card.draw(&Rectangle::new([(x, y), (x + side, y + side)], colour))?;
+    let mut camera = Camera::new([DRAWING as u32 + 6; 2]).for_rule(&rule);
+    camera.fit_up_to(bounds, LARGEST_CELL);
+    let Image { size: [width, _], pixels } =
+        Raster::still(&rule, look, &camera, blocks_of(object, camera.viewport())?);
+    for (index, [red, green, blue, _]) in (0..).zip(pixels) {
+        let place = (middle - width as i32 / 2 + index % width as i32, 3 + index / width as i32);
+        card.draw_pixel(place, &RGBColor(red, green, blue))?;
     }
     Ok(())
 }

@@ -110,13 +110,7 @@ impl Link {
                     _ => return Err(one_of("true or false")),
                 }
             }
-            "theme" => {
-                self.theme = Some(match value {
-                    "dark" => Theme::Dark,
-                    "light" => Theme::Light,
-                    _ => return Err(one_of("dark or light")),
-                })
-            }
+            "theme" => self.theme = Some(value.parse()?),
             _ => {}
         }
         Ok(())

@@ -6,6 +6,7 @@ use crate::app::{Command, KeptDrawing, Source};
 use crate::front::panels::icons::Icon;
 use crate::front::panels::style;
 use crate::front::panels::widgets::{self, Emphasis, grouped};
+use crate::view::{Look, Raster};
 use crate::{ErrorKind, Grid, Result, Theme};
 use egui::{
     Align2, Color32, FontId, Image, Rect, RichText, Role, ScrollArea, Sense, TextureHandle, Ui,
@@ -40,7 +41,15 @@ impl Cards {
         for (source, preview) in self.making.poll(ui.ctx()).unwrap_or_default() {
             let with_texture = |it: Preview| {
                 let rule = it.rule.clone().with_grid(Grid::PLANE);
-                let texture = widgets::texture_of(ui.ctx(), it.viewport, &it.blocks, &rule, theme);
+                let texture = widgets::texture_of(
+                    ui.ctx(),
+                    &Raster::still(
+                        &rule,
+                        Look { theme, ..Look::default() },
+                        &it.camera,
+                        it.blocks.clone(),
+                    ),
+                );
                 (it, texture)
             };
             self.previews.insert(source, Some(preview.map(with_texture)));
@@ -175,7 +184,7 @@ impl Cards {
 
 /// Draws each block as the same whole number of pixels, unless that would leave much room unused.
 fn thumbnail(ui: &Ui, room: Rect, preview: &Preview, texture: &TextureHandle) {
-    let (blocks, scale) = (preview.viewport.columns as f32, ui.pixels_per_point());
+    let (blocks, scale) = (preview.camera.screen()[0] as f32, ui.pixels_per_point());
     let pixels = room.size().min_elem() * scale / blocks;
     let side = if pixels.fract() / pixels < 0.3 { pixels.floor() } else { pixels } * blocks / scale;
     let rect = Rect::from_center_size(room.center(), Vec2::splat(side));

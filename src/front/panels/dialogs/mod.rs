@@ -1,18 +1,20 @@
 //! The dialogs, each of which has a title, some fields, and a default button that Enter presses.
 
 mod about;
+mod colours;
 mod export;
 mod new_board;
 mod path;
 
 pub use about::AboutForm;
+pub use colours::ColoursForm;
 pub use export::ExportForm;
 pub use new_board::NewBoardForm;
 pub use path::Purpose;
 
 use super::icons::Icon;
 use super::widgets::{self, Emphasis, GAP};
-use super::{Actions, Panels, Request, style};
+use super::{Actions, Panels, Request, Submitted, style};
 use crate::app::keys::Action;
 use crate::app::{Command, PathPrompt, Status, ViewController};
 use egui::{
@@ -27,7 +29,8 @@ const FIXED_HEIGHT: f32 = 90.0;
 pub enum Dialog {
     NewBoard(NewBoardForm),
     About(AboutForm),
-    Export(ExportForm),
+    Colours(ColoursForm),
+    Export(Box<ExportForm>),
     Path(PathPrompt, Purpose),
 }
 
@@ -48,13 +51,9 @@ impl<T> Outcome<T> {
         }
     }
 
-    /// Acts on a confirmed value, and says whether the dialog stays open.
-    fn finish(self, act: impl FnOnce(T)) -> bool {
-        let stays_open = matches!(self, Self::Open);
-        if let Self::Confirmed(value) = self {
-            act(value);
-        }
-        stays_open
+    /// Acts on a confirmed value.
+    fn map<U>(self, act: impl FnOnce(T) -> U) -> Outcome<U> {
+        self.and_then(|value| Some(act(value)))
     }
 }
 
@@ -77,20 +76,27 @@ impl Panels {
             }
             return;
         };
-        let stays_open = match &mut dialog {
+        let outcome = match &mut dialog {
             Dialog::NewBoard(form) => {
-                form.show(context).finish(|spec| actions.command(Command::NewBoard(spec)))
+                form.show(context).map(|spec| self.send(Command::NewBoard(spec)))
             }
             Dialog::About(form) => {
-                form.show(context).finish(|about| actions.command(Command::Describe(about)))
+                form.show(context).map(|about| self.send(Command::Describe(about)))
             }
-            Dialog::Export(form) => form.show(context, status, view).finish(|export| {
-                self.requests.push(Request::Dialog(Purpose::Export(export.into())))
-            }),
+            Dialog::Colours(form) => form.show(context).map(|theme| self.choose_theme(theme)),
+            Dialog::Export(form) => form
+                .show(context, status, view)
+                .map(|export| self.requests.push(Request::Dialog(Purpose::Export(export.into())))),
             Dialog::Path(prompt, purpose) => path::show(context, prompt, purpose)
-                .finish(|path| self.use_path(purpose.clone(), path)),
+                .map(|path| self.use_path(purpose.clone(), path)),
         };
-        self.dialog = stays_open.then_some(dialog);
+        match outcome {
+            Outcome::Open => self.dialog = Some(dialog),
+            Outcome::Cancelled => {}
+            Outcome::Confirmed(()) => {
+                self.submitted = Some((Submitted::Dialog(dialog), web_time::Instant::now()))
+            }
+        }
     }
 }
 

@@ -79,7 +79,7 @@ fn typing_replaces_the_suggested_name_of_an_export_but_not_its_extension() {
     let (mut tester, folder) = (open([640.0, 400.0]), tempfile::tempdir().unwrap());
     chord(&mut tester, Modifiers::COMMAND, Key::A);
     chord(&mut tester, Modifiers::COMMAND, Key::E);
-    click(&mut tester, "GIF animation");
+    click(&mut tester, "GIF");
     assert!(shows(&tester, "177×177 pixels"));
     chord(&mut tester, Modifiers::NONE, Key::Enter);
     press(&mut tester, &folder.path().join("mine").to_string_lossy());
@@ -135,4 +135,35 @@ fn a_drawing_is_kept_listed_reopened_and_deleted() {
     assert_eq!(store().kept_drawings().len(), 1);
     click(&mut tester, "Delete for good");
     assert!(shows(&tester, "0 patterns") && store().kept_drawings().is_empty());
+}
+
+#[test]
+fn a_dialog_whose_value_the_board_refuses_opens_again_as_it_was() {
+    let mut tester = open(LARGE);
+    let value = |tester: &Tester, name| {
+        tester.get_by_role_and_label(Role::TextInput, name).value().unwrap()
+    };
+    chord(&mut tester, Modifiers::COMMAND, Key::O);
+    enter(&mut tester, "Path", "no-such-file.rle");
+    assert!(value(&tester, "Path") == "no-such-file.rle" && shows(&tester, "cannot read"));
+    chord(&mut tester, Modifiers::NONE, Key::Escape);
+
+    click(&mut tester, "Rule: Life");
+    enter(&mut tester, "Rule", "Bosco:T4,4");
+    assert!(value(&tester, "Rule") == "Bosco:T4,4" && shows(&tester, "twice the range"));
+    enter(&mut tester, "Rule", "HighLife");
+    enter(&mut tester, "Go to", "1x");
+    assert!(value(&tester, "Go to") == "1x" && !shows(&tester, "Type any"));
+}
+
+#[test]
+fn colours_are_tried_at_once_and_kept_only_if_they_are_confirmed() {
+    let mut tester = open(LARGE);
+    for (key, kept) in [(Key::Escape, crate::Theme::Dark), (Key::Enter, crate::Theme::Ocean)] {
+        press(&mut tester, "$");
+        click(&mut tester, "Ocean");
+        assert_eq!(tester.state().panels.look().theme, crate::Theme::Ocean);
+        chord(&mut tester, Modifiers::NONE, key);
+        assert_eq!(tester.state().panels.store.settings.look().theme, kept);
+    }
 }

@@ -74,9 +74,12 @@ fn what_is_typed_before_a_path_is_asked_for_does_not_reach_the_board() {
 #[test]
 fn the_details_of_an_answer_stay_until_they_are_closed() {
     let mut tester = open(LARGE);
-    for command in
-        [Command::Clear, Command::Paste("3o!".into()), Command::Place(crate::Point::new(0, 0))]
-    {
+    for command in [
+        Command::Clear,
+        Command::Paste("3o!".into()),
+        Command::Place(crate::Point::new(0, 0)),
+        Command::Select(None),
+    ] {
         tester.state_mut().app.send(command);
     }
     press(&mut tester, "w");

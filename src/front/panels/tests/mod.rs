@@ -201,7 +201,8 @@ fn choices_are_remembered_and_flags_are_not() {
     let store = || Store::open(folder.path().into());
     let mut tester = open_with(LARGE, "40", Panels::new(store(), Some(Theme::Light), false));
     ["l", "a", "o", "p", "+"].into_iter().for_each(|key| _ = press(&mut tester, key));
-    let look = Look { theme: Theme::Light, grid: false, trails: true, ages: true };
+    let look =
+        Look { theme: Theme::Light, grid: false, trails: true, ages: true, ..Look::default() };
     assert!(tester.state().panels.look() == look && shows(&tester, "Population over time"));
     let path = folder.path().join("mine.rle");
     tester.state_mut().app.send(Command::Save(path.clone()));

@@ -70,7 +70,7 @@ fn the_map_moves_the_view() {
     let mut tester = open_with(LARGE, "2000", Panels::default());
     let Program { app, view, panels, .. } = tester.state_mut();
     view.camera.set_pixels_per_cell(10.0);
-    app.set_view(Some(View { viewport: view.camera.viewport(), has_overview: true }));
+    app.set_view(Some(View { has_overview: true, ..View::of(view.camera.viewport()) }));
     panels.set_overview(app.settle().overview.unwrap());
     settle(&mut tester);
     let at = tester.get_by_label("Overview map").rect().lerp_inside([0.75, 0.25]);
