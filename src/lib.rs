@@ -23,7 +23,7 @@ mod engine;
 mod error;
 mod famous;
 mod format;
-#[cfg(any(feature = "cli", feature = "panels"))]
+#[cfg(any(feature = "cli", feature = "panels", all(feature = "viewer", target_arch = "wasm32")))]
 mod front;
 mod pattern;
 mod rule;
@@ -45,6 +45,9 @@ pub use front::cli;
 #[cfg(all(feature = "web", target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use front::page;
+#[cfg(all(feature = "viewer", target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use front::viewer;
 pub use pattern::Pattern;
 pub use pattern::catagolue::Symmetry;
 pub use pattern::convert::Conversion;
@@ -56,6 +59,9 @@ pub use runtime::{Context, Progress};
 pub use simulation::{EngineKind, Options, Simulation, step_array};
 pub use space::{Edges, Grid, Point, Rect, Size};
 pub use view::{Framing, Recorder, Theme};
+
+#[doc(hidden)]
+pub use runtime::folders::of_golly as golly_folder;
 
 /// What the integration tests and the fuzz targets need. It is no part of the public API.
 #[cfg(feature = "test-hooks")]

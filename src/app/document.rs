@@ -2,9 +2,10 @@
 
 use super::drawings::{self, Drawing};
 use super::history::Moment;
-use super::script::{Script, moved_to_outline};
 use super::{About, KeptDrawing};
 use crate::format::plain_text;
+use crate::format::script::moved_to_outline;
+use crate::view::script::Script;
 use crate::{Rect, Result, Simulation};
 use std::cell::{RefCell, RefMut};
 use std::path::PathBuf;

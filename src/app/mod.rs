@@ -23,7 +23,6 @@ pub mod keys;
 pub mod library;
 mod messenger;
 mod plot;
-mod script;
 mod session;
 pub mod settings;
 mod source;

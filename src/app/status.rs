@@ -1,8 +1,8 @@
 //! The state of the app, as a front shows it.
 
-use super::script::Script;
 use super::speed::describe_stride;
 use super::{About, BoardFile, Brush, Details, JobProgress, KeptDrawing, PasteMode, Speed};
+use crate::view::script::{Script, ScriptTime};
 use crate::{Context, EngineKind, Pattern, Point, Rect, Rule, Soup};
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -45,8 +45,9 @@ pub struct Status {
     pub paste_mode: PasteMode,
     pub about: Arc<About>,
     pub script: Arc<Script>,
-    /// The cell from which the script's labels count.
-    pub label_origin: Point,
+    pub script_time: ScriptTime,
+    /// The outline from which the script's positions count.
+    pub outline: Option<Rect>,
     pub file: Option<BoardFile>,
     /// Whether a save may go to the board's file without asking for a name.
     pub may_save_again: bool,

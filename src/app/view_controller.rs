@@ -1,9 +1,11 @@
 //! A front's camera, with the ways in which keys, resizes and the app move it.
 
-use super::Origin;
+use super::{Origin, Status};
+use crate::Rect;
 use crate::rule::Tiling;
 use crate::view::Camera;
-use crate::{Point, Rect};
+use crate::view::Pose;
+use crate::view::script::Home;
 
 /// An arrow key pans by this part of the screen.
 const ARROW_STEP: f64 = 0.1;
@@ -16,8 +18,8 @@ pub struct Aim {
     /// The cells to fit on the screen, as far as the other fields leave that open.
     pub cells: Rect,
     pub zoom: Zoom,
-    /// The cell for the middle of the screen.
-    pub centre: Option<Point>,
+    /// Whether the pattern's script moves the camera on from there.
+    pub yields_to_the_script: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +31,6 @@ pub enum Zoom {
     ForDrawing,
     /// As for watching, unless the view shows the cells well already.
     IfOutOfSight,
-    PointsPerCell(f64),
 }
 
 impl Zoom {
@@ -47,7 +48,7 @@ impl Zoom {
 
 impl Aim {
     pub fn new(cells: Rect, zoom: Zoom) -> Self {
-        Self { cells, zoom, centre: None }
+        Self { cells, zoom, yields_to_the_script: false }
     }
 }
 
@@ -96,16 +97,32 @@ impl ViewController {
         let points_per_cell = match aim.zoom {
             Zoom::ForWatching | Zoom::IfOutOfSight if fitted < 2.0 => Some(5.0),
             Zoom::ForDrawing if fitted < 5.0 => Some(12.0),
-            Zoom::PointsPerCell(points) => Some(points),
             _ => None,
         };
         if let Some(points) = points_per_cell {
             self.camera.set_pixels_per_cell(points * pixels_per_point);
         }
         self.camera.resize(screen);
-        self.centre_on(aim.centre.map_or(aim.cells, Rect::of_cell));
+        self.centre_on(aim.cells);
         let zoom = if aim.zoom == Zoom::IfOutOfSight { Zoom::ForWatching } else { aim.zoom };
         self.aimed = Some((Aim { zoom, ..aim }, self.camera));
+    }
+
+    /// Moves the camera as the pattern's script says, unless the person has moved it since it was aimed.
+    pub fn follow_script(&mut self, status: &Status) {
+        let aimed =
+            self.aimed.filter(|&(aim, camera)| aim.yields_to_the_script && camera == self.camera);
+        let Some(((aim, _), outline)) =
+            aimed.zip(status.outline).filter(|_| status.script.has_a_camera())
+        else {
+            return;
+        };
+        self.aim(aim);
+        let pose = Pose::at(outline.middle(), self.camera.pixels_per_cell());
+        let home = Home { outline, pose, pixels_per_point: self.layout.pixels_per_point };
+        status.script.pose_at(status.script_time, home, None).0.put(&mut self.camera);
+        self.camera.pan(self.to_the_free_middle());
+        self.aimed = Some((aim, self.camera));
     }
 
     /// Whether these cells take a good part of the view.
@@ -199,7 +216,6 @@ fn an_aim_zooms_in_only_where_a_fit_would_be_too_small() {
         (200, Zoom::ForWatching, 3.0),
         (200, Zoom::ForDrawing, 12.0),
         (3, Zoom::ForDrawing, 16.0),
-        (3, Zoom::PointsPerCell(0.25), 0.25),
     ] {
         view.aim(Aim::new(Rect::centred(side, side), zoom));
         assert_eq!(view.points_per_cell(), points_per_cell, "{side}, {zoom:?}");

@@ -344,8 +344,9 @@ impl Arena {
         let mut hasher = rustc_hash::FxHasher::default();
         for tile in self.awake.iter() {
             for plane in [&self.cells].into_iter().chain(&self.states[0].0) {
-                let rows = plane.middle(fearless_simd::Fallback::new(), tile);
-                (tile.strip, tile.row, rows.map(SimdBase::to_array)).hash(&mut hasher);
+                let rows =
+                    dispatch!(self.level, simd => plane.middle(simd, tile).map(SimdBase::to_array));
+                (tile.strip, tile.row, rows).hash(&mut hasher);
             }
         }
         hasher.finish()

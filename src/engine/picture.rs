@@ -72,6 +72,9 @@ impl Picture {
     pub fn into_blocks(self) -> Result<Vec<u32>> {
         match self.counts {
             Counts::Host(blocks) => Ok(blocks),
+            Counts::Device(..) if crate::runtime::IS_A_VIEWER => {
+                unreachable!("a viewer has no GPU")
+            }
             Counts::Device(gpu, image) => gpu.download_image(&image),
         }
     }

@@ -123,7 +123,7 @@ fn shape(cells: &Cells) -> Cells {
 
 #[test]
 fn each_named_rule_has_a_pattern() {
-    let rules: HashSet<_> =
+    let rules: Vec<_> =
         Pattern::names().map(|name| Pattern::named(name).unwrap().rule().clone()).collect();
     for name in crate::rule::rule_names() {
         assert!(rules.contains(&name.parse().unwrap()), "{name}");

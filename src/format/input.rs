@@ -5,12 +5,12 @@ use super::list::ListedText;
 use super::read_ahead::ReadAhead;
 use super::rule_files::{RuleLookup, rules_in};
 use super::text::{FileRule, Notes, TextLines};
-use super::{Decoder, cwb, gzip, png, read_whole, unreadable, zip};
+use super::{Decoder, cwb, gzip, png, read_whole, unreadable, with_pastes, zip};
 use crate::error::{Error, Result};
 use crate::pattern::tile::BandSink;
 use crate::pattern::{Description, Pattern};
 use crate::rule::Rule;
-use crate::runtime::Context;
+use crate::runtime::{Context, IS_A_VIEWER};
 use crate::space::Rect;
 use std::fs::File;
 use std::io::{self, Read};
@@ -18,6 +18,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 const START_BYTES: u64 = 12;
+const SNAPSHOT: &str = "snapshot";
 
 /// The first bytes of archives that are not unpacked here. Zip and gzip get this far only from
 /// inside another archive.
@@ -62,7 +63,7 @@ impl<'a> Input<'a> {
         lookup: RuleLookup,
     ) -> Result<Self> {
         let (start, input) = peek(input)?;
-        if !zip::MAGICS.iter().any(|magic| start.starts_with(magic)) {
+        if IS_A_VIEWER || !zip::MAGICS.iter().any(|magic| start.starts_with(magic)) {
             return Self::of_one_file(input, FileRule::new(replacement, lookup));
         }
         // The replacement rule makes a member count as a pattern even if its own rule is unknown.
@@ -96,6 +97,9 @@ impl<'a> Input<'a> {
     }
 
     fn of_one_file(input: impl Read + 'a, rule: FileRule<'a>) -> Result<Self> {
+        if IS_A_VIEWER {
+            return Self::of_text(input, rule);
+        }
         let (mut start, mut input) = peek(input)?;
         if start.starts_with(gzip::MAGIC) {
             (start, input) = peek(gzip::Reader::new(input))?;
@@ -107,17 +111,18 @@ impl<'a> Input<'a> {
             return Err(Error::bad_input(format_args!("this is a {kind} image; save it as PNG")));
         }
         let (format, decoder): (_, Box<dyn Decoder>) = if start.starts_with(&cwb::MAGIC[..4]) {
-            ("snapshot", Box::new(cwb::Reader::new(input)?))
+            (SNAPSHOT, Box::new(cwb::Reader::new(input)?))
         } else if start.starts_with(png::MAGIC) {
             ("PNG", Box::new(png::read(&read_whole(input, "the picture")?)?))
         } else {
-            let input = ReadAhead::new(input);
-            return Self::of_lines(
-                TextLines::new(Box::new(input.clone())),
-                rule.with_content(input),
-            );
+            return Self::of_text(input, rule);
         };
         Ok(Self { path: None, member: None, format, decoder })
+    }
+
+    fn of_text(input: impl Read + 'a, rule: FileRule<'a>) -> Result<Self> {
+        let input = ReadAhead::new(Box::new(input));
+        Self::of_lines(TextLines::new(Box::new(input.clone())), rule.with_content(input))
     }
 
     fn of_lines(lines: TextLines<'a>, rule: FileRule<'a>) -> Result<Self> {
@@ -156,9 +161,9 @@ impl<'a> Input<'a> {
         let too_large = || Error::past_a_limit("the pattern is too large");
         if let Some(pattern) = self.decoder.as_tree() {
             let fits = pattern.tree().is_some_and(|tree| tree.tile_count() as usize <= tiles);
-            return fits.then(|| pattern.clone()).ok_or_else(too_large);
+            return fits.then(|| pattern.clone()).ok_or_else(too_large).and_then(with_pastes);
         }
-        let (frame, stated) = (self.frame(), self.decoder.stated());
+        let (frame, stated, is_a_snapshot) = (self.frame(), self.stated(), self.format == SNAPSHOT);
         let mut pattern = Pattern::collect(|sink| {
             self.stream(&mut |band| {
                 let left = tiles.checked_sub(band.len());
@@ -167,7 +172,12 @@ impl<'a> Input<'a> {
             })
         })?;
         pattern.stated = stated;
-        Ok(pattern.framed(frame))
+        // A snapshot is of a board, and never comes from a post.
+        if is_a_snapshot { Ok(pattern.framed(frame)) } else { with_pastes(pattern.framed(frame)) }
+    }
+
+    pub(crate) fn stated(&self) -> Option<Rect> {
+        self.decoder.stated()
     }
 
     /// The rectangle to centre on a board, if the file lists its dead margin too.

@@ -27,12 +27,14 @@ mod list;
 mod macrocell;
 mod mcell;
 mod output;
+mod pastes;
 mod plaintext;
 mod png;
 mod read_ahead;
 mod rle;
 mod rule_files;
 mod runs;
+pub mod script;
 mod table;
 mod text;
 mod warning;
@@ -41,17 +43,19 @@ pub mod zip;
 pub use apgcode::{is_apgcode, read_apgcode};
 #[cfg(feature = "cli")]
 pub use cwb::write_checkpoint;
+#[cfg(all(feature = "viewer", target_arch = "wasm32"))]
+pub use detect::NEEDS_THE_APP;
 pub use input::Input;
 pub use list::{ListSplitter, ListedText};
 #[cfg(feature = "test-hooks")]
 pub use output::encode;
 pub use output::{check_output, save};
+pub use pastes::with_pastes;
 pub use png::Legend;
 pub use rle::read_bare;
 pub use rule_files::RuleLookup;
 #[cfg(feature = "cli")]
 pub use text::is_unsafe_to_print;
-#[cfg(feature = "app")]
 pub use text::plain_text;
 pub use warning::Warning;
 

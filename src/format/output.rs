@@ -124,7 +124,23 @@ impl Contents<'_> {
 impl Pattern {
     /// The text of an RLE file, which [`parse`](str::parse) reads back.
     pub fn to_rle(&self) -> Result<String> {
-        encode(self, ".rle").map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        self.to_rle_around(None)
+    }
+
+    /// Like [`to_rle`](Self::to_rle), but the text also spans the dead cells of a rectangle.
+    pub fn to_rle_around(&self, margin: Option<Rect>) -> Result<String> {
+        if margin.is_some_and(|margin| !Rect::EVERYTHING.encloses(margin)) {
+            return Err(Error::beyond_the_coordinates());
+        }
+        let (mut bytes, cells): (_, &mut BandSource) = (Vec::new(), &mut |sink| self.stream(sink));
+        let contents = Contents {
+            description: &self.description,
+            bounds: self.bounds().into_iter().chain(margin).reduce(Rect::union),
+            tree: self.tree(),
+            cells,
+        };
+        rle::write(&mut bytes, contents)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     #[cfg(feature = "cli")]

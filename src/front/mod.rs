@@ -10,5 +10,8 @@ pub mod page;
 mod panels;
 #[cfg(feature = "terminal")]
 mod terminal;
+#[cfg(all(feature = "viewer", any(test, target_arch = "wasm32")))]
+#[doc(hidden)]
+pub mod viewer;
 #[cfg(feature = "window")]
 mod window;

@@ -222,8 +222,7 @@ impl Pattern {
     }
 
     /// The rectangle around the live cells and the dead margin that the file gave them.
-    #[cfg(feature = "app")]
-    pub(crate) fn outline(&self) -> Option<Rect> {
+    pub fn outline(&self) -> Option<Rect> {
         let margin = self.frame.or(self.stated).filter(|&rect| Rect::EVERYTHING.encloses(rect));
         self.bounds().into_iter().chain(margin).reduce(Rect::union)
     }

@@ -23,7 +23,7 @@ const LONGEST_TURN: Duration = Duration::from_millis(25);
 const MEMORY_BYTES: usize = 2 << 30;
 
 /// WebAssembly's memory never shrinks, so only the allocator knows how much of it is in use.
-#[cfg_attr(feature = "web", global_allocator)]
+#[cfg_attr(any(feature = "web", feature = "viewer"), global_allocator)]
 static ALLOCATOR: cap::Cap<System> = cap::Cap::new(System, usize::MAX);
 
 thread_local! {
@@ -43,11 +43,13 @@ pub fn offer_download(name: PathBuf, content: Vec<u8>) {
     DOWNLOADS.with_borrow_mut(|downloads| downloads.push((name, content)));
 }
 
+#[cfg_attr(not(feature = "web"), allow(dead_code))]
 pub fn take_downloads() -> Vec<(PathBuf, Vec<u8>)> {
     DOWNLOADS.take()
 }
 
 /// Starts a task that can be suspended. Only a function that is exported with `jspi` may call this.
+#[cfg_attr(not(feature = "web"), allow(dead_code))]
 pub fn spawn_suspendable(task: impl Future<Output = ()> + 'static) {
     let mut task = Box::pin(task);
     js_sys::futures::spawn_local(poll_fn(move |context| {

@@ -132,7 +132,9 @@ impl Context {
     }
 
     pub(crate) fn pool(&self, threads: usize) -> Result<Pool> {
-        if let Some(own) = Pool::of_the_caller().filter(|_| threads == 1) {
+        if super::IN_A_BROWSER {
+            return Ok(Pool::CALLER);
+        } else if let Some(own) = Pool::of_the_caller().filter(|_| threads == 1) {
             return Ok(own);
         }
         let mut pools = lock(&self.shared.pools);

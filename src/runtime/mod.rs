@@ -23,12 +23,18 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// Whether the program runs in a web page, which has one thread, no files, and shortcuts of its own.
 pub const IN_A_BROWSER: bool = cfg!(target_arch = "wasm32");
 
+/// Whether this is the small module of an embedded viewer. What is behind a test of this is left out of it: the GPU,
+/// StreamLife, the quick start for small patterns, and the formats that no post has.
+pub const IS_A_VIEWER: bool = IN_A_BROWSER && cfg!(all(feature = "viewer", not(feature = "web")));
+
 /// Lets a web page draw and take input, if it has not had a turn for a while. Long work calls this now and
 /// then, but never within a parallel iterator or while it holds a lock. Elsewhere it does nothing.
 #[inline]
 pub fn share_the_thread() {
     #[cfg(target_arch = "wasm32")]
-    browser::yield_if_due();
+    if !IS_A_VIEWER {
+        browser::yield_if_due();
+    }
 }
 
 /// Locks a mutex, even if a thread has panicked while it held the lock.

@@ -31,25 +31,27 @@ impl Pool {
     }
 
     /// The calling thread, if it is already the one thread of a pool, as for each of many small boards.
-    /// Handing its work to another thread would only cost time. A web page has no other thread.
+    /// Handing its work to another thread would only cost time.
     pub(super) fn of_the_caller() -> Option<Self> {
         let is_alone = rayon::current_thread_index().is_some() && rayon::current_num_threads() == 1;
-        (is_alone || IN_A_BROWSER).then_some(Self::CALLER)
+        is_alone.then_some(Self::CALLER)
     }
 
     /// Does some work, whose parallel iterators then use these threads.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.threads {
-            Some(threads) => threads.install(work),
-            None => work(),
+            Some(threads) if !IN_A_BROWSER => threads.install(work),
+            _ => work(),
         }
     }
 
     /// Does some work on each item, in parallel if there are threads. A web page gets turns in between.
     pub fn map<T: Send, R: Send>(&self, items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
         match &self.threads {
-            Some(threads) => threads.install(|| items.into_par_iter().map(&work).collect()),
-            None => items.into_iter().inspect(|_| share_the_thread()).map(work).collect(),
+            Some(threads) if !IN_A_BROWSER => {
+                threads.install(|| items.into_par_iter().map(&work).collect())
+            }
+            _ => items.into_iter().inspect(|_| share_the_thread()).map(work).collect(),
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::engine::small::{Allowance, SmallPattern, StartingSmall};
 use crate::engine::sparse::Sparse;
 use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::rule::{Kind, Rule, Transition};
+use crate::runtime::IS_A_VIEWER;
 use crate::space::Field;
 use std::sync::{Arc, OnceLock};
 use web_time::{Duration, Instant};
@@ -77,7 +78,8 @@ pub(super) fn may_start_small(rule: &Rule, setup: &Setup) -> bool {
             field.rect.area().saturating_mul(options.planned_generations.unwrap_or(u128::MAX));
         field.rect.area() <= MAX_AREA_TO_START_SMALL && !speeds.may_repay_a_gpu(field, updates)
     };
-    options.engine == EngineKind::Auto
+    !IS_A_VIEWER
+        && options.engine == EngineKind::Auto
         && options.adapter.is_none()
         && !tuning.never_sleep
         && tuning.switches_at_random.is_none()
@@ -148,6 +150,9 @@ impl Starter {
     fn start(&self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
         if self.setup.options.engine != EngineKind::Auto {
             return self.start_kind(self.setup.options.engine, field);
+        }
+        if IS_A_VIEWER {
+            return self.start_on_the_cpu(field, population);
         }
         let gpu = match self.try_the_gpu(field, population)? {
             Some(gpu) => gpu,
@@ -249,7 +254,11 @@ impl Starter {
         let is_scattered =
             self.is_infinite && slab_count(field.rect) > MAX_EMPTY_SLABS.max(population);
         let has_gates = matches!(self.transition.kind(), Kind::Block(_));
-        if self.is_beside_hashlife && has_gates && field.rect.area() <= MAX_AREA_TO_START_SMALL {
+        if !IS_A_VIEWER
+            && self.is_beside_hashlife
+            && has_gates
+            && field.rect.area() <= MAX_AREA_TO_START_SMALL
+        {
             let (starter, Setup { context, tuning, .. }) = (self.clone(), &self.setup);
             let start = Box::new(move || starter.start_kind(EngineKind::Cpu, field));
             let allowance = Allowance::beside_hashlife();
@@ -271,7 +280,7 @@ impl Starter {
         Ok(match kind {
             EngineKind::Sparse => Box::new(Sparse::new(rule, field)?),
             EngineKind::Reference => Box::new(Reference::new(rule, field)?),
-            EngineKind::Gpu => {
+            EngineKind::Gpu if !IS_A_VIEWER => {
                 Box::new(GpuEngine::new(self.setup.open_gpu()?, rule, field, tuning)?)
             }
             _ => Box::new(CpuEngine::new(context, rule, field, may_fill, options.threads, tuning)?),

@@ -26,6 +26,14 @@ impl Simulation {
         self.load(pattern, false)
     }
 
+    /// Gives the cells, as they are, another generation.
+    pub fn set_generation(&mut self, generation: u128) -> Result<()> {
+        // What an engine remembers of earlier generations would no longer hold.
+        let mut pattern = self.to_pattern()?;
+        pattern.description.generation = generation;
+        self.resume(&pattern)
+    }
+
     /// Kills the cells that live in a pattern which came from this board.
     pub(crate) fn erase(&mut self, cells: &Pattern) -> Result<()> {
         self.engine.edit(Edit::Erase, CellSource::of(cells))

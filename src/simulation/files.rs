@@ -31,7 +31,17 @@ impl Setup {
             file = open()?;
         }
         let mut simulation = self.start(&file.description().rule)?;
-        simulation.load_file(file, bounds).map(|()| simulation)
+        let stated = file.stated();
+        simulation.load_file(file, bounds)?;
+        // A script may follow the cells, so only now is it known whether one adds to them.
+        if !simulation.description.has_pastes() {
+            return Ok(simulation);
+        } else if path.is_file() {
+            return self.start_pattern(&open()?.into_pattern()?);
+        }
+        let mut pattern = simulation.to_pattern()?;
+        pattern.stated = stated;
+        self.start_pattern(&format::with_pastes(pattern)?)
     }
 }
 

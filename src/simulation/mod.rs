@@ -256,6 +256,11 @@ impl Simulation {
         self.conversion
     }
 
+    /// What to tell the user, if the starting pattern's script has a `PASTE` that was not carried out.
+    pub fn paste_warning(&self) -> Option<&'static str> {
+        self.description.paste_warning()
+    }
+
     /// The number of live cells, which are those not in state 0. This is cheaper than a whole [`summary`](Self::summary).
     pub fn population(&mut self) -> Result<u128> {
         self.engine.queries().population()

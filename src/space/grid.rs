@@ -148,7 +148,7 @@ impl Grid {
     }
 
     /// The rectangle of all cells that may live. An infinite side reaches to the coordinate limit.
-    pub(crate) fn extent(self) -> Rect {
+    pub fn extent(self) -> Rect {
         let [width, height] = self.sides.map(|side| side.unwrap_or(Rect::EVERYTHING.width));
         Rect::centred(width, height)
     }

@@ -188,7 +188,6 @@ impl Rect {
     }
 
     /// The cell in the middle, or the one to the right of it and below it.
-    #[cfg(feature = "app")]
     pub(crate) fn middle(self) -> Point {
         Point::new(self.x + (self.width / 2) as i64, self.y + (self.height / 2) as i64)
     }

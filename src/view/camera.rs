@@ -250,6 +250,7 @@ impl Camera {
     }
 
     /// Where a cell's top-left corner is, which may be far off the screen.
+    #[cfg(any(test, feature = "test-hooks"))]
     pub fn pixel_of(&self, cell: Point) -> [f64; 2] {
         self.about_middle(self.square_pixel_of(cell), Tiling::on_the_screen)
     }

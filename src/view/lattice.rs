@@ -18,12 +18,12 @@ impl Tiling {
     }
 
     /// The way on the screen that goes with a way between square positions.
-    pub(super) fn on_the_screen(self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub(crate) fn on_the_screen(self, [x, y]: [f64; 2]) -> [f64; 2] {
         let [shear, pitch] = self.shear_and_pitch();
         [x - y * shear, y * pitch]
     }
 
-    pub(super) fn on_squares(self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub(crate) fn on_squares(self, [x, y]: [f64; 2]) -> [f64; 2] {
         let [shear, pitch] = self.shear_and_pitch();
         [x + y / pitch * shear, y / pitch]
     }

@@ -16,6 +16,18 @@ pub struct Look {
     pub ages: bool,
     /// Whether to draw the rule's icons, once the cells are large enough.
     pub icons: bool,
+    pub changes: ColourChanges,
+}
+
+/// The colours that a pattern's script puts in place of the theme's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ColourChanges {
+    /// The first states, from 0 up. These are all that LifeHistory has.
+    pub states: [Option<[u8; 3]>; 7],
+    pub trail: Option<[u8; 3]>,
+    pub grid: Option<[u8; 3]>,
+    pub bold_grid: Option<[u8; 3]>,
+    pub outside: Option<[u8; 3]>,
 }
 
 impl Default for Look {
@@ -27,6 +39,7 @@ impl Default for Look {
             trails: false,
             ages: false,
             icons: true,
+            changes: ColourChanges::default(),
         }
     }
 }

@@ -31,6 +31,7 @@ mod recorder;
 #[cfg(any(feature = "panels", feature = "test-hooks"))]
 mod renderer;
 mod scene;
+pub mod script;
 mod sprites;
 mod svg;
 mod theme;
@@ -42,7 +43,7 @@ pub use framing::Framing;
 pub use gif_file::frames_of;
 pub use image::{Image, check_named, has_extension};
 pub use look::Look;
-pub use motion::ship_of;
+pub use motion::{Pose, ship_of};
 pub use raster::{Raster, blocks_of};
 pub use recorder::Recorder;
 #[cfg(any(feature = "panels", feature = "test-hooks"))]

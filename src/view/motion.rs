@@ -2,7 +2,7 @@
 
 use super::camera::{CELL, Camera, MAX_CELLS_PER_PIXEL, MAX_PIXELS_PER_CELL, Scale};
 use crate::pattern::Pattern;
-use crate::space::{Grid, Rect};
+use crate::space::{COORDINATE_LIMIT, Grid, Point, Rect};
 
 /// A larger pattern, or one of a longer period, is followed by its bounds alone.
 const MAX_SHIP_CELLS: u128 = 20_000;
@@ -67,6 +67,30 @@ impl Pose {
         let [across, down] =
             [0, 1].map(|axis| f64::from(camera.screen[axis]) / extent[axis] as f64);
         Self { centre: camera.centre, pixels_per_cell: across.min(down) }
+    }
+
+    /// The same zoom, so many cells further right and down.
+    pub fn moved(self, cells: [f64; 2]) -> Self {
+        let limit = 2 * i128::from(COORDINATE_LIMIT) * CELL;
+        let moved =
+            |axis: usize| self.centre[axis].saturating_add((cells[axis] * CELL as f64) as i128);
+        Self { centre: [0, 1].map(|axis| moved(axis).clamp(-limit, limit)), ..self }
+    }
+
+    /// The cells from its middle to that of another pose.
+    pub fn way_to(self, other: Self) -> [f64; 2] {
+        [0, 1].map(|axis| (other.centre[axis] - self.centre[axis]) as f64 / CELL as f64)
+    }
+
+    /// The pose that has the top-left corner of a cell in its middle.
+    pub fn at(cell: Point, pixels_per_cell: f64) -> Self {
+        Self { centre: [cell.x, cell.y].map(|at| i128::from(at) * CELL), pixels_per_cell }
+    }
+
+    /// Moves a camera to this pose, at its nearest whole zoom.
+    pub fn put(self, camera: &mut Camera) {
+        camera.centre = self.centre;
+        camera.set_pixels_per_cell(self.pixels_per_cell);
     }
 
     /// The pose at a share of the way to another. The zoom changes at a steady rate, and the view moves in step with

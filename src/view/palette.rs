@@ -139,6 +139,24 @@ impl Theme {
 impl Look {
     pub(crate) fn colours_for(self, rule: &Rule) -> Colours {
         let mut colours = self.theme.colours_for(rule);
+        let (changes, palette) = (self.changes, &mut colours.palette);
+        if let [dead, alive, ..] = changes.states.map(|colour| colour.map(from_bytes))
+            && dead.or(alive).is_some()
+        {
+            *palette =
+                Palette::between(dead.unwrap_or(palette.dead), alive.unwrap_or(palette.alive));
+        }
+        for (own, change) in [
+            (&mut palette.trail, changes.trail),
+            (&mut palette.grid, changes.grid),
+            (&mut palette.bold_grid, changes.bold_grid),
+            (&mut palette.outside, changes.outside),
+        ] {
+            *own = change.map_or(*own, from_bytes);
+        }
+        for (own, change) in colours.states.iter_mut().zip(&changes.states[1..]) {
+            *own = change.unwrap_or(*own);
+        }
         if self.bold_every == 0 {
             colours.palette.bold_grid = colours.palette.grid;
         }

@@ -4,7 +4,7 @@ use crate::error::{Error, Result, quote, simplify};
 use std::fmt;
 use std::str::FromStr;
 
-/// The colours of a board. It is read from its name, or from two colours as CSS writes them.
+/// The colours of a board. It is read from its name, or from two colours, each by its CSS name or six digits.
 ///
 /// ```
 /// use cellwright::Theme;
@@ -55,8 +55,16 @@ impl Theme {
 
 /// Reads a colour's name, such as `gold`, or its digits, such as `#ffd700`.
 pub fn colour_named(text: &str) -> Option<[u8; 3]> {
-    let [red, green, blue, _] = csscolorparser::parse(text).ok()?.to_rgba8();
-    Some([red, green, blue])
+    let text = text.trim();
+    let Some(digits) = text.strip_prefix('#') else {
+        let named = csscolorparser::NAMED_COLORS
+            .entries()
+            .find(|(name, _)| name.as_str().eq_ignore_ascii_case(text));
+        return named.map(|(_, &colour)| colour);
+    };
+    let [_, colour @ ..] =
+        u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6)?.to_be_bytes();
+    Some(colour)
 }
 
 impl FromStr for Theme {

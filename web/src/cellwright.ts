@@ -1,7 +1,8 @@
 // The module that other pages import. It has `mount`, and defines the element `<cellwright-viewer>`.
 
+import { patternIn } from "./markup.js";
 import type { Handle, Options } from "./types.js";
-import { Viewer } from "./viewer.js";
+import { EMPTY_BOARD, Viewer } from "./viewer.js";
 
 export type { Handle, Options, State } from "./types.js";
 
@@ -21,13 +22,20 @@ const FLAGS = [
   "theme",
 ];
 
-/** Adds a viewer to an element, which it fills. If the element has no height, the viewer takes 5/8 of its width. */
+/** Adds a viewer to an element, which it fills. If the element has no height, the board takes 5/8 of its width. */
 export function mount(element: Element | ShadowRoot, { rle, ...flags }: Options = {}): Handle {
   const given = Object.entries<Options[keyof Options]>(flags).filter(([, value]) => value !== undefined);
   const unknown = given.find(([name]) => !FLAGS.includes(name));
   if (unknown) throw new TypeError(`cellwright has no option named ${unknown[0]}`);
-  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
   return new Viewer(element, { query, text: rle });
+}
+
+/** Whether HTML gives every element this attribute, or a framework may have added it. */
+function isOfAnyElement(name: string): boolean {
+  if (!/^[a-z]+$/.test(name) || ["class", "role", "is", "itemprop", "popover"].includes(name)) return true;
+  for (const property in HTMLElement.prototype) if (property.toLowerCase() === name) return true;
+  return false;
 }
 
 /** Shows the pattern that is written inside it. Its attributes are the options of `mount`. */
@@ -57,13 +65,20 @@ export class CellwrightViewer extends HTMLElement {
   #mount(): void {
     if (!this.isConnected || this.handle) return;
     const flags = FLAGS.filter((name) => this.hasAttribute(name)).map((name) => [name, this.getAttribute(name) ?? ""]);
-    // Forums turn the ends of lines into <br>, and people indent their HTML.
-    const copy = document.createElement("template").content.ownerDocument.importNode(this, true);
-    copy.querySelectorAll("br").forEach((lineBreak) => {
-      lineBreak.replaceWith(lineBreak.nextSibling?.textContent?.startsWith("\n") ? "" : "\n");
-    });
-    const text = copy.textContent.replace(/^[^\S\n]+/gm, "").trim() || undefined;
-    this.handle = new Viewer(this.#root, { query: new URLSearchParams(flags).toString(), text });
+    const text = patternIn(this) ?? this.getAttribute("rle") ?? undefined;
+    const unknown = this.getAttributeNames().filter(
+      (name) => ![...FLAGS, "rle"].includes(name) && !isOfAnyElement(name),
+    );
+    const notes = unknown.map((name) => `there is no attribute named ${name}; there are ${FLAGS.join(", ")}`);
+    // A soup in place of the pattern that was meant would hide the mistake.
+    const isMistaken = notes.length > 0 && text === undefined && !this.hasAttribute("pattern");
+    const query = new URLSearchParams(isMistaken ? EMPTY_BOARD : flags);
+    const viewer = new Viewer(this.#root, { query, text, notes });
+    const showMistake = (): void => {
+      if (isMistaken) viewer.controls.showFault(notes.join("\n"));
+    };
+    viewer.ready.then(showMistake, () => undefined);
+    this.handle = viewer;
   }
 }
 

@@ -3,6 +3,7 @@
 
 import { drawingOfThisVisit, setDrawingOfThisVisit, type Drawings } from "./drawings.js";
 import type { Viewer as Engine } from "./engine.js";
+import { messageOf } from "./loading.js";
 import * as storage from "./storage.js";
 
 /** A file is read whole, and is then copied once more into WebAssembly's memory. */
@@ -19,14 +20,12 @@ export interface Owner {
   link(): Promise<string>;
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 export class Host {
   /** Whether a reload would lose some drawing, since no copy of it has been made. */
   hasUnkeptDrawing = false;
   readonly isTheWholePage: boolean;
+  /** Whether fingers are the only way to point. */
+  readonly hasATouchScreen = !matchMedia("(any-pointer: fine)").matches && navigator.maxTouchPoints > 0;
   private title = "";
   private titleTimer: number | undefined;
   /** This element is not in the document, so the browser may collect it during its dialog unless it is kept here. */

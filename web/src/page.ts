@@ -2,9 +2,9 @@
 // the one that the address describes.
 
 import { Drawings } from "./drawings.js";
+import { Editor } from "./editor.js";
 import { migrate } from "./migration.js";
 import type { Handle } from "./types.js";
-import { Viewer } from "./viewer.js";
 
 declare global {
   interface Window {
@@ -19,7 +19,7 @@ const address = (): { query: string; fragment: string } => ({
 });
 
 const drawings = new Drawings();
-const viewer = new Viewer(document.body, { ...address(), after: migrate(drawings) }, drawings);
+const viewer = new Editor(document.body, { ...address(), after: migrate(drawings) }, drawings);
 window.cellwright = viewer;
 
 // Back, Forward and a link do not load the page again if only the fragment made them a new place in the history.

@@ -23,7 +23,8 @@ export interface Options {
   interval?: number;
   engine?: "auto" | "gpu" | "cpu" | "hashlife" | "streamlife" | "sparse" | "reference";
   paused?: boolean;
-  theme?: "dark" | "light";
+  /** A theme's name, such as `"light"`, or two colours, such as `"navy,gold"`. */
+  theme?: string;
 }
 
 export interface State {
@@ -33,7 +34,7 @@ export interface State {
   rule: string;
   /** The engine that has the board now. */
   engine: string;
-  graphics: "WebGPU" | "WebGL 2";
+  graphics: "Canvas" | "WebGPU" | "WebGL 2";
 }
 
 /** Steers a viewer. Calls can be made at once, and are carried out in order. One that fails changes nothing. */

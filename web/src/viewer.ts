@@ -1,286 +1,273 @@
-// One board in a page: its canvas, its life from loading to `destroy`, and the calls that steer it.
+// A viewer in somebody's page, from its loading to `destroy`, and the calls that steer it. It is for reading. The full
+// app is fetched only for editing, for the engines `gpu` and `streamlife`, or to read a format that no post has.
 
-import load, { Viewer as Engine } from "./engine.js";
-import { keepPixelRatio } from "./canvas.js";
-import type { Drawings } from "./drawings.js";
-import { Host, messageOf, type Owner } from "./host.js";
-import { hasJspi } from "./jspi.js";
-import { routeKey } from "./keys.js";
+import { Controls } from "./controls.js";
+import load, { Board } from "./core.js";
+import { loadedOnce, messageOf } from "./loading.js";
+import { Screen } from "./screen.js";
 import type { Handle, State } from "./types.js";
 
-/** A device that is lost again at once is replaced no faster than this. */
-const MILLISECONDS_BETWEEN_DEVICES = 500;
+export const EMPTY_BOARD = "cells=0&soup=1&paused";
+/** The options that hold for a pattern that is loaded later, too. */
+const LASTING_OPTIONS = ["engine", "interval", "theme"];
+const LONGEST_LINK = 65_536;
+const MOST_CELLS_IN_A_LINK = 2n ** 22n;
+const MILLISECONDS_BETWEEN_TURNS = 12;
 
-/** The first board. `src/front/page/start.rs` says which of these wins. */
+export const loadCore = loadedOnce(() => load());
+// A browser remembers that a module has failed to load, so another attempt needs another address.
+const loadEditor = loadedOnce(
+  (attempt) => import(`./editor.js${attempt ? `?${String(attempt)}` : ""}`) as Promise<typeof import("./editor.js")>,
+);
+
 export interface Start {
-  query: string;
-  fragment?: string;
+  query: URLSearchParams;
   text?: string;
-  /** The board is made only once this is settled. */
-  after?: Promise<void>;
+  /** Whether it stands still unless its script has AUTOSTART, as LifeViewer does. */
+  waitsForItsScript?: boolean;
+  notes?: string[];
 }
 
-/** All viewers of a page share one WebAssembly module. */
-let loading: Promise<unknown> | undefined;
+/** What a script asks of the page around the viewer. A length of 0 is one that it does not give. */
+export interface Wishes {
+  sizes: number[];
+  title: string;
+  thumbnailDivisor: number;
+  launchesAPopup: boolean;
+}
 
-export class Viewer implements Handle, Owner {
-  readonly frame = document.createElement("div");
-  readonly host: Host;
+/** Lets the page draw and take input. Unlike a timer, this is not slowed down in a hidden tab. */
+function turn(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = resolve)).finally(port1.close.bind(port1));
+}
+
+/** The content as a string, unless it is packed, a picture, or in some other encoding than UTF-8. */
+function plainText(content: Uint8Array): string | undefined {
+  const text = new TextDecoder().decode(content);
+  return text.includes("\0") || text.includes("\ufffd") ? undefined : text;
+}
+
+async function packed(text: string): Promise<string> {
+  const stream = new Blob([text]).stream().pipeThrough(new CompressionStream("gzip"));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+export class Viewer implements Handle {
+  readonly controls = new Controls();
   readonly ready: Promise<void>;
-  engine: Engine | undefined;
-  started: (fault?: string) => void = () => undefined;
+  wishes: Wishes | undefined;
+  private readonly screen = new Screen(this.controls);
+  /** Once the full app has taken the viewer's place, it gets all calls. */
+  private editor: Handle | undefined;
+  private lastCall: Promise<unknown>;
+  private isDestroyed = false;
 
-  private readonly note = document.createElement("p");
-  private readonly listening = new AbortController();
-  private readonly observer: IntersectionObserver;
-  private canvas: HTMLCanvasElement | undefined;
-  /** This is settled once the engine takes calls. */
-  private readonly opened: Promise<void>;
-  /** This is settled once the latest canvas draws. The engine must not be freed before that. */
-  private attached: Promise<unknown> = Promise.resolve();
-  private isInSight = true;
-  private needsADevice = false;
-
-  /** A viewer that is given `drawings` is the full page. */
-  constructor(parent: ParentNode, start: Start, drawings?: Drawings) {
-    this.host = new Host(this, drawings);
-    this.frame.style.cssText =
-      "position:relative;width:100%;height:100%;aspect-ratio:8/5;overflow:hidden;background:#0d1117";
-    this.note.style.cssText =
-      "position:absolute;inset:0;margin:0;padding:1em;display:grid;place-items:center;color:#c9d1d9;font:16px system-ui";
-    this.showNote("Loading cellwright…");
-    parent.append(this.frame);
-    this.listen();
-    this.observer = new IntersectionObserver((entries) => {
-      this.isInSight = entries.at(-1)?.isIntersecting ?? true;
-      this.restOrWake();
-    });
-    this.observer.observe(this.frame);
-
-    this.opened = this.open(start);
-    this.ready = new Promise((resolve, reject) => {
-      this.started = (fault) => {
-        if (fault === undefined) resolve();
-        else reject(new Error(fault));
-      };
-      this.opened.catch((error: unknown) => {
-        this.showNote(`cellwright cannot run here: ${messageOf(error)}`);
-        this.started(messageOf(error));
-      });
-    });
+  constructor(
+    parent: ParentNode,
+    private start: Start,
+  ) {
+    parent.append(this.controls.host);
+    this.controls.edit.addEventListener("click", () => void this.edit());
+    this.ready = this.open();
     // The viewer shows the fault itself, so a page need not handle it.
-    this.ready.catch(() => undefined);
+    this.lastCall = this.ready.catch((error: unknown) => {
+      this.controls.showFault(messageOf(error));
+    });
   }
 
-  private get isDestroyed(): boolean {
-    return this.listening.signal.aborted;
+  private get needsTheApp(): boolean {
+    return ["gpu", "streamlife"].includes(this.start.query.get("engine") ?? "");
   }
 
-  private showNote(text: string): void {
-    this.note.textContent = text;
-    this.frame.append(this.note);
-  }
-
-  private async open({ query, fragment, text, after }: Start): Promise<void> {
-    await Promise.all([(loading ??= load()), after]);
-    if (this.isDestroyed) throw new Error("the viewer was destroyed");
-    const engine = (this.engine = new Engine(this.host, query, fragment ?? "", text));
+  private async open(): Promise<void> {
+    if (this.needsTheApp) return this.becomeAnEditor(this.start.query);
+    await loadCore();
     try {
-      await (this.attached = this.attach(engine, this.host.isTheWholePage));
-    } finally {
-      // The task also frees the device, so it must run even if the viewer has been destroyed meanwhile.
-      if (hasJspi) void engine.runSuspendably();
-      else engine.run();
-    }
-    this.restOrWake();
-  }
-
-  /** Draws through WebGPU if the browser has it, and otherwise through WebGL 2. */
-  private async attach(engine: Engine, takesFocus: boolean): Promise<void> {
-    // A canvas keeps the first kind of context that it is asked for, so each attempt needs a new one.
-    const attempt = async (usesWebGpu: boolean): Promise<void> => {
-      this.canvas?.remove();
-      const canvas = (this.canvas = document.createElement("canvas"));
-      canvas.style.cssText = "position:absolute;inset:0;width:100%;height:100%";
-      canvas.ariaLabel = "A Game of Life board";
-      canvas.addEventListener("webglcontextlost", () => {
-        if (canvas === this.canvas) this.deviceWasLost();
-      });
-      keepPixelRatio(canvas, () => this.engine?.redraw());
-      this.frame.append(canvas);
-      await engine.attach(canvas, usesWebGpu);
-    };
-    // eframe takes the focus as it starts, which an embedded viewer must not.
-    this.frame.inert = true;
-    try {
-      if (hasJspi && "gpu" in navigator) await attempt(true).catch(() => attempt(false));
-      else await attempt(false);
+      await this.show(this.start, false);
     } catch (error) {
-      throw new Error(`it needs WebGPU or WebGL 2 (${messageOf(error)})`, { cause: error });
-    } finally {
-      this.frame.inert = false;
-    }
-    this.note.remove();
-    if (takesFocus) this.canvas?.focus({ preventScroll: true });
-  }
-
-  deviceWasLost(): void {
-    this.needsADevice = true;
-    setTimeout(this.restOrWake.bind(this), MILLISECONDS_BETWEEN_DEVICES);
-  }
-
-  /** A viewer that nobody can see does no work, and waits with replacing a lost device. */
-  private restOrWake(): void {
-    const { engine } = this;
-    const isSeen = this.isInSight && !document.hidden;
-    engine?.rest(!isSeen);
-    if (engine && isSeen && this.needsADevice) {
-      this.needsADevice = false;
-      const replaced = this.attached.then(() => this.attach(engine, this.hasFocus()));
-      this.attached = replaced.catch((error: unknown) => {
-        this.showNote(`The graphics were lost, and cellwright is waiting for them: ${messageOf(error)}`);
-        this.deviceWasLost();
-      });
+      await this.show({ query: new URLSearchParams(EMPTY_BOARD) }, false);
+      throw error;
     }
   }
 
-  private hasFocus(): boolean {
-    return this.frame.matches(":focus-within");
-  }
-
-  /** These listeners come before eframe's, and keep from it what it would mishandle. */
-  private listen(): void {
-    const options = { capture: true, signal: this.listening.signal };
-    const { frame, host } = this;
-    const openFile = (event: Event, files: FileList | undefined): void => {
-      if (!files?.length) return;
-      event.preventDefault();
-      event.stopPropagation();
-      void host.open(files[0]);
-    };
-    frame.addEventListener("keydown", routeKey, options);
-    frame.addEventListener(
-      "drop",
-      (event) => {
-        openFile(event, event.dataTransfer?.files);
-      },
-      options,
-    );
-    document.addEventListener(
-      "paste",
-      (event) => {
-        if (this.hasFocus()) openFile(event, event.clipboardData?.files);
-      },
-      options,
-    );
-    document.addEventListener("visibilitychange", this.restOrWake.bind(this), options);
-    // eframe reports a finger twice, as a pointer and as a touch. The panels need only the touch.
-    for (const type of ["pointerdown", "pointerup"] as const) {
-      frame.addEventListener(
-        type,
-        (event) => {
-          if (event.pointerType === "touch") event.stopPropagation();
-        },
-        options,
-      );
+  private async show(start: Start, isTrusted: boolean): Promise<void> {
+    let board;
+    try {
+      board = new Board(start.query.toString(), start.text, !start.waitsForItsScript, isTrusted);
+    } catch (error) {
+      if (!Board.needsTheApp(messageOf(error))) throw error;
+      const text = await (await loadEditor()).convert(new TextEncoder().encode(start.text));
+      board = new Board(start.query.toString(), text, !start.waitsForItsScript, isTrusted);
     }
-    // Until a viewer has been clicked, the wheel and a finger scroll the page that it is in.
-    for (const type of ["wheel", "touchstart", "touchmove", "touchend"] as const) {
-      frame.addEventListener(
-        type,
-        (event) => {
-          if (this.hasFocus()) return;
-          if (host.isTheWholePage) this.canvas?.focus();
-          else event.stopPropagation();
-        },
-        { ...options, passive: true },
-      );
+    this.screen.replaceBoard(board);
+    if (this.isDestroyed) this.screen.close();
+    const embedding = this.board.embedding();
+    const { sizes, title, thumbnailDivisor, launchesAPopup, hasNoControls, hasNoStepBack, isViewOnly } = embedding;
+    const { bar, run, back, step, reset, speed } = this.controls;
+    this.start = start;
+    this.wishes = { sizes: [...sizes], title, thumbnailDivisor, launchesAPopup };
+    bar.hidden = hasNoControls;
+    for (const control of [run, back, step, reset, speed.parentElement]) control?.toggleAttribute("hidden", isViewOnly);
+    back.hidden ||= hasNoStepBack;
+    this.controls.showNotes([...(start.notes ?? []), ...embedding.notes]);
+    this.controls.showFault("");
+    embedding.free();
+  }
+
+  /** Draws all that the script sizes so many times as large, as a thumbnail needs. */
+  magnify(factor: number): void {
+    this.screen.magnification = factor;
+    this.screen.refresh();
+  }
+
+  private get board(): Board {
+    if (!this.screen.board)
+      throw new Error(this.isDestroyed ? "the viewer was destroyed" : "the viewer has not loaded");
+    return this.screen.board;
+  }
+
+  /** Opens the board in a new tab, where drawings are kept. One that is too large for a link is edited in place. */
+  private async edit(): Promise<void> {
+    try {
+      const link = await this.linkToTheBoard().catch(() => undefined);
+      if (link && window.open(link)) return;
+      const query = new URLSearchParams(this.board.soupQuery() ?? this.start.query);
+      query.set("generation", this.board.facts()[0]);
+      await this.becomeAnEditor(query);
+    } catch (error) {
+      this.controls.showFault(messageOf(error));
     }
-    // Rust's panics end WebAssembly with this error, after which no call can be trusted.
-    const noteCrash = (error: unknown): void => {
-      if (error instanceof WebAssembly.RuntimeError && error.stack?.includes("engine_bg.wasm")) {
-        this.canvas?.remove();
-        this.showNote("cellwright has stopped unexpectedly. Reload the page to go on.");
-      }
-    };
-    window.addEventListener(
-      "error",
-      (event) => {
-        noteCrash(event.error);
-      },
-      options,
-    );
-    window.addEventListener(
-      "unhandledrejection",
-      (event) => {
-        noteCrash(event.reason);
-      },
-      options,
-    );
   }
 
-  private async call(name: string, argument: string | Uint8Array = ""): Promise<string> {
-    await this.opened;
-    if (!this.engine) throw new Error("the viewer was destroyed");
-    const bytes = typeof argument === "string" ? new TextEncoder().encode(argument) : argument;
-    return (await this.engine.call(name, bytes)) as string;
+  private async becomeAnEditor(query: URLSearchParams): Promise<void> {
+    const { Editor } = await loadEditor();
+    if (this.isDestroyed) throw new Error("the viewer was destroyed");
+    if (this.editor) return;
+    this.screen.close();
+    this.controls.frame.remove();
+    this.editor = new Editor(this.controls.root, { query: query.toString(), text: this.start.text });
+    return this.editor.ready;
   }
 
-  private async steer(name: string, argument?: string | Uint8Array): Promise<State> {
-    const counts = (key: string, value: string): unknown =>
-      key === "generation" || key === "population" ? BigInt(value) : value;
-    return JSON.parse(await this.call(name, argument), counts) as State;
+  /** Makes a call after the earlier ones. An editor keeps that order itself, and must get the first calls early. */
+  private call<T>(ofTheEditor: (editor: Handle) => Promise<T>, own: () => T | Promise<T>): Promise<T> {
+    if (this.needsTheApp && !this.editor) {
+      return loadEditor().then(() => (this.editor ? ofTheEditor(this.editor) : own()));
+    }
+    if (this.editor) return ofTheEditor(this.editor);
+    const answer = this.lastCall.then(() => (this.editor ? ofTheEditor(this.editor) : own()));
+    this.lastCall = answer.catch(() => undefined);
+    return answer;
+  }
+
+  /** Changes the board, and gives its state once any step has arrived. */
+  private steer(ofTheEditor: (editor: Handle) => Promise<State>, change: () => unknown): Promise<State> {
+    return this.call(ofTheEditor, async () => {
+      await this.finishTheStep();
+      await change();
+      await this.finishTheStep();
+      this.screen.refresh();
+      const [generation, population, rule, engine] = this.board.facts();
+      const counts = { generation: BigInt(generation), population: BigInt(population) };
+      return { ...counts, paused: this.board.paused, rule, engine, graphics: "Canvas" };
+    });
+  }
+
+  private async finishTheStep(): Promise<void> {
+    while (this.board.isStepping) {
+      this.board.work(0, MILLISECONDS_BETWEEN_TURNS);
+      if (this.screen.board?.isStepping) await turn();
+    }
   }
 
   run(): Promise<State> {
-    return this.steer("run");
+    return this.steer(
+      (editor) => editor.run(),
+      () => (this.board.paused = false),
+    );
   }
 
   pause(): Promise<State> {
-    return this.steer("pause");
+    return this.steer(
+      (editor) => editor.pause(),
+      () => (this.board.paused = true),
+    );
   }
 
   step(generations: number | bigint = 1): Promise<State> {
-    return this.steer("step", String(generations));
+    return this.steer(
+      (editor) => editor.step(generations),
+      () => this.board.step(String(generations)),
+    );
   }
 
   reset(): Promise<State> {
-    return this.steer("reset");
+    return this.steer(
+      (editor) => editor.reset(),
+      () => this.board.reset(),
+    );
   }
 
   load(pattern: string | Uint8Array): Promise<State> {
-    return this.steer("load", pattern);
+    const replace = async (): Promise<void> => {
+      const query = new URLSearchParams([...this.start.query].filter(([name]) => LASTING_OPTIONS.includes(name)));
+      const { waitsForItsScript } = this.start;
+      if (!waitsForItsScript) query.set("paused", String(this.board.paused));
+      const text =
+        typeof pattern === "string" ? pattern : (plainText(pattern) ?? (await (await loadEditor()).convert(pattern)));
+      await this.show({ query, text, waitsForItsScript }, !waitsForItsScript);
+    };
+    return this.steer((editor) => editor.load(pattern), replace);
   }
 
   state(): Promise<State> {
-    return this.steer("state");
+    return this.steer(
+      (editor) => editor.state(),
+      () => undefined,
+    );
   }
 
   rle(): Promise<string> {
-    return this.call("rle");
+    return this.call(
+      (editor) => editor.rle(),
+      () => this.finishTheStep().then(() => this.board.rle()),
+    );
   }
 
   digest(): Promise<string> {
-    return this.call("digest");
+    return this.call(
+      (editor) => editor.digest(),
+      () => this.finishTheStep().then(() => this.board.digest()),
+    );
   }
 
-  async link(): Promise<string> {
-    const page = this.host.isTheWholePage ? location.pathname : new URL(".", import.meta.url).href;
-    return new URL(page + (await this.call("link")), location.href).href;
+  link(): Promise<string> {
+    return this.call(
+      (editor) => editor.link(),
+      () => this.finishTheStep().then(this.linkToTheBoard.bind(this)),
+    );
+  }
+
+  private async linkToTheBoard(): Promise<string> {
+    const { board } = this;
+    const soup = board.soupQuery();
+    const query = [soup, board.paused && "paused"].filter(Boolean).join("&");
+    const isSmall = BigInt(board.facts()[1]) <= MOST_CELLS_IN_A_LINK;
+    const fragment = soup === undefined && isSmall ? `#rle1=${await packed(board.rle())}` : "";
+    if ((soup ?? fragment) === "" || query.length + fragment.length > LONGEST_LINK) {
+      throw new Error("the board is too large for a link");
+    }
+    return new URL(`./${query && `?${query}`}${fragment}`, import.meta.url).href;
   }
 
   destroy(): void {
-    const { engine } = this;
-    this.engine = undefined;
-    this.listening.abort();
-    this.observer.disconnect();
-    this.frame.remove();
-    void Promise.allSettled([this.opened, this.attached]).then(() => {
-      engine?.close();
-      engine?.free();
-      // A browser has room for only about 16 WebGL contexts, and is slow to collect old ones.
-      this.canvas?.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
-      this.canvas = undefined;
-    });
+    this.isDestroyed = true;
+    this.editor?.destroy();
+    this.screen.close();
+    this.controls.host.remove();
   }
 }

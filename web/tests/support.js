@@ -13,7 +13,7 @@ import sirv from "sirv";
 const inTarget = (path) => fileURLToPath(new URL(`../../target/${path}`, import.meta.url));
 const SITE = process.env.SITE ?? inTarget("web");
 const NATIVE = process.env.CELLWRIGHT ?? inTarget("debug/cellwright");
-const CHROMIUM =
+const findChromium = () =>
   process.env.CHROMIUM ??
   execFileSync("sh", ["-c", "command -v chromium || command -v google-chrome"]).toString().trim();
 
@@ -74,18 +74,37 @@ export function nativeRun(query, generations) {
   return native(["run", ...flags, "-g", String(generations)]);
 }
 
-/** Starts a browser and a server. The site is in a subfolder, as it is on GitHub Pages. */
-export async function launch(mode) {
+/** Boards in some kinds of rule, each with a number of generations and the digest that they lead to. */
+export function nativeRuns() {
+  const boards = [
+    ["size=300x200&edges=wrap&seed=1", 100],
+    ["pattern=acorn", 5206],
+    ["soup=20&seed=2&rule=B3-k/S23-a4i", 300],
+    ["size=64&seed=3&rule=345/2/4", 50],
+    ["size=100&seed=4&rule=Bosco", 20],
+    ["pattern=wireworld-clock", 100],
+  ];
+  return boards.map(([query, generations]) => [query, generations, nativeRun(query, generations).digest]);
+}
+
+/** Starts a server. The site is in a subfolder, as it is on GitHub Pages. `pages` takes more HTML, by its path. */
+export async function serve() {
+  const checks = sirv(fileURLToPath(new URL(".", import.meta.url)), { dev: true });
   const files = sirv(SITE, { dev: true });
   const pages = new Map();
   const server = createServer((request, response) => {
     if (pages.has(request.url)) return response.setHeader("content-type", "text/html").end(pages.get(request.url));
     request.url = request.url.replace(/^\/site/, "");
-    files(request, response);
+    files(request, response, () => checks(request, response));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const origin = `http://127.0.0.1:${server.address().port}`;
-  const browser = await chromium.launch({ executablePath: CHROMIUM, args: mode.flags });
+  return { server, pages, origin: `http://127.0.0.1:${server.address().port}` };
+}
+
+/** Starts a browser and a server. */
+export async function launch(mode) {
+  const { server, pages, origin } = await serve();
+  const browser = await chromium.launch({ executablePath: findChromium(), args: mode.flags });
 
   /** Opens an address of the site in a fresh profile. The test fails if the page throws, or asks another server. */
   async function open(test, address, { html, prepare, ...options } = {}) {

@@ -71,7 +71,7 @@ impl Session {
         let grip = grip_of(&pattern, outline);
         let brings_its_rule = self.foreign_rule_of(&pattern).is_some();
         let mut paste = HeldPaste { pattern: pattern.into(), outline, grip, brings_its_rule };
-        self.say("click to put it down; Esc drops it");
+        self.say("click to put it down");
         if let Some(rule) = self.suit_to_the_board(&mut paste)? {
             self.say(format_args!("click to put it down, which changes the rule to {rule}"));
         }

@@ -7,14 +7,13 @@ use crate::app::drawings;
 use crate::app::file_names::{unused_name, usual_extension};
 use crate::app::history::{Moment, Origin};
 use crate::app::jobs::{Cancellable, SAVING};
-use crate::app::script::Script;
 use crate::app::source::LAST_BOARD_NAMES;
-use crate::app::{About, BoardFile, KeptDrawing, Source, Zoom};
+use crate::app::{About, BoardFile, KeptDrawing, Source, Tone, Zoom};
 use crate::format::Input;
 use crate::format::unwritable;
 use crate::runtime::IN_A_BROWSER;
-use crate::space::COORDINATE_LIMIT;
-use crate::{Cause, Error, Pattern, Point, Rect, Result, Warning};
+use crate::view::script::{Script, ScriptTime};
+use crate::{Cause, Error, Pattern, Rect, Result, Warning};
 use std::path::{Path, PathBuf};
 
 /// Keeping a larger board would make the program slow to end.
@@ -50,6 +49,10 @@ impl Session {
                 session.say(format_args!("opened {source}"));
             }
             let presented = session.present(&origin, source.board_file(), Zoom::Fit);
+            if session.document.script.starts_running && !matches!(source, Source::LastBoard { .. })
+            {
+                session.set_paused(false);
+            }
             match source {
                 Source::Drawing(kept) => session.reopen_as_a_drawing(Some(kept)),
                 Source::LastBoard { is_unsaved: true, .. } => session.reopen_as_a_drawing(None),
@@ -92,25 +95,24 @@ impl Session {
         let live = placed.bounds();
         self.set_document(Document::opened(About::of(read), outline, file, &self.board.now));
         self.fit(zoom)?;
-        let script = &self.document.script;
-        if let (Some(aim), Some(outline)) = (&mut self.aim, outline) {
+        if let Some(aim) = &mut self.aim {
             // A small pattern would be a speck on a large board.
             let side = |rect: Rect| rect.width.max(rect.height);
             let is_a_speck =
                 |&live: &Rect| side(aim.cells) > LARGEST_BOARD_TO_FIT.max(4 * side(live));
             aim.cells = live.filter(is_a_speck).map_or(aim.cells, |live| live.grown(2));
-            aim.zoom = script.zoom.map_or(aim.zoom, Zoom::PointsPerCell);
-            let ([dx, dy], middle) =
-                (script.offset.map(|it| it.unwrap_or(0.0).floor() as i64), outline.middle());
-            let [x, y] = [middle.x + dx, middle.y + dy]
-                .map(|at| at.clamp(-COORDINATE_LIMIT, COORDINATE_LIMIT));
-            aim.centre = script.moves_the_camera().then_some(Point::new(x, y));
+            aim.yields_to_the_script = true;
+        }
+        let passed_over = self.document.script.passed_over.join(", ");
+        if !passed_over.is_empty() && self.message.as_ref().is_none_or(|it| it.tone == Tone::Remark)
+        {
+            self.say(format_args!("these commands of its script are passed over: {passed_over}"));
         }
         Ok(())
     }
 
     pub(super) fn set_document(&mut self, document: Document) {
-        self.run.follow_script(&document.script);
+        self.take_script(&document.script);
         self.document = document;
         // On a new board, a brush that only erases would seem to be broken.
         self.brush.state = self.brush.state.max(1);
@@ -119,9 +121,18 @@ impl Session {
     /// Like [`set_document`](Self::set_document), but the pace stays unless the script differs.
     pub(super) fn change_document(&mut self, document: Document) {
         if document.script != self.document.script {
-            self.run.follow_script(&document.script);
+            self.take_script(&document.script);
         }
         self.document = document;
+    }
+
+    fn take_script(&mut self, script: &Script) {
+        let [before, now] =
+            [&*self.document.script, script].map(|it| it.waypoint_at(ScriptTime::default()));
+        if before.fits != now.fits {
+            self.follows = now.fits;
+        }
+        self.run.follow_script(now);
     }
 
     pub(super) fn describe(&mut self, about: About) -> Result<()> {

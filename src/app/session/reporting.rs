@@ -129,10 +129,8 @@ impl Session {
             paste_mode: self.paste_mode,
             about: self.document.about.clone(),
             script: self.document.script.clone(),
-            label_origin: self
-                .document
-                .outline
-                .map_or_else(Point::default, |it| Point::new(it.x, it.y)),
+            script_time: self.script_time(),
+            outline: self.document.outline,
             file: self.document.file(),
             may_save_again: self.file_to_save_again().is_some(),
             has_unsaved_drawing: self.has_unsaved_drawing(),

@@ -8,8 +8,8 @@
 use super::Session;
 use crate::app::JobProgress;
 use crate::app::history::Moment;
-use crate::app::script::Script;
 use crate::app::speed::{Pacer, RateMeter, Speed};
+use crate::view::script::{ScriptTime, Waypoint};
 use crate::{Cause, Error, Result, Size};
 use std::fmt::Display;
 use std::ops::Range;
@@ -58,6 +58,10 @@ pub struct Run {
     max_frames_at_once: u128,
     /// The time spent stepping since the generation last changed.
     stalled_for: Duration,
+    /// The pace that the script last set.
+    scripted_pace: (Option<f64>, Option<u128>),
+    /// The generation at which the script has made the run wait, and when that began.
+    waiting: Option<(u128, Instant)>,
 }
 
 impl Run {
@@ -77,6 +81,8 @@ impl Run {
             pending_run: None,
             max_frames_at_once: 1,
             stalled_for: Duration::ZERO,
+            scripted_pace: (None, None),
+            waiting: None,
         }
     }
 
@@ -98,10 +104,14 @@ impl Run {
         self.set_stride(stride);
     }
 
-    pub fn follow_script(&mut self, script: &Script) {
-        let speed = self.pace.forced.or(script.speed).or(self.chosen_speed);
+    pub fn follow_script(&mut self, waypoint: &Waypoint) {
+        let scripted = waypoint
+            .steps_per_second
+            .map(|rate| Speed::every(Duration::from_secs_f64(rate.recip())));
+        let speed = self.pace.forced.or(scripted).or(self.chosen_speed);
         self.set_speed(speed.unwrap_or(self.pace.usual));
-        self.set_stride(script.stride.unwrap_or(self.chosen_stride));
+        self.set_stride(waypoint.stride.unwrap_or(self.chosen_stride));
+        self.scripted_pace = (waypoint.steps_per_second, waypoint.stride);
     }
 
     /// Forgets the time that has passed, so that the run does not race to catch up.
@@ -124,7 +134,7 @@ impl Run {
     }
 
     pub fn reset_pacing(&mut self) {
-        (self.pending_run, self.max_frames_at_once) = (None, 1);
+        (self.pending_run, self.max_frames_at_once, self.waiting) = (None, 1, None);
         self.restart_clock();
     }
 }
@@ -234,9 +244,40 @@ impl Session {
         now.generation.checked_add(spacing - now.generation.abs_diff(pending.start) % spacing)
     }
 
+    pub(super) fn script_time(&self) -> ScriptTime {
+        let now = &self.board.now;
+        let waiting = self.run.waiting.filter(|&(generation, _)| generation == now.generation);
+        let waited = waiting.map_or(0.0, |(_, since)| since.elapsed().as_secs_f64());
+        ScriptTime { age: now.generation - now.initial.generation, waited }
+    }
+
+    /// Takes the pace of the script's next waypoint, and says whether the run must wait where it is.
+    fn heed_the_waypoints(&mut self) -> bool {
+        let (time, script) = (self.script_time(), self.document.script.clone());
+        let waypoint = script.waypoint_at(time);
+        if self.run.scripted_pace != (waypoint.steps_per_second, waypoint.stride) {
+            self.run.follow_script(waypoint);
+        }
+        let must_wait = time.waited < script.pause_at(time.age);
+        if must_wait {
+            let generation = self.board.now.generation;
+            self.run.waiting.take_if(|(earlier, _)| *earlier != generation);
+            self.run.waiting.get_or_insert((generation, Instant::now()));
+            self.run.pending_run = None;
+            self.run.restart_clock();
+        }
+        must_wait
+    }
+
     fn advance_due_frames(&mut self, budget: Duration) -> Result<bool> {
+        if !self.run.paused && self.heed_the_waypoints() {
+            return Ok(true);
+        }
+        let waypoint = self.document.script.next_waypoint_after(self.script_time().age);
+        let waypoint = waypoint.map(|age| self.board.now.initial.generation.saturating_add(age));
         let ([stop, restart], sample) = (self.script_ends(), self.next_sample());
-        let limit = [stop, restart, sample].into_iter().flatten().min().unwrap_or(u128::MAX);
+        let limit =
+            [stop, restart, sample, waypoint].into_iter().flatten().min().unwrap_or(u128::MAX);
         let has_news = self.advance_up_to(limit, budget)?;
         let reached = Some(self.board.now.generation);
         if reached == sample {
@@ -245,7 +286,7 @@ impl Session {
             self.pause_because("the pattern's script stops it here");
         } else if reached == restart {
             self.update_furthest();
-            self.run.pending_run = None;
+            (self.run.pending_run, self.run.waiting) = (None, None);
             self.replay_then(self.board.now.back_at(0), |_, replayed| replayed)?;
         }
         Ok(has_news || reached == Some(limit))

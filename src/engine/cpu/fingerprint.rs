@@ -3,6 +3,7 @@
 
 use super::store::Store;
 use crate::pattern::hash::{GOLDEN, mix};
+use crate::runtime::IN_A_BROWSER;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
@@ -29,7 +30,11 @@ impl Fingerprint {
             self.stale.extend(0..store.current.len());
         }
         let term = |&slab: &usize| dispatch!(level, _ => term(store, slab));
-        let terms: Vec<_> = self.stale.par_iter().with_min_len(16).map(term).collect();
+        let terms: Vec<_> = if IN_A_BROWSER {
+            self.stale.iter().map(term).collect()
+        } else {
+            self.stale.par_iter().with_min_len(16).map(term).collect()
+        };
         for (slab, term) in self.stale.drain(..).zip(terms) {
             self.terms[slab] = Some(term);
             self.sum = self.sum.wrapping_add(term);

@@ -70,8 +70,8 @@ use crate::pattern::tile::{BandSink, SIDE, Tile};
 use crate::pattern::tree::{self, Root};
 use crate::rule::Transition;
 use crate::rule::circuit::{Effort, Lowering};
-use crate::runtime::Context;
 use crate::runtime::threads::Pool;
+use crate::runtime::{Context, IN_A_BROWSER};
 use crate::space::{Field, Rect};
 use fearless_simd::{Level, dispatch};
 use fingerprint::Fingerprint;
@@ -237,6 +237,9 @@ impl Queries for CpuEngine {
 
     fn population(&mut self) -> Result<u128> {
         let count = |slot: &Slot| u128::from(dispatch!(self.level, _ => slot.population()));
+        if IN_A_BROWSER {
+            return Ok(self.store.current.iter().map(count).sum());
+        }
         Ok(self.pool.install(|| self.store.current.par_iter().map(count).sum()))
     }
 

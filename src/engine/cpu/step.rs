@@ -12,7 +12,7 @@ use crate::engine::{Stepping, keep_progress, pass_depth};
 use crate::error::Result;
 use crate::rule::circuit::{Effort, Lowering};
 use crate::rule::{Kind, Transition};
-use crate::runtime::Context;
+use crate::runtime::{Context, IN_A_BROWSER};
 use fearless_simd::Level;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -168,7 +168,8 @@ impl CpuEngine {
         };
         let in_one_group = |a: &Visit, b: &Visit| group_of(a) == group_of(b);
         let visits = &mut self.visits[self.visited..];
-        let most = VISITS_PER_THREAD.div_ceil(cost) * rayon::current_num_threads();
+        let threads = if IN_A_BROWSER { 1 } else { rayon::current_num_threads() };
+        let most = VISITS_PER_THREAD.div_ceil(cost) * threads;
         let count = visits.chunk_by(in_one_group).take(most).map(<[_]>::len).sum();
         let visits = &mut visits[..count];
         self.visited += count;
@@ -182,7 +183,7 @@ impl CpuEngine {
             Kernel::Graph(kernel) => kernel.visit(&pass, &mut group[0]),
         };
         let segments: u32 = visits.iter().map(|visit| visit.awake.count_ones()).sum();
-        if segments as usize * cost < MIN_SEGMENTS_TO_SHARE {
+        if IN_A_BROWSER || segments as usize * cost < MIN_SEGMENTS_TO_SHARE {
             visits.chunk_by_mut(in_one_group).for_each(visit);
         } else {
             let groups: Vec<_> = visits.chunk_by_mut(in_one_group).collect();

@@ -28,7 +28,7 @@ use crate::pattern::tile::BandSink;
 use crate::pattern::tree::{Builder, EMPTY, Measures, Root, Store};
 use crate::rule::circuit::{Effort, Lowering};
 use crate::rule::{Rule, Transition};
-use crate::runtime::Context;
+use crate::runtime::{Context, IS_A_VIEWER};
 use crate::space::{Grid, Rect};
 use base::Base;
 use fearless_simd::Level;
@@ -98,7 +98,7 @@ impl HashLife {
         if rule.grid() != Grid::PLANE {
             return refuse(Cause::FiniteGridForHashLife, "the unbounded plane");
         }
-        let may_sort = kind != EngineKind::HashLife && streams::suits(transition);
+        let may_sort = !IS_A_VIEWER && kind != EngineKind::HashLife && streams::suits(transition);
         if kind == EngineKind::StreamLife && !may_sort {
             return refuse(
                 Cause::UnsuitableEngine,
@@ -141,7 +141,7 @@ impl HashLife {
     /// Counts some stepping, and changes to StreamLife if much of it goes into opposing streams. If it still does so
     /// afterwards, their lanes are too close to be told apart, and HashLife takes over for good.
     fn survey(&mut self, took: Duration, is_within_a_step: bool) {
-        let Some(surveys) = &mut self.surveys else { return };
+        let Some(surveys) = self.surveys.as_mut().filter(|_| !IS_A_VIEWER) else { return };
         let look = || self.workers.is_among_opposing_streams(&mut self.store);
         if !surveys.add(took, is_within_a_step.then_some(look)) {
             return;

@@ -11,8 +11,8 @@ use super::streams::{Label, SeamCache, Streams, holds_opposing_streams};
 use super::teamwork::Teamwork;
 use crate::pattern::tree::{Id, Root, SharedStore, Store, Writer};
 use crate::rule::circuit::Lowering;
-use crate::runtime::Context;
 use crate::runtime::threads::Pool;
+use crate::runtime::{Context, IN_A_BROWSER, IS_A_VIEWER};
 use fearless_simd::Level;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -70,7 +70,7 @@ impl Workers {
     }
 
     pub fn sorts_streams(&self) -> bool {
-        self.labels.is_some()
+        !IS_A_VIEWER && self.labels.is_some()
     }
 
     /// Changes between HashLife and StreamLife, and forgets all that is known by a node's id.
@@ -162,12 +162,12 @@ impl Step {
                 LARGEST_BATCH_PER_THREAD
             };
             let units = (FIRST_BATCH << self.batches.min(16)).min(per_thread * self.workers);
-            let pool = workers.pool.as_ref().filter(|_| self.workers > 1);
+            let pool = workers.pool.as_ref().filter(|_| !IN_A_BROWSER && self.workers > 1);
             let (all, is_over) = (&mut workers.all[..self.workers], AtomicBool::new(false));
             let work = |shared: &SharedStore, labels: Option<&[Label]>, worker: &mut Worker| {
                 let (Worker { base, seams, recursion }, store) = (worker, shared.writer());
                 let batch = Batch { plan: &self.plan, deadline, is_over: &is_over };
-                match labels {
+                match labels.filter(|_| !IS_A_VIEWER) {
                     None => batch.work(store, recursion, base),
                     Some(labels) => {
                         batch.work(store, recursion, &mut Streams { base, labels, seams })

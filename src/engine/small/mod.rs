@@ -70,6 +70,8 @@ pub struct StartingSmall {
     allowance: Allowance,
     start: Start,
     full: Option<Box<dyn Engine>>,
+    /// The full engine, while it has no cells. A board that is cleared starts small again.
+    spare: Option<Box<dyn Engine>>,
     planned_generations: u128,
     /// All fingerprints of a board must be of one kind. A finite board's full engine has a cheaper one than the
     /// digest, which is worth the move unless that engine would step a small pattern more slowly.
@@ -95,6 +97,7 @@ impl StartingSmall {
             allowance,
             start,
             full: None,
+            spare: None,
             planned_generations: 0,
             hashes_by_digest: is_infinite || is_wide,
         }
@@ -105,7 +108,7 @@ impl StartingSmall {
         let full = match self.full.take() {
             Some(full) => full,
             None => {
-                let mut full = (self.start)()?;
+                let mut full = self.spare.take().map_or_else(&mut self.start, Ok)?;
                 full.prepare(self.planned_generations)?;
                 if !self.small.is_empty() {
                     full.edit(
@@ -186,7 +189,12 @@ impl Stepping for StartingSmall {
 impl Cells for StartingSmall {
     fn clear(&mut self) -> Result<()> {
         self.small.clear();
-        self.full.as_mut().map_or(Ok(()), |full| full.clear())
+        self.cycles = self.cycles.as_ref().map(|_| CycleWatch::default());
+        if let Some(full) = &mut self.full {
+            full.clear()?;
+            self.spare = self.full.take();
+        }
+        Ok(())
     }
 
     fn fill_soup(&mut self, soup: &PlacedSoup) -> Result<()> {

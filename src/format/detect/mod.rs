@@ -24,15 +24,25 @@ use line_kind::LineKind;
 static FORMATS: [TextFormat; 10] = [
     macrocell::FORMAT,
     mcell::FORMAT,
-    json::FORMAT,
+    unless_in_a_viewer(json::FORMAT),
     life::FORMAT_105,
     life::FORMAT_106,
-    table::FORMAT,
+    unless_in_a_viewer(table::FORMAT),
     apgcode::FORMAT,
     dblife::FORMAT,
     rle::FORMAT,
     plaintext::FORMAT,
 ];
+
+/// A viewer still recognises the format, but leaves the reading to the full app.
+const fn unless_in_a_viewer(format: TextFormat) -> TextFormat {
+    if !crate::runtime::IS_A_VIEWER {
+        return format;
+    }
+    TextFormat { read: |_| Err(Error::bad_input(NEEDS_THE_APP)), ..format }
+}
+
+pub const NEEDS_THE_APP: &str = "only the full app reads this format";
 
 /// How many more lines are searched for a signature after one that may be cells. Such a line may be
 /// only a banner, such as a row of stars.

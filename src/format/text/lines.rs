@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::format::unreadable;
+use crate::runtime::IS_A_VIEWER;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{BufRead, BufReader, Read};
 
@@ -52,6 +53,9 @@ pub struct TextLines<'a> {
 
 impl<'a> TextLines<'a> {
     pub fn new(input: Box<dyn Read + 'a>) -> Self {
+        if IS_A_VIEWER {
+            return Self::of_decoded(Box::new(BufReader::new(input)), 1);
+        }
         let decoded =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         Self::of_decoded(Box::new(BufReader::with_capacity(1 << 16, decoded)), 1)
@@ -148,6 +152,9 @@ impl<'a> TextLines<'a> {
 /// replaced or dropped.
 fn decode(bytes: Vec<u8>) -> String {
     let text = String::from_utf8(bytes).unwrap_or_else(|error| {
+        if IS_A_VIEWER {
+            return String::from_utf8_lossy(error.as_bytes()).into();
+        }
         encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
     });
     if text.is_ascii() {

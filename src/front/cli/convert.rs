@@ -28,9 +28,7 @@ impl Convert {
     pub fn execute(self) -> anyhow::Result<()> {
         picture::check_output(&self.output, &Rule::life())?;
         let (pattern, _) = pattern::locate(&self.input)?.read()?;
-        if let Some(warning) = console::another_pattern_warning(&pattern.description) {
-            console::note(warning);
-        }
+        console::reading_warnings(&pattern.description).for_each(console::note);
         console::rule_warnings(pattern.rule()).for_each(console::note);
         Ok(picture::save_or_keep_as_macrocell(&self.output, |path| {
             if path == picture::STANDARD_OUTPUT {

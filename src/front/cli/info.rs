@@ -36,9 +36,7 @@ struct Report<'a> {
 impl Info {
     pub fn execute(self) -> anyhow::Result<()> {
         let (pattern, format) = pattern::locate(&self.pattern)?.read()?;
-        if let Some(warning) = console::another_pattern_warning(&pattern.description) {
-            console::note(warning);
-        }
+        console::reading_warnings(&pattern.description).for_each(console::note);
         let report = Report {
             format,
             name: pattern.name(),

@@ -70,7 +70,7 @@ pub fn loading_warnings(simulation: &Simulation) -> Vec<String> {
     let left_out = (dropped > 0)
         .then(|| format!("warning: {board} leaves out {dropped} of the live cells; {cure}"));
     let converted = simulation.conversion().map(|conversion| format!("warning: {conversion}"));
-    let several = another_pattern_warning(simulation.description());
+    let several = reading_warnings(simulation.description());
     converted
         .into_iter()
         .chain(left_out)
@@ -83,7 +83,9 @@ pub fn rule_warnings(rule: &Rule) -> impl Iterator<Item = String> {
     rule.warnings().map(|warning| format!("warning: {warning}"))
 }
 
-pub fn another_pattern_warning(description: &Description) -> Option<String> {
-    let line = description.another_pattern?;
-    Some(format!("warning: line {line} seems to start a second pattern; give each its own file"))
+pub fn reading_warnings(description: &Description) -> impl Iterator<Item = String> + use<> {
+    let several = description.another_pattern.map(|line| {
+        format!("warning: line {line} seems to start a second pattern; give each its own file")
+    });
+    several.into_iter().chain(description.paste_warning().map(|it| format!("warning: {it}")))
 }

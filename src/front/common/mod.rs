@@ -3,7 +3,7 @@
 #[cfg(feature = "cli")]
 pub mod console;
 pub mod flags;
-#[cfg(all(feature = "web", any(test, target_arch = "wasm32")))]
+#[cfg(all(any(feature = "web", feature = "viewer"), any(test, target_arch = "wasm32")))]
 pub mod link;
 #[cfg(all(feature = "app", feature = "cli"))]
 pub mod messages;

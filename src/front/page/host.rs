@@ -11,6 +11,8 @@ extern "C" {
 
     #[wasm_bindgen(method, getter, js_name = isTheWholePage)]
     pub fn is_the_whole_page(this: &Host) -> bool;
+    #[wasm_bindgen(method, getter, js_name = hasATouchScreen)]
+    pub fn has_a_touch_screen(this: &Host) -> bool;
     #[wasm_bindgen(method)]
     pub fn started(this: &Host, fault: Option<String>);
     #[wasm_bindgen(method, js_name = showTitle)]

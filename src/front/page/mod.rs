@@ -1,6 +1,6 @@
 //! The web page: the window's panels and the same app, on a canvas.
 //!
-//! A *viewer* is one board in a page. Its *task* ticks the app on the page's event loop, as the window's
+//! Here a *viewer* is one such app in a page. Its *task* ticks the app on the page's event loop, as the window's
 //! worker does on a thread, and its *screen* draws the panels and the latest picture. The two meet in a
 //! *mailbox*. The *host* is the viewer's other half, in `web/src`, which does all that touches the document:
 //! files, storage, the clipboard and the title.
@@ -28,6 +28,17 @@ use wasm_bindgen::prelude::*;
 // wasm-bindgen 0.2.130 declares a `jspi` method as `async`, which TypeScript refuses in a declaration.
 #[wasm_bindgen(typescript_custom_section)]
 const DECLARATION: &str = "export interface Viewer { runSuspendably(): Promise<void>; }";
+
+/// A pattern file as RLE or macrocell, for an embedded viewer that does not know its format.
+#[wasm_bindgen(js_name = asText)]
+pub fn as_text(content: &[u8]) -> Result<String, JsError> {
+    let pattern = crate::Pattern::read(content).map_err(|error| error.at("the pattern"))?;
+    Ok(if pattern.tree().is_some() {
+        String::from_utf8(pattern.to_bytes()?)?
+    } else {
+        pattern.to_rle()?
+    })
+}
 
 #[wasm_bindgen]
 pub struct Viewer {

@@ -66,6 +66,10 @@ impl Screen {
             let format =
                 made.wgpu_render_state.as_ref().ok_or("eframe has no device")?.target_format;
             *lock(&own_mailbox.screen) = Some(made.egui_ctx.clone());
+            crate::front::panels::note_touch_screen(
+                &made.egui_ctx,
+                own_mailbox.host.has_a_touch_screen(),
+            );
             front.borrow_mut().panels.forget_textures();
             front.borrow_mut().panels.graphics = Some(graphics::name(&own_gpu));
             let renderer = Renderer::new(own_gpu, format);
@@ -132,7 +136,7 @@ impl eframe::App for Screen {
         let (whole, board) = (ui.max_rect(), ui.painter().add(egui::Shape::Noop));
         panels.show(ui, status.as_ref(), self.mailbox.jobs.progress(), view);
         if let Some(status) = status {
-            self.renderer.look = panels.look();
+            self.renderer.look = panels.look_of(status);
             let pass = BoardPass(self.renderer.prepare(&view.camera, &status.rule));
             ui.painter().set(board, egui_wgpu::Callback::new_paint_callback(whole, pass));
             self.mailbox.set_view(Some(panels.wanted_view(status, view)));

@@ -108,6 +108,7 @@ impl Messenger for Messages {
             dropped.map(|cells| format!("warning: the board leaves out {cells} of the live cells"));
         let others =
             board.conversion().map(|it| it.to_string()).into_iter().chain(board.rule().warnings());
+        let others = others.chain(board.paste_warning().map(String::from));
         others.map(|it| format!("warning: {it}")).chain(left_out).collect()
     }
 }

@@ -28,9 +28,15 @@ pub async fn serve(start: Start, usual_speed: Speed, mailbox: Rc<Mailbox>) {
 }
 
 async fn tick_until_closed(mut app: App, mailbox: &Mailbox) {
-    let (host, mut call) = (&mailbox.host, None);
+    let (host, mut call, mut is_new) = (&mailbox.host, None, true);
+    // The calls that a script has made at once must find the board at its first generation.
+    mailbox.sleep(Some(web_time::Instant::now())).await;
     while !mailbox.is_closed() {
         mailbox.deliver(&mut app);
+        if is_new {
+            is_new = call.is_some() || !mailbox.calls.borrow().is_empty();
+            if is_new { app.set_resting(true) } else { mailbox.deliver_view(&mut app) }
+        }
         if let Some((start, usual_speed)) = mailbox.next_start.take() {
             restart(&mut app, start, usual_speed, mailbox);
         }

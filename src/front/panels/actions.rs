@@ -51,10 +51,14 @@ impl Panels {
     fn act_on_window(&mut self, action: WindowAction, status: &Status, view: &ViewController) {
         use WindowAction::*;
         let flipped = !self.is_on(action).unwrap_or_default();
+        if matches!(action, ToggleGrid | ToggleTrails | ToggleTheme | AskForColours) {
+            self.overruled_script = Some(status.script.clone());
+        }
         match action {
             AskForBoard => self.dialog = Some(Dialog::NewBoard(NewBoardForm::modelled_on(status))),
             AskToExport => {
-                self.dialog = Some(Dialog::Export(ExportForm::new(status, self.look()).into()))
+                self.dialog =
+                    Some(Dialog::Export(ExportForm::new(status, self.look_of(status)).into()))
             }
             ShowComments => self.dialog = Some(Dialog::About(AboutForm::new(&status.about))),
             BrowsePatterns => self.browser.open(&self.store, None),

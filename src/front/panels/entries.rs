@@ -104,7 +104,7 @@ impl OpenEntry {
             let read = self.entry.read(&self.text, &status.context);
             (command, self.error) = (read.clone().ok(), read.err());
         }
-        if !field.has_focus() && command.is_none() {
+        if !field.has_focus() && command.is_none() && widgets::has_keys(ui.ctx()) {
             widgets::focus(&field, self.text.chars().count());
         }
         self.error.take_if(|_| field.changed());

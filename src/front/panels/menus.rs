@@ -1,7 +1,7 @@
 //! The menus. Each entry does the action of some key, and shows that key.
 
 use super::icons::Icon;
-use super::widgets::key_name;
+use super::widgets::{has_keys, key_name};
 use super::{Actions, Panels};
 use crate::app::keys::{Action, Key, binding_for};
 use crate::app::{Command, Source, Status};
@@ -116,10 +116,12 @@ impl Panels {
                     Action::Command(Command::ToggleFollow) => status.follows,
                     _ => false,
                 };
-                let entry = Button::new((tick(is_ticked), binding.effect))
-                    .shortcut_text(key_name(binding.usable_label()));
+                let key = if has_keys(ui.ctx()) { binding.usable_label() } else { "" };
+                let entry =
+                    Button::new((tick(is_ticked), binding.effect)).shortcut_text(key_name(key));
                 if ui.add_enabled(is_possible(&binding.action, status), entry).clicked() {
                     actions.0.push(binding.action.clone());
+                    egui::Popup::close_all(ui.ctx());
                 }
             }
             if group.contains(&Control('o')) && !self.store.settings.recent_files.is_empty() {

@@ -33,16 +33,21 @@ mod widgets;
 mod tests;
 
 pub use dialogs::Purpose;
+#[cfg(feature = "window")]
 pub use tabs::TabRow;
+#[cfg(target_arch = "wasm32")]
+pub use widgets::note_touch_screen;
 
 use crate::Theme;
 use crate::app::keys::{Action, TabAction, Tool};
 use crate::app::settings::Store;
 use crate::app::{Command, JobProgress, Layout, Overview, Speed, Status, View, ViewController};
 use crate::view::Look;
+use crate::view::script::Script;
 use dialogs::Dialog;
 use egui::{Align2, CentralPanel, Context, Event, Panel, Rect, Ui};
 use std::path::PathBuf;
+use std::sync::Arc;
 use web_time::Instant;
 
 /// Something that the panels cannot do themselves, and leave to their front.
@@ -55,6 +60,7 @@ pub enum Request {
     ToggleFullScreen,
     Screenshot,
     Share,
+    #[cfg_attr(not(feature = "window"), allow(dead_code, reason = "a page has no tabs"))]
     Tabs(TabAction),
 }
 
@@ -76,13 +82,14 @@ enum Submitted {
 #[derive(Default)]
 pub struct Panels {
     pub store: Store,
-    pub tabs: TabRow,
+    pub tabs: tabs::TabRow,
     /// Where the latest frame has put the board that is beside the current one.
     pub layout_beside: Option<Layout>,
     /// What draws the board, where the footer should say so.
     pub graphics: Option<&'static str>,
     /// The theme that a flag gave, until the person changes it.
     forced_theme: Option<Theme>,
+    overruled_script: Option<Arc<Script>>,
     /// The speed and the file that were last put into the settings.
     remembered: (Option<Speed>, Option<PathBuf>),
     tool: Tool,
@@ -121,6 +128,18 @@ impl Panels {
         std::mem::take(&mut self.requests)
     }
 
+    /// How a board is drawn. Its script has a say, until the person changes the look.
+    pub fn look_of(&self, status: &Status) -> Look {
+        let is_overruled =
+            self.overruled_script.as_ref().is_some_and(|it| Arc::ptr_eq(it, &status.script));
+        if is_overruled {
+            self.look()
+        } else {
+            status.script.look_at(status.script_time, self.look())
+        }
+    }
+
+    /// The look that the person has chosen.
     pub fn look(&self) -> Look {
         let look = self.store.settings.look();
         let theme = match &self.dialog {
@@ -269,6 +288,7 @@ impl Panels {
             }
         };
         view.lay_out(layout_of(area), status.rule.tiling());
+        view.follow_script(status);
         self.layout_beside = beside.map(layout_of);
         area
     }

@@ -8,14 +8,11 @@ use crate::app::{Segment, Status, ViewController};
 use crate::view::Camera;
 use crate::{Point, Rect, Theme};
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Shape, Vec2};
-use std::ops::RangeInclusive;
 
 /// The preview of a larger pattern shows only its outline and its first cells.
 const MAX_CELLS_IN_PREVIEW: usize = 30_000;
 const SELECTION: Color32 = Color32::from_rgb(60, 150, 255);
 const NOT_YET_DOWN: Color32 = Color32::from_rgb(255, 110, 60);
-/// A label is shown while the zoom is within these multiples of its own.
-const LABEL_ZOOMS: RangeInclusive<f64> = 0.25..=8.0;
 
 pub fn paint(
     painter: &Painter,
@@ -107,17 +104,27 @@ impl Overlay<'_> {
 
     fn labels(&self, status: &Status, points_per_cell: f64) {
         let colours = style::colours(&self.painter.ctx().global_style());
+        let text = &status.script.waypoint_at(status.script_time).text;
+        if !text.is_empty() {
+            let place = self.painter.clip_rect().center_bottom() - Vec2::new(0.0, 24.0);
+            self.painter.text(
+                place,
+                Align2::CENTER_BOTTOM,
+                text,
+                FontId::proportional(20.0),
+                colours.warning,
+            );
+        }
         for label in &status.script.labels {
-            let (zoom, origin) = (points_per_cell / label.zoom, status.label_origin);
-            if !LABEL_ZOOMS.contains(&zoom) {
+            let Some((size, origin)) = label.size_at(points_per_cell).zip(status.outline) else {
                 continue;
-            }
+            };
             let [x, y] = label.position;
             let within_cell =
                 Vec2::new(x.fract() as f32, y.fract() as f32) * points_per_cell as f32;
             let centre =
                 self.centre(Point::new(origin.x + x as i64, origin.y + y as i64)) + within_cell;
-            let font = FontId::proportional((18.0 * zoom).clamp(11.0, 36.0).round() as f32);
+            let font = FontId::proportional(size.round() as f32);
             let text = self.painter.layout_no_wrap(label.text.clone(), font, colours.warning);
             let rect = Align2::CENTER_CENTER.anchor_size(centre, text.size());
             self.painter.rect_filled(

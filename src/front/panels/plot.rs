@@ -72,7 +72,6 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Actions) {
         let now = point(&(status.generation, status.population));
         plot.vline(VLine::new("", now[0]).color(colours.warning).allow_hover(false));
         plot.points(Points::new("", vec![now]).color(colours.warning).radius(3.5));
-        plot.pointer_coordinate()
     });
     shown
         .response
@@ -85,7 +84,9 @@ pub fn show(ui: &mut Ui, status: &Status, actions: &mut Actions) {
         colours.field,
     );
     ui.painter().galley(corner, caption, colours.weak_text);
-    if let Some(at) = shown.inner.filter(|_| shown.response.clicked()) {
+    // A finger has no place once it has lifted, so only the click knows where it was.
+    if let Some(at) = shown.response.interact_pointer_pos().filter(|_| shown.response.clicked()) {
+        let at = shown.transform.value_from_position(at);
         actions.command(Command::GoTo(first + span.min(at.x.round() as u128)));
     }
 }

@@ -1,4 +1,4 @@
-//! The one row above the board: the menus, the buttons that steer the run, its pace, and the rule.
+//! The row above the board: the menus, the buttons that steer the run, its pace, and the rule.
 
 use super::icons::Icon;
 use super::style::{self, BUTTON};
@@ -10,7 +10,7 @@ use egui::{Align, Frame, Layout, Ui};
 
 /// A window of fewer points than this has no room for the menus' titles.
 const WIDTH_FOR_MENUS: f32 = 620.0;
-/// A narrower screen, such as a phone's, shows the step size and the rule only while they are being changed.
+/// A narrower screen, such as a phone's, has a second row for the pace and the rule.
 const WIDTH_FOR_ALL_ENTRIES: f32 = 430.0;
 /// The width of the buttons that steer the run together with the two for its pace.
 const MIDDLE_WIDTH: f32 = 300.0;
@@ -35,9 +35,6 @@ impl Panels {
                 if has_room {
                     self.entry_button(ui, Entry::Interval, status, actions);
                     self.entry_button(ui, Entry::Stride, status, actions);
-                } else {
-                    let open = self.entry.as_ref().map(|open| open.entry);
-                    self.entry_button(ui, open.unwrap_or(Entry::Interval), status, actions);
                 }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     if ui.available_width() > 200.0 {
@@ -51,6 +48,13 @@ impl Panels {
                 });
             },
         );
+        if whole.width() < WIDTH_FOR_ALL_ENTRIES {
+            ui.horizontal(|ui| {
+                for entry in [Entry::Interval, Entry::Stride, Entry::Rule] {
+                    self.entry_button(ui, entry, status, actions);
+                }
+            });
+        }
     }
 }
 

@@ -33,7 +33,7 @@ impl Panels {
                 }
             });
             ui.horizontal(|ui| {
-                if size == CHOICE && !self.has_drawings {
+                if size == CHOICE && !self.has_drawings && super::widgets::has_keys(ui.ctx()) {
                     ui.label(RichText::new("Space pauses, and ? lists the keys").small().weak());
                 }
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {

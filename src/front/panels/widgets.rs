@@ -12,6 +12,7 @@ use egui::{
 
 /// The gap between a card and the edge of the area that it is in.
 pub const GAP: f32 = 8.0;
+const BY_TOUCH: &str = "has a touch screen";
 
 /// Shows a card at a corner, an edge or the middle of `area`.
 pub fn card<R>(
@@ -61,12 +62,24 @@ pub fn key_button(ui: &mut Ui, icon: Icon, key: Key, emphasis: Emphasis, actions
     let button = icon_button(ui, icon, binding.effect, emphasis);
     let effect = binding.effect.trim_end_matches('…');
     let tooltip = match binding.usable_label() {
-        "" => effect.into(),
+        label if label.is_empty() || !has_keys(ui.ctx()) => effect.into(),
         label => format!("{effect} ({})", key_name(label)),
     };
     if button.on_hover_text(tooltip).clicked() {
         actions.0.push(binding.action.clone());
     }
+}
+
+/// Whether the person is likely to have a keyboard. On a phone, a field that takes the focus covers half of the screen.
+pub fn has_keys(context: &Context) -> bool {
+    !context.input(|input| input.has_touch_screen())
+        && context.data(|data| data.get_temp(Id::unique(BY_TOUCH))) != Some(true)
+}
+
+/// Records that the page is on a phone or a tablet, before a finger has touched it.
+#[cfg(target_arch = "wasm32")]
+pub fn note_touch_screen(context: &Context, is_one: bool) {
+    context.data_mut(|data| data.insert_temp(Id::unique(BY_TOUCH), is_one));
 }
 
 /// Names a key as it is printed on this platform's keyboards. Command with Space belongs to macOS.
@@ -106,7 +119,7 @@ pub fn checkbox(ui: &mut Ui, is_ticked: &mut bool, name: &str) -> Response {
 
 /// Shows a row of buttons of which one is chosen.
 pub fn choices<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for &(choice, name) in choices {
             if ui.add(egui::Button::new(name).selected(*value == choice)).clicked() {

@@ -234,7 +234,10 @@ impl OpenWindow {
             self.panels.show(ui, tab.status.as_ref(), tab.worker.progress(), &mut tab.view);
         });
         self.report_viewport();
-        self.tabs.all.iter_mut().for_each(|tab| tab.renderer.look = self.panels.look());
+        for Tab { renderer, status, .. } in &mut self.tabs.all {
+            renderer.look =
+                status.as_ref().map_or(self.panels.look(), |it| self.panels.look_of(it));
+        }
         // A change of tab waits until this frame has been drawn, since the panels were laid out for the old one.
         let (tab_requests, others): (Vec<_>, Vec<_>) = self
             .panels

@@ -245,6 +245,7 @@ impl Tabs {
         {
             let tiling = beside.rule().tiling();
             beside.view.lay_out(layout, tiling);
+            beside.status.iter().for_each(|status| beside.view.follow_script(status));
             if self.are_together {
                 beside.view.match_view(&current.view);
                 let age = current.status.as_ref().map(|it| it.generation - it.timeline.start());

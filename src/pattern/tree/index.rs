@@ -6,7 +6,7 @@
 
 use super::atomics::as_atomics;
 use super::node::{EMPTY, Id};
-use crate::runtime::memory;
+use crate::runtime::{IN_A_BROWSER, memory};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -103,7 +103,7 @@ impl Index {
         let is_last = old < self.max_slots && 4 * old > self.max_slots;
         let length = if is_last { self.max_slots } else { 2 * old };
         let mut slots = memory::for_random_access(length);
-        if is_parallel {
+        if is_parallel && !IN_A_BROWSER {
             slots.par_extend(rayon::iter::repeat_n(0, length));
             let new = as_atomics(&mut slots);
             self.slots.par_iter().filter(|&&entry| entry as Id != EMPTY).for_each(|&entry| {

@@ -193,7 +193,7 @@ impl Store {
             self.reallocate(count, is_parallel);
         }
         // Most of the time goes in the system's clearing of fresh pages, which threads can share.
-        match is_parallel {
+        match is_parallel && !IN_A_BROWSER {
             true => self.units.par_extend(rayon::iter::repeat_n(Node::zeroed(), count)),
             false => self.units.resize(self.units.len() + count, Node::zeroed()),
         }

@@ -56,7 +56,7 @@ pub struct Gpu {
     /// Why the device was lost, once that has happened.
     loss: Arc<OnceLock<Error>>,
     /// This is settled once the device is lost, for a front that nothing else would wake.
-    #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+    #[cfg_attr(not(all(feature = "web", target_arch = "wasm32")), allow(dead_code))]
     pub(crate) lost: Promise<()>,
     /// The compute shaders that are compiled or being compiled, by their source.
     pipelines: Mutex<HashMap<String, Promise<wgpu::ComputePipeline>>>,

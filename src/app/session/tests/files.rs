@@ -35,18 +35,40 @@ fn a_save_suggests_the_opened_name_and_then_needs_none_until_the_board_is_replac
     assert_eq!(run_all(&mut session, [Command::Undo]).file, Some(BoardFile::Saved(path)));
 }
 
+/// The zoom, and the cell in the middle of the screen.
+fn scripted_view(session: &Session, status: &Status) -> (f64, Point) {
+    let mut view = crate::app::ViewController::new([400, 400]);
+    view.aim(session.aim.unwrap());
+    view.follow_script(status);
+    (view.points_per_cell(), view.camera.cell_at([200.0, 200.0]))
+}
+
+#[test]
+fn a_run_waits_at_a_scripts_pause_and_takes_the_pace_of_its_waypoint() {
+    let (mut session, folder) = (soup_session(), tempfile::tempdir().unwrap());
+    opened(
+        &mut session,
+        folder.path(),
+        "#C [[ AUTOSTART T 7 STEP 3 GPS 1000 PAUSE 3000 STEP 5 ]]\n3o!",
+    );
+    while session.status().script_time.waited == 0.0 {
+        session.advance(Duration::from_millis(5));
+    }
+    session.advance(Duration::from_millis(5));
+    assert_eq!((session.status().generation, session.status().stride), (7, 5));
+}
+
 #[test]
 fn a_script_sets_the_view_and_the_pace_of_its_own_board_only() {
     let (mut session, folder) = (soup_session(), tempfile::tempdir().unwrap());
     let text = "#CXRLE Pos=100,50\n#C [[ ZOOM 12 X 3 Y -1 GPS 5 STEP 2 LABEL 1 1 12 \"A\" ]]\nx = 8, y = 4\n$b3o!";
     let status = opened(&mut session, folder.path(), text);
-    let aim = session.aim.unwrap();
-    assert_eq!((aim.zoom, aim.centre), (Zoom::PointsPerCell(12.0), Some(Point::new(107, 51))));
+    assert_eq!(scripted_view(&session, &status), (12.0, Point::new(107, 51)));
     assert_eq!(
         (status.speed.to_string(), status.stride, status.chosen_speed),
         ("5/s".into(), 2, None)
     );
-    assert_eq!((status.label_origin, status.script.labels.len()), (Point::new(100, 50), 1));
+    assert_eq!((status.outline, status.script.labels.len()), (Some(Rect::new(100, 50, 8, 4)), 1));
     let status = opened(&mut session, folder.path(), "3o!");
     assert_eq!((status.speed.to_string(), status.stride), ("flat out".into(), 1));
     assert_eq!([(); 2].map(|()| run_all(&mut session, [Command::Undo]).stride), [2, 1]);
@@ -56,8 +78,8 @@ fn a_script_sets_the_view_and_the_pace_of_its_own_board_only() {
 fn a_scripts_labels_and_view_stay_on_their_cells_in_a_saved_file() {
     let folder = tempfile::tempdir().unwrap();
     let places = |session: &mut Session, status: Status| {
-        let ([x, y], origin) = (status.script.labels[0].position, status.label_origin);
-        (origin.x as f64 + x, origin.y as f64 + y, session.aim.unwrap().centre.unwrap())
+        let ([x, y], origin) = (status.script.labels[0].position, status.outline.unwrap());
+        (origin.x as f64 + x, origin.y as f64 + y, scripted_view(session, &status).1)
     };
     for view in ["ZOOM 12", "X -3.5", "X 3 Y -1"] {
         for name in ["b.rle", "b.mc", "b.cwb"] {

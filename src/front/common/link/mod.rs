@@ -4,19 +4,26 @@
 //! hold a pattern: `rle1=` and then an RLE file, gzipped and written in URL-safe Base64 without padding.
 //! A link comes from a stranger, so everything in it has a limit, and nothing in it names a file to fetch.
 
-#[cfg(test)]
+#![cfg_attr(not(feature = "web"), allow(dead_code, reason = "a viewer has no fragment"))]
+
+#[cfg(feature = "web")]
+mod app;
+#[cfg(all(test, feature = "web"))]
 mod tests;
 
-use super::{flags, numbers};
-use crate::app::{AppConfig, BoardFile, Origin, Pace, Session, Speed, Zoom};
+#[cfg(feature = "web")]
+pub use app::to_board;
+
+use super::numbers;
 use crate::error::quote;
 use crate::format::Input;
-use crate::simulation::Setup;
-use crate::{Edges, EngineKind, Error, Grid, Pattern, Result, Rule, Size, Soup, Theme};
+use crate::{Edges, EngineKind, Error, Grid, Options, Pattern, Result, Rule, Size, Soup, Theme};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use percent_encoding::percent_decode_str;
 use std::fmt::Display;
 use std::io::Read;
+use std::time::Duration;
 
 const PATTERN_PREFIX: &str = "rle1=";
 /// Every browser takes an address of this length.
@@ -43,10 +50,10 @@ pub struct Link {
     patch: Option<Size>,
     seed: Option<u64>,
     /// The generation to run to first.
-    generation: Option<u128>,
-    speed: Option<Speed>,
+    pub generation: Option<u128>,
+    pub interval: Option<Duration>,
     pub engine: EngineKind,
-    pub paused: bool,
+    pub paused: Option<bool>,
     pub theme: Option<Theme>,
 }
 
@@ -57,12 +64,24 @@ impl Link {
         if query.len() + fragment.len() > MAX_CHARACTERS {
             return Err(Error::past_a_limit("it has more than 65,536 characters"));
         }
+        // Some mail programs and forums encode the marks that divide a link, and not only its values.
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
+        let (query, fragment) = match query.find("%23rle").filter(|_| fragment.is_empty()) {
+            Some(at) => (&query[..at], &query[at + "%23".len()..]),
+            None => (query, fragment),
+        };
+        let mut link =
+            Self::of_query(&if query.contains('=') { query.into() } else { decoded(query) })?;
+        if let Some(pattern) = pattern_in(&decoded(fragment))? {
+            (link.pattern, link.name) = (Some(pattern), None);
+        }
+        link.check().map(|()| link)
+    }
+
+    pub fn of_query(query: &str) -> Result<Self> {
         let mut link = Self::default();
         for (name, value) in form_urlencoded::parse(query.as_bytes()) {
             link.set(&name, &value).map_err(|error| error.at(&name))?;
-        }
-        if let Some(pattern) = pattern_in(fragment)? {
-            (link.pattern, link.name) = (Some(pattern), None);
         }
         link.check().map(|()| link)
     }
@@ -99,14 +118,13 @@ impl Link {
                 self.generation = Some(numbers::count(value).map_err(Error::bad_input)?)
             }
             "interval" => {
-                self.speed =
-                    Some(Speed::every(numbers::milliseconds(value).map_err(Error::bad_input)?))
+                self.interval = Some(numbers::milliseconds(value).map_err(Error::bad_input)?)
             }
             "engine" => self.engine = value.parse()?,
             "paused" => {
                 self.paused = match value {
-                    "" | "true" | "1" => true,
-                    "false" | "0" => false,
+                    "" | "true" | "1" | "paused" => Some(true),
+                    "false" | "0" => Some(false),
                     _ => return Err(one_of("true or false")),
                 }
             }
@@ -159,29 +177,24 @@ impl Link {
 
     /// The same engine, pace and theme, for another board.
     pub fn without_its_board(&self) -> Self {
-        let &Self { speed, engine, paused, theme, .. } = self;
-        Self { speed, engine, paused, theme, ..Self::default() }
+        let &Self { interval, engine, paused, theme, .. } = self;
+        Self { interval, engine, paused, theme, ..Self::default() }
     }
 
-    /// Says how the app begins. `default_size` is for a soup that nothing else gives a size.
-    pub fn config(&self, setup: Setup, default_size: Size, usual: Speed) -> AppConfig {
+    pub fn soup(&self) -> Soup {
         let soup = self.seed.into_iter().fold(self.soup.clone().unwrap_or_default(), Soup::seeded);
-        let soup = self.patch.into_iter().fold(soup, Soup::within);
-        let has_a_grid = self.rule.as_ref().is_some_and(|rule| rule.grid() != Grid::PLANE);
-        let origin =
-            self.pattern.clone().map_or(Origin::Soup(soup), |it| Origin::Pattern(it.into()));
-        let needs_a_size = self.pattern.is_none() && self.patch.is_none() && !has_a_grid;
-        let setup = setup.engine(self.engine);
+        self.patch.into_iter().fold(soup, Soup::within)
+    }
+
+    fn gives_a_size(&self) -> bool {
+        self.size.is_some() || self.rule.as_ref().is_some_and(|rule| rule.grid() != Grid::PLANE)
+    }
+
+    /// Adds the rule, the grid and the engine. `default_size` is for a soup that nothing else gives a size.
+    pub fn options(&self, options: Options, default_size: Size) -> Options {
+        let needs_a_size = self.pattern.is_none() && self.patch.is_none() && !self.gives_a_size();
         let size = self.size.or(needs_a_size.then_some(default_size));
-        AppConfig {
-            options: setup.options.clone().size(size).edges(self.edges).rule(self.rule.clone()),
-            file: self.name.clone().map(BoardFile::Named),
-            zoom: Zoom::at_the_start(&origin, self.size.is_some() || has_a_grid),
-            pace: Pace { usual, forced: self.speed },
-            paused: self.paused,
-            generation: self.generation,
-            ..AppConfig::new(origin, setup)
-        }
+        options.engine(self.engine).size(size).edges(self.edges).rule(self.rule.clone())
     }
 }
 
@@ -212,32 +225,4 @@ pub fn pattern_in(fragment: &str) -> Result<Option<Pattern>> {
         return Err(Error::bad_input("its pattern is not RLE"));
     }
     input.into_pattern_within(MAX_PATTERN_TILES).map(Some)
-}
-
-/// Returns the query and the fragment of a link to the board, with their `?` and `#`. A soup is given
-/// by its flags and its generation, unless its rule needs a table.
-pub fn to_board(session: &mut Session) -> Result<String> {
-    let too_large = || Error::past_a_limit("the board is too large for a link; save it as a file");
-    let status = session.status();
-    let mut query = form_urlencoded::Serializer::new(String::new());
-    let fragment = match session.plain_soup().filter(|_| status.rule.file().is_none()) {
-        Some(soup) => {
-            query.extend_pairs(flags::of_soup(soup, &status.rule));
-            if status.generation > 0 {
-                query.append_pair("generation", &status.generation.to_string());
-            }
-            String::new()
-        }
-        None if status.population > MAX_UNPACKED_BYTES as u128 => return Err(too_large()),
-        None => {
-            PATTERN_PREFIX.to_owned() + &BASE64_URL_SAFE_NO_PAD.encode(session.encode(".rle.gz")?)
-        }
-    };
-    let interval = (status.speed.interval().as_secs_f64() * 1000.0).to_string();
-    query.extend_pairs((status.speed != Speed::default()).then_some(("interval", interval)));
-    let query = query.extend_keys_only::<_, &str>(status.paused.then_some("paused")).finish();
-    // Reading the link is the surest check that it is within every limit.
-    Link::parse(&query, &fragment).map_err(|_| too_large())?;
-    let parts = [('?', query), ('#', fragment)].into_iter().filter(|(_, part)| !part.is_empty());
-    Ok(parts.map(|(mark, part)| format!("{mark}{part}")).collect())
 }

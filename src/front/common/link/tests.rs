@@ -1,5 +1,7 @@
 use super::*;
+use crate::app::Speed;
 use crate::app::{App, Command, JobTracker};
+use crate::simulation::Setup;
 use crate::{Options, Point};
 use std::io::Write;
 
@@ -64,7 +66,10 @@ fn version_1_of_a_link_still_opens() {
     )
     .unwrap();
     let pattern = link.pattern.unwrap();
-    assert_eq!((pattern.name(), pattern.population(), link.paused), (Some("Glider"), 5, true));
+    assert_eq!(
+        (pattern.name(), pattern.population(), link.paused),
+        (Some("Glider"), 5, Some(true))
+    );
 }
 
 #[test]
@@ -119,6 +124,21 @@ fn a_link_without_its_board_keeps_its_other_flags() {
     let link = Link::parse("size=9&seed=1&engine=cpu&paused", "").unwrap().without_its_board();
     assert_eq!(
         (link.describes_a_board(), link.engine, link.paused),
-        (false, EngineKind::Cpu, true)
+        (false, EngineKind::Cpu, Some(true))
     );
+}
+
+#[test]
+fn a_link_whose_marks_were_encoded_is_still_read() {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut packer, b"x = 3, y = 1\n3o!").unwrap();
+    let packed = BASE64_URL_SAFE_NO_PAD.encode(packer.finish().unwrap());
+    for (query, fragment) in [
+        (format!("paused%23rle1%3D{packed}"), String::new()),
+        ("paused=paused".into(), format!("rle1%3D{packed}")),
+        ("pattern%3Dblinker%26paused".into(), String::new()),
+    ] {
+        let link = Link::parse(&query, &fragment).unwrap();
+        assert_eq!((link.pattern.unwrap().population(), link.paused), (3, Some(true)), "{query}");
+    }
 }

@@ -186,11 +186,18 @@ impl Browser {
             let names = [0, DRAWINGS].map(|index| (index, self.collections[index].name.as_str()));
             widgets::choices(ui, &mut self.chosen, &names);
         }
-        let hint = "Search. Enter opens the first match, and Shift+Enter adds it to this board";
+        let has_keys = widgets::has_keys(ui.ctx());
+        let hint = if has_keys {
+            "Search. Enter opens the first match, and Shift+Enter adds it to this board"
+        } else {
+            "Search"
+        };
         let field = ui
             .add(widgets::text_field(&mut self.query, hint).return_key(None))
             .accessible_name("Search");
-        field.request_focus();
+        if has_keys {
+            field.request_focus();
+        }
         let is_searching = !self.query.trim().is_empty();
         let looked_in = if is_searching {
             &self.collections[..]

@@ -202,6 +202,7 @@ fn rows(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
     egui::Grid::new("fields")
         .num_columns(2)
         .min_col_width(64.0)
+        .max_col_width(ui.available_width() - 78.0)
         .spacing([14.0, 8.0])
         .show(ui, rows);
 }
@@ -221,7 +222,10 @@ fn text_row(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> egui::Res
 fn focus_first(field: &egui::Response, selected: usize) {
     let is_idle =
         !field.ctx.input(|input| input.pointer.any_down() || input.key_pressed(Key::Escape));
-    if is_idle && field.ctx.memory(|memory| memory.focused().is_none()) {
+    if is_idle
+        && widgets::has_keys(&field.ctx)
+        && field.ctx.memory(|memory| memory.focused().is_none())
+    {
         widgets::focus(field, selected);
     }
 }
@@ -239,7 +243,9 @@ fn unsaved_drawing(context: &Context, status: &Status, actions: &mut Actions) {
     }
     let shown = modal(context, "Save your changes?", 380.0, |ui| {
         ui.label("This board has a drawing that no file holds.");
-        ui.label(RichText::new(hint).small().weak());
+        if widgets::has_keys(context) {
+            ui.label(RichText::new(hint).small().weak());
+        }
         let is_pressed = |key| ui.input(|input| input.key_pressed(key));
         let pressed = answers.iter().position(|&(_, key, _)| is_pressed(key));
         let pressed = pressed.or(is_pressed(Key::Enter).then_some(0));
