@@ -8,6 +8,7 @@ from typing import NamedTuple, SupportsIndex, TypeAlias
 
 StrPath: TypeAlias = str | os.PathLike[str]
 ShapeLike: TypeAlias = SupportsIndex | tuple[SupportsIndex, SupportsIndex]
+Rectangle: TypeAlias = tuple[int, int, int, int]
 
 DEFAULT_LIMIT = 1_000_000
 COORDINATE_LIMIT = 2**60
@@ -43,6 +44,15 @@ def count(name: str, value: SupportsIndex, *, least: int = 0, bits: int = 128) -
     if number >> bits:
         raise OverflowError(f"{name} must be below 2**{bits}")
     return number
+
+
+def checked(region: Rectangle) -> Rectangle:
+    x, y, width, height = region
+    if min(width, height) < 0:
+        raise ValueError("a rectangle's width and height cannot be negative")
+    if min(x, y) < -COORDINATE_LIMIT or max(x + width, y + height) > COORDINATE_LIMIT + 1:
+        raise OverflowError("the rectangle passes the coordinate limit of 2^60")
+    return x, y, width, height
 
 
 def optional_count(name: str, value: SupportsIndex | None) -> int | None:

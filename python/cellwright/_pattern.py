@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arrays, _display, _native, _points, _running
-from ._arguments import DEFAULT_LIMIT, Bounds, Settings, Soup, StrPath, count, integer, rule_text
+from ._arguments import DEFAULT_LIMIT, Bounds, Rectangle, Settings, Soup, StrPath, checked, count, integer, rule_text
 from ._notices import Listener, Progress
 from ._results import Census, Identity, Stability, identity
 from ._sources import locate, start
@@ -89,9 +89,25 @@ class Pattern:
         return bounds and Bounds(*bounds)
 
     @property
+    def outline(self) -> Bounds | None:
+        """The rectangle around the live cells and the dead margin that its file gave them."""
+        outline = self._cells.outline()
+        return outline and Bounds(*outline)
+
+    @property
+    def comments(self) -> list[str]:
+        """The comments of its file, a line each."""
+        return self._cells.comments()
+
+    @property
     def rule(self) -> str:
         """The rule, with Golly's suffix for a finite board."""
         return self._cells.rule()
+
+    @property
+    def states(self) -> int:
+        """The number of the rule's states."""
+        return self._cells.states()
 
     @property
     def generation(self) -> int:
@@ -161,9 +177,9 @@ class Pattern:
         """Counts the objects that it leaves once it has settled, or after `limit` generations."""
         return _running.census(self._board(count("limit", limit)), limit, progress)
 
-    def to_rle(self) -> str:
-        """The text of an RLE file."""
-        return self._cells.to_rle()
+    def to_rle(self, outline: Rectangle | None = None) -> str:
+        """The text of an RLE file. It also spans the dead cells of `outline`."""
+        return self._cells.to_rle(None if outline is None else checked(outline))
 
     def save(self, path: StrPath) -> None:
         """Saves it as `.rle`, `.mc`, `.cells`, `.lif`, `.cwb`, `.csv` or `.json`, maybe with `.gz`, or as `.png`."""

@@ -11,6 +11,10 @@ from ._results import Census, Stability
 def advance(board: _native.Simulation, generations: int, listener: Listener) -> None:
     """Python handles Ctrl-C between two calls, when the board is at a whole generation."""
     done, generations = 0, count("generations", generations)
+    if not listener:
+        while done < generations:
+            done += board.advance_for_a_while(generations - done)
+        return
     with Progress(listener, "generations", generations) as progress:
         while done < generations:
             done += board.advance_for_a_while(generations - done)

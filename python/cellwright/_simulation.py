@@ -1,6 +1,7 @@
 """A board that keeps running."""
 
 import os
+from collections.abc import Sequence
 from types import EllipsisType
 from typing import Any, TypeAlias
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arrays, _display, _native, _running
-from ._arguments import DEFAULT_LIMIT, Bounds, Settings, ShapeLike, Soup, StrPath, count
+from ._arguments import DEFAULT_LIMIT, Bounds, Rectangle, Settings, ShapeLike, Soup, StrPath, checked, count
 from ._arrays import Index, Selection, first_coordinate
 from ._notices import Listener, Progress
 from ._pattern import Pattern, Source
@@ -129,8 +130,17 @@ class Simulation:
 
     @property
     def generation(self) -> int:
-        """The current generation."""
+        """The current generation. Setting it leaves the cells as they are."""
         return self._board.generation()
+
+    @generation.setter
+    def generation(self, generation: int) -> None:
+        self._board.set_generation(count("generation", generation))
+
+    @property
+    def states(self) -> int:
+        """The number of the rule's states."""
+        return self._board.states()
 
     @property
     def population(self) -> int:
@@ -185,9 +195,50 @@ class Simulation:
         """Lays a pattern's live cells over the board's, at their own coordinates."""
         self._board.stamp(Pattern._in_any_rule(pattern))
 
-    def to_pattern(self) -> Pattern:
-        """A copy of the cells, with the rule, the grid and the generation."""
-        return Pattern._of(self._board.to_pattern())
+    def get_cell(self, x: int, y: int) -> int:
+        """The state of the cell at these coordinates. It takes far less time than an index does."""
+        return self._board.get_cell(x, y)
+
+    def set_cell(self, x: int, y: int, state: int) -> None:
+        """Gives a state to the cell at these coordinates."""
+        self._board.set_cell(x, y, state)
+
+    def cell_list(self, region: Rectangle | None = None) -> list[int]:
+        """The live cells of `(x, y, width, height)`, or all of them, as Golly lists them.
+
+        That is `[x, y, x, y, ...]` in reading order. In a rule of more than two states each cell has its state too, and
+        a 0 is added where that makes the length odd.
+        """
+        return self._board.cell_list(None if region is None else checked(region))
+
+    def put_cell_list(
+        self,
+        cells: Sequence[int],
+        transform: tuple[int, int, int, int, int, int] = (0, 0, 1, 0, 0, 1),
+        mode: str = "or",
+    ) -> None:
+        """Puts the cells of such a list on the board. After an error, none is put there.
+
+        `transform` is `(x0, y0, a, b, c, d)`, and takes (x, y) to (x0 + ax + by, y0 + cx + dy). `mode` is `"or"`,
+        `"copy"`, `"and"`, `"xor"` or `"not"`, and acts only on the cells that are listed.
+        """
+        self._board.put_cell_list(cells, transform, mode)
+
+    def golly_hash(self, region: Rectangle) -> int:
+        """The number that Golly's `hash` gives for a rectangle. It does not depend on where that lies."""
+        return self._board.golly_hash(checked(region))
+
+    def clear(self, region: Rectangle | None = None) -> None:
+        """Kills the cells of `(x, y, width, height)`, or all of them. The generation stays."""
+        self._board.clear_region(None if region is None else checked(region))
+
+    def restart(self, pattern: Pattern | None = None) -> None:
+        """Starts again with a pattern at its generation, or empty at generation 0. The rule and the grid stay."""
+        self._board.restart(None if pattern is None else pattern._cells)
+
+    def to_pattern(self, region: Rectangle | None = None) -> Pattern:
+        """A copy of the cells of `(x, y, width, height)`, or of all, with the rule, the grid and the generation."""
+        return Pattern._of(self._board.to_pattern(None if region is None else checked(region)))
 
     def save(self, path: StrPath) -> None:
         """Saves the board as `Pattern.save` does. A `.cwb`, `.rle` or `.mc` file resumes the run exactly."""
@@ -205,7 +256,9 @@ class Simulation:
         progress: Listener = False,
     ) -> _display.Animation:
         """The coming generations, as `Pattern.animate` shows them. The board stays as it is."""
-        return _display.animate(self._board.to_pattern(), generations, every, interval, scale, (theme, bool(follow)), progress)
+        return _display.animate(
+            self._board.to_pattern(), generations, every, interval, scale, (theme, bool(follow)), progress
+        )
 
     def show(self, *, paused: bool = False) -> None:
         """Opens the window on a copy, and returns once that is closed."""

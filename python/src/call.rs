@@ -4,8 +4,9 @@ use crate::errors::exception;
 use cellwright::{Context, ErrorKind, Options, Progress, Result};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::{Duration, Instant};
@@ -19,9 +20,29 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The forks that have led to this process. Asking the system for its id would take longer than a small call does.
+static FORKS: AtomicU32 = AtomicU32::new(0);
+
+fn forks() -> u32 {
+    FORKS.load(Ordering::Relaxed)
+}
+
+pub fn count_forks(module: &Bound<PyModule>) -> PyResult<()> {
+    #[pyfunction]
+    fn count_a_fork() {
+        FORKS.fetch_add(1, Ordering::Relaxed);
+    }
+    if cfg!(unix) {
+        let hook = [("after_in_child", wrap_pyfunction!(count_a_fork, module)?)]
+            .into_py_dict(module.py())?;
+        module.py().import("os")?.call_method("register_at_fork", (), Some(&hook))?;
+    }
+    Ok(())
+}
+
 /// What all calls in one process share.
 pub struct Process {
-    id: u32,
+    forks: u32,
     pub context: Context,
     /// A forked process lacks the threads of rayon's global pool, so its calls run in this one.
     own_pool: Option<rayon::ThreadPool>,
@@ -31,13 +52,13 @@ impl Process {
     /// The lock is held only together with the GIL, and so never during a fork.
     pub fn current(_: Python) -> PyResult<&'static Self> {
         static CURRENT: Mutex<Option<&Process>> = Mutex::new(None);
-        let (mut current, id) = (lock(&CURRENT), std::process::id());
-        if let Some(process) = current.filter(|process| process.id == id) {
+        let (mut current, forks) = (lock(&CURRENT), forks());
+        if let Some(process) = current.filter(|process| process.forks == forks) {
             return Ok(process);
         }
         let own_pool = current.map(|_| rayon::ThreadPoolBuilder::new().build()).transpose();
         let own_pool = own_pool.map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
-        let process = Self { id, context: Context::new(), own_pool };
+        let process = Self { forks, context: Context::new(), own_pool };
         Ok(current.insert(Box::leak(Box::new(process))))
     }
 
@@ -125,9 +146,7 @@ impl Control {
 
     pub fn issue_warnings(&self, py: Python) -> PyResult<()> {
         let messages = std::mem::take(&mut *lock(&self.0.warnings));
-        messages.into_iter().try_for_each(|message| {
-            py.import("cellwright._notices")?.call_method1("warn", (message,)).map(drop)
-        })
+        messages.iter().try_for_each(|message| warn(py, message))
     }
 
     /// Does the work on another thread, since only this one can run Python's signal handlers. If a handler or
@@ -165,20 +184,20 @@ impl Control {
 
 /// A value that one call at a time may use, and only in the process that made it.
 pub struct Exclusive<T> {
-    process_id: u32,
+    forks: u32,
     /// This is `None` once a call has panicked.
     value: Mutex<Option<T>>,
 }
 
 impl<T> Exclusive<T> {
     pub fn new(value: T) -> Self {
-        Self { process_id: std::process::id(), value: Mutex::new(Some(value)) }
+        Self { forks: forks(), value: Mutex::new(Some(value)) }
     }
 
     /// The caller takes the value out while it works on it, so a panic leaves none.
     pub fn lock(&self) -> PyResult<MutexGuard<'_, Option<T>>> {
         let refusal = match self.value.try_lock() {
-            _ if self.process_id != std::process::id() => {
+            _ if self.forks != forks() => {
                 "this object was made before the process forked; make it in the child, or pass a Pattern"
             }
             Ok(value) if value.is_some() => return Ok(value),
@@ -202,10 +221,14 @@ pub fn lend<T, R>(slot: &mut Option<T>, work: impl FnOnce(&mut T) -> R) -> R {
 impl<T> Drop for Exclusive<T> {
     /// In a forked process, freeing a board would wait for threads that are not there.
     fn drop(&mut self) {
-        if self.process_id != std::process::id() {
+        if self.forks != forks() {
             std::mem::forget(self.value.get_mut().unwrap_or_else(PoisonError::into_inner).take());
         }
     }
+}
+
+pub fn warn(py: Python, message: &str) -> PyResult<()> {
+    py.import("cellwright._notices")?.call_method1("warn", (message,)).map(drop)
 }
 
 pub fn to_json(value: &impl serde::Serialize) -> String {

@@ -2,6 +2,7 @@
 //! the results their Python types. `_native.pyi` declares what is here.
 
 mod call;
+mod cells;
 mod errors;
 mod lists;
 mod pattern;
@@ -30,6 +31,11 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        super::call::count_forks(module)
+    }
+
     /// Runs the `cellwright` command, and returns its exit status.
     #[pyfunction]
     fn main(py: Python, arguments: Vec<OsString>) -> u8 {
@@ -56,6 +62,11 @@ mod _native {
     #[pyfunction]
     fn add_rule_folder(folder: PathBuf) {
         cellwright::Rule::add_folder(folder);
+    }
+
+    #[pyfunction]
+    fn golly_folder(name: &str) -> Option<PathBuf> {
+        cellwright::golly_folder(name)
     }
 
     #[pyfunction]

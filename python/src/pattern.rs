@@ -1,6 +1,7 @@
 //! A pattern, which never changes, and so may be shared by threads and kept over a fork.
 
-use crate::call::{Control, Process, run_repeatable, run_without_gil, to_json};
+use crate::call::{Control, Process, run_repeatable, run_without_gil, to_json, warn};
+use crate::cells::in_reading_order;
 use crate::settings::{Region, rect_of, region_of};
 use cellwright::{Point, Result, Rule};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
@@ -11,6 +12,10 @@ use std::path::PathBuf;
 pub struct Pattern(pub cellwright::Pattern);
 
 impl Pattern {
+    fn with_its_warning(self, py: Python) -> PyResult<Self> {
+        self.0.paste_warning().map_or(Ok(()), |warning| warn(py, warning)).map(|()| self)
+    }
+
     /// Whether it is put on a board in a moment.
     fn is_small(&self) -> bool {
         self.0.population() < 1 << 12
@@ -28,12 +33,12 @@ fn make(
 impl Pattern {
     #[staticmethod]
     fn open(py: Python, path: PathBuf) -> PyResult<Self> {
-        make(py, || cellwright::Pattern::open(path))
+        make(py, || cellwright::Pattern::open(path))?.with_its_warning(py)
     }
 
     #[staticmethod]
     fn read(py: Python, content: &[u8]) -> PyResult<Self> {
-        make(py, || cellwright::Pattern::read(content))
+        make(py, || cellwright::Pattern::read(content))?.with_its_warning(py)
     }
 
     #[staticmethod]
@@ -70,15 +75,9 @@ impl Pattern {
     /// The cells as [`from_cells`](Self::from_cells) takes them, in reading order.
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
         let context = &Process::current(py)?.context;
-        let cells = run_without_gil(py, || {
-            context.require_memory(self.0.population().saturating_mul(48), "the list of cells")?;
-            let mut cells = Vec::from_iter(
-                self.0.cells_with_states().map(|(it, state)| [it.x, it.y, state.into()]),
-            );
-            cells.sort_unstable_by_key(|&[x, y, _]| (y, x));
-            Ok(cells.into_flattened())
-        });
-        Ok(cells?.into_pyarray(py))
+        Ok(run_without_gil(py, || in_reading_order(&self.0, context))?
+            .into_flattened()
+            .into_pyarray(py))
     }
 
     fn read_array(
@@ -99,6 +98,14 @@ impl Pattern {
         self.0.bounds().map(region_of)
     }
 
+    fn outline(&self) -> Option<Region> {
+        self.0.outline().map(region_of)
+    }
+
+    fn comments(&self) -> Vec<&str> {
+        self.0.comments().collect()
+    }
+
     /// The finite board that its rule names, if there is one.
     fn board(&self) -> Option<Region> {
         self.0.rule().grid().bounds().map(region_of)
@@ -106,6 +113,10 @@ impl Pattern {
 
     fn rule(&self) -> String {
         self.0.rule().to_string()
+    }
+
+    fn states(&self) -> u16 {
+        self.0.rule().states()
     }
 
     fn generation(&self) -> u128 {
@@ -192,8 +203,9 @@ impl Pattern {
         run_repeatable(py, self.is_small(), None, find).map(|behaviour| to_json(&behaviour))
     }
 
-    fn to_rle(&self, py: Python) -> PyResult<String> {
-        run_without_gil(py, || self.0.to_rle())
+    #[pyo3(signature = (margin))]
+    fn to_rle(&self, py: Python, margin: Option<Region>) -> PyResult<String> {
+        run_without_gil(py, || self.0.to_rle_around(margin.map(rect_of)))
     }
 
     fn to_bytes(&self, py: Python) -> PyResult<Vec<u8>> {

@@ -1,15 +1,16 @@
 //! A running board.
 
-use crate::call::{Control, Exclusive, lend, run_repeatable, run_without_gil, to_json};
+use crate::call::{Control, Exclusive, Process, lend, run_repeatable, run_without_gil, to_json};
+use crate::cells::{self, Mode, cell_list, golly_hash, in_reading_order};
 use crate::errors::exception;
 use crate::pattern::Pattern;
 use crate::settings::{Region, Settings, SoupFields, rect_of, region_of, size_of};
-use cellwright::{Framing, Recorder, Result, Simulation as Board, step_array};
+use cellwright::{Framing, Point, Recorder, Rect, Result, Simulation as Board, step_array};
 use numpy::{
     PyReadonlyArray2, PyReadonlyArrayDyn, PyReadwriteArray2, PyReadwriteArrayDyn,
     PyUntypedArrayMethods,
 };
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -27,7 +28,10 @@ enum Source {
 
 #[pyclass(frozen, module = "cellwright._native")]
 pub struct Simulation {
-    board: Exclusive<Board>,
+    board: Exclusive<cells::Board>,
+    /// The cells that the grid has.
+    extent: Rect,
+    states: u16,
     control: Control,
 }
 
@@ -36,6 +40,14 @@ impl Simulation {
         &self,
         py: Python,
         work: impl FnOnce(&mut Board) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        self.with_cells(py, |cells| work(cells.simulation()?))
+    }
+
+    fn with_cells<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut cells::Board) -> Result<T> + Send,
     ) -> PyResult<T> {
         let outcome = {
             let slot = &mut *self.board.lock()?;
@@ -51,7 +63,27 @@ impl Simulation {
         work: impl FnOnce(&mut Board) -> Result<T> + Send,
     ) -> PyResult<T> {
         let slot = &mut *self.board.lock()?;
-        self.control.run_interruptibly(py, on_progress, || lend(slot, work))
+        self.control
+            .run_interruptibly(py, on_progress, || lend(slot, |cells| work(cells.simulation()?)))
+    }
+
+    fn checked_cell(&self, x: i128, y: i128) -> PyResult<Point> {
+        let cell = x.try_into().ok().zip(y.try_into().ok()).map(|(x, y)| Point::new(x, y));
+        cell.filter(|&cell| self.extent.contains(cell)).ok_or_else(|| {
+            PyIndexError::new_err(format!("the cell ({x}, {y}) is outside the grid"))
+        })
+    }
+
+    fn checked_state(&self, state: i64) -> PyResult<u8> {
+        let own = u8::try_from(state).ok().filter(|&state| u16::from(state) < self.states);
+        own.ok_or_else(|| PyValueError::new_err(format!("the rule has no state {state}")))
+    }
+
+    fn cells_in(&self, py: Python, region: Option<Region>) -> PyResult<Vec<[i64; 3]>> {
+        let context = &Process::current(py)?.context;
+        self.run_without_gil(py, |board| {
+            in_reading_order(&board.region(region.map_or(self.extent, rect_of))?, context)
+        })
     }
 }
 
@@ -60,6 +92,13 @@ fn warn_of_dropped_cells(control: &Control, dropped: u128) {
         control.warn(format_args!(
             "{dropped} of the live cells lie beyond the board, and are left out"
         ));
+    }
+}
+
+fn warn_of_changed_cells(control: &Control, board: &Board) {
+    warn_of_dropped_cells(control, board.dropped_cells());
+    if let Some(conversion) = board.conversion() {
+        control.warn(conversion);
     }
 }
 
@@ -116,15 +155,92 @@ impl Simulation {
                 Some(Source::File(path)) => Board::open(path, options),
                 Some(Source::Soup(soup)) => Board::from_soup(&soup.soup()?, options),
             }?;
-            warn_of_dropped_cells(&control, board.dropped_cells());
-            if let Some(conversion) = board.conversion() {
-                control.warn(conversion);
+            warn_of_changed_cells(&control, &board);
+            if matches!(source, Some(Source::File(_))) {
+                board.paste_warning().into_iter().for_each(|warning| control.warn(warning));
             }
             board.rule().warnings().for_each(|warning| control.warn(warning));
             Ok(board)
         };
-        let board = Exclusive::new(run_without_gil(py, start)?);
-        control.issue_warnings(py).map(|()| Self { board, control })
+        let board = run_without_gil(py, start)?;
+        let (extent, states) = (board.grid().extent(), board.rule().states());
+        let board = Exclusive::new(cells::Board::new(board));
+        control.issue_warnings(py).map(|()| Self { board, extent, states, control })
+    }
+
+    fn states(&self) -> u16 {
+        self.states
+    }
+
+    fn get_cell(&self, py: Python, x: i64, y: i64) -> PyResult<u8> {
+        let cell = self.checked_cell(x.into(), y.into())?;
+        let known = lend(&mut *self.board.lock()?, |cells| cells.known_state(cell));
+        known.map_or_else(|| self.with_cells(py, |cells| cells.state(cell)), Ok)
+    }
+
+    fn set_cell(&self, py: Python, x: i64, y: i64, state: i64) -> PyResult<()> {
+        let (cell, state) = (self.checked_cell(x.into(), y.into())?, self.checked_state(state)?);
+        let are_many = lend(&mut *self.board.lock()?, |cells| cells.set_state(cell, state));
+        if are_many { self.run_without_gil(py, |_| Ok(())) } else { Ok(()) }
+    }
+
+    #[pyo3(signature = (region))]
+    fn cell_list(&self, py: Python, region: Option<Region>) -> PyResult<Vec<i64>> {
+        Ok(cell_list(self.cells_in(py, region)?, self.states > 2))
+    }
+
+    fn golly_hash(&self, py: Python, region: Region) -> PyResult<i32> {
+        Ok(golly_hash(
+            &self.cells_in(py, Some(region))?,
+            Point::new(region.0, region.1),
+            self.states > 2,
+        ))
+    }
+
+    fn put_cell_list(
+        &self,
+        py: Python,
+        list: Vec<i64>,
+        transform: (i64, i64, i32, i32, i32, i32),
+        mode: &str,
+    ) -> PyResult<()> {
+        let unknown = || {
+            PyValueError::new_err(format!(
+                "{mode:?} is none of the modes or, copy, and, xor and not"
+            ))
+        };
+        let (mode, has_states) = (Mode::named(mode).ok_or_else(unknown)?, list.len() % 2 == 1);
+        let (x0, y0, xx, xy, yx, yy) = transform;
+        let place = |cell: &[i64]| {
+            let along = |start: i64, per_x: i32, per_y: i32| {
+                i128::from(start)
+                    + i128::from(cell[0]) * i128::from(per_x)
+                    + i128::from(cell[1]) * i128::from(per_y)
+            };
+            Ok((
+                self.checked_cell(along(x0, xx, xy), along(y0, yx, yy))?,
+                self.checked_state(*cell.get(2).unwrap_or(&1))?,
+            ))
+        };
+        let placed: Vec<_> =
+            list.chunks_exact(2 + usize::from(has_states)).map(place).collect::<PyResult<_>>()?;
+        self.with_cells(py, |cells| cells.put(&placed, mode, has_states))
+    }
+
+    #[pyo3(signature = (pattern))]
+    fn restart(&self, py: Python, pattern: Option<&Pattern>) -> PyResult<()> {
+        self.run_without_gil(py, |board| {
+            match pattern {
+                Some(pattern) => board.restart_with_pattern(&pattern.0)?,
+                None => board.clear()?,
+            }
+            warn_of_changed_cells(&self.control, board);
+            Ok(())
+        })
+    }
+
+    fn set_generation(&self, py: Python, generation: u128) -> PyResult<()> {
+        self.run_without_gil(py, |board| board.set_generation(generation))
     }
 
     /// Returns the generations that it did.
@@ -184,8 +300,9 @@ impl Simulation {
         self.run_without_gil(py, |board| board.write_array(rect_of(region), states))
     }
 
-    fn clear_region(&self, py: Python, region: Region) -> PyResult<()> {
-        self.run_without_gil(py, |board| board.clear_region(rect_of(region)))
+    #[pyo3(signature = (region))]
+    fn clear_region(&self, py: Python, region: Option<Region>) -> PyResult<()> {
+        self.run_without_gil(py, |board| board.clear_region(region.map_or(self.extent, rect_of)))
     }
 
     fn stamp(&self, py: Python, pattern: &Pattern) -> PyResult<()> {
@@ -194,8 +311,12 @@ impl Simulation {
         })
     }
 
-    fn to_pattern(&self, py: Python) -> PyResult<Pattern> {
-        self.run_without_gil(py, Board::to_pattern).map(Pattern)
+    #[pyo3(signature = (region = None))]
+    fn to_pattern(&self, py: Python, region: Option<Region>) -> PyResult<Pattern> {
+        self.run_without_gil(py, |board| {
+            board.region(region.map_or(cellwright::Grid::PLANE.extent(), rect_of))
+        })
+        .map(Pattern)
     }
 
     /// Returns the first generation of the cycle, its period and the spaceships.
