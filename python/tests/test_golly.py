@@ -84,6 +84,21 @@ def test_a_list_may_give_its_index_another_meaning():
     assert everything() == g.transform(Evolving(GLIDER), 1, 1) == g.join(Evolving(GLIDER)[4], Evolving())
 
 
+@pytest.mark.parametrize(
+    "rule", ["B3/S23", "B36/S23", "345/2/4", "B2/S34H", "B026/S1", "LifeHistory", "B3/S23|B36/S125"]
+)
+def test_long_runs_on_a_board_that_is_used_again_agree_with_hashlife(rule):
+    g.setrule(rule)
+    for seed in range(40):
+        soup = cw.Pattern(cw.Soup(0.5, seed, 4), rule)
+        judge = cw.Simulation(soup, engine="hashlife")
+        judge.advance(513 + seed)
+        g.new("")
+        g.board().stamp(soup)
+        g.run(513 + seed)
+        assert everything() == judge.cell_list()
+
+
 def test_single_cells_agree_with_all_other_calls():
     board, cells, draw = cw.Simulation(rule="345/2/4"), {}, random.Random(1)
     for _ in range(5000):

@@ -64,7 +64,7 @@ impl PopulationHistory {
 
 /// How many of the square's eight turns and reflections leave the cells as they are.
 fn symmetries_of(cells: &[Point]) -> usize {
-    let Some(bounds) = cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union) else {
+    let Some(bounds) = Rect::around(cells.iter().copied()) else {
         return 1;
     };
     let from_the_middle = |cell: &Point| {

@@ -36,7 +36,7 @@ impl Soups {
                 rect.cells().map(|cell| (cell, bit(cell))).collect()
             }
         };
-        let old = places.iter().map(|place| Rect::of_cell(place.0)).reduce(Rect::union)?;
+        let old = Rect::around(places.iter().map(|place| place.0))?;
         let bounds = Rect::centred(old.width, old.height);
         for (cell, _) in &mut places {
             *cell = Point::new(cell.x + bounds.x - old.x, cell.y + bounds.y - old.y);
@@ -66,7 +66,7 @@ impl Soups {
 
 /// Some cells and their bounds, moved so that the middle of those is at `centre`, unless there are none.
 pub fn centred_on(centre: Point, cells: &[Point]) -> Option<(Rect, impl Iterator<Item = Point>)> {
-    let old = cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union)?;
+    let old = Rect::around(cells.iter().copied())?;
     let new = Rect::centred(old.width, old.height).moved(centre.x, centre.y);
     Some((
         new,

@@ -214,9 +214,7 @@ impl<'a> Paster<'a> {
             Some((Point::new(x + cell.x, y + cell.y).within_limit().ok()?, state))
         };
         let cells: FxHashMap<_, _> = cells.iter().map(place).collect::<Option<_>>()?;
-        let Some(bounds) =
-            cells.keys().copied().map(Rect::of_cell).reduce(Rect::union).filter(|_| mode != OR)
-        else {
+        let Some(bounds) = Rect::around(cells.keys().copied()).filter(|_| mode != OR) else {
             self.changes.extend(cells);
             return Some(());
         };

@@ -50,6 +50,7 @@ proptest! {
 #[test]
 fn spellings_have_one_canonical_form() {
     for (spellings, canonical) in [
+        ("B3a2c3i/S2a2c2 B2c3ai/S2", "B2c3ai/S2"),
         ("23/3 b3s23 S23/B3 B33/S32 B3_S23 B3/23 3/S23 23/B3 s23b3 B3/S23:T0,0", "B3/S23"),
         ("B234", "B234/S"),
         ("B2/S /2 Seeds", "B2/S"),

@@ -157,6 +157,11 @@ impl Rect {
         Self::new(-((width / 2) as i64), -((height / 2) as i64), width, height)
     }
 
+    /// The smallest rectangle around some cells, if there are any.
+    pub(crate) fn around(cells: impl IntoIterator<Item = Point>) -> Option<Self> {
+        cells.into_iter().map(Self::of_cell).reduce(Self::union)
+    }
+
     pub(crate) const fn of_cell(cell: Point) -> Self {
         Self::new(cell.x, cell.y, 1, 1)
     }

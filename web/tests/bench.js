@@ -49,7 +49,35 @@ async function millisecondsToPause(page) {
   return `median ${median(times).toFixed()} ms, longest ${Math.max(...times).toFixed()} ms`;
 }
 
-for (const mode of [WEBGL, WEBGPU]) {
+/** This and the next function run in the page. */
+async function millisecondsInAViewer([options, generations]) {
+  const viewer = (await import("./cellwright.js")).mount(document.body, { ...options, paused: true });
+  await viewer.ready;
+  const start = performance.now();
+  await viewer.step(generations);
+  const took = performance.now() - start;
+  viewer.destroy();
+  return took;
+}
+
+/** The memory is that of the module, the scripts and the canvases. */
+async function scrollThroughAThread() {
+  document.body.innerHTML = '<cellwright-viewer pattern="gosper-gun"></cellwright-viewer><p>A post</p>'.repeat(100);
+  const viewers = [...document.querySelectorAll("cellwright-viewer")].map(({ handle }) => handle);
+  await Promise.all(viewers.map(({ ready }) => ready));
+  const gaps = [];
+  for (let before = await new Promise(requestAnimationFrame); scrollY + 2 * innerHeight < document.body.scrollHeight;) {
+    scrollBy(0, 100);
+    const now = await new Promise(requestAnimationFrame);
+    gaps.push(now - before);
+    before = now;
+  }
+  const { memory } = await (await import("./core.js")).default();
+  const pixels = viewers.reduce((sum, { controls: { canvas } }) => sum + canvas.width * canvas.height, 0);
+  return { gaps, bytes: memory.buffer.byteLength + performance.memory.totalJSHeapSize + 4 * pixels };
+}
+
+for (const mode of process.argv.includes("--viewer") ? [] : [WEBGL, WEBGPU]) {
   const site = await launch(mode);
   for (const [board, generations] of mode === WEBGL ? WORK : []) {
     const times = { native: [], hidden: [], drawn: [] };
@@ -68,3 +96,22 @@ for (const mode of [WEBGL, WEBGPU]) {
   }
   await site.close();
 }
+
+const site = await launch(WEBGL);
+const html = '<!doctype html><script type="module" src="cellwright.js"></script><body>';
+const page = await site.open({ after: () => undefined }, "thread.html", { html });
+for (const [options, generations] of [
+  [{ size: 1024, edges: "wrap", density: 0.5 }, 1000],
+  [{ pattern: "gosper-gun" }, 1e5],
+]) {
+  const times = [];
+  while (times.length < ROUNDS) times.push(await page.evaluate(millisecondsInAViewer, [options, generations]));
+  const [middle, longest] = [median(times), Math.max(...times)].map((time) => time.toFixed());
+  console.log(`a viewer, ${JSON.stringify(options)}: median ${middle} ms, longest ${longest} ms`);
+}
+await page.reload();
+const { gaps, bytes } = await page.evaluate(scrollThroughAThread);
+console.log(
+  `100 viewers: frames of ${median(gaps).toFixed()} ms, longest ${Math.max(...gaps).toFixed()} ms; ${(bytes / 1e6).toFixed()} MB`,
+);
+await site.close();

@@ -2,7 +2,6 @@
 //! shapes, so each shape is run once and remembered.
 
 use super::orbit::{Limits, Orbit, Parity};
-use super::shape::bounds_of;
 use super::split::split;
 use super::symmetry::Symmetries;
 use super::{Cell, Namer, Shape};
@@ -162,7 +161,7 @@ impl ObjectCache {
             if is_in_step && phase == *shape {
                 let (envelope, displacement) = (envelope_of(&phases), [corner.x, corner.y]);
                 return Ok(Fate::Periodic(Rc::new(Orbit {
-                    bounds: bounds_of(&envelope).unwrap_or(Rect::of_cell(corner)),
+                    bounds: Rect::around(envelope.iter().copied()).unwrap_or(Rect::of_cell(corner)),
                     displacement,
                     period: Recurrence::of_phases(&self.transition, &phases, displacement).period,
                     envelope,

@@ -52,7 +52,3 @@ impl Shape {
         self.0.iter().map(move |cell| cell.moved(corner))
     }
 }
-
-pub fn bounds_of(points: &[Point]) -> Option<Rect> {
-    points.iter().map(|&point| Rect::of_cell(point)).reduce(Rect::union)
-}

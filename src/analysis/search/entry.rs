@@ -146,7 +146,7 @@ impl EntryReader {
             Content::Collision(..) | Content::Pattern(_) => {}
         }
         if bare_header.is_some() && bare_header == self.suited_header.as_deref() {
-            return is_small(cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union));
+            return is_small(Rect::around(cells.iter().copied()));
         }
         let Some(pattern) = self.pattern(entry).ok().and_then(|it| self.as_run_in(it, rule)) else {
             return false;

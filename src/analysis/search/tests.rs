@@ -241,6 +241,14 @@ fn an_arena_finishes_the_soups_that_are_slow_on_an_ordinary_board() {
 }
 
 #[test]
+fn an_arena_counts_nearly_all_soups_of_life() {
+    let (plan, outcomes) = (in_rule("Life", "k_test").plan(1 << 20).unwrap(), Default::default());
+    Judge::new(&plan, &outcomes)
+        .check_an_arena(&Setup::new(Options::new()), &Part::of_soups(0..=299));
+    assert!(outcomes[1].get() >= 298, "{outcomes:?}");
+}
+
+#[test]
 fn a_large_soup_that_settles_is_no_explosion() {
     // It reaches 9,311 cells by generation 7,680.
     let found =

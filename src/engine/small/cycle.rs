@@ -1,4 +1,4 @@
-//! Skipping the cycles of a small oscillator or spaceship on the plane, in the rules that HashLife cannot run.
+//! Skipping the cycles of a small oscillator or spaceship on the plane.
 //!
 //! The cells are held against a copy, which is replaced after 1, 2, 4, 8 and so on generations. This is Brent's
 //! method, which finds a cycle of any length in constant memory.

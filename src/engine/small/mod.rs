@@ -32,6 +32,9 @@ const MAX_UPDATES: u128 = 1 << 23;
 /// HashLife cannot run a wide rule, so there a full engine gains only once the cells have settled.
 const MAX_UPDATES_IN_A_WIDE_RULE: u128 = 1 << 32;
 
+/// In a shorter call, looking for a cycle costs more than it saves.
+const MIN_GENERATIONS_TO_WATCH: u128 = 512;
+
 /// Starts the full engine, with no cells.
 pub type Start = Box<dyn FnMut() -> Result<Box<dyn Engine>> + Send>;
 
@@ -65,7 +68,8 @@ impl Allowance {
 pub struct StartingSmall {
     small: SmallPattern,
     transition: Arc<Transition>,
-    /// Only a wide rule on the plane has one.
+    is_on_the_plane: bool,
+    /// Only a wide rule on the plane keeps one from call to call.
     cycles: Option<CycleWatch>,
     allowance: Allowance,
     start: Start,
@@ -89,10 +93,12 @@ impl StartingSmall {
     ) -> Self {
         let level = tuning.simd.unwrap_or_else(Level::new);
         let is_wide = matches!(transition.kind(), Kind::Range(_));
+        let is_on_the_plane = field == Grid::PLANE.field();
         let is_infinite = field.rect.width.max(field.rect.height) >= Rect::EVERYTHING.width;
         Self {
             transition: Arc::clone(transition),
-            cycles: (is_wide && field == Grid::PLANE.field()).then(CycleWatch::default),
+            is_on_the_plane,
+            cycles: (is_wide && is_on_the_plane).then(CycleWatch::default),
             small: SmallPattern::new(context, transition, field, level),
             allowance,
             start,
@@ -158,11 +164,13 @@ impl Engine for StartingSmall {
 impl Stepping for StartingSmall {
     fn advance(&mut self, from: u128, generations: u128, deadline: Instant) -> Result<u128> {
         let mut done = 0;
+        let is_long = self.is_on_the_plane && generations >= MIN_GENERATIONS_TO_WATCH;
+        let mut cycles_of_this_call = is_long.then(CycleWatch::default);
         while self.stays_small_for(generations - done) {
             // A full engine says what the error is, or can go a little further.
             let Ok(did) = self.small.advance(from + done, generations - done) else { break };
             done += did;
-            if let Some(cycles) = &mut self.cycles {
+            if let Some(cycles) = self.cycles.as_mut().or(cycles_of_this_call.as_mut()) {
                 cycles.look(&self.small, &self.transition, did);
                 done += cycles.skip(&mut self.small, &self.transition, generations - done);
             }

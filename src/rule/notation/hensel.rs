@@ -123,13 +123,15 @@ impl Conditions {
             let mut conditions = Self::none(neighbourhood);
             let tails = text.split(|c: char| c.is_ascii_digit()).skip(1);
             for (digit, tail) in text.bytes().filter(u8::is_ascii_digit).zip(tails) {
-                conditions.add(usize::from(digit - b'0'), tail)?;
+                // Golly adds up `2a2c`, but its `2-a2a` and `2-a2-c` are not unions.
+                let adds_up = !text.contains(&format!("{}-", char::from(digit)));
+                conditions.add(usize::from(digit - b'0'), tail, adds_up)?;
             }
             Ok(conditions)
         })
     }
 
-    fn add(&mut self, count: usize, tail: &str) -> Result<()> {
+    fn add(&mut self, count: usize, tail: &str, adds_up: bool) -> Result<()> {
         let most = neighbours(self.neighbourhood.cells()) as usize;
         if count > most {
             return Err(Error::bad_input(format_args!(
@@ -150,11 +152,10 @@ impl Conditions {
         })?;
         let every = self.every_letter_of(count);
         let set = if tail.is_empty() || tail.starts_with('-') { every - named } else { named };
-        // Golly adds up `2a2c`, but its `2-a2a` and `2-a2-c` are not unions.
-        if self.sets[count] != 0 && self.sets[count] != set {
+        if !adds_up && self.sets[count] != 0 && self.sets[count] != set {
             return Err(Error::bad_input(format_args!("the count {count} stands twice")));
         }
-        self.sets[count] = set;
+        self.sets[count] |= set;
         Ok(())
     }
 

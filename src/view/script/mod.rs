@@ -114,7 +114,9 @@ impl Script {
     pub fn look_at(&self, time: ScriptTime, usual: Look) -> Look {
         let waypoint = self.waypoint_at(time);
         let (theme, has_trails) = waypoint.theme.unwrap_or((usual.theme, usual.trails));
-        let changes = self.changes;
+        // The script's own colours are those of its first theme, and another theme takes their place.
+        let has_its_first_theme = waypoint.theme == self.waypoints[0].theme;
+        let changes = if has_its_first_theme { self.changes } else { ColourChanges::default() };
         Look {
             theme,
             trails: changes.trail.map_or(has_trails, |trail| Some(trail) != changes.states[0]),
