@@ -60,7 +60,7 @@ def test_lists_with_states_are_padded_to_an_odd_length():
     g.setrule("LifeHistory")
     g.putcells([5, 1, 4, -3, 1, 2, 0])
     assert (everything(), g.getcells([0, 0, 1, 1]), g.getalgo()) == ([-3, 1, 2, 5, 1, 4, 0], [], "Super")
-    g.setrule("Life")
+    g.setrule("Life:")
     assert (everything(), g.getrule(), g.getalgo()) == ([-3, 1, 5, 1], "B3/S23", "QuickLife")
 
 

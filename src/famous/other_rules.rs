@@ -231,7 +231,10 @@ pub const IN_OTHER_RULES: &[Famous] = &[
         discoverer: None,
         behaviour: "Neither dies nor spreads, in Majority.",
         rle: "x = 0, y = 0, rule = R4,C0,M1,S41..81,B41..81,NM\n\
-              16o$16o$16o$16o$16o$16o$16o$16o$16o$16o$16o$16o$16o$16o$16o$16o!",
+              80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$\
+              80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$\
+              80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$\
+              80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o$80o!",
     },
     Famous {
         key: "waffle-seed",

@@ -178,7 +178,7 @@ fn each_pattern_behaves_as_it_is_known_to() {
             }
             Grows => assert!(after(simulation, 400).len() > 2 * first.len(), "{name}"),
             Lasts => {
-                assert!((1..2 * first.len()).contains(&after(simulation, 200).len()), "{name}")
+                assert!((1..2 * first.len()).contains(&after(simulation, 3000).len()), "{name}")
             }
             FillsSpace => {
                 // A diamond that grows at c/2, with half of its cells alive, gains t²/4 cells.

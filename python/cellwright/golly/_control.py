@@ -63,7 +63,7 @@ def setrule(string: str) -> None:
     if string == old.rule and universe.algorithm != "RuleLoader":
         return
     with errors_of("setrule"):
-        board = Simulation(rule=string or "B3/S23")
+        board = Simulation(rule=string.removesuffix(":") or "B3/S23")
         if old.generation:
             board.generation = old.generation
     replace_the_board(board)

@@ -70,7 +70,7 @@ fn senseless_values_and_too_many_waypoints_are_passed_over() {
 
 #[test]
 fn a_later_theme_takes_the_place_of_the_scripts_own_colours() {
-    let script = Script::in_comments(&["[[ COLOR ALIVE 0 0 0 T 5 THEME Mono ]]".into()]);
+    let script = Script::in_comments(&["[[ COLOR ALIVE 0 0 0 T 5 T 9 THEME Mono ]]".into()]);
     let alive_at =
         |age| script.look_at(ScriptTime { age, waited: 0.0 }, Look::default()).changes.states[1];
     assert_eq!([0, 6].map(alive_at), [Some([0; 3]), None]);

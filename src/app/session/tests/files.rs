@@ -46,11 +46,8 @@ fn scripted_view(session: &Session, status: &Status) -> (f64, Point) {
 #[test]
 fn a_run_waits_at_a_scripts_pause_and_takes_the_pace_of_its_waypoint() {
     let (mut session, folder) = (soup_session(), tempfile::tempdir().unwrap());
-    opened(
-        &mut session,
-        folder.path(),
-        "#C [[ AUTOSTART T 7 STEP 3 GPS 1000 PAUSE 3000 STEP 5 ]]\n3o!",
-    );
+    opened(&mut session, folder.path(), "#C [[ T 7 STEP 3 GPS 1000 PAUSE 3000 STEP 5 ]]\n3o!");
+    session.set_paused(false);
     while session.status().script_time.waited == 0.0 {
         session.advance(Duration::from_millis(5));
     }
