@@ -50,8 +50,9 @@ it("takes files and text by drop and paste, and keeps the board after bad ones",
   }
   await page.mouse.click(150, 250);
   await shows(page, /population 9 /);
+  // The paste is selected.
   await page.keyboard.press("Control+c");
-  await shows(page, /copied 9 cells/);
+  await shows(page, /copied 5 cells/);
   await page.waitForFunction(async () => (await navigator.clipboard.readText()).includes("rule = B3/S23"));
   assert.equal(await page.locator("img").count(), 0);
 });
