@@ -38,6 +38,8 @@ template <class T> T smoothstep(T, T, T);
 template <class T> T pow(T, T);
 template <class T> T sqrt(T);
 template <class T> T log2(T);
+template <class T> T abs(T);
+template <class T> T sign(T);
 template <class T> T floor(T);
 template <class T> T fract(T);
 float dot(float2, float2);
