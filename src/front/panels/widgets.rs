@@ -119,14 +119,16 @@ pub fn checkbox(ui: &mut Ui, is_ticked: &mut bool, name: &str) -> Response {
 
 /// Shows a row of buttons of which one is chosen.
 pub fn choices<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
-    ui.horizontal_wrapped(|ui| {
+    let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for &(choice, name) in choices {
             if ui.add(egui::Button::new(name).selected(*value == choice)).clicked() {
                 *value = choice;
             }
         }
-    });
+    };
+    // A grid would centre the first line in its cell, and so push a second one into the row below.
+    ui.vertical(|ui| ui.horizontal_wrapped(buttons));
 }
 
 /// Shows what is wrong with something that has been typed.
