@@ -61,6 +61,7 @@ def paste(x: int, y: int, mode: str) -> None:
     with errors_of("paste"):
         if mode not in ("and", "copy", "or", "xor"):
             raise ValueError(f"{mode!r} is none of the modes and, copy, or and xor")
+        # This refuses a corner that is outside the grid.
         board.get_cell(x, y)
         width, height, cells = _read(session.clipboard)
         region = on_the_grid(Bounds(x, y, width, height))

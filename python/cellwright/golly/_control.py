@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from .. import Simulation
 from ._cell_lists import limited_to
-from ._session import digits, errors_of, number, on_the_grid, session
+from ._session import digits, empty_copy, errors_of, number, on_the_grid, session
 
 __all__ = [
     "evolve",
@@ -28,12 +28,12 @@ __all__ = [
     "step",
 ]
 
-BIRTH_AND_SURVIVAL = r"B[^/]*/S[^/]*?|MAP[^/]{4}[^:]*?|W\d+"
+TWO_STATES = r"(B[^/]*/S[^/]*?|MAP[^/]{4}[^:]*?|W\d+)(?<!History)(?<!Super)(?<!Investigator)"
 # The algorithms in Golly's order, each with the rules that it runs and the one that it starts in. The engine is
 # chosen whatever the algorithm is, so this only keeps what scripts can see of one.
 ALGORITHMS = {
-    "QuickLife": (rf"({BIRTH_AND_SURVIVAL})(?<!History)(?<!Super)(?<!Investigator)", "B3/S23"),
-    "HashLife": (rf"({BIRTH_AND_SURVIVAL})(?<!History)(?<!Super)(?<!Investigator)", "B3/S23"),
+    "QuickLife": (TWO_STATES, "B3/S23"),
+    "HashLife": (TWO_STATES, "B3/S23"),
     "Generations": (r".*/\d+[HV]?", "12/34/3"),
     "Larger than Life": (r"R\d+,.*", "R1,C0,M0,S2..3,B3..3,NM"),
     "JvN": (r"JvN29|Nobili32|Hutton32", "JvN29"),
@@ -41,6 +41,9 @@ ALGORITHMS = {
     "RuleLoader": (r"[\w-]+|B3/S23", None),
 }
 LARGEST_BASE = 2_000_000_000
+
+# Scripts call `evolve` in loops, so it keeps its board.
+_spare_board = lru_cache(maxsize=1)(empty_copy)
 
 
 def _runs(algorithm: str, rule: str) -> bool:
@@ -146,12 +149,6 @@ def reset() -> None:
         else:
             replace_the_board(Simulation(pattern))
         universe.algorithm, universe.base, universe.exponent = algorithm, base, exponent
-
-
-@lru_cache(maxsize=1)
-def _spare_board(board: Simulation) -> Simulation:
-    """A second board in the same rule, which may come from a file that is gone by now."""
-    return Simulation(board.to_pattern((0, 0, 0, 0)))
 
 
 def evolve(cell_list: list[int], numgens: int) -> list[int]:

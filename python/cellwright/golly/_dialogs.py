@@ -117,8 +117,8 @@ def query(query: str, message: str, labelYes: str = "Yes", labelNo: str = "No", 
     raise RuntimeError(f"query error: {answer!r} is none of {', '.join(labels)}")
 
 
-def _ask_for_a_path(title: str, default: str) -> str:
-    answer = getstring(title, default)
+def _ask_for_a_path(title: str) -> str:
+    answer = getstring(title)
     return answer and str((session.users_folder or Path.cwd()) / Path(answer).expanduser())
 
 
@@ -130,7 +130,7 @@ def opendialog(
     mustexist: bool = True,
 ) -> str:
     """The path that the next answer names. An empty answer cancels."""
-    path = _ask_for_a_path(title, "")
+    path = _ask_for_a_path(title)
     if path and mustexist and not Path(path).exists():
         raise RuntimeError(f"opendialog error: there is no {path}")
     return os.path.join(path, "") if path and filetypes == "dir" else path
@@ -144,7 +144,7 @@ def savedialog(
     suppressprompt: bool = False,
 ) -> str:
     """The path that the next answer names. The script's own suggestion is never taken unasked, as it may exist."""
-    return _ask_for_a_path(title, "")
+    return _ask_for_a_path(title)
 
 
 class Events:

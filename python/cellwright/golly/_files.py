@@ -10,7 +10,7 @@ from ._clipboard import cell_list_of
 from ._control import replace_the_board
 from ._dialogs import note
 from ._folders import find_golly
-from ._session import errors_of, session
+from ._session import empty_copy, errors_of, session
 
 __all__ = ["getinfo", "getpath", "load", "open", "save", "store"]
 
@@ -92,7 +92,7 @@ def load(filename: str) -> list[int]:
 def store(cell_list: list[int], filename: str, description: str = "") -> None:
     """Saves a cell list as RLE, with the current rule and generation. As in Golly, the description is not used."""
     with errors_of("store"):
-        board = Simulation(session.universe.board.to_pattern((0, 0, 0, 0)))
+        board = empty_copy(session.universe.board)
         board.put_cell_list(cell_list)
         _save_as(board, Path(filename).absolute(), "rle")
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .. import Simulation
-from ._session import Layer, Universe, session
+from ._session import Layer, Universe, empty_copy, session
 
 __all__ = [
     "addlayer",
@@ -38,7 +38,7 @@ def _checked(index: int | None) -> int:
 
 def addlayer() -> int:
     """Adds an empty layer in the same rule after the current one, goes to it, and returns its index."""
-    board = Simulation(session.universe.board.to_pattern((0, 0, 0, 0)))
+    board = empty_copy(session.universe.board)
     board.restart()
     return _add(replace(session.layer, universe=Universe(board, session.universe.algorithm), name="untitled"))
 

@@ -98,6 +98,11 @@ def _overlap(start: int, length: int, first: int, side: int | None) -> tuple[int
     return max(start, first), max(0, min(start + length, first + side) - max(start, first))
 
 
+def empty_copy(board: Simulation) -> Simulation:
+    """A board with no cells, at the same generation. It keeps a rule whose file is gone by now."""
+    return Simulation(board.to_pattern((0, 0, 0, 0)))
+
+
 def number(function: str, text: str) -> int:
     """Reads a number that may have commas or other marks between its digits."""
     if any(letter.isalpha() for letter in text):
