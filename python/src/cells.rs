@@ -139,9 +139,7 @@ fn write(simulation: &mut Simulation, cells: &[(Point, u8)]) -> Result<()> {
 
 /// The x, y and state of each live cell, in reading order.
 pub fn in_reading_order(pattern: &Pattern, context: &Context) -> Result<Vec<[i64; 3]>> {
-    // Each cell is held twice here, and may then become three of Python's integers.
-    context
-        .require_memory(pattern.population().saturating_mul(48 + 3 * 32), "the list of cells")?;
+    context.require_memory(pattern.population().saturating_mul(48), "the list of cells")?;
     let mut cells: Vec<_> =
         pattern.cells_with_states().map(|(cell, state)| [cell.x, cell.y, state.into()]).collect();
     cells.sort_unstable_by_key(|&[x, y, _]| (y, x));

@@ -186,7 +186,14 @@ impl Simulation {
 
     #[pyo3(signature = (region))]
     fn cell_list(&self, py: Python, region: Option<Region>) -> PyResult<Vec<i64>> {
-        Ok(cell_list(self.cells_in(py, region)?, self.states > 2))
+        let cells = self.cells_in(py, region)?;
+        // Each cell becomes up to three of Python's integers.
+        let bytes = cells.len() as u128 * 3 * 32;
+        Process::current(py)?
+            .context
+            .require_memory(bytes, "the list of cells")
+            .map_err(exception)?;
+        Ok(cell_list(cells, self.states > 2))
     }
 
     fn golly_hash(&self, py: Python, region: Region) -> PyResult<i32> {
