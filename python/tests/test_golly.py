@@ -51,6 +51,16 @@ def test_the_hash_is_gollys(rule):
     assert g.hash([-72, 8, 9, 9]) == expected - (expected >> 31 << 32)
 
 
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:T40,40", "B3/S23:P41,0"])
+def test_a_reset_puts_the_cells_where_they_were(rule):
+    g.setrule(rule)
+    g.putcells(GLIDER, 5, 7)
+    g.setgen("3")
+    g.run(9)
+    g.reset()
+    assert (everything(), g.getgen()) == (g.transform(GLIDER, 5, 7), "3")
+
+
 def test_lists_with_states_are_padded_to_an_odd_length():
     assert g.parse("A.pB$2o!") == [0, 0, 1, 2, 0, 26, 0, 1, 1, 1, 1, 1, 0]
     assert g.parse("\n.*\n\n *.", 5, 0, 0, -1, 1, 0) == [5, 1, 4, 0]

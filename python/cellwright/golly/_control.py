@@ -145,7 +145,11 @@ def reset() -> None:
     if universe.start:
         (pattern, algorithm, base, exponent), universe.start = universe.start, None
         if pattern.rule == universe.board.rule:
-            universe.board.restart(pattern)
+            # Given the pattern, `restart` would centre it on a finite grid that `setrule` has named.
+            universe.board.restart()
+            universe.board.stamp(pattern)
+            if pattern.generation:
+                universe.board.generation = pattern.generation
         else:
             replace_the_board(Simulation(pattern))
         universe.algorithm, universe.base, universe.exponent = algorithm, base, exponent
