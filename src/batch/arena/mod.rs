@@ -4,24 +4,25 @@
 //! not change in a step *sleeps*, and has the same cells in both copies. So still lifes and blinkers cost
 //! nothing. The outermost tiles are the *border*, and the arena has *overflowed* once one of them wakes.
 
+mod clusters;
+mod step;
+
 use super::cells::{Cells, Cluster, only_own};
 use super::soups::{SoupLayout, centred_on};
 use super::states::States;
 use super::tile_set::{MARGIN, OWNED, TILES, Tile, TileList, TileSet, tiles_over};
-use crate::engine::cpu::{Window, WindowProgram, next_in_life};
+use crate::engine::cpu::{Window, WindowProgram};
 use crate::pattern::catagolue::is_set;
 use crate::pattern::tile::set_bits;
 use crate::rule::{BlockTest, Transition};
 use crate::runtime::Context;
 use crate::space::{Point, Rect};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x8};
+use fearless_simd::{Level, dispatch};
 use std::hash::{Hash, Hasher};
 
 /// A soup of 16x16 cells that is centred here lies in the middle of one tile.
 const CENTRE: i64 = (OWNED * TILES / 2 + OWNED / 2 + MARGIN) as i64;
-const WEST_EDGE: u32 = 3 << MARGIN;
-const EAST_EDGE: u32 = 3 << OWNED;
 
 pub struct Arena {
     level: Level,
@@ -203,101 +204,6 @@ impl Arena {
         self.touched.bounds()
     }
 
-    /// Takes up to so many steps, and returns how many it took. It stops early once all tiles sleep, the arena
-    /// has overflowed, or a watched tile has woken.
-    pub fn advance(&mut self, steps: u64, watched: &TileSet) -> u64 {
-        dispatch!(self.level, simd => self.take_steps::<_, false>(simd, steps, watched))
-    }
-
-    #[inline(always)]
-    fn take_steps<S: Simd, const MARKS: bool>(
-        &mut self,
-        simd: S,
-        steps: u64,
-        watched: &TileSet,
-    ) -> u64 {
-        let mut taken = 0;
-        while taken < steps && !self.is_asleep() && !self.has_overflowed {
-            self.step::<S, MARKS>(simd);
-            taken += 1;
-            if self.list_woken(watched) {
-                break;
-            }
-        }
-        taken
-    }
-
-    #[inline(always)]
-    fn step<S: Simd, const MARKS: bool>(&mut self, simd: S) {
-        let Self { cells, other, marks, woken, states: [states, other_states, _], .. } = self;
-        match &mut self.program {
-            None => {
-                for tile in self.awake.iter() {
-                    let old = cells.window(simd, tile);
-                    let between = next_in_life(simd, old);
-                    if MARKS {
-                        mark(simd, marks, tile, [old, between]);
-                    }
-                    let new = next_in_life(simd, between);
-                    other.store(simd, tile, new);
-                    wake_near(simd, woken, tile, differences(old, new));
-                }
-            }
-            Some(program) if !states.0.is_empty() => {
-                for tiles in self.awake.room[..self.awake.length].chunks(WindowProgram::MAX_WINDOWS)
-                {
-                    for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
-                        for (bit, plane) in states.0.iter().enumerate() {
-                            program.put(bit, slot, plane.window(simd, tile));
-                        }
-                    }
-                    program.run(tiles.len());
-                    for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
-                        let [mut between, mut new, mut changes] = [[u32x8::splat(simd, 0); 4]; 3];
-                        for (bit, (old, next)) in
-                            states.0.iter().zip(&mut other_states.0).enumerate()
-                        {
-                            let own = program.take(simd, bit, slot, 2);
-                            next.store(simd, tile, own);
-                            (new, changes) = (
-                                either(new, own),
-                                either(changes, differences(old.middle(simd, tile), own)),
-                            );
-                            if MARKS {
-                                between = either(between, program.take(simd, bit, slot, 1));
-                            }
-                        }
-                        if MARKS {
-                            mark(simd, marks, tile, [cells.middle(simd, tile), between]);
-                        }
-                        other.store(simd, tile, new);
-                        wake_near(simd, woken, tile, changes);
-                    }
-                }
-                std::mem::swap(states, other_states);
-            }
-            Some(program) => {
-                for tiles in self.awake.room[..self.awake.length].chunks(WindowProgram::MAX_WINDOWS)
-                {
-                    for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
-                        program.put(0, slot, cells.window(simd, tile));
-                    }
-                    program.run(tiles.len());
-                    for (slot, tile) in tiles.iter().map(Tile::numbered).enumerate() {
-                        let old = cells.middle(simd, tile);
-                        if MARKS {
-                            mark(simd, marks, tile, [old, program.take(simd, 0, slot, 1)]);
-                        }
-                        let new = program.take(simd, 0, slot, 2);
-                        other.store(simd, tile, new);
-                        wake_near(simd, woken, tile, differences(old, new));
-                    }
-                }
-            }
-        }
-        std::mem::swap(cells, other);
-    }
-
     pub fn population(&self) -> u64 {
         dispatch!(self.level, simd => {
             let mut cells = 0;
@@ -351,133 +257,9 @@ impl Arena {
         }
         hasher.finish()
     }
-
-    /// Shows the changing clusters of some awake tiles, each as its corner and its [key](States::key_of). One may be
-    /// shown twice. With `tallest`, it shows no taller one, and saves time by missing those that lie beside another.
-    /// `wanted` is told the population of a tile's window, and whether the tile is next to the border.
-    pub fn show_clusters(
-        &mut self,
-        tallest: Option<usize>,
-        wanted: impl Fn(u32, bool) -> bool,
-        mut show: impl FnMut(Point, &[u64]),
-    ) {
-        for tile in self.awake.iter() {
-            let place = 1 << tile.strip | 1 << tile.row;
-            let is_outermost = (place << 1 | place >> 1) & self.border != 0;
-            if place & self.border != 0 || !wanted(self.population_around(tile), is_outermost) {
-                continue;
-            }
-            let mut y = 0;
-            while let Some(cell) = self.cells.first_in(tile, y, Some(&self.other))
-                && self.cells.gather(cell, tallest.unwrap_or(usize::MAX), &mut self.cluster)
-            {
-                let bounds = self.cluster.bounds();
-                show(
-                    Point::new(bounds.x, bounds.y),
-                    self.states[0].key_of(&mut self.cluster, &mut self.key),
-                );
-                y = if tallest.is_some() { bounds.bottom() } else { cell.y + 1 };
-            }
-        }
-    }
-
-    /// Takes so many steps, and marks every cell that lives meanwhile. Marks that share a neighbour form a
-    /// cluster, so no two clusters have acted on each other. `visit` gets the [key](States::key_of) of the
-    /// cells that each had at the start. The answer is false as soon as that of `visit` is, or if a cluster is
-    /// too large.
-    pub fn for_each_cluster(&mut self, steps: u64, mut visit: impl FnMut(&[u64]) -> bool) -> bool {
-        dispatch!(self.level, simd => self.mark_for(simd, steps));
-        if self.has_overflowed {
-            return false;
-        }
-        for tile in self.touched.iter() {
-            if dispatch!(self.level, simd => is_empty(only_own(simd, self.marks.middle(simd, tile))))
-            {
-                continue;
-            }
-            let mut y = 0;
-            while let Some(cell) = self.marks.first_in(tile, y, None) {
-                if !self.marks.gather(cell, usize::MAX, &mut self.cluster) {
-                    return false;
-                }
-                self.marks.remove(&self.cluster);
-                self.start.keep_live(&mut self.cluster);
-                if !visit(self.states[2].key_of(&mut self.cluster, &mut self.key)) {
-                    return false;
-                }
-                y = cell.y;
-            }
-        }
-        true
-    }
-
-    #[inline(always)]
-    fn mark_for<S: Simd>(&mut self, simd: S, steps: u64) {
-        self.awake.length = 0;
-        for tile in self.touched.iter() {
-            let window = self.cells.window(simd, tile);
-            if is_empty(window) {
-                self.other.clear(tile);
-                self.states[1].clear(tile);
-            } else {
-                self.start.store(simd, tile, window);
-                let [now, _, start] = &mut self.states;
-                for (now, start) in now.0.iter().zip(&mut start.0) {
-                    start.store(simd, tile, now.middle(simd, tile));
-                }
-                self.awake.push(tile);
-            }
-        }
-        self.take_steps::<S, true>(simd, steps, &TileSet::default());
-    }
-}
-
-#[inline(always)]
-fn is_empty<S: Simd>([a, b, c, d]: Window<S>) -> bool {
-    (a | b | c | d).simd_eq(0).all_true()
 }
 
 #[inline(always)]
 fn count<S: Simd>([a, b, c, d]: Window<S>) -> u32 {
     (a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()).reduce_sum()
 }
-
-#[inline(always)]
-fn mark<S: Simd>(simd: S, marks: &mut Cells, tile: Tile, [first, second]: [Window<S>; 2]) {
-    marks.store(simd, tile, either(marks.middle(simd, tile), either(first, second)));
-}
-
-#[inline(always)]
-fn differences<S: Simd>(old: Window<S>, new: Window<S>) -> Window<S> {
-    [old[0] ^ new[0], old[1] ^ new[1], old[2] ^ new[2], old[3] ^ new[3]]
-}
-
-#[inline(always)]
-fn either<S: Simd>(one: Window<S>, other: Window<S>) -> Window<S> {
-    [one[0] | other[0], one[1] | other[1], one[2] | other[2], one[3] | other[3]]
-}
-
-/// Wakes the tiles whose windows hold some of a tile's changes.
-#[inline(always)]
-fn wake_near<S: Simd>(simd: S, woken: &mut TileSet, tile: Tile, changes: Window<S>) {
-    let [a, b, c, d] = only_own(simd, changes);
-    // Of the tile's own rows, the first lane holds just the top two, and the last lane the bottom two.
-    let changes = a | b | c | d;
-    woken.strips |= 7 << (tile.strip - 1);
-    for (side, bits) in [WEST_EDGE, u32::MAX, EAST_EDGE].into_iter().enumerate() {
-        let unchanged = (changes & u32x8::splat(simd, bits)).simd_eq(0).to_bitmask() as u8;
-        let rows = u64::from(ROWS_TO_WAKE[usize::from(unchanged)]) << (tile.row - 1);
-        woken.rows[(tile.strip - 1 + side) % TILES] |= rows;
-    }
-}
-
-/// For each set of lanes without a change, a bit for the tile above, one for this row, and one for below.
-const ROWS_TO_WAKE: [u8; 256] = {
-    let (mut table, mut unchanged) = ([0; 256], 0);
-    while unchanged < 255 {
-        let changed = !unchanged;
-        table[unchanged as usize] = changed & 1 | 2 | (changed >> 7) << 2;
-        unchanged += 1;
-    }
-    table
-};
