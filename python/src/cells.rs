@@ -79,24 +79,15 @@ impl Board {
                 .map(drop);
         }
         for &(cell, given) in cells {
-            let new = match (mode, self.state(cell)?) {
-                (Mode::And, old) => {
-                    if old == given {
-                        old
-                    } else {
-                        0
-                    }
+            let new = match mode {
+                Mode::And if self.state(cell)? == given => given,
+                Mode::Xor => {
+                    let old = self.state(cell)?;
+                    if u16::from(old ^ given) < states { old ^ given } else { old }
                 }
-                (Mode::Xor, old) => {
-                    if u16::from(old ^ given) < states {
-                        old ^ given
-                    } else {
-                        old
-                    }
-                }
-                (Mode::Not, _) if has_states => (states - 1) as u8 - given,
-                (Mode::Not, _) => 0,
-                (Mode::Or | Mode::Copy, _) => given,
+                Mode::Not if has_states => (states - 1) as u8 - given,
+                Mode::And | Mode::Not => 0,
+                Mode::Or | Mode::Copy => given,
             };
             if self.set_state(cell, new) {
                 self.simulation()?;

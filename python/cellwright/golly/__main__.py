@@ -111,6 +111,9 @@ def main() -> int:
                 board().save(options.output)
             if options.show and status != INTERRUPTED:
                 board().show(paused=True)
+    except KeyboardInterrupt:
+        note("interrupted")
+        return INTERRUPTED
     except (*REFUSALS, RuntimeError, MemoryError) as error:
         note(f"error: {error}")
         return 2
