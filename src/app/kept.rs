@@ -74,8 +74,10 @@ impl KeptDrawing {
         (extension, content): (&str, &[u8]),
         replaced: Option<&Self>,
     ) -> Result<Self> {
-        // The new name must differ from the old one, even if the clock has not moved.
-        let earliest = replaced.map_or(0, |it| it.made_at.as_millis() + 1);
+        // The new name must differ from the old one and from another window's, even if the clock has stood or gone back.
+        let in_the_store = Self::all_in(store);
+        let of_this_drawing = in_the_store.iter().filter(|it| it.id == id).chain(replaced);
+        let earliest = of_this_drawing.map(|it| it.made_at.as_millis() + 1).max().unwrap_or(0);
         let milliseconds = since_1970().as_millis().max(earliest) as u64;
         let name = format!("{id:016x}-{milliseconds}.{extension}");
         store.write(&name, content, replaced.map(|it| it.name.as_str()))?;
@@ -161,4 +163,15 @@ impl DrawingStore for DrawingFolder {
         // A copy that stays does no harm, and the list still shows it.
         std::fs::remove_file(self.0.join(name)).ok();
     }
+}
+
+#[test]
+fn two_edits_of_one_copy_get_their_own_names_though_the_clock_has_gone_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let store: Arc<dyn DrawingStore> = Arc::new(DrawingFolder(folder.path().into()));
+    let of_the_future = KeptDrawing::named(&store, "7-99999999999999.mc".into());
+    let copies = [b"a", b"b"].map(|content| {
+        KeptDrawing::write(&store, 7, ("mc", content), of_the_future.as_ref()).unwrap()
+    });
+    assert_eq!(copies.map(|copy| copy.read().unwrap()), [b"a", b"b"]);
 }
