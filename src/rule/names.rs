@@ -48,10 +48,14 @@ const NAMED: [(&[&str], &str); 41] = [
     (&["WireWorld"], "WireWorld"),
 ];
 
-/// Names that LifeViewer gives to other rules than those above. Golly reads no such name, so a file that has
-/// one was written for LifeViewer.
-const LIFEVIEWER_NAMES: [(&str, &str); 2] =
-    [("bugs", "B3567/S15678"), ("majority", "B45678/S5678")];
+/// Names that LifeViewer reads differently, or that only it knows. Golly reads no such name, so a file that has
+/// one was written for LifeViewer, unless a rule file goes with it.
+const LIFEVIEWER_NAMES: [(&str, &str); 4] = [
+    ("bugs", "B3567/S15678"),
+    ("majority", "B45678/S5678"),
+    ("faders", "2/2/25"),
+    ("history", "LifeHistory"),
+];
 
 /// Letter case, spaces and punctuation in the name do not matter.
 pub fn spelling_of(name: &str) -> Option<&'static str> {
@@ -95,7 +99,9 @@ impl Rule {
             self.transition.suffix.is_some() || matches!(self.transition.kind(), Kind::Graph(_));
         // A word such as `Mapmakers` happens to be `MAP` and six digits of base 64.
         let is_a_word = self.transition.name.starts_with("MAP") && !name.starts_with("MAP");
-        is_a_word || spelling_of(name).is_some() && !is_known_to_golly
+        is_a_word
+            || as_in_lifeviewer(name).is_some()
+            || spelling_of(name).is_some() && !is_known_to_golly
     }
 
     #[cfg(any(test, feature = "app"))]

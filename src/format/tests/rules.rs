@@ -187,7 +187,12 @@ fn only_history_and_super_rules_are_converted_without_being_supported() {
 
 #[test]
 fn a_name_in_a_file_means_what_it_does_to_lifeviewer() {
-    for (name, wanted) in [("Bugs", "B3567/S15678"), ("majority:T9,9", "B45678/S5678:T9,9")] {
+    for (name, wanted) in [
+        ("Bugs", "B3567/S15678"),
+        ("majority:T9,9", "B45678/S5678:T9,9"),
+        ("Faders", "2/2/25"),
+        ("History", "LifeHistory"),
+    ] {
         assert_eq!(
             read(&format!("x = 3, y = 3, rule = {name}\n{RUNS}")).rule().to_string(),
             wanted
