@@ -3,6 +3,7 @@
 //! An error's message says what happened, and its [`Cause`] says the same as data. The cure, such
 //! as a flag to add, is left to the front, since the window and the library have no flags.
 
+use crate::runtime::beyond_plain_life;
 use std::fmt::Display;
 use std::io;
 
@@ -189,6 +190,7 @@ pub(crate) fn simplify(name: &str) -> String {
 
 /// The name that may have been meant, if any is like the text.
 pub fn suggestion<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    beyond_plain_life();
     const MIN_SIMILARITY: f64 = 0.8;
     let text = simplify(text);
     let similarity = |name: &str| {

@@ -60,7 +60,7 @@ impl Simulation {
     }
 
     pub(crate) fn take_census(&mut self, cap: u128, codes: Codes) -> Result<Census> {
-        self.description().check_only_one()?;
+        self.description().check_whole()?;
         let mut second = self.without_annotations(cap)?;
         let counted = second.as_mut().unwrap_or(self);
         let mut cache = ObjectCache::new(counted.rule().transition(), counted.setup_for_copies())

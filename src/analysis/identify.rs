@@ -74,7 +74,7 @@ impl Pattern {
     }
 
     fn examine(&self, limit: u64, options: &Options, question: Question) -> Result<Behaviour> {
-        self.description.check_only_one()?;
+        self.description.check_whole()?;
         let setup = Setup::new(options.clone()).for_copies();
         let observe = |pattern: &Pattern| {
             observe(Simulation::of_small_pattern(pattern, &setup)?, limit, question)
@@ -145,6 +145,7 @@ impl Pattern {
     /// ```
     pub fn rewound(&self, generations: u128, options: &Options) -> Result<Self> {
         let setup = Setup::new(options.clone()).for_copies();
+        self.description.check_no_later_pastes()?;
         check_size(self)?;
         let mut board = Simulation::of_small_pattern(self, &setup)?;
         let found =

@@ -127,7 +127,7 @@ impl Export {
     /// Copies the cells that can affect the picture in time, which on a huge board is a small part.
     fn part_that_matters(&self, board: &mut Simulation, stride: u128) -> Result<Part> {
         let (rule, viewport) = (board.rule().clone(), self.camera.viewport());
-        if self.movement != Movement::Still {
+        if self.movement != Movement::Still || board.description().next_paste().is_some() {
             return Ok(Part { cells: board.to_pattern()?, shift: [0; 2] });
         }
         let reach =

@@ -35,7 +35,7 @@ pub use tuning::{MAX_DEPTH, Tune, Tuning};
 use crate::error::{Error, Result};
 use crate::pattern::soup::PlacedSoup;
 use crate::pattern::summary::Summary;
-use crate::pattern::tile::{BandSink, SIDE, band_from};
+use crate::pattern::tile::BandSink;
 use crate::pattern::tree::{Root, Store};
 use crate::runtime::device::Adapter;
 use crate::space::Rect;
@@ -134,10 +134,7 @@ impl dyn Queries + '_ {
 /// Makes a soup on the host, for an engine that has no faster way.
 fn fill_soup_by_bands(engine: &mut impl Cells, soup: &PlacedSoup) -> Result<()> {
     engine.clear()?;
-    let band = |slice| band_from(slice, 1, |_, x, y| soup.word(x, y)).collect::<Vec<_>>();
-    let bands =
-        CellSource::stream(|sink| soup.rect.slices(SIDE).try_for_each(|rows| sink(&band(rows))));
-    engine.edit(Edit::Draw, bands)
+    engine.edit(Edit::Draw, CellSource::stream(|sink| soup.stream(sink)))
 }
 
 /// A deadline for work that nobody wants to interrupt.

@@ -11,6 +11,7 @@ use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, SIDE, Tile, band_from};
 use crate::pattern::tree::{Root, Store};
 use crate::rule::Transition;
+use crate::runtime::beyond_plain_life;
 use crate::runtime::memory;
 use crate::space::{Axis, Field, Join, Point, Rect};
 use std::sync::Arc;
@@ -29,6 +30,7 @@ pub struct Reference {
 
 impl Reference {
     pub fn new(transition: Arc<Transition>, field: Field) -> Result<Self> {
+        beyond_plain_life();
         memory::require(2 * field.rect.area(), format_args!("{field} on the reference engine"))?;
         let area = field.rect.area() as usize;
         let (cells, next) = (vec![0; area], Vec::with_capacity(area));

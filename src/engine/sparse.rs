@@ -13,6 +13,7 @@ use crate::pattern::tile::{BandSink, Tile};
 use crate::pattern::tree::{Root, Store};
 use crate::rule::block::{Block, OFFSETS, bit_at};
 use crate::rule::{Kind, Transition};
+use crate::runtime::beyond_plain_life;
 use crate::runtime::memory::{self, MemoryWatch};
 use crate::space::{Field, Point, Rect};
 use rustc_hash::FxHashMap;
@@ -47,6 +48,7 @@ pub struct Sparse {
 
 impl Sparse {
     pub fn new(transition: Arc<Transition>, field: Field) -> Result<Self> {
+        beyond_plain_life();
         if !transition.keeps_empty_space() {
             return Err(Error::bad_input(
                 "the sparse engine cannot run a wide rule with B0 and more than two states",

@@ -15,6 +15,7 @@ use crate::error::{Error, Result, quote, simplify, suggestion};
 use crate::format::{is_apgcode, read_apgcode};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::runtime::beyond_plain_life;
 use crate::space::Grid;
 use catalogue::Famous;
 
@@ -37,16 +38,20 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn named(name: &str) -> Result<Self> {
+        let wanted = simplify(name);
+        let is_named = |famous: &&Famous| [famous.key, famous.name].map(simplify).contains(&wanted);
+        if let Some(famous) = catalogue::IN_LIFE.iter().find(is_named) {
+            return famous.to_pattern();
+        }
+        beyond_plain_life();
+        if let Some(famous) = other_rules::IN_OTHER_RULES.iter().find(is_named) {
+            return famous.to_pattern();
+        }
         if is_apgcode(name) {
             return read_apgcode(name);
         }
         if is_catagolue_name(name) {
             return catagolue::read(name);
-        }
-        let wanted = simplify(name);
-        let is_named = |famous: &&Famous| [famous.key, famous.name].map(simplify).contains(&wanted);
-        if let Some(famous) = all().find(is_named) {
-            return famous.to_pattern();
         }
         if let Some(code) = names::code_named(&wanted) {
             return read_apgcode(code);

@@ -161,9 +161,9 @@ impl<'a> Input<'a> {
         let too_large = || Error::past_a_limit("the pattern is too large");
         if let Some(pattern) = self.decoder.as_tree() {
             let fits = pattern.tree().is_some_and(|tree| tree.tile_count() as usize <= tiles);
-            return fits.then(|| pattern.clone()).ok_or_else(too_large).and_then(with_pastes);
+            return with_pastes(fits.then(|| pattern.clone()).ok_or_else(too_large)?, false);
         }
-        let (frame, stated, is_a_snapshot) = (self.frame(), self.stated(), self.format == SNAPSHOT);
+        let (frame, stated, is_a_snapshot) = (self.frame(), self.stated(), self.is_a_snapshot());
         let mut pattern = Pattern::collect(|sink| {
             self.stream(&mut |band| {
                 let left = tiles.checked_sub(band.len());
@@ -172,8 +172,11 @@ impl<'a> Input<'a> {
             })
         })?;
         pattern.stated = stated;
-        // A snapshot is of a board, and never comes from a post.
-        if is_a_snapshot { Ok(pattern.framed(frame)) } else { with_pastes(pattern.framed(frame)) }
+        with_pastes(pattern.framed(frame), is_a_snapshot)
+    }
+
+    pub(crate) fn is_a_snapshot(&self) -> bool {
+        self.format == SNAPSHOT
     }
 
     pub(crate) fn stated(&self) -> Option<Rect> {

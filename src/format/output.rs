@@ -58,7 +58,13 @@ impl Output {
     }
 
     fn write(&self, file: &mut dyn Write, contents: Contents) -> Result<Vec<Warning>> {
-        let (description, bounds) = (contents.description, contents.bounds);
+        let Contents { description, bounds, tree, cells } = contents;
+        let outline = match self.holds {
+            Holds::Picture => bounds.map(|it| plaintext::frame_to_write(&description.rule, it)),
+            _ => bounds,
+        };
+        let description = &*description.with_pastes_written(outline)?;
+        let contents = Contents { description, bounds, tree, cells: &mut |sink| cells(sink) };
         let write = |file: &mut dyn Write| {
             let mut file = BufWriter::with_capacity(1 << 16, file);
             (self.writer)(&mut file, contents)?;
@@ -133,13 +139,9 @@ impl Pattern {
             return Err(Error::beyond_the_coordinates());
         }
         let (mut bytes, cells): (_, &mut BandSource) = (Vec::new(), &mut |sink| self.stream(sink));
-        let contents = Contents {
-            description: &self.description,
-            bounds: self.bounds().into_iter().chain(margin).reduce(Rect::union),
-            tree: self.tree(),
-            cells,
-        };
-        rle::write(&mut bytes, contents)?;
+        let bounds = self.bounds().into_iter().chain(margin).reduce(Rect::union);
+        let description = &*self.description.with_pastes_written(bounds)?;
+        rle::write(&mut bytes, Contents { description, bounds, tree: self.tree(), cells })?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 

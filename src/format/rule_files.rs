@@ -5,7 +5,7 @@ use super::text::{TextLine, TextLines, after, plain_text};
 use super::unreadable;
 use crate::error::{Cause, Error, Result, quote, suggestion};
 use crate::rule::{MAX_RULE_FILE_BYTES, Rule, RuleText, is_rule_name};
-use crate::runtime::{Context, folders, lock};
+use crate::runtime::{Context, IS_A_VIEWER, beyond_plain_life, folders, lock};
 use crate::space::Grid;
 use std::fs::File;
 use std::io::Read;
@@ -111,6 +111,11 @@ impl RuleLookup {
             return with_suffix(text.compile()?, suffix);
         }
         let built_in = parse(spelling);
+        // A viewer has no files that could take a name's place.
+        if IS_A_VIEWER && built_in.is_ok() {
+            return built_in;
+        }
+        beyond_plain_life();
         // A name such as Seeds is only a habit, so the user's own file of that name is what they mean.
         let yields_to_a_file = match &built_in {
             Ok(rule) => rule.is_a_nickname(name),
@@ -238,6 +243,7 @@ pub fn rules_in(input: impl Read, first_name: Option<&str>) -> Result<Vec<RuleTe
         line.text = plain_text(&line.text).trim_start_matches([' ', '>']).trim_end().into();
         let (own_prefix, rest) = split_comment_prefix(&line.text).unwrap_or(("", &line.text));
         if let Some(name) = name_in_heading(rest) {
+            beyond_plain_life();
             rules.push(begin(name, line.number));
             (prefix, has_sections) = (Some(own_prefix), false);
         } else if has_sections && is_size_line(&line.text) {

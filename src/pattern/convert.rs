@@ -5,6 +5,7 @@ use super::tree::{Store, Tree};
 use super::{Description, Pattern};
 use crate::error::{Error, Result};
 use crate::rule::Rule;
+use crate::runtime::beyond_plain_life;
 use crate::space::Rect;
 use std::fmt;
 
@@ -54,6 +55,7 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn converted_to(self, rule: Rule) -> Result<(Self, Option<Conversion>)> {
+        beyond_plain_life();
         let similar = self.rule().similar_states_in(&rule);
         if similar.is_none() && rule.check_state(self.highest_state()).is_ok() {
             return Ok((self.assuming_rule(rule), None));

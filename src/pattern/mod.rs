@@ -16,6 +16,7 @@ mod combine;
 pub mod convert;
 mod find;
 pub mod hash;
+pub mod pastes;
 pub mod soup;
 pub mod summary;
 pub mod tile;
@@ -27,6 +28,7 @@ pub mod turn;
 use crate::error::{Error, Result};
 use crate::rule::Rule;
 use crate::space::{Point, Rect};
+use pastes::LaterPastes;
 use std::sync::Arc;
 use summary::{Digest, Summary};
 use tile::{BandSink, Tile};
@@ -44,11 +46,28 @@ pub struct Description {
     /// The line at which the file seems to start a second pattern. This says how the file was read, and
     /// takes no part in equality.
     pub another_pattern: Option<u64>,
+    /// These take no part in equality either, since saving forgets those that have been made.
+    pub later_pastes: LaterPastes,
 }
 
 impl Description {
-    /// Refuses a file of several patterns, for a question whose answer would pass for one about them all.
-    pub fn check_only_one(&self) -> Result<()> {
+    /// The generation of the script's next paste.
+    pub fn next_paste(&self) -> Option<u128> {
+        self.later_pastes.next_after(self.generation)
+    }
+
+    /// Refuses a question about what the cells do by themselves, while a script has more to add.
+    pub fn check_no_later_pastes(&self) -> Result<()> {
+        let Some(generation) = self.next_paste() else { return Ok(()) };
+        Err(Error::bad_input(format_args!(
+            "its script pastes more cells at generation {generation}, and the answer would leave them out; \
+             run it past its last PASTE first, or delete that"
+        )))
+    }
+
+    /// Refuses a question whose answer would pass for one about the whole file, and is about only a part.
+    pub fn check_whole(&self) -> Result<()> {
+        self.check_no_later_pastes()?;
         let Some(line) = self.another_pattern else { return Ok(()) };
         Err(Error::bad_input(format_args!(
             "line {line}: a second pattern seems to start here, and the answer would leave it out; \
@@ -59,7 +78,8 @@ impl Description {
 
 impl PartialEq for Description {
     fn eq(&self, other: &Self) -> bool {
-        let Self { rule, generation, name, author, comments, another_pattern: _ } = other;
+        let Self { rule, generation, name, author, comments, another_pattern: _, later_pastes: _ } =
+            other;
         (&self.rule, &self.generation, &self.name, &self.author, &self.comments)
             == (rule, generation, name, author, comments)
     }

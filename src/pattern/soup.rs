@@ -6,6 +6,7 @@
 
 use super::Pattern;
 use super::hash::{GOLDEN, mix};
+use super::tile::{BandSink, SIDE, band_from};
 use crate::error::{Cause, Error, Result};
 use crate::space::{Grid, Point, Rect, Size};
 
@@ -160,6 +161,11 @@ pub struct PlacedSoup {
 }
 
 impl PlacedSoup {
+    pub fn stream(&self, sink: &mut BandSink) -> Result<()> {
+        let band = |slice| band_from(slice, 1, |_, x, y| self.word(x, y)).collect::<Vec<_>>();
+        self.rect.slices(SIDE).try_for_each(|rows| sink(&band(rows)))
+    }
+
     pub fn expected_population(&self) -> u128 {
         match self.choice {
             Choice::All => self.rect.area(),

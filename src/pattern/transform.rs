@@ -1,11 +1,11 @@
 //! Moving and turning whole patterns, whether they hold tiles or a quadtree.
 
-use super::Pattern;
 use super::tile::Tile;
 use super::tree::{Root, Store};
 use super::turn::Turn;
+use super::{Description, Pattern};
 use crate::error::Result;
-use crate::space::Point;
+use crate::space::{Point, Rect};
 
 impl Pattern {
     /// The cells turned clockwise around the cell (0, 0). A quarter turn takes (x, y) to (-y, x).
@@ -29,7 +29,11 @@ impl Pattern {
     }
 
     pub(crate) fn turned(&self, turn: Turn) -> Result<Self> {
-        self.changed(|store, root| store.turned(root, turn), |tile| turn.of_tile(&tile))
+        let of_cell = |cell| {
+            let Rect { x, y, .. } = turn.of_rect(Rect::of_cell(cell));
+            Point::new(x, y)
+        };
+        self.changed(|store, root| store.turned(root, turn), |tile| turn.of_tile(&tile), of_cell)
     }
 
     /// The same cells, further right and down. Fails if one would pass ±2^60.
@@ -43,13 +47,16 @@ impl Pattern {
             (tile.x, tile.y) = (tile.x + dx, tile.y + dy);
             tile
         };
-        self.changed(|store, root| store.moved(root, dx, dy), move_tile)
+        let of_cell =
+            |cell: Point| Point::new(cell.x.saturating_add(dx), cell.y.saturating_add(dy));
+        self.changed(|store, root| store.moved(root, dx, dy), move_tile, of_cell)
     }
 
     fn changed(
         &self,
         of_tree: impl FnOnce(&mut Store, Root) -> Result<Root>,
         of_tile: impl Fn(Tile) -> Tile,
+        of_cell: impl Fn(Point) -> Point,
     ) -> Result<Self> {
         let changed = match self.tree() {
             Some(tree) => Self::from_tree(tree.edited(of_tree)?),
@@ -59,14 +66,13 @@ impl Pattern {
                     .map(|()| Default::default())
             })?,
         };
-        Ok(changed.described(self.description.clone()))
+        let later_pastes = self.description.later_pastes.placed(of_cell);
+        Ok(changed.described(Description { later_pastes, ..self.description.clone() }))
     }
 }
 
 #[test]
 fn each_cell_goes_where_its_rectangle_does() {
-    use crate::space::Rect;
-
     let cells =
         (0..300).map(|i: i64| (Point::new(i * i % 151 - 70, i % 97 - 9), (i % 5) as u8 + 1));
     let pattern = Pattern::from_states(cells).unwrap();

@@ -15,6 +15,7 @@ use super::graph::GraphRule;
 use super::range::{RangeTest, Tiling};
 use super::states::StateSet;
 use super::text::RuleText;
+use crate::runtime::{IS_A_LIFE_VIEWER, beyond_plain_life};
 use crate::space::Point;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -149,6 +150,9 @@ impl Transition {
 
     #[inline]
     pub fn kind(&self) -> &Kind {
+        if !matches!(self.definition.kind, Kind::Block(_)) {
+            beyond_plain_life();
+        }
         &self.definition.kind
     }
 
@@ -313,7 +317,7 @@ impl Transition {
             kind: Kind::Block(vec![BlockTest::new([1], Table::life())]),
             next: vec![[0, 1, 0, 1]; 2],
         });
-        self.definition == *LIFE
+        IS_A_LIFE_VIEWER || self.definition == *LIFE
     }
 }
 

@@ -15,7 +15,7 @@ use crate::engine::small::{Allowance, SmallPattern, StartingSmall};
 use crate::engine::sparse::Sparse;
 use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::rule::{Kind, Rule, Transition};
-use crate::runtime::IS_A_VIEWER;
+use crate::runtime::{IS_A_LIFE_VIEWER, IS_A_VIEWER, beyond_plain_life};
 use crate::space::Field;
 use std::sync::{Arc, OnceLock};
 use web_time::{Duration, Instant};
@@ -112,7 +112,10 @@ fn start_full_engine(rule: &Rule, setup: &Setup) -> Result<Box<dyn Engine>> {
     let dense = Growing::new(grid, transition.range(), start)?;
     Ok(match tree {
         Some(tree) => Box::new(Adaptive::new(tree, dense, transition, setup.tuning)),
-        None => Box::new(dense),
+        None => {
+            beyond_plain_life();
+            Box::new(dense)
+        }
     })
 }
 
@@ -251,8 +254,10 @@ impl Starter {
     }
 
     fn start_on_the_cpu(&self, field: Field, population: u128) -> Result<Box<dyn Engine>> {
-        let is_scattered =
-            self.is_infinite && slab_count(field.rect) > MAX_EMPTY_SLABS.max(population);
+        // The Life viewer lacks the sparse engine, but always has HashLife to turn to.
+        let is_scattered = !IS_A_LIFE_VIEWER
+            && self.is_infinite
+            && slab_count(field.rect) > MAX_EMPTY_SLABS.max(population);
         let has_gates = matches!(self.transition.kind(), Kind::Block(_));
         if !IS_A_VIEWER
             && self.is_beside_hashlife

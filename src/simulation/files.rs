@@ -31,17 +31,17 @@ impl Setup {
             file = open()?;
         }
         let mut simulation = self.start(&file.description().rule)?;
-        let stated = file.stated();
+        let (stated, is_a_snapshot) = (file.stated(), file.is_a_snapshot());
         simulation.load_file(file, bounds)?;
         // A script may follow the cells, so only now is it known whether one adds to them.
-        if !simulation.description.has_pastes() {
+        if !simulation.description.has_a_script_that_adds_cells() {
             return Ok(simulation);
         } else if path.is_file() {
             return self.start_pattern(&open()?.into_pattern()?);
         }
         let mut pattern = simulation.to_pattern()?;
         pattern.stated = stated;
-        self.start_pattern(&format::with_pastes(pattern)?)
+        self.start_pattern(&format::with_pastes(pattern, is_a_snapshot)?)
     }
 }
 
@@ -111,8 +111,13 @@ impl Simulation {
     pub(crate) fn save_checkpoint(&mut self, path: &Path, note: String) -> Result<()> {
         let description = self.description.clone();
         let saved = format::atomic::replace(path, |file| {
-            self.write_with(|_, _, cells| {
-                format::write_checkpoint(file, &description, Some(note), cells)
+            self.write_with(|bounds, _, cells| {
+                format::write_checkpoint(
+                    file,
+                    &*description.with_pastes_written(bounds)?,
+                    Some(note),
+                    cells,
+                )
             })
         });
         saved.map_err(|error| error.at(path.display()))
@@ -122,6 +127,11 @@ impl Simulation {
     #[cfg(feature = "cli")]
     pub(crate) fn load_checkpoint(&mut self, file: Input) -> Result<()> {
         self.clear()?;
-        self.load_file(file, None)
+        self.load_file(file, None)?;
+        if self.description.has_a_script_that_adds_cells() {
+            let bounds = self.bounds()?;
+            self.description.take_pastes(bounds, false);
+        }
+        Ok(())
     }
 }

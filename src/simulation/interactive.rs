@@ -1,6 +1,7 @@
 //! The methods of a simulation that `app` needs beyond the public API.
 
 use super::Simulation;
+use crate::engine::advance_fully;
 use crate::engine::picture::{Picture, Viewport};
 use crate::error::Result;
 use crate::pattern::Description;
@@ -10,7 +11,7 @@ use crate::space::{Point, Rect};
 impl Simulation {
     /// Advances the cells by one generation, which is not counted. The rule must not alternate.
     pub(crate) fn advance_in_place(&mut self) -> Result<()> {
-        self.advance(1).map(|()| self.description.generation -= 1)
+        advance_fully(self.engine.as_mut(), self.description.generation, 1)
     }
 
     /// The name, author and comments that a save writes. The rule and generation must be left alone.

@@ -11,6 +11,7 @@ mod files;
 #[cfg(feature = "app")]
 mod interactive;
 mod options;
+mod pasting;
 mod placement;
 pub mod resume;
 mod setup;
@@ -26,6 +27,7 @@ use crate::engine::picture::{Picture, Viewport};
 use crate::engine::{CellSource, Edit, Engine, Tuning};
 use crate::error::{Error, Result};
 use crate::pattern::convert::Conversion;
+use crate::pattern::pastes::LaterPastes;
 use crate::pattern::soup::Soup;
 use crate::pattern::summary::Summary;
 use crate::pattern::tile::{BandSink, Tile};
@@ -143,7 +145,11 @@ impl Simulation {
         let mut placement =
             Placement::new(self.rule(), pattern.frame.or(bounds).filter(|_| centres));
         placement.draw(self.engine.as_mut(), cells)?;
-        self.describe(pattern.description.clone(), placement.dropped);
+        let later_pastes = pattern.description.later_pastes.placed(|cell| placement.of(cell));
+        self.describe(
+            Description { later_pastes, ..pattern.description.clone() },
+            placement.dropped,
+        );
         Ok(())
     }
 
@@ -214,10 +220,21 @@ impl Simulation {
             return Ok(0);
         }
         let deadline = Instant::now() + budget.min(LONGEST_BUDGET);
-        let done = self.engine.advance(self.generation(), generations, deadline)?;
-        self.description.generation += done;
+        let (from, end) = (self.generation(), self.generation() + generations);
+        loop {
+            let (now, next_paste) = (self.generation(), self.description.next_paste());
+            let stop = next_paste.map_or(end, |next| next.min(end));
+            self.description.generation += self.engine.advance(now, stop - now, deadline)?;
+            if next_paste != Some(self.generation()) {
+                break;
+            }
+            self.make_due_pastes()?;
+            if stop == end || Instant::now() >= deadline {
+                break;
+            }
+        }
         self.progress.report_generation(self.generation());
-        Ok(done)
+        Ok(self.generation() - from)
     }
 
     /// The current generation.
@@ -282,10 +299,14 @@ impl Simulation {
         /// A region up to this size is read as tiles, since a tree would first copy the whole
         /// board.
         const MAX_CELLS_AS_TILES: u128 = 1 << 24;
+        let mut description = self.description.clone();
+        if region != Rect::EVERYTHING {
+            description.later_pastes = LaterPastes::default();
+        }
         if region.area() > MAX_CELLS_AS_TILES
             && let Some(tree) = self.tree(region)?
         {
-            return Ok(Pattern::from_tree(tree).described(self.description.clone()));
+            return Ok(Pattern::from_tree(tree).described(description));
         }
         Pattern::collect(|sink| {
             if let Some(region) = region.intersection(self.grid().extent()) {
@@ -294,7 +315,7 @@ impl Simulation {
                     &mut reporting(&self.progress, Some(region), &mut |band| sink(band)),
                 )?;
             }
-            Ok(self.description.clone())
+            Ok(description)
         })
     }
 

@@ -26,6 +26,10 @@ impl Placement {
         Self { rule: rule.clone(), board: rule.grid().extent(), offset, dropped: 0 }
     }
 
+    pub fn of(&self, cell: Point) -> Point {
+        Point::new(cell.x + self.offset.x, cell.y + self.offset.y)
+    }
+
     pub fn draw(&mut self, engine: &mut dyn Engine, cells: CellSource) -> Result<()> {
         if let CellSource::Tree(tree) = cells {
             return self.draw_tree(engine, tree);

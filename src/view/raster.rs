@@ -7,6 +7,7 @@ use crate::engine::picture::{Picture, Tally, Viewport};
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, Tiling};
+use crate::runtime::beyond_plain_life;
 use crate::simulation::{EngineKind, Options, Simulation};
 use crate::space::{Grid, Point};
 
@@ -96,6 +97,7 @@ impl Raster {
         let pixels = map.iter().map(|&index| colours[index as usize]).collect();
         let mut image = Image { size: camera.screen(), pixels };
         if let Some(recipe) = Sprites::recipe(&self.rule, self.look, camera) {
+            beyond_plain_life();
             self.sprites.take_if(|sprites| sprites.recipe != recipe);
             let sprites = self.sprites.get_or_insert_with(|| Sprites::new(recipe));
             draw_icons(&mut image, &map, &self.blocks, sprites, camera);

@@ -2,6 +2,7 @@
 
 import load, { asText, Viewer as Engine } from "./engine.js";
 import { keepPixelRatio } from "./canvas.js";
+import { noteAGesture } from "./clipboard.js";
 import type { Drawings } from "./drawings.js";
 import { Host, type Owner } from "./host.js";
 import { hasJspi } from "./jspi.js";
@@ -167,6 +168,7 @@ export class Editor implements Handle, Owner {
       event.stopPropagation();
       void host.open(files[0]);
     };
+    for (const type of ["keydown", "pointerup", "touchend"]) frame.addEventListener(type, noteAGesture, options);
     frame.addEventListener("keydown", routeKey, options);
     frame.addEventListener(
       "drop",

@@ -1,6 +1,7 @@
 // What a viewer's Rust half asks of the page: files, the clipboard, storage and the title.
 // `src/front/page/host.rs` declares the same methods.
 
+import { writeToTheClipboard } from "./clipboard.js";
 import { drawingOfThisVisit, setDrawingOfThisVisit, type Drawings } from "./drawings.js";
 import type { Viewer as Engine } from "./engine.js";
 import { messageOf } from "./loading.js";
@@ -98,7 +99,7 @@ export class Host {
 
   async copy(text: string): Promise<boolean> {
     try {
-      await navigator.clipboard.writeText(text);
+      await writeToTheClipboard(text);
       return true;
     } catch {
       this.say("error: the browser did not let the page write to the clipboard");

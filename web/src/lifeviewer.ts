@@ -1,10 +1,10 @@
 // Viewers for a page that has LifeViewer's markup. `docs/embedding.md` describes it.
 
 import { add } from "./controls.js";
-import { Board } from "./core.js";
 import { messageOf } from "./loading.js";
 import { patternIn } from "./markup.js";
-import { loadCore, Viewer } from "./viewer.js";
+import { withAModule } from "./modules.js";
+import { Viewer } from "./viewer.js";
 
 const USUAL_SIDE = 560;
 /** Forums put all code into boxes of this class, and those that hold a pattern get a link. */
@@ -122,9 +122,10 @@ export function updateMe(element: Element): void {
   });
 }
 
+/** It fails if the box holds something else. */
 async function linkIfAPattern(source: HTMLElement): Promise<void> {
-  await loadCore();
-  if (!Board.isAPattern(patternIn(source) ?? "")) return;
+  const text = patternIn(source) ?? "";
+  await withAModule(text, (Board) => Board.checkIsAPattern(text));
   const link = add(document.createElement("p"), "a", { href: "", textContent: "Show in Viewer" });
   link.addEventListener("click", (event) => {
     event.preventDefault();

@@ -9,6 +9,11 @@ export function loadedOnce<T>(load: (attempt: number) => Promise<T>): () => Prom
     }));
 }
 
+/** A browser remembers that a script has failed to load, so each further attempt needs another address. */
+export function freshAddress(script: string, attempt: number): string {
+  return attempt ? `${script}?${String(attempt)}` : script;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

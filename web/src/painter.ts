@@ -38,6 +38,12 @@ export class Painter {
     context.resetTransform();
   }
 
+  /** What a way across the canvas was before the latest image's turn. */
+  unturned(x: number, y: number): [number, number] {
+    const [sine, cosine] = [Math.sin(this.radians), Math.cos(this.radians)];
+    return [x * cosine + y * sine, y * cosine - x * sine];
+  }
+
   /** The place is in pixels from the middle of the latest image, before its turn. The text stays upright. */
   label(text: string, x: number, y: number, size: number): void {
     const context = contextOf(this.canvas);

@@ -60,9 +60,11 @@ export class Screen {
     on(zoomIn, (board) => board.zoom(2, 0, 0));
     on(zoomOut, (board) => board.zoom(0.5, 0, 0));
     on(fit, (board) => board.fit());
+    const inPixels = (x: number, y: number): [number, number] =>
+      this.painter.unturned(x * this.pixelsPerPoint, y * this.pixelsPerPoint);
     listenForGestures(canvas, {
-      pan: (x, y) => act((board) => board.pan(x * this.pixelsPerPoint, y * this.pixelsPerPoint)),
-      zoom: (factor, x, y) => act((board) => board.zoom(factor, x * this.pixelsPerPoint, y * this.pixelsPerPoint)),
+      pan: (x, y) => act((board) => board.pan(...inPixels(x, y))),
+      zoom: (factor, x, y) => act((board) => board.zoom(factor, ...inPixels(x, y))),
     });
   }
 

@@ -2,8 +2,9 @@
 // app is fetched only for editing, for the engines `gpu` and `streamlife`, or to read a format that no post has.
 
 import { Controls } from "./controls.js";
-import load, { Board } from "./core.js";
-import { loadedOnce, messageOf } from "./loading.js";
+import type { Board } from "./core.js";
+import { freshAddress, loadedOnce, messageOf } from "./loading.js";
+import { withAModule } from "./modules.js";
 import { Screen } from "./screen.js";
 import type { Handle, State } from "./types.js";
 
@@ -14,10 +15,8 @@ const LONGEST_LINK = 65_536;
 const MOST_CELLS_IN_A_LINK = 2n ** 22n;
 const MILLISECONDS_BETWEEN_TURNS = 12;
 
-export const loadCore = loadedOnce(() => load());
-// A browser remembers that a module has failed to load, so another attempt needs another address.
 const loadEditor = loadedOnce(
-  (attempt) => import(`./editor.js${attempt ? `?${String(attempt)}` : ""}`) as Promise<typeof import("./editor.js")>,
+  (attempt) => import(freshAddress("./editor.js", attempt)) as Promise<typeof import("./editor.js")>,
 );
 
 export interface Start {
@@ -56,6 +55,20 @@ async function packed(text: string): Promise<string> {
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
+async function makeBoard({ query, text, waitsForItsScript }: Start, isTrusted: boolean): Promise<Board> {
+  const make = (text: string | undefined): Promise<Board> =>
+    withAModule(
+      query.has("rule") ? `rule=${String(query.get("rule"))}` : (text ?? ""),
+      (Board) => new Board(query.toString(), text, !waitsForItsScript, isTrusted),
+    );
+  try {
+    return await make(text);
+  } catch (error) {
+    if (!(await withAModule("", (Board) => Board.needsTheApp(messageOf(error))))) throw error;
+    return make(await (await loadEditor()).convert(new TextEncoder().encode(text)));
+  }
+}
+
 export class Viewer implements Handle {
   readonly controls = new Controls();
   readonly ready: Promise<void>;
@@ -85,7 +98,6 @@ export class Viewer implements Handle {
 
   private async open(): Promise<void> {
     if (this.needsTheApp) return this.becomeAnEditor(this.start.query);
-    await loadCore();
     try {
       await this.show(this.start, false);
     } catch (error) {
@@ -95,15 +107,7 @@ export class Viewer implements Handle {
   }
 
   private async show(start: Start, isTrusted: boolean): Promise<void> {
-    let board;
-    try {
-      board = new Board(start.query.toString(), start.text, !start.waitsForItsScript, isTrusted);
-    } catch (error) {
-      if (!Board.needsTheApp(messageOf(error))) throw error;
-      const text = await (await loadEditor()).convert(new TextEncoder().encode(start.text));
-      board = new Board(start.query.toString(), text, !start.waitsForItsScript, isTrusted);
-    }
-    this.screen.replaceBoard(board);
+    this.screen.replaceBoard(await makeBoard(start, isTrusted));
     if (this.isDestroyed) this.screen.close();
     const embedding = this.board.embedding();
     const { sizes, title, thumbnailDivisor, launchesAPopup, hasNoControls, hasNoStepBack, isViewOnly } = embedding;
@@ -133,8 +137,14 @@ export class Viewer implements Handle {
   /** Opens the board in a new tab, where drawings are kept. One that is too large for a link is edited in place. */
   private async edit(): Promise<void> {
     try {
+      // Safari opens a tab only at the click itself, and the link takes a moment.
+      const tab = window.open();
       const link = await this.linkToTheBoard().catch(() => undefined);
-      if (link && window.open(link)) return;
+      if (tab && link) {
+        tab.location.replace(link);
+        return;
+      }
+      tab?.close();
       const query = new URLSearchParams(this.board.soupQuery() ?? this.start.query);
       query.set("generation", this.board.facts()[0]);
       await this.becomeAnEditor(query);

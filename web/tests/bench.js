@@ -72,7 +72,7 @@ async function scrollThroughAThread() {
     gaps.push(now - before);
     before = now;
   }
-  const { memory } = await (await import("./core.js")).default();
+  const { memory } = await (await import("./life.js")).default();
   const pixels = viewers.reduce((sum, { controls: { canvas } }) => sum + canvas.width * canvas.height, 0);
   return { gaps, bytes: memory.buffer.byteLength + performance.memory.totalJSHeapSize + 4 * pixels };
 }

@@ -122,7 +122,7 @@ impl EntryReader {
             Content::Pattern(pattern) => Cow::Borrowed(&**pattern),
             Content::Collision(forms, arrangement) => Cow::Owned(forms.pattern_of(arrangement)?),
         };
-        pattern.description.check_only_one().map(|()| pattern)
+        pattern.description.check_whole().map(|()| pattern)
     }
 
     /// Replaces `cells` with those of the entry, and says whether a batch in `rule` can run them. It says no

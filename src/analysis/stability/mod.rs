@@ -80,6 +80,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(simulation: &mut Simulation, cap: u128) -> Result<Self> {
+        simulation.description().check_no_later_pastes()?;
         let mut second = simulation.without_annotations(cap)?;
         let searched = second.as_mut().unwrap_or(simulation);
         let search = SettlingSearch {

@@ -60,7 +60,10 @@ impl Board {
 
     pub fn advance_for(&mut self, generations: u128, budget: Duration) -> Result<u128> {
         let started = Instant::now();
-        let done = self.simulation.advance_for(generations, budget)?;
+        let done = self.simulation.advance_for(generations, budget);
+        // Among the pastes of a script, a failure may come after the board has moved on.
+        self.cells_are_valid &= done.is_ok() || self.simulation.generation() == self.now.generation;
+        let done = done?;
         self.now.generation += done;
         if self.checkpoints.add_work(started.elapsed()) && done > 0 {
             self.take_checkpoint()?;

@@ -69,11 +69,17 @@ impl Session {
             return Ok(());
         };
         let grip = grip_of(&pattern, outline);
+        let has_later_pastes = pattern.description.next_paste().is_some();
         let brings_its_rule = self.foreign_rule_of(&pattern).is_some();
         let mut paste = HeldPaste { pattern: pattern.into(), outline, grip, brings_its_rule };
         self.say("click to put it down");
         if let Some(rule) = self.suit_to_the_board(&mut paste)? {
             self.say(format_args!("click to put it down, which changes the rule to {rule}"));
+        }
+        if has_later_pastes {
+            self.say(
+                "click to put it down; its script adds more cells only if it is opened as a file",
+            );
         }
         self.held_paste = Some(paste);
         Ok(())

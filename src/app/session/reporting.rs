@@ -84,7 +84,7 @@ impl Session {
         if let Some(error) = self.gpu_fallbacks.try_iter().last() {
             self.answer(format_args!("{error}; going on with the CPU"));
         }
-        let is_extinct = self.population == 0 && self.rule().keeps_empty_space();
+        let is_extinct = self.population == 0 && self.board.simulation.stays_empty_once_empty();
         if is_extinct && !self.run.paused && self.drag.is_none() {
             self.pause_because("everything has died");
         }

@@ -8,6 +8,7 @@ use super::scratch::Scratch;
 use super::slab::{Row, STRANDS, from_strands, to_strands};
 use super::visit::{Pass, Visit};
 use crate::rule::graph::Graph;
+use crate::runtime::beyond_plain_life;
 use crate::space::{Join, Rect};
 use fearless_simd::dispatch;
 use std::cell::RefCell;
@@ -24,6 +25,7 @@ pub struct GraphKernel {
 
 impl GraphKernel {
     pub fn visit(&self, pass: &Pass, visit: &mut Visit) {
+        beyond_plain_life();
         for rows in pass.awake_runs(visit) {
             let mut gates = None;
             Scratch::with(pass.store.planes, |scratch| {

@@ -6,6 +6,7 @@ use super::buffer::OPERATION_ROWS;
 use super::jit::MachineCode;
 use super::operation::{Operation, execute};
 use super::scratch::{Place, Scratch, buffers_through};
+use crate::runtime::beyond_plain_life;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
@@ -33,6 +34,7 @@ impl Program {
 
     /// Computes the first `rows` rows. It may round them up to a multiple of [`OPERATION_ROWS`].
     pub fn run(&self, level: Level, scratch: &mut Scratch, rows: usize) {
+        beyond_plain_life();
         if self.operations.is_empty() {
             return;
         }

@@ -16,6 +16,7 @@ use crate::pattern::bitmap::Bitmap;
 use crate::pattern::tile::bits_between;
 use crate::rule::StateSet;
 use crate::rule::range::RangeTest;
+use crate::runtime::beyond_plain_life;
 use crate::space::Rect;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -40,6 +41,7 @@ impl RangeKernel {
     }
 
     pub fn visit(&self, pass: &Pass, rule: &CompiledRule, visits: &mut [Visit]) {
+        beyond_plain_life();
         let geometry = &pass.store.geometry;
         let region_of = |visit: &Visit| {
             let (slab, rows) = (geometry.rect(visit.slab), awake_rows(geometry, visit));

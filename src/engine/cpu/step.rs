@@ -12,7 +12,7 @@ use crate::engine::{Stepping, keep_progress, pass_depth};
 use crate::error::Result;
 use crate::rule::circuit::{Effort, Lowering};
 use crate::rule::{Kind, Transition};
-use crate::runtime::{Context, IN_A_BROWSER};
+use crate::runtime::{Context, IN_A_BROWSER, beyond_plain_life};
 use fearless_simd::Level;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -155,6 +155,7 @@ impl CpuEngine {
             changes: Changes::default(),
         }));
         if let Kernel::Range(_, kernel) = &self.kernel {
+            beyond_plain_life();
             self.visits.sort_by_key(|visit| kernel.group_of(&self.store.geometry, visit.slab));
         }
         Ok(())

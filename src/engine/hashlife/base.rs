@@ -7,7 +7,7 @@ use crate::pattern::tree::{EMPTY, Id, LeafForm, Quad, Writer, quad_within};
 use crate::rule::Kind;
 use crate::rule::circuit::Lowering;
 use crate::rule::graph::{Graph, Offset};
-use crate::runtime::Context;
+use crate::runtime::{Context, beyond_plain_life};
 use fearless_simd::Level;
 use std::sync::Arc;
 
@@ -167,6 +167,7 @@ fn advance_medium(
     (starts_odd, generations): (bool, usize),
     middle: &mut [u32],
 ) {
+    beyond_plain_life();
     let (rows, planes) = (8 - generations..16 + generations, middle.as_chunks_mut::<8>().0);
     stepper.with_a_square(|square| {
         for plane in 0..planes.len() {
@@ -195,6 +196,7 @@ fn advance_medium(
 
 /// The middle of 8x8 cells, at most two generations on.
 fn advance_tiny(graph: &Graph, mut cells: [u8; 64], generations: usize) -> [u32; 4] {
+    beyond_plain_life();
     const WIDE_MIDDLE: [usize; 36] = middle_places(6);
     const MIDDLE: [usize; 16] = middle_places(4);
     let beside = |place: usize, (dx, dy): Offset| place.wrapping_add((8 * dy + dx) as usize) % 64;

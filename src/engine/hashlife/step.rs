@@ -167,7 +167,7 @@ impl Step {
             let work = |shared: &SharedStore, labels: Option<&[Label]>, worker: &mut Worker| {
                 let (Worker { base, seams, recursion }, store) = (worker, shared.writer());
                 let batch = Batch { plan: &self.plan, deadline, is_over: &is_over };
-                match labels.filter(|_| !IS_A_VIEWER) {
+                match labels {
                     None => batch.work(store, recursion, base),
                     Some(labels) => {
                         batch.work(store, recursion, &mut Streams { base, labels, seams })
@@ -210,7 +210,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
 
 /// StreamLife's labels, with one for each node that a batch can make.
 fn labels_for<'a>(labels: &'a mut Option<Vec<Label>>, store: &SharedStore) -> Option<&'a [Label]> {
-    let labels = labels.as_mut()?;
+    let labels = labels.as_mut().filter(|_| !IS_A_VIEWER)?;
     labels.resize_with(labels.len().max(store.id_limit()), Label::default);
     Some(labels)
 }

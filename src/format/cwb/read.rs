@@ -65,6 +65,7 @@ fn describe(header: Header) -> Result<Description> {
     let plain = |text: String| plain_text(&text);
     Ok(Description {
         another_pattern: None,
+        later_pastes: Default::default(),
         rule,
         generation: generation.map_err(|_| damaged("its generation is no number"))?,
         name: header.name.map(plain),

@@ -17,26 +17,27 @@ use super::text::{MAX_COMMENT_BYTES, Notes, Surroundings, Text, TextFormat, Text
 use super::text::{after, ends_in_a_script, fence, is_comment, is_rule_line, second_pattern};
 use super::{apgcode, dblife, json, life, macrocell, mcell, plaintext, rle, table};
 use crate::error::{Cause, Error, Result, quote};
+use crate::runtime::{IS_A_LIFE_VIEWER, IS_A_VIEWER};
 use guess::Start;
 use line_kind::LineKind;
 
 /// The formats are asked in this order. Plaintext takes whatever is left, and refuses what it cannot read.
 static FORMATS: [TextFormat; 10] = [
-    macrocell::FORMAT,
-    mcell::FORMAT,
-    unless_in_a_viewer(json::FORMAT),
-    life::FORMAT_105,
-    life::FORMAT_106,
-    unless_in_a_viewer(table::FORMAT),
-    apgcode::FORMAT,
-    dblife::FORMAT,
+    left_out_if(IS_A_LIFE_VIEWER, macrocell::FORMAT),
+    left_out_if(IS_A_LIFE_VIEWER, mcell::FORMAT),
+    left_out_if(IS_A_VIEWER, json::FORMAT),
+    left_out_if(IS_A_LIFE_VIEWER, life::FORMAT_105),
+    left_out_if(IS_A_LIFE_VIEWER, life::FORMAT_106),
+    left_out_if(IS_A_VIEWER, table::FORMAT),
+    left_out_if(IS_A_LIFE_VIEWER, apgcode::FORMAT),
+    left_out_if(IS_A_LIFE_VIEWER, dblife::FORMAT),
     rle::FORMAT,
-    plaintext::FORMAT,
+    left_out_if(IS_A_LIFE_VIEWER, plaintext::FORMAT),
 ];
 
-/// A viewer still recognises the format, but leaves the reading to the full app.
-const fn unless_in_a_viewer(format: TextFormat) -> TextFormat {
-    if !crate::runtime::IS_A_VIEWER {
+/// A viewer still recognises a format that is left out of it, but leaves the reading to a larger module.
+const fn left_out_if(is_left_out: bool, format: TextFormat) -> TextFormat {
+    if !is_left_out {
         return format;
     }
     TextFormat { read: |_| Err(Error::bad_input(NEEDS_THE_APP)), ..format }

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::format::text::{LIVE_MARKS, TextLine};
+use crate::runtime::beyond_plain_life;
 use std::collections::VecDeque;
 
 /// The delimiters in the order that they are tried. A semicolon comes before a comma, since files
@@ -108,6 +109,7 @@ pub struct Splitter {
 
 impl Splitter {
     pub fn new(separator: Separator) -> Self {
+        beyond_plain_life();
         let mut builder = csv::ReaderBuilder::new();
         if let Separator::Delimiter(delimiter) = separator {
             builder.delimiter(delimiter as u8);

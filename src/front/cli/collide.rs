@@ -62,7 +62,7 @@ impl Collide {
         }
         let read = |argument: &PathBuf| {
             let (object, _) = pattern::locate(argument)?.read_for_rule(self.rule.as_ref())?;
-            anyhow::Ok(object.description.check_only_one().map(|()| object)?)
+            anyhow::Ok(object.description.check_whole().map(|()| object)?)
         };
         let objects = self.objects.iter().map(read).collect::<anyhow::Result<Vec<_>>>();
         let objects = objects.map_err(|error| Error::bad_input(format_args!("{error:#}")))?;

@@ -77,7 +77,7 @@ impl Identify {
         }
         let argument = self.pattern.as_deref().expect("clap asks for a pattern or a list");
         let (pattern, _) = pattern::locate(argument)?.read_for_rule(self.rule.as_ref())?;
-        pattern.description.check_only_one()?;
+        pattern.description.check_whole()?;
         // Loading the pattern on a board places and converts its cells just as `run` would.
         let mut board = Simulation::of_small_pattern(&pattern, &Setup::new(options.clone()))?;
         console::loading_warnings(&board).into_iter().for_each(console::note);

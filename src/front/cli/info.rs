@@ -37,6 +37,7 @@ impl Info {
     pub fn execute(self) -> anyhow::Result<()> {
         let (pattern, format) = pattern::locate(&self.pattern)?.read()?;
         console::reading_warnings(&pattern.description).for_each(console::note);
+        let description = pattern.description.with_pastes_written(pattern.outline())?;
         let report = Report {
             format,
             name: pattern.name(),
@@ -46,7 +47,7 @@ impl Info {
             generation: pattern.generation(),
             population: pattern.population(),
             bounds: pattern.bounds(),
-            comments: pattern.comments().collect(),
+            comments: description.comments.iter().map(String::as_str).collect(),
         };
         console::report(&report, self.json)
     }

@@ -12,7 +12,8 @@ use egui::Event;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
-use wasm_bindgen::{JsError, JsValue};
+use wasm_bindgen::{JsCast, JsError, JsValue};
+use web_sys::WebGl2RenderingContext;
 
 /// What is shown, which outlasts a lost device and its canvas.
 pub struct Front {
@@ -47,6 +48,7 @@ pub struct Screen {
     mailbox: Rc<Mailbox>,
     front: Rc<RefCell<Front>>,
     renderer: Renderer,
+    webgl: Option<WebGl2RenderingContext>,
 }
 
 impl Screen {
@@ -59,6 +61,11 @@ impl Screen {
     ) -> Result<(), JsValue> {
         runner.destroy();
         let (gpu, setup) = graphics::open(&canvas, uses_webgpu).await.map_err(JsError::from)?;
+        let webgl = (!uses_webgpu)
+            .then(|| canvas.get_context("webgl2"))
+            .transpose()?
+            .flatten()
+            .map(JsCast::unchecked_into);
         let mut options = eframe::WebOptions { dithering: false, ..Default::default() };
         options.wgpu_options.wgpu_setup = setup.into();
         let (own_gpu, own_mailbox) = (gpu.clone(), mailbox.clone());
@@ -73,7 +80,8 @@ impl Screen {
             front.borrow_mut().panels.forget_textures();
             front.borrow_mut().panels.graphics = Some(graphics::name(&own_gpu));
             let renderer = Renderer::new(own_gpu, format);
-            Ok(Box::new(Self { mailbox: own_mailbox, front, renderer }) as Box<dyn eframe::App>)
+            Ok(Box::new(Self { mailbox: own_mailbox, front, renderer, webgl })
+                as Box<dyn eframe::App>)
         };
         runner.start(canvas, options, Box::new(make)).await?;
 
@@ -116,6 +124,10 @@ impl Screen {
 
 impl eframe::App for Screen {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        // WebKit gives a lost context no buffers, and egui panics if it has shapes and no buffer for them.
+        if self.webgl.as_ref().is_some_and(WebGl2RenderingContext::is_context_lost) {
+            return;
+        }
         let Front { panels, view, status, stored } = &mut *self.front.borrow_mut();
         let update = self.mailbox.update.take();
         *status = update.status.or(status.take());

@@ -76,12 +76,12 @@ impl Board {
         message.contains(NEEDS_THE_APP)
     }
 
-    /// Whether a text, such as a forum's box of code, reads as a pattern with cells.
-    #[wasm_bindgen(js_name = isAPattern)]
-    pub fn is_a_pattern(text: &str) -> bool {
-        Link::default()
-            .with_text(text)
-            .is_ok_and(|link| link.pattern.is_some_and(|it| it.population() > 0))
+    /// Fails unless a text, such as a forum's box of code, reads as a pattern that has cells or will get some.
+    #[wasm_bindgen(js_name = checkIsAPattern)]
+    pub fn check_is_a_pattern(text: &str) -> Result<(), JsError> {
+        let pattern = Link::default().with_text(text)?.pattern.unwrap_or_default();
+        let has_cells = pattern.population() > 0 || pattern.description.next_paste().is_some();
+        has_cells.then_some(()).ok_or_else(|| JsError::new("it has no cells"))
     }
 
     pub fn embedding(&self) -> Embedding {
@@ -183,7 +183,7 @@ impl Board {
         self.stage.pan([x, y], &self.player);
     }
 
-    /// The place is in pixels from the middle of the screen.
+    /// The place is in pixels from the middle of the screen, before its turn.
     pub fn zoom(&mut self, factor: f64, x: f64, y: f64) {
         self.stage.zoom(factor, [x, y], &self.player);
     }

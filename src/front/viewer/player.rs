@@ -58,10 +58,13 @@ impl Player {
         };
         let (live, board) = (simulation.bounds()?, simulation.grid().bounds());
         let outline = link.pattern.as_ref().and_then(|pattern| {
-            let (from, to) = pattern.bounds().zip(live)?;
-            Some(pattern.outline()?.moved(to.x - from.x, to.y - from.y))
+            let both_bounds = pattern.bounds().zip(live);
+            let (dx, dy) = both_bounds.map_or((0, 0), |(from, to)| (to.x - from.x, to.y - from.y));
+            Some(pattern.outline()?.moved(dx, dy))
         });
         let outline = outline.or(board).or(live).unwrap_or(Rect::new(0, 0, 1, 1));
+        let pasted = simulation.description().later_pastes.all().iter().flat_map(|it| &it.cells);
+        let wanted = pasted.fold(outline, |rect, &(cell, _)| rect.union(Rect::of_cell(cell)));
         let script = Script::in_comments(&simulation.description().comments);
         let first = simulation.generation();
         let runs = !script.embedding.is_view_only && (starts_running || script.starts_running);
@@ -71,8 +74,8 @@ impl Player {
             outline,
             // A small pattern would be a speck on a large board.
             home: board
-                .filter(|it| it.longest_side() <= 256.max(4 * outline.longest_side()))
-                .unwrap_or(outline),
+                .filter(|it| it.longest_side() <= 256.max(4 * wanted.longest_side()))
+                .unwrap_or(wanted),
             origin,
             first,
             paused: link.paused.unwrap_or(!runs),
@@ -213,7 +216,7 @@ impl Player {
             if has_kept_up { 2.0 * self.steps_at_once } else { (2 * done / stride) as f64 }
                 .clamp(1.0, MAX_STEPS_AT_ONCE);
         if Some(age + done) == stop_after
-            || self.simulation.rule().keeps_empty_space() && self.simulation.population()? == 0
+            || self.simulation.stays_empty_once_empty() && self.simulation.population()? == 0
         {
             self.set_paused(true);
         } else if Some(age + done) == loop_after {

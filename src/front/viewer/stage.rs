@@ -30,8 +30,8 @@ pub struct Stage {
     /// The cells by which the reader has moved the view, and the factor by which they have zoomed it.
     moved: [f64; 2],
     magnified: f64,
-    /// The zoom and the angle of the latest frame.
-    shown: (f64, f64),
+    /// The zoom of the latest frame.
+    pixels_per_cell: f64,
     /// The raster, with its look and the generation of its picture.
     raster: Option<(Raster, Look, u128)>,
 }
@@ -43,7 +43,7 @@ impl Stage {
             fitted: None,
             moved: [0.0; 2],
             magnified: 1.0,
-            shown: (1.0, 0.0),
+            pixels_per_cell: 1.0,
             raster: None,
         }
     }
@@ -64,22 +64,19 @@ impl Stage {
         self.raster = None;
     }
 
-    /// Moves the board across the screen by this many pixels.
-    pub fn pan(&mut self, [x, y]: [f64; 2], player: &Player) {
-        let (sine, cosine) = self.shown.1.to_radians().sin_cos();
-        let way = player
-            .simulation
-            .rule()
-            .tiling()
-            .on_squares([x * cosine + y * sine, y * cosine - x * sine]);
-        self.moved = [0, 1].map(|axis| self.moved[axis] - way[axis] / self.shown.0);
+    /// Moves the board across the screen by this many pixels, as they were before the frame's turn.
+    pub fn pan(&mut self, pixels: [f64; 2], player: &Player) {
+        let way = player.simulation.rule().tiling().on_squares(pixels);
+        self.moved = [0, 1].map(|axis| self.moved[axis] - way[axis] / self.pixels_per_cell);
     }
 
     /// Zooms by a factor. What lies so many pixels from the middle of the screen stays there.
     pub fn zoom(&mut self, factor: f64, from_middle: [f64; 2], player: &Player) {
-        let factor = (self.shown.0 * factor).clamp(ZOOMS[0], ZOOMS[1]) / self.shown.0;
+        let factor =
+            (self.pixels_per_cell * factor).clamp(ZOOMS[0], ZOOMS[1]) / self.pixels_per_cell;
         self.pan(from_middle.map(|pixels| -pixels), player);
-        (self.magnified, self.shown.0) = (self.magnified * factor, self.shown.0 * factor);
+        (self.magnified, self.pixels_per_cell) =
+            (self.magnified * factor, self.pixels_per_cell * factor);
         self.pan(from_middle, player);
     }
 
@@ -121,7 +118,7 @@ impl Stage {
     ) -> Result<Frame> {
         let mut screen = Camera::new(size).for_rule(player.simulation.rule());
         let (pose, degrees) = self.pose(player, screen, pixels_per_point)?;
-        self.shown = (pose.pixels_per_cell, degrees);
+        self.pixels_per_cell = pose.pixels_per_cell;
         if degrees != 0.0 {
             screen.resize([f64::from(size[0]).hypot(size[1].into()).ceil() as u32; 2]);
         }

@@ -33,6 +33,13 @@ fn a_run_keeps_the_pace_the_pauses_and_the_ends_of_its_script() {
 }
 
 #[test]
+fn an_empty_board_runs_on_to_its_pastes_and_has_them_in_view() {
+    let mut player = player("", "x = 1, y = 1\n!\n[[ GPS 10 PASTET 2 2 PASTE o! 50 0 ]]");
+    assert_eq!(play(&mut player, 7), [1, 2, 3, 4, 5, 5, 5]);
+    assert_eq!(player.home, crate::Rect::new(0, 0, 51, 1));
+}
+
+#[test]
 fn stepping_back_gives_the_cells_that_were_there() {
     let [mut rewound, mut straight] =
         [1003, 1000].map(|it| player(&format!("generation={it}&size=99"), "b2o$2o$bo!"));

@@ -8,8 +8,8 @@ use super::index::{Index, hash_of};
 use super::leaves::LeafForm;
 use super::node::{EMPTY, Id, Node, Quad, UNKNOWN};
 use crate::error::{Cause, Error, Result};
-use crate::runtime::IN_A_BROWSER;
 use crate::runtime::memory::{self, MemoryWatch};
+use crate::runtime::{IN_A_BROWSER, beyond_plain_life};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
@@ -67,6 +67,9 @@ impl Store {
     }
 
     pub fn form(&self) -> LeafForm {
+        if self.form != LeafForm::Large {
+            beyond_plain_life();
+        }
         self.form
     }
 

@@ -16,6 +16,7 @@ pub use suffixed::similar_state;
 
 use super::{Transition, names};
 use crate::error::{Cause, Error, Result, suggestion};
+use crate::runtime::beyond_plain_life;
 
 /// A parser gets text without spaces, and returns `None` if it is not of its family.
 type Parser = fn(&str) -> Option<Result<Transition>>;
@@ -30,8 +31,14 @@ const FAMILIES: [Parser; 7] = [
     von_neumann::parse,
 ];
 
+const USUAL_SPELLINGS_OF_LIFE: [&str; 5] = ["B3/S23", "S23/B3", "B3S23", "23/3", "Life"];
+
 /// Reads a spelling, a common name, or two of them that alternate.
 pub fn parse(text: &str) -> Result<Transition> {
+    if USUAL_SPELLINGS_OF_LIFE.iter().any(|it| it.eq_ignore_ascii_case(text)) {
+        return Ok(Transition::clone(&life()));
+    }
+    beyond_plain_life();
     match text.split_once('|') {
         Some((first, second)) => alternating::join(&parse_one(first)?, &parse_one(second)?),
         None => parse_one(text),
@@ -49,4 +56,13 @@ fn parse_one(text: &str) -> Result<Transition> {
         );
         Err(Error::new(Cause::UnknownRule, message))
     })
+}
+
+#[test]
+fn the_usual_spellings_of_life_mean_what_the_families_make_of_them() {
+    for spelling in USUAL_SPELLINGS_OF_LIFE {
+        for text in [spelling.to_lowercase(), spelling.to_uppercase()] {
+            assert_eq!(parse(&text).unwrap(), parse_one(&text).unwrap());
+        }
+    }
 }

@@ -15,6 +15,7 @@ mod tests;
 use super::graph::{GraphRule, Source, as_tests};
 use super::{Kind, Rule, RuleText, Transition, is_rule_name};
 use crate::error::{Error, Result, quote};
+use crate::runtime::beyond_plain_life;
 
 /// The most bytes in a rule file. The largest that comes with Golly has 0.6 MB.
 pub const MAX_RULE_FILE_BYTES: usize = 16 << 20;
@@ -24,6 +25,7 @@ type NumberedLine<'a> = (u64, &'a str);
 
 impl RuleText {
     pub fn compile(&self) -> Result<Rule> {
+        beyond_plain_life();
         let transition = self.transition();
         let transition =
             transition.map_err(|it| it.at(format_args!("rule {}", quote(&self.name))))?;

@@ -134,7 +134,7 @@ impl Reader<'_> {
                 (self.label_size, _) = (self.words.number(4.0..=128.0)?, self.words.skip("FIXED"))
             }
             // The reader of the file has dealt with these, and has left only a `PASTE` that it could not make.
-            "RLE" | "PASTEMODE" => _ = self.words.word(),
+            "RLE" | "PASTEMODE" | "RANDSEED" | "RANDFILL" => _ = self.words.word(),
             // Each of these only turns off something that is not there, or is part of another command.
             "NOGRAPH" | "SUPPRESS" | "NOREPORT" | "NOPERFWARNING" | "NOTHROTTLE" | "OFF"
             | "FIXED" => {}

@@ -72,6 +72,23 @@ fn a_script_sets_the_view_and_the_pace_of_its_own_board_only() {
 }
 
 #[test]
+fn going_back_and_saving_keep_the_later_pastes_of_a_script() {
+    let (mut session, folder) = (soup_session(), tempfile::tempdir().unwrap());
+    let text = "x = 1, y = 1\n!\n[[ PASTET EVERY 10 10 PASTEDELTA 5 0 PASTE 2o$2o! ]]";
+    opened(&mut session, folder.path(), text);
+    let path = folder.path().join("b.rle");
+    let populations = [
+        Command::GoTo(45),
+        Command::GoTo(19),
+        Command::Save(path.clone()),
+        open(path),
+        Command::GoTo(45),
+    ]
+    .map(|command| run_all(&mut session, [command]).population);
+    assert_eq!(populations, [16, 4, 4, 4, 16]);
+}
+
+#[test]
 fn a_scripts_labels_and_view_stay_on_their_cells_in_a_saved_file() {
     let folder = tempfile::tempdir().unwrap();
     let places = |session: &mut Session, status: Status| {

@@ -85,7 +85,7 @@ impl Census {
         let source = self.board.source(None)?;
         let options = self.board.headless_options()?.planned_generations(self.flags.generations);
         let mut simulation = source.start(&Setup::new(options))?;
-        simulation.description().check_only_one()?;
+        simulation.description().check_whole()?;
         source.notes(&simulation).into_iter().for_each(console::note);
         // A soup that a search names must give the same here as it did there.
         let name = self.board.pattern.as_deref().and_then(Path::to_str);
