@@ -1,10 +1,23 @@
 // No way of leaving a page loses a drawing.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { after, before } from "node:test";
 import { gzipSync } from "node:zlib";
-import { WEBGL, call, fragment, frames, give, it, launch, native, nativeRun, shows } from "./support.js";
+import {
+  WEBGL,
+  atAKey,
+  call,
+  download,
+  fragment,
+  frames,
+  give,
+  it,
+  itInChromium,
+  launch,
+  native,
+  nativeRun,
+  shows,
+} from "./support.js";
 
 let site;
 before(async () => (site = await launch(WEBGL)));
@@ -32,7 +45,7 @@ async function press(page, key, title) {
 
 /** Loads an address in this tab, or with `tab` in another of the same browser. */
 async function visit(page, address, tab = page) {
-  await tab.goto(new URL(address, page.url()).href);
+  await tab.goto(new URL(address, await page.url()).href);
   await shows(tab, /^generation/);
   await frames(tab);
   return tab;
@@ -48,10 +61,8 @@ async function openLatest(page) {
 }
 
 /** Confirms the dialog that asks for a download's name, and returns the file's generation and population. */
-async function download(page) {
-  const downloaded = page.waitForEvent("download");
-  await page.keyboard.press("Enter");
-  const { generation, population } = native(["info", "-"], await readFile(await (await downloaded).path()));
+async function save(page) {
+  const { generation, population } = native(["info", "-"], (await download(page)).content);
   return [generation, population];
 }
 
@@ -79,7 +90,7 @@ it("saves the drawing when asked, though it has died", async (test) => {
   await press(page, "Space", /everything has died/);
   await press(page, "c", /not saved/);
   await press(page, "s");
-  assert.deepEqual(await download(page), [0, 2]);
+  assert.deepEqual(await save(page), [0, 2]);
 });
 
 it("asks about a drawing of which only a later generation was saved", async (test) => {
@@ -87,7 +98,7 @@ it("asks about a drawing of which only a later generation was saved", async (tes
   await draw(page);
   await call(page, "step", 56);
   await press(page, "Control+s");
-  assert.deepEqual(await download(page), [56, 24]);
+  assert.deepEqual(await save(page), [56, 24]);
   await press(page, "r", ROW);
   await press(page, "c", /not saved/);
 });
@@ -123,7 +134,7 @@ it("goes back and forward between drawings and links", async (test) => {
   await draw(page);
   await visit(page, `?paused${fragment("x = 0, y = 0\n!")}`);
   await draw(page, 3);
-  await page.evaluate((hash) => (location.hash = hash), fragment("2o$2o!"));
+  await atAKey(page, (hash) => (location.hash = hash), fragment("2o$2o!"));
   await shows(page, /population 4 /);
   await page.mouse.click(500, 100);
   await shows(page, /population 5 /);
@@ -135,13 +146,14 @@ it("goes back and forward between drawings and links", async (test) => {
     ["goBack", 7],
   ]) {
     await page[move]();
-    await shows(page, new RegExp(`^generation 0 . population ${population} . paused . your drawing is back`));
+    // A browser that has kept the whole page alive shows no message.
+    await shows(page, new RegExp(`^generation 0 . population ${population} . paused . (your drawing is back|60/s)`));
   }
 });
 
 it("goes back from a link's fragment to the address's own board", async (test) => {
   const page = await site.open(test, "?pattern=glider&paused");
-  await page.evaluate((hash) => (location.hash = hash), fragment("2o$2o!"));
+  await atAKey(page, (hash) => (location.hash = hash), fragment("2o$2o!"));
   await shows(page, /population 4 /);
   await page.goBack();
   await shows(page, /population 5 /);
@@ -159,7 +171,7 @@ it("shares a soup at its generation, and reloads it rather than an earlier drawi
   assert.equal(await call(page, "digest"), nativeRun(soup, 9).digest);
 });
 
-it("warns if the storage is full, and keeps the drawing once there is room", async (test) => {
+itInChromium("warns if the storage is full, and keeps the drawing once there is room", async (test) => {
   const page = await site.open(test, EMPTY_PLANE);
   const browser = await page.context().newCDPSession(page);
   const origin = new URL(page.url()).origin;
@@ -184,7 +196,7 @@ it("refuses a dropped file while a dialog is about the board", async (test) => {
   }
 });
 
-it("closes a menu with a tap on the board, and draws nothing", async (test) => {
+itInChromium("closes a menu with a tap on the board, and draws nothing", async (test) => {
   const phone = { viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true };
   const page = await site.open(test, EMPTY_PLANE, phone);
   const populations = [];

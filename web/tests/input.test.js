@@ -3,7 +3,21 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before } from "node:test";
-import { WEBGL, call, fragment, frames, give, it, launch, pickFile, setHidden, shows } from "./support.js";
+import {
+  WEBGL,
+  atAKey,
+  call,
+  countOf,
+  fragment,
+  frames,
+  give,
+  it,
+  itInChromium,
+  launch,
+  pickFile,
+  setHidden,
+  shows,
+} from "./support.js";
 
 let site;
 before(async () => (site = await launch({ ...WEBGL, flags: [...WEBGL.flags, "--js-flags=--expose-gc"] })));
@@ -44,7 +58,7 @@ it("takes files and text by drop and paste, and keeps the board after bad ones",
     ["nothing like a pattern", /population 4 .*error: the clipboard/],
     ["bo$2bo$3o!", /put it down/],
   ]) {
-    await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await atAKey(page, (text) => navigator.clipboard.writeText(text), text);
     await page.keyboard.press("Control+v");
     await shows(page, outcome);
   }
@@ -54,10 +68,10 @@ it("takes files and text by drop and paste, and keeps the board after bad ones",
   await page.keyboard.press("Control+c");
   await shows(page, /copied 5 cells/);
   await page.waitForFunction(async () => (await navigator.clipboard.readText()).includes("rule = B3/S23"));
-  assert.equal(await page.locator("img").count(), 0);
+  assert.equal(await countOf(page, "img"), 0);
 });
 
-it("opens a picked file even if garbage is collected while the dialog is open", async (test) => {
+itInChromium("opens a picked file even if garbage is collected while the dialog is open", async (test) => {
   const prepare = () => {
     const { click } = HTMLInputElement.prototype;
     HTMLInputElement.prototype.click = function () {
@@ -122,7 +136,7 @@ it("rests while its tab is hidden", async (test) => {
   await page.waitForFunction((rested) => Number(document.title.split(" ")[1]) > rested, Number(state.generation));
 });
 
-it("draws with one finger, and pans and zooms with two", async (test) => {
+itInChromium("draws with one finger, and pans and zooms with two", async (test) => {
   const phone = { viewport: { width: 390, height: 700 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
   const page = await site.open(test, "?size=30x40&cells=0&paused", phone);
   const session = await page.context().newCDPSession(page);

@@ -4,10 +4,12 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, before, describe } from "node:test";
 import {
+  IS_CHROMIUM,
   WEBGL,
   WEBGPU,
   WITHOUT_JSPI,
   call,
+  download,
   frames,
   it,
   launch,
@@ -20,7 +22,7 @@ import {
 
 const ACORN = "#N Acorn\nx = 7, y = 3, rule = B3/S23\nbo$3bo$2o2b3o!\n";
 
-for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
+for (const mode of IS_CHROMIUM ? [WEBGPU, WEBGL, WITHOUT_JSPI] : [WEBGL]) {
   describe(mode.name, () => {
     let site;
     before(async () => (site = await launch(mode)));
@@ -88,12 +90,11 @@ for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
       await pickFile(page, "acorn.rle", ACORN);
       await shows(page, /population 7 .*acorn.rle/);
       await call(page, "step", 10);
-      const download = page.waitForEvent("download");
       await page.keyboard.press("Control+s");
       await frames(page, 8);
-      await page.keyboard.press("Enter");
-      assert.equal((await download).suggestedFilename(), "acorn.rle");
-      const saved = native(["run", "-", "-g", "0"], await readFile(await (await download).path()));
+      const { name, content } = await download(page);
+      assert.equal(name, "acorn.rle");
+      const saved = native(["run", "-", "-g", "0"], content);
       const expected = native(["run", "-", "-g", "10"], ACORN);
       assert.deepEqual([saved.generation, saved.digest], [10, expected.digest]);
     });
@@ -108,7 +109,7 @@ for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
         await shows(page, /copied a link/);
         const link = await page.evaluate(() => navigator.clipboard.readText());
         assert.match(link, form);
-        assert.equal(page.url(), link);
+        assert.equal(await page.url(), link);
         const other = await site.open(test, link);
         // `auto` chooses its engine by timing, so two pages may differ in that.
         const stepped = async (either) => ({ ...(await call(either, "step", 50)), engine: undefined });
@@ -153,13 +154,12 @@ for (const mode of [WEBGPU, WEBGL, WITHOUT_JSPI]) {
       const soup = "size=96x64&seed=7";
       const page = await site.open(test, `?${soup}&${engine}&paused`, { prepare });
       await call(page, "step", 8);
-      const canvas = await page.$("canvas");
-      await canvas.evaluate((it) =>
-        window.device
-          ? window.device.destroy()
-          : it.getContext("webgl2").getExtension("WEBGL_lose_context").loseContext(),
-      );
-      await page.waitForFunction((old) => !old.isConnected && document.activeElement.tagName === "CANVAS", canvas);
+      await page.evaluate(() => {
+        window.oldCanvas = document.querySelector("canvas");
+        if (window.device) window.device.destroy();
+        else window.oldCanvas.getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
+      });
+      await page.waitForFunction(() => !window.oldCanvas.isConnected && document.activeElement.tagName === "CANVAS");
       await page.keyboard.press("Tab");
       await shows(page, /^generation 9 /);
       assert.equal(await call(page, "digest"), nativeRun(soup, 9).digest);

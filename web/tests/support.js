@@ -1,21 +1,19 @@
-// The built site on a port of this machine, a real Chromium to show it, and the native program to compare with.
+// A real browser to show the built site, and the native program to compare with.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:http";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { it as plainTest } from "node:test";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
-import sirv from "sirv";
+import { startChromium } from "./browsers/chromium.js";
+import { inTarget } from "./browsers/server.js";
+import { startByWebDriver } from "./browsers/webdriver.js";
 
-const inTarget = (path) => fileURLToPath(new URL(`../../target/${path}`, import.meta.url));
-const SITE = process.env.SITE ?? inTarget("web");
 const NATIVE = process.env.CELLWRIGHT ?? inTarget("debug/cellwright");
-const findChromium = () =>
-  process.env.CHROMIUM ??
-  execFileSync("sh", ["-c", "command -v chromium || command -v google-chrome"]).toString().trim();
+/** With these two, the browser is that of a running WebDriver, and not Chromium. */
+const { WEBDRIVER, CAPABILITIES } = process.env;
+export const IS_CHROMIUM = !WEBDRIVER;
 
 const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 const SOFTWARE_WEBGPU = [
@@ -61,6 +59,9 @@ export function it(name, body) {
   });
 }
 
+/** Declares a test that needs what only Chromium lets a test do, such as being a phone. */
+export const itInChromium = IS_CHROMIUM ? it : plainTest.skip;
+
 /** Runs the native program, and returns what it prints as JSON. */
 export function native(args, input) {
   return JSON.parse(execFileSync(NATIVE, [...args, "--json"], { input, stdio: "pipe" }));
@@ -87,54 +88,29 @@ export function nativeRuns() {
   return boards.map(([query, generations]) => [query, generations, nativeRun(query, generations).digest]);
 }
 
-/** Starts a server. The site is in a subfolder, as it is on GitHub Pages. `pages` takes more HTML, by its path. */
-export async function serve() {
-  const checks = sirv(fileURLToPath(new URL(".", import.meta.url)), { dev: true });
-  const files = sirv(SITE, { dev: true });
-  const pages = new Map();
-  const server = createServer((request, response) => {
-    if (pages.has(request.url)) return response.setHeader("content-type", "text/html").end(pages.get(request.url));
-    request.url = request.url.replace(/^\/site/, "");
-    files(request, response, () => checks(request, response));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { server, pages, origin: `http://127.0.0.1:${server.address().port}` };
-}
-
 /** Starts a browser and a server. */
 export async function launch(mode) {
-  const { server, pages, origin } = await serve();
-  const browser = await chromium.launch({ executablePath: findChromium(), args: mode.flags });
+  const browser = await (IS_CHROMIUM
+    ? startChromium(mode.flags)
+    : startByWebDriver(WEBDRIVER, JSON.parse(CAPABILITIES)));
 
-  /** Opens an address of the site in a fresh profile. The test fails if the page throws, or asks another server. */
+  /** Opens an address of the site in a fresh profile. The test fails if the page throws. */
   async function open(test, address, { html, prepare, ...options } = {}) {
-    const permissions = ["clipboard-read", "clipboard-write"];
-    const context = await browser.newContext({ viewport: { width: 640, height: 400 }, permissions, ...options });
-    context.setDefaultTimeout(120_000);
-    const faults = [];
-    context.on("weberror", (error) => faults.push(error.error().stack || error.error().message));
-    context.on("console", (message) => /panicked/.test(message.text()) && faults.push(message.text()));
-    await context.route(
-      (url) => url.origin !== origin,
-      (route) => {
-        faults.push(`a request for ${route.request().url()}`);
-        return route.abort();
-      },
-    );
+    const scripts = [mode.prepare, prepare].filter(Boolean);
+    const profile = await browser.newProfile(scripts, { viewport: { width: 640, height: 400 }, ...options });
+    const { page, pages, origin, faults } = profile;
     test.after(async () => {
-      await context.close();
+      await profile.close();
       assert.deepEqual(faults, []);
     });
-    for (const script of [mode.prepare, prepare].filter(Boolean)) await context.addInitScript(script);
-    const page = await context.newPage();
-    page.on("crash", () => crashed.add(test));
+    page.on?.("crash", () => crashed.add(test));
     if (html) pages.set(`/site/${address}`, html);
     await page.goto(new URL(address, `${origin}/site/`).href);
     if (!html) await shows(page, /^generation/);
     return page;
   }
 
-  return { open, close: () => browser.close().then(() => server.close()) };
+  return { open, close: browser.close };
 }
 
 /** Waits until the page's title matches. */
@@ -172,13 +148,33 @@ export function give(page, type, name, text) {
     ([type, name, text]) => {
       const data = new DataTransfer();
       data.items.add(new File([text], name));
-      const init = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
-      document
-        .querySelector("canvas")
-        .dispatchEvent(type === "drop" ? new DragEvent(type, init) : new ClipboardEvent(type, init));
+      // Firefox drops the files of a ClipboardEvent that a script makes.
+      const event = Object.assign(new Event(type, { bubbles: true, cancelable: true }), {
+        dataTransfer: data,
+        clipboardData: data,
+      });
+      document.querySelector("canvas").dispatchEvent(event);
     },
     [type, name, text],
   );
+}
+
+/** Presses Enter in the dialog that asks for a download's name, and gives that name and the file's content. */
+export async function download(page) {
+  const downloaded = page.waitForEvent("download");
+  await page.keyboard.press("Enter");
+  const file = await downloaded;
+  return { name: file.suggestedFilename(), content: await buffer(Readable.from(await file.createReadStream())) };
+}
+
+export const countOf = (page, selector) => page.evaluate((it) => document.querySelectorAll(it).length, selector);
+
+/** Does some work at the press of a key. Only then does WebKit allow the clipboard, or count a step in the history. */
+export async function atAKey(page, work, argument) {
+  const listen = `addEventListener("keydown", () => (window.worked = (${work})(it)), { once: true, capture: true })`;
+  await page.evaluate(new Function("it", listen), argument);
+  await page.keyboard.press("Shift");
+  await page.evaluate(() => window.worked);
 }
 
 /** Presses Ctrl+O, and picks a file with this name and text in the browser's dialog. */
@@ -192,19 +188,18 @@ export async function pickFile(page, name, text) {
 
 /** Waits until the middle of the screen shows some live cells, which are bright, among dead ones. */
 export async function showsCells(page) {
-  const { width, height } = page.viewportSize();
-  const clip = { x: width / 2 - 50, y: height / 2 - 50, width: 100, height: 100 };
   let share;
   for (let attempt = 0; attempt < 100 && !(share > 0.02 && share < 0.9); attempt++) {
     share = await page.evaluate(
       async (png) => {
         const canvas = new OffscreenCanvas(100, 100).getContext("2d");
-        canvas.drawImage(await createImageBitmap(new Blob([Uint8Array.from(png)])), 0, 0, 100, 100);
+        const image = await createImageBitmap(new Blob([Uint8Array.from(png)]));
+        canvas.drawImage(image, 50 - image.width / 2, 50 - image.height / 2);
         return (
           canvas.getImageData(0, 0, 100, 100).data.filter((value, index) => index % 4 === 1 && value > 128).length / 1e4
         );
       },
-      [...(await page.screenshot({ clip }))],
+      [...(await page.screenshot())],
     );
   }
   assert.ok(share > 0.02 && share < 0.9, `${share} of the pixels are bright`);

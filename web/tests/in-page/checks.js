@@ -1,4 +1,4 @@
-// Checks that run within a page, and so in any browser. Those that need real input are in `../*.test.js`.
+// Checks that run within a page. Those that need real input are in `../*.test.js`.
 
 import { mount } from "../cellwright.js";
 
