@@ -124,6 +124,10 @@ class Pattern:
         distances = [max(-(2**62), min(integer("a distance", distance), 2**62)) for distance in (dx, dy)]
         return self._of(self._cells.moved(*distances))
 
+    def without_later_pastes(self) -> "Pattern":
+        """The same pattern, less the cells that its LifeViewer script would paste as it runs."""
+        return self._of(self._cells.without_later_pastes())
+
     def at(self, x: int, y: int) -> "Pattern":
         """The same cells, with the top-left corner of their bounds at (x, y)."""
         bounds = self.bounds or _arrays.NOTHING

@@ -143,6 +143,10 @@ impl Pattern {
         make(py, || self.0.moved(dx, dy))
     }
 
+    fn without_later_pastes(&self, py: Python) -> PyResult<Self> {
+        make(py, || Ok(self.0.clone().without_later_pastes()))
+    }
+
     fn rotated(&self, py: Python, quarter_turns: i64) -> PyResult<Self> {
         make(py, || self.0.rotated(quarter_turns))
     }

@@ -236,3 +236,11 @@ def test_there_is_a_golly_only_while_a_script_runs():
     assert "golly" not in sys.modules
     g.open("inner.py")
     assert (g.getpop(), "golly" in sys.modules) == ("1", False)
+
+
+def test_a_file_runs_as_in_golly_without_its_scripts_later_pastes(tmp_path):
+    path = tmp_path / "a.rle"
+    path.write_text("x = 3, y = 1\n3o!\n[[ PASTET 5 PASTE 2o$2o! 9 9 ]]")
+    g.open(str(path))
+    g.run(9)
+    assert (g.getpop(), cw.Pattern(path).advanced(9).population) == ("3", 7)

@@ -59,12 +59,9 @@ impl Output {
 
     fn write(&self, file: &mut dyn Write, contents: Contents) -> Result<Vec<Warning>> {
         let Contents { description, bounds, tree, cells } = contents;
-        let outline = match self.holds {
-            Holds::Picture => bounds.map(|it| plaintext::frame_to_write(&description.rule, it)),
-            _ => bounds,
-        };
-        let description = &*description.with_pastes_written(outline)?;
-        let contents = Contents { description, bounds, tree, cells: &mut |sink| cells(sink) };
+        let written = &*description.with_pastes_written(bounds)?;
+        let contents =
+            Contents { description: written, bounds, tree, cells: &mut |sink| cells(sink) };
         let write = |file: &mut dyn Write| {
             let mut file = BufWriter::with_capacity(1 << 16, file);
             (self.writer)(&mut file, contents)?;

@@ -1,5 +1,5 @@
 //! The words of a LifeViewer script, which are those between `[[` and `]]` in a pattern's comments.
-//! `pastes.rs` obeys the commands that change the cells, and `view/script` the others.
+//! `pastes` obeys the commands that change the cells, and `view/script` the others.
 
 use crate::space::Rect;
 use std::ops::{Range, RangeInclusive};

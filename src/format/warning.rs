@@ -62,6 +62,8 @@ pub fn losses(
             .map(|placed| format!("the position ({}, {})", placed.x, placed.y)),
         (!keeps_generation).then(|| format!("the generation {generation}")),
         (is_array && has_notes).then(|| "the name and comments".into()),
+        (is_array && description.next_paste().is_some())
+            .then(|| "the script's later pastes".into()),
     ];
     let mut lost: Vec<_> = lost.into_iter().flatten().collect();
     let mut warnings = Vec::new();

@@ -131,7 +131,8 @@ impl Pattern {
                 Ok(Description::default())
             })?,
         };
-        Ok(changed.described(Description { rule, ..self.description.clone() }))
+        let later_pastes = self.description.later_pastes.with_states(states);
+        Ok(changed.described(Description { rule, later_pastes, ..self.description.clone() }))
     }
 }
 

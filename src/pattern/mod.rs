@@ -56,6 +56,12 @@ impl Description {
         self.later_pastes.next_after(self.generation)
     }
 
+    /// Gives the generation another number. The script's pastes stay as far ahead as they were.
+    pub fn renumber(&mut self, generation: u128) {
+        self.later_pastes = self.later_pastes.renumbered(self.generation, generation);
+        self.generation = generation;
+    }
+
     /// Refuses a question about what the cells do by themselves, while a script has more to add.
     pub fn check_no_later_pastes(&self) -> Result<()> {
         let Some(generation) = self.next_paste() else { return Ok(()) };
@@ -279,11 +285,13 @@ impl Pattern {
         Ok(self.assuming_rule(rule))
     }
 
+    /// Among its cells, and those that its script will paste.
     pub(crate) fn highest_state(&self) -> u8 {
-        match &self.cells {
+        let own = match &self.cells {
             Cells::Tiles(tiles) => tiles.iter().map(Tile::highest_state).max().unwrap_or(0),
             Cells::Tree(tree) => tree.highest_state(),
-        }
+        };
+        self.description.later_pastes.cells().map(|(_, state)| state).fold(own, u8::max)
     }
 
     /// Sets the rule without a check. The caller must know that the rule has the cells' states.

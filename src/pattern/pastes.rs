@@ -24,7 +24,7 @@ pub struct Paste {
 /// The generations at which a paste is made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Times {
-    /// These never fall.
+    /// In ascending order.
     At(Vec<u128>),
     /// Each time, the cells lie `step` further on.
     Every { first: u128, period: u128, last: u128, step: [i64; 2] },
@@ -63,6 +63,25 @@ impl Paste {
         })
     }
 
+    /// What is left of it after generation `from`, for a run in which that generation is numbered `to`.
+    fn renumbered(&self, from: u128, to: u128) -> Option<Self> {
+        let (next, renumber) =
+            (self.times.first_after(from)?, |time: u128| to.checked_add(time - from));
+        let times = match self.times {
+            Times::At(ref all) => Times::At(
+                all.iter()
+                    .filter(|&&time| time >= next)
+                    .map_while(|&time| renumber(time))
+                    .collect(),
+            ),
+            Times::Every { period, last, step, .. } => {
+                let last = renumber(last).filter(|_| last != u128::MAX).unwrap_or(u128::MAX);
+                Times::Every { first: renumber(next)?, period, last, step }
+            }
+        };
+        Some(Self { cells: self.cells_at(next).collect(), mode: self.mode, times })
+    }
+
     /// The rectangle whose cells decide the outcome. In the usual mode there is none.
     pub fn combines_with(&self, generation: u128) -> Option<Rect> {
         Rect::around(self.cells_at(generation).map(|(cell, _)| cell)).filter(|_| self.mode != OR)
@@ -75,11 +94,7 @@ impl Paste {
         rule: &Rule,
         before: impl Fn(Point) -> u8,
     ) -> FxHashMap<Point, u8> {
-        // The board's rule may have been changed to one of fewer states.
-        let in_the_rule =
-            |state: u8| if u16::from(state) < rule.states() { state } else { state % 2 };
-        let pasted: FxHashMap<_, _> =
-            self.cells_at(generation).map(|(cell, state)| (cell, in_the_rule(state))).collect();
+        let pasted: FxHashMap<_, _> = self.cells_at(generation).collect();
         let Some(bounds) = self.combines_with(generation) else { return pasted };
         let is_annotated = rule.transition().annotates.is_some();
         let lives = |state: u8| if is_annotated { state % 2 == 1 } else { state != 0 };
@@ -120,10 +135,19 @@ impl LaterPastes {
         self.all().iter().filter_map(|paste| paste.times.first_after(generation)).min()
     }
 
+    /// The cells of each paste, where it is first made.
+    pub fn cells(&self) -> impl Iterator<Item = (Point, u8)> {
+        self.all().iter().flat_map(|paste| paste.cells.iter().copied())
+    }
+
+    /// Those after generation `from`, for a run in which that generation is numbered `to`.
+    pub fn renumbered(&self, from: u128, to: u128) -> Self {
+        Self::new(self.all().iter().filter_map(|paste| paste.renumbered(from, to)).collect())
+    }
+
     /// The same pastes for a pattern whose cells are moved or turned in this way.
     pub fn placed(&self, place: impl Fn(Point) -> Point) -> Self {
-        let placed = |paste: &Paste| {
-            let mut paste = paste.clone();
+        self.changed(|paste| {
             paste
                 .cells
                 .retain_mut(|(cell, _)| place(*cell).within_limit().map(|to| *cell = to).is_ok());
@@ -131,8 +155,29 @@ impl LaterPastes {
                 let (from, to) = (place(Point::default()), place(Point::new(*x, *y)));
                 (*x, *y) = (to.x.saturating_sub(from.x), to.y.saturating_sub(from.y));
             }
-            paste
+        })
+    }
+
+    /// Each pair is an old state and its new one, and cells in any other state are left out.
+    pub fn with_states(&self, states: &[(u8, u8)]) -> Self {
+        let convert = |&(cell, state): &(Point, u8)| {
+            states.iter().find(|&&(old, _)| old == state).map(|&(_, new)| (cell, new))
         };
-        Self::new(self.all().iter().map(placed).collect())
+        self.changed(|paste| paste.cells = paste.cells.iter().filter_map(convert).collect())
+    }
+
+    fn changed(&self, change: impl Fn(&mut Paste)) -> Self {
+        let mut all = self.all().to_vec();
+        all.iter_mut().for_each(change);
+        Self::new(all)
+    }
+}
+
+impl Pattern {
+    /// The same pattern, less the cells that its LifeViewer script would paste as it runs. It then runs as in Golly.
+    #[must_use]
+    pub fn without_later_pastes(mut self) -> Self {
+        self.description.later_pastes = LaterPastes::default();
+        self
     }
 }

@@ -28,7 +28,7 @@ pub const IN_A_BROWSER: bool = cfg!(target_arch = "wasm32");
 pub const IS_A_VIEWER: bool = IN_A_BROWSER && cfg!(all(feature = "viewer", not(feature = "web")));
 
 /// Whether this is the viewer's first module, which is half the size and has only *plain Life*: that rule, as a soup or
-/// in RLE, on the `auto` engine, with a script that adds no cells.
+/// in RLE, on the plane or a finite board, on the usual engines, with a script that adds no cells.
 pub const IS_A_LIFE_VIEWER: bool = IS_A_VIEWER && cfg!(feature = "life-viewer");
 
 /// Marks the start of work that plain Life never needs. The Life viewer throws here, so the compiler drops what

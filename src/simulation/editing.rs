@@ -30,7 +30,7 @@ impl Simulation {
     pub fn set_generation(&mut self, generation: u128) -> Result<()> {
         // What an engine remembers of earlier generations would no longer hold.
         let mut pattern = self.to_pattern()?;
-        pattern.description.generation = generation;
+        pattern.description.renumber(generation);
         self.resume(&pattern)
     }
 

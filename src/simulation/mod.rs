@@ -146,6 +146,9 @@ impl Simulation {
             Placement::new(self.rule(), pattern.frame.or(bounds).filter(|_| centres));
         placement.draw(self.engine.as_mut(), cells)?;
         let later_pastes = pattern.description.later_pastes.placed(|cell| placement.of(cell));
+        let board = self.grid().extent();
+        placement.dropped +=
+            later_pastes.cells().filter(|&(cell, _)| !board.contains(cell)).count() as u128;
         self.describe(
             Description { later_pastes, ..pattern.description.clone() },
             placement.dropped,

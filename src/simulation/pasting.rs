@@ -68,7 +68,12 @@ mod tests {
 
     #[test]
     fn a_run_that_is_saved_in_any_format_goes_on_with_the_same_pastes() {
-        let (start, folder) = (BUSY.parse::<Pattern>().unwrap(), tempfile::tempdir().unwrap());
+        check_saving(BUSY.parse().unwrap());
+        check_saving(BUSY.replace("y = 9", "y = 9, rule = B3/S23:P200,160").parse().unwrap());
+    }
+
+    fn check_saving(start: Pattern) {
+        let folder = tempfile::tempdir().unwrap();
         let in_a_corner = |cells: Pattern| {
             let bounds = cells.bounds().unwrap();
             cells.moved(-bounds.x, -bounds.y).unwrap()
@@ -97,6 +102,43 @@ mod tests {
             [&start, &start.advanced(0, &centred).unwrap()].map(|it| it.bounds().unwrap());
         let moved = after(&start, 99).moved(to.x - from.x, to.y - from.y).unwrap();
         assert!(start.advanced(99, &centred).unwrap().has_the_cells_of(&moved));
+    }
+
+    #[test]
+    fn a_later_paste_is_converted_and_left_out_as_one_at_the_start_is() {
+        for (own, other, size) in [
+            ("345/2/4", "B/S012345678", 40),
+            ("LifeSuper", "B/S012345678Investigator", 40),
+            ("/2/4", "B/S012345678", 2),
+        ] {
+            let options =
+                Options::new().rule(other.parse().ok()).size(Size::new(size, size).unwrap());
+            let [at_once, later] = [0, 1].map(|time| {
+                let text =
+                    format!("x = 0, y = 0, rule = {own}\n!\n[[ PASTET {time} PASTE A.B.C.A! ]]");
+                let mut board = Simulation::from_pattern(&text.parse().unwrap(), &options).unwrap();
+                board.advance(time).unwrap();
+                let mut states: Vec<_> = board
+                    .to_pattern()
+                    .unwrap()
+                    .cells_with_states()
+                    .map(|(_, state)| state)
+                    .collect();
+                states.sort_unstable();
+                (Some(states).filter(|_| size > 2), board.dropped_cells() > 0)
+            });
+            assert_eq!(at_once, later, "{own}");
+        }
+    }
+
+    #[test]
+    fn a_new_number_for_the_generation_changes_no_cell_to_come() {
+        let start: Pattern = BUSY.parse().unwrap();
+        for number in [0, 1000] {
+            let mut board = Simulation::from_pattern(&after(&start, 20), &Options::new()).unwrap();
+            board.set_generation(number).and_then(|()| board.advance(100)).unwrap();
+            assert!(board.to_pattern().unwrap().has_the_cells_of(&after(&start, 120)));
+        }
     }
 
     #[test]

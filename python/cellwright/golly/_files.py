@@ -33,7 +33,7 @@ def open(filename: str, remember: bool = False) -> None:
 
 def open_pattern(source: Path | str) -> None:
     with errors_of("open"):
-        pattern = Pattern(source)
+        pattern = Pattern(source).without_later_pastes()
         replace_the_board(Simulation(pattern))
     universe = session.universe
     universe.start_afresh()

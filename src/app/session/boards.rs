@@ -86,7 +86,7 @@ impl Session {
         let mut cells = self
             .jobs
             .run("copying", Cancellable::OnRequest, || self.board.simulation.to_pattern())?;
-        cells.description.generation = 0;
+        cells.description.renumber(0);
         let start = || start_simulation(Origin::Pattern(cells.into()), &self.board.setup);
         let start = self.jobs.run("loading", Cancellable::OnRequest, start)?;
         self.undoably(|session| {

@@ -62,9 +62,7 @@ pub fn with_pastes(mut pattern: Pattern, is_a_snapshot: bool) -> Result<Pattern>
     }
     beyond_plain_life();
     let is_at_the_start = !is_a_snapshot && pattern.generation() == 0;
-    if is_at_the_start {
-        pattern = soup::randomized(pattern)?;
-    }
+    pattern = soup::randomized(pattern, is_at_the_start)?;
     let outline = pattern.outline();
     let mut changes = FxHashMap::default();
     for paste in pattern.description.take_pastes(outline, is_at_the_start) {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 /// The cells that all pastes of a script may read and write together.
 const MAX_WORK: u128 = 1 << 22;
 /// Reading a piece of RLE counts as this many.
-pub const WORK_OF_READING: u128 = 256;
+const WORK_OF_READING: u128 = 256;
 /// What each turn makes of x and y: the factors of the new x, and those of the new y.
 const TURNS: [(&str, [i64; 4]); 8] = [
     ("IDENTITY", [1, 0, 0, 1]),

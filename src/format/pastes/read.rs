@@ -1,17 +1,18 @@
 //! Reading the commands that say what is pasted, how and when.
 
 use super::origin;
-use super::pieces::{Cells, Pieces, WORK_OF_READING};
+use super::pieces::{Cells, Pieces};
 use crate::format::script::{POSITIONS, Words, script_words};
 use crate::pattern::Description;
 use crate::pattern::pastes::{OR, Paste, Times};
 use crate::space::{Point, Rect};
 use rustc_hash::FxHashMap;
 
-/// A cell that is pasted again and again counts as this many, so that no generation takes long.
-const WORK_OF_A_REPEATED_CELL: u128 = 16;
-/// These two keep a script that is written back within the limit on words.
-const WORK_OF_A_LATER_PASTE: u128 = 2 * WORK_OF_READING;
+/// The later pastes have a limit of their own, in the same measure as the pieces'. With the costs below, no generation
+/// takes long, and a script that is written back is within the limits on reading and on words.
+const MAX_LATER_WORK: u128 = 1 << 22;
+const WORK_OF_A_LATER_PASTE: u128 = 640;
+const WORK_OF_A_LATER_CELL: u128 = 16;
 const WORK_OF_A_TIME: u128 = 64;
 /// The names of the modes, by their numbers.
 const MODES: [&str; 16] = [
@@ -38,6 +39,7 @@ struct Reader<'a> {
     /// There are none after a `PASTET` that could not be read.
     times: Option<Times>,
     step: [i64; 2],
+    later_work_left: u128,
 }
 
 pub fn pastes(description: &Description, outline: Option<Rect>, may_paste_now: bool) -> Pastes {
@@ -52,6 +54,7 @@ pub fn pastes(description: &Description, outline: Option<Rect>, may_paste_now: b
         mode: OR,
         times: Some(Times::At(vec![*generation])),
         step: [0; 2],
+        later_work_left: MAX_LATER_WORK,
     };
     let (mut all, mut of_pastes, mut of_settings) = (Vec::new(), Vec::new(), Vec::new());
     let mut has_failed = false;
@@ -153,8 +156,6 @@ impl Reader<'_> {
                 place = Point::new(place.x + dx, place.y + dy).within_limit().ok()?;
                 let time = self.times.as_ref()?.first_from(0)?.checked_add(self.wait()?)?;
                 self.times = Some(Times::At(vec![time]));
-                // Written back, it is a command of its own, and must fit the limit as that.
-                self.pieces.spend(2 * (WORK_OF_READING + cells.len() as u128))?;
                 pastes.push(self.placed(&cells, place)?);
             }
         }
@@ -164,20 +165,23 @@ impl Reader<'_> {
     }
 
     fn placed(&mut self, cells: &Cells, Point { x, y }: Point) -> Option<Paste> {
+        self.pieces.spend(cells.len() as u128)?;
         let place = |&(cell, state): &(Point, u8)| {
             Some((Point::new(x + cell.x, y + cell.y).within_limit().ok()?, state))
         };
         let cells: Cells = cells.iter().map(place).collect::<Option<_>>()?;
         let bounds = Rect::around(cells.iter().map(|&(cell, _)| cell)).filter(|_| self.mode != OR);
         let touched = bounds.map_or(cells.len() as u128, Rect::area);
-        let work = match self.times.as_ref()? {
-            Times::At(times) if times[..] == [self.now] => touched,
+        match self.times.as_ref()? {
+            Times::At(times) if times[..] == [self.now] => self.pieces.spend(touched)?,
             times => {
                 let listed = if let Times::At(times) = times { times.len() as u128 } else { 1 };
-                WORK_OF_A_LATER_PASTE + WORK_OF_A_TIME * listed + WORK_OF_A_REPEATED_CELL * touched
+                let work = WORK_OF_A_LATER_PASTE
+                    + WORK_OF_A_TIME * listed
+                    + WORK_OF_A_LATER_CELL * touched;
+                self.later_work_left = self.later_work_left.checked_sub(work)?;
             }
-        };
-        self.pieces.spend(work)?;
+        }
         let mut times = self.times.clone()?;
         if let Times::Every { step, .. } = &mut times {
             *step = self.step;

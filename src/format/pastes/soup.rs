@@ -1,4 +1,5 @@
 //! The soups that `RANDOMIZE` and `RANDCELLS` ask for. They are our own, so a seed gives other cells than in LifeViewer.
+//! Without a seed it is 0, since a run that starts again or resumes must find the same cells in its file.
 
 use super::remove_words;
 use crate::error::Result;
@@ -16,18 +17,18 @@ pub struct Settings {
     density: f64,
     pub seed: u64,
     sides: [u64; 2],
-    replaces_the_pattern: bool,
-    /// The indices of the words that said so.
-    pub words: Vec<usize>,
+    /// The indices of the words that said so, and of each `RANDOMIZE`.
+    words: Vec<usize>,
+    randomize_words: Vec<usize>,
 }
 
 impl Settings {
     pub fn in_comments(comments: &[String]) -> Self {
         let mut own = Self {
             density: 0.5,
-            seed: Soup::default().seed(),
+            seed: 0,
             sides: [64; 2],
-            replaces_the_pattern: false,
+            randomize_words: Vec::new(),
             words: Vec::new(),
         };
         let mut words = Words::new(&script_words(comments), comments);
@@ -42,7 +43,7 @@ impl Settings {
 
     fn obey(&mut self, command: &str, words: &mut Words) -> Option<()> {
         match command {
-            "RANDOMIZE" | "RANDOMIZE2" => self.replaces_the_pattern = true,
+            "RANDOMIZE" | "RANDOMIZE2" => self.randomize_words.push(words.index - 1),
             "RANDWIDTH" => self.sides[0] = side(words)?,
             "RANDHEIGHT" => self.sides[1] = side(words)?,
             "RANDFILL" => self.density = words.number(1.0..=100.0)? / 100.0,
@@ -63,17 +64,20 @@ impl Settings {
 }
 
 /// Obeys `RANDOMIZE`. A single cell only holds the soup's place, but more are somebody's pattern, which must not be lost.
-pub fn randomized(pattern: Pattern) -> Result<Pattern> {
+/// The command leaves the script either way, or it would act on a saved board that has died.
+pub fn randomized(mut pattern: Pattern, is_at_the_start: bool) -> Result<Pattern> {
     let settings = Settings::in_comments(&pattern.description.comments);
-    if !settings.replaces_the_pattern || pattern.population() > 1 {
+    if settings.randomize_words.is_empty() {
+        return Ok(pattern);
+    }
+    // `RANDCELLS` still needs the seed and the density.
+    let keeps_the_settings = pattern.description.has_the_command("RANDCELLS");
+    let used = if keeps_the_settings { &settings.randomize_words } else { &settings.words };
+    remove_words(&mut pattern.description.comments, used);
+    if !is_at_the_start || pattern.population() > 1 {
         return Ok(pattern);
     }
     let board = pattern.rule().grid().sides();
     let sides = [0, 1].map(|axis| settings.sides[axis].min(board[axis].unwrap_or(u64::MAX)));
-    let mut description = pattern.description;
-    // `RANDCELLS` would still need the seed and the density.
-    if !description.has_the_command("RANDCELLS") {
-        remove_words(&mut description.comments, &settings.words);
-    }
-    Ok(settings.soup(sides)?.described(description))
+    Ok(settings.soup(sides)?.described(pattern.description))
 }

@@ -64,4 +64,20 @@ fn randomize_makes_one_soup_that_fits_the_board_and_never_replaces_a_pattern() {
     assert!((500..700).contains(&soup.population()) && soup.bounds() == Some(bounds));
     assert!(soup == with_script("b!") && soup == read(&soup.to_rle().unwrap()));
     assert_eq!((soup.comments().count(), with_script("3o!").population()), (0, 3));
+    assert_eq!(with_script("3o!").comments().count(), 0);
+    assert_eq!(read("x = 1, y = 1\n!\n[[ RANDOMIZE ]]"), read("x = 1, y = 1\n!\n[[ RANDOMIZE ]]"));
+}
+
+#[test]
+fn as_many_later_pastes_as_can_be_read_can_be_read_back() {
+    for times in ["", "EVERY 9 9"] {
+        let commands = (1..7000).map(|it| format!("PASTET {times} {it}0 PASTE b {it}0 0\n"));
+        let pattern =
+            read(&format!("x = 1, y = 1\no!\n[[ RLE b 2o$2o! {} ]]", String::from_iter(commands)));
+        let mut whole = pattern.clone();
+        whole.description.comments.clear();
+        let pastes = &whole.description.later_pastes;
+        assert!(pattern.paste_warning().is_some() && pastes.all().len() > 5000);
+        assert!(read(&whole.to_rle().unwrap()).description.later_pastes == *pastes);
+    }
 }

@@ -13,31 +13,33 @@ impl Description {
         if self.later_pastes.all().is_empty() {
             return Ok(Cow::Borrowed(self));
         }
-        let (mut written, origin) = (self.clone(), origin(&self.comments, outline));
-        for paste in self.later_pastes.all() {
-            written.comments.extend(self.command_for(paste, origin)?);
-        }
+        let mut written = self.clone();
+        written.comments.extend(self.commands_for_later_pastes(origin(&self.comments, outline))?);
         Ok(Cow::Owned(written))
     }
 
+    /// Their positions count from `origin`, and their generations from the present one.
+    pub fn commands_for_later_pastes(&self, origin: Point) -> Result<Vec<String>> {
+        let pastes = self.later_pastes.renumbered(self.generation, 0);
+        pastes
+            .all()
+            .iter()
+            .filter_map(|paste| self.command_for(paste, origin).transpose())
+            .collect()
+    }
+
     fn command_for(&self, paste: &Paste, origin: Point) -> Result<Option<String>> {
-        let Some(next) = paste.times.first_after(self.generation) else { return Ok(None) };
-        let piece = Pattern::from_states(paste.cells_at(next))?.assuming_rule(self.rule.clone());
+        let piece =
+            Pattern::from_states(paste.cells.iter().copied())?.assuming_rule(self.rule.clone());
         let Some(corner) = piece.bounds() else { return Ok(None) };
-        let wait = next - self.generation;
         let times = match paste.times {
             Times::At(ref all) => {
-                let to_come = all.windows(2).filter(|pair| pair[0] >= next);
-                to_come
-                    .fold(wait.to_string(), |text, pair| text + &format!(" {}", pair[1] - pair[0]))
+                let wait = |(time, before): (&u128, &u128)| (time - before).to_string();
+                all.iter().zip([0].iter().chain(all)).map(wait).collect::<Vec<_>>().join(" ")
             }
-            Times::Every { period, last, step: [dx, dy], .. } => {
-                let end = if last == u128::MAX {
-                    String::new()
-                } else {
-                    format!(" {}", last - self.generation)
-                };
-                format!("EVERY {period} {wait}{end} PASTEDELTA {dx} {dy}")
+            Times::Every { first, period, last, step: [dx, dy] } => {
+                let end = if last == u128::MAX { String::new() } else { format!(" {last}") };
+                format!("EVERY {period} {first}{end} PASTEDELTA {dx} {dy}")
             }
         };
         let file = piece.to_rle()?;

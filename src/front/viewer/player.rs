@@ -63,8 +63,8 @@ impl Player {
             Some(pattern.outline()?.moved(dx, dy))
         });
         let outline = outline.or(board).or(live).unwrap_or(Rect::new(0, 0, 1, 1));
-        let pasted = simulation.description().later_pastes.all().iter().flat_map(|it| &it.cells);
-        let wanted = pasted.fold(outline, |rect, &(cell, _)| rect.union(Rect::of_cell(cell)));
+        let pasted = simulation.description().later_pastes.cells();
+        let wanted = pasted.fold(outline, |rect, (cell, _)| rect.union(Rect::of_cell(cell)));
         let script = Script::in_comments(&simulation.description().comments);
         let first = simulation.generation();
         let runs = !script.embedding.is_view_only && (starts_running || script.starts_running);

@@ -5,7 +5,7 @@ use super::stats::WrittenRows;
 use crate::format::Input;
 use crate::front::common::console;
 use crate::simulation::resume::ResumeFile;
-use crate::{Error, ErrorKind, Result, Simulation, Stability};
+use crate::{Error, ErrorKind, Point, Result, Simulation, Stability};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -38,7 +38,11 @@ impl RunIdentity {
     ) -> Result<Self> {
         let (summary, generation) = (origin.summary()?, origin.generation());
         let digest = summary.digest().map_or_else(String::new, |digest| digest.to_string());
-        let origin = format!("{generation} {} {digest}", summary.population());
+        let pastes = origin.description().commands_for_later_pastes(Point::default())?;
+        let mut origin = format!("{generation} {} {digest}", summary.population());
+        if !pastes.is_empty() {
+            origin += &format!(" {:08x}", crc32fast::hash(pastes.concat().as_bytes()));
+        }
         Ok(Self { origin, until_stable, stats })
     }
 }
