@@ -64,8 +64,8 @@ describe("a viewer", () => {
     assert.deepEqual(await page.evaluate(() => [document.title, localStorage.length]), ["A blog", 0]);
     await clickOn(page, "run");
     await clickOn(page, "canvas");
-    // Older Firefox scrolls by at most a screen at once.
-    for (let turn = 0; turn < 5; turn++) await page.mouse.wheel(0, 300);
+    // Older Firefox scrolls by at most a screen at once, and WebKit's driver does nothing for a repeated amount.
+    for (const pixels of [300, 700, 1500]) await page.mouse.wheel(0, pixels);
     await page.waitForFunction(() => scrollY > 600);
     await frames(page);
     const rested = await generationOf(page);

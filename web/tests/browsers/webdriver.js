@@ -81,7 +81,8 @@ class Page {
     const source = `(async () => (${work})((${unpack})(${JSON.stringify(pack(argument))})))()
       .then((value) => ({ value }), (error) => ({ fault: String(error) })).then(${pack})`;
     const answer = await this.#drive((driver) => driver.executeScript("return window.eval(arguments[0])", source));
-    const { value, fault } = unpack(answer);
+    // There is no answer if the page goes to another address meanwhile.
+    const { value, fault } = answer ? unpack(answer) : {};
     if (fault) throw new Error(fault);
     return value;
   }
