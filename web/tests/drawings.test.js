@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { after, before } from "node:test";
 import { gzipSync } from "node:zlib";
 import {
+  IS_CHROMIUM,
   WEBGL,
   atAKey,
   call,
@@ -146,8 +147,9 @@ it("goes back and forward between drawings and links", async (test) => {
     ["goBack", 7],
   ]) {
     await page[move]();
-    // A browser that has kept the whole page alive shows no message.
-    await shows(page, new RegExp(`^generation 0 . population ${population} . paused . (your drawing is back|60/s)`));
+    // Another browser may have kept the whole page alive, and then shows no message.
+    const message = IS_CHROMIUM ? "your drawing is back" : "(your drawing is back|60/s)";
+    await shows(page, new RegExp(`^generation 0 . population ${population} . paused . ${message}`));
   }
 });
 

@@ -66,7 +66,7 @@ describe("a viewer", () => {
     await clickOn(page, "canvas");
     // Older Firefox scrolls by at most a screen at once, and WebKit's driver does nothing for a repeated amount.
     for (const pixels of [300, 700, 1500]) await page.mouse.wheel(0, pixels);
-    await page.waitForFunction(() => scrollY > 600);
+    await page.waitForFunction(IS_CHROMIUM ? () => scrollY === 2500 : () => scrollY > 600);
     await frames(page);
     const rested = await generationOf(page);
     await page.waitForTimeout(500);
