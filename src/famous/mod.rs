@@ -38,6 +38,14 @@ impl Pattern {
     /// # Ok::<(), cellwright::Error>(())
     /// ```
     pub fn named(name: &str) -> Result<Self> {
+        if is_apgcode(name) {
+            beyond_plain_life();
+            return read_apgcode(name);
+        }
+        if is_catagolue_name(name) {
+            beyond_plain_life();
+            return catagolue::read(name);
+        }
         let wanted = simplify(name);
         let is_named = |famous: &&Famous| [famous.key, famous.name].map(simplify).contains(&wanted);
         if let Some(famous) = catalogue::IN_LIFE.iter().find(is_named) {
@@ -46,12 +54,6 @@ impl Pattern {
         beyond_plain_life();
         if let Some(famous) = other_rules::IN_OTHER_RULES.iter().find(is_named) {
             return famous.to_pattern();
-        }
-        if is_apgcode(name) {
-            return read_apgcode(name);
-        }
-        if is_catagolue_name(name) {
-            return catagolue::read(name);
         }
         if let Some(code) = names::code_named(&wanted) {
             return read_apgcode(code);

@@ -84,7 +84,10 @@ impl Paste {
 
     /// The rectangle whose cells decide the outcome. In the usual mode there is none.
     pub fn combines_with(&self, generation: u128) -> Option<Rect> {
-        Rect::around(self.cells_at(generation).map(|(cell, _)| cell)).filter(|_| self.mode != OR)
+        if self.mode == OR {
+            return None;
+        }
+        Rect::around(self.cells_at(generation).map(|(cell, _)| cell))
     }
 
     /// The cells that it sets, with their new states. `before` gives the state of a cell on the board.
